@@ -1,0 +1,21 @@
+"""What counts as the same value, as a mention, as an answer's lead, and as too sensitive to show."""
+
+from .folding import fold
+from .leading import lead
+from .masking import is_sensitive, mask, mask_credentials, mask_value
+from .mentioning import mentions
+from .sorting import sort_keys
+from .values import is_date, same
+
+__all__ = [
+    "fold",
+    "is_date",
+    "is_sensitive",
+    "lead",
+    "mask",
+    "mask_credentials",
+    "mask_value",
+    "mentions",
+    "same",
+    "sort_keys",
+]

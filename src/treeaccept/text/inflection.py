@@ -1,0 +1,73 @@
+"""Whether two folded words are forms of one word, in English or Russian."""
+
+from functools import cache, lru_cache
+from os.path import commonprefix
+from typing import Any
+
+from .pattern import lazy
+
+_LONGEST_WORD = 40
+_ENGLISH_ENDING = lazy(r"e?s?|y|ie[sd]|e?d|[a-z]?(?:ed|ing)")
+_RUSSIAN_WORD = lazy("[а-я]+")
+_RUSSIAN_ENDING = lazy("[аеиоуыьюяй]?|[ое][йюмв]|[ая](?:м|ми|х)|[иы](?:[йемх]|ми)|[ое](?:го|му)|ая|ое|ую|ью")
+
+
+def root(word: str) -> str:
+    """The beginning that all forms of the word share, judged by its length alone."""
+    size = len(word)
+    if word < "а":
+        return word[: size - 4 if size > 7 else 3].removesuffix("'")
+    return word[: size - 3 if size > 4 else 1]  # a short word may lose its only vowel: день, дня
+
+
+def same_word(a: str, b: str) -> bool:
+    return a == b or (max(len(a), len(b)) <= _LONGEST_WORD and b.startswith(root(a)) and _inflects(a, b))
+
+
+@lru_cache(maxsize=65536)
+def _inflects(a: str, b: str) -> bool:
+    if "'" in a or "'" in b:
+        return a.replace("'", "") == b.replace("'", "") or same_word(a.removesuffix("'s"), b.removesuffix("'s"))
+    if min(len(a), len(b)) < 3:
+        return False
+    shared = len(commonprefix((a, b)))
+    endings = a[shared:], b[shared:]
+    if _RUSSIAN_WORD.fullmatch(a + b):
+        return max(map(len, endings)) <= 5 and _russian(a, b)
+    if sorted(endings) in (["f", "ves"], ["fe", "ves"]):
+        return True
+    # The stemmer alone also joins words that are merely related: "universe" and "university".
+    return all(map(_ENGLISH_ENDING.fullmatch, endings)) and _stemmer().stemWord(a) == _stemmer().stemWord(b)
+
+
+def _russian(a: str, b: str) -> bool:
+    if _lemmas(a) & _lemmas(b):
+        return True
+    if _analyzer().word_is_known(a) and _analyzer().word_is_known(b):
+        return False
+    return bool(_stems(a) & _stems(b))  # the dictionary only guesses at names that it lacks
+
+
+@lru_cache(maxsize=65536)
+def _lemmas(word: str) -> frozenset[str]:
+    # "Иванов" is a surname, though it also reads as "of the Ivans".
+    parses = [parse for parse in _analyzer().parse(word) if not {"Name", "plur"} <= parse.tag.grammemes]
+    return frozenset(parse.normal_form.replace("ё", "е") for parse in parses)
+
+
+def _stems(word: str) -> set[str]:
+    return {word[:cut] for cut in range(max(3, len(word) - 3), len(word) + 1) if _RUSSIAN_ENDING.fullmatch(word, cut)}
+
+
+@cache
+def _analyzer() -> Any:
+    import pymorphy3
+
+    return pymorphy3.MorphAnalyzer()
+
+
+@cache
+def _stemmer() -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer("english")

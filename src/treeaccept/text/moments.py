@@ -1,0 +1,147 @@
+"""Dates and clock times in their usual English and Russian spellings. All text here is lower case."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from .pattern import any_of, lazy
+
+Day = tuple[int, int, int]  # year, month, day; 0 where it is not stated
+
+_ENGLISH = (
+    "january jan,february feb,march mar,april apr,may,june jun,july jul,august aug,"
+    "september sept sep,october oct,november nov,december dec"
+)
+_RUSSIAN = (
+    "январь января январе янв,февраль февраля феврале февр фев,март марта марте мар,апрель апреля апреле апр,"
+    "май мая мае,июнь июня июне июн,июль июля июле июл,август августа августе авг,"
+    "сентябрь сентября сентябре сент сен,октябрь октября октябре окт,ноябрь ноября ноябре нояб ноя,"
+    "декабрь декабря декабре дек"
+)
+MONTHS = {
+    name: number
+    for language in (_ENGLISH, _RUSSIAN)
+    for number, names in enumerate(language.split(","), 1)
+    for name in names.split()
+}
+
+_END = r"(?![\da-zа-я]|[.,:/]\d)"
+_DAY_END = r"(?![\da-su-zа-я]|[.,:/]\d)"  # a "t" may join the time to it
+_MONTH = rf"(?!may (?:be|have|not|also|still)\b)(?P<month>{any_of(MONTHS)})(?![a-zа-я])"
+_ORDINAL = "(?:st|nd|rd|th|-?го|-?о?е)"
+_YEAR_WORD = r"(?: ?(?:года?|году|г)\b)?"
+_YEAR = rf"(?:\.?(?:,? |,|-|/| of )?(?P<year>(?:19|20)\d\d){_YEAR_WORD}{_END})?"
+_DATE = lazy(
+    rf"(?:(?P<iso>\d{{4}}(?P<s>[-./])\d\d?(?P=s)\d\d?|\d{{4}}年\d\d?月\d\d?(?=日))日?"
+    rf"|(?P<local>\d\d?(?P<t>[-./])\d\d?(?P=t)\d{{4}}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d))"
+    rf"{_YEAR_WORD}{_DAY_END}(?!-\d{{1,3}}(?![\d.:/-]))"
+    rf"|(?P<period>(?:19|20)\d\d-(?:0\d|1[0-2])){_END}(?!-\d)"
+    # In "3 March 10th" the month belongs to the ordinal.
+    rf"|(?P<day>\d\d?){_ORDINAL}?[\"»]?(?: of |[ /-])?{_MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}"
+)
+_AFTER_MONTH = lazy(
+    rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_END}(?! ?[ap]\.?m\b){_YEAR}|(?P<alone>(?:19|20)\d\d){_YEAR_WORD}{_END}"
+)
+_TIME = lazy(
+    r"(?P<hour>\d\d?)(?:(?P<mark>[:.])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,9})?))?)?(?!\d|:\d)"
+    r"(?P<hours> ?(?:o.?clock|час(?:а|ов)?)\b)?"
+    r"(?: ?(?P<half>[ap]\.? ?m|in the (?:morning|afternoon|evening)|at night|утра|вечера|дня|ночи)\b)?"
+    r"(?: ?(?P<utc>z|utc|gmt)\b)?"
+    r"(?:(?(second) ?|(?(utc)|(?=\+)))(?P<offset>[+-](?:0\d|1[0-4])(?::?[0-5]\d)?)(?![\d:]))?"
+)
+_BEFORE_TIME = lazy(r"(?:t|\.?,? (?:at |в )?)(?=\d)")
+_DIGITS = lazy(r"\d+")
+
+
+class Clock(NamedTuple):
+    seconds: float  # since midnight
+    offset: int | None = None  # seconds east of UTC
+
+
+class Moment(NamedTuple):
+    """A date, a time or both. A date has a day-first and a month-first reading; None is an impossible one."""
+
+    days: tuple[Day | None, Day | None] | None
+    clock: Clock | None
+    end: int
+
+
+def read_moment(text: str, at: int, month: int = 0) -> Moment | None:
+    """The date or time whose first digit is at `at`, where `month` was named just before it."""
+    match = (_AFTER_MONTH if month else _DATE).match(text, at)
+    days = match and (_days_after(month, match) if month else _days(match))
+    if not match or not days or not any(days):
+        return None if month else _read_time(text, at)
+    joint = _BEFORE_TIME.match(text, match.end())
+    time = joint and _read_time(text, joint.end())
+    return Moment(days, time.clock, time.end) if time else Moment(days, None, match.end())
+
+
+def days_agree(a: Moment, b: Moment) -> bool:
+    """Whether the two can be one date, when both are read the same way round."""
+    if not a.days or not b.days:
+        return False
+    both_ambiguous = all(a.days) and all(b.days) and a.days[0] != a.days[1] and b.days[0] != b.days[1]
+    pairs = zip(a.days, b.days, strict=True) if both_ambiguous else ((x, y) for x in a.days for y in b.days)
+    return any(x and y and x[1:] == y[1:] and (x[0] == y[0] or not x[0] or not y[0]) for x, y in pairs)
+
+
+def valid_day(year: int, month: int, day: int) -> Day | None:
+    try:
+        date(year or 2000, month, day)
+    except ValueError:
+        return None
+    return year, month, day
+
+
+def _days_after(month: int, match: re.Match[str]) -> tuple[Day | None, Day | None]:
+    if match["alone"]:
+        return ((int(match["alone"]), month, 0),) * 2
+    return (valid_day(int(match["year"] or 0), month, int(match["day"])),) * 2
+
+
+def _days(match: re.Match[str]) -> tuple[Day | None, Day | None]:
+    if match["month"]:
+        return (valid_day(int(match["year"] or 0), MONTHS[match["month"]], int(match["day"])),) * 2
+    if period := match["period"]:
+        return ((int(period[:4]), int(period[5:]), 0),) * 2
+    if match["iso"]:
+        return (valid_day(*map(int, _DIGITS.findall(match["iso"]))),) * 2
+    first, second, year = map(int, _DIGITS.findall(match["local"]))
+    if year < 100:
+        year += 2000 if year < 70 else 1900
+    day_first = valid_day(year, second, first)
+    if day_first and "." in match["local"]:
+        return day_first, day_first
+    return day_first, valid_day(year, first, second)
+
+
+def _read_time(text: str, at: int) -> Moment | None:
+    match = _TIME.match(text, at)
+    if not match:
+        return None
+    digits, mark, minute, second, hours, half, utc, offset = match.groups("")
+    if half in ("дня", "ночи") and not (mark or hours):  # "2 дня" is two days
+        return None
+    if not (half or mark == ":" or "clock" in hours):
+        return None
+    hour = _on_24_hours(int(digits), half)
+    if hour > 24:
+        return None
+    seconds = hour * 3600 + int(minute or 0) * 60 + float(second or 0)
+    return Moment(None, Clock(seconds, _offset(offset) if offset else 0 if utc else None), match.end())
+
+
+def _on_24_hours(hour: int, half: str) -> int:
+    if not half or hour > 12:
+        return hour
+    if half in ("at night", "ночи"):
+        return hour + 12 if 6 < hour < 12 else hour % 12
+    if half == "дня":
+        return hour + 12 if hour < 9 else hour
+    return hour % 12 + (0 if half.startswith(("a", "утра", "in the m")) else 12)
+
+
+def _offset(spelled: str) -> int:
+    digits = spelled[1:].replace(":", "")
+    return (int(digits[:2]) * 3600 + int(digits[2:] or 0) * 60) * (-1 if spelled[0] == "-" else 1)

@@ -1,0 +1,111 @@
+"""When two JSON values are the same value."""
+
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+from .amounts import Amount, exact
+from .folding import fold
+from .moments import MONTHS, Day, Moment, days_agree
+from .pattern import lazy
+from .quantities import Quantity, whole_quantity
+
+_IDLE_SPACE = lazy(r"(?<!\d) | (?!\d)")
+_BARE_NUMBER = lazy(r"\d+(?:[.,]\d+)?")
+_EXPONENT = lazy(r"-?\d(?:\.\d+)?e[+-]\d\d")
+_WORDS_BEFORE_DIGITS = frozenset(
+    [*(name[:3] for name in MONTHS), "usd", "eur", "rub", "gbp", "the", "mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+) | {"пон", "вто", "сре", "чет", "пят", "суб", "вос"}
+
+
+def same(a: object, b: object) -> bool:
+    """Whether a reader would take the two for one value. None is not the same as anything."""
+    if isinstance(a, str) and isinstance(b, str):
+        return a == b or _same_text(a, b)
+    if a is None or b is None:
+        return False
+    if isinstance(a, list | tuple):
+        if isinstance(b, list | tuple) and len(a) == len(b):
+            return all(map(same, a, b))
+        if len(a) == 1:
+            return same(a[0], b)
+    if isinstance(b, list | tuple):
+        return len(b) == 1 and same(a, b[0])
+    if isinstance(a, dict):
+        return _same_object(a, b)
+    if isinstance(b, dict):
+        return _same_object(b, a)
+    if isinstance(a, str):
+        return _spells(a, b)
+    if isinstance(b, str):
+        return _spells(b, a)
+    return isinstance(a, bool) == isinstance(b, bool) and a == b
+
+
+def is_date(value: object) -> bool:
+    """Whether the whole value is a date, with or without a time."""
+    moment = _read(value)[1] if isinstance(value, str) else None
+    return isinstance(moment, Moment) and any(day and day[2] for day in moment.days or ())
+
+
+def instant(day: Day, moment: Moment) -> float:
+    """Seconds on one scale for all moments; one without a zone counts as UTC, one without a time as midnight."""
+    seconds, offset = moment.clock or (0, 0)
+    return date(day[0] or 2000, day[1] or 1, day[2] or 1).toordinal() * 86400 + seconds - (offset or 0)
+
+
+@lru_cache(maxsize=65536)
+def _read(text: str) -> tuple[str, Quantity | None]:
+    """The folded text without spaces, and the quantity that it spells."""
+    folded = fold(text)
+    is_plain = folded[:3].isalpha() and folded[:3] not in _WORDS_BEFORE_DIGITS
+    return folded.replace(" ", ""), None if is_plain else whole_quantity(folded)
+
+
+def _same_text(a: str, b: str) -> bool:
+    (letters_a, x), (letters_b, y) = _read(a), _read(b)
+    if letters_a == letters_b and _IDLE_SPACE.sub("", fold(a)) == _IDLE_SPACE.sub("", fold(b)):
+        return True
+    if x is None or y is None:
+        return False
+    if isinstance(x, Moment) and isinstance(y, Moment):
+        return _same_moment(x, y)
+    if isinstance(x, Amount) and isinstance(y, Amount):
+        return _same_amount(x, y)
+    return False
+
+
+def _same_moment(a: Moment, b: Moment) -> bool:
+    if not a.clock or not b.clock:
+        return days_agree(a, b)
+    if not a.days or not b.days:
+        return a.days == b.days and a.clock.seconds == b.clock.seconds
+    if a.clock.offset is None or b.clock.offset is None:
+        return days_agree(a, b) and a.clock.seconds == b.clock.seconds
+    return any(x and y and instant(x, a) == instant(y, b) for x, y in zip(a.days, b.days, strict=True))
+
+
+def _same_amount(a: Amount, b: Amount) -> bool:
+    """Two bare texts may be versions or codes ("1.10", "1.1"); a currency or grouped digits make them amounts."""
+    if a.value != b.value or (a.unit != b.unit and ((a.unit and b.unit) or "%" in (a.unit, b.unit))):
+        return False
+    return any(x.unit or x.digits.count(",") or not _BARE_NUMBER.fullmatch(x.digits) for x in (a, b))
+
+
+def _spells(text: str, value: object) -> bool:
+    letters, amount = _read(text)
+    if isinstance(value, bool):
+        return letters == str(value).lower()
+    if not isinstance(value, int | float):
+        return False
+    if isinstance(amount, Amount):
+        return amount.value == exact(value)
+    return bool(_EXPONENT.fullmatch(letters)) and float(letters) == value
+
+
+def _same_object(a: dict[str, Any], b: object) -> bool:
+    if not isinstance(b, dict):
+        return same(a.get("id"), b) or same(a.get("name"), b)
+    if a.get("id") not in (None, "") and b.get("id") not in (None, ""):
+        return same(a["id"], b["id"])
+    return all(same(a.get(key), b.get(key)) or a.get(key) is b.get(key) is None for key in a.keys() | b.keys())
