@@ -30,7 +30,7 @@ def _inflects(a: str, b: str) -> bool:
         return a.replace("'", "") == b.replace("'", "") or same_word(a.removesuffix("'s"), b.removesuffix("'s"))
     if min(len(a), len(b)) < 3:
         return False
-    shared = len(commonprefix((a, b)))
+    shared = len(commonprefix((a, b)))  # noqa: RUF071 - by character is meant
     endings = a[shared:], b[shared:]
     if _RUSSIAN_WORD.fullmatch(a + b):
         return max(map(len, endings)) <= 5 and _russian(a, b)

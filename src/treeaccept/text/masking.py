@@ -9,13 +9,18 @@ from .pattern import lazy
 from .personal import hide_personal, is_card
 from .tags import TAG, tag
 
-_SECRET_KEY = lazy(rf"(?:{SECRET_NAME}|credentials?|cvv|cvc|(?<![a-z])pass)s?(?<!tokens)$")
+_PASSES = 4  # a tag may lay bare the edge of a value that was glued to the hidden one
+_SECRET_KEY = lazy(rf"(?:{SECRET_NAME}|credentials?|cvv|cvc|^pass)s?(?<!tokens)$")
 _PHONE_KEY = lazy(r"(?:phone|телефона?|(?<![a-zа-я])(?:tel|mobile|cell|fax|msisdn|тел))[ _-]?(?:number|num|no)?s?$")
 
 
 def mask(text: str) -> str:
     """The text with all that is sensitive replaced by tags. Masking twice changes nothing more."""
-    return hide_personal(hide_credentials(text))
+    for _ in range(_PASSES):
+        text, before = hide_personal(hide_credentials(text)), text
+        if text == before:
+            break
+    return text
 
 
 def is_sensitive(text: str) -> bool:

@@ -8,15 +8,18 @@ from .pattern import any_of, lazy
 from .phrases import WORDS, has_phrase
 
 # Edges at which a verbatim copy is surely the value. At any other edge the text is read term by term.
-_BINDS_NEXT = any_of({name[-3:] for name in [*MONTHS, "minus", "минус", "version", "версия", "версии", "версию"]})
-_BINDS_LAST = any_of({name[:3] for name in [*MONTHS, *SCALES, "of ", "in ", "at ", "утра", "вечера", "час", "ночи"]})
+_MONTH_END = any_of({form[-3:] for name in [*MONTHS, "the"] if name.isascii() for form in (name, name.title())})
+_MONTH_OR_SCALE = any_of({form[:3] for name in [*MONTHS, *SCALES] for form in (name, name.title())})
 _CLEAR_START = lazy(
-    r"(?:(?<![^\s(«\"])|(?<=\s\*\*))[^\W\d]"
-    rf"|(?<=[^\d\s.,$€£₽] )(?<!(?i:{_BINDS_NEXT}) )\d|^(?!\d+[.)]\s)\d"
+    r"(?:(?<![^\s(«\"])|(?<=\s\*\*)|(?<=^\*\*))[^\W\d]"
+    r"|(?:^(?!\d+[.)]\s)|(?<=\S )(?<!inus )(?<!инус )(?<!sion )(?<!рси[яию] )(?<![$€£₽] ))"
+    r"(?:\d{4}-|\d{5}|(?!19|20)\d{4}|(?<!\d )\d{3}(?!\d)"  # not a year, nor a group of thousands
+    rf"|(?<!\. )(?<!{_MONTH_END} )(?<![A-Z]{{3}} )\d\d?(?!\d))"  # nor a day
 )
 _CLEAR_END = lazy(
-    r"(?<!\d)\*{0,2}[.,;:!?)»\"]?(?!\S)"
-    rf"|[.,;:!?)]?$|[.,;:!?)]\s(?!\d)| (?=[^\W\d])(?!(?i:{_BINDS_LAST}|[ap]\.? ?m\b|o.?clock|дня))"
+    r"\*{0,2}(?:[.,;:!?)»\"]\*{0,2}(?!\S)|(?![^\r\n])|(?<![\d*]) |(?<=[^\d*]\*\*) "
+    r"| (?![\d–—-]|[A-ZА-Я]{2}|[AP]\.M|[ap]\.? ?m\b|o.?clock|час|утра|вечера|дня|ночи|at night|in the [mae]"
+    rf"|(?:to|and|по|до|и) \d|(?:of )?{_MONTH_OR_SCALE}))"
 )
 _OPENS_QUANTITY = frozenset([*MONTHS, *UNITS, "minus", "минус"])
 

@@ -40,7 +40,9 @@ _DATE = lazy(
     rf"|(?P<day>\d\d?){_ORDINAL}?[\"»]?(?: of |[ /-])?{_MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}"
 )
 _AFTER_MONTH = lazy(
-    rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_END}(?! ?[ap]\.?m\b){_YEAR}|(?P<alone>(?:19|20)\d\d){_YEAR_WORD}{_END}"
+    r"(?<![а-я])(?<![а-я][ .-])(?<![а-я]\. )"  # in Russian the day never follows the month
+    rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_END}(?! ?[ap]\.?m\b)(?=[-–]\d\d?,? (?P<range_year>\d{{4}})|){_YEAR}"
+    rf"|(?P<alone>(?:19|20)\d\d)(?!-\d\d-){_YEAR_WORD}{_END}"
 )
 _TIME = lazy(
     r"(?P<hour>\d\d?)(?:(?P<mark>[:.])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,9})?))?)?(?!\d|:\d)"
@@ -50,12 +52,16 @@ _TIME = lazy(
     r"(?:(?(second) ?|(?(utc)|(?=\+)))(?P<offset>[+-](?:0\d|1[0-4])(?::?[0-5]\d)?)(?![\d:]))?"
 )
 _BEFORE_TIME = lazy(r"(?:t|\.?,? (?:at |в )?)(?=\d)")
+_RANGE = r"(?: ?[-–—] ?| (?:to|and|по|до|и) )"
+_FIRST_DAY = lazy(rf"(\d\d?){_ORDINAL}?(?={_RANGE}(\d))")
+_LAST_HOUR = lazy(rf"{_RANGE}(\d\d?)(?::\d\d)? ?([ap])\.?m\b")
 _DIGITS = lazy(r"\d+")
 
 
 class Clock(NamedTuple):
     seconds: float  # since midnight
     offset: int | None = None  # seconds east of UTC
+    either_half: bool = False  # "6:30", unlike "06:30" or "6:30 am", may be meant of the evening
 
 
 class Moment(NamedTuple):
@@ -71,7 +77,7 @@ def read_moment(text: str, at: int, month: int = 0) -> Moment | None:
     match = (_AFTER_MONTH if month else _DATE).match(text, at)
     days = match and (_days_after(month, match) if month else _days(match))
     if not match or not days or not any(days):
-        return None if month else _read_time(text, at)
+        return None if month else _read_time(text, at) or _read_first_day(text, at)
     joint = _BEFORE_TIME.match(text, match.end())
     time = joint and _read_time(text, joint.end())
     return Moment(days, time.clock, time.end) if time else Moment(days, None, match.end())
@@ -97,7 +103,7 @@ def valid_day(year: int, month: int, day: int) -> Day | None:
 def _days_after(month: int, match: re.Match[str]) -> tuple[Day | None, Day | None]:
     if match["alone"]:
         return ((int(match["alone"]), month, 0),) * 2
-    return (valid_day(int(match["year"] or 0), month, int(match["day"])),) * 2
+    return (valid_day(int(match["year"] or match["range_year"] or 0), month, int(match["day"])),) * 2
 
 
 def _days(match: re.Match[str]) -> tuple[Day | None, Day | None]:
@@ -116,6 +122,16 @@ def _days(match: re.Match[str]) -> tuple[Day | None, Day | None]:
     return day_first, valid_day(year, first, second)
 
 
+def _read_first_day(text: str, at: int) -> Moment | None:
+    """In "29-31 March" the first day takes its month from the last."""
+    first = _FIRST_DAY.match(text, at)
+    last = first and _DATE.match(text, first.start(2))
+    if not first or not last or not last["month"] or int(first[1]) >= int(last["day"]):
+        return None
+    day = valid_day(int(last["year"] or 0), MONTHS[last["month"]], int(first[1]))
+    return day and Moment((day, day), None, first.end())
+
+
 def _read_time(text: str, at: int) -> Moment | None:
     match = _TIME.match(text, at)
     if not match:
@@ -123,13 +139,17 @@ def _read_time(text: str, at: int) -> Moment | None:
     digits, mark, minute, second, hours, half, utc, offset = match.groups("")
     if half in ("дня", "ночи") and not (mark or hours):  # "2 дня" is two days
         return None
+    if not half and (last := _LAST_HOUR.match(text, match.end())):  # "6-7 pm", "11-1 pm"
+        crosses_twelve = int(digits) % 12 > int(last[1]) % 12
+        half = "am" if (last[2] == "a") != crosses_twelve else "pm"
     if not (half or mark == ":" or "clock" in hours):
         return None
     hour = _on_24_hours(int(digits), half)
     if hour > 24:
         return None
     seconds = hour * 3600 + int(minute or 0) * 60 + float(second or 0)
-    return Moment(None, Clock(seconds, _offset(offset) if offset else 0 if utc else None), match.end())
+    zone = _offset(offset) if offset else 0 if utc else None
+    return Moment(None, Clock(seconds, zone, len(digits) == 1 and not half), match.end())
 
 
 def _on_24_hours(hour: int, half: str) -> int:

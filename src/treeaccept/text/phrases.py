@@ -7,7 +7,7 @@ from .abbreviations import abbreviation_ends
 from .amounts import Amount
 from .folding import GAP, LETTER, WORD
 from .inflection import root, same_word
-from .moments import Moment, days_agree, valid_day
+from .moments import Clock, Moment, days_agree, valid_day
 from .numerals import numeral_at, numeral_ends
 from .pattern import lazy
 from .quantities import DIGIT, Code, Quantity, read_code, read_quantity, scan
@@ -17,6 +17,7 @@ Term = str | Quantity
 WORDS = lazy(WORD)
 _GAP = lazy(GAP)
 _INSIDE_WORD = lazy(rf"(?<={LETTER}|\d){LETTER}")
+_INSIDE_CODE = lazy(rf"(?<={LETTER})(?<!\bv)|(?<={LETTER}[-_])")
 _CODE_GOES_ON = lazy(rf"{LETTER}|[-_]{LETTER}{{1,2}}(?!{LETTER})|[_,]\d")
 _BREAK = lazy(r"[.!?…](?=\W)|[,;|。]|\n\s*\S|[\r\n]{3}|\n\n")
 _AFTER_COMMA = lazy(r"(?:inc|ltd|llc|jr|sr)\b")
@@ -31,8 +32,9 @@ def has_phrase(text: str, phrase: str) -> bool:
     terms, needles = _parse(phrase)
     if not terms:
         return bool(phrase.strip()) and phrase.strip() in text
+    squeezed = _squeeze(text)
     for needle in needles:
-        if needle not in text:
+        if needle not in squeezed:
             return False
     for end in _ends_of(terms[0][1], text):
         for gap, term in terms[1:]:
@@ -57,9 +59,22 @@ def _parse(phrase: str) -> tuple[list[tuple[str, Term]], list[str]]:
         if quantity:
             terms.append((phrase[end:start], quantity))
             end = quantity.end
-        if isinstance(quantity, Code):
-            needles.append(quantity.digits)
+            needles.append("" if _small_number(quantity) is not None else _sure_digits(quantity))
     return terms, needles
+
+
+def _squeeze(text: str) -> str:
+    return text.replace(" ", "").replace(",", "").replace(".", "")
+
+
+def _sure_digits(quantity: Quantity) -> str:
+    """Digits that every spelling of the quantity in figures has, once it is squeezed."""
+    if not isinstance(quantity, Moment):
+        return _squeeze(quantity.digits).strip("0")
+    if quantity.days:
+        day = quantity.days[0] or quantity.days[1]
+        return str(day[2] or "") if day else ""
+    return str(int(quantity.clock.seconds // 60 % 60) or "") if quantity.clock else ""
 
 
 def _ends_of(term: Term, text: str) -> Iterator[int]:
@@ -70,7 +85,7 @@ def _ends_of(term: Term, text: str) -> Iterator[int]:
             if not _INSIDE_WORD.match(text, at) and (end := _word_end(term, text, at)):
                 yield end
         return
-    for start, found in scan(text) if _may_have_digits_of(term, text) else ():
+    for start, found in scan(text) if _sure_digits(term)[:1] in text else ():
         if isinstance(term, Code) and _INSIDE_CODE.match(text, start):
             continue
         if end := _quantity_end(term, found, text, start):
@@ -79,15 +94,6 @@ def _ends_of(term: Term, text: str) -> Iterator[int]:
         yield from numeral_ends(text, number)
     elif isinstance(term, Moment) and not term.days and term.clock and (name := _NAMED_TIMES.get(term.clock.seconds)):
         yield from (match.end() for match in name.finditer(text))
-
-
-_INSIDE_CODE = lazy(rf"(?<={LETTER})(?<!\bv)")
-
-
-def _may_have_digits_of(term: Quantity, text: str) -> bool:
-    if isinstance(term, Amount):
-        return term.digits[0] in text or not term.digits.isdigit()
-    return True
 
 
 def _continue(text: str, end: int, gap: str, term: Term) -> int:
@@ -142,7 +148,7 @@ def _is_amount(wanted: Amount, found: Quantity, text: str) -> bool:
 
 
 def _is_moment(wanted: Moment, found: Moment) -> bool:
-    same_time = bool(wanted.clock and found.clock and wanted.clock.seconds // 60 == found.clock.seconds // 60)
+    same_time = bool(wanted.clock and found.clock and _is_time(wanted.clock, found.clock))
     if not wanted.days:
         return same_time
     if (month := wanted.days[0]) and not month[2]:
@@ -150,8 +156,13 @@ def _is_moment(wanted: Moment, found: Moment) -> bool:
     return days_agree(wanted, found) and (same_time or not wanted.clock or not found.clock)
 
 
+def _is_time(wanted: Clock, found: Clock) -> bool:
+    minutes_later = found.seconds // 60 - wanted.seconds // 60
+    return minutes_later == 0 or (wanted.either_half and minutes_later == 12 * 60)
+
+
 def _short_date_end(wanted: Moment, text: str, at: int) -> int:
-    """ "31.03" and "3/31" are numbers, until a date is looked for."""
+    """Spellings like "31.03" and "3/31" are numbers, until a date is looked for."""
     match = _DAY_AND_MONTH.match(text, at)
     if not match or read_code(text, at).end != match.end():
         return 0

@@ -21,7 +21,7 @@ Quantity = Moment | Amount | Code
 DIGIT = lazy(r"\d")
 _CODE = lazy(r"\d++(?:[-.:/]\d++)*+")
 _CHAIN = lazy(r"\d++(?:[-/]\d++){2}")  # two parts are a range or a ratio
-_IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=version )|(?<=верси[яию] )")
+_IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)|(?<=version )|(?<=верси[яию] )")
 _LIST_NUMBER = lazy(r"\d{1,3}[.)] +\S")
 # Matched against the reversed text, as a pattern cannot look behind by a varying width.
 _MONTH_BEHIND = lazy(r"(?:eht )?(?: ?\.?|-)([a-zа-я]{3,9})\b")
@@ -68,6 +68,9 @@ def scan(text: str) -> Iterator[tuple[int, Quantity]]:
         if not (has_lines and _LIST_NUMBER.match(text, at) and _opens_line(text, at)):
             yield start, quantity
         end = quantity.end
+        if start < at and isinstance(quantity, Moment) and (last := _last_day(text, quantity)):
+            yield end + 1, last
+            end = last.end
 
 
 def whole_quantity(folded: str) -> Quantity | None:
@@ -85,6 +88,12 @@ def leading_quantity(folded: str) -> tuple[Quantity | None, str]:
     if start and not (_WEEKDAY.fullmatch(folded, 0, start) if type(quantity) is Moment else folded[:start] == "+"):
         return None, folded
     return quantity, folded[quantity.end :]
+
+
+def _last_day(text: str, first: Moment) -> Moment | None:
+    """In "March 29-31" the last day takes its month from the first."""
+    day = first.days and first.days[0]
+    return read_moment(text, first.end + 1, day[1]) if day and text.startswith(("-", "–"), first.end) else None
 
 
 def _ends_a_term(text: str, at: int) -> bool:

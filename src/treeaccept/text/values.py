@@ -6,12 +6,12 @@ from typing import Any
 
 from .amounts import Amount, exact
 from .folding import fold
-from .moments import MONTHS, Day, Moment, days_agree
+from .moments import MONTHS, Clock, Day, Moment, days_agree
 from .pattern import lazy
 from .quantities import Quantity, whole_quantity
 
 _IDLE_SPACE = lazy(r"(?<!\d) | (?!\d)")
-_BARE_NUMBER = lazy(r"\d+(?:[.,]\d+)?")
+_BARE_NUMBER = lazy(r"\d+(?:\.\d+|,(?!\d{3}$)\d+)?")
 _EXPONENT = lazy(r"-?\d(?:\.\d+)?e[+-]\d\d")
 _WORDS_BEFORE_DIGITS = frozenset(
     [*(name[:3] for name in MONTHS), "usd", "eur", "rub", "gbp", "the", "mon", "tue", "wed", "thu", "fri", "sat", "sun"]
@@ -50,7 +50,7 @@ def is_date(value: object) -> bool:
 
 def instant(day: Day, moment: Moment) -> float:
     """Seconds on one scale for all moments; one without a zone counts as UTC, one without a time as midnight."""
-    seconds, offset = moment.clock or (0, 0)
+    seconds, offset, _ = moment.clock or Clock(0)
     return date(day[0] or 2000, day[1] or 1, day[2] or 1).toordinal() * 86400 + seconds - (offset or 0)
 
 
@@ -89,7 +89,9 @@ def _same_amount(a: Amount, b: Amount) -> bool:
     """Two bare texts may be versions or codes ("1.10", "1.1"); a currency or grouped digits make them amounts."""
     if a.value != b.value or (a.unit != b.unit and ((a.unit and b.unit) or "%" in (a.unit, b.unit))):
         return False
-    return any(x.unit or x.digits.count(",") or not _BARE_NUMBER.fullmatch(x.digits) for x in (a, b))
+    if a.digits.replace(",", ".") == b.digits.replace(",", "."):
+        return True
+    return any(x.unit or not _BARE_NUMBER.fullmatch(x.digits) for x in (a, b))
 
 
 def _spells(text: str, value: object) -> bool:

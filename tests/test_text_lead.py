@@ -1,0 +1,44 @@
+import pytest
+
+from treeaccept.text import lead
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("", ""),
+        ("Acme did. It was late.", "Acme did."),
+        ("acme did . it was late .", "acme did ."),
+        ("Yes. Acme did.", "Yes."),
+        ("Sure! Hi Anna! Great question. Acme did. More.", "Acme did."),
+        ("Hello,\n\nAcme did\nMore", "Acme did"),
+        ("Sure, Acme did. More.", "Sure, Acme did."),
+        ("Great Lakes Ltd did. More.", "Great Lakes Ltd did."),
+        ("Добрый день! Конечно. Это ООО «Ромашка». Ещё.", "Это ООО «Ромашка»."),
+        ("# Supplier\r\n\r\nDetails\r\n---\r\nAcme did.\r\nMore.", "Acme did."),
+        (
+            "Dr. J. R. Smith paid $1.50 to Acme Inc. on Mar. 3. More.",
+            "Dr. J. R. Smith paid $1.50 to Acme Inc. on Mar. 3.",
+        ),
+        (
+            "На 31.03.2020 г. в г. Москве 5 шт. у А.С. Иванова. Ещё.",
+            "На 31.03.2020 г. в г. Москве 5 шт. у А.С. Иванова.",
+        ),
+        ("It is invoice No. 5. More.", "It is invoice No. 5."),
+        ("The answer is no. More.", "The answer is no."),
+        ("It is **Acme.** More.", "It is **Acme.**"),
+        ("It came from\nthe Acme works. More.", "It came from\nthe Acme works."),
+        ("The supplier is:\n\nAcme. More.", "The supplier is:\nAcme."),
+        ("**Supplier:**\n- Acme\n\nMore.", "**Supplier:**\nAcme"),
+        ("Suppliers:\n- Acme\n- Birch", "Suppliers:"),
+        ("**Suppliers:**\r\n\r\n1. Acme\r\n   since May\r\n\r\n2. Birch", "**Suppliers:**"),
+        ("1. Acme did. More.\n2. Birch", "Acme did."),
+        ("42. That is all.", "42."),
+        ("**Acme**\n\nIt is in Leeds. More.", "**Acme**\nIt is in Leeds."),
+        ("Found:\n| Name |\n|---|\n| Acme |\n\nMore.", "Found:\n| Name |\n| Acme |"),
+        ("| Name |\n|---|\n| Acme |\n| Birch |", "| Name |"),
+        ("我在北京。你呢？", "我在北京。"),
+    ],
+)
+def test_lead(answer, expected):
+    assert lead(answer) == expected
