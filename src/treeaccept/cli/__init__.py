@@ -1,0 +1,58 @@
+"""The command line: arguments in, one call, exit status out."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+COMMANDS = ("run",)
+SHOWN_PROBLEMS = 50
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, and turns every failure to judge into exit status 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"treeaccept.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except Exception as error:
+            if os.environ.get("TREEACCEPT_DEBUG"):
+                raise
+            _complain(error)
+            ctx.exit(2)
+
+
+def _complain(error: Exception) -> None:
+    from treeaccept.model.errors import InputError
+    from treeaccept.model.printable import clip, one_line, some_of
+    from treeaccept.text import mask
+
+    lines = [f"treeaccept: internal error: {error!r}; set TREEACCEPT_DEBUG=1 for a traceback, and report it"]
+    if isinstance(error, InputError):
+        lines = [str(problem) for problem in error.problems]
+    click.echo(some_of([clip(one_line(mask(line)), 1000) for line in lines], SHOWN_PROBLEMS, "\n"), err=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="treeaccept")
+def main() -> None:
+    """Acceptance for assistants that get follow-up questions.
+
+    Exit status: 0 if all is well, 1 if something was judged and found wanting, 2 if it could not be judged.
+    """

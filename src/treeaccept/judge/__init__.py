@@ -1,0 +1,1 @@
+"""Turns to a verdict. Nothing here reads, writes, prints or looks at a clock."""

@@ -1,0 +1,58 @@
+"""Conversations to a tally. Each is judged alone."""
+
+from collections.abc import Iterable
+
+from treeaccept.judge.blame import Losses
+from treeaccept.judge.identify import Identifier
+from treeaccept.judge.memory import Memory
+from treeaccept.judge.rules import Rules
+from treeaccept.judge.step import Step
+from treeaccept.judge.tally import Tally, count_findings
+from treeaccept.model.errors import TOO_DEEP, refuse
+from treeaccept.model.turn import Conversation
+
+
+def tally_conversations(rules: Rules, conversations: Iterable[Conversation]) -> Tally:
+    tally, identifier = Tally(), Identifier(rules)
+    unseen = {name: set(scenario.optional_slots) for name, scenario in rules.scenarios.items()}
+    for conversation in conversations:
+        path, memory, losses = conversation.path, Memory(rules.labels), Losses()
+        for turn, place, match in identifier.identify(conversation):
+            try:
+                step = memory.add(turn, place, match)
+                if place:
+                    _judge(step, memory.steps, losses, path, tally)
+                else:
+                    tally.count_context(turn)
+                if losses:
+                    losses.forget_healed(step)
+            except RecursionError:
+                raise refuse(path, turn.line, TOO_DEEP) from None
+            if place and step.held and (slots := unseen[step.way.id.scenario]):
+                slots.difference_update(step.held)
+            if place and not step.parent and place.by_parent and (source := _came_from(step, memory)):
+                tally.count_undeclared(source, path, memory.steps)
+        tally.turns += len(memory.steps)
+    for name, scenario in rules.scenarios.items():
+        tally.slots_held.update((name, slot) for slot in scenario.optional_slots if slot not in unseen[name])
+    return tally
+
+
+def _judge(step: Step, steps: list[Step], losses: Losses, path: str, tally: Tally) -> None:
+    samples = tally.count_sample(path, steps)
+    misses = []
+    for check in step.way.checks:
+        if found := check.run(step):
+            misses += [(check, miss) for miss in found]
+    if misses:
+        count_findings(samples, losses.rule(step, misses), path, steps)
+
+
+def _came_from(step: Step, memory: Memory) -> str | None:
+    """The latest other node of the same tree."""
+    earlier = (
+        (other.index, place.name)
+        for place, other in memory.latest.items()
+        if other is not step and place.scenario is step.way.scenario
+    )
+    return max(earlier, default=(0, None))[1]

@@ -1,0 +1,68 @@
+"""What the user gave in a turn that does not record it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from treeaccept.judge.labels import labelled_values
+from treeaccept.judge.step import Step
+from treeaccept.judge.texts import name_of
+from treeaccept.model.turn import Slots
+from treeaccept.text import fold, is_date, mentions, same
+
+_POINTERS = frozenset(
+    "it its them they their this that these those there then here one ones same him her "
+    "он она оно они его ее их ему ей им него нее них нему ней нем ним нею ими ними там туда тогда здесь тут "
+    "это этот эта эти этого этой эту этому этом этим этих тот та то те того той ту тому том тем тех".split()
+)
+_ARTICLES = ("the ", "a ", "an ", "my ", "our ")
+
+
+def mentioned_anchors(user: str, anchors: Slots) -> Slots:
+    return {slot: value for slot, value in anchors.items() if mentions(user, value)}
+
+
+def caught_values(step: Step, caught: dict[str, str]) -> Slots:
+    values = {slot: _meant(text, slot, step) for slot, text in caught.items()}
+    return {slot: value for slot, value in values.items() if value is not None}
+
+
+def _meant(text: str, slot: str, step: Step) -> Any:
+    """The known value that the text is or mentions; nothing for a pronoun; else the text as it was typed."""
+    anchor = step.way.anchors.get(slot)
+    if same(anchor, text):
+        return anchor
+    named = _most_specific(text, _known(slot, step))
+    if named is not None:
+        return named
+    words = text.split()
+    if words[0] in _POINTERS or "same" in words or (is_date(anchor) and not is_date(text)):
+        return None
+    if text.startswith(_ARTICLES):
+        text = text.partition(" ")[2]
+        if any(mentions(str(name_of(value)), text) for value in _known(slot, step)) or same(text, slot):
+            return None  # "the desk" and "the item" point back, as "it" does
+    user = step.turn.user or ""
+    start = user.lower().find(text)
+    typed = user[start : start + len(text)]
+    return typed if start >= 0 and fold(typed) == text else text
+
+
+def _known(slot: str, step: Step) -> Iterator[Any]:
+    parent = step.parent
+    for values in (step.way.anchors, step.due, step.held, parent and parent.held):
+        if values and slot in values:
+            yield values[slot]
+    if parent:
+        for label, value in labelled_values([parent.turn.rows, parent.evidence]):
+            if isinstance(value, str) and value and (label in ("", "name") or step.way.labels.alike(label, slot)):
+                yield value
+
+
+def _most_specific(text: str, values: Iterable[Any]) -> Any:
+    named = []
+    for value in values:
+        if same(value, text):
+            return value
+        if mentions(text, value):
+            named.append(value)
+    return max(named, key=lambda value: len(str(name_of(value))), default=None)

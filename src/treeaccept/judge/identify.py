@@ -1,0 +1,114 @@
+"""Which node and family each turn of a conversation is: by its tags, else by its wording."""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
+
+from treeaccept.judge.rules import Place, Rules
+from treeaccept.judge.wordings import Match
+from treeaccept.model.errors import refuse, suggest
+from treeaccept.model.tree import CANONICAL, family_name
+from treeaccept.model.turn import Conversation, Turn
+from treeaccept.text import fold
+
+Identified = tuple[Turn, Place | None, Match | None]
+_family_name = lru_cache(maxsize=1024)(family_name)
+
+
+class _Unbound(Exception):
+    pass
+
+
+class Identifier:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._tagged = lru_cache(maxsize=None)(self._places_tagged)
+
+    def identify(self, conversation: Conversation) -> list[Identified]:
+        """Also writes the tags that it finds onto the turns. A turn with no place is context."""
+        identified: list[Identified] = []
+        seen: set[Place] = set()
+        for turn in conversation.turns:
+            try:
+                place, match = self._place_of(turn, seen)
+            except _Unbound as error:
+                raise refuse(conversation.path, turn.line, str(error)) from None
+            if place:
+                seen.add(place)
+                turn.scenario, turn.node = place.scenario.id, place.name
+                turn.family = turn.family or (match.wording.family if match else CANONICAL)
+            identified.append((turn, place, match))
+        return identified
+
+    def _place_of(self, turn: Turn, seen: set[Place]) -> tuple[Place | None, Match | None]:
+        if turn.family:
+            turn.family = _family_name(turn.family)
+        scenarios, places = self._tagged(turn.scenario, turn.node)
+        if len(places) == 1:
+            place = places[0]
+            if not turn.user or not place.wordings or (turn.family and turn.given is not None):
+                return place, None
+            return place, self._best(place.matcher.matches(turn.user), turn, seen)
+        matches = self.rules.matcher.matches(turn.user) if turn.user else []
+        if places or len(scenarios) < len(self.rules.places):
+            matches = [match for match in matches if self._fits_tags(match, scenarios, places)]
+        if match := self._best(matches, turn, seen):
+            return self._place(match), match
+        if not places:
+            return None, None
+        current = [place for place in places if any(other.scenario is place.scenario for other in seen)]
+        if len(current) != 1:
+            names = (place.scenario.id for place in places)
+            raise _Unbound(f"several trees have the node `{turn.node}`; add `scenario`, and {suggest('', names)}")
+        return current[0], None
+
+    def _places_tagged(self, scenario: str | int | None, node: str | int | None) -> tuple[Collection[str], list[Place]]:
+        trees = self.rules.places
+        if scenario not in (None, ""):
+            names = _named(str(scenario), trees)
+            if len(names) != 1:
+                raise _Unbound(f"unknown scenario `{scenario}`; {suggest(str(scenario), trees)}")
+            trees = {names[0]: trees[names[0]]}
+        if node in (None, ""):
+            return trees, []
+        places = [nodes[name] for nodes in trees.values() for name in _named(str(node), nodes)]
+        if not places:
+            known = (name for nodes in trees.values() for name in nodes)
+            raise _Unbound(f"unknown node `{node}`; {suggest(str(node), known)}")
+        return trees, places
+
+    def _place(self, match: Match) -> Place:
+        return self.rules.places[match.wording.scenario][match.wording.node]
+
+    def _fits_tags(self, match: Match, scenarios: Collection[str], places: list[Place]) -> bool:
+        return self._place(match) in places if places else match.wording.scenario in scenarios
+
+    def _best(self, matches: list[Match], turn: Turn, seen: set[Place]) -> Match | None:
+        if len(matches) < 2:
+            return matches[0] if matches else None
+        most_literal = matches[0].literal
+        matches = [match for match in matches if match.literal == most_literal]
+        matches = _prefer(matches, lambda match: self._follows(match, seen))
+        matches = _prefer(matches, lambda match: match.wording.family == turn.family)
+        matches = _prefer(matches, lambda match: match.wording.source is not None and self._follows(match, seen))
+        readings = {(self._place(match), turn.family or match.wording.family): match.wording for match in matches}
+        if len(readings) > 1:
+            fits = " and ".join(
+                f"{wording.target} ({wording.family}, {wording.path}:{wording.line})"
+                for wording in list(readings.values())[:3]
+            )
+            raise _Unbound(f"the user's text is ambiguous: it fits {fits}; reword one, or tag `node` and `family`")
+        return matches[0]
+
+    def _follows(self, match: Match, seen: set[Place]) -> bool:
+        place, source = self._place(match), match.wording.source
+        if source:
+            return self.rules.places[match.wording.scenario][source] in seen
+        return not seen.isdisjoint(place.by_parent) if seen else not place.by_parent
+
+
+def _named(name: str, names: Collection[str]) -> list[str]:
+    return [name] if name in names else [other for other in names if fold(other) == fold(name)]
+
+
+def _prefer(matches: Iterable[Match], wanted: Callable[[Match], bool]) -> list[Match]:
+    return list(filter(wanted, matches)) or list(matches)

@@ -1,0 +1,62 @@
+"""The names under which records keep a slot."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from treeaccept.model.turn import Slots
+from treeaccept.text import fold
+
+
+@lru_cache(maxsize=10_000)
+def spelling(label: str) -> str:
+    """`As of`, `asOf` and `as_of` are spelled alike."""
+    return re.sub(r"[\W_]+", "", fold(label)) or label
+
+
+class Labels:
+    def __init__(self, slots: Iterable[str], aliases: Mapping[str, Iterable[str]]) -> None:
+        self._own = {*slots, *aliases}
+        self._slots = {spelling(alias): slot for slot, names in aliases.items() for alias in names}
+        self._slots |= {spelling(slot): slot for slot in sorted(self._own)}
+
+    def slot(self, label: str) -> str:
+        return label if label in self._own else self._slots.get(spelling(label), label)
+
+    def alike(self, label: str, other: str) -> bool:
+        return label == other or spelling(self.slot(label)) == spelling(self.slot(other))
+
+    def renamed(self, values: Slots) -> Slots:
+        """Under the tree's names. Of two names for one slot, the tree's own wins if it has a value."""
+        if self._own.issuperset(values):
+            return values
+        renamed: Slots = {}
+        for label in sorted(values, key=lambda label: (label not in self._own, label)):
+            slot = self.slot(label)
+            if renamed.get(slot) in (None, ""):
+                renamed[slot] = values[label]
+        return renamed
+
+    def get(self, record: Any, label: str) -> Any:
+        """The record's value under this label or another name for it; a dotted label looks inside objects."""
+        if not isinstance(record, dict):
+            return None
+        if label in record:
+            return record[label]
+        for key in sorted(record):
+            if self.alike(key, label):
+                return record[key]
+        outer, _, inner = label.partition(".")
+        return self.get(self.get(record, outer), inner) if inner else None
+
+
+def labelled_values(record: Any, label: str = "") -> Iterator[tuple[str, Any]]:
+    """Every value at any depth, with the nearest label above it."""
+    yield label, record
+    if isinstance(record, dict):
+        for key, value in record.items():
+            yield from labelled_values(value, key)
+    elif isinstance(record, list):
+        for value in record:
+            yield from labelled_values(value, label)

@@ -1,0 +1,138 @@
+"""A conversation so far, and from it the next turn's parent, what it holds and what it should hold."""
+
+from typing import Any
+
+from treeaccept.judge import calls
+from treeaccept.judge.given import caught_values, mentioned_anchors
+from treeaccept.judge.labels import Labels
+from treeaccept.judge.rules import Place
+from treeaccept.judge.step import ROUTE_FAMILY, Step
+from treeaccept.judge.wordings import Match
+from treeaccept.model.turn import Slots, ToolCall, Turn
+from treeaccept.text import same
+
+
+def _filled(values: Slots) -> Slots:
+    return {slot: value for slot, value in values.items() if value is not None and value != ""}
+
+
+class Memory:
+    __slots__ = ("given", "labels", "last_judged", "latest", "results", "said", "steps")
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels  # for context turns, which belong to no tree
+        self.steps: list[Step] = []
+        self.latest: dict[Place, Step] = {}
+        self.last_judged = -1
+        self.given: dict[str, tuple[int, Any]] = {}  # the last value of each slot, and the turn that gave it
+        self.said: set[str] = set()
+        self.results: list[Any] = []
+
+    def add(self, turn: Turn, place: Place | None, match: Match | None) -> Step:
+        step = Step(turn, len(self.steps), None, None, {}, self.said)
+        labels = place.labels if place else self.labels
+        if place:
+            self._find_parent(step, place)
+            self._carry(step)
+        self._observe(step, labels)
+        if turn.given is not None:
+            turn.given = labels.renamed(turn.given)
+        elif turn.user:
+            turn.given = self._infer_given(step, match)
+        if turn.given:
+            self._take_given(step, turn.given)
+        if place:
+            self._expect(step)
+            self.latest[place], self.last_judged = step, step.index
+        if turn.tool_calls is not None and not turn.tool_calls:
+            self._answer_from_context(step)
+        self.steps.append(step)
+        return step
+
+    def _find_parent(self, step: Step, place: Place) -> None:
+        step.way = place.alone
+        for source, way in place.by_parent.items():
+            earlier = self.latest.get(source)
+            if earlier and (step.parent is None or earlier.index > step.parent.index):
+                step.parent, step.way = earlier, way
+
+    def _carry(self, step: Step) -> None:
+        """What the parent held, or should have held, with what the user has given since."""
+        parent, since = step.parent, self.last_judged
+        if parent:
+            since = parent.index
+            step.due = parent.due | (parent.held or {})
+            if parent.turn.route_family:
+                step.due[ROUTE_FAMILY] = parent.turn.route_family
+            for slot in parent.failed_slots:
+                _put(step.due, slot, parent.due.get(slot))
+            for slot in step.way.invariants.cleared:
+                step.due.pop(slot, None)
+        if since < step.index - 1:
+            for slot, (index, value) in self.given.items():
+                if index > since:
+                    _put(step.due, slot, value)
+
+    def _observe(self, step: Step, labels: Labels) -> None:
+        turn, state = step.turn, step.turn.state
+        ran = turn.capability
+        step.ran, step.evidence = ([ran] if ran else []) if isinstance(ran, str) else ran, turn.evidence
+        if turn.tool_calls is not None:
+            arguments = self._observe_calls(step, turn.tool_calls)
+            if state is None:
+                state, step.state_from_calls = arguments, True
+        if state is not None:
+            step.held = _filled(labels.renamed(state))
+
+    def _observe_calls(self, step: Step, made: list[ToolCall]) -> Slots | None:
+        arguments, error = calls.arguments_of(made, step.way.node.capability if step.way else ())
+        results = calls.results_of(made)
+        self.results += results or ()
+        step.turn.error = step.turn.error or error
+        if step.ran is None:
+            step.ran = [call.name for call in made]
+        if step.evidence is None:
+            step.evidence = results
+        return arguments
+
+    def _infer_given(self, step: Step, match: Match | None) -> Slots:
+        if match and match.caught:
+            return caught_values(step, match.caught)
+        way = step.way or (self.steps[self.last_judged].way if self.last_judged >= 0 else None)
+        return mentioned_anchors(step.turn.user or "", way.anchors) if way else {}
+
+    def _take_given(self, step: Step, given: Slots) -> None:
+        due, changed = step.due, []
+        for slot, value in given.items():
+            if not same(due.get(slot), value):
+                changed.append(slot)
+            _put(due, slot, value)
+            self.given[slot] = (step.index, value)
+        self.said.update(given)
+        step.changed = changed
+
+    def _expect(self, step: Step) -> None:
+        """What the edge itself asks for, whatever came before."""
+        invariants = step.way.invariants
+        slot = invariants.selected_object
+        if slot and slot not in step.due:
+            _put(step.due, slot, step.way.anchors.get(slot))
+        if isinstance(invariants.route_family, str):
+            step.due[ROUTE_FAMILY] = invariants.route_family
+
+    def _answer_from_context(self, step: Step) -> None:
+        turn = step.turn
+        if turn.state is None:
+            before = self.steps[-1].held if self.steps else None
+            step.held = _filled((before or {}) | (turn.given or {}))
+        if step.way and (evidence := calls.context_evidence(step, self.results)):
+            step.from_context = True
+            if turn.evidence is None:
+                step.evidence = evidence
+
+
+def _put(values: Slots, slot: str, value: Any) -> None:
+    if value is None or value == "":
+        values.pop(slot, None)
+    else:
+        values[slot] = value

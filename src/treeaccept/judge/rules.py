@@ -1,0 +1,70 @@
+"""The trees of a project, compiled once for judging."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from treeaccept.judge.checks import CHECKS
+from treeaccept.judge.labels import Labels
+from treeaccept.judge.step import Way, WayId
+from treeaccept.judge.wordings import Matcher
+from treeaccept.model.tree import Invariants, Scenario, Wording
+
+
+@dataclass(eq=False)
+class Place:
+    """A node of a tree. What it needs for judging is made when the first turn arrives."""
+
+    rules: Rules
+    scenario: Scenario
+    name: str
+    labels: Labels
+    wordings: list[Wording]
+
+    @cached_property
+    def alone(self) -> Way:
+        return self._way(None, Invariants())
+
+    @cached_property
+    def by_parent(self) -> dict[Place, Way]:
+        places, edges = self.rules.places[self.scenario.id], self.scenario.incoming[self.name]
+        return {places[edge.source]: self._way(edge.source, edge.invariants) for edge in edges}
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.wordings)
+
+    def _way(self, source: str | None, invariants: Invariants) -> Way:
+        scenario, tree = self.scenario, self.scenario.tree
+        way = Way(
+            id=WayId(scenario.id, source, self.name),
+            scenario=scenario,
+            node=tree.nodes[self.name],
+            invariants=invariants,
+            labels=self.labels,
+            anchors=tree.anchors,
+            objects=invariants.objects,
+            carried=frozenset(invariants.carried),
+            needs_evidence=scenario.needs_evidence(self.name),
+        )
+        way.checks = [check for check in CHECKS if check.applies(way)]
+        return way
+
+
+class Rules:
+    def __init__(self, scenarios: Mapping[str, Scenario], aliases: Mapping[str, Sequence[str]]) -> None:
+        self.scenarios = scenarios
+        self.places: dict[str, dict[str, Place]] = {}
+        for scenario in scenarios.values():
+            labels = Labels(scenario.slots, aliases)
+            places = {name: Place(self, scenario, name, labels, []) for name in scenario.tree.nodes}
+            for wording in scenario.wordings:
+                places[wording.node].wordings.append(wording)
+            self.places[scenario.id] = places
+        self.labels = Labels(set().union(*(scenario.slots for scenario in scenarios.values())), aliases)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(wording for scenario in self.scenarios.values() for wording in scenario.wordings)

@@ -1,0 +1,1 @@
+"""Typed data that the other packages hand to each other."""

@@ -1,0 +1,14 @@
+"""What the files that people write have in common."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+
+Text = Annotated[str, Meta(min_length=1)]
+Texts = Annotated[tuple[Text, ...], Meta(extra={"one_or_many": True})]
+
+
+class Authored(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass

@@ -1,0 +1,127 @@
+"""`scenario_acceptance_matrix.md`: made to be committed, and complete enough to be diffed."""
+
+import re
+
+from treeaccept.model.judged import Judgement
+from treeaccept.model.matrix import Row, ScenarioResult, Task
+from treeaccept.model.printable import counted, some_of
+from treeaccept.report.markup import escape, table
+from treeaccept.report.mermaid import diagram
+from treeaccept.report.words import fold_unasked, outcome_lines, spoken
+
+SIGNATURE = "<!-- written by treeaccept"
+# The keys of a row's `expects` that each column holds. A key in first place with a star goes without its name.
+EXPECTATIONS = {
+    "expected business meaning": ("*meaning",),
+    "expected intent": ("*intent",),
+    "expected capability / recipe": ("*capability", "must_not_call"),
+    "required carryover invariants": (
+        *("selected_object", "focus_object", "scope", "scope_if_set"),
+        *("bundle", "cleared", "route_family", "answer_mentions"),
+    ),
+    "expected answer shape": ("*answer_shape", "fields", "order"),
+    "expected direct answer": ("*direct_answer",),
+    "business usefulness expectation": ("*usefulness", "must_say", "must_not_say"),
+}
+COLUMNS = (
+    *("scenario id", "node or edge id", "user path role", "wording family"),
+    *EXPECTATIONS,
+    *("actual outcome", "status", "defect class"),
+)
+NAMED = re.compile(r"^(\w+): ")
+PROSE = ("meaning", "usefulness")
+LONG_LIST = 8
+SHOWN_TASKS = 20
+
+Lists = dict[tuple[str, ...], int]
+
+
+def matrix_markdown(judgement: Judgement) -> str:
+    matrix = judgement.matrix
+    blocks = [
+        f"# Scenario acceptance: {spoken(matrix.verdict)}",
+        f"{SIGNATURE}; format {matrix.format}; verdict {matrix.verdict} -->",
+    ]
+    if len(matrix.scenarios) > 1:
+        blocks.append(overview(judgement))
+    if matrix.context_turns:
+        blocks.append(f"Not judged: {counted(matrix.context_turns, 'context turn')}, with no tag and no known wording.")
+    for scenario in matrix.scenarios:
+        blocks += _section(scenario, judgement.tasks_by_scenario[scenario.id])
+    return "\n\n".join(blocks) + "\n"
+
+
+def overview(judgement: Judgement) -> str:
+    tasks = judgement.tasks_by_scenario
+    rows = ([escape(s.id), spoken(s.verdict), str(s.score), str(len(tasks[s.id]))] for s in judgement.matrix.scenarios)
+    return table(("scenario", "verdict", "score", "tasks"), rows)
+
+
+def _section(scenario: ScenarioResult, tasks: list[Task]) -> list[str]:
+    blocks = [f"## {escape(scenario.id)}: {spoken(scenario.verdict)}, score {scenario.score}", _facts(scenario)]
+    if scenario.failed_gates:
+        gates = (f"- `{gate}`: {escape(reason)}" for gate, reason in scenario.failed_gates.items())
+        blocks += ["### Gates that fail", "\n".join(gates)]
+    if tasks:
+        blocks += ["### What to fix first", task_list(tasks)]
+    lists: Lists = {}
+    blocks += ["### Matrix", diagram(scenario), table(COLUMNS, (_cells(scenario, row, lists) for row in scenario.rows))]
+    if lists:
+        blocks.append("\n".join(f"- List {number}: {_joined(list(items))}" for items, number in lists.items()))
+    return blocks
+
+
+def _facts(scenario: ScenarioResult) -> str:
+    facts = [("Title", escape(scenario.title))] if scenario.title else []
+    if scenario.primary_path:
+        facts.append(("Primary path", " → ".join(map(escape, scenario.primary_path))))
+    if scenario.anchors:
+        facts.append(("Anchors", _joined([f"{slot} = {value}" for slot, value in scenario.anchors.items()])))
+    facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
+    facts += [("Warning", escape(warning)) for warning in scenario.warnings]
+    return "\n".join(f"- {name}: {text}" for name, text in facts)
+
+
+def task_list(tasks: list[Task]) -> str:
+    tasks, unasked = fold_unasked(tasks)
+    lines = []
+    for task in tasks[:SHOWN_TASKS]:
+        several = len(task.details) > 1
+        heading = task.target if several else task.summary
+        kind = f"`{task.defect_class}`, " if task.defect_class else ""
+        lines.append(f"- **{task.priority}** {escape(heading)} — {kind}for the {task.owner}")
+        if several:
+            lines.append("  - " + some_of([_as_item(detail) for detail in task.details], 5, "\n  - "))
+    if tasks[SHOWN_TASKS:]:
+        lines.append(f"- and {counted(len(tasks) - SHOWN_TASKS, 'more task')} in routing.json")
+    return "\n".join([*lines, f"- {escape(unasked)}"] if unasked else lines)
+
+
+def _as_item(text: str) -> str:
+    """The text may start with a recorded value, which must not open a heading, a quote or a list."""
+    markdown = escape(text)
+    return f"&#{ord(markdown[0])};{markdown[1:]}" if markdown[0] in "#>+-=0123456789" else markdown
+
+
+def _cells(scenario: ScenarioResult, row: Row, lists: Lists) -> list[str]:
+    expectations = (
+        "<br>".join(
+            _expectation(key, row.expects[key.lstrip("*")], lists) for key in keys if key.lstrip("*") in row.expects
+        )
+        for keys in EXPECTATIONS.values()
+    )
+    outcome = "<br>".join(map(escape, outcome_lines(row)))
+    place = (escape(scenario.id), escape(row.id), row.role, escape(row.family))
+    return [*place, *expectations, outcome, row.status, row.defect_class or ""]
+
+
+def _expectation(key: str, values: list[str], lists: Lists) -> str:
+    if len(values) > LONG_LIST:  # said once, below the table
+        text = f"*list {lists.setdefault(tuple(values), len(lists) + 1)}*"
+    else:
+        text = escape(values[0]) if key.lstrip("*") in PROSE else _joined(values)
+    return NAMED.sub(r"\1\\: ", text) if key.startswith("*") else f"{key}: {text}"
+
+
+def _joined(values: list[str]) -> str:
+    return ", ".join(escape(value).replace(",", "\\,") for value in values)
