@@ -123,7 +123,7 @@ def tree(edges=None, **changes):
     return patched({**top, "nodes": nodes, "edges": links}, **changes)
 
 
-def turn(node, family="colloquial", conversation="extra", **changes):
+def turn(node, family="colloquial", /, conversation="extra", **changes):
     """A healthy turn; canonical where the node has no wording in this family."""
     family = family if family in WORDINGS[node] else "canonical"
     wording = WORDINGS[node][family]
@@ -216,7 +216,7 @@ class Workspace:
             self.write(self.TREE, tree)
         if wordings is not None:
             self.write(self.WORDINGS, {"scenario": "inventory", "wordings": wordings})
-        return treeaccept.load(self.root)
+        return treeaccept.load_project(self.root)
 
     def judge(self, turns, tree=None, wordings=None):
         return self.load(tree, wordings).judge_turns(turns)

@@ -212,3 +212,20 @@ def test_a_cleared_value_is_not_expected_further_down(judge):
 def test_a_value_that_the_parent_dropped_unchecked_is_still_expected(judge):
     result = judge(healthy(supplier=NO_DATE, documents=NO_DATE), tree({PICK: {"scope": ["warehouse"]}}))
     assert tasks(result) == [(FOLLOW, "edge_carryover_gap")]
+
+
+def test_a_state_that_only_the_parent_does_not_record_gives_one_task(judge):
+    assert tasks(judge(healthy(supplier={"state": None}))) == [(PICK, "loop_coverage_gap")]
+
+
+def test_an_anchor_is_unjudged_where_the_answer_that_may_show_it_was_not_recorded(judge):
+    result = judge(healthy(stock={"answer": None, "rows": [{"name": "Pine shelf"}]}))
+    assert outcomes(result, PICK) == {("anchor", "unjudged")}
+
+
+@pytest.mark.parametrize(("date", "found"), [("2020-03-31", set()), ("2024-01-01", {("scope", "inherited")})])
+def test_a_wrong_value_stays_wrong_across_an_edge_that_does_not_check_it(judge, date, found):
+    expects = tree({FOLLOW: {"scope": None}, "documents->aging": {"scope": ["date"]}})
+    wrong = {"state": held(date="2024-01-01")}
+    result = judge(conversation(supplier=wrong, documents=wrong, aging={"state": held(date=date)}), expects)
+    assert outcomes(result, "documents->aging") == found
