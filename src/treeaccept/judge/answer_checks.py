@@ -3,7 +3,7 @@
 import operator
 import re
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -11,6 +11,7 @@ from treeaccept.judge.labels import labelled_values
 from treeaccept.judge.node_checks import among
 from treeaccept.judge.step import Miss, Misses, Step, failed, unrecorded
 from treeaccept.judge.texts import fill, unfilled
+from treeaccept.model.tree import Order
 from treeaccept.text import lead, mentions, same, sort_keys
 
 _STACK_TRACE = re.compile(
@@ -37,7 +38,7 @@ def fields(step: Step) -> Misses:
     wanted, shown = step.way.node.fields, step.turn.fields
     if shown is None:
         return unrecorded("fields")
-    misses = []
+    misses: list[Miss] = []
     for label in wanted:
         value = step.way.labels.get(shown, label)
         if isinstance(wanted, dict):
@@ -80,13 +81,16 @@ def _label_of(value: Any, records: Any) -> str | None:
 
 
 def order(step: Step) -> Misses:
-    by, direction, rows = step.way.node.order.by, step.way.node.order.direction, step.turn.rows
+    wanted = cast(Order, step.way.node.order)
+    by, direction, rows = wanted.by, wanted.direction, step.turn.rows
     if rows is None:
         return unrecorded("rows", by)
     values = [value for row in rows if (value := step.way.labels.get(row, by)) is not None and value != ""]
     in_order, inverted = (operator.le, operator.ge) if direction == "asc" else (operator.ge, operator.le)
     readings = sort_keys(values) if values else [[]]
     sorted_as = [all(map(in_order, keys, keys[1:])) for keys in readings]
+    if not readings:
+        return [Miss("unjudged", "{slot} {actual} mixes kinds of value; record all alike", by, direction, values)]
     if not any(sorted_as):
         exactly = any(all(map(inverted, keys, keys[1:])) for keys in readings)
         note = "the rows are " + ("exactly inverted" if exactly else "out of order")

@@ -85,6 +85,8 @@ class Losses(dict[str, _Loss]):
                 healed = same(right, step.held.get(slot))
             if healed:
                 del self[slot]
+            elif slot not in step.failed_slots and (slot in step.due or loss.right is None):
+                step.failed_slots = [*step.failed_slots, slot]  # a wrong value never becomes the one to carry
 
 
 def _slot(check: Check, miss: Miss) -> str | None:
@@ -96,7 +98,7 @@ def _slot(check: Check, miss: Miss) -> str | None:
 
 def _own(step: Step, check: Check) -> Blame:
     _, source, node = step.way.id
-    return Blame(edge_id(source, node) if check.rows[0] == "edge" else node, check.defect_class)
+    return Blame(edge_id(source, node) if source and check.rows[0] == "edge" else node, check.defect_class)
 
 
 def _origin(step: Step, failures: list[tuple[Check, Blame | None]]) -> tuple[float, Blame | None]:

@@ -38,10 +38,10 @@ def selected_object(step: Step) -> Misses:
 
 def _shown_by_parent(step: Step, slot: str, value: Any, note: str) -> Misses:
     answer, rows = step.parent.turn.answer, step.parent.turn.rows
-    if answer is None and rows is None:
-        return unrecorded("answer", slot)
     if (answer and mentions(answer, value)) or any(_is_row_of(row, value) for row in rows or ()):
         return None
+    if answer is None:
+        return unrecorded("answer", slot)
     return failed(note, slot, step.due.get(slot), None if slot in step.due else value)
 
 
@@ -71,7 +71,8 @@ def _carried(step: Step, slots: Any) -> Misses:
         elif slot in step.changed:
             misses.append(Miss("untested", _ALWAYS_CHANGED, slot))
         elif slot not in step.due:
-            misses.append(Miss("valueless", _NOTHING_TO_CARRY, slot))
+            unseen = step.parent.held is None and not step.parent.blame
+            misses += unrecorded("state", slot) if unseen else [Miss("valueless", _NOTHING_TO_CARRY, slot)]
         elif not same(step.due[slot], held.get(slot)):
             misses += _lost(slot, step.due[slot], held.get(slot))
     return misses
@@ -141,11 +142,10 @@ def bundle(step: Step) -> Misses:
 
 
 def _bundle_held(step: Step, slot: str) -> Misses:
-    resolved, held = step.due.get(slot), (step.held or {}).get(slot)
-    if isinstance(resolved, dict) and isinstance(held, dict) and resolved.keys() < held.keys():
-        if same(resolved, {key: held[key] for key in resolved}):
-            return None  # a bundle may grow
-    return _carried(step, (slot,))
+    resolved: Any = step.due.get(slot)
+    held: Any = (step.held or {}).get(slot)
+    grown = isinstance(resolved, dict) and isinstance(held, dict) and resolved.keys() < held.keys()
+    return None if grown and same(resolved, {key: held[key] for key in resolved}) else _carried(step, (slot,))
 
 
 def _object_changed(step: Step) -> bool:

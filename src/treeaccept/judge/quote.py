@@ -9,7 +9,7 @@ from treeaccept.judge.step import Miss
 from treeaccept.judge.tally import Example
 from treeaccept.model.matrix import Exchange
 from treeaccept.model.printable import clip, one_line, printable, some_of
-from treeaccept.text import mask, mask_value
+from treeaccept.text import iso_date, mask_value
 
 _PLACE = re.compile(r"\{(slot|expected|actual|detail)\}")
 
@@ -25,10 +25,12 @@ def _clipped(value: Any, limit: int, depth: int) -> Any:
     if isinstance(value, dict | list) and not depth:
         return "…"
     if isinstance(value, dict):
-        return {_clipped(mask(key), 200, 0): _clipped(value[key], limit, depth - 1) for key in sorted(value)[:100]}
+        return {_clipped(key, 200, 0): _clipped(value[key], limit, depth - 1) for key in sorted(value)[:100]}
     if isinstance(value, list):
         return [_clipped(item, limit, depth - 1) for item in value[:50]] + ["…"] * (len(value) > 50)
-    return clip(printable(value), limit) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return iso_date(value) or clip(printable(value), limit)
+    return value
 
 
 def spelled(value: Any) -> str:

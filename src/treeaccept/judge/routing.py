@@ -99,7 +99,7 @@ def undeclared_tasks(scenario: Scenario, steps: dict[tuple[WayId, str], Case]) -
     for (_, source, node), cases in by_step.items():
         target, example = (
             edge_id(str(source), node),
-            min((case.example for case in cases.values()), key=lambda e: e.rank),
+            min(case.example for case in cases.values()),
         )
         times = counted(sum(case.count for case in cases.values()), "time")
         yield Task(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from treeaccept.judge.checks import BY_NAME, RANK
 from treeaccept.judge.step import Blame, Miss, RowKind, WayId
-from treeaccept.judge.tally import Case, Example, Samples, add_all
+from treeaccept.judge.tally import Case, CaseId, Example, Samples, add_all
 from treeaccept.model.families import required_families
 from treeaccept.model.matrix import COVERAGE_GAP, DefectClass, Outcome, Status
 from treeaccept.model.tree import CANONICAL, Scenario, edge_id, family_order
@@ -60,7 +60,7 @@ class Cell:
     @property
     def example(self) -> Example | None:
         found = [entry.example for entry in self.entries if entry.example]
-        return found[0] if found else min((samples.example for samples in self.sources), default=None, key=_rank)
+        return found[0] if found else min((samples.example for samples in self.sources), default=None)
 
 
 Cells = dict[str, dict[str, Cell]]  # by target, then family, in the order of the matrix
@@ -87,12 +87,8 @@ def cells_of(scenario: Scenario, samples: dict[tuple[WayId, str], Samples]) -> C
     return cells
 
 
-def _rank(example: Example) -> object:
-    return example.rank
-
-
 def _counted(cell: Cell) -> Cell:
-    cases: dict[tuple[str, str | None, str, Blame | None, str | None], Case] = {}
+    cases: dict[CaseId, Case] = {}
     for samples in cell.sources:
         cell.samples += samples.count
         cell.failed += samples.failed[cell.kind]
@@ -105,7 +101,7 @@ def _counted(cell: Cell) -> Cell:
                 continue
             cell.passed, entry.needs_task = 0, case.in_sound_turns == case.count
         elif blame:
-            entry.outcome, entry.shows_value = outcome, case.shows_value  # type: ignore[assignment]
+            entry.outcome, entry.shows_value = outcome, case.shows_value
             entry.caused_by, entry.needs_task = (None, True) if outcome == "cause" else (blame.target, False)
         else:
             entry.needs_task = case.in_sound_turns > 0
@@ -126,7 +122,7 @@ def _mark_repeated_phrasings(families: dict[str, Cell]) -> None:
     for cell in families.values():
         own = [samples.phrasings for samples in cell.sources if samples.phrasings]
         if own and all(any(text in texts for texts in earlier) for phrasings in own for text in phrasings):
-            example = min((samples.example for samples in cell.sources), key=_rank)
+            example = min(samples.example for samples in cell.sources)
             cell.entries.append(Entry("wording", None, "unjudged", cell.samples, _ONE_PHRASING, example))
             cell.entries[-1].needs_task, cell.passed = cell.failed < cell.samples, 0
         earlier += own

@@ -19,12 +19,13 @@ EXAMPLE_TURNS = 30
 CONTEXT_TEXTS = 20_000
 
 
-class Example(NamedTuple):
+@dataclass(slots=True, order=True)
+class Example:
     """A turn and those before it. The lowest `rank` is kept: the shortest, whatever the order of the input."""
 
     rank: tuple[Any, ...]
     path: str
-    turns: list[tuple[int, Turn, Slots | None]]
+    turns: list[tuple[int, Turn, Slots | None]] = field(compare=False)
 
     @classmethod
     def of(cls, rank: tuple[Any, ...], path: str, steps: Sequence[Step]) -> Example:
@@ -57,7 +58,7 @@ class Case:
         self.count += other.count
         self.in_sound_turns += other.in_sound_turns
         self.shows_value |= other.shows_value
-        if other.example.rank < self.example.rank:
+        if other.example < self.example:
             self.miss, self.example = other.miss, other.example
 
 
@@ -79,7 +80,7 @@ class Samples:
         self.failed += other.failed
         self.not_passed += other.not_passed
         self.phrasings |= other.phrasings
-        self.example = min(self.example, other.example, key=lambda example: example.rank)
+        self.example = min(self.example, other.example)
         add_all(self.cases, other.cases)
 
 

@@ -12,8 +12,8 @@ from treeaccept.judge.routing import tasks_of, undeclared_tasks, urgency
 from treeaccept.judge.rows import Cell, cells_of
 from treeaccept.judge.step import WayId
 from treeaccept.judge.tally import Tally
-from treeaccept.model.matrix import Exchange, Finding, Row, ScenarioResult, Task, verdict_of
 from treeaccept.model.judged import Judged
+from treeaccept.model.matrix import Exchange, Finding, Row, ScenarioResult, Task, verdict_of
 from treeaccept.model.printable import some_of
 from treeaccept.model.tree import Scenario
 

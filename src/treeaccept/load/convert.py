@@ -33,8 +33,7 @@ def _convert(document: Document, item: Item, kind: types.Type, name: str) -> Any
     value: Any = item.value
     match shape:
         case None:
-            braces = isinstance(value, dict) and all(child.is_null for child in value.values())
-            mend = "put quotes around a text that starts with `{`" if braces and value else "correct it"
+            mend = "put quotes around a text that starts with `{`" if _is_bare_placeholder(item) else "correct it"
             document.fault(item.line, f"{name} must be {_describe(kind)}; {mend}")
         case types.StructType():
             return _struct(document, item, shape, name)
@@ -46,11 +45,19 @@ def _convert(document: Document, item: Item, kind: types.Type, name: str) -> Any
             _check_range(document, item, len(children), shape.min_length, shape.max_length, f"the length of {name}")
             converted = (_convert(document, child, shape.item_type, f"each item of {name}") for child in children)
             return tuple(child for child in converted if child is not None)
+        case types.AnyType() if _is_bare_placeholder(item):
+            document.fault(item.line, f"{name} is a map with no value; put quotes around a text that starts with `{{`")
         case types.AnyType():
             return _untyped(item)
         case _:
             return _scalar(document, item, shape, name)
     return None
+
+
+def _is_bare_placeholder(item: Item) -> bool:
+    """YAML reads `{item}` as a map."""
+    children = list(item.value.values()) if isinstance(item.value, dict) else []
+    return len(children) == 1 and children[0].bare and children[0].value == ""
 
 
 def _is_blank(item: Item, kind: types.Type) -> bool:

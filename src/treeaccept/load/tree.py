@@ -8,7 +8,7 @@ from msgspec import structs
 from treeaccept.load.convert import convert
 from treeaccept.load.document import Document
 from treeaccept.model.errors import suggest
-from treeaccept.model.tree import PLACEHOLDER, Edge, Invariants, Scenario, Tree, edge_id
+from treeaccept.model.tree import Edge, Invariants, Scenario, Tree, edge_id
 
 
 def load_tree(document: Document) -> Scenario | None:
@@ -56,13 +56,9 @@ def _role(tree: Tree, name: str) -> str | None:
 
 
 def _check_nodes(document: Document, tree: Tree, lines: dict[str, int]) -> None:
-    for name, node in tree.nodes.items():
+    for name in tree.nodes:
         if "->" in name or not name.strip():
             document.fault(lines[name], f"`{name}` cannot be a node id; use a name without `->`")
-        for label, value in node.fields.items() if node and isinstance(node.fields, dict) else ():
-            if isinstance(value, dict) and len(value) == 1 and PLACEHOLDER.fullmatch(f"{{{next(iter(value))}}}"):
-                if not any(value.values()):
-                    document.fault(lines[name], f"the field `{label}` is a map; put quotes around the placeholder")
     if not {"critical_child", None} & {_role(tree, name) for name in tree.nodes}:
         document.fault(document.line("nodes"), "no node is a `critical_child`; give the main follow-up that role")
 

@@ -71,11 +71,11 @@ class Node(Authored):
 class Invariants(Authored):
     """What must survive the step from one question to the next."""
 
-    selected_object: Text | None = None
-    focus_object: Text | None = None
+    selected_object: Text = ""
+    focus_object: Text = ""
     scope: Texts = ()
     scope_if_set: Texts = ()
-    bundle: Text | None = None
+    bundle: Text = ""
     cleared: Texts = ()
     route_family: bool | Text = False
     answer_mentions: Texts = ()
@@ -109,7 +109,7 @@ class Tree(Authored, kw_only=True):
     id: Text
     title: str | None = None
     primary_path: tuple[Text, ...]
-    anchors: dict[Text, Any] = {}
+    anchors: dict[Text, Any] = msgspec.field(default_factory=dict)
     evidence: bool = True
     skip_families: tuple[Skippable, ...] = ()
     nodes: dict[Text, Node]

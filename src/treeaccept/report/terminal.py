@@ -46,6 +46,7 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
         branches = [(one_line(targets[0]), targets) for targets in broken][:SHOWN_LINES]
     families = sorted({row.family for row in scenario.rows}, key=family_order)
     names = [one_line(_SHORT_NAMES.get(family, family)) for family in families]
+    on_edges = {(row.id.partition("->")[2], row.family) for row in scenario.rows}
     width = max((len(label) for label, _ in branches), default=0)
     yield (
         "Scenario " + style(one_line(scenario.id), bold=True) + f": {spoken(scenario.verdict)}, score {scenario.score}"
@@ -54,7 +55,7 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
         yield style(" " * (width + 4) + "  ".join(names), dim=True)
     for label, targets in branches:
         marks = (
-            _mark([rows[target].get(family) for target in targets], len(name))
+            " " * (len(name) // 2) + _mark(rows, targets, family, on_edges) + " " * ((len(name) - 1) // 2)
             for family, name in zip(families, names, strict=True)
         )
         yield f"  {label:{width}}  {'  '.join(marks)}".rstrip()
@@ -80,20 +81,16 @@ def _branches(scenario: ScenarioResult, rows: dict[str, dict[str, Row]]) -> Iter
             stack.append((child, [f"{name}->{child}", child], indent + branch, indent + trunk))
 
 
-def _mark(rows: list[Row | None], width: int) -> str:
-    """The edge's row comes first. What the node suffers by way of another edge is not shown on this one."""
-    first = rows[0]
-    statuses = [
-        row.status
-        for row in rows
-        if row and (row is first or (first and "->" not in (row.caused_by or "")) or (not first and not row.caused_by))
-    ]
-    if not statuses:
-        return "".center(width)
-    status = worst(statuses)
-    if first and not first.samples:
-        return style("?".center(width), fg="yellow")
-    return style(MARKS[status].center(width), fg=_COLOURS[status])
+def _mark(rows: dict[str, dict[str, Row]], targets: list[str], family: str, on_edges: set[tuple[str, str]]) -> str:
+    """One mark for an edge and the node that it leads to; the node's row alone where no edge into it has the family."""
+    own, node = rows[targets[0]].get(family), rows[targets[-1]].get(family)
+    own = own or (None if (targets[-1], family) in on_edges else node)
+    if own is None:
+        return " "
+    if not own.samples:
+        return style("?", fg="yellow")
+    status = worst([own.status, node.status]) if node and "->" not in (node.caused_by or "") else own.status
+    return style(MARKS[status], fg=_COLOURS[status])
 
 
 def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[str]:

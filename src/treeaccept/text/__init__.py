@@ -5,12 +5,13 @@ from .leading import lead
 from .masking import is_sensitive, mask, mask_credentials, mask_value
 from .mentioning import mentions
 from .sorting import sort_keys
-from .values import is_date, same
+from .values import is_date, iso_date, same
 
 __all__ = [
     "fold",
     "is_date",
     "is_sensitive",
+    "iso_date",
     "lead",
     "mask",
     "mask_credentials",

@@ -10,7 +10,7 @@ from .amounts import Amount, exact
 from .folding import fold
 from .moments import Moment
 from .quantities import leading_quantity, whole_quantity
-from .values import instant
+from .values import instant, is_date
 
 _BLANKS = (None, "", "-", "—", "–", "n/a", "N/A")
 
@@ -18,7 +18,8 @@ _BLANKS = (None, "", "-", "—", "–", "n/a", "N/A")
 def sort_keys(values: list[Any]) -> list[list[Any]]:
     """Each possible reading of the column, one key a value: two if its dates may be day-first or month-first.
 
-    A blank cell takes its neighbour's key, so that it neither breaks an order nor shows one.
+    There is none if only some cells are dates or numbers. A blank cell takes its neighbour's key, so that it
+    neither breaks an order nor shows one.
     """
     if keys := _machine_written(values):
         return [keys]
@@ -28,7 +29,8 @@ def sort_keys(values: list[Any]) -> list[list[Any]]:
     if len(filled) < len(values):
         return [_with_blanks(values, keys) for keys in sort_keys(filled)]
     texts = [_text(value) for value in values]
-    return _moments(texts) or _amounts(texts) or [texts]
+    mixed = any(isinstance(value, int | float) or is_date(value) for value in values)
+    return _moments(texts) or _amounts(texts) or ([] if mixed else [texts])
 
 
 def _machine_written(values: list[Any]) -> list[Any] | None:

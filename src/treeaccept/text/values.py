@@ -48,6 +48,15 @@ def is_date(value: object) -> bool:
     return isinstance(moment, Moment) and any(day and day[2] for day in moment.days or ())
 
 
+def iso_date(text: str) -> str | None:
+    """The ISO spelling, if the whole text is one certain date with a year and no time."""
+    moment = _read(text)[1] if len(text) < 40 else None
+    if not isinstance(moment, Moment) or moment.clock:
+        return None
+    days = {day for day in moment.days or () if day}
+    return "{:04}-{:02}-{:02}".format(*day) if len(days) == 1 and all(day := days.pop()) else None
+
+
 def instant(day: Day, moment: Moment) -> float:
     """Seconds on one scale for all moments; one without a zone counts as UTC, one without a time as midnight."""
     seconds, offset, _ = moment.clock or Clock(0)

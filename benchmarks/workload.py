@@ -1,0 +1,120 @@
+"""The generated project that the benchmarks share: 50 scenarios and three-turn conversations."""
+
+import json
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+SCENARIOS = 50
+FAMILIES = ("canonical", "colloquial", "ui_selected_object", "pronoun_followup")
+TREE = """\
+id: {id}
+primary_path: [stock, supplier, documents]
+nodes:
+  stock:
+    role: root
+    meaning: Stock on a date
+    intent: stock_on_date
+    answer_shape: item_list
+    must_say: ["{{warehouse}}"]
+  supplier:
+    role: critical_child
+    meaning: Who supplied the item
+    intent: supplier_of_item
+    answer_shape: supplier
+    direct_answer: "{{supplier}}"
+  documents:
+    role: critical_child
+    meaning: Purchase documents of the item
+    intent: purchase_documents
+    answer_shape: document_list
+    must_say: ["{{item}}"]
+edges:
+  - from: stock
+    to: supplier
+    invariants: {{selected_object: item, scope: [date, warehouse]}}
+  - from: supplier
+    to: documents
+    invariants: {{focus_object: item, scope: [date]}}
+"""
+QUESTIONS = {
+    "canonical": (
+        "What was in stock at {warehouse} on {date}?",
+        "Who supplied {item}?",
+        "Show the documents of {item}",
+    ),
+    "colloquial": ("whats left at {warehouse} as of {date}", "where'd we get {item} from", "any paperwork on {item}?"),
+    "ui_selected_object": ("Stock of {warehouse}, {date}", "Selected {item}: supplier", "Selected {item}: documents"),
+    "pronoun_followup": ("List {warehouse} for {date}", "Name the supplier of {item}", "and its documents?"),
+}
+WAREHOUSES = ("Riverside", "Hilltop", "North Dock", "Old Mill")
+ITEMS = [f"{wood} {thing}" for wood in ("Oak", "Pine", "Birch", "Ash") for thing in ("desk", "shelf", "chair", "bench")]
+SUPPLIERS = ("Northwind Timber", "Contoso Woodworks", "Fabrikam Boards")
+
+
+def conversation(number: int, chance: random.Random, loses_date: bool) -> list[dict]:
+    family = FAMILIES[number // SCENARIOS % len(FAMILIES)]
+    date = f"20{chance.randint(18, 26)}-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}"
+    scope = {"date": date, "warehouse": chance.choice(WAREHOUSES)}
+    item, supplier = f"{chance.choice(ITEMS)} M{chance.randint(1, 999)}", chance.choice(SUPPLIERS)
+    held = scope | {"item": item}
+    steps = [
+        {
+            "node": "stock",
+            "answer": f"{scope['warehouse']} held {item} and {number} other positions on that day, by the latest count.",
+            "given": scope,
+            "intent": "stock_on_date",
+            "answer_shape": "item_list",
+            "state": scope,
+        },
+        {
+            "node": "supplier",
+            "answer": f"{supplier} supplied {item}. The delivery was lot {number}.",
+            "given": {"item": item},
+            "intent": "supplier_of_item",
+            "answer_shape": "supplier",
+            "state": held,
+            "fields": {"supplier": supplier},
+        },
+        {
+            "node": "documents",
+            "answer": f"{item} has two purchase documents: invoice INV-{number} and the receipt that goes with it.",
+            "given": {},
+            "intent": "purchase_documents",
+            "answer_shape": "document_list",
+            "state": held | {"date": None} if loses_date else held,
+        },
+    ]
+    tags = {"conversation": f"c{number}", "scenario": f"s{number % SCENARIOS:02}", "family": family}
+    if family == "pronoun_followup":  # only the last question can do without naming the item
+        steps[0]["family"] = steps[1]["family"] = "canonical"
+    return [
+        tags | {"turn": turn, "user": question.format(**held), **step, "evidence": [{"id": number}]}
+        for turn, (question, step) in enumerate(zip(QUESTIONS[family], steps, strict=True), 1)
+    ]
+
+
+def conversations(turns: int, lose_every: int = 20) -> Iterator[list[dict]]:
+    chance = random.Random(1)
+    for number in range(turns // 3):
+        yield conversation(number, chance, loses_date=number % lose_every == lose_every - 1)
+
+
+def write_trees(root: Path, scenarios: int = SCENARIOS) -> None:
+    (root / "trees").mkdir(parents=True, exist_ok=True)
+    for number in range(scenarios):
+        (root / "trees" / f"s{number:02}.yaml").write_text(TREE.format(id=f"s{number:02}"))
+
+
+def write_lines(file: Path, records) -> Path:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("w", encoding="utf-8") as lines:
+        lines.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    return file
+
+
+def write_project(root: Path, turns: int, lose_every: int = 20) -> Path:
+    """Gives the file of turn results."""
+    write_trees(root)
+    records = (turn for played in conversations(turns, lose_every) for turn in played)
+    return write_lines(root / "reports" / "turns" / "turns.jsonl", records)
