@@ -61,7 +61,7 @@ def conversation(number: int, chance: random.Random, loses_date: bool) -> list[d
     steps = [
         {
             "node": "stock",
-            "answer": f"{scope['warehouse']} held {item} and {number} other positions on that day, by the latest count.",
+            "answer": f"{scope['warehouse']} held {item} and {number} other positions then, by the latest count.",
             "given": scope,
             "intent": "stock_on_date",
             "answer_shape": "item_list",

@@ -1,7 +1,7 @@
 """A project: its trees and wordings, and the judging of turns against them."""
 
 import shlex
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -12,60 +12,98 @@ from treeaccept.api.result import Result
 from treeaccept.judge.conversations import tally_conversations
 from treeaccept.judge.rules import Rules
 from treeaccept.judge.tally import Tally
+from treeaccept.judge.understood import understood, unmatched
 from treeaccept.judge.verdict import judge_trees
+from treeaccept.load.config import load_config
 from treeaccept.load.scenarios import authored_files, load_scenarios
+from treeaccept.model.config import Config
 from treeaccept.model.errors import refuse, suggest
 from treeaccept.model.paths import label, visible_files
 from treeaccept.model.tree import Scenario
 from treeaccept.model.turn import Conversation
 from treeaccept.read import read_file
-from treeaccept.read.records import conversations_of, turn_from_python
+from treeaccept.read.mapping import Paths
+from treeaccept.read.turns import conversations_of, turn_from_python
 
 AnyPath = str | PathLike[str]
 Progress = Callable[[int], None]  # is told how many more turns are done
 
 
-def load_project(root: AnyPath = ".", *, trees: AnyPath | None = None, families: AnyPath | None = None) -> "Project":
-    """Reads a project's trees and wordings, and raises `InputError` with all their faults."""
+def load_project(
+    root: AnyPath = ".", *, trees: AnyPath | None = None, families: AnyPath | None = None, needs_trees: bool = True
+) -> "Project":
+    """Reads a project's settings, trees and wordings, and raises `InputError` with all their faults."""
     base = Path(root)
-    trees_at = Path(trees or base / "trees")
-    beside_trees = trees_at.parent / "paraphrase_families"
-    families_at = Path(families or (beside_trees if beside_trees.is_dir() else base / "paraphrase_families"))
-    if families and not families_at.exists():
+    config = load_config(base)
+    trees_at = Path(trees or base / (config.trees or "trees"))
+    families_at = Path(families) if families else _families_for(trees_at, base, config)
+    if (families or config.families) and not families_at.exists():
         raise refuse(label(families_at, base), None, "does not exist; check the path")
     scenarios = load_scenarios(authored_files(trees_at), authored_files(families_at), base, bool(families or not trees))
-    if not scenarios:
+    if not scenarios and (needs_trees or trees):
         raise refuse(label(trees_at, base), None, "has no scenario trees; add one, or name their folder with --trees")
     named = {"--trees": trees, "--families": families}
     options = [word for flag, path in named.items() if path for word in (flag, label(Path(path), base))]
-    return Project(base, scenarios, options)
+    return Project(base, config, scenarios, options)
+
+
+def _families_for(trees: Path, root: Path, config: Config) -> Path:
+    if config.families:
+        return root / config.families
+    beside = trees.parent / "paraphrase_families"
+    return beside if beside.is_dir() else root / "paraphrase_families"
 
 
 @dataclass
 class Project:
     root: Path
+    config: Config
     scenarios: dict[str, Scenario]
     options: list[str]  # how a command finds the same project
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.scenarios, {})
+        return Rules(self.scenarios, {name: slot.aliases for name, slot in self.config.slots.items()})
 
-    def judge(self, *results: AnyPath, scenarios: Collection[str] = (), progress: Progress | None = None) -> Result:
+    @property
+    def out(self) -> Path:
+        return self.root / self.config.out
+
+    def judge(
+        self,
+        *results: AnyPath,
+        scenarios: Collection[str] = (),
+        format: str | None = None,
+        progress: Progress | None = None,
+    ) -> Result:
         """Judges files and folders of turn results; by default, `reports/turns`."""
-        chosen = self._chosen(scenarios)
-        paths = [Path(path) for path in results] or [self.root / "reports" / "turns"]
-        files = {file.resolve(): file for path in paths for file in (visible_files(path) if path.is_dir() else [path])}
-        conversations = (found for file in files.values() for found in read_file(file, label(file, self.root)))
+        chosen, conversations = self._chosen(scenarios), self.conversations(*results, format=format)
         tally = tally_conversations(self.rules, _told(conversations, progress) if progress else conversations)
-        names = [label(path, self.root) for path in paths]
-        return self._result(tally, chosen, ", ".join(names), names if results else [])
+        names = [label(path, self.root) for path in self._paths(results)]
+        arguments = (names if results else []) + (["--format", format] if format else [])
+        return self._result(tally, chosen, ", ".join(names), arguments)
 
     def judge_turns(self, turns: Iterable[Mapping[str, Any]], *, scenarios: Collection[str] = ()) -> Result:
         """Judges turn results given as dicts. In messages, the first is `<turns>:1`."""
         chosen, path = self._chosen(scenarios), "<turns>"
         read = (turn_from_python(turn, path, number) for number, turn in enumerate(turns, 1))
         return self._result(tally_conversations(self.rules, conversations_of(read, path)), chosen, path, [])
+
+    def turns(self, *results: AnyPath, format: str | None = None) -> Iterator[dict[str, Any]]:
+        """The turns of any results as native records, tagged as they were bound, and without credentials."""
+        return understood(self.rules, self.conversations(*results, format=format))
+
+    def conversations(self, *results: AnyPath, format: str | None = None) -> Iterator[Conversation]:
+        paths = Paths(self.config.read)
+        for file in self._files(results):
+            yield from (found for found in read_file(file, label(file, self.root), paths, format) if found.turns)
+
+    def _paths(self, results: Sequence[AnyPath]) -> list[Path]:
+        return [Path(path) for path in results] or [self.root / path for path in self.config.results]
+
+    def _files(self, results: Sequence[AnyPath]) -> list[Path]:
+        files = (file for path in self._paths(results) for file in (visible_files(path) if path.is_dir() else [path]))
+        return list({file.resolve(): file for file in files}.values())
 
     def _chosen(self, names: Collection[str]) -> list[Scenario]:
         for name in names:
@@ -76,7 +114,7 @@ class Project:
     def _result(self, tally: Tally, chosen: list[Scenario], source: str, arguments: list[str]) -> Result:
         if not tally.turns:
             raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
-        result = Result(judge_trees(chosen, tally), tally.turns, tally.context_turns)
+        result = Result(judge_trees(chosen, tally), tally.turns, tally.context_turns, unmatched(self.rules, tally))
         for task in result.tasks:
             families = [word for family in task.failing_families for word in ("--family", family)]
             task.check_command = shlex.join(

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-COMMANDS = ("run",)
+COMMANDS = ("run", "turns")
 SHOWN_PROBLEMS = 50
 
 

@@ -5,18 +5,20 @@ from pathlib import Path
 import click
 
 from treeaccept import api
+from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
 from treeaccept.report.files import MATRIX_MD
 from treeaccept.report.terminal import summary
 
-PATH = click.Path(path_type=Path)
-
 
 @click.command()
-@click.argument("results", nargs=-1, type=PATH)
-@click.option("--trees", type=PATH, metavar="DIR", help="The scenario trees.  [default: trees]")
-@click.option("--families", type=PATH, metavar="DIR", help="The wordings.  [default: paraphrase_families]")
-@click.option("--out", type=PATH, metavar="DIR", help="Where the matrix and routing.json go.  [default: reports]")
+@click.argument("results", nargs=-1, type=options.PATH)
+@options.trees
+@options.families
+@options.log_format
+@click.option(
+    "--out", type=options.PATH, metavar="DIR", help="Where the matrix and routing.json go.  [default: reports]"
+)
 @click.option("--scenario", multiple=True, metavar="ID", help="Judge only this scenario. Writes only with --out.")
 @click.option("--task", metavar="ID", help="Exit 0 if this task is fixed, whatever else fails. Writes only with --out.")
 @click.option("--family", multiple=True, metavar="NAME", help="With --task: a family that must show the fix.")
@@ -25,6 +27,7 @@ def run(
     results: tuple[Path, ...],
     trees: Path | None,
     families: Path | None,
+    format: str | None,
     out: Path | None,
     scenario: tuple[str, ...],
     task: str | None,
@@ -41,9 +44,9 @@ def run(
     if task:
         scenario = tuple(name for name in project.scenarios if task.startswith(f"{name}/"))
     with progress_bar("Judging") as progress:
-        result = project.judge(*results, scenarios=scenario, progress=progress)
+        result = project.judge(*results, scenarios=scenario, format=format, progress=progress)
     passed = result.is_fixed(task, family) if task else result.accepted
-    folder = out or (None if scenario else Path("reports"))
+    folder = out or (None if scenario else project.out)
     if folder:
         result.write(folder)
     click.echo(summary(result, verbose))

@@ -9,6 +9,7 @@ import msgspec
 
 from treeaccept.judge.labels import labelled_values
 from treeaccept.judge.node_checks import among
+from treeaccept.judge.shown import fields_of, rows_of, shows
 from treeaccept.judge.step import Miss, Misses, Step, failed, unrecorded
 from treeaccept.judge.texts import fill, unfilled
 from treeaccept.model.tree import Order
@@ -35,7 +36,7 @@ def answer_shape(step: Step) -> Misses:
 
 
 def fields(step: Step) -> Misses:
-    wanted, shown = step.way.node.fields, step.turn.fields
+    wanted, shown = step.way.node.fields, fields_of(step.turn)
     if shown is None:
         return unrecorded("fields")
     misses: list[Miss] = []
@@ -52,21 +53,23 @@ def _field_is(step: Step, label: str, value: Any, wanted: Any) -> Misses:
     expected = fill(wanted, step, from_turn=False) if isinstance(wanted, str) else wanted
     if expected is None and value not in (None, ""):
         return unfilled(wanted, label)
-    return None if same(expected, value) else _wrong_field(step, label, expected, value)
+    return None if shows(step.turn, value, expected) else _wrong_field(step, label, expected, value)
 
 
 def _field_is_backed(step: Step, label: str, value: Any) -> Misses:
     if step.evidence is None and value not in (None, ""):
         return unrecorded("evidence", label)
     backed = [found for key, found in labelled_values(step.evidence) if key and step.way.labels.alike(key, label)]
-    if value != "" and any(same(value, found) for found in backed):
+    if value != "" and any(shows(step.turn, value, found) for found in backed):
         return None
     return _wrong_field(step, label, backed[0] if backed else None, value)
 
 
 def _wrong_field(step: Step, label: str, expected: Any, value: Any) -> list[Miss]:
     if value in (None, ""):
-        shown_as = _label_of(expected, step.turn.fields)
+        shown_as = _label_of(expected, fields_of(step.turn))
+        if step.turn.fields is None and not shown_as and mentions(step.turn.answer or "", expected):
+            return unrecorded("fields")  # it is in the prose, where no label can be read
         note = "the answer shows no {slot}" + (": {expected} stands under {detail}" if shown_as else "")
         return failed(note, label, expected, None, shown_as)
     true_label = _label_of(value, step.evidence)
@@ -82,7 +85,7 @@ def _label_of(value: Any, records: Any) -> str | None:
 
 def order(step: Step) -> Misses:
     wanted = cast(Order, step.way.node.order)
-    by, direction, rows = wanted.by, wanted.direction, step.turn.rows
+    by, direction, rows = wanted.by, wanted.direction, rows_of(step.turn)
     if rows is None:
         return unrecorded("rows", by)
     values = [value for row in rows if (value := step.way.labels.get(row, by)) is not None and value != ""]
@@ -97,6 +100,8 @@ def order(step: Step) -> Misses:
         return failed(note + ": {slot} runs {actual}, not {expected}", by, direction, values)
     if not all(sorted_as):
         return [Miss("unjudged", "{slot} {actual} can be read in two ways; record it as ISO", by, direction, values)]
+    if not values and step.turn.rows is None:
+        return unrecorded("rows", by)
     if len(values) < len(rows):
         return [Miss("unjudged", "a row has no {slot}; record it in each of rows", by)]
     if all(first == second for first, second in pairwise(readings[0])):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from treeaccept.judge.blame import Losses
 from treeaccept.judge.identify import Identifier
 from treeaccept.judge.memory import Memory
-from treeaccept.judge.rules import Rules
+from treeaccept.judge.rules import Place, Rules
 from treeaccept.judge.step import Step
 from treeaccept.judge.tally import Tally, count_findings
 from treeaccept.model.errors import TOO_DEEP, refuse
@@ -17,9 +17,9 @@ def tally_conversations(rules: Rules, conversations: Iterable[Conversation]) -> 
     unseen = {name: set(scenario.optional_slots) for name, scenario in rules.scenarios.items()}
     for conversation in conversations:
         path, memory, losses = conversation.path, Memory(rules.labels), Losses()
-        for turn, place, match in identifier.identify(conversation):
+        for turn, place, match, passed in identifier.identify(conversation):
             try:
-                step = memory.add(turn, place, match)
+                step = memory.add(turn, place, match, passed)
                 if place:
                     _judge(step, memory.steps, losses, path, tally)
                 else:
@@ -30,9 +30,9 @@ def tally_conversations(rules: Rules, conversations: Iterable[Conversation]) -> 
                 raise refuse(path, turn.line, TOO_DEEP) from None
             if place and step.held and (slots := unseen[step.way.id.scenario]):
                 slots.difference_update(step.held)
-            if place and not step.parent and place.by_parent and (source := _came_from(step, memory)):
+            if place and not step.parent and (source := _came_from(step, place, memory)):
                 tally.count_undeclared(source, path, memory.steps)
-        tally.turns += len(memory.steps)
+        tally.turns += len(conversation.turns)
     for name, scenario in rules.scenarios.items():
         tally.slots_held.update((name, slot) for slot in scenario.optional_slots if slot not in unseen[name])
     return tally
@@ -48,11 +48,9 @@ def _judge(step: Step, steps: list[Step], losses: Losses, path: str, tally: Tall
         count_findings(samples, losses.rule(step, misses), path, steps)
 
 
-def _came_from(step: Step, memory: Memory) -> str | None:
-    """The latest other node of the same tree."""
-    earlier = (
-        (other.index, place.name)
-        for place, other in memory.latest.items()
-        if other is not step and place.scenario is step.way.scenario
-    )
-    return max(earlier, default=(0, None))[1]
+def _came_from(step: Step, place: Place, memory: Memory) -> str | None:
+    """For a turn with no parent: the latest other node of its tree, unless the turn did a parent's work itself."""
+    if not place.by_parent or not memory.latest.keys().isdisjoint(place.by_parent):
+        return None
+    earlier = (other for other in memory.latest.values() if other is not step and other.way.scenario is place.scenario)
+    return max(((other.index, other.way.id.node) for other in earlier), default=(0, None))[1]

@@ -1,8 +1,10 @@
 """Which node and family each turn of a conversation is: by its tags, else by its wording."""
 
-from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
+from treeaccept.judge.confirming import capabilities_of, confirms, joined
 from treeaccept.judge.rules import Place, Rules
 from treeaccept.judge.wordings import Match
 from treeaccept.model.errors import refuse, suggest
@@ -10,7 +12,8 @@ from treeaccept.model.tree import CANONICAL, family_name
 from treeaccept.model.turn import Conversation, Turn
 from treeaccept.text import fold
 
-Identified = tuple[Turn, Place | None, Match | None]
+Identified = tuple[Turn, Place | None, Match | None, Sequence[Place]]  # the last: nodes whose work it did on the way
+Choice = TypeVar("Choice")
 _family_name = lru_cache(maxsize=1024)(family_name)
 
 
@@ -27,17 +30,39 @@ class Identifier:
         """Also writes the tags that it finds onto the turns. A turn with no place is context."""
         identified: list[Identified] = []
         seen: set[Place] = set()
+        is_free = all(turn.node is None for turn in conversation.turns)
         for turn in conversation.turns:
             try:
                 place, match = self._place_of(turn, seen)
             except _Unbound as error:
                 raise refuse(conversation.path, turn.line, str(error)) from None
+            if identified and not match:
+                asked, waiting, wording, passed = identified[-1]
+                if waiting and place in (None, waiting) and confirms(turn, asked, waiting.alone.node):
+                    identified[-1] = (joined(asked, turn), waiting, wording, passed)
+                    turn.scenario, turn.node, turn.family = asked.scenario, asked.node, asked.family
+                    continue
+            passed = ()
+            if is_free and not place:
+                *passed, place = self._by_capability(turn, seen) or [None]
+                seen.update(passed)
             if place:
                 seen.add(place)
                 turn.scenario, turn.node = place.scenario.id, place.name
                 turn.family = turn.family or (match.wording.family if match else CANONICAL)
-            identified.append((turn, place, match))
+            identified.append((turn, place, match, passed))
         return identified
+
+    def _by_capability(self, turn: Turn, seen: set[Place]) -> list[Any]:
+        """The nodes whose capabilities ran. The last is the one that the user asked for: the furthest down the tree."""
+        scenarios, _ = self._tagged(turn.scenario, None)
+        found: list[Place] = []
+        for name in capabilities_of(turn) or ():
+            before = seen.union(found)
+            places = [place for place in self.rules.by_capability.get(name, ()) if place.scenario.id in scenarios]
+            places = _prefer(places, partial(_may_follow, seen=before))
+            found += places if len(places) == 1 and places[0] not in found else ()
+        return sorted(found, key=lambda place: (place.scenario.depth[place.name], place.scenario.id, place.name))
 
     def _place_of(self, turn: Turn, seen: set[Place]) -> tuple[Place | None, Match | None]:
         if turn.family:
@@ -103,12 +128,16 @@ class Identifier:
         place, source = self._place(match), match.wording.source
         if source:
             return self.rules.places[match.wording.scenario][source] in seen
-        return not seen.isdisjoint(place.by_parent) if seen else not place.by_parent
+        return _may_follow(place, seen)
+
+
+def _may_follow(place: Place, seen: set[Place]) -> bool:
+    return not seen.isdisjoint(place.by_parent) if seen else not place.by_parent
 
 
 def _named(name: str, names: Collection[str]) -> list[str]:
     return [name] if name in names else [other for other in names if fold(other) == fold(name)]
 
 
-def _prefer(matches: Iterable[Match], wanted: Callable[[Match], bool]) -> list[Match]:
-    return list(filter(wanted, matches)) or list(matches)
+def _prefer(choices: list[Choice], wanted: Callable[[Choice], bool]) -> list[Choice]:
+    return list(filter(wanted, choices)) or choices

@@ -1,18 +1,10 @@
 """The names under which records keep a slot."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from treeaccept.model.turn import Slots
-from treeaccept.text import fold
-
-
-@lru_cache(maxsize=10_000)
-def spelling(label: str) -> str:
-    """`As of`, `asOf` and `as_of` are spelled alike."""
-    return re.sub(r"[\W_]+", "", fold(label)) or label
+from treeaccept.text import spelling
 
 
 class Labels:

@@ -1,8 +1,10 @@
 """A conversation so far, and from it the next turn's parent, what it holds and what it should hold."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from treeaccept.judge import calls
+from treeaccept.judge.confirming import capabilities_of
 from treeaccept.judge.given import caught_values, mentioned_anchors
 from treeaccept.judge.labels import Labels
 from treeaccept.judge.rules import Place
@@ -28,7 +30,7 @@ class Memory:
         self.said: set[str] = set()
         self.results: list[Any] = []
 
-    def add(self, turn: Turn, place: Place | None, match: Match | None) -> Step:
+    def add(self, turn: Turn, place: Place | None, match: Match | None, passed: Sequence[Place]) -> Step:
         step = Step(turn, len(self.steps), None, None, {}, self.said)
         labels = place.labels if place else self.labels
         if place:
@@ -44,6 +46,8 @@ class Memory:
         if place:
             self._expect(step)
             self.latest[place], self.last_judged = step, step.index
+            for other in passed:
+                self.latest[other] = step
         if turn.tool_calls is not None and not turn.tool_calls:
             self._answer_from_context(step)
         self.steps.append(step)
@@ -75,8 +79,7 @@ class Memory:
 
     def _observe(self, step: Step, labels: Labels) -> None:
         turn, state = step.turn, step.turn.state
-        ran = turn.capability
-        step.ran, step.evidence = ([ran] if ran else []) if isinstance(ran, str) else ran, turn.evidence
+        step.ran, step.evidence = capabilities_of(turn), turn.evidence
         if turn.tool_calls is not None:
             arguments = self._observe_calls(step, turn.tool_calls)
             if state is None:
@@ -89,8 +92,6 @@ class Memory:
         results = calls.results_of(made)
         self.results += results or ()
         step.turn.error = step.turn.error or error
-        if step.ran is None:
-            step.ran = [call.name for call in made]
         if step.evidence is None:
             step.evidence = results
         return arguments

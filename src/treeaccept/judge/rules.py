@@ -68,3 +68,11 @@ class Rules:
     @cached_property
     def matcher(self) -> Matcher:
         return Matcher(wording for scenario in self.scenarios.values() for wording in scenario.wordings)
+
+    @cached_property
+    def by_capability(self) -> dict[str, list[Place]]:
+        found: dict[str, list[Place]] = {}
+        for place in (place for places in self.places.values() for place in places.values()):
+            for name in place.scenario.tree.nodes[place.name].capability:
+                found.setdefault(name, []).append(place)
+        return found

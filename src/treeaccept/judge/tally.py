@@ -103,7 +103,8 @@ class Tally:
 
     def count_context(self, turn: Turn) -> None:
         self.context_turns += 1
-        self.context_texts[(turn.user or "")[:500]] += 1
+        if turn.user:
+            self.context_texts[turn.user[:500]] += 1
         if len(self.context_texts) > 2 * CONTEXT_TEXTS:
             self.context_texts = Counter(dict(self.context_texts.most_common(CONTEXT_TEXTS)))
 

@@ -58,7 +58,7 @@ class Document:
         self.problems.append(Problem(self.path, line, message))
 
 
-def read_document(file: Path, path: str) -> Document:
+def read_document(file: Path, path: str, may_be_empty: bool = False) -> Document:
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
@@ -72,7 +72,10 @@ def read_document(file: Path, path: str) -> Document:
         raise refuse(path, data.count(b"\n", 0, error.start) + 1, "is not UTF-8; save it as UTF-8") from None
     if file.suffix.lower() == ".json":  # YAML reads all of JSON but for tabs and escaped emoji
         text = _ESCAPED_PAIR.sub(lambda pair: str(json.loads(f'"{pair[0]}"')), text.replace("\t", " "))
-    return parse_document(text, path)
+    document = parse_document(text, path)
+    if not document.root.value and not may_be_empty:
+        raise refuse(path, 1, "is empty; fill it in or delete it")
+    return document
 
 
 def parse_document(text: str, path: str) -> Document:
@@ -102,11 +105,10 @@ class _Composer:
             self.compose(next(self.events), 0) for event in self.events if isinstance(event, yaml.DocumentStartEvent)
         )
         roots = [root for root in found if not root.is_null]
-        if not roots:
-            raise refuse(self.document.path, 1, "is empty; fill it in or delete it")
         if roots[1:]:
             raise refuse(self.document.path, roots[1].line, "holds a second document; give each its own file")
-        self.document.root = roots[0]
+        if roots:
+            self.document.root = roots[0]
 
     def compose(self, event: Any, depth: int) -> Item:
         line = event.start_mark.line + 1

@@ -228,6 +228,14 @@ class Scenario:
         return list(TopologicalSorter(parents).static_order())
 
     @cached_property
+    def depth(self) -> dict[str, int]:
+        """The length of the longest path from the root to each node."""
+        depth: dict[str, int] = {}
+        for name in self.parents_first:
+            depth[name] = max((depth[edge.source] + 1 for edge in self.incoming[name]), default=0)
+        return depth
+
+    @cached_property
     def objects(self) -> set[str]:
         return {slot for edge in self.tree.edges for slot in edge.invariants.objects}
 

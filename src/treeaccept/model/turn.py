@@ -52,3 +52,7 @@ class Turn(Struct, omit_defaults=True, gc=False):
 class Conversation(NamedTuple):
     path: str
     turns: list[Turn]  # in the order in which they were spoken
+
+
+KEYS = tuple(key for key in Turn.__struct_fields__ if key != "line")
+TAGS = ("scenario", "node", "family", "given")

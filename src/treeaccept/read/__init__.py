@@ -1,16 +1,127 @@
-"""Files of turn results to conversations."""
+"""Files of turn results, in any known format, to conversations."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import ExitStack
+from importlib import import_module
+from itertools import chain
+from pathlib import Path, PurePath
+from typing import Any, BinaryIO
 
-from treeaccept.model.errors import refuse
+from treeaccept.model.errors import TOO_DEEP, InputError, refuse
+from treeaccept.model.printable import clip, some_of
 from treeaccept.model.turn import Conversation
-from treeaccept.read.native import read_lines
+from treeaccept.read.formats import native
+from treeaccept.read.mapping import Paths
+from treeaccept.read.records import Record, document_records, first_of, line_records, parse_json
+from treeaccept.text import mask
+
+JSON_FORMATS = ("promptfoo", "deepeval", "inspect", "otel", "rasa", "chat", "native")  # in the order of trying
+FORMATS = (*JSON_FORMATS, "csv", "excel")
+_BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".xlsx": "excel", ".xlsm": "excel", ".xls": "excel", ".ods": "excel"}
+_BOM = b"\xef\xbb\xbf"
 
 
-def read_file(file: Path, path: str) -> Iterator[Conversation]:
+def read_file(file: Path, path: str, paths: Paths, format: str | None = None) -> Iterator[Conversation]:
+    """`path` is the file's name in messages."""
+    suffix = PurePath(file.name.lower().removesuffix(".gz")).suffix
+    format = format or _BY_SUFFIX.get(suffix)
     try:
-        with file.open("rb") as stream:
-            yield from read_lines(stream, path)
+        with ExitStack() as stack:
+            stream = _seekable(stack.enter_context(file.open("rb")), path, stack)
+            if format in ("csv", "excel"):
+                table = _reader("table")
+                yield from (table.read_csv if format == "csv" else table.read_excel)(stream, path, paths)
+            else:
+                yield from _read_json(stream, path, paths, format, suffix in (".jsonl", ".ndjson"))
     except OSError as error:
         raise refuse(path, None, f"cannot be read ({error.strerror}); check the path") from None
+
+
+def _reader(name: str) -> Any:
+    return import_module(f"treeaccept.read.formats.{name}")
+
+
+def _seekable(stream: Any, path: str, stack: ExitStack) -> BinaryIO:
+    """Gzip and pipes are spooled to a temporary file, since lines are read twice."""
+    zipped = stream.peek(2).startswith(b"\x1f\x8b")
+    if zipped or not stream.seekable():
+        import gzip
+        import shutil
+        import tempfile
+        import zlib
+
+        source, stream = (
+            gzip.GzipFile(fileobj=stream) if zipped else stream,
+            stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115,
+        )
+        try:
+            shutil.copyfileobj(source, stream)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            stream.seek(0)
+            line = 1 + sum(data.endswith(b"\n") for data in stream)
+            raise refuse(path, line, "the gzip data is cut off or damaged; compress the file again") from None
+        stream.seek(0)
+    stream.seek(len(_BOM) if stream.read(len(_BOM)) == _BOM else 0)
+    result: BinaryIO = stream
+    return result
+
+
+def _read_json(stream: BinaryIO, path: str, paths: Paths, format: str | None, by_name: bool) -> Iterator[Conversation]:
+    start = stream.tell()
+    is_lines = _is_lines(stream, path, by_name)
+    stream.seek(start)
+    records = line_records(stream, path) if is_lines else iter(document_records(stream, path))
+    first = next(records, None)
+    if first is None:
+        return
+    format = format or _format_of(first, paths)
+    if format == "native" and is_lines:
+        stream.seek(start)
+        yield from native.read_lines(stream, path, paths)
+        return
+    latest = first
+    try:
+        yield from _reader(format).read((latest := record for record in chain([first], records)), paths)
+    except RecursionError:
+        raise latest.fault(TOO_DEEP) from None
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        what = f"has no {error}" if isinstance(error, KeyError) else "has a part of the wrong type"
+        raise latest.fault(f"this {format} record {what}; export it again, or name another --format") from None
+
+
+def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
+    """Whether each line is a record, rather than the file being one JSON value."""
+    lines = ((number, data) for number, data in enumerate(stream, 1) if not data.isspace())
+    number, first = next(lines, (0, b""))
+    if not first:
+        return True
+    opening = first.lstrip()[:1]
+    if opening not in b"{[" and not by_name:
+        formats = "JSON, JSON lines, .csv or .xlsx"
+        if first.startswith(b"PK"):
+            raise refuse(path, 1, "is a zip archive; unpack it (for Inspect: `inspect log convert --to json`)")
+        if opening in b"\xff\xfe\0":
+            raise refuse(path, 1, "is not UTF-8; save it as UTF-8")
+        seen = clip(mask(first[:500].decode(errors="replace").strip()), 60)
+        raise refuse(path, number, f"is in no known format (it starts `{seen}`); save it as {formats}, or move it away")
+    if first.strip() in (b"{", b"["):
+        return False
+    if next(lines, None) is None:
+        return opening != b"["
+    try:
+        parse_json(first, path, number)
+    except InputError:
+        return by_name
+    return True
+
+
+def _format_of(record: Record, paths: Paths) -> str:
+    value = record.value
+    if isinstance(first_of(value, "conversation"), str | int) and first_of(value, "user", "answer", "node") is not None:
+        return "native"
+    for name in JSON_FORMATS:
+        if _reader(name).recognises(record, paths):
+            return name
+    seen = f"the keys {some_of(list(value), 10)}" if isinstance(value, dict) and value else f"a {type(value).__name__}"
+    mend = "add `conversation`, or say where it is under `read:` in treeaccept.yaml, or name a --format"
+    raise record.fault(f"no reader knows this record (saw {seen}); {mend}")

@@ -1,20 +1,75 @@
-"""JSON to records and turns, and a conversation's turns to their order."""
+"""JSON to records that know their lines."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from operator import attrgetter
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import msgspec
 
 from treeaccept.model.errors import TOO_DEEP, InputError, refuse
-from treeaccept.model.turn import Conversation, Turn
 
+MAX_DOCUMENT = 10**9  # bytes of JSON that are read as one piece
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-_decode_turn = msgspec.json.Decoder(Turn).decode
-_POSITION = attrgetter("turn")
+Shape = TypeVar("Shape")
+
+
+class Record(NamedTuple):
+    value: Any
+    path: str
+    line: int
+    source: bytes = b""  # its JSON, if that spans lines
+
+    def fault(self, message: str) -> InputError:
+        return refuse(self.path, self.line, message)
+
+    def shaped(self, shape: type[Shape], mend: str) -> Shape:
+        try:
+            return msgspec.convert(self.value, shape)
+        except msgspec.ValidationError as error:
+            fault = str(error).replace(" - at `$.", " in `").replace("Object missing required field", "a record has no")
+            raise self.fault(f"{fault[0].lower()}{fault[1:]}; {mend}") from None
+
+    def items(self, *keys: str) -> list["Record"]:
+        """The items of the list under these keys; none if it is absent."""
+        values = self.value
+        for key in keys:
+            values = values.get(key) if isinstance(values, dict) else values
+        if values is not None and not isinstance(values, list):
+            raise self.fault(f"`{'.'.join(keys)}` is not a list; export the file again")
+        try:
+            places = list(self._places(keys)) if values and self.source else []
+        except (ValueError, KeyError):  # JSON that only the lenient parser takes: every item gets the first line
+            places = []
+        places = places or [(self.line, b"")] * len(values or ())
+        return [Record(value, self.path, *place) for value, place in zip(values or (), places, strict=True)]
+
+    def _places(self, keys: tuple[str, ...]) -> Iterator[tuple[int, bytes]]:
+        inner = self.source
+        for key in keys:
+            inner = bytes(msgspec.json.decode(inner, type=dict[str, msgspec.Raw])[key])
+        line, counted, end = self.line, 0, self.source.find(inner)
+        for item in map(bytes, msgspec.json.decode(inner, type=list[msgspec.Raw])):
+            start = self.source.find(item, end)
+            line, counted, end = line + self.source.count(b"\n", counted, start), start, start + len(item)
+            yield line, item if b"\n" in item else b""
+
+
+def line_records(file: BinaryIO, path: str) -> Iterator[Record]:
+    for number, data in enumerate(file, 1):
+        if data.strip():
+            yield Record(parse_json(data, path, number), path, number)
+
+
+def document_records(file: BinaryIO, path: str) -> list[Record]:
+    """The items of an array, or else the one value."""
+    start = file.tell()
+    if file.seek(0, 2) > MAX_DOCUMENT:
+        raise refuse(path, 1, "is one JSON value of more than 1 GB; split it, or write one record a line")
+    file.seek(start)
+    data = file.read()
+    record = Record(parse_json(data, path, 1), path, 1, data if b"\n" in data.rstrip() else b"")
+    return record.items() if isinstance(record.value, list) else [record]
 
 
 def parse_json(data: bytes, path: str, line: int) -> Any:
@@ -27,13 +82,17 @@ def parse_json(data: bytes, path: str, line: int) -> Any:
             value = json.loads(data.decode("utf-8-sig"), parse_constant=lambda _: None)
             return json.loads(_LONE_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except UnicodeDecodeError as error:
-        raise refuse(path, line + data.count(b"\n", 0, error.start), "is not UTF-8; save it as UTF-8") from None
+        raise not_utf8(error, path, line) from None
     except json.JSONDecodeError as error:
         raise _not_json(error, path, line) from None
     except RecursionError:
         raise refuse(path, line, TOO_DEEP) from None
     except ValueError:
         raise refuse(path, line, "holds a number with thousands of digits; record it as text") from None
+
+
+def not_utf8(error: UnicodeDecodeError, path: str, line: int) -> InputError:
+    return refuse(path, line + error.object.count(b"\n", 0, error.start), "is not UTF-8; save it as UTF-8")
 
 
 def _not_json(error: json.JSONDecodeError, path: str, line: int) -> InputError:
@@ -46,52 +105,20 @@ def _not_json(error: json.JSONDecodeError, path: str, line: int) -> InputError:
     return refuse(path, line, f"is not valid JSON ({error.msg}, column {error.colno}); mend it or record it again")
 
 
-def to_turn(record: Any, path: str, line: int) -> Turn:
-    try:
-        turn = msgspec.convert(record, Turn)
-    except msgspec.ValidationError as error:
-        fault = str(error).replace(" - at `$.", " in `").replace("Object missing required field", "a record has no")
-        raise refuse(path, line, f"{fault[0].lower()}{fault[1:]}; correct it as docs/turn-results.md shows") from None
-    turn.line = line
-    return turn
+def embedded(value: Any) -> Any:
+    """What JSON in a string spells; any other value as it is."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+        try:
+            return parse_json(value.encode(), "", 1)
+        except InputError:
+            pass
+    return value
 
 
-def in_order(turns: list[Turn], path: str) -> Conversation:
-    """The turns of one conversation, which come in the order of their lines."""
-    numbered = [turn for turn in turns if turn.turn is not None]
-    numbered.sort(key=_POSITION)
-    for first, second in pairwise(numbered):
-        if first.turn == second.turn:
-            fault = f"turn {second.turn} of conversation `{second.conversation}` is also on line {first.line}"
-            raise refuse(path, second.line, f"{fault}; remove one, or give each conversation its own id")
-        if first.line > second.line and len(numbered) < len(turns):
-            line = next(turn.line for turn in turns if turn.turn is None)
-            raise refuse(path, line, "has no `turn`, and the others of its conversation are out of order; add it")
-    return Conversation(path, numbered if len(numbered) == len(turns) else turns)
-
-
-def conversations_of(turns: Iterable[Turn], path: str) -> Iterator[Conversation]:
-    grouped: dict[str, list[Turn]] = {}
-    for turn in turns:
-        grouped.setdefault(str(turn.conversation), []).append(turn)
-    return (in_order(group, path) for group in grouped.values())
-
-
-def turn_from_python(record: Any, path: str, number: int) -> Turn:
-    """By way of JSON, so that dates, tuples and the like are judged as they would be from a file."""
-    try:
-        data = json.dumps(record, default=msgspec.to_builtins).encode()
-    except RecursionError:
-        raise refuse(path, number, TOO_DEEP) from None
-    except (TypeError, ValueError) as error:
-        raise refuse(path, number, f"cannot be written as JSON ({error}); pass plain values") from None
-    return decode_turn(data, path, number)
-
-
-def decode_turn(data: bytes, path: str, line: int) -> Turn:
-    try:
-        turn = _decode_turn(data)
-    except (ValueError, RecursionError):
-        return to_turn(parse_json(data, path, line), path, line)
-    turn.line = line
-    return turn
+def first_of(values: Any, *keys: str) -> Any:
+    """The value under the first of these keys that has one."""
+    if isinstance(values, dict):
+        for key in keys:
+            if (value := values.get(key)) is not None:
+                return value
+    return None

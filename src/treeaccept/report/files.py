@@ -1,6 +1,7 @@
 """Writing reports: all of them or none, and never half of one."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,10 +12,17 @@ from treeaccept.model.errors import refuse
 MATRIX_MD = "scenario_acceptance_matrix.md"
 MATRIX_JSON = "scenario_acceptance_matrix.json"
 ROUTING_JSON = "routing.json"
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\\[)")
 
 
 def json_bytes(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
+
+
+def json_line(value: object) -> str:
+    """Characters that could steer a terminal or split the line are written as escapes."""
+    line = msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:

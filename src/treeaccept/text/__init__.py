@@ -1,6 +1,7 @@
 """What counts as the same value, as a mention, as an answer's lead, and as too sensitive to show."""
 
-from .folding import fold
+from .folding import fold, spelling
+from .labelled import shown_values
 from .leading import lead
 from .masking import is_sensitive, mask, mask_credentials, mask_value
 from .mentioning import mentions
@@ -18,5 +19,7 @@ __all__ = [
     "mask_value",
     "mentions",
     "same",
+    "shown_values",
     "sort_keys",
+    "spelling",
 ]

@@ -47,3 +47,9 @@ def _lower(text: str) -> str:
         return text.lower()
     text = normalize("NFKC", _INVISIBLE.sub("", text).replace("´", "'")).casefold()
     return text.replace("ё", "е").replace("\u0301", "").replace("\u2010", "-").replace("\u2212", "-")
+
+
+@lru_cache(maxsize=10_000)
+def spelling(label: str) -> str:
+    """`As of`, `asOf` and `as_of` are spelled alike."""
+    return "".join(filter(str.isalnum, fold(label))) or label

@@ -1,0 +1,25 @@
+"""`treeaccept turns`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from treeaccept import api
+from treeaccept.cli import options
+from treeaccept.report.files import json_line
+
+
+@click.command()
+@click.argument("results", nargs=-1, type=options.PATH)
+@options.trees
+@options.families
+@options.log_format
+def turns(results: tuple[Path, ...], trees: Path | None, families: Path | None, format: str | None) -> None:
+    """Print turn results as they were understood, as native JSON lines.
+
+    Where there are trees, each turn has the node and family that it was bound to.
+    """
+    project = api.load_project(trees=trees, families=families, needs_trees=False)
+    for turn in project.turns(*results, format=format):
+        sys.stdout.write(json_line(turn))

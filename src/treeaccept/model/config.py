@@ -1,0 +1,23 @@
+"""`treeaccept.yaml`"""
+
+from msgspec import field
+
+from treeaccept.model.authored import FORMAT, Authored, Text, Texts
+
+
+class Slot(Authored):
+    """The other names under which logs and answers keep a slot."""
+
+    aliases: Texts = ()
+
+
+class Config(Authored):
+    """Default paths, and how to read the project's own logs."""
+
+    format: int = FORMAT
+    trees: Text | None = None
+    families: Text | None = None
+    results: Texts = ("reports/turns",)
+    out: Text = "reports"
+    read: dict[Text, Text] = field(default_factory=dict)
+    slots: dict[Text, Slot] = field(default_factory=dict)

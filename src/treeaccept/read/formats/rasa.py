@@ -1,0 +1,66 @@
+"""Rasa's trackers, and bare lists of its events."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from treeaccept.model.turn import Conversation
+from treeaccept.read.dialogue import Values, conversation_of
+from treeaccept.read.mapping import Paths, tags_in
+from treeaccept.read.records import Record, first_of
+
+_HOUSEKEEPING = ("action_listen", "action_session_start", "action_extract_slots")
+_FALLBACKS = {"nlu_fallback", "action_default_fallback", "action_two_stage_fallback"}
+_RESETS = ("reset_slots", "restart", "session_started")
+
+
+def recognises(record: Record, paths: Paths) -> bool:
+    events = record.value if isinstance(record.value, list) else first_of(record.value, "events")
+    first = events[0] if isinstance(events, list) and events else record.value
+    is_event = isinstance(first_of(first, "event"), str) and not first.keys() & {"conversation", "user", "answer"}
+    return (is_event and not paths.reached(record.value) & {"user", "answer"}) or (
+        events == [] and "sender_id" in first
+    )
+
+
+def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
+    loose: dict[Any, list[Record]] = {}
+    for record in records:
+        sender = first_of(record.value, "sender_id")
+        if isinstance(record.value, list) or "events" in record.value:
+            events = record.items() if isinstance(record.value, list) else record.items("events")
+            yield conversation_of(record, _replay(events, paths), sender, paths.found(record))
+        else:
+            loose.setdefault(sender, []).append(record)
+    for sender, events in loose.items():
+        yield conversation_of(events[0], _replay(events, paths), sender or "1", {})
+
+
+def _replay(events: list[Record], paths: Paths) -> list[tuple[int, Values]]:
+    turns: list[tuple[int, Values]] = []
+    slots: Values = {}
+    slots_before: Values = {}
+    turn: Values = {}  # what comes before a session's first message belongs to no turn
+    tracks_work = any(record.value["event"] not in ("user", "bot") for record in events)
+    for record in events:
+        event, kind = record.value, record.value["event"]
+        if kind == "user":
+            slots_before = dict(slots)
+            intent = first_of(first_of(event.get("parse_data"), "intent"), "name")
+            turn = {"user": event.get("text"), "intent": intent, **tags_in(event.get("metadata"))}
+            turn |= {"capability": [], "state": dict(slots)} if tracks_work else {}
+            turns.append((record.line, turn))
+        elif kind == "bot" and event.get("text") is not None:
+            turn["answer"] = "\n\n".join(filter(None, (turn.get("answer"), event["text"])))
+        elif kind == "action" and event.get("name") not in (None, *_HOUSEKEEPING):
+            turn.setdefault("capability", []).append(event["name"])
+        elif kind == "action" and event.get("name") == "action_session_start":
+            turn = {}
+        elif kind == "slot" or kind in _RESETS:
+            slots = slots | {event["name"]: event.get("value")} if kind == "slot" else {}
+            turn["state"] = {name: value for name, value in slots.items() if value is not None}
+        elif kind == "rewind":
+            slots = slots_before
+        if kind in ("user", "action") and _FALLBACKS & {turn.get("intent"), event.get("name")}:
+            turn["heuristic"] = True
+        turn |= paths.found(record)
+    return turns

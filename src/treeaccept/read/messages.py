@@ -1,0 +1,134 @@
+"""Chat messages of any provider, in one shape."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from treeaccept.read.calls import Call, call_of, text_of
+from treeaccept.read.records import Record, embedded, first_of
+
+_ROLES = {
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("assistant", "ai", "aimessagechunk", "model", "bot"), "assistant"),
+    **dict.fromkeys(("tool", "function"), "tool"),
+    **dict.fromkeys(("system", "developer", "remove"), "system"),
+}
+_CALL_PARTS = ("tool_use", "server_tool_use", "mcp_tool_use", "tool_call")
+_CALL_ITEMS = ("function_call", "custom_tool_call", "mcp_call")
+
+
+class Returned(NamedTuple):
+    """What a tool gave back."""
+
+    id: Any
+    name: Any
+    result: Any
+    failed: bool
+
+
+@dataclass(slots=True)
+class Message:
+    record: Record
+    role: str  # user, assistant, tool or system
+    text: str | None = None
+    calls: list[Call] = field(default_factory=list)
+    returned: list[Returned] = field(default_factory=list)
+    metadata: Any = None
+    is_aside: bool = False  # said while working, and not the answer
+
+
+def is_message(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    kind = str(value.get("type"))
+    return (
+        "role" in value
+        or kind.lower() in _ROLES
+        or kind in ("reasoning", *_CALL_ITEMS)
+        or ("lc" in value and "kwargs" in value)
+        or ("parts" in value and "kind" in value)
+    )
+
+
+def messages_of(record: Record) -> list[Message]:
+    value = record.value
+    if not isinstance(value, dict):
+        raise record.fault("a message is not an object; export the transcript again")
+    if "role" not in value:
+        if "kind" in value and "parts" in value:
+            return _pydantic_ai(record)
+        if inner := first_of(value, "kwargs", "data"):  # LangChain's two wrappers
+            return [_chat(record, inner, first_of(inner, "role", "type") or value.get("type"))]
+        if str(value.get("type")).lower() not in _ROLES and "type" in value:
+            return [_responses_item(record)]
+    return [_chat(record, value, first_of(value, "role", "type"))]
+
+
+def _chat(record: Record, value: dict[str, Any], role: Any) -> Message:
+    """OpenAI, Anthropic, LangChain, Inspect and OpenTelemetry: a role, and a text or a list of parts."""
+    if str(role).lower() not in _ROLES:
+        raise record.fault(f"a message has the role `{role}`; use user, assistant, tool or system")
+    content = first_of(value, "content", "parts", "refusal")
+    metadata = value.get("metadata") or value.get("additional_kwargs") or value.get("response_metadata")
+    message = Message(record, _ROLES[role.lower()], text_of(content), metadata=metadata)
+    raw_calls = [*(value.get("tool_calls") or ()), *(value.get("invalid_tool_calls") or ())]
+    raw_calls += filter(None, [value.get("function_call")])
+    listed = bool(raw_calls)  # LangChain repeats its calls among the parts
+    for place, part in enumerate(content if isinstance(content, list) else ()):
+        kind = str(first_of(part, "type"))
+        if kind in _CALL_PARTS and not listed:
+            raw_calls.append(part)
+        elif kind.endswith("tool_result") or kind == "tool_call_response":
+            message.returned.append(_returned(part, first_of(part, "content", "result", "response")))
+            if message.role == "assistant":  # a tool that the provider ran: the answer follows in the same message
+                message.text = text_of(content[place + 1 :])
+    message.calls = [call_of(raw, record) for raw in raw_calls]
+    message.is_aside = len(message.calls) > len(message.returned) or value.get("phase") == "commentary"
+    if message.role == "tool" and not message.returned:
+        message.returned.append(_returned(value, content))
+    if message.role == "user" and message.returned and not message.text:
+        message.role = "tool"
+    return message
+
+
+def _returned(value: dict[str, Any], result: Any) -> Returned:
+    text = text_of(result) if isinstance(result, list) and all(first_of(part, "type") for part in result) else None
+    failed = value.get("is_error") or value.get("error") or value.get("status") == "error"
+    return Returned(
+        first_of(value, "tool_call_id", "tool_use_id", "call_id", "id"),
+        first_of(value, "name", "tool_name", "function"),
+        "" if result is None else embedded(text or result),
+        bool(failed or value.get("part_kind") == "retry-prompt" or value.get("outcome") in ("failed", "denied")),
+    )
+
+
+def _responses_item(record: Record) -> Message:
+    """An item of OpenAI's Responses API that is not a message."""
+    value, kind = record.value, str(record.value["type"])
+    if kind.endswith("_call_output"):
+        return Message(record, "tool", returned=[_returned(value, value.get("output"))])
+    if kind.endswith("_call"):
+        built_in = {
+            "name": kind.removesuffix("_call"),
+            "arguments": value.get("action"),
+            "result": value.get("results"),
+        }
+        call = call_of(value if kind in _CALL_ITEMS else value | built_in, record)
+        return Message(record, "assistant", calls=[call], is_aside=True)
+    return Message(record, "system")
+
+
+def _pydantic_ai(record: Record) -> list[Message]:
+    parts = [(str(part["part_kind"]), part) for part in record.value["parts"]]
+    metadata = record.value.get("metadata")
+    returned = [
+        _returned(part, part.get("content"))
+        for kind, part in parts
+        if kind.endswith("tool-return") or (kind == "retry-prompt" and part.get("tool_name"))
+    ]
+    if record.value["kind"] == "request":
+        prompts = [part["content"] for kind, part in parts if kind == "user-prompt"]
+        asked = [Message(record, "user", text_of(prompt), metadata=metadata) for prompt in prompts]
+        return [Message(record, "tool", returned=returned), *asked]
+    calls = [call_of(part, record) for kind, part in parts if kind.endswith("tool-call")]
+    text = text_of([part["content"] for kind, part in parts if kind == "text"])
+    return [Message(record, "assistant", text, calls, returned, metadata, is_aside=len(calls) > len(returned))]

@@ -1,0 +1,63 @@
+"""Records to turns, and turns to conversations."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+
+from treeaccept.model.errors import TOO_DEEP, refuse
+from treeaccept.model.turn import Conversation, Turn
+from treeaccept.read.records import Record, parse_json
+
+_decode_turn = msgspec.json.Decoder(Turn).decode
+_POSITION = attrgetter("turn")
+
+
+def to_turn(values: Any, path: str, line: int) -> Turn:
+    turn = Record(values, path, line).shaped(Turn, "correct it, or say where it is under `read:` in treeaccept.yaml")
+    turn.line = line
+    return turn
+
+
+def decode_turn(data: bytes, path: str, line: int) -> Turn:
+    try:
+        turn = _decode_turn(data)
+    except (ValueError, RecursionError):
+        return to_turn(parse_json(data, path, line), path, line)
+    turn.line = line
+    return turn
+
+
+def turn_from_python(record: Any, path: str, number: int) -> Turn:
+    """By way of JSON, so that dates, tuples and the like are judged as they would be from a file."""
+    try:
+        data = json.dumps(record, default=msgspec.to_builtins).encode()
+    except RecursionError:
+        raise refuse(path, number, TOO_DEEP) from None
+    except (TypeError, ValueError) as error:
+        raise refuse(path, number, f"cannot be written as JSON ({error}); pass plain values") from None
+    return decode_turn(data, path, number)
+
+
+def in_order(turns: list[Turn], path: str) -> Conversation:
+    """The turns of one conversation, which come in the order of their lines."""
+    numbered = [turn for turn in turns if turn.turn is not None]
+    numbered.sort(key=_POSITION)
+    for first, second in pairwise(numbered):
+        if first.turn == second.turn:
+            fault = f"turn {second.turn} of conversation `{second.conversation}` is also on line {first.line}"
+            raise refuse(path, second.line, f"{fault}; remove one, or give each conversation its own id")
+        if first.line > second.line and len(numbered) < len(turns):
+            line = next(turn.line for turn in turns if turn.turn is None)
+            raise refuse(path, line, "has no `turn`, and the others of its conversation are out of order; add it")
+    return Conversation(path, numbered if len(numbered) == len(turns) else turns)
+
+
+def conversations_of(turns: Iterable[Turn], path: str) -> Iterator[Conversation]:
+    grouped: dict[str, list[Turn]] = {}
+    for turn in turns:
+        grouped.setdefault(str(turn.conversation), []).append(turn)
+    return (in_order(group, path) for group in grouped.values())
