@@ -52,5 +52,7 @@ def _came_from(step: Step, place: Place, memory: Memory) -> str | None:
     """For a turn with no parent: the latest other node of its tree, unless the turn did a parent's work itself."""
     if not place.by_parent or not memory.latest.keys().isdisjoint(place.by_parent):
         return None
-    earlier = (other for other in memory.latest.values() if other is not step and other.way.scenario is place.scenario)
+    earlier = (
+        other for other in memory.latest.values() if other.index < step.index and other.way.scenario is place.scenario
+    )
     return max(((other.index, other.way.id.node) for other in earlier), default=(0, None))[1]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import structs
+
 from treeaccept.judge import calls
 from treeaccept.judge.confirming import capabilities_of
 from treeaccept.judge.given import caught_values, mentioned_anchors
@@ -11,7 +13,9 @@ from treeaccept.judge.rules import Place
 from treeaccept.judge.step import ROUTE_FAMILY, Step
 from treeaccept.judge.wordings import Match
 from treeaccept.model.turn import Slots, ToolCall, Turn
-from treeaccept.text import same
+from treeaccept.text import mentions, same
+
+LOOK_BACK = 200  # turns and tool results; a bound keeps long conversations linear
 
 
 def _filled(values: Slots) -> Slots:
@@ -28,7 +32,7 @@ class Memory:
         self.last_judged = -1
         self.given: dict[str, tuple[int, Any]] = {}  # the last value of each slot, and the turn that gave it
         self.said: set[str] = set()
-        self.results: list[Any] = []
+        self.results: list[ToolCall] = []
 
     def add(self, turn: Turn, place: Place | None, match: Match | None, passed: Sequence[Place]) -> Step:
         step = Step(turn, len(self.steps), None, None, {}, self.said)
@@ -41,13 +45,15 @@ class Memory:
             turn.given = labels.renamed(turn.given)
         elif turn.user:
             turn.given = self._infer_given(step, match)
+            if step.parent and step.held:
+                turn.given = self._named_instead(step, step.held) | turn.given
         if turn.given:
             self._take_given(step, turn.given)
         if place:
             self._expect(step)
             self.latest[place], self.last_judged = step, step.index
             for other in passed:
-                self.latest[other] = step
+                self.latest[other] = _on_the_way(step, other)
         if turn.tool_calls is not None and not turn.tool_calls:
             self._answer_from_context(step)
         self.steps.append(step)
@@ -89,11 +95,11 @@ class Memory:
 
     def _observe_calls(self, step: Step, made: list[ToolCall]) -> Slots | None:
         arguments, error = calls.arguments_of(made, step.way.node.capability if step.way else ())
-        results = calls.results_of(made)
-        self.results += results or ()
+        done = calls.succeeded(made)
+        self.results += done or ()
         step.turn.error = step.turn.error or error
-        if step.evidence is None:
-            step.evidence = results
+        if step.evidence is None and done is not None:
+            step.evidence = [call.result for call in done]
         return arguments
 
     def _infer_given(self, step: Step, match: Match | None) -> Slots:
@@ -101,6 +107,18 @@ class Memory:
             return caught_values(step, match.caught)
         way = step.way or (self.steps[self.last_judged].way if self.last_judged >= 0 else None)
         return mentioned_anchors(step.turn.user or "", way.anchors) if way else {}
+
+    def _named_instead(self, step: Step, held: Slots) -> Slots:
+        """A value that the turn holds in place of the one carried is no loss if the user has named it since."""
+        spoken = [earlier.turn for earlier in self.steps[max(step.parent.index + 1, step.index - LOOK_BACK) :]]
+        return {
+            slot: value
+            for slot, value in held.items()
+            if slot in step.way.carried
+            and slot in step.due
+            and not same(step.due[slot], value)
+            and any(mentions(turn.user or "", value) for turn in (step.turn, *spoken))
+        }
 
     def _take_given(self, step: Step, given: Slots) -> None:
         due, changed = step.due, []
@@ -118,18 +136,38 @@ class Memory:
         slot = invariants.selected_object
         if slot and slot not in step.due:
             _put(step.due, slot, step.way.anchors.get(slot))
+        if step.parent and step.parent.state_from_calls and step.held:
+            self._pick_among_several(step, step.held)
         if isinstance(invariants.route_family, str):
             step.due[ROUTE_FAMILY] = invariants.route_family
+
+    def _pick_among_several(self, step: Step, held: Slots) -> None:
+        """A parent that looked up several objects has none in focus, so the turn may go on with any of them."""
+        parent = step.parent
+        for slot in step.way.objects:
+            chosen = slot in self.given and self.given[slot][0] > parent.index
+            looked_up = calls.passed_value(parent.turn.tool_calls, slot, held.get(slot), step.way.labels)
+            if looked_up and not chosen and slot not in parent.failed_slots:
+                step.due[slot] = held[slot]
 
     def _answer_from_context(self, step: Step) -> None:
         turn = step.turn
         if turn.state is None:
             before = self.steps[-1].held if self.steps else None
             step.held = _filled((before or {}) | (turn.given or {}))
-        if step.way and (evidence := calls.context_evidence(step, self.results)):
+        if step.way and (evidence := calls.context_evidence(step, self.results[-LOOK_BACK:])):
             step.from_context = True
             if turn.evidence is None:
                 step.evidence = evidence
+
+
+def _on_the_way(step: Step, place: Place) -> Step:
+    """The turn as the parent of later ones, for a node whose work it did before its own."""
+    if not step.state_from_calls:
+        return step
+    own = [call for call in step.turn.tool_calls or () if call.name in place.alone.node.capability]
+    held = _filled(place.labels.renamed(calls.arguments_of(own, ())[0] or {}))
+    return structs.replace(step, held=held, due={slot: step.due[slot] for slot in step.said if slot in step.due})
 
 
 def _put(values: Slots, slot: str, value: Any) -> None:

@@ -70,4 +70,9 @@ def evidence(step: Step) -> Misses:
         return failed("a fallback or a guess made the answer")
     if step.evidence or not step.way.needs_evidence:
         return None
-    return unrecorded("evidence") if step.evidence is None else failed("no evidence stands behind the answer")
+    if step.evidence is None:
+        return unrecorded("evidence")
+    if step.turn.tool_calls and step.turn.evidence is None:
+        last = step.turn.tool_calls[-1]
+        return failed("{detail} failed: {actual}", actual=last.result or last.error, detail=last.name)
+    return failed("no evidence stands behind the answer")

@@ -52,7 +52,7 @@ def _seekable(stream: Any, path: str, stack: ExitStack) -> BinaryIO:
 
         source, stream = (
             gzip.GzipFile(fileobj=stream) if zipped else stream,
-            stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115,
+            stack.enter_context(tempfile.TemporaryFile()),  # noqa: SIM115,
         )
         try:
             shutil.copyfileobj(source, stream)
