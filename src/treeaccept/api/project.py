@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +17,13 @@ from treeaccept.load.config import load_config
 from treeaccept.load.scenarios import authored_files, load_scenarios
 from treeaccept.model.config import Config
 from treeaccept.model.errors import refuse, suggest
-from treeaccept.model.paths import label, visible_files
+from treeaccept.model.paths import AnyPath, label, visible_files
 from treeaccept.model.tree import Scenario
 from treeaccept.model.turn import Conversation
 from treeaccept.read import read_file
 from treeaccept.read.mapping import Paths
 from treeaccept.read.turns import conversations_of, turn_from_python
 
-AnyPath = str | PathLike[str]
 Progress = Callable[[int], None]  # is told how many more turns are done
 
 
@@ -114,7 +112,12 @@ class Project:
     def _result(self, tally: Tally, chosen: list[Scenario], source: str, arguments: list[str]) -> Result:
         if not tally.turns:
             raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
-        result = Result(judge_trees(chosen, tally), tally.turns, tally.context_turns, unmatched(self.rules, tally))
+        result = Result(
+            judge_trees(chosen, tally, self.rules.aliases),
+            tally.turns,
+            tally.context_turns,
+            unmatched(self.rules, tally),
+        )
         for task in result.tasks:
             families = [word for family in task.failing_families for word in ("--family", family)]
             task.check_command = shlex.join(

@@ -1,14 +1,22 @@
 """A judged run, and its reports."""
 
-from collections.abc import Collection
-from os import PathLike
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from treeaccept.judge.checks import BY_NAME
 from treeaccept.model.errors import refuse
 from treeaccept.model.judged import Judgement
 from treeaccept.model.matrix import COVERAGE_GAP
-from treeaccept.report.files import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, json_bytes, refuse_foreign, write_files
+from treeaccept.model.paths import AnyPath
+from treeaccept.report.files import (
+    MATRIX_JSON,
+    MATRIX_MD,
+    ROUTING_JSON,
+    json_bytes,
+    refuse_foreign,
+    report_writer,
+    write_files,
+)
 from treeaccept.report.markdown import SIGNATURE, matrix_markdown
 
 
@@ -18,19 +26,20 @@ class Result(Judgement):
     def markdown(self) -> str:
         return matrix_markdown(self)
 
-    def write(self, out: str | PathLike[str]) -> None:
-        """Writes the matrix, as Markdown and as JSON, and `routing.json` into a folder."""
-        folder = Path(out)
-        refuse_foreign(folder / MATRIX_MD, SIGNATURE)
-        refuse_foreign(folder / MATRIX_JSON, '"verdict"')
-        refuse_foreign(folder / ROUTING_JSON, '"verdict"')
-        write_files(
-            {
-                folder / MATRIX_MD: self.markdown().encode(),
-                folder / MATRIX_JSON: json_bytes(self.matrix),
-                folder / ROUTING_JSON: json_bytes(self.routing),
-            }
-        )
+    def write(self, out: AnyPath | None = None, reports: Iterable[AnyPath] = ()) -> None:
+        """Writes the two matrices and `routing.json` into the folder `out`, and each report by its extension."""
+        contents = {}
+        for path in map(Path, reports):
+            writer = report_writer(path)
+            refuse_foreign(path, writer.is_ours)
+            contents[path] = writer.render(self)
+        if out is not None:
+            refuse_foreign(Path(out, MATRIX_MD), lambda data: SIGNATURE.encode() in data)
+            contents[Path(out, MATRIX_MD)] = self.markdown().encode()
+            for name, value in ((MATRIX_JSON, self.matrix), (ROUTING_JSON, self.routing)):
+                refuse_foreign(Path(out, name), lambda data: b'"verdict"' in data)
+                contents[Path(out, name)] = json_bytes(value)
+        write_files(contents)
 
     def is_fixed(self, task_id: str, families: Collection[str] = ()) -> bool:
         """The task is gone, and its rows were seen to pass its checks: in these families, else in all."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-COMMANDS = ("run", "turns")
+COMMANDS = ("run", "turns", "diff", "tasks")
 SHOWN_PROBLEMS = 50
 
 

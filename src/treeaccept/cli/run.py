@@ -1,13 +1,15 @@
 """`treeaccept run`"""
 
+import os
 from pathlib import Path
 
 import click
 
-from treeaccept import api
+from treeaccept.api.project import load_project
+from treeaccept.api.result import Result
 from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
-from treeaccept.report.files import MATRIX_MD
+from treeaccept.report.files import MATRIX_MD, report_writer
 from treeaccept.report.terminal import summary
 
 
@@ -19,6 +21,9 @@ from treeaccept.report.terminal import summary
 @click.option(
     "--out", type=options.PATH, metavar="DIR", help="Where the matrix and routing.json go.  [default: reports]"
 )
+@click.option(
+    "--report", multiple=True, type=options.PATH, metavar="FILE", help="Also write .xml (JUnit), .html, .csv or .xlsx."
+)
 @click.option("--scenario", multiple=True, metavar="ID", help="Judge only this scenario. Writes only with --out.")
 @click.option("--task", metavar="ID", help="Exit 0 if this task is fixed, whatever else fails. Writes only with --out.")
 @click.option("--family", multiple=True, metavar="NAME", help="With --task: a family that must show the fix.")
@@ -29,6 +34,7 @@ def run(
     families: Path | None,
     format: str | None,
     out: Path | None,
+    report: tuple[Path, ...],
     scenario: tuple[str, ...],
     task: str | None,
     family: tuple[str, ...],
@@ -40,18 +46,30 @@ def run(
     """
     if family and not task:
         raise click.UsageError("--family goes with --task; to name the folder of wordings, use --families.")
-    project = api.load_project(trees=trees, families=families)
+    for path in report:
+        report_writer(path)  # a wrong extension is told before the work
+    project = load_project(trees=trees, families=families)
     if task:
         scenario = tuple(name for name in project.scenarios if task.startswith(f"{name}/"))
     with progress_bar("Judging") as progress:
         result = project.judge(*results, scenarios=scenario, format=format, progress=progress)
     passed = result.is_fixed(task, family) if task else result.accepted
     folder = out or (None if scenario else project.out)
-    if folder:
-        result.write(folder)
+    result.write(folder, report)
     click.echo(summary(result, verbose))
     if folder:
         click.echo(f"\nMatrix: {(folder / MATRIX_MD).as_posix()}")
     if task:
         click.echo(f"\nTask {task} is {'fixed' if passed else 'not fixed'}.")
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        _tell_github(result)
     raise SystemExit(0 if passed else 1)
+
+
+def _tell_github(result: Result) -> None:
+    from treeaccept.report import github
+
+    for line in github.annotations(result, os.environ.get("GITHUB_WORKSPACE", ".")):
+        click.echo(line)
+    if file := os.environ.get("GITHUB_STEP_SUMMARY"):
+        github.append_summary(result, Path(file))

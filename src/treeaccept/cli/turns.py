@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from treeaccept import api
+from treeaccept.api.project import load_project
 from treeaccept.cli import options
 from treeaccept.report.files import json_line
 
@@ -20,6 +20,6 @@ def turns(results: tuple[Path, ...], trees: Path | None, families: Path | None, 
 
     Where there are trees, each turn has the node and family that it was bound to.
     """
-    project = api.load_project(trees=trees, families=families, needs_trees=False)
+    project = load_project(trees=trees, families=families, needs_trees=False)
     for turn in project.turns(*results, format=format):
         sys.stdout.write(json_line(turn))

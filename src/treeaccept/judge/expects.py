@@ -31,8 +31,8 @@ def expects_of(scenario: Scenario, target: str) -> dict[str, list[str]]:
     return {key: texts for key, value in asked.items() if (texts := _texts(value))}
 
 
-def anchors_of(scenario: Scenario) -> dict[str, str]:
-    return {spelled(slot): spelled(quoted(value, slot)) for slot, value in scenario.tree.anchors.items()}
+def anchors_of(scenario: Scenario) -> list[str]:
+    return [spelled(f"{slot} = {spelled(quoted(value, slot))}") for slot, value in scenario.tree.anchors.items()]
 
 
 def waivers_of(scenario: Scenario) -> list[str]:

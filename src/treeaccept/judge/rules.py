@@ -55,7 +55,7 @@ class Place:
 
 class Rules:
     def __init__(self, scenarios: Mapping[str, Scenario], aliases: Mapping[str, Sequence[str]]) -> None:
-        self.scenarios = scenarios
+        self.scenarios, self.aliases = scenarios, aliases
         self.places: dict[str, dict[str, Place]] = {}
         for scenario in scenarios.values():
             labels = Labels(scenario.slots, aliases)

@@ -1,7 +1,7 @@
 """A tally to the matrix and the tasks."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -20,15 +20,17 @@ from treeaccept.model.tree import Scenario
 Counted = TypeVar("Counted")
 
 
-def judge_trees(scenarios: Iterable[Scenario], tally: Tally) -> list[Judged]:
+def judge_trees(scenarios: Iterable[Scenario], tally: Tally, aliases: Mapping[str, Sequence[str]]) -> list[Judged]:
     samples, undeclared, judged = _by_scenario(tally.samples), _by_scenario(tally.undeclared), []
     for scenario in scenarios:
         cells = cells_of(scenario, samples[scenario.id])
         tasks = [*tasks_of(scenario, cells), *undeclared_tasks(scenario, undeclared[scenario.id])]
         flat = [cell for families in cells.values() for cell in families.values()]
+        result = _result(scenario, flat, tasks, tally)
+        result.aliases = [spelled(f"{slot} = {' = '.join(names)}") for slot, names in aliases.items() if names]
         judged.append(
             Judged(
-                result=_result(scenario, flat, tasks, tally),
+                result=result,
                 tasks=[(urgency(scenario, task), task) for task in tasks],
                 conversations={(cell.target, cell.family): partial(_conversation, cell) for cell in flat},
             )
@@ -52,6 +54,8 @@ def _result(scenario: Scenario, cells: list[Cell], tasks: list[Task], tally: Tal
     score = score_of((3 if cell.critical else 1, cell.passed, cell.samples) for cell in cells)
     faults = gate_faults(scenario, cells, score, tasks)
     expects = {target: expects_of(scenario, target) for target in scenario.targets}
+    for task in tasks:
+        task.expects = expects.get(task.target, {})
     unseen = [slot for slot in scenario.optional_slots if (scenario.id, slot) not in tally.slots_held]
     warning = f"no turn holds {some_of(unseen, 8)}, so scope_if_set never judged that; check the spelling"
     return ScenarioResult(

@@ -31,7 +31,7 @@ class Judgement:
 
     @property
     def accepted(self) -> bool:
-        return all(judged.result.verdict == "accepted" for judged in self.scenarios)
+        return all(judged.result.verdict == "accepted" for judged in self.scenarios if judged.result.gating)
 
     @cached_property
     def matrix(self) -> Matrix:

@@ -69,12 +69,14 @@ class Row(Struct):
 class ScenarioResult(Struct, kw_only=True):
     id: str
     title: str | None = None
+    gating: bool = True  # whether it counts towards the run's verdict
     verdict: Verdict
     score: int
     gates: dict[str, bool]
     failed_gates: dict[str, str] = {}  # with the reason
     primary_path: list[str] = []
-    anchors: dict[str, str] = {}
+    anchors: list[str] = []
+    aliases: list[str] = []
     waivers: list[str] = []
     warnings: list[str] = []
     rows: list[Row]
@@ -126,6 +128,7 @@ class Task(Struct, kw_only=True):
     passing_families: list[str]
     summary: str
     details: list[str] = []
+    expects: dict[str, list[str]] = {}
     expected: Any = None
     actual: Any = None
     where: str | None = None

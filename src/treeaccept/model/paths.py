@@ -5,6 +5,8 @@ from pathlib import Path
 
 from treeaccept.model.printable import one_line
 
+AnyPath = str | os.PathLike[str]
+
 
 def label(path: Path, root: Path) -> str:
     """Relative to the project. A file that has nothing in common with the project goes by its name."""

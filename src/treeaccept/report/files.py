@@ -2,8 +2,10 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import msgspec
 
@@ -12,6 +14,7 @@ from treeaccept.model.errors import refuse
 MATRIX_MD = "scenario_acceptance_matrix.md"
 MATRIX_JSON = "scenario_acceptance_matrix.json"
 ROUTING_JSON = "routing.json"
+REPORTS = {".xml": "junit", ".html": "html", ".csv": "csv", ".xlsx": "excel"}
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\\[)")
 
 
@@ -43,12 +46,16 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
                 draft.unlink()
 
 
-def refuse_foreign(path: Path, *signs: str) -> None:
-    """A file that has none of the signs of ours is someone's own work."""
-    if path.is_file():
-        with path.open("rb") as file:
-            head = file.read(4096)
-        if head.strip() and not any(sign.encode() in head for sign in signs):
-            raise refuse(
-                str(path), None, "was not written by treeaccept, and is left as it is; move it, or write elsewhere"
-            )
+def refuse_foreign(path: Path, is_ours: Callable[[bytes], bool]) -> None:
+    data = path.read_bytes() if path.is_file() else b""
+    if data.strip() and not is_ours(data):
+        raise refuse(
+            str(path), None, "was not written by treeaccept, and is left as it is; move it, or write elsewhere"
+        )
+
+
+def report_writer(path: Path) -> ModuleType:
+    """The module for this extension, with `render(judgement)` and `is_ours(data)`."""
+    if path.suffix.lower() not in REPORTS:
+        raise refuse(str(path), None, f"is no known kind of report; end its name in one of {', '.join(REPORTS)}")
+    return import_module(f"treeaccept.report.{REPORTS[path.suffix.lower()]}")

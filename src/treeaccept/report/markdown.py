@@ -5,7 +5,7 @@ import re
 from treeaccept.model.judged import Judgement
 from treeaccept.model.matrix import Row, ScenarioResult, Task
 from treeaccept.model.printable import counted, some_of
-from treeaccept.report.markup import escape, table
+from treeaccept.report.markup import escape, escape_item, table
 from treeaccept.report.mermaid import diagram
 from treeaccept.report.words import fold_unasked, outcome_lines, spoken
 
@@ -30,6 +30,7 @@ COLUMNS = (
 )
 NAMED = re.compile(r"^(\w+): ")
 PROSE = ("meaning", "usefulness")
+NOT_GATING = "- Does not gate"
 LONG_LIST = 8
 SHOWN_TASKS = 20
 
@@ -37,33 +38,37 @@ Lists = dict[tuple[str, ...], int]
 
 
 def matrix_markdown(judgement: Judgement) -> str:
+    sections = (block for scenario in judgement.matrix.scenarios for block in scenario_blocks(judgement, scenario))
+    return "\n\n".join((*verdict_blocks(judgement), *sections)) + "\n"
+
+
+def verdict_blocks(judgement: Judgement) -> list[str]:
     matrix = judgement.matrix
     blocks = [
         f"# Scenario acceptance: {spoken(matrix.verdict)}",
-        f"{SIGNATURE}; format {matrix.format}; verdict {matrix.verdict} -->",
+        f"{SIGNATURE}; format {matrix.format}; verdict {matrix.verdict}; {len(matrix.scenarios)} scenarios -->",
     ]
     if len(matrix.scenarios) > 1:
-        blocks.append(overview(judgement))
+        blocks.append(_overview(judgement))
     if matrix.context_turns:
         blocks.append(f"Not judged: {counted(matrix.context_turns, 'context turn')}, with no tag and no known wording.")
-    for scenario in matrix.scenarios:
-        blocks += _section(scenario, judgement.tasks_by_scenario[scenario.id])
-    return "\n\n".join(blocks) + "\n"
+    return blocks
 
 
-def overview(judgement: Judgement) -> str:
+def _overview(judgement: Judgement) -> str:
     tasks = judgement.tasks_by_scenario
     rows = ([escape(s.id), spoken(s.verdict), str(s.score), str(len(tasks[s.id]))] for s in judgement.matrix.scenarios)
     return table(("scenario", "verdict", "score", "tasks"), rows)
 
 
-def _section(scenario: ScenarioResult, tasks: list[Task]) -> list[str]:
+def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]:
+    tasks = judgement.tasks_by_scenario[scenario.id]
     blocks = [f"## {escape(scenario.id)}: {spoken(scenario.verdict)}, score {scenario.score}", _facts(scenario)]
     if scenario.failed_gates:
         gates = (f"- `{gate}`: {escape(reason)}" for gate, reason in scenario.failed_gates.items())
         blocks += ["### Gates that fail", "\n".join(gates)]
     if tasks:
-        blocks += ["### What to fix first", task_list(tasks)]
+        blocks += ["### What to fix first", _task_list(tasks)]
     lists: Lists = {}
     blocks += ["### Matrix", diagram(scenario), table(COLUMNS, (_cells(scenario, row, lists) for row in scenario.rows))]
     if lists:
@@ -75,14 +80,17 @@ def _facts(scenario: ScenarioResult) -> str:
     facts = [("Title", escape(scenario.title))] if scenario.title else []
     if scenario.primary_path:
         facts.append(("Primary path", " → ".join(map(escape, scenario.primary_path))))
-    if scenario.anchors:
-        facts.append(("Anchors", _joined([f"{slot} = {value}" for slot, value in scenario.anchors.items()])))
+    facts += [
+        (name, _joined(texts))
+        for name, texts in (("Anchors", scenario.anchors), ("Aliases", scenario.aliases))
+        if texts
+    ]
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
     return "\n".join(f"- {name}: {text}" for name, text in facts)
 
 
-def task_list(tasks: list[Task]) -> str:
+def _task_list(tasks: list[Task]) -> str:
     tasks, unasked = fold_unasked(tasks)
     lines = []
     for task in tasks[:SHOWN_TASKS]:
@@ -91,16 +99,10 @@ def task_list(tasks: list[Task]) -> str:
         kind = f"`{task.defect_class}`, " if task.defect_class else ""
         lines.append(f"- **{task.priority}** {escape(heading)} — {kind}for the {task.owner}")
         if several:
-            lines.append("  - " + some_of([_as_item(detail) for detail in task.details], 5, "\n  - "))
+            lines.append("  - " + some_of([escape_item(detail) for detail in task.details], 5, "\n  - "))
     if tasks[SHOWN_TASKS:]:
         lines.append(f"- and {counted(len(tasks) - SHOWN_TASKS, 'more task')} in routing.json")
     return "\n".join([*lines, f"- {escape(unasked)}"] if unasked else lines)
-
-
-def _as_item(text: str) -> str:
-    """The text may start with a recorded value, which must not open a heading, a quote or a list."""
-    markdown = escape(text)
-    return f"&#{ord(markdown[0])};{markdown[1:]}" if markdown[0] in "#>+-=0123456789" else markdown
 
 
 def _cells(scenario: ScenarioResult, row: Row, lists: Lists) -> list[str]:
@@ -111,6 +113,8 @@ def _cells(scenario: ScenarioResult, row: Row, lists: Lists) -> list[str]:
         for keys in EXPECTATIONS.values()
     )
     outcome = "<br>".join(map(escape, outcome_lines(row)))
+    if row.caused_by:
+        outcome += f"<br>*caused by {escape(row.caused_by)}*"
     place = (escape(scenario.id), escape(row.id), row.role, escape(row.family))
     return [*place, *expectations, outcome, row.status, row.defect_class or ""]
 

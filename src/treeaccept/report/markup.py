@@ -19,8 +19,16 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(lambda found: _ENTITIES.get(found[0], "\\" + found[0]), one_line(text))
 
 
+def escape_item(text: str) -> str:
+    """For the start of a list item, where the text must not open a heading, a quote or another list."""
+    markdown = escape(text)
+    return f"&#{ord(markdown[0])};{markdown[1:]}" if markdown[0] in "#>+-=0123456789" else markdown
+
+
 def unescape(markdown: str) -> str:
-    return html.unescape(_ESCAPED.sub(r"\1", markdown)).replace(_JOINER, "")
+    if "\\" in markdown:
+        markdown = _ESCAPED.sub(r"\1", markdown)
+    return html.unescape(markdown).replace(_JOINER, "")
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -11,9 +11,9 @@ def spoken(verdict: Verdict) -> str:
     return verdict.replace("_", " ")
 
 
-def finding_line(finding: Finding, row: Row) -> str:
+def finding_line(finding: Finding, row: Row, known_origin: str | None = None) -> str:
     times = f" ×{finding.count:,}" if row.samples > 1 else ""
-    origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, row.id) else ""
+    origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, row.id, known_origin) else ""
     return f"{'not judged: ' if finding.outcome == 'unjudged' and row.samples else ''}{finding.message}{times}{origin}"
 
 
@@ -22,7 +22,7 @@ def outcome_lines(row: Row) -> list[str]:
     if row.status == "pass":
         return ["as expected"]
     causes = [finding for finding in row.findings if finding.outcome == "cause"]
-    lines = list(dict.fromkeys(finding_line(finding, row) for finding in causes or row.findings))
+    lines = list(dict.fromkeys(finding_line(finding, row, row.caused_by) for finding in causes or row.findings))
     count = [f"{row.passed:,} of {row.samples:,} passed"] if row.samples > 1 else []
     origins = list(dict.fromkeys(f.caused_by for f in row.findings if causes and f.caused_by not in (None, row.id)))
     also = [f"also suffers from {some_of(list(map(str, origins)), 3)}"] if origins else []

@@ -1,0 +1,32 @@
+"""The JSON files of an earlier run, read back."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from treeaccept.model.authored import FORMAT
+from treeaccept.model.errors import refuse
+from treeaccept.model.matrix import Routing
+from treeaccept.read.records import Record, first_of, parse_json
+from treeaccept.report.files import ROUTING_JSON
+
+Stored = TypeVar("Stored")
+_MEND = "write it with `treeaccept run`"
+
+
+def read_stored(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise refuse(file.as_posix(), None, f"cannot be read ({error.strerror}); {_MEND}") from None
+
+
+def decode_stored(data: bytes, model: type[Stored], path: str) -> Stored:
+    record = Record(parse_json(data, path, 1), path, 1)
+    if (version := first_of(record.value, "format")) not in (None, FORMAT):
+        raise record.fault(f"has format {version}, and this release reads {FORMAT}; upgrade treeaccept")
+    return record.shaped(model, _MEND)
+
+
+def stored_routing(out: Path) -> Routing:
+    file = out / ROUTING_JSON
+    return decode_stored(read_stored(file), Routing, file.as_posix())
