@@ -74,19 +74,21 @@ def _read_json(stream: BinaryIO, path: str, paths: Paths, format: str | None, by
     first = next(records, None)
     if first is None:
         return
-    format = format or _format_of(first, paths)
-    if format == "native" and is_lines:
-        stream.seek(start)
-        yield from native.read_lines(stream, path, paths)
-        return
     latest = first
     try:
-        yield from _reader(format).read((latest := record for record in chain([first], records)), paths)
+        format = format or _format_of(first, paths)
+        if format == "native" and is_lines:
+            stream.seek(start)
+            yield from native.read_lines(stream, path, paths)
+        else:
+            yield from _reader(format).read((latest := record for record in chain([first], records)), paths)
     except RecursionError:
         raise latest.fault(TOO_DEEP) from None
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         what = f"has no {error}" if isinstance(error, KeyError) else "has a part of the wrong type"
-        raise latest.fault(f"this {format} record {what}; export it again, or name another --format") from None
+        raise latest.fault(
+            f"this {format or 'JSON'} record {what}; export it again, or name another --format"
+        ) from None
 
 
 def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
@@ -117,7 +119,8 @@ def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
 
 def _format_of(record: Record, paths: Paths) -> str:
     value = record.value
-    if isinstance(first_of(value, "conversation"), str | int) and first_of(value, "user", "answer", "node") is not None:
+    telling = ("answer",) if first_of(value, "messages") else ("user", "answer", "node")
+    if isinstance(first_of(value, "conversation"), str | int) and first_of(value, *telling) is not None:
         return "native"
     for name in JSON_FORMATS:
         if _reader(name).recognises(record, paths):

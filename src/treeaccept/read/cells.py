@@ -24,6 +24,8 @@ _OTHER_NAMES = {
 _KEYS = {spelling(name): key for key, names in _OTHER_NAMES.items() for name in names.split(",")}
 _KEYS |= {spelling(key): key for key in KEYS}
 _MAPS = ("given", "state", "fields", "review")
+_TEXTS = set(KEYS) - {*_MAPS, "turn", "heuristic", "capability", "tool_calls", "rows", "evidence"}
+_POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 _TRUTH = {
     **dict.fromkeys(("true", "yes", "y", "1", "да", "истина"), True),
     **dict.fromkeys(("false", "no", "n", "0", "нет", "ложь"), False),
@@ -55,19 +57,21 @@ def text_of_cell(cell: Any) -> str:
     return str(cell).replace("\r\n", "\n").strip()
 
 
+def is_text(column: Column) -> bool:
+    return column[0] in _TEXTS or column == ("review", "reason")
+
+
 def value_of(column: Column, text: str, row: Record) -> Any:
     """`text` is not empty."""
     key, inner = column
-    if column in (("heuristic", ""), ("review", "useful")):
-        return _TRUTH.get(text.lower(), text)
-    if inner:
-        return text if key == "review" else _structure(text)
     if key == "turn":
-        return int(number[1]) if (number := re.fullmatch(r"(\d{1,9})(?:[.,]0*)?", text)) else text
-    if key not in (*_MAPS, "capability", "tool_calls", "rows", "evidence"):
+        return int(number[1]) if (number := _POSITION.fullmatch(text)) else text
+    if key == "heuristic" or column == ("review", "useful"):
+        return _TRUTH.get(text.lower(), text)
+    if is_text(column):
         return text
-    value = _structure(text)
-    if isinstance(value, str):
+    value = _structure(text) if text[0] in "{[" else text
+    if isinstance(value, str) and not inner:
         if text[0] in "{[":
             raise row.fault(f"the JSON in the column `{key}` is cut off or mistyped; mend that cell")
         value = _plain_text(key, text)
@@ -76,7 +80,7 @@ def value_of(column: Column, text: str, row: Record) -> Any:
 
 def _structure(text: str) -> Any:
     value = embedded(text)
-    if isinstance(value, str) and text[0] in "{[" and len(text) < 100_000:
+    if isinstance(value, str) and len(text) < 100_000:
         try:  # as pandas and print() write it; only literals are read, and nothing is run
             return msgspec.json.decode(msgspec.json.encode(ast.literal_eval(text)))
         except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from treeaccept.model.turn import Conversation
+from treeaccept.model.turn import Conversation, Turn
 from treeaccept.read.dialogue import conversation_of, split_turns
 from treeaccept.read.mapping import Paths, tags_in
 from treeaccept.read.messages import is_message, messages_of
@@ -22,15 +22,34 @@ def recognises(record: Record, paths: Paths) -> bool:
 
 def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
     loose: dict[Any, list[Record]] = {}
+    named: dict[Any, Conversation] = {}  # a later record may go on with these
     for record in records:
         if (messages := None if is_message(record.value) else _transcript(record, paths)) is not None:
-            yield _conversation(record, messages, paths)
-        elif first_of(record.value, "role", "type", "kind"):
-            loose.setdefault(first_of(record.value, *_IDS), []).append(record)  # one message of the file's transcript
+            name = _name(record, messages, paths)
+            conversation = _conversation(record, messages, name, paths)
+            if name is None or not _goes_on(named.setdefault(name, Conversation(record.path, [])), conversation.turns):
+                yield conversation
+        elif is_message(record.value) or first_of(record.value, "type"):  # one message of the file's transcript
+            loose.setdefault(_name(record, [], paths), []).append(record)
         else:
             raise record.fault("is neither a message nor a transcript; mend or remove it")
+    yield from named.values()
     for name, messages in loose.items():
-        yield conversation_of(messages[0], _turns(messages, paths), name or "1", {})
+        yield conversation_of(messages[0], _turns(messages, paths), "1" if name is None else name, {})
+
+
+def _goes_on(known: Conversation, turns: list[Turn]) -> bool:
+    """Adds what a log of requests says next, with or without the history. Another run from the start is left out."""
+    if known.turns and turns and turns[0].user == known.turns[0].user:
+        settled = known.turns if known.turns[-1].answer is not None else known.turns[:-1]
+        history = [(turn.user, turn.answer) for turn in turns[: len(settled)]]
+        if len(turns) <= len(settled) or history != [(turn.user, turn.answer) for turn in settled]:
+            return False
+        known.turns[:], turns = settled, turns[len(settled) :]
+    for turn in turns:
+        known.turns.append(turn)
+        turn.turn = len(known.turns)
+    return True
 
 
 def _is_transcript(value: Any) -> bool:
@@ -63,11 +82,21 @@ def _turns(messages: list[Record], paths: Paths) -> list[tuple[int, dict[str, An
     return split_turns(chain.from_iterable(map(messages_of, messages)), paths)
 
 
-def _conversation(record: Record, messages: list[Record], paths: Paths) -> Conversation:
-    value, metadata = record.value, first_of(record.value, "metadata")
-    holders = (value, metadata, first_of(first_of(value, "config"), "configurable"), messages and messages[0].value)
-    names = (*(first_of(holder, *_IDS) for holder in holders), first_of(value, "id"))
-    name = next((name for name in names if isinstance(name, str | int)), None)
-    return conversation_of(
-        record, _turns(messages, paths), name, tags_in(value) | tags_in(metadata) | paths.found(record)
-    )
+def _name(record: Record, messages: list[Record], paths: Paths) -> str | int | None:
+    value = record.value
+    mapped = {"conversation": paths.get("conversation", record)}
+    config = first_of(first_of(value, "config"), "configurable")
+    for holder in (mapped, value, first_of(value, "metadata"), config, messages and messages[0].value):
+        if isinstance(name := first_of(holder, *_IDS), str | int):
+            return name
+    return None
+
+
+def _conversation(record: Record, messages: list[Record], name: Any, paths: Paths) -> Conversation:
+    value = record.value
+    if first_of(value, "previous_response_id"):
+        raise record.fault("is one request of a chain; save all the items of a conversation in one list")
+    if name is None and isinstance(first_of(value, "id"), str | int):
+        name = value["id"]
+    shared = tags_in(value) | tags_in(first_of(value, "metadata")) | paths.found(record)
+    return conversation_of(record, _turns(messages, paths), name, shared)

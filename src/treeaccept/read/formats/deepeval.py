@@ -17,6 +17,8 @@ _OUTPUT = ("actual_output", "actualOutput")
 
 def recognises(record: Record, paths: Paths) -> bool:
     value = record.value
+    if paths.reached(value) >= {"conversation", "answer"} and first_of(value, "turns") is None:
+        return False  # a turn of the project's own that borrows the names
     turns = embedded(first_of(value, "turns"))
     is_case = isinstance(turns, list) and any(map(is_message, turns[:1]))
     return is_case or first_of(value, "testRunData", *_CASES, *_OUTPUT) is not None
@@ -50,8 +52,10 @@ def _message(record: Record) -> Message:
     """Here one message holds both the calls and the answer that followed them."""
     [message] = messages_of(record)
     message.calls = calls_in(first_of(record.value, "tools_called", "toolsCalled") or [], record)
+    message.calls += calls_in(record.value.get("mcp_tools_called") or [], record)
     message.metadata = first_of(record.value, *_METADATA) or {}
     retrieved = first_of(record.value, "retrieval_context", "retrievalContext")
     if retrieved and all(call.get("result") is None for call in message.calls):
-        message.metadata = {"evidence": [embedded(text) for text in retrieved]} | message.metadata
+        texts = retrieved.split("|") if isinstance(retrieved, str) else retrieved  # as JSON lines keep a list
+        message.metadata = {"evidence": [embedded(text) for text in texts]} | message.metadata
     return message

@@ -29,6 +29,8 @@ def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
             shared = tags_in(value.get("metadata")) | paths.found(sample)
             if error := value.get("error"):
                 shared["error"] = error.get("message") or "the sample failed"
+                if not turns and isinstance(value.get("input"), str):
+                    shared["user"] = value["input"]
             epoch = value.get("epoch", 1)
             yield conversation_of(sample, turns, value["id"] if epoch == 1 else f"{value['id']} ({epoch})", shared)
 

@@ -23,14 +23,27 @@ def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
     turns: list[Turn] = []
     for record in records:
         for result in record.items("results", "results") if "results" in record.value else [record]:
-            played = first_of(first_of(result.value.get("response"), "metadata"), "messages")
-            if isinstance(played, list) and not _conversation_id(result.value):  # by a simulated user
-                tags = tags_in(result.value["testCase"].get("metadata"))
+            if played := _transcript(result.value):
+                tags = tags_in(result.value["testCase"].get("metadata")) | paths.found(result)
+                tags |= {"error": error} if (error := _error(result.value)) else {}
                 yield conversation_of(result, _split(played, result, paths), _name(result.value), tags)
             else:
                 turns.append(to_turn(_values(result, paths) | paths.found(result), result.path, result.line))
     if turns:
         yield from conversations_of(turns, record.path)
+
+
+def _transcript(result: dict[str, Any]) -> list[Any] | None:
+    """A whole conversation in one result, as a simulated user leaves it."""
+    response = result.get("response")
+    messages = first_of(first_of(response, "metadata"), "messages")
+    is_simulated = str(first_of(response, "output")).startswith(("User: ", "Assistant: "))
+    return messages if isinstance(messages, list) and (is_simulated or not _conversation_id(result)) else None
+
+
+def _error(result: dict[str, Any]) -> Any:
+    is_providers = result.get("failureReason") == _PROVIDER_ERROR
+    return first_of(result.get("response"), "error") or (is_providers and result.get("error")) or None
 
 
 def _split(messages: list[Any], result: Record, paths: Paths) -> list[tuple[int, dict[str, Any]]]:
@@ -43,11 +56,10 @@ def _conversation_id(result: dict[str, Any]) -> Any:
 
 
 def _name(result: dict[str, Any]) -> str:
-    """Each prompt, provider and repeat has its own run of a conversation."""
+    """Each prompt and provider has its own run of a conversation. Repeats share one, as they share the history."""
     chained = "_conversation" in str(first_of(result.get("prompt"), "label"))
     name = _conversation_id(result) or ("conversation" if chained else f"test {result['testIdx']}")
-    run = (result.get("promptIdx"), result.get("repeatIndex"))
-    return f"{name} ({run[0] or 0}.{run[1] or 0})" if any(run) else str(name)
+    return f"{name} ({result['promptIdx']})" if result.get("promptIdx") else str(name)
 
 
 def _values(record: Record, paths: Paths) -> dict[str, Any]:
@@ -64,9 +76,7 @@ def _values(record: Record, paths: Paths) -> dict[str, Any]:
         values["answer"] = output
     if calls is not None:
         values["tool_calls"] = calls_in(calls, record)
-    values["error"] = (
-        response.get("error") or (result.get("failureReason") == _PROVIDER_ERROR and result.get("error")) or None
-    )
+    values["error"] = _error(result)
     return values | tags_in(metadata) | facts_in(metadata) | tags_in(result["testCase"].get("metadata"))
 
 

@@ -8,9 +8,9 @@ from treeaccept.read.dialogue import Values, conversation_of
 from treeaccept.read.mapping import Paths, tags_in
 from treeaccept.read.records import Record, first_of
 
-_HOUSEKEEPING = ("action_listen", "action_session_start", "action_extract_slots")
+_HOUSEKEEPING = ("action_listen", "action_session_start", "action_extract_slots", "action_unlikely_intent")
 _FALLBACKS = {"nlu_fallback", "action_default_fallback", "action_two_stage_fallback"}
-_RESETS = ("reset_slots", "restart", "session_started")
+_FAILURES = ("pattern_cannot_handle", "pattern_internal_error")
 
 
 def recognises(record: Record, paths: Paths) -> bool:
@@ -38,29 +38,40 @@ def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
 def _replay(events: list[Record], paths: Paths) -> list[tuple[int, Values]]:
     turns: list[tuple[int, Values]] = []
     slots: Values = {}
-    slots_before: Values = {}
+    before: dict[str, Values] = {}  # the slots before the latest event of each kind
     turn: Values = {}  # what comes before a session's first message belongs to no turn
     tracks_work = any(record.value["event"] not in ("user", "bot") for record in events)
     for record in events:
         event, kind = record.value, record.value["event"]
+        before[kind] = slots
         if kind == "user":
-            slots_before = dict(slots)
             intent = first_of(first_of(event.get("parse_data"), "intent"), "name")
             turn = {"user": event.get("text"), "intent": intent, **tags_in(event.get("metadata"))}
-            turn |= {"capability": [], "state": dict(slots)} if tracks_work else {}
+            turn |= {"capability": [], "state": slots} if tracks_work else {}
+            turn |= {"heuristic": True} if intent in _FALLBACKS else {}
             turns.append((record.line, turn))
         elif kind == "bot" and event.get("text") is not None:
             turn["answer"] = "\n\n".join(filter(None, (turn.get("answer"), event["text"])))
-        elif kind == "action" and event.get("name") not in (None, *_HOUSEKEEPING):
-            turn.setdefault("capability", []).append(event["name"])
-        elif kind == "action" and event.get("name") == "action_session_start":
-            turn = {}
-        elif kind == "slot" or kind in _RESETS:
-            slots = slots | {event["name"]: event.get("value")} if kind == "slot" else {}
-            turn["state"] = {name: value for name, value in slots.items() if value is not None}
+        elif kind == "session_started" or (kind == "action" and event.get("name") == "action_session_start"):
+            turn, slots = {}, {} if kind == "session_started" else slots
+        elif kind in ("action", "flow_started"):
+            _add_work(turn, first_of(event, "name", "flow_id"))
+        elif kind == "slot":
+            slots = slots | {event["name"]: event.get("value")}
+            turn["state"] = slots = {name: value for name, value in slots.items() if value is not None}
+        elif kind in ("reset_slots", "restart", "undo"):
+            turn["state"] = slots = before.get("action", {}) if kind == "undo" else {}
         elif kind == "rewind":
-            slots = slots_before
-        if kind in ("user", "action") and _FALLBACKS & {turn.get("intent"), event.get("name")}:
-            turn["heuristic"] = True
-        turn |= paths.found(record)
+            slots = before.get("user", {})
+        if paths:
+            turn |= paths.found(record)
     return turns
+
+
+def _add_work(turn: Values, name: str | None) -> None:
+    if name in _FAILURES:
+        turn["error"] = name
+    elif name is not None and name not in _HOUSEKEEPING and not name.startswith("pattern_"):
+        turn.setdefault("capability", []).append(name)
+    if name in _FALLBACKS:
+        turn["heuristic"] = True

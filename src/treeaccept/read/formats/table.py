@@ -9,18 +9,19 @@ from typing import Any, BinaryIO
 from treeaccept.model.errors import InputError, refuse
 from treeaccept.model.printable import clip, one_line
 from treeaccept.model.turn import Conversation, Turn
-from treeaccept.read.cells import Column, column_of, is_own_name, text_of_cell, value_of
+from treeaccept.read.cells import Column, column_of, is_own_name, is_text, text_of_cell, value_of
 from treeaccept.read.mapping import Paths
 from treeaccept.read.records import Record, embedded, not_utf8
 from treeaccept.read.turns import conversations_of, to_turn
 
 HEADER_WITHIN = 50  # rows
+_HEADING = ("conversation", "scenario")
 Rows = Iterator[tuple[int, list[str]]]  # with their lines
 
 
 def read_csv(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation]:
     try:
-        text = file.read().decode("utf-8-sig")
+        text = file.read().decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         raise not_utf8(error, path, 1) from None
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
@@ -99,42 +100,53 @@ def _columns(header: list[str], path: str) -> dict[Column, int]:
 
 
 def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], path: str, paths: Paths) -> Iterator[Turn]:
-    columns = _columns(header, path)
+    layout = _Layout(_columns(header, path))
     above: dict[str, Any] = {}
     for line, raw in rows:
-        cells = [cell.strip().replace("\r\n", "\n") for cell in raw] + [""] * (len(header) - len(raw))
+        cells = [*map(str.strip, raw), *[""] * (len(header) - len(raw))]
         if not any(cells) or cells == header:
             continue
-        if any(cells[len(header) :]):
-            raise refuse(
-                path, line, "has more cells than the header; put quotes around a cell that holds the separator"
-            )
         named = {name: embedded(cell) for name, cell in zip(header, cells, strict=False) if cell} if paths else None
         row = Record(named, path, line)
-        values = _values(columns, cells, row)
-        for key, value in paths.found(row).items():
+        if any(cells[len(header) :]):
+            raise row.fault("has more cells than the header; put quotes around a cell that holds the separator")
+        values = layout.values(cells, row)
+        for key, value in paths.found(row).items() if paths else ():
             values[key] = value_of((key, ""), value, row) if isinstance(value, str) and value else value
         if "conversation" not in values:  # written once, on the conversation's first row
-            values = above | values
-        above = {key: values[key] for key in ("conversation", "scenario") if key in values}
-        if values.keys() - above.keys() - {"state", "given"}:
+            values = {key: above[key] for key in _HEADING if key in above} | values
+        above = values
+        if "user" in values or any(value != {} for key, value in values.items() if key not in _HEADING):
             yield to_turn(values, path, line)
 
 
-def _values(columns: dict[Column, int], cells: list[str], row: Record) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for (key, inner), place in columns.items():
-        if inner and key in ("state", "given"):  # these columns being empty is a fact too
-            values.setdefault(key, {})
-        if cells[place]:
-            value = value_of((key, inner), cells[place], row)
-            if not inner:
-                values[key] = value
-            elif isinstance(nested := values.setdefault(key, {}), dict):
-                *outer, last = inner.split(".")
-                for name in outer:
-                    if not isinstance(nested.get(name), dict):
-                        nested[name] = {}
-                    nested = nested[name]
-                nested[last] = value
-    return values
+class _Layout:
+    """Where each key is in a row."""
+
+    def __init__(self, columns: dict[Column, int]) -> None:
+        self._texts = [(key, place) for (key, _), place in columns.items() if is_text((key, ""))]
+        self._others = [(column, place) for column, place in columns.items() if not is_text((column[0], ""))]
+        self._maps = {key for key, inner in columns if inner and key in ("state", "given")}  # even empty, they tell
+
+    def values(self, cells: list[str], row: Record) -> dict[str, Any]:
+        values: dict[str, Any] = {key: text for key, place in self._texts if (text := cells[place])}
+        for key in self._maps:
+            values[key] = {}
+        for column, place in self._others:
+            if text := cells[place]:
+                key, inner = column
+                value = text if inner and key != "review" and text[0] not in "{[" else value_of(column, text, row)
+                if not inner:
+                    values[key] = value
+                elif isinstance(nested := values.setdefault(key, {}), dict):
+                    _put(nested, inner, value)
+        return values
+
+
+def _put(values: dict[str, Any], name: str, value: Any) -> None:
+    while "." in name:
+        outer, _, name = name.partition(".")
+        if not isinstance(values.get(outer), dict):
+            values[outer] = {}
+        values = values[outer]
+    values[name] = value

@@ -1,0 +1,106 @@
+"""CSV and Excel, as testers keep them."""
+
+import csv
+import io
+import json
+import random
+import re
+from datetime import date, datetime
+
+import pytest
+from openpyxl import Workbook
+from support import healthy
+from test_formats import turns_in
+
+SLOTS = ["date", "warehouse", "item", "provenance"]
+
+
+def rows():
+    turns = healthy()
+    keys = [key for key in dict.fromkeys(key for turn in turns for key in turn) if key != "state"]
+    yield [key.title() for key in keys] + [f"STATE.{slot.upper()}" for slot in SLOTS]
+    for turn in turns:
+        cells = [turn.get(key, "") for key in keys] + [turn["state"].get(slot, "") for slot in SLOTS]
+        yield [cell if isinstance(cell, str) else json.dumps(cell) for cell in cells]
+
+
+def as_csv(rows, **dialect):
+    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def as_workbook(rows):
+    book = Workbook()
+    book.active.append(["Notes on a first sheet"])
+    sheet = book.create_sheet("Turns")
+    for row in rows:
+        sheet.append([date(2020, 3, 31) if cell == "2020-03-31" else cell for cell in row])
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+TITLED = [["Nightly check, stock bot"], [], *rows(), ["", ""]]
+SAVED = {
+    "commas.csv": as_csv(rows()),
+    "semicolons.csv": "\ufeff" + as_csv(TITLED, delimiter=";"),
+    "tabs.tsv": as_csv(TITLED, delimiter="\t", lineterminator="\n"),
+    "dotted dates.csv": as_csv([cell.replace("2020-03-31", "31.03.2020") for cell in row] for row in rows()),
+    "book.xlsx": as_workbook(TITLED),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_spreadsheet_gives_the_matrix_of_native_results(workspace, name):
+    workspace.run(turns=healthy())
+    matrix = workspace.markdown()
+    assert workspace.run(workspace.write(name, SAVED[name])).exit_code == 0
+    assert workspace.markdown() == matrix
+
+
+def test_cells_hold_plain_text_and_an_empty_conversation_continues(workspace):
+    text = (
+        "Dialog;Question;Response;Given;Capability;Heuristic;state.item\n"
+        'c1;Hi;Hello;"date=2020-03-31; item=Oak desk";a, b;Yes;\n'
+        ";Bye;;{'n': 1};;;007\n"
+        ";;;;;;Pine shelf\n"
+    )
+    first, second, third = turns_in(workspace.write("log.csv", text))
+    assert first["given"] == {"date": "2020-03-31", "item": "Oak desk"}
+    assert (first["capability"], first["heuristic"], first["state"]) == (["a", "b"], True, {})
+    assert second == {"conversation": "c1", "turn": 2, "user": "Bye", "given": {"n": 1}, "state": {"item": "007"}}
+    assert third["state"] == {"item": "Pine shelf"}
+
+
+def test_typed_cells_read_as_they_look(workspace):
+    book = as_workbook([["conversation", "turn", "state.day", "state.n"], [7, 1.0, datetime(2020, 3, 1), 42]])
+    [turn] = turns_in(workspace.write("log.xlsx", book))
+    assert turn == {"conversation": "7", "turn": 1, "state": {"day": "2020-03-01", "n": "42"}}
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("who,what\n1,2\n", "log.csv:1: no header row"),
+        ("conversation,answer\nc1,Acme, of course\n", "log.csv:2: has more cells"),
+        ('conversation,answer\nc1,"Acme\n', "log.csv:2: the row is cut off"),
+        ("conversation,state\nc1,{}\nc1,{'item': 'Oa\n", "log.csv:3: the JSON in the column `state`"),
+        ("conversation,answer,ANSWER\nc1,a,b\n", "hold the same key"),
+        ("conversation,answer\nc1,Да\n".encode("cp1251"), "log.csv:2: is not UTF-8"),
+    ],
+)
+def test_a_bad_table_is_refused_with_the_cause(workspace, text, told):
+    result = workspace.run(workspace.write("log.csv", text))
+    assert result.exit_code == 2 and told in result.stderr
+
+
+@pytest.mark.parametrize("name", ["commas.csv", "book.xlsx"])
+def test_a_file_cut_in_a_row_is_refused_with_its_place(workspace, name):
+    data = SAVED[name]
+    ends = range(1, len(data))
+    if name.endswith(".csv"):  # nothing tells a cut in a row's last cell from a shorter value
+        ends = [
+            end for end in ends[data.index("\n") :] if data[end - 1] != "\n" and "," in data[end:].partition("\n")[0]
+        ]
+    for end in random.Random(1).sample(ends, 60):
+        result = workspace.run(workspace.write(name, data[:end]))
+        assert result.exit_code == 2 and re.match(rf"{name}:\d+: ", result.stderr), (end, result.stderr)
