@@ -71,6 +71,15 @@ def test_cells_hold_plain_text_and_an_empty_conversation_continues(workspace):
     assert third["state"] == {"item": "Pine shelf"}
 
 
+def test_a_merged_cell_holds_for_each_of_its_rows(workspace):
+    book = Workbook()
+    for row in [["conversation", "user", "state.item"], ["c1", "Hi", "Oak desk"], [None, "Bye"]]:
+        book.active.append(row)
+    book.active.merge_cells("C2:C3")
+    book.save("log.xlsx")
+    assert [turn["state"] for turn in turns_in("log.xlsx")] == [{"item": "Oak desk"}] * 2
+
+
 def test_typed_cells_read_as_they_look(workspace):
     book = as_workbook([["conversation", "turn", "state.day", "state.n"], [7, 1.0, datetime(2020, 3, 1), 42]])
     [turn] = turns_in(workspace.write("log.xlsx", book))
@@ -84,6 +93,7 @@ def test_typed_cells_read_as_they_look(workspace):
         ("conversation,answer\nc1,Acme, of course\n", "log.csv:2: has more cells"),
         ('conversation,answer\nc1,"Acme\n', "log.csv:2: the row is cut off"),
         ("conversation,state\nc1,{}\nc1,{'item': 'Oa\n", "log.csv:3: the JSON in the column `state`"),
+        ("conversation,state.As_of\nc1,43921\n", "format the column as dates"),
         ("conversation,answer,ANSWER\nc1,a,b\n", "hold the same key"),
         ("conversation,answer\nc1,Да\n".encode("cp1251"), "log.csv:2: is not UTF-8"),
     ],

@@ -26,6 +26,8 @@ _KEYS |= {spelling(key): key for key in KEYS}
 _MAPS = ("given", "state", "fields", "review")
 _TEXTS = set(KEYS) - {*_MAPS, "turn", "heuristic", "capability", "tool_calls", "rows", "evidence"}
 _POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
+_SERIAL_DAY = re.compile(r"[345]\d{4}")  # from 1982 to 2064
+_DATE_NAMES = ("date", "asof", "дата")
 _TRUTH = {
     **dict.fromkeys(("true", "yes", "y", "1", "да", "истина"), True),
     **dict.fromkeys(("false", "no", "n", "0", "нет", "ложь"), False),
@@ -70,6 +72,8 @@ def value_of(column: Column, text: str, row: Record) -> Any:
         return _TRUTH.get(text.lower(), text)
     if is_text(column):
         return text
+    if inner and _SERIAL_DAY.fullmatch(text) and spelling(inner).endswith(_DATE_NAMES):
+        raise row.fault(f"`{key}.{inner}` holds {text}, a spreadsheet's number for a day; format the column as dates")
     value = _structure(text) if text[0] in "{[" else text
     if isinstance(value, str) and not inner:
         if text[0] in "{[":

@@ -32,14 +32,21 @@ def decode_turn(data: bytes, path: str, line: int) -> Turn:
 
 
 def turn_from_python(record: Any, path: str, number: int) -> Turn:
-    """By way of JSON, so that dates, tuples and the like are judged as they would be from a file."""
+    return decode_turn(_as_json(record, path, number), path, number)
+
+
+def from_python(value: Any, path: str, number: int) -> Any:
+    return parse_json(_as_json(value, path, number), path, number)
+
+
+def _as_json(value: Any, path: str, number: int) -> bytes:
+    """Python values go by way of JSON, so that dates, tuples and the like are judged as they would be from a file."""
     try:
-        data = json.dumps(record, default=msgspec.to_builtins).encode()
+        return json.dumps(value, default=msgspec.to_builtins).encode()
     except RecursionError:
         raise refuse(path, number, TOO_DEEP) from None
     except (TypeError, ValueError) as error:
         raise refuse(path, number, f"cannot be written as JSON ({error}); pass plain values") from None
-    return decode_turn(data, path, number)
 
 
 def in_order(turns: list[Turn], path: str) -> Conversation:

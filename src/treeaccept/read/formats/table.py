@@ -52,9 +52,12 @@ def _csv_rows(text: str, separator: str, path: str, strict: bool) -> Rows:
 def read_excel(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    merges = not path.lower().removesuffix(".gz").endswith(".ods")  # the library cannot tell them there
     try:
         book = CalamineWorkbook.from_filelike(file)
-        sheets = {name: _sheet_rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
+        sheets = {
+            name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=merges)) for name in book.sheet_names
+        }
     except CalamineError as error:
         raise refuse(path, 1, f"is not a whole workbook ({error}); save it again as .xlsx") from None
     headers = {name: header for name, rows in sheets.items() if (header := _header(rows, paths))}
@@ -135,7 +138,8 @@ class _Layout:
         for column, place in self._others:
             if text := cells[place]:
                 key, inner = column
-                value = text if inner and key != "review" and text[0] not in "{[" else value_of(column, text, row)
+                is_plain = inner and key != "review" and text[0] not in "{[" and not text.isdigit()
+                value = text if is_plain else value_of(column, text, row)
                 if not inner:
                     values[key] = value
                 elif isinstance(nested := values.setdefault(key, {}), dict):
