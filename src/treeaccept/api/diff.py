@@ -2,20 +2,38 @@
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from treeaccept.api.stored import decode_stored, read_stored
-from treeaccept.load.config import load_config
+from treeaccept.load.config import NAMES, load_config
 from treeaccept.model.diff import Diff
-from treeaccept.model.errors import refuse
+from treeaccept.model.errors import InputError, refuse
 from treeaccept.model.matrix import Matrix
 from treeaccept.model.paths import AnyPath
+from treeaccept.report import MATRIX_JSON, MATRIX_MD
 from treeaccept.report.diff.compare import compare
 from treeaccept.report.diff.from_markdown import side_from_markdown
 from treeaccept.report.diff.side import Side, side_of
-from treeaccept.report.files import MATRIX_JSON, MATRIX_MD
 
 _NO_MATRIX = Side(None, {})
+
+
+class _Revision(NamedTuple):
+    name: str
+    commit: str
+    root: Path
+
+    def read(self, file: Path) -> tuple[bytes, str]:
+        """The file's bytes, none if it is absent, and its name for messages."""
+        path = Path(os.path.relpath(file, self.root)).as_posix()
+        listed = _git(self.root, "ls-tree", self.commit, "--", path)
+        data = _git(self.root, "show", f"{self.commit}:./{path}") if listed else listed
+        if data is None:
+            mend = "fetch the revision, and keep --out in the repository"
+            raise refuse(f"{self.name}:{path}", None, f"git cannot read it; {mend}")
+        return data, f"{self.name}:{path}"
 
 
 def diff_matrices(
@@ -23,22 +41,22 @@ def diff_matrices(
 ) -> Diff:
     """`head` is by default the present reports. `out` is their folder, now and in revisions."""
     reports = Path(out or Path(root) / load_config(Path(root)).out)
-    old = _side(base, Path(root), reports)
-    new = _from_folder(reports) if head is None else _side(head, Path(root), reports)
+    old = _side(base, Path(root), out)
+    new = _from_folder(reports) if head is None else _side(head, Path(root), out)
     if new is _NO_MATRIX:
         raise refuse(str(head or reports), None, "has no matrix to compare; write one with `treeaccept run`")
     return compare(old, new)
 
 
-def _side(source: AnyPath | Matrix, root: Path, reports: Path) -> Side:
+def _side(source: AnyPath | Matrix, root: Path, out: AnyPath | None) -> Side:
     if isinstance(source, Matrix):
         return side_of(source)
     name = os.fspath(source)
+    commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+    if commit is not None:  # before files, so that an empty file named `main` cannot stand in for the branch
+        return _from_revision(_Revision(name, commit.decode().strip(), root), out)
     if os.path.exists(name) and not os.path.isdir(name):
         return _parse(read_stored(Path(name)), name)
-    commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
-    if commit is not None:
-        return _from_commit(commit.decode().strip(), name, root, reports)
     if os.path.isdir(name) and (side := _from_folder(Path(name))) is not _NO_MATRIX:
         return side
     raise refuse(name, None, "is neither a matrix file nor a git revision; check the name (in CI, fetch it first)")
@@ -49,18 +67,26 @@ def _from_folder(folder: Path) -> Side:
     return _parse(read_stored(file), file.as_posix()) if file else _NO_MATRIX
 
 
-def _from_commit(commit: str, name: str, root: Path, reports: Path) -> Side:
-    for file in (MATRIX_JSON, MATRIX_MD):
-        path = Path(os.path.relpath(reports / file, root)).as_posix()
-        listed = _git(root, "ls-tree", commit, "--", path)
-        data = _git(root, "show", f"{commit}:./{path}") if listed else listed
-        if data is None:
-            raise refuse(
-                f"{name}:{path}", None, "git cannot read it; fetch the revision, and keep --out in the repository"
-            )
+def _from_revision(revision: _Revision, out: AnyPath | None) -> Side:
+    reports = Path(out) if out else _reports_of(revision)
+    for file in (MATRIX_MD, MATRIX_JSON):  # first the one that is reviewed
+        data, path = revision.read(reports / file)
         if data:
-            return _parse(data, f"{name}:{path}")
+            return _parse(data, path)
     return _NO_MATRIX
+
+
+def _reports_of(revision: _Revision) -> Path:
+    """By the revision's own settings, so that moving the reports does not leave the base without a matrix."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name in NAMES:
+            if settings := revision.read(revision.root / name)[0]:
+                Path(folder, name).write_bytes(settings)
+        try:
+            return revision.root / load_config(Path(folder)).out
+        except InputError as error:
+            path, line, _ = error.problems[0]
+            raise refuse(f"{revision.name}:{path}", line, "is not valid; name the reports' folder with --out") from None
 
 
 def _git(root: Path, *arguments: str) -> bytes | None:

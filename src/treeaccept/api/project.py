@@ -12,18 +12,21 @@ from treeaccept.judge.conversations import tally_conversations
 from treeaccept.judge.rules import Rules
 from treeaccept.judge.tally import Tally
 from treeaccept.judge.understood import understood, unmatched
-from treeaccept.judge.verdict import judge_trees
+from treeaccept.judge.verdict import diagnosis, judge_trees
 from treeaccept.load.config import load_config
 from treeaccept.load.scenarios import authored_files, load_scenarios
 from treeaccept.model.config import Config
 from treeaccept.model.errors import refuse, suggest
 from treeaccept.model.paths import AnyPath, label, visible_files
+from treeaccept.model.reviews import REVIEWS_FILE
 from treeaccept.model.tree import Scenario
-from treeaccept.model.turn import Conversation
+from treeaccept.model.turn import Conversation, Review
 from treeaccept.read import read_file
 from treeaccept.read.mapping import Paths
+from treeaccept.read.reviews import read_reviews
 from treeaccept.read.turns import conversations_of, turn_from_python
 
+_IN_MEMORY = "<turns>"
 Progress = Callable[[int], None]  # is told how many more turns are done
 
 
@@ -35,14 +38,14 @@ def load_project(
     config = load_config(base)
     trees_at = Path(trees or base / (config.trees or "trees"))
     families_at = Path(families) if families else _families_for(trees_at, base, config)
-    if (families or config.families) and not families_at.exists():
+    if needs_trees and (families or config.families) and not families_at.exists():
         raise refuse(label(families_at, base), None, "does not exist; check the path")
     scenarios = load_scenarios(authored_files(trees_at), authored_files(families_at), base, bool(families or not trees))
-    if not scenarios and (needs_trees or trees):
+    if not scenarios and needs_trees:
         raise refuse(label(trees_at, base), None, "has no scenario trees; add one, or name their folder with --trees")
     named = {"--trees": trees, "--families": families}
     options = [word for flag, path in named.items() if path for word in (flag, label(Path(path), base))]
-    return Project(base, config, scenarios, options)
+    return Project(base, config, trees_at, families_at, scenarios, options)
 
 
 def _families_for(trees: Path, root: Path, config: Config) -> Path:
@@ -56,12 +59,20 @@ def _families_for(trees: Path, root: Path, config: Config) -> Path:
 class Project:
     root: Path
     config: Config
+    trees: Path
+    families: Path
     scenarios: dict[str, Scenario]
     options: list[str]  # how a command finds the same project
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.scenarios, {name: slot.aliases for name, slot in self.config.slots.items()})
+        aliases = {name: slot.aliases for name, slot in self.config.slots.items()}
+        stored = read_reviews(self.reviews_file)
+        return Rules(self.scenarios, aliases, {key: Review(r.useful, r.reason, r.model) for key, r in stored.items()})
+
+    @property
+    def reviews_file(self) -> Path:
+        return self.out / REVIEWS_FILE
 
     @property
     def out(self) -> Path:
@@ -75,7 +86,7 @@ class Project:
         progress: Progress | None = None,
     ) -> Result:
         """Judges files and folders of turn results; by default, `reports/turns`."""
-        chosen, conversations = self._chosen(scenarios), self.conversations(*results, format=format)
+        chosen, conversations = self.chosen(scenarios), self.conversations(*results, format=format)
         tally = tally_conversations(self.rules, _told(conversations, progress) if progress else conversations)
         names = [label(path, self.root) for path in self._paths(results)]
         arguments = (names if results else []) + (["--format", format] if format else [])
@@ -83,9 +94,15 @@ class Project:
 
     def judge_turns(self, turns: Iterable[Mapping[str, Any]], *, scenarios: Collection[str] = ()) -> Result:
         """Judges turn results given as dicts. In messages, the first is `<turns>:1`."""
-        chosen, path = self._chosen(scenarios), "<turns>"
-        read = (turn_from_python(turn, path, number) for number, turn in enumerate(turns, 1))
-        return self._result(tally_conversations(self.rules, conversations_of(read, path)), chosen, path, [])
+        return self._result(self._tally(turns), self.chosen(scenarios), _IN_MEMORY, [])
+
+    def diagnose(self, turns: Iterable[Mapping[str, Any]]) -> list[str]:
+        """What is wrong in these turns themselves, whatever they leave uncovered."""
+        return diagnosis(self._tally(turns))
+
+    def _tally(self, turns: Iterable[Mapping[str, Any]]) -> Tally:
+        read = (turn_from_python(turn, _IN_MEMORY, number) for number, turn in enumerate(turns, 1))
+        return tally_conversations(self.rules, conversations_of(read, _IN_MEMORY))
 
     def turns(self, *results: AnyPath, format: str | None = None) -> Iterator[dict[str, Any]]:
         """The turns of any results as native records, tagged as they were bound, and without credentials."""
@@ -103,7 +120,7 @@ class Project:
         files = (file for path in self._paths(results) for file in (visible_files(path) if path.is_dir() else [path]))
         return list({file.resolve(): file for file in files}.values())
 
-    def _chosen(self, names: Collection[str]) -> list[Scenario]:
+    def chosen(self, names: Collection[str]) -> list[Scenario]:
         for name in names:
             if name not in self.scenarios:
                 raise refuse("--scenario", None, f"there is no scenario `{name}`; {suggest(name, self.scenarios)}")

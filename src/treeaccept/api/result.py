@@ -3,20 +3,13 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from treeaccept.files import json_bytes, refuse_foreign, write_files
 from treeaccept.judge.checks import BY_NAME
 from treeaccept.model.errors import refuse
 from treeaccept.model.judged import Judgement
 from treeaccept.model.matrix import COVERAGE_GAP
 from treeaccept.model.paths import AnyPath
-from treeaccept.report.files import (
-    MATRIX_JSON,
-    MATRIX_MD,
-    ROUTING_JSON,
-    json_bytes,
-    refuse_foreign,
-    report_writer,
-    write_files,
-)
+from treeaccept.report import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
 from treeaccept.report.markdown import SIGNATURE, matrix_markdown
 
 

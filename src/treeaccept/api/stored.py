@@ -7,7 +7,7 @@ from treeaccept.model.authored import FORMAT
 from treeaccept.model.errors import refuse
 from treeaccept.model.matrix import Routing
 from treeaccept.read.records import Record, first_of, parse_json
-from treeaccept.report.files import ROUTING_JSON
+from treeaccept.report import ROUTING_JSON
 
 Stored = TypeVar("Stored")
 _MEND = "write it with `treeaccept run`"

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-COMMANDS = ("run", "turns", "diff", "tasks")
+COMMANDS = ("init", "draft", "lint", "schema", "plan", "drive", "review", "turns", "run", "diff", "tasks")
 SHOWN_PROBLEMS = 50
 
 
@@ -39,14 +39,14 @@ class _Commands(click.Group):
 
 
 def _complain(error: Exception) -> None:
+    from treeaccept.cli.telling import safe_line
     from treeaccept.model.errors import InputError
-    from treeaccept.model.printable import clip, one_line, some_of
-    from treeaccept.text import mask
+    from treeaccept.model.printable import some_of
 
     lines = [f"treeaccept: internal error: {error!r}; set TREEACCEPT_DEBUG=1 for a traceback, and report it"]
     if isinstance(error, InputError):
         lines = [str(problem) for problem in error.problems]
-    click.echo(some_of([clip(one_line(mask(line)), 1000) for line in lines], SHOWN_PROBLEMS, "\n"), err=True)
+    click.echo(some_of([safe_line(line) for line in lines], SHOWN_PROBLEMS, "\n"), err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,3 +24,23 @@ def output_format(*choices: str) -> Callable[[Command], Command]:
     return click.option(
         "--format", type=click.Choice(choices, case_sensitive=False), default=choices[0], show_default=True
     )
+
+
+scenario = click.option("--scenario", multiple=True, metavar="ID", help="Only this scenario.")
+failing = click.option("--failing", is_flag=True, help="Only what holds a row that did not pass in the last run.")
+task = click.option("--task", multiple=True, metavar="ID", help="Only what checks this task of the last run.")
+openai = partial(
+    click.option, "--openai", metavar="URL", help="An OpenAI-compatible base URL. The key is OPENAI_API_KEY."
+)
+model = partial(click.option, "--model", metavar="NAME", help="The model behind --openai.")
+concurrency = click.option(
+    "--concurrency", type=click.IntRange(1, 1000), default=4, show_default=True, metavar="N", help="Calls at a time."
+)
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="For each call.",
+)

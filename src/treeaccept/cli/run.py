@@ -9,7 +9,7 @@ from treeaccept.api.project import load_project
 from treeaccept.api.result import Result
 from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
-from treeaccept.report.files import MATRIX_MD, report_writer
+from treeaccept.report import MATRIX_MD, report_writer
 from treeaccept.report.terminal import summary
 
 

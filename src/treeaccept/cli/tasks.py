@@ -6,9 +6,9 @@ import click
 
 from treeaccept.api.stored import stored_routing
 from treeaccept.cli import options
+from treeaccept.files import json_bytes
 from treeaccept.load.config import load_config
 from treeaccept.report.brief import brief
-from treeaccept.report.files import json_bytes
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 
 from treeaccept.api.project import load_project
 from treeaccept.cli import options
-from treeaccept.report.files import json_line
+from treeaccept.files import json_line
 
 
 @click.command()

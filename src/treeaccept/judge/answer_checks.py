@@ -129,9 +129,8 @@ def direct_answer(step: Step) -> Misses:
 def usefulness(step: Step) -> Misses:
     node, answer, review = step.way.node, step.turn.answer, step.turn.review
     if review and review.useful is False:
-        return failed(
-            "the review finds the answer useless" + (": {actual}" if review.reason else ""), actual=review.reason
-        )
+        note = ("the model {detail}" if review.model else "the review") + " finds the answer useless"
+        return failed(note + (": {actual}" if review.reason else ""), actual=review.reason, detail=review.model)
     if answer is None:
         return unrecorded("answer")
     if flaw := _flaw(answer):

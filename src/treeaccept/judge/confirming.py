@@ -24,6 +24,10 @@ def capabilities_of(turn: Turn) -> list[str] | None:
     return None if turn.tool_calls is None else [call.name for call in turn.tool_calls]
 
 
+def says_yes(user: str) -> bool:
+    return bool(re.match(_YES, user))
+
+
 def confirms(turn: Turn, asked: Turn, node: Node) -> bool:
     """Whether `turn` says yes to a step that stopped to ask before it did its work."""
     ran = capabilities_of(asked)
@@ -31,7 +35,7 @@ def confirms(turn: Turn, asked: Turn, node: Node) -> bool:
         waiting = ran is not None and not among(ran, node.capability)
     else:
         waiting = turn.node is None and not ran and bool(capabilities_of(turn))
-    return waiting and bool(re.match(_YES, turn.user or "") and re.search(_ASKS, asked.answer or ""))
+    return waiting and says_yes(turn.user or "") and bool(re.search(_ASKS, asked.answer or ""))
 
 
 def joined(asked: Turn, confirmation: Turn) -> Turn:

@@ -9,7 +9,7 @@ from treeaccept.judge.texts import name_of
 from treeaccept.model.turn import Slots
 from treeaccept.text import fold, is_date, mentions, same
 
-_POINTERS = frozenset(
+POINTERS = frozenset(
     "it its them they their this that these those there then here one ones same him her "
     "он она оно они его ее их ему ей им него нее них нему ней нем ним нею ими ними там туда тогда здесь тут "
     "это этот эта эти этого этой эту этому этом этим этих тот та то те того той ту тому том тем тех".split()
@@ -35,7 +35,7 @@ def _meant(text: str, slot: str, step: Step) -> Any:
     if named is not None:
         return named
     words = text.split()
-    if words[0] in _POINTERS or "same" in words or (is_date(anchor) and not is_date(text)):
+    if words[0] in POINTERS or "same" in words or (is_date(anchor) and not is_date(text)):
         return None
     if text.startswith(_ARTICLES):
         text = text.partition(" ")[2]

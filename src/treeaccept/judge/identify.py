@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from treeaccept.judge.confirming import capabilities_of, confirms, joined
+from treeaccept.judge.reviews import attach_review
 from treeaccept.judge.rules import Place, Rules
 from treeaccept.judge.wordings import Match
 from treeaccept.model.errors import refuse, suggest
@@ -51,6 +52,9 @@ class Identifier:
                 turn.scenario, turn.node = place.scenario.id, place.name
                 turn.family = turn.family or (match.wording.family if match else CANONICAL)
             identified.append((turn, place, match, passed))
+        for turn, place, *_ in identified if self.rules.reviews else ():
+            if place:
+                attach_review(turn, place.alone.node, self.rules.reviews)
         return identified
 
     def _by_capability(self, turn: Turn, seen: set[Place]) -> list[Any]:

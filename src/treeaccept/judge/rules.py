@@ -11,6 +11,7 @@ from treeaccept.judge.labels import Labels
 from treeaccept.judge.step import Way, WayId
 from treeaccept.judge.wordings import Matcher
 from treeaccept.model.tree import Invariants, Scenario, Wording
+from treeaccept.model.turn import Review
 
 
 @dataclass(eq=False)
@@ -54,8 +55,10 @@ class Place:
 
 
 class Rules:
-    def __init__(self, scenarios: Mapping[str, Scenario], aliases: Mapping[str, Sequence[str]]) -> None:
-        self.scenarios, self.aliases = scenarios, aliases
+    def __init__(
+        self, scenarios: Mapping[str, Scenario], aliases: Mapping[str, Sequence[str]], reviews: Mapping[str, Review]
+    ) -> None:
+        self.scenarios, self.aliases, self.reviews = scenarios, aliases, reviews
         self.places: dict[str, dict[str, Place]] = {}
         for scenario in scenarios.values():
             labels = Labels(scenario.slots, aliases)

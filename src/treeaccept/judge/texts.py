@@ -21,6 +21,11 @@ def slot_of(text: str) -> str | None:
     return whole[1] if whole else None
 
 
+def filled(text: str, anchors: dict[str, Any]) -> str:
+    """A wording as a user would type it."""
+    return PLACEHOLDER.sub(lambda found: str(name_of(anchors.get(found[1], found[0]))), text)
+
+
 def fill(text: str, step: Step, from_turn: bool = True) -> Any:
     """A lone placeholder gives the value itself. `None` if a name has no value."""
     pieces = _split(text)

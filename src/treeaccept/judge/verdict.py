@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
+from treeaccept.judge.checks import BY_NAME
 from treeaccept.judge.expects import anchors_of, expects_of, waivers_of
 from treeaccept.judge.gates import gate_faults, score_of
 from treeaccept.judge.quote import exchanges_of, message_of, quoted, spelled
@@ -13,9 +14,9 @@ from treeaccept.judge.rows import Cell, cells_of
 from treeaccept.judge.step import WayId
 from treeaccept.judge.tally import Tally
 from treeaccept.model.judged import Judged
-from treeaccept.model.matrix import Exchange, Finding, Row, ScenarioResult, Task, verdict_of
+from treeaccept.model.matrix import COVERAGE_GAP, Exchange, Finding, Row, ScenarioResult, Task, verdict_of
 from treeaccept.model.printable import some_of
-from treeaccept.model.tree import Scenario
+from treeaccept.model.tree import Scenario, edge_id
 
 Counted = TypeVar("Counted")
 
@@ -108,3 +109,14 @@ def _findings(cell: Cell) -> list[Finding]:
             )
         findings[key].count = min(findings[key].count + entry.count, cell.samples)
     return list(findings.values())
+
+
+def diagnosis(tally: Tally) -> list[str]:
+    """A line for each cause in these few turns; if they have none, for each check that could not be judged."""
+    lines: dict[str, list[str]] = defaultdict(list)
+    for ((_, source, node), family), samples in tally.samples.items():
+        for key, case in samples.cases.items():
+            target = edge_id(source, node) if source and BY_NAME[key.check].rows[0] == "edge" else node
+            defect_class = key.blame.defect_class if key.blame else COVERAGE_GAP
+            lines[key.outcome].append(f"{spelled(target)} ({family}): {message_of(case.miss)} [{defect_class}]")
+    return lines["cause"] or lines["unjudged"]

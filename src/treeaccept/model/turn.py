@@ -21,6 +21,7 @@ class Review(Struct, omit_defaults=True, gc=False):
 
     useful: bool | None = None
     reason: str | None = None
+    model: str | None = None  # set if the opinion is a model's
 
 
 class Turn(Struct, omit_defaults=True, gc=False):

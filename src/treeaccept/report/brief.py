@@ -4,9 +4,9 @@ import re
 
 import msgspec
 
+from treeaccept.files import json_line
 from treeaccept.model.matrix import DefectClass, Task
 from treeaccept.model.printable import one_line, some_of
-from treeaccept.report.files import json_line
 from treeaccept.report.markup import escape
 
 _WHAT_TO_DO: dict[DefectClass | None, str] = {
@@ -25,8 +25,8 @@ _WHAT_TO_DO: dict[DefectClass | None, str] = {
     None: "Make the product meet what is expected here.",
 }
 _RULE = (
-    "Change only what this task needs. Do not remove or loosen a check, a role, a wording or a recorded key: "
-    "`treeaccept diff` reports that as weakened acceptance."
+    "Change only what this task needs. Removing or loosening a check, a role, a wording, a conversation or a recorded "
+    "key is no fix, and the change is gated with `treeaccept diff`."
 )
 
 

@@ -1,20 +1,15 @@
 """Two sides to their diff."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 import pandas as pd
 
 from treeaccept.model.diff import Cause, Diff, RowChange, ScenarioChange, TreeChange
-from treeaccept.model.matrix import COVERAGE_GAP
 from treeaccept.report.diff.side import Side, SideRow
 from treeaccept.report.diff.weakening import edits
 
-_PASSED = re.compile(r"([\d,]+) of ([\d,]+) passed")
-_MORE = re.compile(r"and ([\d,]+) more")
 _KEYS = ["scenario", "id", "family"]
 Pair = tuple[SideRow | None, SideRow]
 
@@ -86,30 +81,12 @@ def _kind(old: SideRow | None, new: SideRow) -> str | None:
         return "added"
     if old.status == new.status == "pass":
         return None
-    shares = _share(old), _share(new)
+    shares = old.share, new.share
     if shares[1] != shares[0]:
         return "regression" if shares[1] < shares[0] else "fix"
-    if (old.status, new.status) == ("partial", "fail") or (_unasked(new) and not _unasked(old)):
+    if (old.status, new.status) == ("partial", "fail") or (new.is_unasked and not old.is_unasked):
         return "regression"  # dropping the results of a failing row hides the fault
     if old.defect_class != new.defect_class:
         return "class"
     both_own = old.status == new.status == "fail" and not old.caused_by and not new.caused_by
-    return "regression" if both_own and _faults(new) > _faults(old) else None
-
-
-def _unasked(row: SideRow) -> bool:
-    return row.status == "fail" and row.defect_class == COVERAGE_GAP
-
-
-def _share(row: SideRow) -> Fraction:
-    counts = _PASSED.fullmatch(row.outcome[0]) if row.status == "partial" and row.outcome else None
-    return Fraction(*map(_number, counts.groups())) if counts else Fraction(row.status == "pass")
-
-
-def _faults(row: SideRow) -> int:
-    lines = (line for line in row.outcome if not _PASSED.fullmatch(line) and not line.startswith("also suffers from"))
-    return sum(_number(more[1]) if (more := _MORE.fullmatch(line)) else 1 for line in lines)
-
-
-def _number(text: str) -> int:
-    return int(text.replace(",", ""))
+    return "regression" if both_own and new.faults > old.faults else None

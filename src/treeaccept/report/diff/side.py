@@ -1,12 +1,16 @@
 """One side of a diff: what both forms of a matrix hold, so that either gives the same answer."""
 
+import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
-from treeaccept.model.matrix import Matrix, Verdict
+from treeaccept.model.matrix import COVERAGE_GAP, Matrix, Verdict
 from treeaccept.report.words import outcome_lines
 
 Expects = dict[str, list[str]]
+_PASSED = re.compile(r"(\d[\d,]{0,20}) of ([1-9][\d,]{0,20}) passed")
+_MORE = re.compile(r"and (\d[\d,]{0,20}) more")
 
 
 class SideRow(NamedTuple):
@@ -18,6 +22,34 @@ class SideRow(NamedTuple):
     caused_by: str | None
     outcome: list[str]
     expects: Expects
+
+    @property
+    def is_faulty(self) -> bool:
+        return self.defect_class not in (None, COVERAGE_GAP)
+
+    @property
+    def is_unasked(self) -> bool:
+        return self.status == "fail" and self.defect_class == COVERAGE_GAP
+
+    @property
+    def share(self) -> Fraction:
+        """Of the samples that passed."""
+        counts = _PASSED.fullmatch(self.outcome[0]) if self.status == "partial" and self.outcome else None
+        return Fraction(*map(_number, counts.groups())) if counts else Fraction(self.status == "pass")
+
+    @property
+    def faults(self) -> int:
+        own = (line for line in self.outcome if not (_PASSED.fullmatch(line) or line.startswith("also suffers from")))
+        return sum(_number(more[1]) if (more := _MORE.fullmatch(line)) else 1 for line in own)
+
+    @property
+    def unjudged(self) -> list[str]:
+        """What could not be judged, without the counts."""
+        return [line.rpartition(" ×")[0] or line for line in self.outcome if line.startswith("not judged: ")]
+
+
+def _number(text: str) -> int:
+    return int(text.replace(",", ""))
 
 
 @dataclass

@@ -67,12 +67,12 @@ function drawSummary(own) {
     folded("Waivers and warnings", listed([...scenario.waivers, ...scenario.warnings])));
 }
 
-// Each node stands one column after its furthest parent.
+// Each node stands one column after its furthest parent, and as near to its parents' lines as there is room.
 function layOut(nodes, edges) {
-  const places = new Map(nodes.map((name) => [name, { column: 0, waiting: 0, children: [] }]));
+  const places = new Map(nodes.map((name) => [name, { column: 0, waiting: 0, children: [], parents: [] }]));
   for (const [source, target] of edges) {
     places.get(source).children.push(places.get(target));
-    places.get(target).waiting += 1;
+    places.get(target).waiting = places.get(target).parents.push(places.get(source));
   }
   const ready = [...places.values()].filter((place) => !place.waiting);
   for (const place of ready) {
@@ -81,15 +81,21 @@ function layOut(nodes, edges) {
       if (--child.waiting === 0) ready.push(child);
     }
   }
-  const heights = [];
-  for (const place of places.values()) place.line = (heights[place.column] = (heights[place.column] ?? 0) + 1) - 1;
-  return { places, columns: heights.length, lines: heights.reduce((a, b) => Math.max(a, b)) };
+  const columns = [];
+  for (const place of places.values()) (columns[place.column] ??= []).push(place);
+  const wanted = (place) => place.parents.reduce((top, parent) => Math.min(top, parent.column + 1 === place.column ? parent.line : top), place.column && Infinity);
+  for (const column of columns) {
+    let next = 0;
+    for (const place of column.sort((a, b) => wanted(a) - wanted(b))) next = (place.line = Math.max(next, wanted(place))) + 1;
+  }
+  return { places, columns: columns.length, lines: Math.max(...columns.map((column) => column.at(-1).line)) + 1 };
 }
 
 function drawTree() {
   const ids = [...view.targets.keys()];
   const isEdge = (id) => view.targets.get(id)[0].kind === "edge";
-  const edges = ids.filter(isEdge).map((id) => id.split("->"));
+  const isSound = (id) => look(worst(view.targets.get(id))) === "pass"; // broken edges are drawn last, on top
+  const edges = ids.filter(isEdge).sort((a, b) => isSound(b) - isSound(a)).map((id) => id.split("->"));
   const { places, columns, lines } = layOut(ids.filter((id) => !isEdge(id)), edges);
   const width = Math.min(260, 38 + 8.2 * [...places.keys()].reduce((most, name) => Math.max(most, name.length), 0));
   const reach = edges.reduce((most, [a, b]) => Math.max(most, places.get(b).column - places.get(a).column), 1);
@@ -98,15 +104,16 @@ function drawTree() {
   const y = (place) => 28 + 0.75 * arch(reach) + place.line * 52;
   const part = (id, draw) => {
     const row = worst(view.targets.get(id));
-    const attributes = { class: `${look(row)} ${view.primary.has(id) ? "primary" : ""}`, onclick: () => choose(row, true) };
+    const attributes = { "data-id": id, class: `${look(row)} ${view.primary.has(id) ? "primary" : ""}`, onclick: () => choose(row, true) };
     return svg("g", attributes, svg("title", {}, `${id}: ${row.status}`), draw(MARKS[look(row)]));
   };
   const drawnEdges = edges.map(([source, target]) => part(`${source}->${target}`, (mark) => {
     const [from, to] = [places.get(source), places.get(target)];
     const lift = arch(to.column - from.column);
     const [x1, y1, x2, y2] = lift ? [x(from) + width * 0.7, y(from) - 15, x(to) + width * 0.3, y(to) - 15] : [x(from) + width, y(from), x(to), y(to)];
-    const [cx, cy] = [(x1 + x2) / 2, (y1 + y2) / 2 - 0.75 * lift];
-    return [svg("path", { d: `M${x1} ${y1}C${x1 + 32} ${y1 - lift} ${x2 - 32} ${y2 - lift} ${x2} ${y2}` }),
+    const stub = !lift && to.parents.filter((parent) => parent.column === from.column).length === 1 ? 18 : 0; // for the mark of a lone edge
+    const [cx, cy] = stub ? [x2 - stub, y2] : [(x1 + x2) / 2, (y1 + y2) / 2 - 0.75 * lift];
+    return [svg("path", { d: `M${x1} ${y1}C${x1 + 32} ${y1 - lift} ${x2 - stub - 32} ${y2 - lift} ${x2 - stub} ${y2}H${x2}` }),
       svg("circle", { cx, cy, r: 9 }), svg("text", { x: cx, y: cy }, mark)];
   }));
   const drawnNodes = [...places].map(([name, place]) => part(name, (mark) => [
@@ -148,7 +155,22 @@ function choose(row, reveal) {
   view.row = row;
   drawGrid();
   drawDetail(row);
+  centre($("grid").querySelector('[aria-pressed="true"]'));
   if (reveal) $("detail").scrollIntoView({ block: "nearest" });
+}
+
+// Scrolls the element's own pane, and not the page.
+function centre(element) {
+  if (!element) return;
+  const pane = element.closest(".scroll");
+  const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 2;
+  if (inner.left < outer.left || inner.right > outer.right) pane.scrollLeft += inner.left - outer.left - outer.width / 2;
+}
+
+function markInTree(id) {
+  for (const part of $("tree").children) part.classList.toggle("chosen", part.dataset.id === id);
+  centre($("tree").querySelector(".chosen text"));
 }
 
 function chooseCell(button, row) {
@@ -158,6 +180,7 @@ function chooseCell(button, row) {
 }
 
 function drawDetail(row) {
+  markInTree(row.id);
   const findings = row.findings.map((finding) => html("li", {}, finding.message,
     html("span", { class: "quiet" }, " — " + [`${finding.check}: ${finding.outcome}`, finding.caused_by && `caused by ${finding.caused_by}`,
       row.samples > 1 && `${finding.count} of ${row.samples}`, finding.where].filter(Boolean).join(", "))));
@@ -177,8 +200,8 @@ function conversationTable(turns, finding) {
   const origin = finding?.outcome === "inherited" ? finding.caused_by.split("->").at(-1) : null;
   const lostAt = (origin && turns.slice(0, -1).findLast((turn) => turn.node === origin)) ?? turns.at(-1);
   const value = (turn, name) => {
-    const held = turn.state ? spelled(turn.state[name]) : "not recorded";
-    const given = turn.given && name in turn.given && html("span", { class: "quiet" }, held === spelled(turn.given[name]) ? " (given)" : ` (given: ${spelled(turn.given[name])})`);
+    const held = turn.state ? spelled(Object.hasOwn(turn.state, name) ? turn.state[name] : null) : "not recorded";
+    const given = turn.given && Object.hasOwn(turn.given, name) && html("span", { class: "quiet" }, held === spelled(turn.given[name]) ? " (given)" : ` (given: ${spelled(turn.given[name])})`);
     if (name !== slot || turn !== lostAt) return html("td", {}, held, given);
     return html("td", { class: "fail" }, held === "—" ? "✗ lost here" : `✗ ${held}`, finding.expected != null && `\nexpected ${spelled(finding.expected)}`);
   };
@@ -198,6 +221,12 @@ function moveInGrid(event) {
   cell?.querySelector("button").click();
 }
 
+function searchOnSlash(event) {
+  if (event.key !== "/" || event.target === $("search")) return;
+  event.preventDefault();
+  $("search").focus();
+}
+
 function toggleTheme() {
   const { style } = document.documentElement;
   const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
@@ -213,5 +242,5 @@ for (const id of ["status", "family", "defect", "search"]) $(id).oninput = drawG
 $("more").onclick = () => ((view.limit += 4 * PAGE), drawGrid());
 $("theme").onclick = toggleTheme;
 $("grid").onkeydown = moveInGrid;
-document.onkeydown = (event) => event.key === "/" && event.target !== $("search") && (event.preventDefault(), $("search").focus());
+document.onkeydown = searchOnSlash;
 openScenario($("scenario").value);

@@ -1,0 +1,1 @@
+"""Help with the files that people write: starters, drafts, lint and schemas."""

@@ -1,0 +1,90 @@
+"""What a log shows of its nodes and of the steps between them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+
+from treeaccept.judge import calls
+from treeaccept.judge.labels import Labels
+from treeaccept.judge.memory import Memory
+from treeaccept.model.turn import Conversation, Slots, Turn
+from treeaccept.text import mentions
+
+MAX_CONVERSATIONS = 5000
+
+
+@dataclass
+class Visit:
+    """A turn at a node. A turn that is known only by its tools may visit several."""
+
+    node: str
+    turn: Turn
+    held: Slots
+    given: Slots
+    ran: list[str]
+    evidence: object
+
+
+@dataclass
+class Observed:
+    visits: dict[str, list[Visit]] = field(default_factory=lambda: defaultdict(list))
+    steps: dict[tuple[str, str], list[tuple[Visit, Visit]]] = field(default_factory=lambda: defaultdict(list))
+    openings: Counter[str] = field(default_factory=Counter)
+
+
+def observe(conversations: Iterable[Conversation], labels: Labels, default_id: str) -> dict[str, Observed]:
+    """By scenario."""
+    played: dict[str, list[list[Visit]]] = defaultdict(list)
+    for conversation in islice(conversations, MAX_CONVERSATIONS):
+        name = next((str(turn.scenario) for turn in conversation.turns if turn.scenario), default_id)
+        played[name].append(_visits(conversation, labels))
+    return {name: _tallied(_without_helpers(walks)) for name, walks in played.items()}
+
+
+def _visits(conversation: Conversation, labels: Labels) -> list[Visit]:
+    memory, visits, said = Memory(labels), list[Visit](), list[str]()
+    is_tagged = any(turn.node is not None for turn in conversation.turns)
+    for turn in conversation.turns:
+        recorded = turn.given
+        step = memory.add(turn, None, None, ())
+        ran, held, before = list(dict.fromkeys(step.ran or ())), step.held or {}, len(visits)
+        said.append(turn.user or "")
+        name = turn.node if is_tagged else turn.intent
+        for node in [str(name)] if name else [] if is_tagged else ran:
+            if not name and step.state_from_calls:
+                own = [call for call in turn.tool_calls or () if call.name == node]
+                held = labels.renamed(calls.arguments_of(own, ())[0] or {})
+                held = {slot: value for slot, value in held.items() if value not in (None, "")}
+            spoken = {slot: value for slot, value in held.items() if any(mentions(text, value) for text in said)}
+            given = spoken if recorded is None else turn.given or {}
+            visits.append(Visit(node.replace("->", "-"), turn, held, given, ran, step.evidence))
+        if len(visits) > before:
+            said = []
+    return visits
+
+
+def _without_helpers(walks: list[list[Visit]]) -> list[list[Visit]]:
+    """A tool that shares no slot with another, such as a calculator, is no step of the user's."""
+    by_tool = [visit for walk in walks for visit in walk if not visit.turn.node and not visit.turn.intent]
+    users: dict[str, set[str]] = defaultdict(set)
+    for visit in by_tool:
+        for slot in visit.held:
+            users[slot].add(visit.node)
+    linked = {node for nodes in users.values() if len(nodes) > 1 for node in nodes}
+    helpers = (
+        {visit.node for visit in by_tool} - linked - {walk[0].node for walk in walks[:1] if walk} if linked else set()
+    )
+    return [[visit for visit in walk if visit.node not in helpers] for walk in walks]
+
+
+def _tallied(walks: list[list[Visit]]) -> Observed:
+    observed = Observed()
+    for walk in filter(None, walks):
+        observed.openings[walk[0].node] += 1
+        for visit in walk:
+            observed.visits[visit.node].append(visit)
+        for before, after in pairwise(walk):
+            if before.node != after.node:
+                observed.steps[before.node, after.node].append((before, after))
+    return observed

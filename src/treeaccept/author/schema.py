@@ -1,0 +1,49 @@
+"""JSON Schema for every file that users write and every JSON that we write, made from the models."""
+
+from typing import Any
+
+import msgspec
+
+from treeaccept.model.config import Config
+from treeaccept.model.diff import Diff
+from treeaccept.model.matrix import Matrix, Routing, Task
+from treeaccept.model.plan import Plan
+from treeaccept.model.reviews import StoredReview
+from treeaccept.model.tree import Tree, Wordings
+from treeaccept.model.turn import KEYS, Turn
+
+KINDS: dict[str, type] = {
+    "tree": Tree,
+    "wordings": Wordings,
+    "config": Config,
+    "turn": Turn,
+    "matrix": Matrix,
+    "routing": Routing,
+    "task": Task,
+    "diff": Diff,
+    "plan": Plan,
+    "review": StoredReview,
+}
+_TYPED_AS_YAML = ("tree", "wordings", "config")
+
+
+def schema_of(kind: str) -> dict[str, Any]:
+    schema = msgspec.json.schema(KINDS[kind])
+    root = schema["$defs"].pop(schema.pop("$ref").rpartition("/")[2])
+    root["properties"].pop("$line", None)
+    if root.get("additionalProperties") is False:
+        root["properties"]["$schema"] = {"type": "string"}
+    if kind == "config":
+        root["properties"]["read"]["propertyNames"] = {"enum": [*KEYS, "messages"]}
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, **schema}
+    if kind in _TYPED_AS_YAML:
+        _accept_any_scalar(schema)
+    return schema
+
+
+def _accept_any_scalar(schema: Any) -> None:
+    """We keep `42` and `no` as typed, but an editor's YAML parser does not."""
+    if isinstance(schema, dict) and schema.get("type") in ("string", ["array", "string"]):
+        schema["type"] = [*(["array"] if "items" in schema else []), "string", "number", "boolean"]
+    for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        _accept_any_scalar(inner)

@@ -1,0 +1,26 @@
+"""`treeaccept draft`"""
+
+from pathlib import Path
+
+import click
+
+from treeaccept.api.authoring import draft_trees
+from treeaccept.api.project import load_project
+from treeaccept.cli import options
+from treeaccept.cli.telling import tell_written
+
+
+@click.command()
+@click.argument("results", nargs=-1, type=options.PATH)
+@click.option(
+    "--id", "name", default="draft", show_default=True, metavar="ID", help="For turns with no `scenario` tag."
+)
+@options.trees
+@options.families
+@options.log_format
+def draft(results: tuple[Path, ...], name: str, trees: Path | None, families: Path | None, format: str | None) -> None:
+    """Write a first tree and its wordings from logs. Never overwrites."""
+    project = load_project(trees=trees, families=families, needs_trees=False)
+    tell_written(
+        draft_trees(project, results, name, format), "Next: check each line marked REVIEW, then `treeaccept lint`."
+    )

@@ -1,0 +1,108 @@
+"""An assistant or a model behind HTTP."""
+
+import asyncio
+import os
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from email.utils import parsedate_to_datetime
+from itertools import count
+from typing import Any
+
+import aiohttp
+from yarl import URL
+
+from treeaccept.live.calling import Ask, CallFailed
+from treeaccept.model.errors import InputError, refuse
+from treeaccept.read.records import parse_json
+
+ATTEMPTS = 8
+LONGEST_WAIT = 300  # seconds
+MAX_REPLY = 50_000_000  # bytes
+_NOT_SET_UP = (401, 403, 404, 405, 407)
+
+
+@asynccontextmanager
+async def posting(url: str, key_variable: str, timeout: float) -> AsyncIterator[Ask]:
+    """Gives a function that POSTs JSON. The key, if the variable holds one, goes as a bearer token and nowhere else."""
+    try:
+        address = URL(url)
+        if address.scheme not in ("http", "https") or not address.host:
+            raise ValueError
+    except ValueError:
+        raise refuse("the URL", None, "is no web address; start it with http:// or https://") from None
+    key = os.environ.get(key_variable, "").strip()
+    async with aiohttp.ClientSession(
+        # An idle connection is dropped before a server would, since a send on a dead one could not be repeated.
+        connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=1),
+        headers={"Authorization": f"Bearer {key}"} if key and not address.user else {},
+        timeout=aiohttp.ClientTimeout(total=timeout, connect=min(10, timeout * 0.9)),
+        cookie_jar=aiohttp.DummyCookieJar(),  # conversations share nothing
+        trust_env=address.host not in ("localhost", "127.0.0.1", "::1"),
+    ) as session:
+        yield _Poster(session, address, key_variable, [key, address.password or ""]).post
+
+
+class _Poster:
+    def __init__(self, session: aiohttp.ClientSession, url: URL, key_variable: str, secrets: list[str]) -> None:
+        self.session, self.url, self.key_variable = session, url, key_variable
+        self.secrets = [secret.encode() for secret in secrets if len(secret) > 5]
+        self.name = str(url.with_user(None).with_query(None))
+        self.resume_at = 0.0  # one server, so one refusal holds back every conversation
+
+    async def post(self, body: dict[str, Any]) -> Any:
+        for attempt in count(1):
+            while (pause := self.resume_at - time.monotonic()) > 0:
+                await asyncio.sleep(pause)
+            response, data = await self._send(body)
+            wait = _retry_after(response)
+            was_refused = response.status == 429 or (response.status == 503 and wait is not None)
+            if not was_refused:  # only a request that was turned away unread is sent again
+                break
+            wait = min(0.25 * 2**attempt, 30) if wait is None else wait
+            if attempt == ATTEMPTS or wait > LONGEST_WAIT:
+                raise refuse(self.name, None, f"keeps answering {response.status}; try later, or lower --concurrency")
+            self.resume_at = max(self.resume_at, time.monotonic() + wait)
+        return self._reply(response.status, data)
+
+    async def _send(self, body: dict[str, Any]) -> tuple[aiohttp.ClientResponse, bytes]:
+        try:
+            async with self.session.post(self.url, json=body, allow_redirects=False) as response:
+                data = bytearray()
+                async for chunk in response.content.iter_any():
+                    data += chunk
+                    if len(data) > MAX_REPLY:
+                        raise CallFailed(f"the reply is larger than {MAX_REPLY // 10**6} MB")
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 1 else type(error).__name__
+            raise refuse(self.name, None, f"cannot be reached ({cause}); start the server, or check the URL") from None
+        except TimeoutError:
+            raise CallFailed(f"timed out after {self.session.timeout.total:g} s") from None
+        except aiohttp.ClientError as error:
+            raise CallFailed(f"the connection broke ({type(error).__name__})") from None
+        for secret in self.secrets:  # servers quote the key in their errors
+            data = data.replace(secret, b"[secret]")
+        return response, bytes(data)
+
+    def _reply(self, status: int, data: bytes) -> Any:
+        said = data[:2000].decode(errors="replace").strip()
+        if status in _NOT_SET_UP or 300 <= status < 400:
+            mend = f"set {self.key_variable} to a valid key" if status in (401, 403) else "check the URL"
+            raise refuse(self.name, None, f"answers {status}; {mend}")
+        if status >= 400:
+            raise CallFailed(f"HTTP {status}: {said}".removesuffix(": "))
+        try:
+            return parse_json(data, "", 1)
+        except InputError:
+            raise CallFailed(f"the reply is not JSON: {said}") from None
+
+
+def _retry_after(response: aiohttp.ClientResponse) -> float | None:
+    value = response.headers.get("retry-after", "")
+    with suppress(ValueError):
+        return max(0, float(response.headers.get("retry-after-ms", "")) / 1000)
+    with suppress(ValueError):
+        return max(0, float(value))
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+    return None

@@ -1,0 +1,52 @@
+"""Any endpoint that speaks OpenAI's Chat Completions."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from treeaccept.live.calling import Ask, CallFailed, Request
+from treeaccept.live.http import posting
+from treeaccept.read.calls import text_of
+from treeaccept.read.records import first_of
+
+Messages = list[dict[str, str]]
+Complete = Callable[[Messages], Awaitable[dict[str, Any]]]
+
+
+@asynccontextmanager
+async def completing(url: str, model: str, timeout: float) -> AsyncIterator[Complete]:
+    """Gives a function from messages to the whole response, with the first choice's text added as `answer`."""
+    base, mark, query = url.partition("?")
+    endpoint = base.rstrip("/").removesuffix("/chat/completions") + "/chat/completions" + mark + query
+    async with posting(endpoint, "OPENAI_API_KEY", timeout) as post:
+
+        async def complete(messages: Messages) -> dict[str, Any]:
+            response = await post({"model": model, "messages": messages})
+            choices = first_of(response, "choices")
+            message = first_of(choices[0], "message") if isinstance(choices, list) and choices else None
+            if not isinstance(message, dict):
+                raise CallFailed("the reply has no `choices[0].message`")
+            stop = choices[0].get("finish_reason")
+            error = message.get("refusal") or (
+                f"the model stopped: {stop}" if stop in ("length", "content_filter") else None
+            )
+            calls = message.get("tool_calls") or None  # text that comes with a call is not the answer
+            answer = None if calls else text_of(message.get("content"))
+            return {**response, "answer": answer, "tool_calls": calls, "error": error}
+
+        yield complete
+
+
+@asynccontextmanager
+async def chatting(url: str, model: str, timeout: float) -> AsyncIterator[Ask]:
+    async with completing(url, model, timeout) as complete:
+
+        async def ask(request: Request) -> Any:
+            messages = [
+                {"role": role, "content": turn.get(key) or ""}
+                for turn in request["history"]
+                for role, key in (("user", "user"), ("assistant", "answer"))
+            ]
+            return await complete([*messages, {"role": "user", "content": request["user"]}])
+
+        yield ask

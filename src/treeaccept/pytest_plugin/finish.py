@@ -1,0 +1,63 @@
+"""At the end of a session: save the turns, judge all results, and write the matrix."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import pytest
+
+from treeaccept.api.live import results_folder
+from treeaccept.api.project import Project, load_project
+from treeaccept.files import write_files
+from treeaccept.live.recording import rewritten, save_played
+from treeaccept.model.errors import InputError
+from treeaccept.model.printable import printable
+from treeaccept.pytest_plugin import project_root
+from treeaccept.pytest_plugin.recorder import SEPARATOR
+from treeaccept.report.terminal import summary
+from treeaccept.text import mask
+
+Played = dict[str, dict[str, Any]]  # by test
+
+
+def finish(config: pytest.Config, played: Played) -> tuple[str, bool]:
+    """What to print, and whether the session may still pass."""
+    try:
+        project = load_project(project_root(config), needs_trees=False)
+        _save_planned(project, {test: found for test, found in played.items() if "planned" in found})
+        _save_recorded(project, config, {test: found for test, found in played.items() if "planned" not in found})
+        if not project.scenarios:
+            return "The turns are saved. There is no tree yet; `treeaccept draft` writes one from them.", True
+        result = project.judge()
+        result.write(project.out)
+    except InputError as error:
+        return printable(mask(str(error))), False
+    return click.unstyle(summary(result)), result.accepted or not config.getoption("--treeaccept-gate")
+
+
+def _turns(played: Played) -> list[dict[str, Any]]:
+    return [turn for found in played.values() for turn in found["turns"]]
+
+
+def _save_planned(project: Project, played: Played) -> None:
+    if played:
+        from treeaccept.live.plan import plan_scenarios
+
+        planned = plan_scenarios(project.scenarios.values()).conversations
+        latest = {found["planned"]: found for found in played.values()}
+        save_played(results_folder(project), planned, [c for c in planned if c.id in latest], _turns(latest))
+
+
+def _save_recorded(project: Project, config: pytest.Config, played: Played) -> None:
+    """Old turns go if their test ran, or if it is gone from a file or folder that was run whole."""
+    filtered = any(config.getoption(name, None) for name in ("keyword", "markexpr", "lf", "deselect"))
+    run_whole = [] if filtered else [(config.invocation_params.dir / arg).resolve() for arg in config.args]
+
+    def is_stale(conversation: str) -> bool:
+        file = Path(config.rootpath, conversation.partition("::")[0]).resolve()
+        ran = conversation in played or conversation.rpartition(SEPARATOR)[0] in played
+        return ran or ("::" in conversation and (not file.exists() or any(map(file.is_relative_to, run_whole))))
+
+    if played:
+        file = results_folder(project) / "pytest.jsonl"
+        write_files({file: rewritten(file, is_stale, _turns(played))})
