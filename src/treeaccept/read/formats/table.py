@@ -55,9 +55,7 @@ def read_excel(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation
     merges = not path.lower().removesuffix(".gz").endswith(".ods")  # the library cannot tell them there
     try:
         book = CalamineWorkbook.from_filelike(file)
-        sheets = {
-            name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=merges)) for name in book.sheet_names
-        }
+        sheets = {name: _sheet_rows(book, name, merges) for name in book.sheet_names}
     except CalamineError as error:
         raise refuse(path, 1, f"is not a whole workbook ({error}); save it again as .xlsx") from None
     headers = {name: header for name, rows in sheets.items() if (header := _header(rows, paths))}
@@ -68,9 +66,10 @@ def read_excel(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation
         yield from conversations_of(_turns(header, sheets[name], place, paths), place)
 
 
-def _sheet_rows(sheet: Any) -> Rows:
+def _sheet_rows(book: Any, name: str, merges: bool) -> Rows:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in (merges and sheet.merged_cell_ranges) or ():
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row):
                 row[left] = rows[top][left]
