@@ -1,5 +1,17 @@
 import pytest
+from click.testing import CliRunner
 from support import Workspace
+
+from treeaccept.cli import main
+
+
+@pytest.fixture(autouse=True, scope="session")
+def outside_github_actions():
+    """Under Actions, `run` would annotate the real build and write to its summary."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
+            patch.delenv(name, raising=False)
+        yield
 
 
 @pytest.fixture
@@ -7,6 +19,12 @@ def workspace(tmp_path, monkeypatch):
     """The current folder, holding the small inventory tree and no turn results yet."""
     monkeypatch.chdir(tmp_path)
     return Workspace(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    """`cli("diff", "main")`, in the current folder."""
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
 
 
 @pytest.fixture

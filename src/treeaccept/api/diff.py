@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from treeaccept.api.stored import decode_stored, read_stored
 from treeaccept.load.config import NAMES, load_config
-from treeaccept.model.diff import Diff
+from treeaccept.model.diff import Diff, TreeChange
 from treeaccept.model.errors import InputError, refuse
 from treeaccept.model.matrix import Matrix
 from treeaccept.model.paths import AnyPath
@@ -35,31 +35,49 @@ class _Revision(NamedTuple):
             raise refuse(f"{self.name}:{path}", None, f"git cannot read it; {mend}")
         return data, f"{self.name}:{path}"
 
+    def edited(self, paths: list[str], head: "_Revision | None") -> list[str]:
+        """The files at these paths that differ in `head`, or else in the working tree."""
+        commits = [self.commit, head.commit] if head else [self.commit]
+        names = _git(self.root, "diff", "--name-only", "--no-renames", "--relative", "-z", *commits, "--", *paths)
+        return (names or b"").decode(errors="replace").split("\0")[:-1]
+
 
 def diff_matrices(
     base: AnyPath | Matrix, head: AnyPath | Matrix | None = None, *, root: AnyPath = ".", out: AnyPath | None = None
 ) -> Diff:
     """`head` is by default the present reports. `out` is their folder, now and in revisions."""
-    reports = Path(out or Path(root) / load_config(Path(root)).out)
-    old = _side(base, Path(root), out)
-    new = _from_folder(reports) if head is None else _side(head, Path(root), out)
+    project, config = Path(root), load_config(Path(root))
+    reports = Path(out or project / config.out)
+    before, after = _resolved(base, project), None if head is None else _resolved(head, project)
+    old, new = _side(before, out), _from_folder(reports) if after is None else _side(after, out)
     if new is _NO_MATRIX:
         raise refuse(str(head or reports), None, "has no matrix to compare; write one with `treeaccept run`")
-    return compare(old, new)
+    found = compare(old, new)
+    if isinstance(before, _Revision) and isinstance(after, _Revision | None) and old is not _NO_MATRIX:
+        for path in before.edited([*NAMES, config.families or "paraphrase_families"], after):
+            found.changed_expectations.append(TreeChange("", path, "was edited, which the matrix does not show", True))
+    return found
 
 
-def _side(source: AnyPath | Matrix, root: Path, out: AnyPath | None) -> Side:
+def _resolved(source: AnyPath | Matrix, root: Path) -> _Revision | Matrix | str:
+    """A revision comes before a file, so that an empty file named `main` cannot stand in for the branch."""
     if isinstance(source, Matrix):
-        return side_of(source)
+        return source
     name = os.fspath(source)
     commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
-    if commit is not None:  # before files, so that an empty file named `main` cannot stand in for the branch
-        return _from_revision(_Revision(name, commit.decode().strip(), root), out)
-    if os.path.exists(name) and not os.path.isdir(name):
-        return _parse(read_stored(Path(name)), name)
-    if os.path.isdir(name) and (side := _from_folder(Path(name))) is not _NO_MATRIX:
+    return name if commit is None else _Revision(name, commit.decode().strip(), root)
+
+
+def _side(source: _Revision | Matrix | str, out: AnyPath | None) -> Side:
+    if isinstance(source, Matrix):
+        return side_of(source)
+    if isinstance(source, _Revision):
+        return _from_revision(source, out)
+    if os.path.exists(source) and not os.path.isdir(source):
+        return _parse(read_stored(Path(source)), source)
+    if os.path.isdir(source) and (side := _from_folder(Path(source))) is not _NO_MATRIX:
         return side
-    raise refuse(name, None, "is neither a matrix file nor a git revision; check the name (in CI, fetch it first)")
+    raise refuse(source, None, "is neither a matrix file nor a git revision; check the name (in CI, fetch it first)")
 
 
 def _from_folder(folder: Path) -> Side:

@@ -7,8 +7,16 @@ from functools import lru_cache
 
 from treeaccept.model.printable import one_line
 
-_JOINER = "\u2060"  # keeps GitHub from notifying `@name` and from linking `#12`
-_ENTITIES = {"<": "&lt;", "&": "&amp;", "|": "&#124;", "`": "&#96;", "\\": "&#92;", "@": "@&#8288;", "#": "#&#8288;"}
+_JOINER = "&#8288;"  # keeps GitHub from notifying `@name` and from linking `#12`
+_ENTITIES = {
+    "<": "&lt;",
+    "&": "&amp;",
+    "|": "&#124;",
+    "`": "&#96;",
+    "\\": "&#92;",
+    "@": f"@{_JOINER}",
+    "#": f"#{_JOINER}",
+}
 _SPECIAL = re.compile(r"[<&|`\\*\[\]~$]|[@#](?=\w)|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
 _ESCAPED = re.compile(r"\\([^\w\s]|_)")
 
@@ -28,7 +36,7 @@ def escape_item(text: str) -> str:
 def unescape(markdown: str) -> str:
     if "\\" in markdown:
         markdown = _ESCAPED.sub(r"\1", markdown)
-    return html.unescape(markdown).replace(_JOINER, "")
+    return html.unescape(markdown.replace(_JOINER, ""))
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -69,7 +69,7 @@ def _scenario(lines: list[tuple[int, str]], path: str) -> tuple[str, SideScenari
 
 def _note_fact(name: str, text: str, scenario: SideScenario, lists: dict[str, list[str]]) -> None:
     if name == "Primary path":
-        scenario.primary_path = [unescape(node) for node in text.split(" → ")]
+        scenario.primary_path = unescape(text)
     elif name == "Waiver":
         scenario.waivers.append(unescape(text))
     elif name.startswith("List"):

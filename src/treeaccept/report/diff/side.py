@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
-from treeaccept.model.matrix import COVERAGE_GAP, Matrix, Verdict
+from treeaccept.model.matrix import COVERAGE_GAP, Matrix, Row, ScenarioResult, Verdict
+from treeaccept.model.printable import one_line
 from treeaccept.report.words import outcome_lines
 
 Expects = dict[str, list[str]]
+ARROW = " → "
 _PASSED = re.compile(r"(\d[\d,]{0,20}) of ([1-9][\d,]{0,20}) passed")
 _MORE = re.compile(r"and (\d[\d,]{0,20}) more")
 
@@ -57,7 +60,7 @@ class SideScenario:
     verdict: Verdict
     score: int
     gating: bool = True
-    primary_path: list[str] = field(default_factory=list)
+    primary_path: str = ""  # its nodes, joined by ARROW
     settings: list[str] = field(default_factory=list)
     waivers: list[str] = field(default_factory=list)
     rows: list[SideRow] = field(default_factory=list)
@@ -68,15 +71,20 @@ class Side(NamedTuple):
     scenarios: dict[str, SideScenario]
 
 
+_spelled = lru_cache(maxsize=4096)(one_line)  # as the Markdown matrix has it
+
+
 def side_of(matrix: Matrix) -> Side:
-    scenarios = {}
-    for found in matrix.scenarios:
-        rows = [
-            SideRow(r.id, r.family, r.role, r.status, r.defect_class, r.caused_by, outcome_lines(r), r.expects)
-            for r in found.rows
-        ]
-        settings = [*found.anchors, *found.aliases]
-        scenarios[found.id] = SideScenario(
-            found.verdict, found.score, found.gating, found.primary_path, settings, found.waivers, rows
-        )
-    return Side(matrix.verdict, scenarios)
+    return Side(matrix.verdict, {_spelled(scenario.id): _scenario(scenario) for scenario in matrix.scenarios})
+
+
+def _scenario(found: ScenarioResult) -> SideScenario:
+    path, settings = ARROW.join(map(_spelled, found.primary_path)), [*found.anchors, *found.aliases]
+    rows = list(map(_row, found.rows))
+    return SideScenario(found.verdict, found.score, found.gating, path, settings, found.waivers, rows)
+
+
+def _row(row: Row) -> SideRow:
+    origin, outcome = row.caused_by and _spelled(row.caused_by), list(map(_spelled, outcome_lines(row)))
+    place = _spelled(row.id), _spelled(row.family), row.role
+    return SideRow(*place, row.status, row.defect_class, origin, outcome, row.expects)

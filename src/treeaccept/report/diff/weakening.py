@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from treeaccept.model.matrix import COVERAGE_GAP
 from treeaccept.model.printable import some_of
-from treeaccept.report.diff.side import Expects, SideRow, SideScenario
+from treeaccept.report.diff.side import ARROW, Expects, SideRow, SideScenario
 from treeaccept.report.markdown import PROSE
 
 _ANY_OF = ("intent", "capability", "answer_shape", "direct_answer")  # more values ask for less
@@ -37,8 +37,8 @@ def edits(base: SideScenario, head: SideScenario | None) -> Iterator[Edit]:
     if base.gating and not head.gating:
         yield Edit(True, None, "the scenario no longer gates")
     if base.primary_path != head.primary_path:
-        shorter = len(head.primary_path) < len(base.primary_path)
-        paths = f"{' → '.join(base.primary_path)} became {' → '.join(head.primary_path)}"
+        shorter = head.primary_path.count(ARROW) < base.primary_path.count(ARROW)
+        paths = f"{base.primary_path} became {head.primary_path}"
         yield Edit(shorter, None, f"{'shorter' if shorter else 'another'} primary path: {paths}")
     for waiver in head.waivers:
         if waiver not in base.waivers and f"{waiver.partition(' on ')[0]} {_WHOLE_TREE}" not in base.waivers:

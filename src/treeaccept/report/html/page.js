@@ -112,7 +112,7 @@ function drawTree() {
     const lift = arch(to.column - from.column);
     const [x1, y1, x2, y2] = lift ? [x(from) + width * 0.7, y(from) - 15, x(to) + width * 0.3, y(to) - 15] : [x(from) + width, y(from), x(to), y(to)];
     const stub = !lift && to.parents.filter((parent) => parent.column === from.column).length === 1 ? 18 : 0; // for the mark of a lone edge
-    const [cx, cy] = stub ? [x2 - stub, y2] : [(x1 + x2) / 2, (y1 + y2) / 2 - 0.75 * lift];
+    const [cx, cy] = stub ? [x2 - stub, y2] : lift && y1 !== y2 ? [x2 - 6, y2 - 11] : [(x1 + x2) / 2, (y1 + y2) / 2 - 0.75 * lift];
     return [svg("path", { d: `M${x1} ${y1}C${x1 + 32} ${y1 - lift} ${x2 - stub - 32} ${y2 - lift} ${x2 - stub} ${y2}H${x2}` }),
       svg("circle", { cx, cy, r: 9 }), svg("text", { x: cx, y: cy }, mark)];
   }));
