@@ -105,6 +105,20 @@ def test_recorded_text_is_harmless_and_masked(workspace, cli, monkeypatch, reque
         assert_harmless(name, output)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"see\x1b[1;31m{value}\x1b[0m" for value in SENSITIVE),
+        *(f"a\\nBearer{gap}q7Zx81LmPw44Rt09" for gap in ("\n", "\xa0", ": ", " `", "** ", "%20", " \x1b[1m")),
+        "call 020 1111 1111",
+    ],
+)
+def test_colour_codes_and_markup_do_not_shield_a_value(workspace, text):
+    done = workspace.run(turns=healthy(supplier={"error": text}))
+    assert re.search(r"\[(secret|email|phone|card) ", done.output)
+    assert_harmless("terminal", done.output)
+
+
 def test_the_text_is_shown_in_every_output_and_masked_values_still_differ(workspace, cli, monkeypatch):
     turns = healthy(stock={"state": held(date="ann@example.com")}, supplier={"state": held(date="bob@example.com")})
     turns[4]["given"]["date"] = "ann@example.com"

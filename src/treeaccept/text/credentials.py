@@ -32,10 +32,10 @@ _KEY = lazy(rf"(?a)(?P<secret>{_PRIVATE_KEY}|(?:(?<![\w-])|(?<=\\n))(?:{'|'.join
 _URL = lazy(
     rf"://(?:[^\s/:@]*+:{_NOT_HIDDEN}(?=[^\s/]*@)|hooks\.slack\.com/services/)(?P<secret>[^\s/]+(?=@)|[\w/]{{20,}}+)"
 )
-# A token is told from a word ("the bearer of", "basic information") by a digit or a capital inside it.
+# A token is told from a word ("the bearer of", "basic information") by its length, or a digit or capital inside it.
 _SCHEME = lazy(
-    r"(?a)\b(?P<scheme>(?i:bearer|basic))[ \t]++"
-    r"(?=[\w.~+/-][a-z.~+/-]*+[A-Z\d=_]|[\w-]{20})(?P<secret>[\w.~+/-]{6,}+=*+)"
+    r"(?a)(?:\b|(?<=\\[nrt]))(?P<scheme>(?i:bearer|basic))(?:[:*]{0,3}[\s\xa0]++|%20)[\"'`*<]{0,2}"
+    r"(?=[\w.~+/-][a-z.~+/-]*+[A-Z\d=_]|[\w-]{15})(?P<secret>[\w.~+/-]{6,}+=*+)"
 )
 _PAIR = lazy(
     rf"(?P<name>(?i:{SECRET_NAME}))(?:\\*+[\"'])?\**+(?P<sign>[ \t]*+(?:=>|[:=])\**+[ \t]*+| (?:is|—|-) )"

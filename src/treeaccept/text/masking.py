@@ -10,6 +10,7 @@ from .personal import hide_personal, is_card
 from .tags import TAG, tag
 
 _PASSES = 4  # a tag may lay bare the edge of a value that was glued to the hidden one
+_COLOUR = lazy(r"(?:\x1b\[|\x9b|\\(?:x1b|u001[bB]|033)\[)[\d;?]{0,40}[A-Za-z]")
 _SECRET_KEY = lazy(rf"(?:{SECRET_NAME}|credentials?|cvv|cvc|^pass)s?(?<!tokens)$")
 _PHONE_KEY = lazy(r"(?:phone|телефона?|(?<![a-zа-я])(?:tel|mobile|cell|fax|msisdn|тел))[ _-]?(?:number|num|no)?s?$")
 
@@ -17,10 +18,17 @@ _PHONE_KEY = lazy(r"(?:phone|телефона?|(?<![a-zа-я])(?:tel|mobile|cell
 def mask(text: str) -> str:
     """The text with all that is sensitive replaced by tags. Masking twice changes nothing more."""
     for _ in range(_PASSES):
-        text, before = hide_personal(hide_credentials(text)), text
+        text, before = _uncoloured(hide_personal, _uncoloured(hide_credentials, text)), text
         if text == before:
             break
     return text
+
+
+def _uncoloured(hide: Callable[[str], str], text: str) -> str:
+    """A terminal's colour code ends in a letter, which would pass for the start of the value after it."""
+    plain = _COLOUR.sub(" ", text) if "[" in text or "\x9b" in text else text
+    hidden = hide(plain)
+    return text if hidden == plain else hidden
 
 
 def is_sensitive(text: str) -> bool:
@@ -57,7 +65,7 @@ def _kind(name: object) -> str:
 def _mask_credential(value: Any, kind: str) -> Any:
     if kind == "secret":
         return value if TAG.fullmatch(str(value)) else tag("secret", str(value))
-    return hide_credentials(value) if isinstance(value, str) else value
+    return _uncoloured(hide_credentials, value) if isinstance(value, str) else value
 
 
 def _mask_scalar(value: Any, kind: str) -> Any:

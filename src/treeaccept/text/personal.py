@@ -20,6 +20,7 @@ _PHONES = (
     rf"(?:[78]{_SPACE}?)?\(\d{{3,5}}\){_SPACE}?\d{{1,3}}{_SPACE}?\d\d{_SPACE}?\d\d",  # Russian
     rf"(?:[78]{_SPACE}?)?[3489]\d\d{_SPACE}\d{{3}}{_SPACE}\d\d{_SPACE}\d\d|[78]{_SPACE}[3489]\d\d{_SPACE}?\d{{7}}",
     r"[78]9\d{9}",
+    r"0[1-9]\d(?: \d{4} \d{4}|\d \d{3} \d{4}|\d\d \d{3} ?\d{3})",  # British
 )
 _PHONE = lazy(rf"{_START}(?:{'|'.join(_PHONES)}){_END}")
 _CALLED_PHONE = lazy(
