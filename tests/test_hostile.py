@@ -89,9 +89,7 @@ def assert_harmless(name, text):
 
 @pytest.mark.parametrize("text", [HARMFUL, ", ".join(SENSITIVE)], ids=["harmful", "sensitive"])
 @pytest.mark.parametrize("place", [*PLACES, "rows", "conversation", "context", "family"])
-def test_recorded_text_is_harmless_and_masked(workspace, cli, monkeypatch, request, place, text):
-    if place == "family" and text != HARMFUL:
-        request.applymarker(pytest.mark.xfail(reason="a family's name is made of the recorded tag, unmasked"))
+def test_recorded_text_is_harmless_and_masked(workspace, cli, monkeypatch, place, text):
     if place in PLACES:
         turns = healthy(supplier=PLACES[place](text), documents={"intent": "other"})
     else:

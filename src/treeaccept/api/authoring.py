@@ -1,17 +1,26 @@
 """Starting, drafting and linting a project's files."""
 
+import re
 import runpy
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from treeaccept import author
 from treeaccept.api.project import Project, load_project
-from treeaccept.files import create_files, file_name
+from treeaccept.author.normalise import Draft, journey_json, profile_json
+from treeaccept.files import create_files, file_name, json_line, write_files
+from treeaccept.journeys.files import load_written
+from treeaccept.load.config import load_config
+from treeaccept.load.scenarios import authored_files
 from treeaccept.model.errors import refuse
+from treeaccept.model.journey import Profile
 from treeaccept.model.paths import AnyPath, visible_files
+from treeaccept.read.records import parse_json
 
 STARTERS = Path(author.__file__).parent / "starter"
+SKILL = "treeaccept-author/SKILL.md"  # in the package of a wheel; at the top of a checkout
 
 
 def starter_files(name: str, into: Path) -> dict[Path, bytes]:
@@ -35,22 +44,78 @@ def init_project(folder: Path) -> list[Path]:
     return create_files(starter_files("tree", folder) | results)
 
 
+def init_journeys(folder: Path) -> list[Path]:
+    return create_files(starter_files("journeys", folder))
+
+
+def new_tree(name: str) -> list[Path]:
+    project = load_project(needs_trees=False)
+    _refuse_known(project, name)
+    files = {}
+    for folder, starter in ((project.trees, "trees"), (project.families, "paraphrase_families")):
+        text = (STARTERS / "tree" / starter / "orders.yaml").read_text(encoding="utf-8")
+        renamed = re.sub(r"(?m)^(id|scenario): orders$", lambda key: f"{key[1]}: {json_line(name).strip()}", text)
+        files[folder / f"{file_name(name)}.yaml"] = renamed.encode()
+    return create_files(files)
+
+
+def new_profile(name: str, draft: Path | None, flags: Draft) -> list[Path]:
+    data = profile_json(name, _drafted(draft, flags), str(draft or "the new profile"))
+    return create_files({Path(load_config(Path()).profiles, f"{name}.json"): data})
+
+
+def new_journey(name: str, draft: Path | None, flags: Draft) -> list[Path]:
+    config = load_config(Path())
+    profiles = [found.value.id for found in load_written(authored_files(Path(config.profiles)), Profile, Path())]
+    data = journey_json(name, _drafted(draft, flags), (*profiles, "tester")[0], str(draft or "the new journey"))
+    return create_files({Path(config.journeys, f"{name}.json"): data})
+
+
+def _drafted(file: Path | None, flags: Draft) -> Draft:
+    try:
+        draft = parse_json(file.read_bytes(), str(file), 1) if file else {}
+    except OSError as error:
+        raise refuse(str(file), None, f"cannot be read ({error.strerror}); check the path") from None
+    if not isinstance(draft, dict):
+        raise refuse(str(file), 1, "is not a JSON object; write the draft as one")
+    for key, value in flags.items():
+        if value:
+            draft[key] = draft[key] | value if isinstance(draft.get(key), dict) and isinstance(value, dict) else value
+    return draft
+
+
+def install_skill(folder: Path) -> list[Path]:
+    """A copy that differs may hold someone's edits, so it is kept under another name."""
+    package = Path(author.__file__).parent
+    shipped = next(file for home in (package, package.parents[2]) if (file := home / "skills" / SKILL).is_file())
+    file, content = folder / SKILL, shipped.read_bytes()
+    present = file.read_bytes() if file.is_file() else None
+    if present == content:
+        return []
+    copies = (file.with_name(f"{file.name}.{number}.bak") for number in count(1))
+    contents = {next(copy for copy in copies if not copy.exists()): present} if present else {}
+    write_files(contents := contents | {file: content})
+    return list(contents)
+
+
+def _refuse_known(project: Project, name: str) -> None:
+    if name in project.scenarios:
+        raise refuse(project.scenarios[name].path, None, f"is the tree `{name}` already; use another id or folder")
+
+
 def draft_trees(project: Project, results: Sequence[AnyPath], name: str, format: str | None) -> list[Path]:
-    from treeaccept.author.draft import Draft
+    from treeaccept.author.draft import TreeDraft
     from treeaccept.author.observe import observe
 
     found = observe(project.conversations(*results, format=format), project.rules.labels, name)
-    drafts = [Draft(name, observed) for name, observed in found.items() if observed.steps]
+    drafts = [TreeDraft(name, observed) for name, observed in found.items() if observed.steps]
     if not drafts:
         source = ", ".join(map(str, results or project.config.results))
         mend = "a tree needs two different nodes, intents or capabilities in one conversation; see `treeaccept turns`"
         raise refuse(source, None, f"shows no follow-up: {mend}")
     files = {}
     for draft in drafts:
-        if draft.name in project.scenarios:
-            raise refuse(
-                project.scenarios[draft.name].path, None, f"is the tree `{draft.name}` already; draft in another folder"
-            )
+        _refuse_known(project, draft.name)
         files[project.trees / f"{file_name(draft.name)}.yaml"] = draft.tree_yaml().encode()
         files[project.families / f"{file_name(draft.name)}.yaml"] = draft.wordings_yaml().encode()
     return create_files(files)

@@ -1,13 +1,14 @@
 """A project: its trees and wordings, and the judging of turns against them."""
 
 import shlex
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from treeaccept.api.result import Result
+from treeaccept.api.results import Others, judge_others, result_files, result_paths
 from treeaccept.judge.conversations import tally_conversations
 from treeaccept.judge.rules import Rules
 from treeaccept.judge.tally import Tally
@@ -17,7 +18,7 @@ from treeaccept.load.config import load_config
 from treeaccept.load.scenarios import authored_files, load_scenarios
 from treeaccept.model.config import Config
 from treeaccept.model.errors import refuse, suggest
-from treeaccept.model.paths import AnyPath, label, visible_files
+from treeaccept.model.paths import AnyPath, label
 from treeaccept.model.reviews import REVIEWS_FILE
 from treeaccept.model.tree import Scenario
 from treeaccept.model.turn import Conversation, Review
@@ -41,11 +42,13 @@ def load_project(
     if needs_trees and (families or config.families) and not families_at.exists():
         raise refuse(label(families_at, base), None, "does not exist; check the path")
     scenarios = load_scenarios(authored_files(trees_at), authored_files(families_at), base, bool(families or not trees))
-    if not scenarios and needs_trees:
-        raise refuse(label(trees_at, base), None, "has no scenario trees; add one, or name their folder with --trees")
+    has_others = not trees and any(authored_files(base / folder) for folder in (config.journeys, config.packs))
+    if needs_trees and not scenarios and not has_others:
+        mend = "start with `treeaccept init` or `treeaccept draft`, or name their folder with --trees"
+        raise refuse(label(trees_at, base), None, f"has no scenario trees; {mend}")
     named = {"--trees": trees, "--families": families}
     options = [word for flag, path in named.items() if path for word in (flag, label(Path(path), base))]
-    return Project(base, config, trees_at, families_at, scenarios, options)
+    return Project(base, config, trees_at, families_at, scenarios, options, has_others)
 
 
 def _families_for(trees: Path, root: Path, config: Config) -> Path:
@@ -63,6 +66,7 @@ class Project:
     families: Path
     scenarios: dict[str, Scenario]
     options: list[str]  # how a command finds the same project
+    has_journeys_or_packs: bool
 
     @cached_property
     def rules(self) -> Rules:
@@ -85,16 +89,21 @@ class Project:
         format: str | None = None,
         progress: Progress | None = None,
     ) -> Result:
-        """Judges files and folders of turn results; by default, `reports/turns`."""
-        chosen, conversations = self.chosen(scenarios), self.conversations(*results, format=format)
+        """Judges files and folders of results; by default, `reports/turns` and `reports/runs`."""
+        paths = result_paths(results, self.root, self.config)
+        files = result_files(paths)
+        others = Others()
+        if self.has_journeys_or_packs or any(file.name in ("run.json", "observation.json") for file in files):
+            files, others = judge_others(files, self.root, self.config, self.scenarios)
+        conversations = self._read(files, format)
         tally = tally_conversations(self.rules, _told(conversations, progress) if progress else conversations)
-        names = [label(path, self.root) for path in self._paths(results)]
+        names = [label(path, self.root) for path in paths]
         arguments = (names if results else []) + (["--format", format] if format else [])
-        return self._result(tally, chosen, ", ".join(names), arguments)
+        return self._result(tally, others, scenarios, ", ".join(names), arguments)
 
     def judge_turns(self, turns: Iterable[Mapping[str, Any]], *, scenarios: Collection[str] = ()) -> Result:
-        """Judges turn results given as dicts. In messages, the first is `<turns>:1`."""
-        return self._result(self._tally(turns), self.chosen(scenarios), _IN_MEMORY, [])
+        """Judges turn results given as dicts, against the trees alone. In messages, the first is `<turns>:1`."""
+        return self._result(self._tally(turns), Others(), scenarios, _IN_MEMORY, [])
 
     def diagnose(self, turns: Iterable[Mapping[str, Any]]) -> list[str]:
         """What is wrong in these turns themselves, whatever they leave uncovered."""
@@ -109,37 +118,32 @@ class Project:
         return understood(self.rules, self.conversations(*results, format=format))
 
     def conversations(self, *results: AnyPath, format: str | None = None) -> Iterator[Conversation]:
+        return self._read(result_files(result_paths(results, self.root, self.config)), format)
+
+    def _read(self, files: list[Path], format: str | None) -> Iterator[Conversation]:
         paths = Paths(self.config.read)
-        for file in self._files(results):
+        for file in files:
             yield from (found for found in read_file(file, label(file, self.root), paths, format) if found.turns)
 
-    def _paths(self, results: Sequence[AnyPath]) -> list[Path]:
-        return [Path(path) for path in results] or [self.root / path for path in self.config.results]
-
-    def _files(self, results: Sequence[AnyPath]) -> list[Path]:
-        files = (file for path in self._paths(results) for file in (visible_files(path) if path.is_dir() else [path]))
-        return list({file.resolve(): file for file in files}.values())
-
-    def chosen(self, names: Collection[str]) -> list[Scenario]:
-        for name in names:
-            if name not in self.scenarios:
-                raise refuse("--scenario", None, f"there is no scenario `{name}`; {suggest(name, self.scenarios)}")
+    def chosen(self, names: Collection[str], others: Collection[str] = ()) -> list[Scenario]:
+        """The named trees, or all. `others` are the ids of scenarios that are not trees."""
+        known = [*self.scenarios, *others]
+        for name in sorted(set(names).difference(known)):
+            raise refuse("--scenario", None, f"there is no scenario `{name}`; {suggest(name, known)}")
         return [scenario for name, scenario in self.scenarios.items() if name in names or not names]
 
-    def _result(self, tally: Tally, chosen: list[Scenario], source: str, arguments: list[str]) -> Result:
-        if not tally.turns:
+    def _result(
+        self, tally: Tally, others: Others, names: Collection[str], source: str, arguments: list[str]
+    ) -> Result:
+        judged = judge_trees(self.chosen(names, others.judged), tally, self.rules.aliases)
+        judged += [found for name, found in others.judged.items() if name in names or not names]
+        if not tally.turns and not others.has_results:
             raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
-        result = Result(
-            judge_trees(chosen, tally, self.rules.aliases),
-            tally.turns,
-            tally.context_turns,
-            unmatched(self.rules, tally),
-        )
+        result = Result(judged, tally.turns, tally.context_turns, unmatched(self.rules, tally), others.warnings)
         for task in result.tasks:
             families = [word for family in task.failing_families for word in ("--family", family)]
-            task.check_command = shlex.join(
-                ["treeaccept", "run", *arguments, *self.options, "--task", task.id, *families]
-            )
+            command = ["treeaccept", "run", *arguments, *self.options, "--task", task.id, *families]
+            task.check_command = shlex.join(command)
         return result
 
 

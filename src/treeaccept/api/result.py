@@ -40,10 +40,12 @@ class Result(Judgement):
             return False
         place, _, defect_class = task_id.rpartition("/")
         rows = [row for s in self.matrix.scenarios for row in s.rows if f"{s.id}/{row.id}" == place]
+        if not rows and self._came_and_went(place, defect_class):
+            return True
+        if rows and rows[0].kind not in ("node", "edge"):
+            return rows[0].status == "pass"
         if not rows or defect_class not in {check.defect_class for check in BY_NAME.values()}:
-            raise refuse(
-                "--task", None, f"`{task_id}` names no node or edge and defect class; take it from routing.json"
-            )
+            raise refuse("--task", None, f"`{task_id}` is no task of these scenarios; take its id from routing.json")
         rows = [row for row in rows if row.family in families or not families]
         if set(families) - {row.family for row in rows} or not all(row.samples for row in rows):
             return False
@@ -51,3 +53,12 @@ class Result(Judgement):
         if defect_class == COVERAGE_GAP:
             return all(finding.outcome != "unjudged" for finding in findings)
         return all(BY_NAME[finding.check].defect_class != defect_class for finding in findings)
+
+    def _came_and_went(self, place: str, defect_class: str) -> bool:
+        """What has a row only while it goes wrong: an undeclared transition, or a finding in a run that was seen."""
+        for scenario in self.matrix.scenarios:
+            seen, target = {row.id for row in scenario.rows if row.samples}, place.removeprefix(f"{scenario.id}/")
+            is_transition = defect_class == COVERAGE_GAP and "->" in target and seen.issuperset(target.split("->"))
+            if target != place and (is_transition or (seen and target.startswith("finding:"))):
+                return True
+        return False

@@ -21,7 +21,7 @@ COMMON = 0.05  # a node with this share of the root's visits is critical
 _HEADER = "# Drafted from a log, which shows what the assistant does and not what it should do. See each REVIEW.\n"
 
 
-class Draft:
+class TreeDraft:
     def __init__(self, name: str, observed: Observed) -> None:
         self.name, self.observed = name, observed
         self.root = observed.openings.most_common(1)[0][0]

@@ -6,7 +6,9 @@ import msgspec
 
 from treeaccept.model.config import Config
 from treeaccept.model.diff import Diff
+from treeaccept.model.journey import Journey, JourneyRun, Profile
 from treeaccept.model.matrix import Matrix, Routing, Task
+from treeaccept.model.pack import Binding, Export, Observation, Pack
 from treeaccept.model.plan import Plan
 from treeaccept.model.reviews import StoredReview
 from treeaccept.model.tree import Tree, Wordings
@@ -17,12 +19,19 @@ KINDS: dict[str, type] = {
     "wordings": Wordings,
     "config": Config,
     "turn": Turn,
+    "profile": Profile,
+    "journey": Journey,
+    "run": JourneyRun,
+    "pack": Pack,
+    "observation": Observation,
     "matrix": Matrix,
     "routing": Routing,
     "task": Task,
     "diff": Diff,
     "plan": Plan,
     "review": StoredReview,
+    "binding": Binding,
+    "export": Export,
 }
 _TYPED_AS_YAML = ("tree", "wordings", "config")
 

@@ -8,7 +8,22 @@ from typing import Any
 
 import click
 
-COMMANDS = ("init", "draft", "lint", "schema", "plan", "drive", "review", "turns", "run", "diff", "tasks")
+COMMANDS = (
+    "init",
+    "new",
+    "draft",
+    "lint",
+    "schema",
+    "plan",
+    "drive",
+    "review",
+    "bind",
+    "turns",
+    "run",
+    "diff",
+    "tasks",
+    "skill",
+)
 SHOWN_PROBLEMS = 50
 
 

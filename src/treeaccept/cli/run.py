@@ -54,7 +54,7 @@ def run(
     with progress_bar("Judging") as progress:
         result = project.judge(*results, scenarios=scenario, format=format, progress=progress)
     passed = result.is_fixed(task, family) if task else result.accepted
-    folder = out or (None if scenario else project.out)
+    folder = out or (None if scenario or task else project.out)
     result.write(folder, report)
     click.echo(summary(result, verbose))
     if folder:

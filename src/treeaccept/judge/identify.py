@@ -9,13 +9,17 @@ from treeaccept.judge.reviews import attach_review
 from treeaccept.judge.rules import Place, Rules
 from treeaccept.judge.wordings import Match
 from treeaccept.model.errors import refuse, suggest
-from treeaccept.model.tree import CANONICAL, family_name
+from treeaccept.model.tree import CANONICAL, FAMILIES, family_name
 from treeaccept.model.turn import Conversation, Turn
-from treeaccept.text import fold
+from treeaccept.text import fold, mask
 
 Identified = tuple[Turn, Place | None, Match | None, Sequence[Place]]  # the last: nodes whose work it did on the way
 Choice = TypeVar("Choice")
-_family_name = lru_cache(maxsize=1024)(family_name)
+
+
+@lru_cache(maxsize=1024)
+def _family_name(tag: str) -> str:
+    return tag if tag in FAMILIES else family_name(mask(tag))  # reports show it as it is
 
 
 class _Unbound(Exception):

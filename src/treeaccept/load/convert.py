@@ -17,10 +17,11 @@ _NUMBER = re.compile(r"-?\d{1,18}(\.\d+)?")
 _type_info = cache(types.type_info)
 
 
-def convert(document: Document, model: type[Model]) -> Model:
+def convert(document: Document, model: type[Model], exact: bool = False) -> Model:
     """Where the document has problems, keys of the result may be `None` against their types."""
     if not isinstance(document.root.value, dict):
         raise refuse(document.path, document.root.line, "must be a map of keys to values; see the docs for a sample")
+    document.exact = exact
     version = document.get("format")
     if version and version.value != str(FORMAT) and hasattr(model, "format"):
         message = f"`format` is not {FORMAT}, the newest that this release reads; correct it, or upgrade treeaccept"
@@ -29,12 +30,24 @@ def convert(document: Document, model: type[Model]) -> Model:
 
 
 def _convert(document: Document, item: Item, kind: types.Type, name: str) -> Any:
+    value = _shaped(document, item, kind, name)
+    rules = (kind.extra_json_schema or {}) if isinstance(kind, types.Metadata) and value is not None else {}
+    if rules.get("const", value) != value:
+        document.fault(item.line, f"{name} must be {str(rules['const']).lower()}; correct it")
+    if rules.get("uniqueItems") and len(set(value)) < len(value):
+        document.fault(item.line, f"{name} holds a duplicate; remove it")
+    return value
+
+
+def _shaped(document: Document, item: Item, kind: types.Type, name: str) -> Any:
     shape = _fitting(item, kind)
     value: Any = item.value
     match shape:
         case None:
             mend = "put quotes around a text that starts with `{`" if _is_bare_placeholder(item) else "correct it"
             document.fault(item.line, f"{name} must be {_describe(kind)}; {mend}")
+        case types.StrType() if item.bare and document.exact and (document.is_json or item.is_null):
+            document.fault(item.line, f"{name} must be a text; put it in quotes")
         case types.StructType():
             return _struct(document, item, shape, name)
         case types.DictType():
@@ -121,7 +134,7 @@ def _scalar(document: Document, item: Item, shape: types.Type, name: str) -> Any
             document.fault(item.line, f"{name} is `{text}`; make it match {shape.pattern}")
         case types.LiteralType():
             choices = {str(choice).casefold(): choice for choice in shape.values}
-            if text.casefold() in choices:
+            if text in shape.values or (text.casefold() in choices and not document.exact):
                 return choices[text.casefold()]
             document.fault(item.line, f"{name} cannot be `{text}`; {suggest(text, map(str, shape.values))}")
         case types.BoolType():

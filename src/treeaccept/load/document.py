@@ -37,6 +37,8 @@ class Document:
     path: str
     root: Item = field(default_factory=lambda: Item({}, 1))
     problems: list[Problem] = field(default_factory=list)
+    is_json: bool = False
+    exact: bool = False  # for other people's formats: letter case and JSON's types are not forgiven
 
     def get(self, *keys: str | int) -> Item | None:
         item = self.root
@@ -70,16 +72,16 @@ def read_document(file: Path, path: str, may_be_empty: bool = False) -> Document
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise refuse(path, data.count(b"\n", 0, error.start) + 1, "is not UTF-8; save it as UTF-8") from None
-    if file.suffix.lower() == ".json":  # YAML reads all of JSON but for tabs and escaped emoji
-        text = _ESCAPED_PAIR.sub(lambda pair: str(json.loads(f'"{pair[0]}"')), text.replace("\t", " "))
-    document = parse_document(text, path)
+    document = parse_document(text, path, is_json=file.suffix.lower() == ".json")
     if not document.root.value and not may_be_empty:
         raise refuse(path, 1, "is empty; fill it in or delete it")
     return document
 
 
-def parse_document(text: str, path: str) -> Document:
-    document = Document(path)
+def parse_document(text: str, path: str, is_json: bool) -> Document:
+    document = Document(path, is_json=is_json)
+    if is_json:  # YAML reads all of JSON but for tabs and escaped emoji
+        text = _ESCAPED_PAIR.sub(lambda pair: str(json.loads(f'"{pair[0]}"')), text.replace("\t", " "))
     try:
         _Composer(document, yaml.parse(text, _Loader)).compose_file()
     except yaml.MarkedYAMLError as error:

@@ -17,6 +17,9 @@ class Config(Authored):
     format: int = FORMAT
     trees: Text | None = None
     families: Text | None = None
+    journeys: Text = "journeys"
+    profiles: Text = "profiles"
+    packs: Text = "packs"
     results: Texts = ("reports/turns",)
     out: Text = "reports"
     read: dict[Text, Text] = field(default_factory=dict)

@@ -10,7 +10,7 @@ from treeaccept.model.matrix import Exchange, Matrix, Routing, ScenarioResult, T
 
 class Judged(NamedTuple):
     result: ScenarioResult
-    tasks: list[tuple[tuple[str, bool, int], Task]]  # each after its urgency
+    tasks: Sequence[tuple[tuple[str, bool, int], Task]]  # each after its urgency
     conversations: Mapping[tuple[str, str], Callable[[], list[Exchange]]]  # by row id and family; masked on demand
 
 
@@ -28,6 +28,7 @@ class Judgement:
     turns: int = 0
     context_turns: int = 0
     unmatched: list[Unmatched] = field(default_factory=list)  # the commonest
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def accepted(self) -> bool:

@@ -68,6 +68,7 @@ class Row(Struct):
 
 class ScenarioResult(Struct, kw_only=True):
     id: str
+    kind: Literal["tree", "journey", "pack"] = "tree"
     title: str | None = None
     gating: bool = True  # whether it counts towards the run's verdict
     verdict: Verdict

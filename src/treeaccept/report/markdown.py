@@ -19,9 +19,9 @@ EXPECTATIONS = {
         *("selected_object", "focus_object", "scope", "scope_if_set"),
         *("bundle", "cleared", "route_family", "answer_mentions"),
     ),
-    "expected answer shape": ("*answer_shape", "fields", "order"),
-    "expected direct answer": ("*direct_answer",),
-    "business usefulness expectation": ("*usefulness", "must_say", "must_not_say"),
+    "expected answer shape": ("*answer_shape", "fields", "order", "evidence", "run_evidence"),
+    "expected direct answer": ("*direct_answer", "assertions"),
+    "business usefulness expectation": ("*usefulness", "must_say", "must_not_say", "severity"),
 }
 COLUMNS = (
     *("scenario id", "node or edge id", "user path role", "wording family"),
@@ -57,7 +57,15 @@ def verdict_blocks(judgement: Judgement) -> list[str]:
 
 def _overview(judgement: Judgement) -> str:
     tasks = judgement.tasks_by_scenario
-    rows = ([escape(s.id), spoken(s.verdict), str(s.score), str(len(tasks[s.id]))] for s in judgement.matrix.scenarios)
+    rows = (
+        [
+            escape(s.id),
+            spoken(s.verdict) + ("" if s.gating else " (does not gate)"),
+            str(s.score),
+            str(len(tasks[s.id])),
+        ]
+        for s in judgement.matrix.scenarios
+    )
     return table(("scenario", "verdict", "score", "tasks"), rows)
 
 
@@ -70,7 +78,11 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
     if tasks:
         blocks += ["### What to fix first", _task_list(tasks)]
     lists: Lists = {}
-    blocks += ["### Matrix", diagram(scenario), table(COLUMNS, (_cells(scenario, row, lists) for row in scenario.rows))]
+    blocks += [
+        "### Matrix",
+        *([diagram(scenario)] if scenario.kind == "tree" else []),
+        table(COLUMNS, (_cells(scenario, row, lists) for row in scenario.rows)),
+    ]
     if lists:
         blocks.append("\n".join(f"- List {number}: {_joined(list(items))}" for items, number in lists.items()))
     return blocks
@@ -87,7 +99,12 @@ def _facts(scenario: ScenarioResult) -> str:
     ]
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
-    return "\n".join(f"- {name}: {text}" for name, text in facts)
+    aside = (
+        []
+        if scenario.gating
+        else [f"{NOT_GATING}: {'a pack is advisory' if scenario.kind == 'pack' else 'quarantined'}"]
+    )
+    return "\n".join(aside + [f"- {name}: {text}" for name, text in facts])
 
 
 def _task_list(tasks: list[Task]) -> str:

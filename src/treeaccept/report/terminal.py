@@ -9,7 +9,7 @@ from treeaccept.model.judged import Judgement
 from treeaccept.model.matrix import Row, ScenarioResult, Status, Task
 from treeaccept.model.printable import counted, one_line
 from treeaccept.model.tree import family_order
-from treeaccept.report.words import MARKS, finding_line, fold_unasked, spoken, worst
+from treeaccept.report.words import MARKS, finding_line, fold_unasked, spoken, standing, worst
 
 _COLOURS: dict[Status, str] = {"pass": "green", "partial": "yellow", "fail": "red"}
 _SHORT_NAMES = {"ui_selected_object": "selected", "pronoun_followup": "pronoun"}
@@ -18,18 +18,22 @@ SHOWN_TREES, SHOWN_LINES, SHOWN_TASKS = 4, 25, 10
 
 def summary(judgement: Judgement, verbose: bool = False) -> str:
     scenarios = judgement.matrix.scenarios
-    accepted = sum(scenario.verdict == "accepted" for scenario in scenarios)
+    gating = [scenario for scenario in scenarios if scenario.gating]
+    accepted = sum(scenario.verdict == "accepted" for scenario in gating)
     verdict = style(spoken(judgement.matrix.verdict).upper(), fg="green" if judgement.accepted else "red", bold=True)
-    counts = f"{accepted:,} of {counted(len(scenarios), 'scenario')} accepted, {counted(judgement.turns, 'turn')}"
+    counts = f"{accepted:,} of {counted(len(gating), 'scenario')} accepted"
+    counts += f", {len(scenarios) - len(gating):,} not gating" if len(gating) < len(scenarios) else ""
+    counts += f", {counted(judgement.turns, 'turn')}" if judgement.turns else ""
     blocks = [f"{verdict}  {counts}"]
 
-    shown = sorted(scenarios, key=lambda scenario: scenario.verdict == "accepted")
+    shown = sorted(scenarios, key=lambda scenario: (not scenario.gating, scenario.verdict == "accepted"))
     if not verbose:
         shown = [s for s in shown if judgement.accepted or judgement.tasks_by_scenario[s.id]][:SHOWN_TREES]
     blocks += ["\n".join(_tree(scenario, verbose)) for scenario in shown]
     if judgement.tasks:
         blocks.append("\n".join(_tasks(judgement.tasks, len(scenarios) > 1, verbose)))
     notes = [f"warning: {one_line(s.id)}: {one_line(warning)}" for s in scenarios for warning in s.warnings]
+    notes += [f"warning: {one_line(warning)}" for warning in judgement.warnings]
     notes = notes[: None if verbose else SHOWN_TASKS] + list(_unmatched(judgement))
     return "\n\n".join(blocks + ["\n".join(notes)] * bool(notes))
 
@@ -38,7 +42,7 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
     rows: dict[str, dict[str, Row]] = defaultdict(dict)
     for row in scenario.rows:
         rows[row.id][row.family] = row
-    branches = list(_branches(scenario, rows))
+    branches = list(_branches(scenario, rows)) if scenario.kind == "tree" else [(one_line(id), [id]) for id in rows]
     if len(branches) > SHOWN_LINES and not verbose:  # too many to draw: name the broken ones
         broken = (
             targets for _, targets in branches if any(r.status != "pass" for t in targets for r in rows[t].values())
@@ -48,9 +52,7 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
     names = [one_line(_SHORT_NAMES.get(family, family)) for family in families]
     on_edges = {(row.id.partition("->")[2], row.family) for row in scenario.rows}
     width = max((len(label) for label, _ in branches), default=0)
-    yield (
-        "Scenario " + style(one_line(scenario.id), bold=True) + f": {spoken(scenario.verdict)}, score {scenario.score}"
-    )
+    yield f"Scenario {style(one_line(scenario.id), bold=True)}: {standing(scenario)}"
     if branches:
         yield style(" " * (width + 4) + "  ".join(names), dim=True)
     for label, targets in branches:

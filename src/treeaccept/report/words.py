@@ -1,6 +1,6 @@
 """The phrases that every output shares."""
 
-from treeaccept.model.matrix import COVERAGE_GAP, Finding, Row, Status, Task, Verdict
+from treeaccept.model.matrix import COVERAGE_GAP, Finding, Row, ScenarioResult, Status, Task, Verdict
 from treeaccept.model.printable import some_of
 from treeaccept.model.tree import family_order
 
@@ -36,9 +36,14 @@ def fold_unasked(tasks: list[Task]) -> tuple[list[Task], str | None]:
         return tasks, None
     families = sorted({family for task in unasked.values() for family in task.failing_families}, key=family_order)
     targets = some_of(list(dict.fromkeys(task.target for task in unasked.values())), 3)
-    line = f"{len(unasked):,} coverage tasks: never asked in {some_of(families, 4)} wording: {targets}"
+    line = f"{len(unasked):,} coverage tasks: no sample ({some_of(families, 4)}) of {targets}"
     return [task for task in tasks if task.id not in unasked], line
 
 
 def worst(statuses: list[Status]) -> Status:
     return "fail" if "fail" in statuses else "partial" if "partial" in statuses else "pass"
+
+
+def standing(scenario: ScenarioResult) -> str:
+    aside = "" if scenario.gating else " (advisory)" if scenario.kind == "pack" else " (quarantined)"
+    return f"{spoken(scenario.verdict)}, score {scenario.score}{aside}"

@@ -28,7 +28,7 @@ class SideRow(NamedTuple):
 
     @property
     def is_faulty(self) -> bool:
-        return self.defect_class not in (None, COVERAGE_GAP)
+        return self.status != "pass" and self.defect_class != COVERAGE_GAP
 
     @property
     def is_unasked(self) -> bool:

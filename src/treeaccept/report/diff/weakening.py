@@ -12,7 +12,8 @@ from treeaccept.report.markdown import PROSE
 _ANY_OF = ("intent", "capability", "answer_shape", "direct_answer")  # more values ask for less
 _TEXTS = ("must_say", "must_not_say", "answer_mentions", "order", "route_family")  # may be reworded, but not dropped
 _WHOLE_TREE = "in the whole tree"
-_DECIDES = {  # the defect classes that rewriting a key can make vanish
+_DECIDES: dict[str, set[str | None]] = {  # the defect classes that rewriting a key can make vanish
+    "meaning": {None},  # of a journey's criterion, whose failure has no class
     "intent": {"semantic_understanding_gap", "followup_action_resolution_gap"},
     "capability": {"semantic_understanding_gap", "runtime_capability_gap", "bundle_reuse_gap"},
     "answer_shape": {"answer_shape_mismatch"},
@@ -104,7 +105,7 @@ def _key_edits(target: str, key: str, before: Expects, after: Expects, vanished:
 
 def _asks_less(key: str, before: Expects, after: Expects) -> bool:
     old, new = set(before.get(key, ())), set(after.get(key, ()))
-    if key in PROSE or not old:
+    if key in (*PROSE, "severity") or not old:
         return False
     if key in _ANY_OF:
         return not new or len(new) > len(old)

@@ -1,0 +1,121 @@
+"""A flat list of things to see, each marked once in each run, to a scenario's rows and tasks."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from treeaccept.judge.gates import score_of
+from treeaccept.judge.quote import quoted, spelled
+from treeaccept.model.judged import Judged
+from treeaccept.model.matrix import COVERAGE_GAP, Finding, Priority, Row, RowId, ScenarioResult, Task, verdict_of
+from treeaccept.model.printable import some_of
+
+
+class Mark(NamedTuple):
+    status: Literal["pass", "fail", "unjudged"]
+    message: str = ""
+    where: str = ""
+    check: str = ""
+
+
+@dataclass
+class Entry:
+    id: str
+    kind: str
+    role: str
+    expects: Mapping[str, Sequence[str]]
+    line: int
+    priority: Priority | None  # None makes no task
+    marks: list[Mark] = field(default_factory=list)
+
+
+@dataclass
+class Checklist:
+    id: str
+    kind: Literal["journey", "pack"]
+    title: str
+    path: str
+    gating: bool
+    entries: dict[str, Entry]
+    warnings: set[str] = field(default_factory=set)
+
+    def judged(self) -> Judged:
+        rows = [_row(entry, self.kind) for entry in self.entries.values()]
+        entries = zip(self.entries.values(), rows, strict=True)
+        tasks = [self._task(entry, entry.priority, row) for entry, row in entries if entry.priority and row.findings]
+        reason = some_of([task.target for task in tasks], 4)
+        result = ScenarioResult(
+            id=self.id,
+            kind=self.kind,
+            title=_shown(self.title),
+            gating=self.gating,
+            verdict=verdict_of(not tasks),
+            score=score_of((1, row.passed, row.samples) for row in rows),
+            gates={"all_rows_pass": not tasks},
+            failed_gates={"all_rows_pass": f"not passing on {reason}"} if tasks else {},
+            warnings=sorted(map(_shown, self.warnings))[:20],
+            rows=rows,
+        )
+        ranked = [((task.priority, True, 10**6 + (not self.gating)), task) for task in tasks]  # after the trees' tasks
+        return Judged(result, ranked, defaultdict(lambda: list))
+
+    def _task(self, entry: Entry, priority: Priority, row: Row) -> Task:
+        first = row.findings[0]
+        return Task(
+            id=f"{self.id}/{row.id}/{row.defect_class or row.kind}",
+            scenario=self.id,
+            target=row.id,
+            defect_class=row.defect_class,
+            priority=priority,
+            owner="analyst" if row.defect_class == COVERAGE_GAP else "coder",
+            failing_families=[row.family],
+            passing_families=[],
+            summary=f"{row.id}: {first.message}"
+            + (f" (in {first.count} of {row.samples} runs)" if row.samples > 1 else ""),
+            details=[finding.message for finding in row.findings],
+            expects=row.expects,
+            where=first.where,
+            file=self.path,
+            line=entry.line,
+            turns_green=[RowId(row.id, row.family)],
+        )
+
+
+def _shown(text: str) -> str:
+    return spelled(quoted(text))
+
+
+def _row(entry: Entry, family: str) -> Row:
+    """A failure has no defect class: the classes name faults of a dialogue, and a tester's prose proves none."""
+    groups: dict[tuple[str, str], list[Mark]] = defaultdict(list)
+    for mark in sorted(entry.marks):
+        groups[mark.status, mark.check].append(mark)
+    findings = [
+        Finding(
+            check,
+            None,
+            "cause" if status == "fail" else "unjudged",
+            None,
+            len(marks),
+            _shown(marks[0].message),
+            where=marks[0].where,
+        )
+        for (status, check), marks in groups.items()
+        if status != "pass"
+    ]
+    samples = len(entry.marks)
+    passed, failed = (sum(mark.status == status for mark in entry.marks) for status in ("pass", "fail"))
+    return Row(
+        id=_shown(entry.id),
+        kind=entry.kind,
+        role=entry.role,
+        family=family,
+        status="fail" if failed == samples else "pass" if passed == samples else "partial",
+        defect_class=None if failed or passed == samples > 0 else COVERAGE_GAP,
+        caused_by=None,
+        samples=samples,
+        passed=passed,
+        expects={key: [_shown(value) for value in values] for key, values in entry.expects.items() if values},
+        findings=findings if samples else [Finding("coverage", None, "unjudged", None, 0, "never run; record a run")],
+    )
