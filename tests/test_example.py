@@ -1,11 +1,15 @@
 """The shipped example: a working assistant, recorded and judged."""
 
 import json
+import shlex
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from servers import recorded, routed, running, serving
 
 import treeaccept
 from treeaccept.cli import main
@@ -13,9 +17,10 @@ from treeaccept.cli import main
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from examples.inventory import Assistant, Fault
-from examples.inventory import record as recorder
-from examples.inventory.record import ROOT, SCENARIOS, record
+from examples.inventory.serve import server
 
+ROOT = Path(__file__).parents[1]
+SCENARIOS = ("inventory", "inventory_ru")
 FAULTY = ["lost_date", "forgotten_item"]
 TASKS = {
     Fault.LOST_DATE: ("stock->supplier", "edge_carryover_gap"),
@@ -32,8 +37,16 @@ TASKS = {
 }
 
 
+def drive(listening, *options):
+    with listening as served:
+        done = CliRunner().invoke(main, ["drive", "--http", served.url, *map(str, options)])
+    assert done.exit_code == 0, done.output
+
+
 def play(assistant):
-    return [turn for scenario in SCENARIOS for turn in record(scenario, assistant)]
+    with tempfile.TemporaryDirectory() as out:
+        drive(serving(assistant), "--trees", ROOT / "trees", "--out", out)
+        return [turn for scenario in SCENARIOS for turn in recorded(f"{out}/{scenario}.drive.jsonl")]
 
 
 def judge(turns):
@@ -81,8 +94,7 @@ def check_names(scenario, target):
 
 @pytest.mark.parametrize(("folder", "faults"), [("reports/turns", []), ("examples/faulty", FAULTY)])
 def test_shipped_recording_equals_a_fresh_one(tmp_path, folder, faults):
-    done = CliRunner().invoke(recorder.main, ["--out", str(tmp_path), *(f"--fault={fault}" for fault in faults)])
-    assert done.exit_code == 0
+    drive(running(server(faults=faults)), "--trees", ROOT / "trees", "--out", tmp_path)
 
     def texts(directory):
         return {path.name: path.read_text(encoding="utf-8") for path in directory.glob("*.jsonl")}
@@ -142,6 +154,23 @@ def test_one_fault_gives_one_task(fault, stripped):
     result = judge(without(play(Assistant([fault])), *stripped))
     assert not result.accepted
     assert tasks_of(result) == in_both(TASKS[fault])
+
+
+@pytest.mark.parametrize("fault", Fault)
+def test_a_task_is_checked_by_its_own_command(fault, cli, tmp_path, monkeypatch):
+    for folder in ("trees", "paraphrase_families"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    drive(running(server(faults=[fault])))
+    assert cli("run").exit_code == 1
+    tasks = routed()
+    assert sorted((task["scenario"], task["target"], task["defect_class"]) for task in tasks) == in_both(TASKS[fault])
+    for task in tasks:
+        check = shlex.split(task["check_command"])[1:]
+        assert cli(*check).exit_code == 1
+        drive(running(server()), "--task", task["id"])
+        assert cli(*check).exit_code == 0
+    assert cli("run").exit_code == 0
 
 
 def test_a_working_root_is_not_enough():

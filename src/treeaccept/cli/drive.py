@@ -1,6 +1,5 @@
 """`treeaccept drive`"""
 
-import signal
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
@@ -62,9 +61,6 @@ def drive(
         out or results_folder(project), whole.conversations, chosen.conversations, Paths(project.config.read)
     )
     target, total = _target(http, openai, model, python, timeout), repeat * turns_in(chosen)
-    signal.signal(
-        signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT)
-    )  # a cancelled CI job keeps its work too
     try:
         with progress_bar("Playing", total) as progress:
             session.run(target, concurrency, repeat, progress)
@@ -92,3 +88,5 @@ def _tell(session: Drive, total: int) -> None:
         click.echo(f"{counted(len(errors), 'turn')} failed, the first with: {spelled(quoted(errors[0], limit=200))}")
     elif session.results and not any("answer" in result or "tool_calls" in result for result in session.results):
         click.echo("warning: no reply has an `answer`; say where it is under `read:` in treeaccept.yaml", err=True)
+    if session.results and session.unplayed():
+        click.echo("To play the rest: treeaccept run, then this command with --failing")

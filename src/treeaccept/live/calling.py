@@ -1,7 +1,8 @@
 """What every call of an assistant or a model has in common."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+import signal
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 Request = dict[str, Any]
@@ -11,6 +12,20 @@ Work = TypeVar("Work")
 
 class CallFailed(Exception):
     """The call arrived and went wrong. It may have had effects, so it is never sent again."""
+
+
+def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """SIGTERM acts as Ctrl-C, so a cancelled CI job keeps its work too, even one that was started deaf to Ctrl-C."""
+
+    def interrupt(number: int, frame: Any) -> None:
+        handler = signal.getsignal(signal.SIGINT)
+        (handler if callable(handler) else signal.default_int_handler)(number, frame)
+
+    before = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        asyncio.run(work)
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 async def side_by_side(work: Iterable[Work], do: Callable[[Work], Awaitable[None]], concurrency: int) -> None:

@@ -22,7 +22,7 @@ def import_function(name: str) -> Assistant:
     sys.path.insert(0, os.getcwd())
     try:
         function: Assistant = pkgutil.resolve_name(name)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise refuse(name, None, f"cannot be imported ({error!r}); name it as module:function") from None
     if not callable(function):
         raise refuse(name, None, "is not a function; name it as module:function")
@@ -39,7 +39,9 @@ async def calling(function: Assistant, timeout: float) -> AsyncIterator[Ask]:
                     function(request) if inspect.iscoroutinefunction(function) else await _in_thread(function, request)
                 )
                 return await reply if inspect.isawaitable(reply) else reply
-        except Exception as error:
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():  # Ctrl-C, and none of the function's doing
+                raise
             raise CallFailed(
                 f"timed out after {timeout:g} s" if clock.expired() else f"{type(error).__name__}: {error}"
             ) from None

@@ -1,12 +1,13 @@
 """An assistant or a model behind HTTP."""
 
 import asyncio
+import base64
 import os
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from email.utils import parsedate_to_datetime
-from itertools import count
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import aiohttp
@@ -20,6 +21,7 @@ ATTEMPTS = 8
 LONGEST_WAIT = 300  # seconds
 MAX_REPLY = 50_000_000  # bytes
 _NOT_SET_UP = (401, 403, 404, 405, 407)
+_SECRET_PARAMETER = re.compile("key|token|secret|pass|auth|sig|code", re.IGNORECASE)
 
 
 @asynccontextmanager
@@ -32,6 +34,8 @@ async def posting(url: str, key_variable: str, timeout: float) -> AsyncIterator[
     except ValueError:
         raise refuse("the URL", None, "is no web address; start it with http:// or https://") from None
     key = os.environ.get(key_variable, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise refuse(key_variable, None, "holds a line break or a character that no key has; set it again")
     async with aiohttp.ClientSession(
         # An idle connection is dropped before a server would, since a send on a dead one could not be repeated.
         connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=1),
@@ -40,18 +44,39 @@ async def posting(url: str, key_variable: str, timeout: float) -> AsyncIterator[
         cookie_jar=aiohttp.DummyCookieJar(),  # conversations share nothing
         trust_env=address.host not in ("localhost", "127.0.0.1", "::1"),
     ) as session:
-        yield _Poster(session, address, key_variable, [key, address.password or ""]).post
+        yield _Poster(session, address, key_variable, _echoes(key, address)).post
+
+
+def _echoes(key: str, url: URL) -> list[re.Pattern[bytes]]:
+    """The secrets that we send, as a server may quote them: plain, or escaped for JSON or a URL."""
+
+    def spellings(character: str) -> str:
+        code = ord(character)
+        return rf"(?:\\{{0,3}}{re.escape(character)}|(?i:\\{{1,2}}u{code:04x}|%{code:02x}))"
+
+    secrets = [key, *(value for name, value in url.query.items() if _SECRET_PARAMETER.search(name))]
+    if url.user:
+        basic = base64.b64encode(f"{url.user}:{url.password or ''}".encode()).decode()
+        secrets += [basic, url.password or url.user]
+    return [
+        re.compile("".join(c if c.isalnum() else spellings(c) for c in secret).encode())
+        for secret in secrets
+        if len(secret) > 5
+    ]
 
 
 class _Poster:
-    def __init__(self, session: aiohttp.ClientSession, url: URL, key_variable: str, secrets: list[str]) -> None:
-        self.session, self.url, self.key_variable = session, url, key_variable
-        self.secrets = [secret.encode() for secret in secrets if len(secret) > 5]
+    def __init__(
+        self, session: aiohttp.ClientSession, url: URL, key_variable: str, echoes: list[re.Pattern[bytes]]
+    ) -> None:
+        self.session, self.url, self.key_variable, self.echoes = session, url, key_variable, echoes
         self.name = str(url.with_user(None).with_query(None))
         self.resume_at = 0.0  # one server, so one refusal holds back every conversation
+        self.served = 0
 
     async def post(self, body: dict[str, Any]) -> Any:
-        for attempt in count(1):
+        attempt, served = 0, self.served
+        while True:
             while (pause := self.resume_at - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
             response, data = await self._send(body)
@@ -59,10 +84,13 @@ class _Poster:
             was_refused = response.status == 429 or (response.status == 503 and wait is not None)
             if not was_refused:  # only a request that was turned away unread is sent again
                 break
+            # While other turns get through, the server is only slowing us down.
+            attempt, served = attempt + 1 if served == self.served else 1, self.served
             wait = min(0.25 * 2**attempt, 30) if wait is None else wait
             if attempt == ATTEMPTS or wait > LONGEST_WAIT:
                 raise refuse(self.name, None, f"keeps answering {response.status}; try later, or lower --concurrency")
             self.resume_at = max(self.resume_at, time.monotonic() + wait)
+        self.served += 1
         return self._reply(response.status, data)
 
     async def _send(self, body: dict[str, Any]) -> tuple[aiohttp.ClientResponse, bytes]:
@@ -80,9 +108,10 @@ class _Poster:
             raise CallFailed(f"timed out after {self.session.timeout.total:g} s") from None
         except aiohttp.ClientError as error:
             raise CallFailed(f"the connection broke ({type(error).__name__})") from None
-        for secret in self.secrets:  # servers quote the key in their errors
-            data = data.replace(secret, b"[secret]")
-        return response, bytes(data)
+        reply = bytes(data)
+        for echo in self.echoes:
+            reply = echo.sub(b"[secret]", reply)
+        return response, reply
 
     def _reply(self, status: int, data: bytes) -> Any:
         said = data[:2000].decode(errors="replace").strip()
@@ -103,6 +132,7 @@ def _retry_after(response: aiohttp.ClientResponse) -> float | None:
         return max(0, float(response.headers.get("retry-after-ms", "")) / 1000)
     with suppress(ValueError):
         return max(0, float(value))
-    with suppress(ValueError):
-        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(value):
+            return max(0, mktime_tz(date) - time.time())
     return None

@@ -30,8 +30,8 @@ async def completing(url: str, model: str, timeout: float) -> AsyncIterator[Comp
             error = message.get("refusal") or (
                 f"the model stopped: {stop}" if stop in ("length", "content_filter") else None
             )
-            calls = message.get("tool_calls") or None  # text that comes with a call is not the answer
-            answer = None if calls else text_of(message.get("content"))
+            calls = message.get("tool_calls") or message.get("function_call") or None
+            answer = None if calls else text_of(message.get("content"))  # text that comes with a call is no answer
             return {**response, "answer": answer, "tool_calls": calls, "error": error}
 
         yield complete

@@ -19,13 +19,21 @@ from treeaccept.read.turns import from_python, to_turn
 Result = dict[str, Any]
 
 
+def questions(planned: PlannedConversation, name: str) -> list[Result]:
+    """The part of each turn result that is known before the assistant replies."""
+    tags = {"conversation": name, "scenario": planned.scenario}
+    return [
+        tags | {"node": turn.node, "family": turn.family, "turn": position, "user": turn.user, "given": turn.given}
+        for position, turn in enumerate(planned.turns, 1)
+    ]
+
+
 async def play(planned: PlannedConversation, name: str, ask: Ask, paths: Paths) -> AsyncIterator[Result]:
     """Yields each turn result. A call that fails is recorded, and ends the conversation."""
     session = f"{name}-{secrets.token_hex(4)}"  # new each time, so that no earlier run's memory answers
     history: list[Result] = []
-    for position, turn in enumerate(planned.turns, 1):
-        asked = {"turn": position, "user": turn.user, "given": turn.given}
-        ours = {"conversation": name, "scenario": planned.scenario, "node": turn.node, "family": turn.family, **asked}
+    for ours in questions(planned, name):
+        asked = {key: ours[key] for key in ("turn", "user", "given")}
         try:
             reply = await ask({"conversation": session, **asked, "history": history})
             history = [*history, _result(reply, ours, paths)]

@@ -15,6 +15,10 @@ from treeaccept.text import mask_credentials
 _PLAYED = re.compile(r"(.*-[0-9a-f]{10})(?:\.\d+)?")  # a planned conversation's id, and the number of a repeat
 
 
+def repeat_name(planned_id: str, number: int) -> str:
+    return planned_id if number == 1 else f"{planned_id}.{number}"
+
+
 def rewritten(file: Path, is_stale: Callable[[str], bool], fresh: Iterable[Result]) -> bytes:
     """The file's new content, sorted so that reruns give small diffs."""
     records = [mask_credentials(result) for result in fresh]

@@ -1,6 +1,5 @@
 """Asking a model whether each answer meets its node's `meaning` and `usefulness`."""
 
-import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from treeaccept.files import json_line, write_files
 from treeaccept.judge.identify import Identifier
 from treeaccept.judge.reviews import review_key
 from treeaccept.judge.rules import Rules
-from treeaccept.live.calling import CallFailed, side_by_side
+from treeaccept.live.calling import CallFailed, run_until_stopped, side_by_side
 from treeaccept.live.openai import Complete
 from treeaccept.model.reviews import StoredReview
 from treeaccept.model.turn import Conversation
@@ -48,9 +47,11 @@ class Reviewing:
     def find(self, rules: Rules, conversations: Iterable[Conversation]) -> None:
         identifier = Identifier(rules)
         for turn, place, *_ in (found for conversation in conversations for found in identifier.identify(conversation)):
-            if place and turn.answer and not turn.error and (turn.review is None or turn.review.model):
+            if place and turn.answer and not turn.error:
                 node = place.alone.node
                 key = review_key(node, turn)
+                if turn.review and turn.review.useful is not None and turn.review is not rules.reviews.get(key):
+                    continue  # the turn's own review stays
                 if key in self.stored and self.stored[key].model == self.model:
                     self.cached.add(key)
                 elif key not in self.pending:
@@ -75,7 +76,7 @@ class Reviewing:
                 await side_by_side(islice(self.pending, max_calls), review_one, concurrency)
 
         try:
-            asyncio.run(review_all())
+            run_until_stopped(review_all())
         finally:
             if self.fresh:
                 reviews = self.stored | {review.key: review for review in self.fresh}

@@ -12,6 +12,7 @@ PLAYED = pytest.StashKey[dict[str, Any]]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("treeaccept_root", "The folder of the treeaccept project, from the rootdir.", default=".")
+    parser.addini("treeaccept_plan", "Play the plan against the `assistant` fixture.", type="bool", default=True)
     parser.addoption("--treeaccept-gate", action="store_true", help="Fail the session if the verdict is not accepted.")
 
 
@@ -24,8 +25,17 @@ def project_root(config: pytest.Config) -> Path:
     return config.rootpath / str(config.getini("treeaccept_root"))
 
 
-def _has_project(config: pytest.Config) -> bool:
-    return any((project_root(config) / name).exists() for name in ("paraphrase_families", "treeaccept.yaml"))
+def _plays_plan(config: pytest.Config, assistant: object) -> bool:
+    return (
+        (hasattr(assistant, "_fixture_function_marker") or hasattr(assistant, "_pytestfixturefunction"))
+        and config.getini("treeaccept_plan")
+        and any((project_root(config) / name).exists() for name in ("paraphrase_families", "treeaccept.yaml"))
+    )
+
+
+def _conftest_plays_plan(config: pytest.Config, file: Path) -> bool:
+    conftest = config.pluginmanager.get_plugin(str(file)) if file.name == "conftest.py" else None
+    return _plays_plan(config, getattr(conftest, "assistant", None))
 
 
 @pytest.fixture
@@ -36,30 +46,30 @@ def record_turn(request: pytest.FixtureRequest) -> Callable[..., None]:
     return Recorder(request.node.nodeid, request.node.stash.setdefault(PLAYED, {"turns": []})["turns"])
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    conftest = parent.config.pluginmanager.get_plugin(str(file_path)) if file_path.name == "conftest.py" else None
-    if _is_fixture(getattr(conftest, "assistant", None)) and _has_project(parent.config):
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """A `conftest.py` above the `testpaths` gives fixtures, but would never be collected."""
+    config = session.config
+    if config.args_source == pytest.Config.ArgsSource.TESTPATHS:
+        above = {folder / "conftest.py" for arg in config.args for folder in (config.rootpath / arg).parents}
+        config.args += [str(file) for file in sorted(above) if _conftest_plays_plan(config, file)]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
+    collectors = yield
+    if _conftest_plays_plan(parent.config, file_path):
         from treeaccept.pytest_plugin.planned import Conversations
 
-        return Conversations.from_parent(parent, path=file_path)
-    return None
+        return [Conversations.from_parent(parent, path=file_path)]  # alone: pytest would import a named file again
+    return collectors
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:
-    if (
-        name == "assistant"
-        and isinstance(collector, pytest.Module)
-        and _is_fixture(obj)
-        and _has_project(collector.config)
-    ):
+    if name == "assistant" and isinstance(collector, pytest.Module) and _plays_plan(collector.config, obj):
         from treeaccept.pytest_plugin.planned import planned_tests
 
         return planned_tests(collector)
     return None
-
-
-def _is_fixture(value: object) -> bool:
-    return hasattr(value, "_fixture_function_marker") or hasattr(value, "_pytestfixturefunction")
 
 
 @pytest.hookimpl(wrapper=True)

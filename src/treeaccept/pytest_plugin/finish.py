@@ -1,5 +1,6 @@
 """At the end of a session: save the turns, judge all results, and write the matrix."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,16 @@ import pytest
 from treeaccept.api.live import results_folder
 from treeaccept.api.project import Project, load_project
 from treeaccept.files import write_files
-from treeaccept.live.recording import rewritten, save_played
+from treeaccept.live.recording import repeat_name, rewritten, save_played
 from treeaccept.model.errors import InputError
 from treeaccept.model.printable import printable
 from treeaccept.pytest_plugin import project_root
 from treeaccept.pytest_plugin.recorder import SEPARATOR
 from treeaccept.report.terminal import summary
-from treeaccept.text import mask
+from treeaccept.text import mask, mask_credentials
 
 Played = dict[str, dict[str, Any]]  # by test
+_FILTERS = ("keyword", "markexpr", "lf", "deselect", "ignore", "ignore_glob", "stepwise")
 
 
 def finish(config: pytest.Config, played: Played) -> tuple[str, bool]:
@@ -35,29 +37,30 @@ def finish(config: pytest.Config, played: Played) -> tuple[str, bool]:
     return click.unstyle(summary(result)), result.accepted or not config.getoption("--treeaccept-gate")
 
 
-def _turns(played: Played) -> list[dict[str, Any]]:
-    return [turn for found in played.values() for turn in found["turns"]]
-
-
 def _save_planned(project: Project, played: Played) -> None:
     if played:
         from treeaccept.live.plan import plan_scenarios
 
         planned = plan_scenarios(project.scenarios.values()).conversations
-        latest = {found["planned"]: found for found in played.values()}
-        save_played(results_folder(project), planned, [c for c in planned if c.id in latest], _turns(latest))
+        plays, turns = Counter[str](), []
+        for _, found in sorted(played.items()):  # several assistants count as repeats, so that none hides another
+            plays[found["planned"]] += 1
+            name = repeat_name(found["planned"], plays[found["planned"]])
+            turns += [turn | {"conversation": name} for turn in found["turns"]]
+        save_played(results_folder(project), planned, [c for c in planned if c.id in plays], turns)
 
 
 def _save_recorded(project: Project, config: pytest.Config, played: Played) -> None:
     """Old turns go if their test ran, or if it is gone from a file or folder that was run whole."""
-    filtered = any(config.getoption(name, None) for name in ("keyword", "markexpr", "lf", "deselect"))
+    filtered = any(config.getoption(name, None) for name in _FILTERS)
     run_whole = [] if filtered else [(config.invocation_params.dir / arg).resolve() for arg in config.args]
+    tests = set(map(mask_credentials, played))  # as the file spells them
 
     def is_stale(conversation: str) -> bool:
         file = Path(config.rootpath, conversation.partition("::")[0]).resolve()
-        ran = conversation in played or conversation.rpartition(SEPARATOR)[0] in played
+        ran = conversation in tests or conversation.rpartition(SEPARATOR)[0] in tests
         return ran or ("::" in conversation and (not file.exists() or any(map(file.is_relative_to, run_whole))))
 
-    if played:
-        file = results_folder(project) / "pytest.jsonl"
-        write_files({file: rewritten(file, is_stale, _turns(played))})
+    file = results_folder(project) / "pytest.jsonl"
+    if played or file.exists():
+        write_files({file: rewritten(file, is_stale, (turn for found in played.values() for turn in found["turns"]))})

@@ -2,9 +2,8 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Iterable
 from copy import deepcopy
-from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -19,50 +18,50 @@ from treeaccept.model.plan import PlannedConversation
 from treeaccept.pytest_plugin import PLAYED, project_root
 from treeaccept.read.mapping import Paths
 
+NAME = "test_planned_conversation"
 
-class Conversations(pytest.File):
+
+class Conversations(pytest.Module):
     """Stands for a `conftest.py` that has the `assistant` fixture."""
 
-    def collect(self) -> Iterable[pytest.Item]:
+    def _getobj(self) -> ModuleType:
+        return ModuleType("conversations")
+
+    def collect(self) -> list[pytest.Item]:
         return planned_tests(self)
 
 
-class _Planned(pytest.Function):
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.name
-
-
-def planned_tests(parent: pytest.Collector) -> list[pytest.Item]:
+def planned_tests(module: pytest.Module) -> list[pytest.Item]:
+    """Made by pytest as a test of that module, so that its marks and its fixtures' parameters apply."""
     try:
-        project = load_project(project_root(parent.config))
+        project = load_project(project_root(module.config), needs_trees=False)
+        if not any(scenario.wordings for scenario in project.scenarios.values()):
+            return []
         conversations = whole_plan(project).conversations
     except InputError as error:
-        raise parent.CollectError(str(error)) from None
-    tests: list[pytest.Item] = []
-    for planned in conversations:
-        last, turns = planned.turns[-1], list[Result]()
-        name = f"test_conversation[{planned.id}-{last.node}-{last.family}]"
-        tests.append(_Planned.from_parent(parent, name=name, callobj=_test_of(project, planned, turns)))
-        tests[-1].stash[PLAYED] = {"planned": planned.id, "turns": turns}
-    return tests
+        raise module.CollectError(str(error)) from None
 
-
-def _test_of(project: Project, planned: PlannedConversation, turns: list[Result]) -> Callable[..., None]:
-    def test_conversation(assistant: Assistant) -> None:
-        async def ask(request: Request) -> Any:
-            try:
-                reply = assistant(deepcopy(request))
-                return await reply if inspect.isawaitable(reply) else reply
-            except Exception as error:
-                raise CallFailed(f"{type(error).__name__}: {error}") from None
-
-        async def play_all() -> None:
-            async for result in play(planned, planned.id, ask, Paths(project.config.read)):
-                turns.append(result)
-
-        turns.clear()
-        asyncio.run(play_all())
+    @pytest.mark.parametrize("planned", conversations, ids=lambda c: f"{c.id}-{c.turns[-1].node}-{c.turns[-1].family}")
+    def test(assistant: Assistant, planned: PlannedConversation, request: pytest.FixtureRequest) -> None:
+        if not callable(assistant):
+            pytest.skip("`assistant` is no function; if it is not meant for treeaccept, set treeaccept_plan = false")
+        turns: list[Result] = []
+        request.node.stash[PLAYED] = {"planned": planned.id, "turns": turns}
+        asyncio.run(_play(project, planned, assistant, turns))
         if faults := project.diagnose(turns):
             pytest.fail("\n".join([*faults, f"in the conversation {planned.title}"]), pytrace=False)
 
-    return test_conversation
+    setattr(module.obj, NAME, test)
+    return list(module._genfunctions(NAME, test))
+
+
+async def _play(project: Project, planned: PlannedConversation, assistant: Assistant, turns: list[Result]) -> None:
+    async def ask(request: Request) -> Any:
+        try:
+            reply = assistant(deepcopy(request))  # in the test's own thread, where the fixture was made
+            return await reply if inspect.isawaitable(reply) else reply
+        except Exception as error:
+            raise CallFailed(f"{type(error).__name__}: {error}") from None
+
+    async for result in play(planned, planned.id, ask, Paths(project.config.read)):
+        turns.append(result)

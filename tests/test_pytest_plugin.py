@@ -1,0 +1,147 @@
+"""The pytest plugin, in sessions of their own."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from servers import PRONOUN, RECORDING, recorded, routed_causes, start_project
+
+OWN = Path("reports/turns/pytest.jsonl")
+ASSISTANT = """
+import pytest
+from sample_assistant import reply
+
+@pytest.fixture
+def assistant():
+    return reply
+"""
+DIALOGUES = f"""
+import pytest
+from sample_assistant import reply
+
+def talk(record_turn, *texts, **keys):
+    history = []
+    for user in texts:
+        history.append(reply({{"user": user, "history": history}}))
+        record_turn(history[-1], user=user, **keys)
+
+def test_polite(record_turn):
+    talk(record_turn, "Show my orders from March", "What is the status of order A-1001?", conversation="typed")
+    talk(record_turn, "Show my orders from March", 'Selected "A-1001": status', conversation="clicked")
+
+class TestToken:  # an id that reads like a credential
+    def test_casual(self, record_turn):
+        talk(record_turn, "what did I buy in March?", "where's A-1001 got to")
+
+def test_pronoun(record_turn):
+    talk(record_turn, "Show my orders from March", {PRONOUN!r})
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
+    write("pytest.ini", "[pytest]\npythonpath = .\ntestpaths = tests\n")
+    write("tests/test_other.py", "def test_other(): pass")
+
+
+@pytest.fixture
+def starter(folder, cli):
+    start_project(cli)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True, parents=True)
+    Path(name).write_text(text)
+
+
+def session(outcome, *words, exits=0, cwd=None):
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *words]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=cwd)
+    assert (done.returncode, done.stdout.strip().splitlines()[-1].rpartition(" in ")[0]) == (exits, outcome), (
+        done.stdout
+    )
+    return done.stdout
+
+
+def verdict():
+    return json.loads(Path("reports/routing.json").read_text())["verdict"]
+
+
+@pytest.mark.parametrize("workers", [(), ("-n", "2")], ids=["alone", "xdist"])
+@pytest.mark.parametrize("file", ["conftest.py", "tests/conftest.py", "tests/test_bot.py"])
+def test_the_plan_appears_beside_the_assistant_fixture(starter, file, workers):
+    write(file, ASSISTANT)
+    write("tests/test_dialogues.py", DIALOGUES)
+    session("8 passed", *workers)
+    assert (len(recorded()), len(recorded(OWN)), verdict()) == (8, 8, "accepted")
+
+
+def test_a_planned_test_fails_with_the_diagnosis_and_is_rerun_by_its_id(starter, monkeypatch):
+    write("conftest.py", "")
+    write("tests/conftest.py", ASSISTANT)
+    monkeypatch.setenv("FORGETFUL", "1")
+    output = session("1 failed, 4 passed", cwd="tests", exits=1)
+    assert "orders->status (pronoun_followup): order A-1001 was lost [edge_carryover_gap]" in output
+    assert routed_causes() == [("orders->status", "edge_carryover_gap")]
+    monkeypatch.delenv("FORGETFUL")
+    session("1 passed", output.partition("FAILED ")[2].split()[0], cwd="tests")
+    assert (len(recorded()), verdict()) == (8, "accepted")
+
+
+def test_each_parameter_of_the_fixture_plays_the_plan(starter):
+    fixture = """
+async def slow(request):
+    return reply(request)
+
+@pytest.fixture(params=[lambda request: 1 / 0, slow], ids=["broken", "sound"])
+def assistant(request):
+    return request.param
+"""
+    write("tests/test_bot.py", ASSISTANT + fixture)
+    assert "ZeroDivisionError" in session("4 failed, 5 passed", exits=1)
+    assert (len(recorded()), verdict()) == (12, "not_accepted")
+
+
+def test_skipped_conversations_leave_the_results_alone(starter):
+    write("tests/conftest.py", ASSISTANT)
+    session("5 passed")
+    before = RECORDING.read_bytes()
+    write("tests/conftest.py", ASSISTANT.replace("return reply", "pytest.skip('no key')"))
+    session("1 passed, 4 skipped")
+    assert RECORDING.read_bytes() == before
+
+
+def test_a_rerun_replaces_its_own_turns_and_a_deleted_test_loses_them(starter, monkeypatch):
+    write("tests/test_dialogues.py", DIALOGUES)
+    monkeypatch.setenv("FORGETFUL", "1")
+    session("4 passed", "--treeaccept-gate", exits=1)
+    monkeypatch.delenv("FORGETFUL")
+    session("2 passed, 2 deselected", "-k", "pronoun or casual", "--treeaccept-gate")
+    assert (len(recorded(OWN)), verdict()) == (8, "accepted")
+    write("tests/test_dialogues.py", DIALOGUES.partition("def test_pronoun")[0])
+    session("3 passed")
+    assert routed_causes() == [("orders->status", "loop_coverage_gap")]
+
+
+def test_an_unrelated_assistant_fixture_records_nothing(starter):
+    write("tests/conftest.py", ASSISTANT.replace("return reply", "return object()"))
+    session("1 passed, 4 skipped")
+    session("1 passed", "-o", "treeaccept_plan=false")
+    Path("paraphrase_families/orders.yaml").unlink()
+    session("1 passed")
+    assert not [path for path in Path("reports").rglob("*") if path.is_file()]
+
+
+def test_an_unused_plugin_imports_nothing_and_writes_nothing():
+    write("tests/conftest.py", "import pytest\n\n@pytest.fixture\ndef assistant(): return print")
+    report = "import atexit, sys; atexit.register(lambda: open('modules', 'w').write(' '.join(sys.modules)))"
+    write("conftest.py", report)
+    before = set(Path().rglob("*"))
+    assert "treeaccept" not in session("1 passed")
+    assert set(Path().rglob("*")) - before == {Path("modules")}
+    ours = {name for name in Path("modules").read_text().split() if name.startswith(("treeaccept", "msgspec"))}
+    assert ours == {"treeaccept", "treeaccept.pytest_plugin"}
