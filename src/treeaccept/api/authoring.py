@@ -13,7 +13,8 @@ from treeaccept.author.normalise import Draft, journey_json, profile_json
 from treeaccept.files import create_files, file_name, json_line, write_files
 from treeaccept.journeys.files import load_written
 from treeaccept.load.config import load_config
-from treeaccept.load.scenarios import authored_files
+from treeaccept.load.document import Document
+from treeaccept.load.scenarios import authored_files, load_each
 from treeaccept.model.errors import refuse
 from treeaccept.model.journey import Profile
 from treeaccept.model.paths import AnyPath, visible_files
@@ -61,14 +62,24 @@ def new_tree(name: str) -> list[Path]:
 
 def new_profile(name: str, draft: Path | None, flags: Draft) -> list[Path]:
     data = profile_json(name, _drafted(draft, flags), str(draft or "the new profile"))
-    return create_files({Path(load_config(Path()).profiles, f"{name}.json"): data})
+    return _create_in(load_config(Path()).profiles, name, data)
 
 
 def new_journey(name: str, draft: Path | None, flags: Draft) -> list[Path]:
     config = load_config(Path())
     profiles = [found.value.id for found in load_written(authored_files(Path(config.profiles)), Profile, Path())]
     data = journey_json(name, _drafted(draft, flags), (*profiles, "tester")[0], str(draft or "the new journey"))
-    return create_files({Path(config.journeys, f"{name}.json"): data})
+    return _create_in(config.journeys, name, data)
+
+
+def _create_in(folder: str, name: str, data: bytes) -> list[Path]:
+    """The id may be taken by a file of another name."""
+    documents: list[Document] = []
+    load_each(authored_files(Path(folder)), Path(), documents.append)
+    for document in documents:
+        if (own := document.get("id")) and own.value == name:
+            raise refuse(document.path, own.line, f"already has the id `{name}`; use another id")
+    return create_files({Path(folder, f"{name}.json"): data})
 
 
 def _drafted(file: Path | None, flags: Draft) -> Draft:
@@ -99,6 +110,8 @@ def install_skill(folder: Path) -> list[Path]:
 
 
 def _refuse_known(project: Project, name: str) -> None:
+    if not name.strip():
+        raise refuse("ID", None, "is empty; give the tree a name")
     if name in project.scenarios:
         raise refuse(project.scenarios[name].path, None, f"is the tree `{name}` already; use another id or folder")
 

@@ -1,7 +1,10 @@
 """Linting a whole project, or some of its files."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +12,7 @@ from msgspec import structs
 
 from treeaccept.author.lint_journeys import lint_journey
 from treeaccept.author.lint_trees import lint_scenario
-from treeaccept.journeys.files import Written, duplicates_in_pack, load_written, repeats
+from treeaccept.journeys.files import Written, clashing_packs, duplicates_in_pack, load_written, repeats
 from treeaccept.load.config import NAMES, load_config
 from treeaccept.load.document import Document
 from treeaccept.load.scenarios import authored_files, load_each, load_scenarios
@@ -27,17 +30,26 @@ _KINDS = {
     "profiles": ("perspective", "role"),
 }
 _FOLDERS = {kind: kind for kind in _KINDS} | {"wordings": "paraphrase_families"}
+_NOTHING = "has nothing to lint; start with `treeaccept init`, or name your files"
 
 
 def lint_files(*paths: AnyPath, root: AnyPath = ".") -> list[Problem]:
     """The findings in these files and folders; by default, in the project. Invalid files raise `InputError`."""
-    base = Path(root)
-    named = _by_kind([Path(path) for path in paths] or [base], base)
-    if not named:
-        raise refuse(", ".join(map(str, paths)) or "trees", None, "has nothing to lint; start with `treeaccept init`")
-    findings = [*_lint_trees(named, base), *_lint_journeys(named, base)]
-    for pack in load_written(named.get("packs", []), Pack, base):
-        findings += duplicates_in_pack(pack)
+    files = _Files(Path(root))
+    if not paths and not _project_files(files.root):
+        raise refuse("trees", None, _NOTHING)
+    if problems := [problem for path in paths or [root] for problem in files.add(Path(path))]:
+        raise InputError(*problems)
+    if not files.named:
+        raise refuse(", ".join(map(str, paths)), None, _NOTHING)
+    findings: list[Problem] = []
+    for lint in (_lint_trees, _lint_journeys, _lint_packs):
+        try:
+            findings += lint(files)
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*problems)
     return sorted(dict.fromkeys(findings), key=lambda problem: (problem.path, problem.line or 0))
 
 
@@ -48,69 +60,85 @@ def _project_files(folder: Path) -> dict[str, list[Path]]:
     return {kind: files for kind, path in places.items() if (files := authored_files(folder / path))}
 
 
-def _by_kind(paths: Sequence[Path], root: Path) -> dict[str, list[Path]]:
-    named: dict[str, list[Path]] = defaultdict(list)
-    problems: list[Problem] = []
-    for path in paths:
-        project = path.parent if path.name in NAMES else path
-        if project.is_dir() and ((found := _project_files(project)) or project == root):
+def _is_project(folder: Path) -> bool:
+    return any((folder / sign).exists() for sign in (*NAMES, "trees", "journeys", "profiles", "reports"))
+
+
+@dataclass
+class _Files:
+    """The files to lint, by kind, and the projects around them."""
+
+    root: Path
+    named: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
+    projects: dict[Path, dict[str, list[Path]]] = field(default_factory=dict)
+
+    def add(self, path: Path) -> list[Problem]:
+        folder = path.parent if path.name in NAMES else path
+        if found := folder.is_dir() and (folder == self.root or _is_project(folder)) and _project_files(folder):
             for kind, files in found.items():
-                named[kind] += files
-            continue
-        for file in authored_files(path) if path.exists() else [path]:
-            problems += load_each([file], root, lambda document, file=file: named[_kind(document, file)].append(file))  # type: ignore[misc]
-    if problems:
-        raise InputError(*problems)
-    return named
+                self.named[kind] += files
+            return []
+        files = authored_files(folder) if folder.exists() else [path]
+        return [problem for file in files for problem in load_each([file], self.root, partial(self._add_file, file))]
+
+    def _add_file(self, file: Path, document: Document) -> None:
+        by_key = (kind for kind, keys in _KINDS.items() if any(document.get(key) for key in keys))
+        by_folder = (kind for kind, folder in _FOLDERS.items() if folder in file.parts)
+        if not (kind := next(by_key, None) or next(by_folder, None)):
+            raise refuse(document.path, 1, f"is none of: {', '.join(_KINDS)}; see `treeaccept schema` for their keys")
+        self.named[kind].append(file)
+
+    def of(self, kind: str, *companions_of: str) -> list[Path]:
+        """The named files of a kind, and those that go with the named files of these other kinds."""
+        named = {_absolute(file): file for file in self.named[kind]}
+        companions: dict[Path, None] = {}
+        for other in companions_of:
+            for file in {file.parent: file for file in self.named[other]}.values():  # one speaks for its folder
+                project = self._project_of(file, kind)
+                if not named or _absolute(file) in project.get(other, ()):
+                    companions |= dict.fromkeys(project.get(kind, ()))
+        return [*named.values(), *(file for file in companions if file not in named)]
+
+    def _project_of(self, file: Path, kind: str) -> dict[str, list[Path]]:
+        """The nearest one that has files of this kind."""
+        for home in (*_absolute(file).parents[:3], _absolute(self.root)):
+            if home not in self.projects:
+                self.projects[home] = _project_files(home)
+            if kind in self.projects[home]:
+                return self.projects[home]
+        return {}
 
 
-def _kind(document: Document, file: Path) -> str:
-    by_key = (kind for kind, keys in _KINDS.items() if any(document.get(key) for key in keys))
-    by_folder = (kind for kind, folder in _FOLDERS.items() if folder in file.parts)
-    if kind := next(by_key, None) or next(by_folder, None):
-        return kind
-    raise refuse(document.path, 1, f"is none of: {', '.join(_KINDS)}; see `treeaccept schema` for their keys")
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))
 
 
-def _with_companions(files: list[Path], beside: list[Path], kind: str, root: Path) -> list[Path]:
-    """The named files of a kind, else those of the project that the files `beside` them belong to."""
-    if files or not beside:
-        return list({file.resolve(): file for file in files}.values())
-    homes = (*beside[0].parents[:3], root)
-    return next((found for home in homes if (found := _project_files(home).get(kind))), [])
+def _lint_trees(files: _Files) -> Iterator[Problem]:
+    asked = {label(file, files.root) for file in (*files.of("trees"), *files.of("wordings"))}
+    trees, has_wordings = files.of("trees", "wordings"), bool(files.of("wordings"))
+    if has_wordings and not trees:
+        raise refuse(min(asked), 1, "these wordings have no tree; lint it with them, or add one to trees/")
+    for scenario in load_scenarios(trees, files.of("wordings", "trees", "wordings"), files.root, has_wordings).values():
+        if scenario.path in asked or any(wording.path in asked for wording in scenario.wordings):
+            yield from lint_scenario(scenario)
 
 
-def _lint_trees(named: dict[str, list[Path]], root: Path) -> list[Problem]:
-    trees, wordings = named.get("trees", []), named.get("wordings", [])
-    all_trees = _with_companions(trees, wordings, "trees", root)
-    if wordings and not all_trees:
-        raise refuse(
-            label(wordings[0], root), 1, "these wordings have no tree; lint it with them, or add one to trees/"
-        )
-    companions = _with_companions([], all_trees, "wordings", root) if not (trees and wordings) else []
-    scenarios = load_scenarios(
-        all_trees, _with_companions([*wordings, *companions], [], "wordings", root), root, bool(wordings)
-    )
-    asked = {label(file, root) for file in (*trees, *wordings)}
-    return [
-        problem
-        for scenario in scenarios.values()
-        if scenario.path in asked or any(wording.path in asked for wording in scenario.wordings)
-        for problem in lint_scenario(scenario)
-    ]
-
-
-def _lint_journeys(named: dict[str, list[Path]], root: Path) -> Iterator[Problem]:
+def _lint_journeys(files: _Files) -> Iterator[Problem]:
     """Profiles are checked against where there are any, or where the journeys stand in a project."""
-    files = _with_companions(named.get("journeys", []), [], "journeys", root)
-    own = _with_companions(named.get("profiles", []), [], "profiles", root)
-    profiles, journeys = load_written(own, Profile, root), load_written(files, Journey, root)
-    known = [profile.value.id for profile in load_written(_with_companions([], files, "profiles", root), Profile, root)]
-    in_project = any(_FOLDERS["journeys"] in (file.parent.name, label(file, root).split("/")[0]) for file in files)
+    profiles = load_written(files.of("profiles"), Profile, files.root)
+    journeys = load_written(files.of("journeys"), Journey, files.root)
     groups: tuple[list[Written[Any]], ...] = (profiles, journeys)
     for group in groups:
         for place, name in repeats([written.value.id for written in group]):
             yield group[place].problem(f"duplicate id `{name}`; rename one", "id")
-    known += [profile.value.id for profile in profiles]
-    for journey in journeys:
+    known = [profile.value.id for profile in load_written(files.of("profiles", "journeys"), Profile, files.root)]
+    for file, journey in zip(files.of("journeys"), journeys, strict=True):
+        in_project = _FOLDERS["journeys"] in (file.parent.name, journey.document.path.split("/")[0])
         yield from lint_journey(journey, known if known or in_project else None)
+
+
+def _lint_packs(files: _Files) -> Iterator[Problem]:
+    packs = load_written(files.of("packs"), Pack, files.root)
+    yield from clashing_packs(packs)
+    for pack in packs:
+        yield from duplicates_in_pack(pack)

@@ -111,12 +111,11 @@ class TreeDraft:
         slots = [slot for slot in visits[0].held if PLACEHOLDER.fullmatch(f"{{{slot}}}")]
         picked = (edge["invariants"].get("selected_object") for edge in self.graph[node].values())
         checks = guess.node_checks(visits, slots, {slot: self.anchors[slot] for slot in picked if slot in self.anchors})
+        meaning = " ".join(node.replace("_", " ").split()).capitalize() or node
         lines = [
             f"  {_flow(node)}:",
             _line("role", role, 4, f"seen {counted(len(visits), 'time')}"),
-            _line(
-                "meaning", clip(" ".join(node.replace("_", " ").split()).capitalize(), 100), 4, "say it in your words"
-            ),
+            _line("meaning", clip(meaning, 100), 4, "say it in your words"),
             *(_line(key, value, 4) for key, value in checks.items()),
         ]
         if not checks.keys() & {"direct_answer", "must_say"}:

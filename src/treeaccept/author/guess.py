@@ -16,7 +16,7 @@ KEPT = 0.5  # a slot that survives at least this share of the steps is taken to 
 def node_checks(visits: list[Visit], slots: Iterable[str], offered: dict[str, Any]) -> dict[str, Any]:
     """`offered` are the anchors that users pick from this node's answer."""
     visits = [visit for visit in visits if not visit.turn.error] or visits
-    node, by_tool = visits[0].node, not (visits[0].turn.node or visits[0].turn.intent)
+    node, by_tool = visits[0].node, visits[0].is_by_tool
     ran = Counter(name for visit in visits for name in visit.ran)
     labels = [label for label in visits[0].turn.fields or () if all(_is_backed(visit, label) for visit in visits)]
     checks = {
@@ -34,7 +34,8 @@ def node_checks(visits: list[Visit], slots: Iterable[str], offered: dict[str, An
 
 
 def _usual(values: list[str | None]) -> list[str]:
-    return [value for value, count in Counter(values).most_common() if value and count >= USUAL * len(values)]
+    counts = Counter(value for value in values if value and value.strip())
+    return [value for value, count in counts.most_common() if count >= USUAL * len(values)]
 
 
 def _is_backed(visit: Visit, label: str) -> bool:

@@ -1,5 +1,6 @@
 """What a log shows of its nodes and of the steps between them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,10 +9,12 @@ from itertools import islice, pairwise
 from treeaccept.judge import calls
 from treeaccept.judge.labels import Labels
 from treeaccept.judge.memory import Memory
+from treeaccept.model.printable import clip
 from treeaccept.model.turn import Conversation, Slots, Turn
-from treeaccept.text import mentions
+from treeaccept.text import mask_credentials, mentions
 
 MAX_CONVERSATIONS = 5000
+MAX_ID = 400
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Visit:
     given: Slots
     ran: list[str]
     evidence: object
+    is_by_tool: bool
 
 
 @dataclass
@@ -50,31 +54,40 @@ def _visits(conversation: Conversation, labels: Labels) -> list[Visit]:
         step = memory.add(turn, None, None, ())
         ran, held, before = list(dict.fromkeys(step.ran or ())), step.held or {}, len(visits)
         said.append(turn.user or "")
-        name = turn.node if is_tagged else turn.intent
-        for node in [str(name)] if name else [] if is_tagged else ran:
+        tag = turn.node if is_tagged else turn.intent
+        name = "" if tag is None else str(tag).strip()
+        for node in [name] if name else [] if is_tagged else filter(str.strip, ran):
             if not name and step.state_from_calls:
                 own = [call for call in turn.tool_calls or () if call.name == node]
                 held = labels.renamed(calls.arguments_of(own, ())[0] or {})
                 held = {slot: value for slot, value in held.items() if value not in (None, "")}
             spoken = {slot: value for slot, value in held.items() if any(mentions(text, value) for text in said)}
             given = spoken if recorded is None else turn.given or {}
-            visits.append(Visit(node.replace("->", "-"), turn, held, given, ran, step.evidence))
+            visits.append(Visit(_node_id(node), turn, _named(held), _named(given), ran, step.evidence, not name))
         if len(visits) > before:
             said = []
     return visits
 
 
+def _node_id(name: str) -> str:
+    """`->` joins the nodes of an edge's id, and YAML has no long keys."""
+    return clip(re.sub("->+", "-", mask_credentials(name.strip())), MAX_ID)
+
+
+def _named(slots: Slots) -> Slots:
+    return {slot: value for slot, value in slots.items() if slot.strip()}
+
+
 def _without_helpers(walks: list[list[Visit]]) -> list[list[Visit]]:
     """A tool that shares no slot with another, such as a calculator, is no step of the user's."""
-    by_tool = [visit for walk in walks for visit in walk if not visit.turn.node and not visit.turn.intent]
+    by_tool = [visit for walk in walks for visit in walk if visit.is_by_tool]
     users: dict[str, set[str]] = defaultdict(set)
     for visit in by_tool:
         for slot in visit.held:
             users[slot].add(visit.node)
     linked = {node for nodes in users.values() if len(nodes) > 1 for node in nodes}
-    helpers = (
-        {visit.node for visit in by_tool} - linked - {walk[0].node for walk in walks[:1] if walk} if linked else set()
-    )
+    opening = {walk[0].node for walk in walks[:1] if walk}
+    helpers = {visit.node for visit in by_tool} - linked - opening if linked else set()
     return [[visit for visit in walk if visit.node not in helpers] for walk in walks]
 
 

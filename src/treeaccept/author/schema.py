@@ -34,6 +34,7 @@ KINDS: dict[str, type] = {
     "export": Export,
 }
 _TYPED_AS_YAML = ("tree", "wordings", "config")
+_SCALARS = ["string", "number", "boolean"]
 
 
 def schema_of(kind: str) -> dict[str, Any]:
@@ -47,12 +48,16 @@ def schema_of(kind: str) -> dict[str, Any]:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, **schema}
     if kind in _TYPED_AS_YAML:
         _accept_any_scalar(schema)
+    if kind == "tree":
+        root["properties"]["primary_path"]["type"] = "array"  # the one list of texts for which one alone won't do
     return schema
 
 
 def _accept_any_scalar(schema: Any) -> None:
-    """We keep `42` and `no` as typed, but an editor's YAML parser does not."""
-    if isinstance(schema, dict) and schema.get("type") in ("string", ["array", "string"]):
-        schema["type"] = [*(["array"] if "items" in schema else []), "string", "number", "boolean"]
+    """We keep `42` and `no` as typed, but an editor's YAML parser does not. One text may stand for a list of them."""
+    if isinstance(schema, dict) and schema.get("type") == "string":
+        schema["type"] = _SCALARS
+    elif isinstance(schema, dict) and schema.get("items", {}).get("type") == "string":
+        schema["type"] = ["array", *_SCALARS]
     for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
         _accept_any_scalar(inner)

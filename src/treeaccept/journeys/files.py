@@ -48,6 +48,16 @@ def duplicate_criteria(journey: Written[Journey]) -> Iterator[Problem]:
         yield journey.problem(f"duplicate criterion id `{name}`; rename one", f"{group}Criteria", place)
 
 
+def clashing_packs(packs: Iterable[Written[Pack]]) -> Iterator[Problem]:
+    """One pack saved twice, as JSON and as YAML, is no clash."""
+    firsts: dict[str, Written[Pack]] = {}
+    for pack in packs:
+        first = firsts.setdefault(pack.value.pack_id, pack)
+        if first.value != pack.value:
+            message = f"duplicate id `{pack.value.pack_id}`, first in {first.document.path}; rename one"
+            yield pack.problem(message, "pack_id")
+
+
 def duplicates_in_pack(pack: Written[Pack]) -> Iterator[Problem]:
     journeys = pack.value.journeys
     for place, name in repeats([journey.id for journey in journeys]):

@@ -1,0 +1,85 @@
+"""What the docs show is what happens."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import REPORTS
+from ux import save
+
+REPOSITORY = Path(__file__).parents[1]
+PAGES = [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/**/*.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (REPOSITORY / page).read_text(encoding="utf-8"))
+
+
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def copy(tmp_path, monkeypatch):
+    """The current folder, with the repository's own project and its examples."""
+    for folder in ("trees", "paraphrase_families", "reports", "examples"):
+        shutil.copytree(REPOSITORY / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/journeys.md", "docs/packs.md"])
+def test_commands_print_the_lines_shown(copy, page):
+    folder = Path("empty" if "tutorial" in page else ".")
+    folder.mkdir(exist_ok=True)
+    before, *commands = re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))
+    assert commands and not before
+    for command, *shown in map(str.splitlines, commands):
+        if command.startswith("cd "):
+            folder /= command.removeprefix("cd ")
+            continue
+        settings, words = re.fullmatch(r"((?:\w+=\S+ )*)\S*treeaccept (.*)", command).groups()
+        env = os.environ | dict(setting.split("=") for setting in settings.split())
+        run = [sys.executable, "-m", "treeaccept", *shlex.split(words)]
+        done = subprocess.run(run, cwd=folder, env=env, capture_output=True, encoding="utf-8")
+        assert done.returncode in (0, 1), done.stderr
+        assert [line for line in shown if line not in done.stdout + done.stderr] == [], done.stdout
+
+
+def test_the_commands_that_write_journeys_work(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save("draft.json", {"title": "Refund an order"})
+    for command in blocks("docs/journeys.md", "sh")[0].replace("\\\n", "").splitlines():
+        assert cli(*shlex.split(command, comments=True)[1:]).exit_code == 0, command
+
+
+def test_the_python_example_runs(copy, capsys):
+    exec(blocks("docs/python-api.md", "python")[0], {})
+    assert "P0 stock->supplier" in capsys.readouterr().out
+
+
+def test_the_tree_and_wordings_shown_are_clean(cli, workspace):
+    tree, wordings = blocks("docs/trees.md", "yaml")[:2]
+    workspace.write(workspace.TREE, tree)
+    workspace.write(workspace.WORDINGS, wordings)
+    assert cli("lint").output == "No findings.\n"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(REPOSITORY).as_posix())
+def test_relative_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`\n]*`", "", prose(page))):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", prose(target))
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_committed_reports_are_those_of_a_fresh_run(cli, copy):
+    assert cli("run", "--out", "fresh").exit_code == cli("lint").exit_code == 0
+    for name in REPORTS:
+        assert Path("fresh", name).read_bytes() == Path("reports", name).read_bytes(), name
