@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 from treeaccept.journeys.binder import Rejected
 from treeaccept.journeys.files import Written
 from treeaccept.model.pack import Artifact, Budget, LoggedAction, Observation
+from treeaccept.model.paths import label
 from treeaccept.read.records import line_records
 
 
@@ -30,13 +31,11 @@ def artifact_rejections(seen: Written[Observation], folder: Path, budget: Budget
             yield fault[0], seen.problem(f"the artifact `{artifact.id}` {fault[1]}", "artifacts", place)
             logs_are_sound &= artifact.kind != "action_log"
         elif artifact.kind == "action_log":
-            logs[_file(artifact, folder).resolve()] = posixpath.join(
-                posixpath.dirname(seen.document.path), artifact.path
-            )
+            file = _file(artifact, folder)
+            logs[file.resolve()] = label(file, Path())
     if logs_are_sound:
-        yield from _log_rejections(
-            seen, (action for file, path in logs.items() for action in _read_log(file, path)), budget
-        )
+        log = (action for file, path in logs.items() for action in _read_log(file, path))
+        yield from _log_rejections(seen, log, budget)
 
 
 def _file(artifact: Artifact, folder: Path) -> Path:
@@ -79,7 +78,5 @@ def _log_rejections(seen: Written[Observation], log: Iterator[LoggedAction], bud
         yield "unrecorded_retry", seen.problem(message, "observer", "retries")
     for name, used, allowed in (("actions", actions, budget.max_actions), ("retries", retries, budget.max_retries)):
         if used > allowed >= getattr(observer, name):
-            yield (
-                "budget_exceeded",
-                seen.problem(f"the log has {used} {name}, and the budget {allowed}; observe again", "observer"),
-            )
+            message = f"the log has {used} {name}, and the budget {allowed}; observe again"
+            yield "budget_exceeded", seen.problem(message, "observer", name)

@@ -28,16 +28,15 @@ class _Binder:
             self.export = Export(pack_id=pack.value.pack_id, subject=pack.value.subject)
             if self.run:
                 yield from self._run_rejections(self.run, pack.value)
+            elif self.exports:
+                yield from export_rejections(self.export, pack)
         except InputError as error:
             yield from (("invalid", problem) for problem in error.problems)
 
     def _run_rejections(self, run: Path, pack: Pack) -> Rejected:
         if leaves(run / OBSERVATION, run):
-            path = label(run / OBSERVATION, Path())
-            yield (
-                "symlink_escape",
-                Problem(path, None, "is a link that leads out of the run's folder; copy the file in"),
-            )
+            message = "is a link that leads out of the run's folder; copy the file in"
+            yield "symlink_escape", Problem(label(run / OBSERVATION, Path()), None, message)
             return
         seen: Written[Observation] = load_written([run / OBSERVATION], Observation, Path())[0]
         name, journeys = seen.value.journey_id, {journey.id: journey for journey in pack.journeys}

@@ -1,6 +1,6 @@
 """Why a pack, or an observation of it, cannot be bound. Nothing here opens an artifact."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import msgspec
@@ -13,17 +13,14 @@ from treeaccept.text import is_sensitive
 
 Rejected = Iterator[tuple[str, Problem]]  # each after its code
 
-_OF_REQUESTS_OR_UI = ("action_log", "screenshot", "trace", "video", "network_summary")
+_OF_REQUESTS_OR_UI = ["action_log", "screenshot", "trace", "video", "network_summary"]
 # For each dimension: the code to give unless one of these kinds is among its own artifacts.
 _DIMENSION_NEEDS = {
-    "effectiveness": (
-        ("missing_persisted_state", ("persisted_state",)),
-        ("unresolved_requirement", _OF_REQUESTS_OR_UI),
-    ),
-    "usability": (("unresolved_requirement", ("action_log",)),),
-    "simplicity": (("unresolved_requirement", ("action_log",)),),
-    "clarity": (("unresolved_requirement", ("screenshot", "video", "trace")),),
-    "feel": (("static_feel_claim", ("video", "trace")),),
+    "effectiveness": {"missing_persisted_state": ["persisted_state"], "unresolved_requirement": _OF_REQUESTS_OR_UI},
+    "usability": {"unresolved_requirement": ["action_log"]},
+    "simplicity": {"unresolved_requirement": ["action_log"]},
+    "clarity": {"unresolved_requirement": ["screenshot", "video", "trace"]},
+    "feel": {"static_feel_claim": ["video", "trace"]},
 }
 
 
@@ -48,10 +45,8 @@ def observation_rejections(seen: Written[Observation], pack: Pack, journey: Pack
     for name in ("actions", "seconds", "judge_calls", "retries"):
         used, allowed = getattr(seen.value.observer, name), getattr(journey.budget, f"max_{name}")
         if used > allowed:
-            yield (
-                "budget_exceeded",
-                seen.problem(f"{name} is {used}, and the budget {allowed}; observe again", "observer"),
-            )
+            message = f"{name} is {used}, and the budget {allowed}; observe again"
+            yield "budget_exceeded", seen.problem(message, "observer", name)
     yield from _references(seen, journey)
     yield from _requirements(seen, journey)
 
@@ -64,17 +59,13 @@ def _references(seen: Written[Observation], journey: PackJourney) -> Rejected:
     for key, step_key in (("steps", "id"), ("findings", "step"), ("judge", "step")):
         for place, item in enumerate(getattr(seen.value, key)):
             if (name := getattr(item, step_key)) not in steps:
-                yield (
-                    "unknown_step",
-                    seen.problem(f"the journey has no step `{name}`; {suggest(name, steps)}", key, place),
-                )
+                message = f"the journey has no step `{name}`; {suggest(name, steps)}"
+                yield "unknown_step", seen.problem(message, key, place)
     for key in ("steps", "dimensions", "findings"):
         for place, item in enumerate(getattr(seen.value, key)):
             for name in sorted(set(item.artifacts) - artifacts):
-                yield (
-                    "missing_artifact",
-                    seen.problem(f"no artifact has the id `{name}`; list it in `artifacts`", key, place),
-                )
+                message = f"no artifact has the id `{name}`; list it in `artifacts`"
+                yield "missing_artifact", seen.problem(message, key, place)
 
 
 def _requirements(seen: Written[Observation], journey: PackJourney) -> Rejected:
@@ -91,22 +82,16 @@ def _requirements(seen: Written[Observation], journey: PackJourney) -> Rejected:
                 message = f"the step `{step.id}` is judged with no {kind}; {mend}"
                 yield "unresolved_requirement", seen.problem(message, "steps", place)
     for place, found in enumerate(seen.value.dimensions):
-        needs: Sequence[tuple[str, Sequence[str]]] = (
-            _DIMENSION_NEEDS[found.dimension] if found.outcome != "blocked" else ()
-        )
-        for code, any_of in needs:
-            if not any(kinds.get(name) in any_of for name in found.artifacts):
+        for code, any_of in _DIMENSION_NEEDS[found.dimension].items():
+            if found.outcome != "blocked" and not any(kinds.get(name) in any_of for name in found.artifacts):
                 message = f"{found.dimension} is judged with no {' or '.join(any_of)}; {mend}"
                 yield code, seen.problem(message, "dimensions", place)
 
 
 def export_rejections(export: Export, source: Written[Any]) -> Rejected:
-    for key, value in msgspec.to_builtins(export).items():
-        parts = value if isinstance(value, tuple) else [value]
-        for place, part in enumerate(msgspec.json.decode(msgspec.json.encode(parts))):
-            texts = (
-                text for label, text in labelled_values(part) if isinstance(text, str) and label != "source_revision"
-            )
-            if any(map(is_sensitive, texts)):
+    for key, value in msgspec.json.decode(msgspec.json.encode(export)).items():
+        for place, part in enumerate(value if isinstance(value, list) else [value]):
+            values = (found for label, found in labelled_values(part) if label != "source_revision")
+            if any(isinstance(found, str) and is_sensitive(found) for found in values):
                 message = f"`{key}` holds credentials or personal data; take them out, or bind without --export"
                 yield "sensitive_export", source.problem(message, key, place)

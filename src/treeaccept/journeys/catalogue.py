@@ -1,14 +1,14 @@
 """A project's journeys and packs, and the judging of their runs."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from treeaccept.journeys.artifacts import digest_of
 from treeaccept.journeys.bind import BINDING
 from treeaccept.journeys.checklist import Checklist
 from treeaccept.journeys.criteria import add_run, journey_checklist
-from treeaccept.journeys.files import Written, duplicate_criteria, load_written
+from treeaccept.journeys.files import Written, clashing_packs, duplicate_criteria, duplicates_in_pack, load_written
 from treeaccept.journeys.rubric import add_observation, pack_checklist
 from treeaccept.load.scenarios import authored_files
 from treeaccept.model.config import Config
@@ -16,45 +16,57 @@ from treeaccept.model.errors import InputError, Problem, suggest
 from treeaccept.model.journey import Journey, JourneyRun, Profile
 from treeaccept.model.pack import Binding, Observation, Pack, PackJourney
 from treeaccept.model.paths import label
+from treeaccept.model.printable import clip, one_line
 from treeaccept.read.records import Record, parse_json
+from treeaccept.text import mask
 
 
 @dataclass
 class Catalogue:
+    """What is wrong with a pack or its runs is only warned of, since a pack never changes the exit status."""
+
     root: Path
     journeys: dict[str, Written[Journey]]
-    packs: list[Written[Pack]]
+    packs: dict[str, Written[Pack]] = field(default_factory=dict)
+    pack_faults: list[Problem] = field(default_factory=list)
 
     @classmethod
     def load(cls, root: Path, config: Config, tree_ids: Collection[str]) -> "Catalogue":
         load_written(authored_files(root / config.profiles), Profile, root)
-        journeys: dict[str, Written[Journey]] = {}
-        problems: list[Problem] = []
-        for journey in load_written(authored_files(root / config.journeys), Journey, root):
-            problems += duplicate_criteria(journey)
-            if journeys.setdefault(journey.value.id, journey) is not journey or journey.value.id in tree_ids:
-                problems.append(journey.problem(f"another scenario has the id `{journey.value.id}`; rename one", "id"))
-        if problems:
-            raise InputError(*problems)
-        return cls(root, dict(sorted(journeys.items())), load_written(authored_files(root / config.packs), Pack, root))
+        catalogue = cls(root, _load_journeys(root, config, tree_ids))
+        for file in authored_files(root / config.packs):
+            catalogue._add_pack(file)
+        if catalogue.pack_faults and not (tree_ids or catalogue.journeys or catalogue.packs):
+            raise InputError(*catalogue.pack_faults)  # nothing else could be judged
+        return catalogue
+
+    def _add_pack(self, file: Path) -> None:
+        try:
+            [pack] = load_written([file], Pack, self.root)
+        except InputError as error:
+            self.pack_faults += error.problems
+            return
+        if faults := [*duplicates_in_pack(pack), *clashing_packs([*self.packs.values(), pack])]:
+            self.pack_faults += faults
+        else:
+            self.packs.setdefault(pack.value.pack_id, pack)
 
     def checklists(self, runs: Iterable[Record], observations: Iterable[Path], warnings: list[str]) -> list[Checklist]:
-        """An observation that is not bound is only warned of, since a pack never changes the exit status."""
         lists = {name: journey_checklist(journey) for name, journey in self.journeys.items()}
         for record in runs:
             self._add_run(record, lists)
-        planned: dict[str, PackJourney] = {}
-        for pack in self.packs:
+        for pack in self.packs.values():
             for place, journey in enumerate(pack.value.journeys):
-                found = pack_checklist(
-                    pack.value.pack_id, journey, pack.document.path, pack.document.line("journeys", place)
-                )
-                lists[found.id], planned[found.id] = found, journey
+                line = pack.document.line("journeys", place)
+                found = pack_checklist(pack.value.pack_id, journey, pack.document.path, line)
+                lists[found.id] = found
+        for fault in {fault.path: fault for fault in reversed(self.pack_faults)}.values():
+            warnings.append(f"{clip(one_line(mask(str(fault))), 500)}. The pack is left out; see `treeaccept lint`")
+        unfiled: dict[str, PackJourney] = {}
         for file in observations:
-            if not self._add_observation(file, lists, planned):
-                warnings.append(
-                    f"{label(file, self.root)} is not bound as it stands, so it is left out; see `treeaccept bind`"
-                )
+            if not self._add_observation(file, lists, unfiled):
+                path = label(file, self.root)
+                warnings.append(f"{path} is not bound as it stands, so it is left out; see `treeaccept bind`")
         return list(lists.values())
 
     def _add_run(self, record: Record, lists: dict[str, Checklist]) -> None:
@@ -65,17 +77,32 @@ class Catalogue:
         lines = [item.line for item in record.items("verdict", "criteria")]
         add_run(lists[run.journey_id], self.journeys[run.journey_id].value, run, record.path, lines)
 
-    def _add_observation(self, file: Path, lists: dict[str, Checklist], planned: dict[str, PackJourney]) -> bool:
+    def _add_observation(self, file: Path, lists: dict[str, Checklist], unfiled: dict[str, PackJourney]) -> bool:
+        """A pack that is not in the project is known from its first bound run, and kept in `unfiled`."""
         try:
             binding = Record(parse_json(file.with_name(BINDING).read_bytes(), "", 1), "", 1).shaped(Binding, "")
             [seen] = load_written([file], Observation, self.root)
         except (OSError, InputError):
             return False
-        journey = binding.journey
+        journey, pack = binding.journey, self.packs.get(seen.value.pack_id)
         if journey is None or binding.observation_sha256 != digest_of(file):
             return False
+        if pack and (journey not in pack.value.journeys or pack.value.subject != seen.value.subject):
+            return False
         found = pack_checklist(seen.value.pack_id, journey, seen.document.path, 1)
-        if planned.setdefault(found.id, journey) != journey:
+        if unfiled.setdefault(found.id, journey) != journey:
             return False
         add_observation(lists.setdefault(found.id, found), journey, seen)
         return True
+
+
+def _load_journeys(root: Path, config: Config, tree_ids: Collection[str]) -> dict[str, Written[Journey]]:
+    journeys: dict[str, Written[Journey]] = {}
+    problems: list[Problem] = []
+    for journey in load_written(authored_files(root / config.journeys), Journey, root):
+        problems += duplicate_criteria(journey)
+        if journeys.setdefault(journey.value.id, journey) is not journey or journey.value.id in tree_ids:
+            problems.append(journey.problem(f"another scenario has the id `{journey.value.id}`; rename one", "id"))
+    if problems:
+        raise InputError(*problems)
+    return dict(sorted(journeys.items()))

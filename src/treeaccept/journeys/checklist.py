@@ -1,22 +1,35 @@
 """A flat list of things to see, each marked once in each run, to a scenario's rows and tasks."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from treeaccept.judge.gates import score_of
 from treeaccept.judge.quote import quoted, spelled
 from treeaccept.model.judged import Judged
-from treeaccept.model.matrix import COVERAGE_GAP, Finding, Priority, Row, RowId, ScenarioResult, Task, verdict_of
+from treeaccept.model.matrix import (
+    COVERAGE_GAP,
+    Finding,
+    Outcome,
+    Priority,
+    Row,
+    RowId,
+    ScenarioResult,
+    Task,
+    verdict_of,
+)
 from treeaccept.model.printable import some_of
+
+SHOWN_WARNINGS = 20
 
 
 class Mark(NamedTuple):
     status: Literal["pass", "fail", "unjudged"]
+    check: str = ""
     message: str = ""
     where: str = ""
-    check: str = ""
 
 
 @dataclass
@@ -45,6 +58,7 @@ class Checklist:
         entries = zip(self.entries.values(), rows, strict=True)
         tasks = [self._task(entry, entry.priority, row) for entry, row in entries if entry.priority and row.findings]
         reason = some_of([task.target for task in tasks], 4)
+        warnings = sorted({_shown(warning) for warning in self.warnings})
         result = ScenarioResult(
             id=self.id,
             kind=self.kind,
@@ -54,7 +68,7 @@ class Checklist:
             score=score_of((1, row.passed, row.samples) for row in rows),
             gates={"all_rows_pass": not tasks},
             failed_gates={"all_rows_pass": f"not passing on {reason}"} if tasks else {},
-            warnings=sorted(map(_shown, self.warnings))[:20],
+            warnings=some_of(warnings, SHOWN_WARNINGS, "\n").splitlines(),
             rows=rows,
         )
         ranked = [((task.priority, True, 10**6 + (not self.gating)), task) for task in tasks]  # after the trees' tasks
@@ -62,6 +76,7 @@ class Checklist:
 
     def _task(self, entry: Entry, priority: Priority, row: Row) -> Task:
         first = row.findings[0]
+        how_often = f" (in {first.count} of {row.samples} runs)" if row.samples > 1 else ""
         return Task(
             id=f"{self.id}/{row.id}/{row.defect_class or row.kind}",
             scenario=self.id,
@@ -71,8 +86,7 @@ class Checklist:
             owner="analyst" if row.defect_class == COVERAGE_GAP else "coder",
             failing_families=[row.family],
             passing_families=[],
-            summary=f"{row.id}: {first.message}"
-            + (f" (in {first.count} of {row.samples} runs)" if row.samples > 1 else ""),
+            summary=f"{row.id}: {first.message}{how_often}",
             details=[finding.message for finding in row.findings],
             expects=row.expects,
             where=first.where,
@@ -88,22 +102,6 @@ def _shown(text: str) -> str:
 
 def _row(entry: Entry, family: str) -> Row:
     """A failure has no defect class: the classes name faults of a dialogue, and a tester's prose proves none."""
-    groups: dict[tuple[str, str], list[Mark]] = defaultdict(list)
-    for mark in sorted(entry.marks):
-        groups[mark.status, mark.check].append(mark)
-    findings = [
-        Finding(
-            check,
-            None,
-            "cause" if status == "fail" else "unjudged",
-            None,
-            len(marks),
-            _shown(marks[0].message),
-            where=marks[0].where,
-        )
-        for (status, check), marks in groups.items()
-        if status != "pass"
-    ]
     samples = len(entry.marks)
     passed, failed = (sum(mark.status == status for mark in entry.marks) for status in ("pass", "fail"))
     return Row(
@@ -117,5 +115,16 @@ def _row(entry: Entry, family: str) -> Row:
         samples=samples,
         passed=passed,
         expects={key: [_shown(value) for value in values] for key, values in entry.expects.items() if values},
-        findings=findings if samples else [Finding("coverage", None, "unjudged", None, 0, "never run; record a run")],
+        findings=list(_findings(entry.marks)),
     )
+
+
+def _findings(marks: list[Mark]) -> Iterator[Finding]:
+    """One for each check, failures first."""
+    if not marks:
+        yield Finding("coverage", None, "unjudged", None, 0, "never run; record a run")
+    for (status, check), group in groupby(sorted(marks), lambda mark: (mark.status, mark.check)):
+        alike = list(group)
+        if status != "pass":
+            outcome: Outcome = "cause" if status == "fail" else "unjudged"
+            yield Finding(check, None, outcome, None, len(alike), _shown(alike[0].message), where=alike[0].where)

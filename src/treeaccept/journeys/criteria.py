@@ -1,10 +1,10 @@
 """A journey's runs, judged by its criteria. The tester's own verdict decides nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from treeaccept.journeys.checklist import Checklist, Entry, Mark
-from treeaccept.journeys.files import Written, repeats
+from treeaccept.journeys.files import Written
 from treeaccept.model.errors import refuse, suggest
 from treeaccept.model.journey import Assessment, Criterion, EvidenceKind, Journey, JourneyRun, RunVerdict, Severity
 from treeaccept.model.matrix import Priority
@@ -37,55 +37,57 @@ def journey_checklist(written: Written[Journey]) -> Checklist:
 def add_run(checklist: Checklist, journey: Journey, run: JourneyRun, path: str, lines: list[int]) -> None:
     """`lines` are those of the run's assessments."""
     verdict = run.verdict or RunVerdict("inconclusive")
-    names = [assessment.id for assessment in verdict.criteria]
-    for place, name in enumerate(names):
-        if name not in checklist.entries:
-            message = f"the journey `{journey.id}` has no criterion `{name}`; {suggest(name, checklist.entries)}"
-            raise refuse(path, lines[place], message)
-    for place, name in repeats(names):
-        raise refuse(path, lines[place], f"the criterion `{name}` is assessed twice; remove one")
+    assessed: dict[str, tuple[Assessment, int]] = {}
+    for item, line in zip(verdict.criteria, lines, strict=True):
+        if item.id not in checklist.entries:
+            mend = suggest(item.id, checklist.entries)
+            raise refuse(path, line, f"the journey `{journey.id}` has no criterion `{item.id}`; {mend}")
+        if item.id in assessed:
+            raise refuse(path, line, f"the criterion `{item.id}` is assessed twice; remove one")
+        assessed[item.id] = item, line
 
-    findings = (*verdict.blockers, *verdict.ux_findings)
-    shown = [item.evidence for item in verdict.criteria]
-    shown += [item.evidence for item in (*findings, *verdict.suggested_improvements)]
-    lacking = [kind for kind in _run_evidence(journey) if not any(_has(evidence, kind) for evidence in shown)]
-    assessed = dict(zip(names, zip(verdict.criteria, lines, strict=True), strict=True))
-    marks = []
+    lacking, marks = _lacking_in_run(journey, verdict), []
     for group, _, criterion in journey.criteria:
         assessment, line = assessed.get(criterion.id, (None, 1))
         mark = _mark(group, criterion, assessment)
         if mark.status != "fail" and run.run_status != "completed":
-            mark = Mark("unjudged", f"the run ended as {run.run_status}; run it again", check="run_status")
+            mark = Mark("unjudged", "run_status", f"the run ended as {run.run_status}; run it again")
         elif mark.status == "pass" and group == "pass" and lacking:
-            mark = Mark(
-                "unjudged", f"the run has no {', '.join(lacking)}, which the journey requires", check="evidence"
-            )
+            mark = Mark("unjudged", "evidence", f"the run has no {', '.join(lacking)}, which the journey requires")
         marks.append(mark._replace(where=f"{path}:{line}"))
         checklist.entries[criterion.id].marks.append(marks[-1])
+    checklist.warnings.update(_warnings(journey, run, verdict, all(mark.status == "pass" for mark in marks)))
 
-    checklist.warnings.update(f"the tester found ({finding.severity}): {finding.title}" for finding in findings)
-    if verdict.status != "passed" and all(mark.status == "pass" for mark in marks):
-        checklist.warnings.add(
-            f"a run calls itself {verdict.status} though every criterion holds; a criterion may be missing"
-        )
+
+def _warnings(journey: Journey, run: JourneyRun, verdict: RunVerdict, passes: bool) -> Iterator[str]:
+    for finding in (*verdict.blockers, *verdict.ux_findings):
+        yield f"the tester found ({finding.severity}): {finding.title}"
+    if passes and verdict.status != "passed":
+        yield f"a run calls itself {verdict.status} though every criterion holds; a criterion may be missing"
     if run.tester_profile_id != journey.tester_profile:
-        checklist.warnings.add(f"a run was made as {run.tester_profile_id}, not as {journey.tester_profile}")
+        yield f"a run was made as {run.tester_profile_id}, not as {journey.tester_profile}"
 
 
 def _mark(group: str, criterion: Criterion, assessment: Assessment | None) -> Mark:
     if assessment is None:
-        return Mark("unjudged", "the run does not assess it; have the tester assess every criterion", check="criterion")
+        return Mark("unjudged", "criterion", "the run does not assess it; have the tester assess every criterion")
     said = ": ".join(filter(None, (assessment.result.replace("-", " "), assessment.explanation)))
     if assessment.result not in ("met", "not-met"):
-        return Mark("unjudged", said, check="criterion")
+        return Mark("unjudged", "criterion", said)
     if lacking := [kind for kind in criterion.required_evidence if not _has(assessment.evidence, kind)]:
-        return Mark("unjudged", f"its evidence lacks {', '.join(lacking)}; {said}", check="evidence")
+        return Mark("unjudged", "evidence", f"its evidence lacks {', '.join(lacking)}; {said}")
     holds = (assessment.result == "met") == (group == "pass")
-    return Mark("pass") if holds else Mark("fail", f"the {group} criterion was {said}", check="criterion")
+    return Mark("pass") if holds else Mark("fail", "criterion", f"the {group} criterion was {said}")
 
 
 def _run_evidence(journey: Journey) -> list[EvidenceKind]:
     return list(dict.fromkeys(wanted.kind for wanted in journey.evidence_requirements if wanted.required))
+
+
+def _lacking_in_run(journey: Journey, verdict: RunVerdict) -> list[EvidenceKind]:
+    shown = [item.evidence for item in verdict.criteria]
+    shown += [item.evidence for item in (*verdict.blockers, *verdict.ux_findings, *verdict.suggested_improvements)]
+    return [kind for kind in _run_evidence(journey) if not any(_has(evidence, kind) for evidence in shown)]
 
 
 def _has(evidence: dict[str, Any] | None, kind: str) -> bool:

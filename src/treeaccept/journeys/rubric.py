@@ -43,7 +43,7 @@ def add_observation(checklist: Checklist, journey: PackJourney, written: Written
         place, outcome = outcomes.get(dimension, (0, None))
         status = "unjudged" if outcome in (None, "blocked") else outcome
         message = f"{dimension} " + ("fails" if outcome == "fail" else "was blocked" if outcome else "was not assessed")
-        add(_dimension_entry(dimension, line), Mark(status, message, check="dimension"), "dimensions", place)
+        add(_dimension_entry(dimension, line), Mark(status, "dimension", message), "dimensions", place)
     for place, finding in enumerate(observation.findings):
         expects = {"meaning": (f"{finding.dimension} at {finding.step}",), "severity": (finding.severity,)}
         entry = Entry(f"finding:{finding.id}", "finding", _ROLE, expects, line, _PRIORITIES[finding.severity])
@@ -56,9 +56,9 @@ def _step_mark(step: PackStep, seen: ObservedStep) -> Mark:
         for assertion, outcome in answered:
             if outcome.status == status:
                 message = f'"{assertion}" {verb}: {outcome.reason}'.removesuffix(": ")
-                return Mark("fail" if status == "fail" else "unjudged", message, check="assertion")
+                return Mark("fail" if status == "fail" else "unjudged", "assertion", message)
     if len(answered) < len(step.assertions):
-        return Mark("unjudged", f'"{step.assertions[len(answered)]}" was not observed', check="assertion")
+        return Mark("unjudged", "assertion", f'"{step.assertions[len(answered)]}" was not observed')
     return Mark("pass")
 
 
@@ -66,4 +66,4 @@ def _finding_mark(finding: PackFinding) -> Mark:
     """Weak evidence leaves a lesser finding open, and never softens an S0 or S1."""
     stands = finding.evidence_sufficient or finding.severity in ("S0", "S1")
     basis = f"{finding.confidence} confidence" + ("" if finding.evidence_sufficient else ", too little evidence")
-    return Mark("fail" if stands else "unjudged", f"{finding.severity}: {finding.summary} ({basis})", check="finding")
+    return Mark("fail" if stands else "unjudged", "finding", f"{finding.severity}: {finding.summary} ({basis})")
