@@ -255,7 +255,6 @@ def test_replies_of_another_shape_are_read_through_read(drive, cli):
     assert cli("run").exit_code == 0
 
 
-@pytest.mark.xfail(reason="`run` applies `read:` again to what `drive` has already read")
 def test_read_is_applied_only_once(drive, cli):
     Path("treeaccept.yaml").write_text(json.dumps({"read": {"heuristic": "source == 'fallback'"}}))
     drive(lambda request: healthy(request) | {"source": "fallback"})

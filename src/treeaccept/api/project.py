@@ -1,14 +1,23 @@
 """A project: its trees and wordings, and the judging of turns against them."""
 
 import shlex
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from treeaccept.api.parallel import Job, Progress, tally_locally, tally_on_cluster, without_gc
 from treeaccept.api.result import Result
-from treeaccept.api.results import Others, judge_others, result_files, result_paths
+from treeaccept.api.results import (
+    Others,
+    judge_others,
+    local_files,
+    name_of_results,
+    named_results,
+    sources_of,
+    turn_files,
+)
 from treeaccept.judge.conversations import tally_conversations
 from treeaccept.judge.rules import Rules
 from treeaccept.judge.tally import Tally
@@ -22,15 +31,14 @@ from treeaccept.model.paths import AnyPath, label
 from treeaccept.model.reviews import REVIEWS_FILE
 from treeaccept.model.tree import Scenario
 from treeaccept.model.turn import Conversation, Review
-from treeaccept.read import read_file
-from treeaccept.read.mapping import Paths
+from treeaccept.read import read_sources
 from treeaccept.read.reviews import read_reviews
 from treeaccept.read.turns import conversations_of, turn_from_python
 
 _IN_MEMORY = "<turns>"
-Progress = Callable[[int], None]  # is told how many more turns are done
 
 
+@without_gc()
 def load_project(
     root: AnyPath = ".", *, trees: AnyPath | None = None, families: AnyPath | None = None, needs_trees: bool = True
 ) -> "Project":
@@ -82,25 +90,33 @@ class Project:
     def out(self) -> Path:
         return self.root / self.config.out
 
+    @without_gc()
     def judge(
         self,
         *results: AnyPath,
         scenarios: Collection[str] = (),
         format: str | None = None,
+        jobs: int | None = None,
+        cluster: str | None = None,
         progress: Progress | None = None,
     ) -> Result:
         """Judges files and folders of results; by default, `reports/turns` and `reports/runs`."""
-        paths = result_paths(results, self.root, self.config)
-        files = result_files(paths)
+        named = named_results(results, self.root, self.config)
+        files = local_files(named)
         others = Others()
-        if self.has_journeys_or_packs or any(file.name in ("run.json", "observation.json") for file in files):
+        if self._may_have_runs(files):
             files, others = judge_others(files, self.root, self.config, self.scenarios)
-        conversations = self._read(files, format)
-        tally = tally_conversations(self.rules, _told(conversations, progress) if progress else conversations)
-        names = [label(path, self.root) for path in paths]
+        job, sources = Job(self.rules, self.config.read, format), sources_of(files, named, self.root)
+        tally = (
+            tally_on_cluster(job, sources, cluster, progress)
+            if cluster
+            else tally_locally(job, sources, jobs, progress)
+        )
+        names = [name_of_results(name, self.root) for name in named]
         arguments = (names if results else []) + (["--format", format] if format else [])
         return self._result(tally, others, scenarios, ", ".join(names), arguments)
 
+    @without_gc()
     def judge_turns(self, turns: Iterable[Mapping[str, Any]], *, scenarios: Collection[str] = ()) -> Result:
         """Judges turn results given as dicts, against the trees alone. In messages, the first is `<turns>:1`."""
         return self._result(self._tally(turns), Others(), scenarios, _IN_MEMORY, [])
@@ -118,12 +134,14 @@ class Project:
         return understood(self.rules, self.conversations(*results, format=format))
 
     def conversations(self, *results: AnyPath, format: str | None = None) -> Iterator[Conversation]:
-        return self._read(result_files(result_paths(results, self.root, self.config)), format)
+        named = named_results(results, self.root, self.config)
+        files = local_files(named)
+        if self._may_have_runs(files):
+            files = turn_files(files, self.root, self.config)
+        return read_sources(sources_of(files, named, self.root), self.config.read, format)
 
-    def _read(self, files: list[Path], format: str | None) -> Iterator[Conversation]:
-        paths = Paths(self.config.read)
-        for file in files:
-            yield from (found for found in read_file(file, label(file, self.root), paths, format) if found.turns)
+    def _may_have_runs(self, files: list[Path]) -> bool:
+        return self.has_journeys_or_packs or any(file.name in ("run.json", "observation.json") for file in files)
 
     def chosen(self, names: Collection[str], others: Collection[str] = ()) -> list[Scenario]:
         """The named trees, or all. `others` are the ids of scenarios that are not trees."""
@@ -145,9 +163,3 @@ class Project:
             command = ["treeaccept", "run", *arguments, *self.options, "--task", task.id, *families]
             task.check_command = shlex.join(command)
         return result
-
-
-def _told(conversations: Iterable[Conversation], progress: Progress) -> Iterator[Conversation]:
-    for conversation in conversations:
-        yield conversation
-        progress(len(conversation.turns))

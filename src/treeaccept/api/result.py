@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from treeaccept.api.parallel import without_gc
 from treeaccept.files import json_bytes, refuse_foreign, write_files
 from treeaccept.judge.checks import BY_NAME
 from treeaccept.model.errors import refuse
@@ -19,6 +20,7 @@ class Result(Judgement):
     def markdown(self) -> str:
         return matrix_markdown(self)
 
+    @without_gc()
     def write(self, out: AnyPath | None = None, reports: Iterable[AnyPath] = ()) -> None:
         """Writes the two matrices and `routing.json` into the folder `out`, and each report by its extension."""
         contents = {}

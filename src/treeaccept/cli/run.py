@@ -14,7 +14,7 @@ from treeaccept.report.terminal import summary
 
 
 @click.command()
-@click.argument("results", nargs=-1, type=options.PATH)
+@click.argument("results", nargs=-1)
 @options.trees
 @options.families
 @options.log_format
@@ -27,9 +27,13 @@ from treeaccept.report.terminal import summary
 @click.option("--scenario", multiple=True, metavar="ID", help="Judge only this scenario. Writes only with --out.")
 @click.option("--task", metavar="ID", help="Exit 0 if this task is fixed, whatever else fails. Writes only with --out.")
 @click.option("--family", multiple=True, metavar="NAME", help="With --task: a family that must show the fix.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes.  [default: all cores, on large input]"
+)
+@click.option("--cluster", metavar="ADDRESS", help="Judge on the workers of this Dask scheduler.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every row and every task.")
 def run(
-    results: tuple[Path, ...],
+    results: tuple[str, ...],
     trees: Path | None,
     families: Path | None,
     format: str | None,
@@ -38,21 +42,25 @@ def run(
     scenario: tuple[str, ...],
     task: str | None,
     family: tuple[str, ...],
+    jobs: int | None,
+    cluster: str | None,
     verbose: bool,
 ) -> None:
     """Judge turn results against the trees, and write the matrix.
 
-    RESULTS are files or folders; by default, reports/turns.
+    RESULTS are files, folders or fsspec URLs; by default, reports/turns and reports/runs.
     """
     if family and not task:
         raise click.UsageError("--family goes with --task; to name the folder of wordings, use --families.")
     for path in report:
         report_writer(path)  # a wrong extension is told before the work
     project = load_project(trees=trees, families=families)
-    if task:
+    if task and not project.has_journeys_or_packs:  # a pack's id may start as a tree's does
         scenario = tuple(name for name in project.scenarios if task.startswith(f"{name}/"))
     with progress_bar("Judging") as progress:
-        result = project.judge(*results, scenarios=scenario, format=format, progress=progress)
+        result = project.judge(
+            *results, scenarios=scenario, format=format, jobs=jobs, cluster=cluster, progress=progress
+        )
     passed = result.is_fixed(task, family) if task else result.accepted
     folder = out or (None if scenario or task else project.out)
     result.write(folder, report)

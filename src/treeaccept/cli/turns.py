@@ -11,11 +11,11 @@ from treeaccept.files import json_line
 
 
 @click.command()
-@click.argument("results", nargs=-1, type=options.PATH)
+@click.argument("results", nargs=-1)
 @options.trees
 @options.families
 @options.log_format
-def turns(results: tuple[Path, ...], trees: Path | None, families: Path | None, format: str | None) -> None:
+def turns(results: tuple[str, ...], trees: Path | None, families: Path | None, format: str | None) -> None:
     """Print turn results as they were understood, as native JSON lines.
 
     Where there are trees, each turn has the node and family that it was bound to.

@@ -1,19 +1,19 @@
 """Telling the runs of journeys and packs, and their evidence, from turn results."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from treeaccept.journeys.bind import BINDING, EXPORT, OBSERVATION
-from treeaccept.load.config import load_config
+from treeaccept.model.config import RUNS, Config
 from treeaccept.model.errors import InputError
 from treeaccept.model.paths import label
 from treeaccept.read import read_sources
 from treeaccept.read.records import Record, parse_json
 from treeaccept.read.source import Source
 
-RUN, RUNS = "run.json", "runs"
+RUN = "run.json"
 _LARGEST_RUN = 50_000_000  # bytes
 _RUN_KEYS = ("journeyId", "runId", "runStatus", "testerProfileId")  # three of them make a run
 _OF_RESULTS = (".json", ".jsonl", ".ndjson", ".gz", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -25,9 +25,8 @@ class Sorted(NamedTuple):
     observations: list[Path]
 
 
-def sort_results(files: Iterable[Path], root: Path, shared_folders: Collection[Path]) -> Sorted:
+def sort_results(files: Iterable[Path], root: Path, config: Config) -> Sorted:
     """What lies in a run's own folder is its evidence, unless it holds turns. Shared folders are no run's own."""
-    config = load_config(root)
     found, others, listed, homes = Sorted([], [], []), [], set(), {root / config.out / RUNS}
     for file in files:
         if file.name == OBSERVATION:
@@ -39,6 +38,7 @@ def sort_results(files: Iterable[Path], root: Path, shared_folders: Collection[P
             homes |= {file.parent} if file.name == RUN else set()
         else:
             others.append(file)
+    shared_folders = [(root / path).resolve() for path in config.results]
     above_shared = {folder for shared in shared_folders for folder in (shared, *shared.parents)}
     homes = {home for home in homes if home.resolve() not in above_shared}
     for file in others:

@@ -136,16 +136,16 @@ def usefulness(step: Step) -> Misses:
     if flaw := _flaw(answer):
         return failed(flaw, actual=answer)
     gap = None
-    for texts, wanted in ((node.must_say, True), (node.must_not_say, False)):
-        for text in texts:
-            value = fill(text, step)
-            if value is None:
-                gap = unfilled(text)
-            elif mentions(answer, value) is not wanted:
-                note = (
-                    "the answer does not say {expected}" if wanted else "the answer says {expected}, which it must not"
-                )
-                return failed(note, None, value, answer)
+    for text in node.must_say:
+        if (value := fill(text, step)) is None:
+            gap = unfilled(text)
+        elif not mentions(answer, value):
+            return failed("the answer does not say {expected}", None, value, answer)
+    for text in node.must_not_say:
+        if (value := fill(text, step)) is None:
+            gap = unfilled(text)
+        elif mentions(answer, value):
+            return failed("the answer says {expected}, which it must not", None, value, answer)
     if gap or node.must_say or node.direct_answer or (review and review.useful):
         return gap
     return [Miss("unjudged", _NOTHING_TO_GO_ON)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from treeaccept.judge.confirming import capabilities_of, confirms, joined
@@ -14,6 +15,7 @@ from treeaccept.model.turn import Conversation, Turn
 from treeaccept.text import fold, mask
 
 Identified = tuple[Turn, Place | None, Match | None, Sequence[Place]]  # the last: nodes whose work it did on the way
+_NODE = attrgetter("node")
 Choice = TypeVar("Choice")
 
 
@@ -35,15 +37,15 @@ class Identifier:
         """Also writes the tags that it finds onto the turns. A turn with no place is context."""
         identified: list[Identified] = []
         seen: set[Place] = set()
-        is_free = all(turn.node is None for turn in conversation.turns)
+        is_free = not any(map(_NODE, conversation.turns))
         for turn in conversation.turns:
             try:
                 place, match = self._place_of(turn, seen)
             except _Unbound as error:
                 raise refuse(conversation.path, turn.line, str(error)) from None
-            if identified and not match:
+            if identified and not match and (place is None or place is identified[-1][1]):
                 asked, waiting, wording, passed = identified[-1]
-                if waiting and place in (None, waiting) and confirms(turn, asked, waiting.alone.node):
+                if waiting and confirms(turn, asked, waiting.alone.node):
                     identified[-1] = (joined(asked, turn), waiting, wording, passed)
                     turn.scenario, turn.node, turn.family = asked.scenario, asked.node, asked.family
                     continue

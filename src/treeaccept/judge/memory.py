@@ -19,6 +19,8 @@ LOOK_BACK = 200  # turns and tool results; a bound keeps long conversations line
 
 
 def _filled(values: Slots) -> Slots:
+    if all(values.values()):
+        return values
     return {slot: value for slot, value in values.items() if value is not None and value != ""}
 
 
@@ -38,19 +40,25 @@ class Memory:
         step = Step(turn, len(self.steps), None, None, {}, self.said)
         labels = place.labels if place else self.labels
         if place:
-            self._find_parent(step, place)
-            self._carry(step)
-        self._observe(step, labels)
-        if turn.given is not None:
+            self._follow_parent(step, place)
+        step.ran, step.evidence, state = capabilities_of(turn), turn.evidence, turn.state
+        if turn.tool_calls is not None:
+            arguments = self._observe_calls(step, turn.tool_calls)
+            if state is None:
+                state, step.state_from_calls = arguments, True
+        if state is not None:
+            step.held = _filled(labels.renamed(state))
+        if turn.given:
             turn.given = labels.renamed(turn.given)
-        elif turn.user:
+        elif turn.given is None and turn.user:
             turn.given = self._infer_given(step, match)
             if step.parent and step.held:
                 turn.given = self._named_instead(step, step.held) | turn.given
         if turn.given:
             self._take_given(step, turn.given)
-        if place:
+        if step.parent:
             self._expect(step)
+        if place:
             self.latest[place], self.last_judged = step, step.index
             for other in passed:
                 self.latest[other] = _on_the_way(step, other)
@@ -59,18 +67,15 @@ class Memory:
         self.steps.append(step)
         return step
 
-    def _find_parent(self, step: Step, place: Place) -> None:
-        step.way = place.alone
+    def _follow_parent(self, step: Step, place: Place) -> None:
+        """The turn should hold what the parent held, or should have held, and what the user has given since."""
+        parent, since, step.way = None, self.last_judged, place.alone
         for source, way in place.by_parent.items():
             earlier = self.latest.get(source)
-            if earlier and (step.parent is None or earlier.index > step.parent.index):
-                step.parent, step.way = earlier, way
-
-    def _carry(self, step: Step) -> None:
-        """What the parent held, or should have held, with what the user has given since."""
-        parent, since = step.parent, self.last_judged
+            if earlier and (parent is None or earlier.index > parent.index):
+                parent, step.way = earlier, way
         if parent:
-            since = parent.index
+            step.parent, since = parent, parent.index
             step.due = parent.due | (parent.held or {})
             if parent.turn.route_family:
                 step.due[ROUTE_FAMILY] = parent.turn.route_family
@@ -82,16 +87,6 @@ class Memory:
             for slot, (index, value) in self.given.items():
                 if index > since:
                     _put(step.due, slot, value)
-
-    def _observe(self, step: Step, labels: Labels) -> None:
-        turn, state = step.turn, step.turn.state
-        step.ran, step.evidence = capabilities_of(turn), turn.evidence
-        if turn.tool_calls is not None:
-            arguments = self._observe_calls(step, turn.tool_calls)
-            if state is None:
-                state, step.state_from_calls = arguments, True
-        if state is not None:
-            step.held = _filled(labels.renamed(state))
 
     def _observe_calls(self, step: Step, made: list[ToolCall]) -> Slots | None:
         arguments, error = calls.arguments_of(made, step.way.node.capability if step.way else ())
@@ -123,7 +118,7 @@ class Memory:
     def _take_given(self, step: Step, given: Slots) -> None:
         due, changed = step.due, []
         for slot, value in given.items():
-            if not same(due.get(slot), value):
+            if slot not in due or not same(due[slot], value):
                 changed.append(slot)
             _put(due, slot, value)
             self.given[slot] = (step.index, value)
@@ -136,7 +131,7 @@ class Memory:
         slot = invariants.selected_object
         if slot and slot not in step.due:
             _put(step.due, slot, step.way.anchors.get(slot))
-        if step.parent and step.parent.state_from_calls and step.held:
+        if step.parent.state_from_calls and step.held:
             self._pick_among_several(step, step.held)
         if isinstance(invariants.route_family, str):
             step.due[ROUTE_FAMILY] = invariants.route_family

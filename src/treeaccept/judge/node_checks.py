@@ -10,7 +10,7 @@ def among(names: Sequence[str], wanted: Sequence[str]) -> str | None:
     """The first of `names` that is one of `wanted`."""
     for name in names:
         for other in wanted:
-            if same(name, other):
+            if name == other or same(name, other):
                 return name
     return None
 

@@ -1,8 +1,10 @@
 """One scenario's samples to its rows: a node or an edge in a family, with what was found there."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from treeaccept.judge.checks import BY_NAME, RANK
 from treeaccept.judge.step import Blame, Miss, RowKind, WayId
@@ -118,10 +120,11 @@ def importance(entry: Entry) -> tuple[object, ...]:
 
 
 def _mark_repeated_phrasings(families: dict[str, Cell]) -> None:
-    earlier: list[set[int]] = []
+    earlier: list[Sequence[int]] = []
     for cell in families.values():
         own = [samples.phrasings for samples in cell.sources if samples.phrasings]
-        if own and all(any(text in texts for texts in earlier) for phrasings in own for text in phrasings):
+        # One new text settles it, and the first nearly always is new; so sets are seldom built.
+        if own and any(own[0][0] in texts for texts in earlier) and not set(chain(*own)).difference(*earlier):
             example = min(samples.example for samples in cell.sources)
             cell.entries.append(Entry("wording", None, "unjudged", cell.samples, _ONE_PHRASING, example))
             cell.entries[-1].needs_task, cell.passed = cell.failed < cell.samples, 0

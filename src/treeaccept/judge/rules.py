@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from treeaccept.judge.checks import CHECKS
 from treeaccept.judge.labels import Labels
@@ -50,7 +51,7 @@ class Place:
             carried=frozenset(invariants.carried),
             needs_evidence=scenario.needs_evidence(self.name),
         )
-        way.checks = [check for check in CHECKS if check.applies(way)]
+        way.checks = [(check.run, check) for check in CHECKS if check.applies(way)]
         return way
 
 
@@ -67,6 +68,9 @@ class Rules:
                 places[wording.node].wordings.append(wording)
             self.places[scenario.id] = places
         self.labels = Labels(set().union(*(scenario.slots for scenario in scenarios.values())), aliases)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self.scenarios, self.aliases, self.reviews)  # a worker compiles them for itself
 
     @cached_property
     def matcher(self) -> Matcher:

@@ -80,7 +80,7 @@ class Way:
     objects: tuple[str, ...]
     carried: frozenset[str]
     needs_evidence: bool
-    checks: list[Check] = field(default_factory=list)
+    checks: list[tuple[Callable[[Step], Misses], Check]] = field(default_factory=list)
 
 
 class Step(Struct, gc=False):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from zlib import crc32
 
@@ -71,7 +71,7 @@ class Samples:
     masked: int = 0  # by a guess, or by an answer with no evidence
     failed: Counter[RowKind] = field(default_factory=Counter)
     not_passed: Counter[RowKind] = field(default_factory=Counter)
-    phrasings: set[int] = field(default_factory=set)
+    phrasings: array[int] = field(default_factory=lambda: array("Q"))  # a fingerprint of each user text
     cases: dict[CaseId, Case] = field(default_factory=dict)
 
     def add(self, other: Samples) -> None:
@@ -79,7 +79,7 @@ class Samples:
         self.masked += other.masked
         self.failed += other.failed
         self.not_passed += other.not_passed
-        self.phrasings |= other.phrasings
+        self.phrasings += other.phrasings
         self.example = min(self.example, other.example)
         add_all(self.cases, other.cases)
 
@@ -112,15 +112,15 @@ class Tally:
         """Counts the last of `steps`."""
         step = steps[-1]
         turn: Any = step.turn
-        key, rank = (step.way.id, turn.family), (step.index, str(turn.conversation), path)
-        samples = self.samples.get(key)
+        samples = self.samples.get((step.way.id, turn.family))
+        rank = (step.index, str(turn.conversation), path, turn.line)
         if samples is None:
-            samples = self.samples[key] = Samples(Example.of(rank, path, steps))
+            samples = self.samples[step.way.id, turn.family] = Samples(Example.of(rank, path, steps))
         elif rank < samples.example.rank:
             samples.example = Example.of(rank, path, steps)
         samples.count += 1
         if turn.user:
-            samples.phrasings.add(_fingerprint(turn.user))
+            samples.phrasings.append(_fingerprint(turn.user))
         return samples
 
     def count_undeclared(self, source: str, path: str, steps: list[Step]) -> None:
@@ -168,7 +168,7 @@ def _case(cases: dict[Key, Case], key: Key, miss: Miss, path: str, steps: list[S
     if case is None or step.index <= case.example.rank[0]:
         # What reports quote comes before the conversation's id, so that new ids change no report.
         quoted = repr((miss.note, miss.expected, miss.actual, miss.detail))
-        rank = (step.index, quoted, str(step.turn.conversation), path)
+        rank = (step.index, quoted, str(step.turn.conversation), path, step.turn.line)
         if case is None:
             case = cases[key] = Case(miss, Example.of(rank, path, steps))
         elif rank < case.example.rank:
@@ -176,7 +176,6 @@ def _case(cases: dict[Key, Case], key: Key, miss: Miss, path: str, steps: list[S
     return case
 
 
-@lru_cache(maxsize=4096)
 def _fingerprint(user: str) -> int:
     data = phrase(user).encode(errors="replace")
     return len(data) << 32 | crc32(data)

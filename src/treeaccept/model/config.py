@@ -4,6 +4,8 @@ from msgspec import field
 
 from treeaccept.model.authored import FORMAT, Authored, Text, Texts
 
+RUNS = "runs"  # the folder under `out` for the runs of journeys and packs
+
 
 class Slot(Authored):
     """The other names under which logs and answers keep a slot."""

@@ -1,6 +1,6 @@
 """What a dialogue test recorded. `None` always means "not recorded"."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -50,7 +50,7 @@ class Turn(Struct, omit_defaults=True, gc=False):
     line: int = field(default=0, name="$line")  # set by the reader, under a name that no log uses
 
 
-class Conversation(NamedTuple):
+class Conversation(Struct, gc=False):
     path: str
     turns: list[Turn]  # in the order in which they were spoken
 

@@ -1,10 +1,11 @@
 """Files of turn results, in any known format, to conversations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain
-from pathlib import Path, PurePath
+from operator import attrgetter
+from pathlib import PurePath
 from typing import Any, BinaryIO
 
 from treeaccept.model.errors import TOO_DEEP, InputError, refuse
@@ -13,61 +14,77 @@ from treeaccept.model.turn import Conversation
 from treeaccept.read.formats import native
 from treeaccept.read.mapping import Paths
 from treeaccept.read.records import Record, document_records, first_of, line_records, parse_json
+from treeaccept.read.source import Source
 from treeaccept.text import mask
 
 JSON_FORMATS = ("promptfoo", "deepeval", "inspect", "otel", "rasa", "chat", "native")  # in the order of trying
 FORMATS = (*JSON_FORMATS, "csv", "excel")
 _BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".xlsx": "excel", ".xlsm": "excel", ".xls": "excel", ".ods": "excel"}
+OUR_OWN = (".drive.jsonl", "pytest.jsonl")  # written as native turns, so `read:` is not applied again
 _BOM = b"\xef\xbb\xbf"
 
 
-def read_file(file: Path, path: str, paths: Paths, format: str | None = None) -> Iterator[Conversation]:
-    """`path` is the file's name in messages."""
-    suffix = PurePath(file.name.lower().removesuffix(".gz")).suffix
+def read_sources(sources: Iterable[Source], read: Mapping[str, str], format: str | None) -> Iterator[Conversation]:
+    paths, as_they_are = Paths(read), Paths({})
+    found = (_read_source(s, as_they_are if s.location.endswith(OUR_OWN) else paths, format) for s in sources)
+    return filter(attrgetter("turns"), chain.from_iterable(found))
+
+
+def _read_source(source: Source, paths: Paths, format: str | None) -> Iterator[Conversation]:
+    path, suffix = source.label, PurePath(source.location.lower().removesuffix(".gz")).suffix
     format = format or _BY_SUFFIX.get(suffix)
     try:
         with ExitStack() as stack:
-            stream = _seekable(stack.enter_context(file.open("rb")), path, stack)
+            stream = _seekable(stack.enter_context(source.open()), source, stack)
             if format in ("csv", "excel"):
-                table = _reader("table")
-                yield from (table.read_csv if format == "csv" else table.read_excel)(stream, path, paths)
+                read = getattr(_reader("table"), f"read_{format}")
+                yield from () if source.shard else read(stream, path, paths)
             else:
-                yield from _read_json(stream, path, paths, format, suffix in (".jsonl", ".ndjson"))
+                yield from _read_json(stream, source, paths, format, suffix in (".jsonl", ".ndjson"))
     except OSError as error:
-        raise refuse(path, None, f"cannot be read ({error.strerror}); check the path") from None
+        raise refuse(path, None, f"cannot be read ({error.strerror or type(error).__name__}); check the path") from None
 
 
 def _reader(name: str) -> Any:
     return import_module(f"treeaccept.read.formats.{name}")
 
 
-def _seekable(stream: Any, path: str, stack: ExitStack) -> BinaryIO:
-    """Gzip and pipes are spooled to a temporary file, since lines are read twice."""
-    zipped = stream.peek(2).startswith(b"\x1f\x8b")
-    if zipped or not stream.seekable():
+def _seekable(stream: BinaryIO, source: Source, stack: ExitStack) -> BinaryIO:
+    """Remote files, pipes and gzip are spooled to a temporary file, since lines are read twice."""
+    if source.is_remote or not stream.seekable():
+        stream = _spooled(stream, source.label, stack)
+    opening = stream.read(len(_BOM))
+    if opening.startswith(b"\x1f\x8b"):
         import gzip
-        import shutil
-        import tempfile
-        import zlib
 
-        source, stream = (
-            gzip.GzipFile(fileobj=stream) if zipped else stream,
-            stack.enter_context(tempfile.TemporaryFile()),  # noqa: SIM115,
-        )
-        try:
-            shutil.copyfileobj(source, stream)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            stream.seek(0)
-            line = 1 + sum(data.endswith(b"\n") for data in stream)
-            raise refuse(path, line, "the gzip data is cut off or damaged; compress the file again") from None
         stream.seek(0)
-    stream.seek(len(_BOM) if stream.read(len(_BOM)) == _BOM else 0)
-    result: BinaryIO = stream
-    return result
+        stream = _spooled(gzip.GzipFile(fileobj=stream), source.label, stack)
+        opening = stream.read(len(_BOM))
+    stream.seek(len(_BOM) if opening == _BOM else 0)
+    return stream
 
 
-def _read_json(stream: BinaryIO, path: str, paths: Paths, format: str | None, by_name: bool) -> Iterator[Conversation]:
-    start = stream.tell()
+def _spooled(stream: Any, path: str, stack: ExitStack) -> BinaryIO:
+    import gzip
+    import shutil
+    import tempfile
+    import zlib
+
+    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    try:
+        shutil.copyfileobj(stream, copy)
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        copy.seek(0)
+        line = 1 + sum(data.endswith(b"\n") for data in copy)
+        raise refuse(path, line, "the gzip data is cut off or damaged; compress the file again") from None
+    copy.seek(0)
+    return copy
+
+
+def _read_json(
+    stream: BinaryIO, source: Source, paths: Paths, format: str | None, by_name: bool
+) -> Iterator[Conversation]:
+    path, start = source.label, stream.tell()
     is_lines = _is_lines(stream, path, by_name)
     stream.seek(start)
     records = line_records(stream, path) if is_lines else iter(document_records(stream, path))
@@ -79,8 +96,8 @@ def _read_json(stream: BinaryIO, path: str, paths: Paths, format: str | None, by
         format = format or _format_of(first, paths)
         if format == "native" and is_lines:
             stream.seek(start)
-            yield from native.read_lines(stream, path, paths)
-        else:
+            yield from native.read_lines(stream, source, paths)
+        elif not source.shard:  # the other formats are not shared out
             yield from _reader(format).read((latest := record for record in chain([first], records)), paths)
     except RecursionError:
         raise latest.fault(TOO_DEEP) from None

@@ -54,7 +54,11 @@ class Paths:
 
     def applied(self, record: Record) -> Any:
         """The record as a turn result. Where a path finds nothing, the key of that name stays."""
-        return record.value | self.found(record) if self._paths and isinstance(record.value, dict) else record.value
+        if not self._paths or not isinstance(record.value, dict):
+            return record.value
+        values = record.value | self.found(record)
+        # A path that is a comparison gives false on a record of another shape, which must not hide a guess.
+        return values | {"heuristic": True} if record.value.get("heuristic") is True else values
 
 
 def tags_in(metadata: Any) -> dict[str, Any]:

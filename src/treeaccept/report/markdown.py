@@ -1,6 +1,9 @@
 """`scenario_acceptance_matrix.md`: made to be committed, and complete enough to be diffed."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from treeaccept.model.judged import Judgement
 from treeaccept.model.matrix import Row, ScenarioResult, Task
@@ -81,7 +84,7 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
     blocks += [
         "### Matrix",
         *([diagram(scenario)] if scenario.kind == "tree" else []),
-        table(COLUMNS, (_cells(scenario, row, lists) for row in scenario.rows)),
+        table(COLUMNS, _rows(scenario, lists)),
     ]
     if lists:
         blocks.append("\n".join(f"- List {number}: {_joined(list(items))}" for items, number in lists.items()))
@@ -122,13 +125,20 @@ def _task_list(tasks: list[Task]) -> str:
     return "\n".join([*lines, f"- {escape(unasked)}"] if unasked else lines)
 
 
-def _cells(scenario: ScenarioResult, row: Row, lists: Lists) -> list[str]:
-    expectations = (
-        "<br>".join(
-            _expectation(key, row.expects[key.lstrip("*")], lists) for key in keys if key.lstrip("*") in row.expects
-        )
-        for keys in EXPECTATIONS.values()
-    )
+def _rows(scenario: ScenarioResult, lists: Lists) -> Iterator[list[str]]:
+    for _, group in groupby(scenario.rows, attrgetter("id")):
+        rows = list(group)
+        expects = rows[0].expects  # the same in each family
+        expectations = [
+            "<br>".join(
+                _expectation(key, expects[key.lstrip("*")], lists) for key in keys if key.lstrip("*") in expects
+            )
+            for keys in EXPECTATIONS.values()
+        ]
+        yield from (_cells(scenario, row, expectations) for row in rows)
+
+
+def _cells(scenario: ScenarioResult, row: Row, expectations: list[str]) -> list[str]:
     outcome = "<br>".join(map(escape, outcome_lines(row)))
     if row.caused_by:
         outcome += f"<br>*caused by {escape(row.caused_by)}*"

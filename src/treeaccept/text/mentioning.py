@@ -10,17 +10,16 @@ from .phrases import WORDS, has_phrase
 # Edges at which a verbatim copy is surely the value. At any other edge the text is read term by term.
 _MONTH_END = any_of({form[-3:] for name in [*MONTHS, "the"] if name.isascii() for form in (name, name.title())})
 _MONTH_OR_SCALE = any_of({form[:3] for name in [*MONTHS, *SCALES] for form in (name, name.title())})
-_CLEAR_START = lazy(
-    r"(?:(?<![^\s(«\"])|(?<=\s\*\*)|(?<=^\*\*))[^\W\d]"
-    r"|(?:^(?!\d+[.)]\s)|(?<=\S )(?<!inus )(?<!инус )(?<!sion )(?<!рси[яию] )(?<![$€£₽] ))"
+_STOP = r"\*{0,2}(?:[.,;:!?)»\"]\*{0,2}(?!\S)|(?![^\r\n])|(?<![\d*]) |(?<=[^\d*]\*\*) "
+_DAYTIME = r"[AP]\.?M\b|[ap]\.? ?m\b|o.?clock|час|утра|вечера|дня|ночи|at night|in the [mae]"
+_WORD_START = lazy(r"(?<![^\s(«\"])|(?<=\s\*\*)|(?<=^\*\*)")
+_WORD_END = lazy(rf"{_STOP}| (?![\d–—-]|{_DAYTIME}|(?:of )?{_MONTH_OR_SCALE}))")
+_NUMBER_START = lazy(
+    r"(?:^(?!\d+[.)]\s)|(?<=\S )(?<!inus )(?<!инус )(?<!sion )(?<!рси[яию] )(?<![$€£₽] ))"
     r"(?:\d{4}-|\d{5}|(?!19|20)\d{4}|(?<!\d )\d{3}(?!\d)"  # not a year, nor a group of thousands
     rf"|(?<!\. )(?<!{_MONTH_END} )(?<![A-Z]{{3}} )\d\d?(?!\d))"  # nor a day
 )
-_CLEAR_END = lazy(
-    r"\*{0,2}(?:[.,;:!?)»\"]\*{0,2}(?!\S)|(?![^\r\n])|(?<![\d*]) |(?<=[^\d*]\*\*) "
-    r"| (?![\d–—-]|[A-ZА-Я]{2}|[AP]\.M|[ap]\.? ?m\b|o.?clock|час|утра|вечера|дня|ночи|at night|in the [mae]"
-    rf"|(?:to|and|по|до|и) \d|(?:of )?{_MONTH_OR_SCALE}))"
-)
+_NUMBER_END = lazy(rf"{_STOP}| (?![\d–—-]|[A-ZА-Я]{{2}}|{_DAYTIME}|(?:to|and|по|до|и) \d|(?:of )?{_MONTH_OR_SCALE}))")
 _OPENS_QUANTITY = frozenset([*MONTHS, *UNITS, "minus", "минус"])
 
 
@@ -32,8 +31,10 @@ def mentions(text: str, value: object) -> bool:
     if not isinstance(value, str):
         return _mentions_json(text, value)
     at = text.find(value)
-    if at >= 0 and value and _CLEAR_START.match(text, at) and _CLEAR_END.match(text, at + len(value)):
-        return True
+    if at >= 0 and value:
+        start, end = (_WORD_START, _WORD_END) if value[0].isalpha() else (_NUMBER_START, _NUMBER_END)
+        if start.match(text, at) and end.match(text, at + len(value)):
+            return True
     text, phrase = flatten(text), flatten(value)
     first = WORDS.match(phrase)
     if first and root(first[0]) not in text and first[0] not in _OPENS_QUANTITY:

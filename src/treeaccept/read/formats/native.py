@@ -2,7 +2,9 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import BinaryIO
+from zlib import crc32
 
 import msgspec
 
@@ -10,6 +12,7 @@ from treeaccept.model.errors import InputError
 from treeaccept.model.turn import Conversation, Turn
 from treeaccept.read.mapping import Paths
 from treeaccept.read.records import Record, first_of, parse_json
+from treeaccept.read.source import Source
 from treeaccept.read.turns import conversations_of, decode_turn, in_order, to_turn
 
 
@@ -31,9 +34,10 @@ def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
     return conversations_of(turns, records[0].path)
 
 
-def read_lines(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation]:
+def read_lines(file: BinaryIO, source: Source, paths: Paths) -> Iterator[Conversation]:
     """A first pass notes only where each conversation's lines are. The second reads one conversation at a time, so
     memory does not depend on how they are interleaved."""
+    path = source.label
 
     def decode_mapped(data: bytes, path: str, line: int) -> Turn:
         return to_turn(paths.applied(Record(parse_json(data, path, line), path, line)), path, line)
@@ -43,39 +47,44 @@ def read_lines(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation
         name = paths.get("conversation", record)
         return msgspec.convert(record.value if name is None else {"conversation": name}, _Key)
 
-    decode = decode_mapped if paths else decode_turn
-    offsets, previous, tails = _index(
-        file, mapped_key if paths else _decode_key, lambda data, line: decode(data, path, line)
-    )
-    for number in tails:
-        numbers = []
-        while number:
-            numbers.append(number)
-            number = previous[number]
+    decode, decode_key = (decode_mapped, mapped_key) if paths else (decode_turn, _decode_key)
+    stretches, firsts = _index(file, source, decode_key, decode)
+    for stretch in firsts:
         turns = []
-        for number in reversed(numbers):
-            file.seek(offsets[number])
-            turns.append(decode(file.readline(), path, number))
+        while stretch:
+            offset, first, end, stretch = stretches[stretch : stretch + 4]
+            file.seek(offset)
+            for number in range(first, end):
+                turns.append(decode(file.readline(), path, number))
         yield in_order(turns, path)
 
 
 def _index(
-    file: BinaryIO, decode_key: Callable[[bytes], _Key], decode: Callable[[bytes, int], Turn]
-) -> tuple["array[int]", "array[int]", "array[int]"]:
-    """By line number, its offset and the conversation's line before it; and each conversation's last line."""
-    offsets, previous = array("q", [0]), array("q", [0])
-    last_lines: dict[str, int] = {}
-    offset = file.tell()
-    for number, data in enumerate(file, 1):
-        offsets.append(offset)
-        offset += len(data)
+    file: BinaryIO, source: Source, decode_key: Callable[[bytes], _Key], decode: Callable[[bytes, str, int], Turn]
+) -> tuple["array[int]", "array[int]"]:
+    """The stretches of lines of this shard's conversations, and where each conversation's first one is.
+
+    A stretch is four numbers: its offset, its first line, the line after its last, and where the next stretch is.
+    """
+    stretches, firsts = array("q", [0] * 4), array("q")
+    latest: dict[str, int] = {}
+    offset, open_key, is_ours = file.tell(), None, False
+    for number, data in enumerate(chain(file, [b" "]), 1):  # the blank closes the last stretch
         try:
-            key = str(decode_key(data).conversation)
+            key: str | int | None = decode_key(data).conversation
         except (ValueError, RecursionError, InputError):
-            if data.isspace():
-                previous.append(0)
-                continue
-            key = str(decode(data, number).conversation)
-        previous.append(last_lines.get(key, 0))
-        last_lines[key] = number
-    return offsets, previous, array("q", last_lines.values())
+            key = None if data.isspace() else decode(data, source.label, number).conversation
+        if key != open_key:
+            if is_ours:
+                stretches[-2] = number
+            open_key, name = key, str(key)
+            is_ours = key is not None and crc32(name.encode()) % source.shards == source.shard
+            if is_ours:
+                if name in latest:
+                    stretches[latest[name] + 3] = len(stretches)
+                else:
+                    firsts.append(len(stretches))
+                latest[name] = len(stretches)
+                stretches.extend((offset, number, 0, 0))
+        offset += len(data)
+    return stretches, firsts

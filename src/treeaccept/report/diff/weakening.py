@@ -83,7 +83,10 @@ def _target_edits(target: str, before: Rows, after: Rows, vanished: set[str | No
         return
     if old.role != new.role:
         demoted = new.role == "supporting"
-        yield Edit(demoted, target, f"{'demoted' if demoted else 'changed'} from {old.role} to {new.role}")
+        turned_round = "pass_criterion" in (old.role, new.role)  # what failed would now pass
+        yield Edit(
+            demoted or turned_round, target, f"{'demoted' if demoted else 'changed'} from {old.role} to {new.role}"
+        )
     if old.expects != new.expects:
         repeated = ("meaning", "intent") if "->" in target else ()  # an edge shows these of its node
         for key in sorted((old.expects.keys() | new.expects.keys()).difference(repeated)):
