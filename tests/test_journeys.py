@@ -306,3 +306,22 @@ def test_hostile_text_stays_harmless_and_masked(cli, record):
     assert not any(re.search(r"(?<!\\)<img", written[name]) for name in ("all.html", f"{Path(MATRIX).name}.md"))
     assert ElementTree.fromstring(written["all.xml"]).find(".//failure") is not None
     assert diffed(cli)[0] == 1
+
+
+def test_turning_a_fail_criterion_into_a_pass_criterion_is_a_weakening(cli):
+    shutil.copytree(Path(__file__).parents[1] / "examples/journeys", ".", dirs_exist_ok=True)
+    shutil.rmtree("reports/runs/monday")
+    assert cli("run", "--out", "base").exit_code == 1
+    file = Path("journeys/track-order.json")
+    journey = json.loads(file.read_text())
+    journey["passCriteria"] += journey["failCriteria"]
+    journey["failCriteria"] = journey.pop("blockerCriteria")
+    file.write_text(json.dumps(journey))
+    cli("run")
+    assert "wrong-order: changed from fail_criterion" in cli("diff", "base").output.partition("Weakened acceptance")[2]
+
+
+def test_turns_passes_over_the_runs_of_journeys(cli, record):
+    record()
+    done = cli("turns")
+    assert (done.exit_code, '"node": "stock"' in done.stdout) == (0, True)

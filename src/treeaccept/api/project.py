@@ -29,7 +29,7 @@ from treeaccept.model.config import Config
 from treeaccept.model.errors import refuse, suggest
 from treeaccept.model.paths import AnyPath, label
 from treeaccept.model.reviews import REVIEWS_FILE
-from treeaccept.model.tree import Scenario
+from treeaccept.model.scenario import Scenario
 from treeaccept.model.turn import Conversation, Review
 from treeaccept.read import read_sources
 from treeaccept.read.reviews import read_reviews

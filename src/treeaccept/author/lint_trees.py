@@ -7,7 +7,8 @@ from treeaccept.judge.texts import filled
 from treeaccept.judge.wordings import Matcher
 from treeaccept.model.errors import Problem
 from treeaccept.model.families import required_families
-from treeaccept.model.tree import PLACEHOLDER, PRONOUN, Scenario, Wording, family_order
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import PLACEHOLDER, PRONOUN, Wording, family_order
 from treeaccept.text import mentions
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from treeaccept.judge.quote import quoted, spelled
-from treeaccept.model.tree import Scenario
+from treeaccept.model.scenario import Scenario
 
 
 def _texts(value: Any, slot: str | None = None) -> list[str]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from treeaccept.judge.rows import Cell
 from treeaccept.model.matrix import Task
 from treeaccept.model.printable import some_of
-from treeaccept.model.tree import Scenario
+from treeaccept.model.scenario import Scenario
 
 PASS_MARK = 80
 _SHOWS_IN_ANSWER = ("usefulness", "answer_shape", "evidence", "error")

@@ -9,7 +9,8 @@ from treeaccept.judge.step import Blame, WayId
 from treeaccept.judge.tally import Case
 from treeaccept.model.matrix import COVERAGE_GAP, Priority, RowId, Task
 from treeaccept.model.printable import counted
-from treeaccept.model.tree import Scenario, edge_id, family_order
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import edge_id, family_order
 
 Found = list[tuple[Cell, Entry]]
 _FOR_ANALYST = ("domain_anchor_gap", COVERAGE_GAP)

@@ -11,7 +11,8 @@ from treeaccept.judge.step import Blame, Miss, RowKind, WayId
 from treeaccept.judge.tally import Case, CaseId, Example, Samples, add_all
 from treeaccept.model.families import required_families
 from treeaccept.model.matrix import COVERAGE_GAP, DefectClass, Outcome, Status
-from treeaccept.model.tree import CANONICAL, Scenario, edge_id, family_order
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import CANONICAL, edge_id, family_order
 
 _NO_SAMPLE = Miss("unjudged", "never asked in this wording; record a conversation that does")
 _NOT_REACHED = Miss("unjudged", "never reached in this wording")

@@ -11,7 +11,8 @@ from treeaccept.judge.checks import CHECKS
 from treeaccept.judge.labels import Labels
 from treeaccept.judge.step import Way, WayId
 from treeaccept.judge.wordings import Matcher
-from treeaccept.model.tree import Invariants, Scenario, Wording
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import Invariants, Wording
 from treeaccept.model.turn import Review
 
 

@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from treeaccept.judge.labels import Labels
 from treeaccept.model.matrix import DefectClass
-from treeaccept.model.tree import Invariants, Node, Scenario
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import Invariants, Node
 from treeaccept.model.turn import Slots, Turn
 
 RowKind = Literal["node", "edge"]

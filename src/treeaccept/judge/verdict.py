@@ -16,7 +16,8 @@ from treeaccept.judge.tally import Tally
 from treeaccept.model.judged import Judged
 from treeaccept.model.matrix import COVERAGE_GAP, Exchange, Finding, Row, ScenarioResult, Task, verdict_of
 from treeaccept.model.printable import some_of
-from treeaccept.model.tree import Scenario, edge_id
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import edge_id
 
 Counted = TypeVar("Counted")
 

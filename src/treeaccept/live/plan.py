@@ -10,7 +10,8 @@ from treeaccept.judge.texts import filled
 from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
 from treeaccept.model.families import required_families
 from treeaccept.model.plan import Plan, PlannedConversation, PlannedTurn
-from treeaccept.model.tree import CANONICAL, PLACEHOLDER, UI_SELECTED, Scenario, Wording, edge_id, family_order
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import CANONICAL, PLACEHOLDER, UI_SELECTED, Wording, edge_id, family_order
 
 Way = tuple[str | None, str]  # the parent, if any, and the node
 

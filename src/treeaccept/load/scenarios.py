@@ -8,7 +8,7 @@ from treeaccept.load.tree import load_tree
 from treeaccept.load.wordings import add_wordings
 from treeaccept.model.errors import InputError, Problem
 from treeaccept.model.paths import label, visible_files
-from treeaccept.model.tree import Scenario
+from treeaccept.model.scenario import Scenario
 
 
 def authored_files(path: Path) -> list[Path]:

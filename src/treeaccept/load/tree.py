@@ -8,7 +8,8 @@ from msgspec import structs
 from treeaccept.load.convert import convert
 from treeaccept.load.document import Document
 from treeaccept.model.errors import suggest
-from treeaccept.model.tree import Edge, Invariants, Scenario, Tree, edge_id
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import Edge, Invariants, Tree, edge_id
 
 
 def load_tree(document: Document) -> Scenario | None:

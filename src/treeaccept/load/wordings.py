@@ -3,7 +3,8 @@
 from treeaccept.load.convert import convert
 from treeaccept.load.document import Document
 from treeaccept.model.errors import suggest
-from treeaccept.model.tree import Scenario, Wording, Wordings, family_name
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import Wording, Wordings, family_name
 
 
 def add_wordings(document: Document, scenarios: dict[str, Scenario], all_trees_loaded: bool) -> None:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from treeaccept.model.tree import CANONICAL, COLLOQUIAL, PRONOUN, UI_SELECTED, Scenario
+from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import CANONICAL, COLLOQUIAL, PRONOUN, UI_SELECTED
 
 
 def required_families(scenario: Scenario) -> dict[str, set[str]]:
