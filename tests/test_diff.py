@@ -216,9 +216,14 @@ def test_awkward_texts_give_the_same_diff_from_either_form(compare, cli, seed):
     name, leaf, family = (text().replace(">", "") for _ in range(3))
 
     def side():
-        keys = ["intent", "capability", "direct_answer", "must_say", "must_not_say", "must_not_call", "fields"]
+        keys = ["intent", "capability", "direct_answer", "must_say", "must_not_say", "fields"]
         asked = tree(
-            {"stock->aging": {"scope": texts(), "answer_mentions": texts()}},
+            {
+                "stock->aging": {
+                    "scope": [f"{slot}{place}" for place, slot in enumerate(texts())],
+                    "answer_mentions": texts(),
+                }
+            },
             aging={"meaning": text(), "usefulness": text(), **{key: texts() for key in chance.sample(keys, 4)}},
             id=name,
             title=text(),

@@ -40,7 +40,7 @@ _SCALARS = ["string", "number", "boolean"]
 def schema_of(kind: str) -> dict[str, Any]:
     schema = msgspec.json.schema(KINDS[kind])
     root = schema["$defs"].pop(schema.pop("$ref").rpartition("/")[2])
-    root["properties"].pop("$line", None)
+    root["properties"] = {key: value for key, value in root["properties"].items() if not key.startswith("$")}
     if root.get("additionalProperties") is False:
         root["properties"]["$schema"] = {"type": "string"}
     if kind == "config":

@@ -9,7 +9,8 @@ import msgspec
 
 from treeaccept.judge.labels import labelled_values
 from treeaccept.judge.node_checks import among
-from treeaccept.judge.shown import fields_of, rows_of, shows
+from treeaccept.judge.objects import about_object
+from treeaccept.judge.shown import field_of, fields_of, rows_of, shows
 from treeaccept.judge.step import Miss, Misses, Step, failed, unrecorded
 from treeaccept.judge.texts import fill, unfilled
 from treeaccept.model.tree import Order
@@ -37,11 +38,11 @@ def answer_shape(step: Step) -> Misses:
 
 def fields(step: Step) -> Misses:
     wanted, shown = step.way.node.fields, fields_of(step.turn)
-    if shown is None:
+    if shown is None and not (step.turn.rows is None and rows_of(step.turn)):
         return unrecorded("fields")
     misses: list[Miss] = []
     for label in wanted:
-        value = step.way.labels.get(shown, label)
+        value = field_of(step, label)
         if isinstance(wanted, dict):
             misses += _field_is(step, label, value, wanted[label]) or ()
         else:
@@ -59,7 +60,8 @@ def _field_is(step: Step, label: str, value: Any, wanted: Any) -> Misses:
 def _field_is_backed(step: Step, label: str, value: Any) -> Misses:
     if step.evidence is None and value not in (None, ""):
         return unrecorded("evidence", label)
-    backed = [found for key, found in labelled_values(step.evidence) if key and step.way.labels.alike(key, label)]
+    records = labelled_values(about_object(step, step.evidence))
+    backed = [found for key, found in records if key and step.way.labels.alike(key, label)]
     if value != "" and any(shows(step.turn, value, found) for found in backed):
         return None
     return _wrong_field(step, label, backed[0] if backed else None, value)
@@ -68,8 +70,10 @@ def _field_is_backed(step: Step, label: str, value: Any) -> Misses:
 def _wrong_field(step: Step, label: str, expected: Any, value: Any) -> list[Miss]:
     if value in (None, ""):
         shown_as = _label_of(expected, fields_of(step.turn))
-        if step.turn.fields is None and not shown_as and mentions(step.turn.answer or "", expected):
-            return unrecorded("fields")  # it is in the prose, where no label can be read
+        in_prose = not shown_as and mentions(step.turn.answer or "", expected)
+        is_column = any(step.way.labels.get(row, label) for row in rows_of(step.turn) or ())
+        if step.turn.fields is None and (in_prose or is_column):
+            return unrecorded("fields")  # the text does not tell which value is the field
         note = "the answer shows no {slot}" + (": {expected} stands under {detail}" if shown_as else "")
         return failed(note, label, expected, None, shown_as)
     true_label = _label_of(value, step.evidence)
@@ -99,7 +103,15 @@ def order(step: Step) -> Misses:
         note = "the rows are " + ("exactly inverted" if exactly else "out of order")
         return failed(note + ": {slot} runs {actual}, not {expected}", by, direction, values)
     if not all(sorted_as):
-        return [Miss("unjudged", "{slot} {actual} can be read in two ways; record it as ISO", by, direction, values)]
+        return [
+            Miss(
+                "unjudged",
+                "{slot} {actual} can be read in two ways; record ISO dates or plain numbers",
+                by,
+                direction,
+                values,
+            )
+        ]
     if not values and step.turn.rows is None:
         return unrecorded("rows", by)
     if len(values) < len(rows):
@@ -133,7 +145,7 @@ def usefulness(step: Step) -> Misses:
         return failed(note + (": {actual}" if review.reason else ""), actual=review.reason, detail=review.model)
     if answer is None:
         return unrecorded("answer")
-    if flaw := _flaw(answer):
+    if flaw := _flaw(answer) or (step.turn.asked_back and _flaw(step.turn.asked_back)):
         return failed(flaw, actual=answer)
     gap = None
     for text in node.must_say:
@@ -144,7 +156,7 @@ def usefulness(step: Step) -> Misses:
     for text in node.must_not_say:
         if (value := fill(text, step)) is None:
             gap = unfilled(text)
-        elif mentions(answer, value):
+        elif mentions(answer, value) or mentions(step.turn.asked_back, value):
             return failed("the answer says {expected}, which it must not", None, value, answer)
     if gap or node.must_say or node.direct_answer or (review and review.useful):
         return gap

@@ -1,17 +1,11 @@
 """Tool calls, standing in for the capability, state and evidence that a turn does not record."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from treeaccept.judge.labels import Labels, labelled_values
 from treeaccept.judge.node_checks import among
-from treeaccept.judge.shown import fields_of
-from treeaccept.judge.step import Step
-from treeaccept.judge.texts import fill
 from treeaccept.model.turn import Slots, ToolCall
-from treeaccept.text import mentions, same
 
 
 def parsed(value: Any) -> Any:
@@ -55,9 +49,11 @@ def succeeded(calls: list[ToolCall]) -> list[ToolCall] | None:
     ]
 
 
-def passed_value(calls: list[ToolCall] | None, slot: str, value: Any, labels: Labels) -> bool:
-    """Whether any of the calls had this value in this slot."""
-    return any(same(labels.get(parsed(call.arguments), slot), value) for call in calls or ())
+def evidence_of(made: list[ToolCall], done: list[ToolCall], expected: tuple[str, ...]) -> list[Any]:
+    """If the expected capability ran and only failed, what another tool returned does not make up for it."""
+    tried, worked = (among([call.name for call in found], expected) for found in (made, done))
+    answered = any(call.result is not None or call.error for call in made if call.name == tried)
+    return [] if answered and not worked else [call.result for call in done]
 
 
 def _is_error(result: Any) -> bool:
@@ -65,42 +61,3 @@ def _is_error(result: Any) -> bool:
         flagged = any(result.get(key) for key in ("error", "errors", "is_error", "isError"))
         return flagged or result.get("status") == "error" or result.get("success") is False
     return isinstance(result, str) and result.lstrip()[:9].lower().startswith(("error", "traceback", "exception"))
-
-
-def context_evidence(step: Step, earlier: Sequence[ToolCall]) -> list[Any]:
-    """The latest earlier results, back as far as it takes to hold all that the turn shows; else none."""
-    node, turn, labels = step.way.node, step.turn, step.way.labels
-    records = [turn.fields or [labels.get(fields_of(turn), label) for label in node.fields], turn.rows]
-    shown = [value for value in _leaves(records) if value not in (None, "")]
-    answers = [value for text in node.direct_answer if (value := fill(text, step)) is not None]
-    if not shown and not answers:
-        return [call.result for call in earlier if _is_retold(call, step)]
-    results = []
-    for call in reversed(earlier):
-        results.append(call.result)
-        values = [value for _, value in labelled_values(call.result)]
-        shown = [value for value in shown if not _holds(values, value)]
-        if any(_holds(values, value) for value in answers):
-            answers = []
-        if not shown and not answers:
-            return results
-    return []
-
-
-def _is_retold(call: ToolCall, step: Step) -> bool:
-    """The expected capability ran earlier on the same values, and the answer says something that it returned."""
-    if not among((call.name,), step.way.node.capability):
-        return False
-    arguments = step.way.labels.renamed(arguments_of([call], ())[0] or {})
-    if not all(same(step.due[slot], value) for slot, value in arguments.items() if slot in step.due):
-        return False
-    news = (value for value in _leaves(call.result) if not _holds(list(arguments.values()), value))
-    return any(mentions(step.turn.answer or "", value) for value in news)
-
-
-def _leaves(record: Any) -> list[Any]:
-    return [value for _, value in labelled_values(record) if not isinstance(value, dict | list)]
-
-
-def _holds(values: list[Any], wanted: Any) -> bool:
-    return any(same(wanted, value) or (isinstance(value, str) and mentions(value, wanted)) for value in values)

@@ -14,7 +14,13 @@ _YES = (
     r"|correct|right|go ahead|proceed|do it|do$|good|fine|absolutely|agreed?|approved?"
     r"|да|ага|угу|ок|окей|хорошо|ладно|конечно|верно|(?:всё|все) верно|подтверждаю|давай(?:те)?|согласе?на?)\b"
 )
-_ASKS = r"(?i)[?？]|confirm|proceed|go.ahead|let me know|подтверд"
+_ASKS_LEAVE = r"(?i)\bconfirm(?:ation)?\b|proceed|go.ahead|shall i|let me know if (?:i should|you want)|подтверд"
+_NOT_CONSENT = r"(?i)\b(?:wait|hold on|stop|never mind|do(?: not|n.?t) do|подожди(?:те)?|стоп|не надо|не нужно)\b"
+# An assistant that refuses, or asks for what it should know, is not waiting for a yes.
+_NOT_WAITING = (
+    r"(?i)(?:^|[.!?:]\s+)(?:which|what|who|where|when|как[аоиу][йяею]|кто|где|когда|что именно)\b[^.!?]*\?"
+    r"|anything else|\bcan(?:not|.t) (?:help|do)|\bunable to|не могу|ч(?:то|ем)-(?:то|нибудь) ещ[её]"
+)
 _OF_THE_QUESTION = ("conversation", "turn", "scenario", "node", "family", "user")
 
 
@@ -25,7 +31,7 @@ def capabilities_of(turn: Turn) -> list[str] | None:
 
 
 def says_yes(user: str) -> bool:
-    return bool(re.match(_YES, user))
+    return bool(re.match(_YES, user)) and not re.search(_NOT_CONSENT, user)
 
 
 def confirms(turn: Turn, asked: Turn, node: Node) -> bool:
@@ -35,7 +41,11 @@ def confirms(turn: Turn, asked: Turn, node: Node) -> bool:
         waiting = ran is not None and not among(ran, node.capability)
     else:
         waiting = turn.node is None and not ran and bool(capabilities_of(turn))
-    return waiting and says_yes(turn.user or "") and bool(re.search(_ASKS, asked.answer or ""))
+    return waiting and says_yes(turn.user or "") and _awaits_yes(asked.answer or "")
+
+
+def _awaits_yes(said: str) -> bool:
+    return bool(re.search(_ASKS_LEAVE, said) or (re.search("[?？]", said) and not re.search(_NOT_WAITING, said)))
 
 
 def joined(asked: Turn, confirmation: Turn) -> Turn:
@@ -47,7 +57,8 @@ def joined(asked: Turn, confirmation: Turn) -> Turn:
     for key in ("capability", "tool_calls", "evidence"):
         if getattr(asked, key) and later[key] is not None:
             setattr(turn, key, _as_list(getattr(asked, key)) + _as_list(later[key]))
-    turn.given = None if asked.given is None else asked.given | (confirmation.given or {})
+    turn.given = (asked.given or {}) | confirmation.given if confirmation.given else asked.given
+    turn.asked_back = f"{asked.asked_back}\n{asked.answer}"
     return turn
 
 

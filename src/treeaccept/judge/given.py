@@ -1,6 +1,7 @@
 """What the user gave in a turn that does not record it."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from treeaccept.judge.labels import labelled_values
@@ -14,6 +15,8 @@ POINTERS = frozenset(
     "он она оно они его ее их ему ей им него нее них нему ней нем ним нею ими ними там туда тогда здесь тут "
     "это этот эта эти этого этой эту этому этом этим этих тот та то те того той ту тому том тем тех".split()
 )
+_BY_PLACE = frozenset("one ones first last previous latter former первый первая первую первой последний".split())
+_DENIED = re.compile(r"(?i)\b(?:not|instead of|rather than|except|не|вместо|кроме) [^,.;!?]*")
 _ARTICLES = ("the ", "a ", "an ", "my ", "our ")
 
 
@@ -21,21 +24,46 @@ def mentioned_anchors(user: str, anchors: Slots) -> Slots:
     return {slot: value for slot, value in anchors.items() if mentions(user, value)}
 
 
+def named_instead(step: Step, held: Slots, since: Sequence[Step]) -> Slots:
+    """In free speech, the values that the turn holds in place of the expected ones because the user named them.
+
+    An object may have been named in a turn since the parent; any other value, only in this one.
+    """
+    way, named = step.way, {}
+    for slot, value in held.items():
+        expected = step.due.get(slot, way.anchors.get(slot))
+        if (slot in way.carried or slot in way.anchors) and expected is not None and not same(expected, value):
+            turns = (step, *since) if slot in way.objects else (step,)
+            if _is_name(value) and any(mentions(_DENIED.sub(" ", t.turn.user or ""), value) for t in turns):
+                named[slot] = value
+    return named
+
+
+def _is_name(value: Any) -> bool:
+    """Not just any word of the question, which an assistant that has lost track may well take for the value."""
+    text = str(name_of(value))
+    return fold(text).partition(" ")[0] not in POINTERS and not (text.islower() and text.isalpha())
+
+
 def caught_values(step: Step, caught: dict[str, str]) -> Slots:
-    values = {slot: _meant(text, slot, step) for slot, text in caught.items()}
+    values = {slot: _meant(text, slot, step, " ".join(caught.values())) for slot, text in caught.items()}
     return {slot: value for slot, value in values.items() if value is not None}
 
 
-def _meant(text: str, slot: str, step: Step) -> Any:
+def _meant(text: str, slot: str, step: Step, all_caught: str) -> Any:
     """The known value that the text is or mentions; nothing for a pronoun; else the text as it was typed."""
     anchor = step.way.anchors.get(slot)
     if same(anchor, text):
         return anchor
     named = _most_specific(text, _known(slot, step))
+    words = text.split()
+    if named is None and all_caught != text:  # `{city} {date}` may have been cut inside "New York"
+        rest = all_caught.replace(text, "|", 1)
+        overlapping = (value for value in _known(slot, step) if set(words) & set(fold(str(name_of(value))).split()))
+        named = _most_specific(all_caught, (value for value in overlapping if not mentions(rest, value)))
     if named is not None:
         return named
-    words = text.split()
-    if words[0] in POINTERS or "same" in words or (is_date(anchor) and not is_date(text)):
+    if words[0] in POINTERS or "same" in words or words[-1] in _BY_PLACE or (is_date(anchor) and not is_date(text)):
         return None
     if text.startswith(_ARTICLES):
         text = text.partition(" ")[2]

@@ -1,6 +1,6 @@
 """The names under which records keep a slot."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from treeaccept.model.turn import Slots
@@ -8,10 +8,14 @@ from treeaccept.text import spelling
 
 
 class Labels:
-    def __init__(self, slots: Iterable[str], aliases: Mapping[str, Iterable[str]]) -> None:
-        self._own = {*slots, *aliases}
-        self._slots = {spelling(alias): slot for slot, names in aliases.items() for alias in names}
-        self._slots |= {spelling(slot): slot for slot in sorted(self._own)}
+    def __init__(self, slots: Collection[str], aliases: Mapping[str, Iterable[str]]) -> None:
+        own = {spelling(slot): slot for slot in sorted(slots)}
+        self._slots: dict[str, str] = {}
+        for names in ((slot, *others) for slot, others in aliases.items()):
+            used = next((own[spelling(name)] for name in names if spelling(name) in own), names[0])
+            self._slots |= dict.fromkeys(map(spelling, names), used)  # a tree may go by any of them
+        self._own = {*slots, *self._slots.values()}
+        self._slots |= own
 
     def slot(self, label: str) -> str:
         return label if label in self._own else self._slots.get(spelling(label), label)

@@ -7,15 +7,19 @@ from msgspec import structs
 
 from treeaccept.judge import calls
 from treeaccept.judge.confirming import capabilities_of
-from treeaccept.judge.given import caught_values, mentioned_anchors
+from treeaccept.judge.context import context_evidence
+from treeaccept.judge.given import caught_values, mentioned_anchors, named_instead
 from treeaccept.judge.labels import Labels
+from treeaccept.judge.objects import reconcile_object
 from treeaccept.judge.rules import Place
 from treeaccept.judge.step import ROUTE_FAMILY, Step
 from treeaccept.judge.wordings import Match
 from treeaccept.model.turn import Slots, ToolCall, Turn
-from treeaccept.text import mentions, same
+from treeaccept.text import same
 
-LOOK_BACK = 200  # turns and tool results; a bound keeps long conversations linear
+# Bounds on looking back keep long conversations linear.
+LOOK_BACK = 200  # tool results
+RECENT = 20  # turns
 
 
 def _filled(values: Slots) -> Slots:
@@ -52,8 +56,9 @@ class Memory:
             turn.given = labels.renamed(turn.given)
         elif turn.given is None and turn.user:
             turn.given = self._infer_given(step, match)
-            if step.parent and step.held:
-                turn.given = self._named_instead(step, step.held) | turn.given
+            if step.way and step.held and not match:
+                since = self.steps[max(step.parent.index + 1, step.index - RECENT) :] if step.parent else []
+                turn.given = named_instead(step, step.held, since) | turn.given
         if turn.given:
             self._take_given(step, turn.given)
         if step.parent:
@@ -89,12 +94,13 @@ class Memory:
                     _put(step.due, slot, value)
 
     def _observe_calls(self, step: Step, made: list[ToolCall]) -> Slots | None:
-        arguments, error = calls.arguments_of(made, step.way.node.capability if step.way else ())
+        expected = step.way.node.capability if step.way else ()
+        arguments, error = calls.arguments_of(made, expected)
         done = calls.succeeded(made)
         self.results += done or ()
         step.turn.error = step.turn.error or error
         if step.evidence is None and done is not None:
-            step.evidence = [call.result for call in done]
+            step.evidence = calls.evidence_of(made, done, expected)
         return arguments
 
     def _infer_given(self, step: Step, match: Match | None) -> Slots:
@@ -102,18 +108,6 @@ class Memory:
             return caught_values(step, match.caught)
         way = step.way or (self.steps[self.last_judged].way if self.last_judged >= 0 else None)
         return mentioned_anchors(step.turn.user or "", way.anchors) if way else {}
-
-    def _named_instead(self, step: Step, held: Slots) -> Slots:
-        """A value that the turn holds in place of the one carried is no loss if the user has named it since."""
-        spoken = [earlier.turn for earlier in self.steps[max(step.parent.index + 1, step.index - LOOK_BACK) :]]
-        return {
-            slot: value
-            for slot, value in held.items()
-            if slot in step.way.carried
-            and slot in step.due
-            and not same(step.due[slot], value)
-            and any(mentions(turn.user or "", value) for turn in (step.turn, *spoken))
-        }
 
     def _take_given(self, step: Step, given: Slots) -> None:
         due, changed = step.due, []
@@ -131,26 +125,19 @@ class Memory:
         slot = invariants.selected_object
         if slot and slot not in step.due:
             _put(step.due, slot, step.way.anchors.get(slot))
-        if step.parent.state_from_calls and step.held:
-            self._pick_among_several(step, step.held)
+        for slot in step.way.objects:
+            if step.held and step.due.get(slot) != step.held.get(slot):
+                chosen = self.given.get(slot, (-1,))[0] >= step.parent.index
+                reconcile_object(step, slot, self.steps[-RECENT:], chosen)
         if isinstance(invariants.route_family, str):
             step.due[ROUTE_FAMILY] = invariants.route_family
-
-    def _pick_among_several(self, step: Step, held: Slots) -> None:
-        """A parent that looked up several objects has none in focus, so the turn may go on with any of them."""
-        parent = step.parent
-        for slot in step.way.objects:
-            chosen = slot in self.given and self.given[slot][0] > parent.index
-            looked_up = calls.passed_value(parent.turn.tool_calls, slot, held.get(slot), step.way.labels)
-            if looked_up and not chosen and slot not in parent.failed_slots:
-                step.due[slot] = held[slot]
 
     def _answer_from_context(self, step: Step) -> None:
         turn = step.turn
         if turn.state is None:
             before = self.steps[-1].held if self.steps else None
             step.held = _filled((before or {}) | (turn.given or {}))
-        if step.way and (evidence := calls.context_evidence(step, self.results[-LOOK_BACK:])):
+        if step.way and (evidence := context_evidence(step, self.results[-LOOK_BACK:])):
             step.from_context = True
             if turn.evidence is None:
                 step.evidence = evidence

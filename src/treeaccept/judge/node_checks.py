@@ -22,8 +22,10 @@ def error(step: Step) -> Misses:
 
 def intent(step: Step) -> Misses:
     node, chosen, ran = step.way.node, step.turn.intent, step.ran
-    if node.must_not_call and (forbidden := among(sorted(ran or ()), node.must_not_call)):
-        return failed("{actual} ran, which it must not", actual=forbidden)
+    if node.must_not_call:
+        called = (call.name for call in step.turn.tool_calls or ())
+        if forbidden := among(sorted({*(ran or ()), *called}), node.must_not_call):
+            return failed("{actual} ran, which it must not", actual=forbidden)
     if node.intent:
         if chosen is None:
             return unrecorded("intent")
@@ -43,7 +45,7 @@ def given(step: Step) -> Misses:
     misses = []
     for slot, value in values.items():
         actual = held.get(slot)
-        if same(value, actual) or slot == way.invariants.selected_object:
+        if same(step.due.get(slot), actual) or slot == way.invariants.selected_object:
             continue
         if slot in way.carried and slot not in step.changed:
             continue  # its invariant judges it
@@ -68,11 +70,13 @@ def capability(step: Step) -> Misses:
 def evidence(step: Step) -> Misses:
     if step.turn.heuristic:
         return failed("a fallback or a guess made the answer")
-    if step.evidence or not step.way.needs_evidence:
+    is_blank = step.turn.evidence in ([None], [""], [{}])  # unlike a call's empty result, these name no query
+    if (step.evidence and not is_blank) or not step.way.needs_evidence:
         return None
     if step.evidence is None:
         return unrecorded("evidence")
     if step.turn.tool_calls and step.turn.evidence is None:
-        last = step.turn.tool_calls[-1]
+        made = step.turn.tool_calls
+        last = next((call for call in reversed(made) if call.name in step.way.node.capability), made[-1])
         return failed("{detail} failed: {actual}", actual=last.result or last.error, detail=last.name)
     return failed("no evidence stands behind the answer")

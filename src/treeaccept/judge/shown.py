@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from treeaccept.judge.step import Step
 from treeaccept.model.turn import Slots, Turn
 from treeaccept.text import mentions, same, shown_values
 
@@ -13,6 +14,17 @@ _REMARK = re.compile(r" \([^()]*\)$")
 
 def fields_of(turn: Turn) -> Slots | None:
     return turn.fields if turn.fields is not None or not turn.answer else _read(turn.answer)[0] or None
+
+
+def field_of(step: Step, label: str) -> Any:
+    """Of several blocks or table rows in the text, the one that names the turn's object counts."""
+    turn, labels = step.turn, step.way.labels
+    if turn.fields is None and step.way.objects:
+        due = step.due.get(step.way.objects[0])
+        for row in _read(turn.answer or "")[1]:
+            if any(same(cell, due) for cell in row.values()) and (value := labels.get(row, label)) is not None:
+                return value
+    return labels.get(fields_of(turn), label)
 
 
 def rows_of(turn: Turn) -> list[Any] | None:

@@ -91,7 +91,7 @@ class Tally:
     context_texts: Counter[str] = field(default_factory=Counter)
     samples: dict[tuple[WayId, str], Samples] = field(default_factory=dict)
     undeclared: dict[tuple[WayId, str], Case] = field(default_factory=dict)
-    slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only those under `scope_if_set`
+    slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
 
     def add(self, other: Tally) -> None:
         self.turns += other.turns

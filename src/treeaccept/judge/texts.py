@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from treeaccept.judge.shown import fields_of
+from treeaccept.judge.shown import field_of
 from treeaccept.judge.step import Miss, Step
 from treeaccept.model.tree import PLACEHOLDER
 
@@ -43,7 +43,7 @@ def _value(name: str, step: Step, from_turn: bool) -> Any:
     if value is None:
         value = way.anchors.get(name)
     if value is None and from_turn:
-        value = way.labels.get(fields_of(step.turn), name)
+        value = field_of(step, name)
         if value is None or value == "":
             value = way.labels.get(step.held, name)
     return value

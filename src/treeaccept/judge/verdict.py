@@ -59,7 +59,7 @@ def _result(scenario: Scenario, cells: list[Cell], tasks: list[Task], tally: Tal
     for task in tasks:
         task.expects = expects.get(task.target, {})
     unseen = [slot for slot in scenario.optional_slots if (scenario.id, slot) not in tally.slots_held]
-    warning = f"no turn holds {some_of(unseen, 8)}, so scope_if_set never judged that; check the spelling"
+    warning = f"no turn holds {some_of(unseen, 8)}, so scope_if_set or cleared had nothing to judge; check the spelling"
     return ScenarioResult(
         id=scenario.id,
         title=scenario.tree.title and spelled(quoted(scenario.tree.title)),

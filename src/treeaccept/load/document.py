@@ -17,6 +17,14 @@ MAX_ITEMS = 1_000_000  # with every alias written out
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ESCAPED_PAIR = re.compile(r"(?<!\\)\\ud[89ab]\w\w\\ud[c-f]\w\w", re.IGNORECASE)
+# Slips that YAML takes without a word, or tells in the wrong place.
+_SLIPS = (
+    (
+        r"(?m)^ *+(?:-|\w++:)?\xa0|[{,] ?[a-z_]++:\xa0",
+        "has a no-break space where YAML needs a plain one; retype the spaces",
+    ),
+    (r"(?m)^[^#'\"\n]*?\w #\{\w", "`#` starts a comment, which cuts this text short; put the text in straight quotes"),
+)
 
 
 @dataclass(slots=True)
@@ -82,12 +90,15 @@ def parse_document(text: str, path: str, is_json: bool) -> Document:
     document = Document(path, is_json=is_json)
     if is_json:  # YAML reads all of JSON but for tabs and escaped emoji
         text = _ESCAPED_PAIR.sub(lambda pair: str(json.loads(f'"{pair[0]}"')), text.replace("\t", " "))
+    for pattern, message in () if is_json else _SLIPS:
+        if slip := re.search(pattern, text):
+            raise refuse(path, text.count("\n", 0, slip.start()) + 1, message)
     try:
         _Composer(document, yaml.parse(text, _Loader)).compose_file()
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
         line = min(mark.line + 1, text.rstrip().count("\n") + 1) if mark else 1
-        mend = "check indents (spaces, not tabs) and brackets, and quote a text that starts with `{` or holds `: `"
+        mend = "check indents (spaces, not tabs) and brackets, and put straight quotes around a text with `{` or `: `"
         raise refuse(path, line, f"is not valid YAML or JSON ({error.problem}); {mend}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1

@@ -1,6 +1,6 @@
 """The folders of trees and wordings to scenarios, with all their faults at once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from treeaccept.load.document import Document, read_document
@@ -9,6 +9,8 @@ from treeaccept.load.wordings import add_wordings
 from treeaccept.model.errors import InputError, Problem
 from treeaccept.model.paths import label, visible_files
 from treeaccept.model.scenario import Scenario
+from treeaccept.model.tree import PLACEHOLDER
+from treeaccept.text import spelling
 
 
 def authored_files(path: Path) -> list[Path]:
@@ -43,6 +45,21 @@ def load_scenarios(
     problems = load_each(trees, root, add_tree)
     all_loaded = all_trees and bool(scenarios) and not problems
     problems += load_each(wordings, root, lambda document: add_wordings(document, scenarios, all_loaded))
+    problems += (problem for scenario in scenarios.values() for problem in _two_spellings(scenario))
     if problems:
         raise InputError(*problems)
     return dict(sorted(scenarios.items()))
+
+
+def _two_spellings(scenario: Scenario) -> Iterator[Problem]:
+    """Records match a slot in any letter case, so `Date` and `date` cannot be two slots."""
+    places = [
+        (edge.invariants.carried + edge.invariants.cleared, scenario.path, scenario.lines[edge.id])
+        for edge in scenario.tree.edges
+    ]
+    places += [(tuple(PLACEHOLDER.findall(wording.text)), wording.path, wording.line) for wording in scenario.wordings]
+    known = {spelling(slot): slot for slot in scenario.tree.anchors}
+    for slots, path, line in places:
+        for slot in slots:
+            if (first := known.setdefault(spelling(slot), slot)) != slot:
+                yield Problem(path, line, f"the slot `{slot}` is spelled `{first}` elsewhere; spell it one way")

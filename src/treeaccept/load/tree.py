@@ -60,6 +60,9 @@ def _check_nodes(document: Document, tree: Tree, lines: dict[str, int]) -> None:
     for name in tree.nodes:
         if "->" in name or not name.strip():
             document.fault(lines[name], f"`{name}` cannot be a node id; use a name without `->`")
+        for forbidden in getattr(tree.nodes[name], "must_not_call", ()):
+            if "," in forbidden:  # it would match nothing, and so always pass
+                document.fault(lines[name], f"`must_not_call` has the one name `{forbidden}`; write a list as [a, b]")
     if not {"critical_child", None} & {_role(tree, name) for name in tree.nodes}:
         document.fault(document.line("nodes"), "no node is a `critical_child`; give the main follow-up that role")
 

@@ -4,7 +4,7 @@ from treeaccept.load.convert import convert
 from treeaccept.load.document import Document
 from treeaccept.model.errors import suggest
 from treeaccept.model.scenario import Scenario
-from treeaccept.model.tree import Wording, Wordings, family_name
+from treeaccept.model.tree import FAMILIES, Wording, Wordings, family_name
 
 
 def add_wordings(document: Document, scenarios: dict[str, Scenario], all_trees_loaded: bool) -> None:
@@ -25,8 +25,20 @@ def add_wordings(document: Document, scenarios: dict[str, Scenario], all_trees_l
             continue
         source = scenario.edges[target].source if target in scenario.edges else None
         for family, texts in (families or {}).items():
+            if near := _misspelt(family_name(family)):
+                document.fault(
+                    document.line("wordings", key, family), f"the family `{family}` is all but `{near}`; mend it"
+                )
             for place, text in enumerate(texts or ()):
                 line = document.line("wordings", key, family, place)
                 scenario.wordings.append(
                     Wording(name, source, scenario.node_of(target), family_name(family), text, document.path, line)
                 )
+
+
+def _misspelt(family: str) -> str | None:
+    if family.startswith(FAMILIES):
+        return None
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(family, FAMILIES, n=1, cutoff=0.88)), None)

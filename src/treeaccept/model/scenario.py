@@ -119,7 +119,9 @@ class Scenario:
 
     @cached_property
     def optional_slots(self) -> list[str]:
-        return list(dict.fromkeys(slot for edge in self.tree.edges for slot in edge.invariants.scope_if_set))
+        """Those whose invariants hold when the slot is absent, so that a misspelt one would pass unseen."""
+        rules = (edge.invariants for edge in self.tree.edges)
+        return list(dict.fromkeys(slot for found in rules for slot in (*found.scope_if_set, *found.cleared)))
 
     @cached_property
     def slots(self) -> set[str]:

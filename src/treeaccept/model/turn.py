@@ -47,7 +47,9 @@ class Turn(Struct, omit_defaults=True, gc=False):
     heuristic: bool | None = None
     error: str | None = None
     review: Review | None = None
-    line: int = field(default=0, name="$line")  # set by the reader, under a name that no log uses
+    # Our own notes, under names that no log uses.
+    line: int = field(default=0, name="$line")
+    asked_back: str = field(default="", name="$asked_back")  # what the assistant said before a confirmation
 
 
 class Conversation(Struct, gc=False):
@@ -55,5 +57,5 @@ class Conversation(Struct, gc=False):
     turns: list[Turn]  # in the order in which they were spoken
 
 
-KEYS = tuple(key for key in Turn.__struct_fields__ if key != "line")
+KEYS = tuple(key for key in Turn.__struct_fields__ if key not in ("line", "asked_back"))
 TAGS = ("scenario", "node", "family", "given")

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import pairwise
 from math import isfinite
 from typing import Any
 
 from .amounts import Amount, exact
 from .folding import fold
 from .moments import Moment
+from .pattern import lazy
 from .quantities import leading_quantity, whole_quantity
 from .values import instant, is_date
 
+_DIGITS = lazy(r"\d+")
 _BLANKS = (None, "", "-", "—", "–", "n/a", "N/A")
 
 
@@ -30,7 +33,14 @@ def sort_keys(values: list[Any]) -> list[list[Any]]:
         return [_with_blanks(values, keys) for keys in sort_keys(filled)]
     texts = [_text(value) for value in values]
     mixed = any(isinstance(value, int | float) or is_date(value) for value in values)
-    return _moments(texts) or _amounts(texts) or ([] if mixed else [texts])
+    return _moments(texts) or _amounts(texts) or ([] if mixed else _texts(texts))
+
+
+def _texts(texts: list[str]) -> list[list[Any]]:
+    """As in a dictionary; and, where that differs, with the numbers in them as numbers: "2h" before "10h"."""
+    natural = [_DIGITS.sub(lambda digits: digits[0].zfill(20), text) for text in texts]
+    differs = any((a < b) != (x < y) for (a, b), (x, y) in zip(pairwise(texts), pairwise(natural), strict=True))
+    return [texts, natural] if differs else [texts]
 
 
 def _machine_written(values: list[Any]) -> list[Any] | None:
