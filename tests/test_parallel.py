@@ -53,6 +53,15 @@ def test_files_of_several_formats_are_each_counted_once(workspace):
     assert workspace.matrix()["turns"] == 300 + len(mixed_turns(30)) + len(healthy())
 
 
+def test_a_csv_file_shared_out_gives_the_same_bytes(workspace):
+    rows = ["conversation;node;user;answer;state.date"]
+    for number in range(60):  # the id stands only on a conversation's first row
+        rows += [f"c{number};stock;what is there;Oak desk is in stock;2020-03-31", f";supplier;who;Acme {number};"]
+    workspace.write("reports/turns/sheet.csv", "\n".join(rows) + "\n")
+    assert outputs(workspace, "--jobs", 3) == outputs(workspace, "--jobs", 1)
+    assert workspace.matrix()["turns"] == 120
+
+
 def test_bad_input_in_a_worker_names_its_line(workspace):
     turns = mixed_turns(50)
     turns[40]["state"] = "wrong"

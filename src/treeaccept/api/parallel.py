@@ -20,7 +20,6 @@ from treeaccept.read.source import Source
 
 Progress = Callable[[int], None]  # is told how many more turns are done
 WORTH_A_PROCESS = 2_000_000  # bytes
-MOST_SHARDS = 16  # each scans the whole file for its conversations, so more would gain nothing
 
 _turns_done: Any = None  # in a local worker: the counter that it shares with the parent
 
@@ -87,13 +86,12 @@ def tally_on_cluster(job: Job, sources: Sequence[Source], address: str, progress
 
 
 def _parts(sources: Sequence[Source], workers: int, per_worker: int = 1) -> list[Sequence[Source]]:
-    """Big files of lines are shared out by conversation; then the largest go first, each to the lightest part."""
+    """Big files are shared out by conversation; then the largest go first, each to the lightest part."""
     fair_share = max(1, sum(source.size for source in sources) / workers)
     pieces = []
     for source in sources:
-        can_split = source.location.lower().endswith((".jsonl", ".ndjson")) and not source.is_remote
-        shards = min(MOST_SHARDS, ceil(round(source.size / fair_share, 1))) if can_split else 1
-        pieces += [source._replace(shard=shard, shards=shards or 1) for shard in range(shards or 1)]
+        shards = max(1, min(source.most_shards, ceil(round(source.size / fair_share, 1))))
+        pieces += [source._replace(shard=shard, shards=shards) for shard in range(shards)]
     parts: list[list[Source]] = [[] for _ in range(min(len(pieces), workers * per_worker))]
     loads = [0.0] * len(parts)
     for piece in sorted(pieces, key=lambda piece: -piece.size / piece.shards):

@@ -156,7 +156,7 @@ def usefulness(step: Step) -> Misses:
     for text in node.must_not_say:
         if (value := fill(text, step)) is None:
             gap = unfilled(text)
-        elif mentions(answer, value) or mentions(step.turn.asked_back, value):
+        elif mentions(answer, value) or (step.turn.asked_back and mentions(step.turn.asked_back, value)):
             return failed("the answer says {expected}, which it must not", None, value, answer)
     if gap or node.must_say or node.direct_answer or (review and review.useful):
         return gap

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from treeaccept.judge.step import Misses, Step, failed, unrecorded
 from treeaccept.text import same
 
+_BLANK: tuple[object, ...] = ([None], [""], [{}])  # unlike a call's empty result, these name no query
+
 
 def among(names: Sequence[str], wanted: Sequence[str]) -> str | None:
     """The first of `names` that is one of `wanted`."""
@@ -70,8 +72,7 @@ def capability(step: Step) -> Misses:
 def evidence(step: Step) -> Misses:
     if step.turn.heuristic:
         return failed("a fallback or a guess made the answer")
-    is_blank = step.turn.evidence in ([None], [""], [{}])  # unlike a call's empty result, these name no query
-    if (step.evidence and not is_blank) or not step.way.needs_evidence:
+    if (step.evidence and step.turn.evidence not in _BLANK) or not step.way.needs_evidence:
         return None
     if step.evidence is None:
         return unrecorded("evidence")

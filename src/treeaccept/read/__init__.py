@@ -37,8 +37,7 @@ def _read_source(source: Source, paths: Paths, format: str | None) -> Iterator[C
         with ExitStack() as stack:
             stream = _seekable(stack.enter_context(source.open()), source, stack)
             if format in ("csv", "excel"):
-                read = getattr(_reader("table"), f"read_{format}")
-                yield from () if source.shard else read(stream, path, paths)
+                yield from getattr(_reader("table"), f"read_{format}")(stream, source, paths)
             else:
                 yield from _read_json(stream, source, paths, format, suffix in (".jsonl", ".ndjson"))
     except OSError as error:

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from treeaccept.model.errors import refuse
+
+_MOST_SHARDS = {".jsonl": 16, ".ndjson": 16, ".csv": 4, ".tsv": 4}
 
 
 class Source(NamedTuple):
@@ -16,6 +19,14 @@ class Source(NamedTuple):
     @property
     def is_remote(self) -> bool:
         return "://" in self.location
+
+    @property
+    def most_shards(self) -> int:
+        """Each shard scans the whole file, so more would gain nothing; each also holds the text of a CSV file."""
+        return 1 if self.is_remote else _MOST_SHARDS.get(Path(self.location).suffix.lower(), 1)
+
+    def owns(self, conversation: object) -> bool:
+        return crc32(str(conversation).encode()) % self.shards == self.shard
 
     def open(self) -> Any:
         if self.is_remote:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from math import inf
 from operator import attrgetter
 from typing import Any
 
@@ -13,7 +14,6 @@ from treeaccept.model.turn import Conversation, Turn
 from treeaccept.read.records import Record, parse_json
 
 _decode_turn = msgspec.json.Decoder(Turn).decode
-_POSITION = attrgetter("turn")
 
 
 def to_turn(values: Any, path: str, line: int) -> Turn:
@@ -51,16 +51,25 @@ def _as_json(value: Any, path: str, number: int) -> bytes:
 
 def in_order(turns: list[Turn], path: str) -> Conversation:
     """The turns of one conversation, which come in the order of their lines."""
-    numbered = [turn for turn in turns if turn.turn is not None]
-    numbered.sort(key=_POSITION)
+    previous = -inf
+    for turn in turns:
+        if turn.turn is not None:
+            if turn.turn <= previous:
+                return Conversation(path, _sorted(turns, path))
+            previous = turn.turn
+    return Conversation(path, turns)
+
+
+def _sorted(turns: list[Turn], path: str) -> list[Turn]:
+    numbered = sorted((turn for turn in turns if turn.turn is not None), key=attrgetter("turn"))
     for first, second in pairwise(numbered):
         if first.turn == second.turn:
             fault = f"turn {second.turn} of conversation `{second.conversation}` is also on line {first.line}"
             raise refuse(path, second.line, f"{fault}; remove one, or give each conversation its own id")
-        if first.line > second.line and len(numbered) < len(turns):
-            line = next(turn.line for turn in turns if turn.turn is None)
-            raise refuse(path, line, "has no `turn`, and the others of its conversation are out of order; add it")
-    return Conversation(path, numbered if len(numbered) == len(turns) else turns)
+    if len(numbered) < len(turns):
+        line = next(turn.line for turn in turns if turn.turn is None)
+        raise refuse(path, line, "has no `turn`, and the others of its conversation are out of order; add it")
+    return numbered
 
 
 def conversations_of(turns: Iterable[Turn], path: str) -> Iterator[Conversation]:

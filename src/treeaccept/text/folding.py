@@ -26,7 +26,7 @@ def fold(text: str) -> str:
         text = text.lower().replace('"', "").replace("'", "").replace("`", "")
     else:
         text = _QUOTES.sub("", _lower(text))
-    return " ".join(text.split())
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 @lru_cache(maxsize=16)

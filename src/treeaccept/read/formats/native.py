@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
-from zlib import crc32
 
 import msgspec
 
@@ -78,7 +77,7 @@ def _index(
             if is_ours:
                 stretches[-2] = number
             open_key, name = key, str(key)
-            is_ours = key is not None and crc32(name.encode()) % source.shards == source.shard
+            is_ours = key is not None and source.owns(name)
             if is_ours:
                 if name in latest:
                     stretches[latest[name] + 3] = len(stretches)

@@ -12,6 +12,7 @@ from treeaccept.model.turn import Conversation, Turn
 from treeaccept.read.cells import Column, column_of, is_own_name, is_text, text_of_cell, value_of
 from treeaccept.read.mapping import Paths
 from treeaccept.read.records import Record, embedded, not_utf8
+from treeaccept.read.source import Source
 from treeaccept.read.turns import conversations_of, to_turn
 
 HEADER_WITHIN = 50  # rows
@@ -19,7 +20,8 @@ _HEADING = ("conversation", "scenario")
 Rows = Iterator[tuple[int, list[str]]]  # with their lines
 
 
-def read_csv(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation]:
+def read_csv(file: BinaryIO, source: Source, paths: Paths) -> Iterator[Conversation]:
+    path = source.label
     try:
         text = file.read().decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
@@ -28,7 +30,7 @@ def read_csv(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation]:
     for separator in ",;\t|":
         if _header(_csv_rows(text[:100_000], separator, path, strict=False), paths):
             rows = _csv_rows(text, separator, path, strict=True)
-            return conversations_of(_turns(_header(rows, paths) or [], rows, path, paths), path)
+            return conversations_of(_turns(_header(rows, paths) or [], rows, source, paths), path)
     if text.strip():
         raise _no_header(path, text.strip().partition("\n")[0])
     return iter(())
@@ -49,9 +51,10 @@ def _csv_rows(text: str, separator: str, path: str, strict: bool) -> Rows:
         raise refuse(path, start, "the last row is cut off; mend it, or save the file again")
 
 
-def read_excel(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation]:
+def read_excel(file: BinaryIO, source: Source, paths: Paths) -> Iterator[Conversation]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    path = source.label
     merges = not path.lower().removesuffix(".gz").endswith(".ods")  # the library cannot tell them there
     try:
         book = CalamineWorkbook.from_filelike(file)
@@ -63,7 +66,7 @@ def read_excel(file: BinaryIO, path: str, paths: Paths) -> Iterator[Conversation
         raise _no_header(path, "sheets " + ", ".join(sheets))
     for name, header in headers.items():
         place = f"{path}#{one_line(name)}" if len(headers) > 1 else path
-        yield from conversations_of(_turns(header, sheets[name], place, paths), place)
+        yield from conversations_of(_turns(header, sheets[name], source._replace(label=place), paths), place)
 
 
 def _sheet_rows(book: Any, name: str, merges: bool) -> Rows:
@@ -101,8 +104,9 @@ def _columns(header: list[str], path: str) -> dict[Column, int]:
     return dict(sorted(columns.items()))
 
 
-def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], path: str, paths: Paths) -> Iterator[Turn]:
-    layout = _Layout(_columns(header, path))
+def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], source: Source, paths: Paths) -> Iterator[Turn]:
+    path, columns = source.label, _columns(header, source.label)
+    layout, id_place, is_ours = _Layout(columns), columns.get(("conversation", "")), True
     above: dict[str, Any] = {}
     for line, raw in rows:
         cells = [*map(str.strip, raw), *[""] * (len(header) - len(raw))]
@@ -112,6 +116,11 @@ def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], path: str, 
         row = Record(named, path, line)
         if any(cells[len(header) :]):
             raise row.fault("has more cells than the header; put quotes around a cell that holds the separator")
+        name = paths.get("conversation", row) if paths else None
+        if name is None and id_place is not None:
+            name = cells[id_place] or None
+        if not (is_ours := is_ours if name is None else source.owns(name)):
+            continue
         values = layout.values(cells, row)
         for key, value in paths.found(row).items() if paths else ():
             values[key] = value_of((key, ""), value, row) if isinstance(value, str) and value else value
