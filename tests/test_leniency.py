@@ -97,6 +97,12 @@ def test_only_a_yes_to_a_request_for_leave_is_a_confirmation(faults, asked, repl
     assert faults(listed(), waiting, balance(reply, node=None)) == expected
 
 
+@pytest.mark.parametrize(("account", "expected"), [("Credit", []), ("Savings", LOST)])
+def test_a_change_made_while_confirming_is_due(faults, account, expected):
+    waiting = balance(answer="Shall I look it up?", tool_calls=[], given={"account": "Savings"})
+    assert faults(listed(), waiting, balance("yes, but for Credit", account, node=None)) == expected
+
+
 def test_another_tool_does_not_make_up_for_the_expected_one(faults):
     calls = [call("get_balance", "Error: timeout", account="Savings"), call("get_user", {"balance": 100})]
     assert faults(listed(), balance(tool_calls=calls)) == DID_NOT_RUN

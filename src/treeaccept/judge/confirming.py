@@ -58,6 +58,7 @@ def joined(asked: Turn, confirmation: Turn) -> Turn:
         if getattr(asked, key) and later[key] is not None:
             setattr(turn, key, _as_list(getattr(asked, key)) + _as_list(later[key]))
     turn.given = (asked.given or {}) | confirmation.given if confirmation.given else asked.given
+    turn.confirmed = f"{asked.confirmed}\n{confirmation.user}" if confirmation.given is None else asked.confirmed
     turn.asked_back = f"{asked.asked_back}\n{asked.answer}"
     return turn
 

@@ -39,6 +39,13 @@ def named_instead(step: Step, held: Slots, since: Sequence[Step]) -> Slots:
     return named
 
 
+def amendments(step: Step) -> Slots:
+    """The known values that the user named while confirming: "yes, but for the Pine shelf"."""
+    text = _DENIED.sub(" ", step.turn.confirmed)
+    named = {slot: _most_specific(text, filter(_is_name, _known(slot, step))) for slot in sorted(step.way.carried)}
+    return {slot: value for slot, value in named.items() if value is not None}
+
+
 def _is_name(value: Any) -> bool:
     """Not just any word of the question, which an assistant that has lost track may well take for the value."""
     text = str(name_of(value))
@@ -81,8 +88,9 @@ def _known(slot: str, step: Step) -> Iterator[Any]:
         if values and slot in values:
             yield values[slot]
     if parent:
+        names = ("", "name") if slot in step.way.scenario.objects else ()
         for label, value in labelled_values([parent.turn.rows, parent.evidence]):
-            if isinstance(value, str) and value and (label in ("", "name") or step.way.labels.alike(label, slot)):
+            if isinstance(value, str) and value and (label in names or step.way.labels.alike(label, slot)):
                 yield value
 
 

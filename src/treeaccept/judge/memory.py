@@ -8,7 +8,7 @@ from msgspec import structs
 from treeaccept.judge import calls
 from treeaccept.judge.confirming import capabilities_of
 from treeaccept.judge.context import context_evidence
-from treeaccept.judge.given import caught_values, mentioned_anchors, named_instead
+from treeaccept.judge.given import amendments, caught_values, mentioned_anchors, named_instead
 from treeaccept.judge.labels import Labels
 from treeaccept.judge.objects import reconcile_object
 from treeaccept.judge.rules import Place
@@ -59,6 +59,8 @@ class Memory:
             if step.way and step.held and not match:
                 since = self.steps[max(step.parent.index + 1, step.index - RECENT) :] if step.parent else []
                 turn.given = named_instead(step, step.held, since) | turn.given
+        if turn.confirmed and step.way:
+            turn.given = (turn.given or {}) | amendments(step)
         if turn.given:
             self._take_given(step, turn.given)
         if step.parent:

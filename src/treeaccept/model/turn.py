@@ -50,6 +50,7 @@ class Turn(Struct, omit_defaults=True, gc=False):
     # Our own notes, under names that no log uses.
     line: int = field(default=0, name="$line")
     asked_back: str = field(default="", name="$asked_back")  # what the assistant said before a confirmation
+    confirmed: str = field(default="", name="$confirmed")  # and what the user said to that
 
 
 class Conversation(Struct, gc=False):
@@ -57,5 +58,5 @@ class Conversation(Struct, gc=False):
     turns: list[Turn]  # in the order in which they were spoken
 
 
-KEYS = tuple(key for key in Turn.__struct_fields__ if key not in ("line", "asked_back"))
+KEYS = tuple(key for key in Turn.__struct_fields__ if key not in ("line", "asked_back", "confirmed"))
 TAGS = ("scenario", "node", "family", "given")
