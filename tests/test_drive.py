@@ -192,7 +192,7 @@ def test_an_interrupt_keeps_what_finished(drive, cli, sent, sigint):
         signal.signal(signal.SIGINT, before)
         output = driving.communicate(timeout=20)[0]
         over.set()
-    assert (driving.returncode, "Recorded 3 of 8" in output, "Traceback" in output) == (130, True, False)
+    assert (driving.returncode, "Recorded 3 of 8" in output, "Traceback" in output) == (130, True, False), output
     assert (len(server.requests), len(recorded()), cli("run").exit_code) == (4, 3, 1)
 
 

@@ -17,15 +17,19 @@ class CallFailed(Exception):
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
     """SIGTERM acts as Ctrl-C, so a cancelled CI job keeps its work too, even one that was started deaf to Ctrl-C."""
 
-    def interrupt(number: int, frame: Any) -> None:
-        handler = signal.getsignal(signal.SIGINT)
-        (handler if callable(handler) else signal.default_int_handler)(number, frame)
+    async def stoppable() -> None:
+        loop, task = asyncio.get_running_loop(), asyncio.ensure_future(work)
+        # Cancelled by the loop: an exception from the handler would land in whatever code happens to run.
+        before = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+        try:
+            await task
+        finally:
+            signal.signal(signal.SIGTERM, before)
 
-    before = signal.signal(signal.SIGTERM, interrupt)
     try:
-        asyncio.run(work)
-    finally:
-        signal.signal(signal.SIGTERM, before)
+        asyncio.run(stoppable())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
 
 
 async def side_by_side(work: Iterable[Work], do: Callable[[Work], Awaitable[None]], concurrency: int) -> None:
