@@ -15,7 +15,7 @@ from treeaccept.journeys.files import load_written
 from treeaccept.load.config import load_config
 from treeaccept.load.document import Document
 from treeaccept.load.scenarios import authored_files, load_each
-from treeaccept.model.errors import refuse
+from treeaccept.model.errors import refuse, unreadable
 from treeaccept.model.journey import Profile
 from treeaccept.model.paths import AnyPath, visible_files
 from treeaccept.read.records import parse_json
@@ -86,7 +86,7 @@ def _drafted(file: Path | None, flags: Draft) -> Draft:
     try:
         draft = parse_json(file.read_bytes(), str(file), 1) if file else {}
     except OSError as error:
-        raise refuse(str(file), None, f"cannot be read ({error.strerror}); check the path") from None
+        raise unreadable(str(file), error) from None
     if not isinstance(draft, dict):
         raise refuse(str(file), 1, "is not a JSON object; write the draft as one")
     for key, value in flags.items():

@@ -7,17 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from treeaccept.api.others import Others, judge_others, turn_files
 from treeaccept.api.parallel import Job, Progress, tally_locally, tally_on_cluster, without_gc
 from treeaccept.api.result import Result
-from treeaccept.api.results import (
-    Others,
-    judge_others,
-    local_files,
-    name_of_results,
-    named_results,
-    sources_of,
-    turn_files,
-)
+from treeaccept.api.results import local_files, name_of_results, named_results, sources_of
 from treeaccept.judge.conversations import tally_conversations
 from treeaccept.judge.rules import Rules
 from treeaccept.judge.tally import Tally
@@ -25,7 +18,7 @@ from treeaccept.judge.understood import understood, unmatched
 from treeaccept.judge.verdict import diagnosis, judge_trees
 from treeaccept.load.config import load_config
 from treeaccept.load.scenarios import authored_files, load_scenarios
-from treeaccept.model.config import Config
+from treeaccept.model.config import OBSERVATION, RUN, Config
 from treeaccept.model.errors import refuse, suggest
 from treeaccept.model.paths import AnyPath, label
 from treeaccept.model.reviews import REVIEWS_FILE
@@ -141,7 +134,7 @@ class Project:
         return read_sources(sources_of(files, named, self.root), self.config.read, format)
 
     def _may_have_runs(self, files: list[Path]) -> bool:
-        return self.has_journeys_or_packs or any(file.name in ("run.json", "observation.json") for file in files)
+        return self.has_journeys_or_packs or any(file.name in (RUN, OBSERVATION) for file in files)
 
     def chosen(self, names: Collection[str], others: Collection[str] = ()) -> list[Scenario]:
         """The named trees, or all. `others` are the ids of scenarios that are not trees."""

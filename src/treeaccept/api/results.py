@@ -2,14 +2,12 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from glob import glob
 from pathlib import Path
 
 from treeaccept.model.config import RUNS, Config
 from treeaccept.model.errors import refuse
-from treeaccept.model.judged import Judged
 from treeaccept.model.paths import AnyPath, label, visible_files
 from treeaccept.model.printable import one_line
 from treeaccept.read.source import Source, filesystem_of
@@ -42,8 +40,8 @@ def local_files(named: Sequence[Path | str]) -> list[Path]:
 def _files_at(path: Path) -> list[Path]:
     if path.is_dir():
         return visible_files(path)
-    found = [] if path.exists() else sorted(glob(str(path)))  # for shells that expand no `*`
-    return [file for match in found for file in _files_at(Path(match))] if "*" in str(path) and found else [path]
+    found = sorted(glob(str(path))) if "*" in str(path) and not path.exists() else []  # for shells that expand no `*`
+    return [file for match in found for file in _files_at(Path(match))] if found else [path]
 
 
 def sources_of(files: Sequence[Path], named: Sequence[Path | str], root: Path) -> list[Source]:
@@ -70,32 +68,3 @@ def _remote(url: str, root: Path) -> list[Source]:
         raise refuse(shown, None, "has no files; check the URL")
     urls = {system.unstrip_protocol(name): info["size"] or 0 for name, info in sorted(visible.items())}
     return [Source(name, name_of_results(name, root), size) for name, size in urls.items()]
-
-
-@dataclass
-class Others:
-    """The judged scenarios that are not trees."""
-
-    judged: dict[str, Judged] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-    has_results: bool = False
-
-
-def turn_files(files: list[Path], root: Path, config: Config) -> list[Path]:
-    from treeaccept.journeys.runs import sort_results
-
-    return sort_results(files, root, config).turns
-
-
-def judge_others(files: list[Path], root: Path, config: Config, tree_ids: Collection[str]) -> tuple[list[Path], Others]:
-    """Judges the runs of journeys and packs among the files, and gives back the turn results."""
-    from treeaccept.journeys.catalogue import Catalogue
-    from treeaccept.journeys.runs import sort_results
-
-    catalogue, others = Catalogue.load(root, config, tree_ids), Others()
-    found = sort_results(files, root, config)
-    lists = catalogue.checklists(found.runs, found.observations, others.warnings)
-    others.judged = {checklist.id: checklist.judged() for checklist in lists}
-    # An observation is advisory, so it cannot stand in for the results of scenarios that gate.
-    others.has_results = bool(found.runs or (found.observations and not tree_ids and not catalogue.journeys))
-    return found.turns, others

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from treeaccept.model.authored import FORMAT
-from treeaccept.model.errors import refuse
+from treeaccept.model.errors import unreadable
 from treeaccept.model.matrix import Routing
 from treeaccept.read.records import Record, first_of, parse_json
 from treeaccept.report import ROUTING_JSON
@@ -17,7 +17,7 @@ def read_stored(file: Path) -> bytes:
     try:
         return file.read_bytes()
     except OSError as error:
-        raise refuse(file.as_posix(), None, f"cannot be read ({error.strerror}); {_MEND}") from None
+        raise unreadable(file.as_posix(), error, _MEND) from None
 
 
 def decode_stored(data: bytes, model: type[Stored], path: str) -> Stored:

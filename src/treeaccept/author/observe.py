@@ -58,9 +58,7 @@ def _visits(conversation: Conversation, labels: Labels) -> list[Visit]:
         name = "" if tag is None else str(tag).strip()
         for node in [name] if name else [] if is_tagged else filter(str.strip, ran):
             if not name and step.state_from_calls:
-                own = [call for call in turn.tool_calls or () if call.name == node]
-                held = labels.renamed(calls.arguments_of(own, ())[0] or {})
-                held = {slot: value for slot, value in held.items() if value not in (None, "")}
+                held = calls.state_of(turn.tool_calls, (node,), labels)
             spoken = {slot: value for slot, value in held.items() if any(mentions(text, value) for text in said)}
             given = spoken if recorded is None else turn.given or {}
             visits.append(Visit(_node_id(node), turn, _named(held), _named(given), ran, step.evidence, not name))

@@ -5,15 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from treeaccept.journeys.bind import BINDING, EXPORT, OBSERVATION
-from treeaccept.model.config import RUNS, Config
+from treeaccept.journeys.bind import BINDING, EXPORT
+from treeaccept.model.config import OBSERVATION, RUN, RUNS, Config
 from treeaccept.model.errors import InputError
 from treeaccept.model.paths import label
 from treeaccept.read import read_sources
 from treeaccept.read.records import Record, parse_json
 from treeaccept.read.source import Source
 
-RUN = "run.json"
 _LARGEST_RUN = 50_000_000  # bytes
 _RUN_KEYS = ("journeyId", "runId", "runStatus", "testerProfileId")  # three of them make a run
 _OF_RESULTS = (".json", ".jsonl", ".ndjson", ".gz", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")

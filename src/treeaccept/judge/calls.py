@@ -1,9 +1,11 @@
 """Tool calls, standing in for the capability, state and evidence that a turn does not record."""
 
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import msgspec
 
+from treeaccept.judge.labels import Labels, held_of
 from treeaccept.judge.node_checks import among
 from treeaccept.model.turn import Slots, ToolCall
 
@@ -35,6 +37,12 @@ def arguments_of(calls: list[ToolCall], expected: tuple[str, ...]) -> tuple[Slot
             if isinstance(arguments, str) and arguments.strip():
                 error = f"the arguments of {name} are not a JSON object"
     return state, error
+
+
+def state_of(calls: Iterable[ToolCall] | None, tools: Collection[str], labels: Labels) -> Slots:
+    """The slots that the calls of these tools alone hold."""
+    arguments, _ = arguments_of([call for call in calls or () if call.name in tools], ())
+    return held_of(labels.renamed(arguments or {}))
 
 
 def succeeded(calls: list[ToolCall]) -> list[ToolCall] | None:

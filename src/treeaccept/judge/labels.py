@@ -56,3 +56,10 @@ def labelled_values(record: Any, label: str = "") -> Iterator[tuple[str, Any]]:
     elif isinstance(record, list):
         for value in record:
             yield from labelled_values(value, label)
+
+
+def held_of(values: Slots) -> Slots:
+    """Without the slots that are null or `""`."""
+    if all(values.values()):
+        return values
+    return {slot: value for slot, value in values.items() if value is not None and value != ""}

@@ -9,7 +9,7 @@ from treeaccept.judge import calls
 from treeaccept.judge.confirming import capabilities_of
 from treeaccept.judge.context import context_evidence
 from treeaccept.judge.given import amendments, caught_values, mentioned_anchors, named_instead
-from treeaccept.judge.labels import Labels
+from treeaccept.judge.labels import Labels, held_of
 from treeaccept.judge.objects import reconcile_object
 from treeaccept.judge.rules import Place
 from treeaccept.judge.step import ROUTE_FAMILY, Step
@@ -22,14 +22,8 @@ LOOK_BACK = 200  # tool results
 RECENT = 20  # turns
 
 
-def _filled(values: Slots) -> Slots:
-    if all(values.values()):
-        return values
-    return {slot: value for slot, value in values.items() if value is not None and value != ""}
-
-
 class Memory:
-    __slots__ = ("given", "labels", "last_judged", "latest", "results", "said", "steps")
+    __slots__ = ("given", "labels", "last_judged", "latest", "results", "steps")
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels  # for context turns, which belong to no tree
@@ -37,11 +31,10 @@ class Memory:
         self.latest: dict[Place, Step] = {}
         self.last_judged = -1
         self.given: dict[str, tuple[int, Any]] = {}  # the last value of each slot, and the turn that gave it
-        self.said: set[str] = set()
         self.results: list[ToolCall] = []
 
     def add(self, turn: Turn, place: Place | None, match: Match | None, passed: Sequence[Place]) -> Step:
-        step = Step(turn, len(self.steps), None, None, {}, self.said)
+        step = Step(turn, len(self.steps), None, None, {}, self.given)
         labels = place.labels if place else self.labels
         if place:
             self._follow_parent(step, place)
@@ -51,7 +44,7 @@ class Memory:
             if state is None:
                 state, step.state_from_calls = arguments, True
         if state is not None:
-            step.held = _filled(labels.renamed(state))
+            step.held = held_of(labels.renamed(state))
         if turn.given:
             turn.given = labels.renamed(turn.given)
         elif turn.given is None and turn.user:
@@ -118,7 +111,6 @@ class Memory:
                 changed.append(slot)
             _put(due, slot, value)
             self.given[slot] = (step.index, value)
-        self.said.update(given)
         step.changed = changed
 
     def _expect(self, step: Step) -> None:
@@ -138,7 +130,7 @@ class Memory:
         turn = step.turn
         if turn.state is None:
             before = self.steps[-1].held if self.steps else None
-            step.held = _filled((before or {}) | (turn.given or {}))
+            step.held = held_of((before or {}) | (turn.given or {}))
         if step.way and (evidence := context_evidence(step, self.results[-LOOK_BACK:])):
             step.from_context = True
             if turn.evidence is None:
@@ -149,8 +141,7 @@ def _on_the_way(step: Step, place: Place) -> Step:
     """The turn as the parent of later ones, for a node whose work it did before its own."""
     if not step.state_from_calls:
         return step
-    own = [call for call in step.turn.tool_calls or () if call.name in place.alone.node.capability]
-    held = _filled(place.labels.renamed(calls.arguments_of(own, ())[0] or {}))
+    held = calls.state_of(step.turn.tool_calls, place.alone.node.capability, place.labels)
     return structs.replace(step, held=held, due={slot: step.due[slot] for slot in step.said if slot in step.due})
 
 

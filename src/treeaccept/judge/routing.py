@@ -1,6 +1,6 @@
 """One scenario's findings to tasks: one for each fault, at the first place that broke."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from treeaccept.judge.quote import exchanges_of, message_of, quoted
@@ -69,9 +69,11 @@ def _details(own: Found) -> list[str]:
     lines = []
     for found in groups.values():
         families = ", ".join(sorted({cell.family for cell, _ in found}, key=family_order))
-        samples = Counter({(cell.target, cell.family): entry.count for cell, entry in found}).total()
-        amount = counted(len({(cell.target, cell.family) for cell, _ in found}), "row")
-        if not found[0][1].unrecorded:
+        counts = {(cell.target, cell.family): entry.count for cell, entry in found}
+        if found[0][1].unrecorded:
+            amount = counted(len(counts), "row")
+        else:
+            samples = sum(counts.values())
             amount = f"{families}, {counted(samples, 'sample')}" if samples else families
         lines.append(f"{message_of(found[0][1].miss)} ({amount})")
     return lines

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -90,7 +90,7 @@ class Step(Struct, gc=False):
     way: Way | Any  # None for a context turn, which no check sees
     parent: Step | Any  # None where no edge was taken, and so no edge check runs
     due: Slots  # what the turn should hold
-    said: set[str]  # the slots that the user has given so far
+    said: Collection[str]  # the slots that the user has given so far
     changed: Sequence[str] = ()  # the slots to which this turn gave a different value
     held: Slots | None = None
     ran: Sequence[str] | None = None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from treeaccept.files import file_name, json_line, write_files
 from treeaccept.live.play import Result
+from treeaccept.model.config import DRIVE_SUFFIX
 from treeaccept.model.plan import PlannedConversation
 from treeaccept.read.records import line_records
 from treeaccept.read.turns import to_turn
@@ -47,6 +48,6 @@ def save_played(
         played = _PLAYED.fullmatch(name)
         return played is not None and played[1] not in kept
 
-    files = {name: folder / f"{file_name(name)}.drive.jsonl" for name in scenarios.values()}
+    files = {name: folder / (file_name(name) + DRIVE_SUFFIX) for name in scenarios.values()}
     write_files({file: rewritten(file, is_stale, by_scenario[name]) for name, file in files.items()})
     return list(files.values())

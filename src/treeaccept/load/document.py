@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from treeaccept.model.errors import Problem, refuse
+from treeaccept.model.errors import Problem, refuse, unreadable
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 100
@@ -73,7 +73,7 @@ def read_document(file: Path, path: str, may_be_empty: bool = False) -> Document
         with file.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise refuse(path, None, f"cannot be read ({error.strerror}); check the path") from None
+        raise unreadable(path, error) from None
     if len(data) > MAX_BYTES:
         raise refuse(path, 1, f"is larger than {MAX_BYTES // 10**6} MB; split it")
     try:

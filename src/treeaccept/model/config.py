@@ -5,6 +5,8 @@ from msgspec import field
 from treeaccept.model.authored import FORMAT, Authored, Text, Texts
 
 RUNS = "runs"  # the folder under `out` for the runs of journeys and packs
+RUN, OBSERVATION = "run.json", "observation.json"
+DRIVE_SUFFIX, PYTEST_FILE = ".drive.jsonl", "pytest.jsonl"  # the turn results that we write
 
 
 class Slot(Authored):

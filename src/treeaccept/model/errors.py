@@ -31,6 +31,10 @@ def refuse(path: str, line: int | None, message: str) -> InputError:
     return InputError(Problem(path, line, message))
 
 
+def unreadable(path: str, error: OSError, mend: str = "check the path") -> InputError:
+    return refuse(path, None, f"cannot be read ({error.strerror or type(error).__name__}); {mend}")
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """The mend for an unknown name: the nearest known one, else the choices."""
     from difflib import get_close_matches

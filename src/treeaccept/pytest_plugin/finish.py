@@ -11,6 +11,7 @@ from treeaccept.api.live import results_folder
 from treeaccept.api.project import Project, load_project
 from treeaccept.files import write_files
 from treeaccept.live.recording import repeat_name, rewritten, save_played
+from treeaccept.model.config import PYTEST_FILE
 from treeaccept.model.errors import InputError
 from treeaccept.model.printable import printable
 from treeaccept.pytest_plugin import project_root
@@ -61,6 +62,6 @@ def _save_recorded(project: Project, config: pytest.Config, played: Played) -> N
         ran = conversation in tests or conversation.rpartition(SEPARATOR)[0] in tests
         return ran or ("::" in conversation and (not file.exists() or any(map(file.is_relative_to, run_whole))))
 
-    file = results_folder(project) / "pytest.jsonl"
+    file = results_folder(project) / PYTEST_FILE
     if played or file.exists():
         write_files({file: rewritten(file, is_stale, (turn for found in played.values() for turn in found["turns"]))})

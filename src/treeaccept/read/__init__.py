@@ -8,7 +8,8 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
-from treeaccept.model.errors import TOO_DEEP, InputError, refuse
+from treeaccept.model.config import DRIVE_SUFFIX, PYTEST_FILE
+from treeaccept.model.errors import TOO_DEEP, InputError, refuse, unreadable
 from treeaccept.model.printable import clip, some_of
 from treeaccept.model.turn import Conversation
 from treeaccept.read.formats import native
@@ -20,7 +21,7 @@ from treeaccept.text import mask
 JSON_FORMATS = ("promptfoo", "deepeval", "inspect", "otel", "rasa", "chat", "native")  # in the order of trying
 FORMATS = (*JSON_FORMATS, "csv", "excel")
 _BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".xlsx": "excel", ".xlsm": "excel", ".xls": "excel", ".ods": "excel"}
-OUR_OWN = (".drive.jsonl", "pytest.jsonl")  # written as native turns, so `read:` is not applied again
+OUR_OWN = (DRIVE_SUFFIX, PYTEST_FILE)  # written as native turns, so `read:` is not applied again
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -41,7 +42,7 @@ def _read_source(source: Source, paths: Paths, format: str | None) -> Iterator[C
             else:
                 yield from _read_json(stream, source, paths, format, suffix in (".jsonl", ".ndjson"))
     except OSError as error:
-        raise refuse(path, None, f"cannot be read ({error.strerror or type(error).__name__}); check the path") from None
+        raise unreadable(path, error) from None
 
 
 def _reader(name: str) -> Any:
