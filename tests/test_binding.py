@@ -176,3 +176,9 @@ def test_any_other_family_with_wordings_must_be_covered(judge, target):
     assert tasks(result) == [(target, "loop_coverage_gap")]
     assert row(result, target, "voice").status == "fail"
     assert not result.accepted
+
+
+def test_a_placeholder_that_catches_only_a_space_gives_nothing(judge):
+    wordings = WORDINGS | {"aging": {"canonical": "how old{item}now"}}
+    asked = turn("aging", user="how old now", given=None, conversation="canonical")
+    assert judge([*healthy(), asked], wordings=wordings).accepted

@@ -93,3 +93,9 @@ def test_run_shows_unmatched_turns_with_the_nearest_wording(workspace):
     shown = workspace.run(turns=healthy() + strays).stdout
     assert "3 turns matched no wording" in shown
     assert "How old is this stock?" in next(line for line in shown.splitlines() if "that stock" in line)
+
+
+def test_read_applies_to_a_file_whose_name_only_ends_like_ours(workspace, cli):
+    workspace.write("treeaccept.yaml", {"read": {"answer": "reply"}})
+    workspace.write("my_pytest.jsonl", [{"conversation": "a", "user": "hi", "reply": "Hello."}])
+    assert '"answer": "Hello."' in cli("turns", "my_pytest.jsonl").stdout

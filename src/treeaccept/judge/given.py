@@ -53,7 +53,9 @@ def _is_name(value: Any) -> bool:
 
 
 def caught_values(step: Step, caught: dict[str, str]) -> Slots:
-    values = {slot: _meant(text, slot, step, " ".join(caught.values())) for slot, text in caught.items()}
+    values = {
+        slot: _meant(text, slot, step, " ".join(caught.values())) for slot, text in caught.items() if text.strip()
+    }
     return {slot: value for slot, value in values.items() if value is not None}
 
 

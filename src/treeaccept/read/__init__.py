@@ -21,14 +21,18 @@ from treeaccept.text import mask
 JSON_FORMATS = ("promptfoo", "deepeval", "inspect", "otel", "rasa", "chat", "native")  # in the order of trying
 FORMATS = (*JSON_FORMATS, "csv", "excel")
 _BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".xlsx": "excel", ".xlsm": "excel", ".xls": "excel", ".ods": "excel"}
-OUR_OWN = (DRIVE_SUFFIX, PYTEST_FILE)  # written as native turns, so `read:` is not applied again
 _BOM = b"\xef\xbb\xbf"
 
 
 def read_sources(sources: Iterable[Source], read: Mapping[str, str], format: str | None) -> Iterator[Conversation]:
     paths, as_they_are = Paths(read), Paths({})
-    found = (_read_source(s, as_they_are if s.location.endswith(OUR_OWN) else paths, format) for s in sources)
+    found = (_read_source(s, as_they_are if _is_our_own(s) else paths, format) for s in sources)
     return filter(attrgetter("turns"), chain.from_iterable(found))
+
+
+def _is_our_own(source: Source) -> bool:
+    """We wrote it as native turns, so `read:` is not applied again."""
+    return source.location.endswith(DRIVE_SUFFIX) or PurePath(source.location).name == PYTEST_FILE
 
 
 def _read_source(source: Source, paths: Paths, format: str | None) -> Iterator[Conversation]:
