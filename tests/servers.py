@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import treeaccept
 
-STARTER = Path(treeaccept.__file__).parent / "author/starter/tree"
+STARTER = Path(treeaccept.__file__).parent / "authoring/starter/tree"
 RECORDING = Path("reports/turns/orders.drive.jsonl")
 PRONOUN = "and where is it now?"
 healthy = runpy.run_path(str(STARTER / "sample_assistant.py"))["reply"]

@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from treeaccept.api.diff import diff_matrices as diff_matrices
-    from treeaccept.api.project import Project as Project
-    from treeaccept.api.project import load_project as load_project
-    from treeaccept.api.result import Result as Result
-    from treeaccept.model.diff import Diff as Diff
-    from treeaccept.model.errors import InputError as InputError
-    from treeaccept.model.matrix import Matrix as Matrix
-    from treeaccept.model.matrix import Task as Task
+    from treeaccept.diff.changes import Diff as Diff
+    from treeaccept.diff.sources import diff_matrices as diff_matrices
+    from treeaccept.errors import InputError as InputError
+    from treeaccept.project import Project as Project
+    from treeaccept.project import load_project as load_project
+    from treeaccept.result import Result as Result
+    from treeaccept.verdict.matrix import Matrix as Matrix
+    from treeaccept.verdict.matrix import Task as Task
 
 # Each is imported on first use, so that a command or the pytest plugin pays only for what it needs.
 _HOMES = {
-    "diff_matrices": "api.diff",
-    "Project": "api.project",
-    "load_project": "api.project",
-    "Result": "api.result",
-    "Diff": "model.diff",
-    "InputError": "model.errors",
-    "Matrix": "model.matrix",
-    "Task": "model.matrix",
+    "diff_matrices": "diff.sources",
+    "Project": "project",
+    "load_project": "project",
+    "Result": "result",
+    "Diff": "diff.changes",
+    "InputError": "errors",
+    "Matrix": "verdict.matrix",
+    "Task": "verdict.matrix",
 }
 __all__ = list(_HOMES)
 

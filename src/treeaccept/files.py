@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from treeaccept.model.errors import InputError, Problem, refuse
+from treeaccept.errors import InputError, Problem, refuse
 
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\\[)")
 

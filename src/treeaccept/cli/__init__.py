@@ -55,8 +55,8 @@ class _Commands(click.Group):
 
 def _complain(error: Exception) -> None:
     from treeaccept.cli.telling import safe_line
-    from treeaccept.model.errors import InputError
-    from treeaccept.model.printable import some_of
+    from treeaccept.errors import InputError
+    from treeaccept.text.printable import some_of
 
     lines = [f"treeaccept: internal error: {error!r}; set TREEACCEPT_DEBUG=1 for a traceback, and report it"]
     if isinstance(error, InputError):

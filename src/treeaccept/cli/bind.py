@@ -7,7 +7,7 @@ import click
 from treeaccept.cli import options
 from treeaccept.cli.telling import tell_written
 from treeaccept.journeys.bind import bind_pack
-from treeaccept.load.config import load_config
+from treeaccept.settings import load_config
 
 
 @click.command()

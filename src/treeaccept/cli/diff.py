@@ -6,8 +6,8 @@ import click
 
 import treeaccept
 from treeaccept.cli import options
+from treeaccept.diff.render import diff_markdown, diff_text
 from treeaccept.files import json_bytes
-from treeaccept.report.diff.render import diff_markdown, diff_text
 
 
 @click.command()

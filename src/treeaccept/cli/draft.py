@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.authoring import draft_trees
-from treeaccept.api.project import load_project
+from treeaccept.authoring.creating import draft_trees
 from treeaccept.cli import options
 from treeaccept.cli.telling import tell_written
+from treeaccept.project import load_project
 
 
 @click.command()

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.live import narrowed, results_folder, whole_plan
-from treeaccept.api.project import load_project
 from treeaccept.cli import options
 from treeaccept.cli.plan import turns_in, warn_of_unplanned
 from treeaccept.cli.progress import progress_bar
-from treeaccept.judge.quote import quoted, spelled
 from treeaccept.live.calling import Ask
 from treeaccept.live.drive import Drive
-from treeaccept.model.printable import counted, some_of
-from treeaccept.read.mapping import Paths
+from treeaccept.live.selection import narrowed, results_folder, whole_plan
+from treeaccept.logs.mapping import Paths
+from treeaccept.project import load_project
+from treeaccept.text.printable import counted, some_of
+from treeaccept.verdict.masked import quoted, spelled
 
 
 @click.command()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.authoring import init_journeys, init_project
+from treeaccept.authoring.creating import init_journeys, init_project
 from treeaccept.cli import options
 from treeaccept.cli.telling import tell_written
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.lint import lint_files
+from treeaccept.authoring.lint import lint_files
 from treeaccept.cli import options
 from treeaccept.cli.telling import safe_line
-from treeaccept.model.printable import counted
+from treeaccept.text.printable import counted
 
 
 @click.command()

@@ -6,10 +6,10 @@ from typing import Any, get_args
 
 import click
 
-from treeaccept.api.authoring import new_journey, new_profile, new_tree
+from treeaccept.authoring.creating import new_journey, new_profile, new_tree
 from treeaccept.cli import options
 from treeaccept.cli.telling import tell_written
-from treeaccept.model.journey import Risk
+from treeaccept.journeys.journey import Risk
 
 _NEXT = "Next: edit it, then `treeaccept lint`."
 _id = click.argument("name", metavar="ID")

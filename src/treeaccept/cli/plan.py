@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.live import narrowed, whole_plan
-from treeaccept.api.project import load_project
 from treeaccept.cli import options
 from treeaccept.files import json_bytes
-from treeaccept.model.plan import Plan
-from treeaccept.model.printable import counted, one_line, some_of
+from treeaccept.live.plan import Plan
+from treeaccept.live.selection import narrowed, whole_plan
+from treeaccept.project import load_project
+from treeaccept.text.printable import counted, one_line, some_of
 
 
 @click.command()

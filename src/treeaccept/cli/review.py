@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.project import load_project
 from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
-from treeaccept.judge.quote import quoted, spelled
-from treeaccept.model.printable import counted
+from treeaccept.project import load_project
+from treeaccept.text.printable import counted
+from treeaccept.verdict.masked import quoted, spelled
 
 
 @click.command()

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.project import load_project
-from treeaccept.api.result import Result
 from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
-from treeaccept.report import MATRIX_MD, report_writer
-from treeaccept.report.terminal import summary
+from treeaccept.project import load_project
+from treeaccept.reports import MATRIX_MD, report_writer
+from treeaccept.reports.terminal import summary
+from treeaccept.result import Result
 
 
 @click.command()
@@ -75,7 +75,7 @@ def run(
 
 
 def _tell_github(result: Result) -> None:
-    from treeaccept.report import github
+    from treeaccept.reports import github
 
     for line in github.annotations(result, os.environ.get("GITHUB_WORKSPACE", ".")):
         click.echo(line)

@@ -2,7 +2,7 @@
 
 import click
 
-from treeaccept.author.schema import KINDS, schema_of
+from treeaccept.authoring.schema import KINDS, schema_of
 from treeaccept.files import json_bytes
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.authoring import install_skill
+from treeaccept.authoring.creating import install_skill
 from treeaccept.cli import options
 from treeaccept.cli.telling import tell_written
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.stored import stored_routing
 from treeaccept.cli import options
 from treeaccept.files import json_bytes
-from treeaccept.load.config import load_config
-from treeaccept.report.brief import brief
+from treeaccept.reports.brief import brief
+from treeaccept.settings import load_config
+from treeaccept.verdict.stored import stored_routing
 
 
 @click.command()

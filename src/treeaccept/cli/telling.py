@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from treeaccept.model.printable import clip, one_line
-from treeaccept.text import mask
+from treeaccept.privacy import mask
+from treeaccept.text.printable import clip, one_line
 
 
 def safe_line(line: object) -> str:

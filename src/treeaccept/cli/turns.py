@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from treeaccept.api.project import load_project
 from treeaccept.cli import options
 from treeaccept.files import json_line
+from treeaccept.project import load_project
 
 
 @click.command()

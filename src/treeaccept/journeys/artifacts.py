@@ -9,9 +9,9 @@ from pathlib import Path, PureWindowsPath
 
 from treeaccept.journeys.binder import Rejected
 from treeaccept.journeys.files import Written
-from treeaccept.model.pack import Artifact, Budget, LoggedAction, Observation
-from treeaccept.model.paths import label
-from treeaccept.read.records import line_records
+from treeaccept.journeys.pack import Artifact, Budget, LoggedAction, Observation
+from treeaccept.logs.records import line_records
+from treeaccept.paths import label
 
 
 def digest_of(file: Path) -> str:

@@ -3,15 +3,15 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from treeaccept.errors import InputError, Problem, suggest
 from treeaccept.files import json_bytes, refuse_foreign, write_files
 from treeaccept.journeys.artifacts import artifact_rejections, digest_of, leaves
 from treeaccept.journeys.binder import Rejected, export_rejections, observation_rejections, pack_rejections
 from treeaccept.journeys.files import Written, load_written
-from treeaccept.model.config import OBSERVATION
-from treeaccept.model.errors import InputError, Problem, suggest
-from treeaccept.model.pack import Binding, Export, Observation, Pack, Rejection
-from treeaccept.model.paths import label
-from treeaccept.text import mask
+from treeaccept.journeys.pack import Binding, Export, Observation, Pack, Rejection
+from treeaccept.paths import label
+from treeaccept.privacy import mask
+from treeaccept.settings import OBSERVATION
 
 BINDING, EXPORT = "binding.json", "export.json"
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import msgspec
 
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.errors import Problem, suggest
 from treeaccept.journeys.files import Written, duplicates_in_pack, repeats
-from treeaccept.judge.labels import labelled_values
-from treeaccept.model.errors import Problem, suggest
-from treeaccept.model.pack import Export, Observation, Pack, PackJourney
-from treeaccept.text import is_sensitive
+from treeaccept.journeys.pack import Export, Observation, Pack, PackJourney
+from treeaccept.privacy import is_sensitive
 
 Rejected = Iterator[tuple[str, Problem]]  # each after its code
 

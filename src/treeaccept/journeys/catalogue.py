@@ -4,21 +4,21 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from treeaccept.errors import InputError, Problem, suggest
 from treeaccept.journeys.artifacts import digest_of
 from treeaccept.journeys.bind import BINDING
 from treeaccept.journeys.checklist import Checklist
 from treeaccept.journeys.criteria import add_run, journey_checklist
 from treeaccept.journeys.files import Written, clashing_packs, duplicate_criteria, duplicates_in_pack, load_written
+from treeaccept.journeys.journey import Journey, JourneyRun, Profile
+from treeaccept.journeys.pack import Binding, Observation, Pack, PackJourney
 from treeaccept.journeys.rubric import add_observation, pack_checklist
-from treeaccept.load.scenarios import authored_files
-from treeaccept.model.config import Config
-from treeaccept.model.errors import InputError, Problem, suggest
-from treeaccept.model.journey import Journey, JourneyRun, Profile
-from treeaccept.model.pack import Binding, Observation, Pack, PackJourney
-from treeaccept.model.paths import label
-from treeaccept.model.printable import clip, one_line
-from treeaccept.read.records import Record, parse_json
-from treeaccept.text import mask
+from treeaccept.logs.records import Record, parse_json
+from treeaccept.paths import label
+from treeaccept.privacy import mask
+from treeaccept.settings import Config
+from treeaccept.text.printable import clip, one_line
+from treeaccept.tree.loading import authored_files
 
 
 @dataclass

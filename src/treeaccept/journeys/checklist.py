@@ -7,9 +7,10 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from treeaccept.judge.gates import score_of
-from treeaccept.judge.quote import quoted, spelled
-from treeaccept.model.judged import Judged
-from treeaccept.model.matrix import (
+from treeaccept.text.printable import some_of
+from treeaccept.verdict.judgement import Judged
+from treeaccept.verdict.masked import quoted, spelled
+from treeaccept.verdict.matrix import (
     COVERAGE_GAP,
     Finding,
     Outcome,
@@ -20,7 +21,6 @@ from treeaccept.model.matrix import (
     Task,
     verdict_of,
 )
-from treeaccept.model.printable import some_of
 
 SHOWN_WARNINGS = 20
 

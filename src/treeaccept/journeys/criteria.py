@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from treeaccept.errors import refuse, suggest
 from treeaccept.journeys.checklist import Checklist, Entry, Mark
 from treeaccept.journeys.files import Written
-from treeaccept.model.errors import refuse, suggest
-from treeaccept.model.journey import Assessment, Criterion, EvidenceKind, Journey, JourneyRun, RunVerdict, Severity
-from treeaccept.model.matrix import Priority
+from treeaccept.journeys.journey import Assessment, Criterion, EvidenceKind, Journey, JourneyRun, RunVerdict, Severity
+from treeaccept.verdict.matrix import Priority
 
 _PRIORITIES: dict[Severity | None, Priority] = {
     "critical": "P0",

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from treeaccept.load.convert import convert
-from treeaccept.load.document import Document
-from treeaccept.load.scenarios import load_each
-from treeaccept.model.errors import InputError, Problem
-from treeaccept.model.journey import Journey
-from treeaccept.model.pack import Pack
+from treeaccept.errors import InputError, Problem
+from treeaccept.journeys.journey import Journey
+from treeaccept.journeys.pack import Pack
+from treeaccept.tree.convert import convert
+from treeaccept.tree.document import Document
+from treeaccept.tree.loading import load_each
 
 Model = TypeVar("Model")
 

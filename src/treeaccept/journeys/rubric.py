@@ -2,8 +2,8 @@
 
 from treeaccept.journeys.checklist import Checklist, Entry, Mark
 from treeaccept.journeys.files import Written
-from treeaccept.model.matrix import Priority
-from treeaccept.model.pack import Observation, ObservedStep, PackFinding, PackJourney, PackStep
+from treeaccept.journeys.pack import Observation, ObservedStep, PackFinding, PackJourney, PackStep
+from treeaccept.verdict.matrix import Priority
 
 _PRIORITIES: dict[str, Priority | None] = {"S0": "P0", "S1": "P0", "S2": "P1", "S3": "P2", "S4": None}
 _ROLE = "advisory"

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from treeaccept.errors import InputError
 from treeaccept.journeys.bind import BINDING, EXPORT
-from treeaccept.model.config import OBSERVATION, RUN, RUNS, Config
-from treeaccept.model.errors import InputError
-from treeaccept.model.paths import label
-from treeaccept.read import read_sources
-from treeaccept.read.records import Record, parse_json
-from treeaccept.read.source import Source
+from treeaccept.logs.reading import read_sources
+from treeaccept.logs.records import Record, parse_json
+from treeaccept.logs.source import Source
+from treeaccept.paths import label
+from treeaccept.settings import OBSERVATION, RUN, RUNS, Config
 
 _LARGEST_RUN = 50_000_000  # bytes
 _RUN_KEYS = ("journeyId", "runId", "runStatus", "testerProfileId")  # three of them make a run

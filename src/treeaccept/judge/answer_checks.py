@@ -7,14 +7,14 @@ from typing import Any, cast
 
 import msgspec
 
-from treeaccept.judge.labels import labelled_values
+from treeaccept.dialogue.labels import labelled_values
 from treeaccept.judge.node_checks import among
 from treeaccept.judge.objects import about_object
 from treeaccept.judge.shown import field_of, fields_of, rows_of, shows
 from treeaccept.judge.step import Miss, Misses, Step, failed, unrecorded
 from treeaccept.judge.texts import fill, unfilled
-from treeaccept.model.tree import Order
 from treeaccept.text import lead, mentions, same, sort_keys
+from treeaccept.tree.schema import Order
 
 _STACK_TRACE = re.compile(
     r'Traceback \(most recent call last\)|File "[^"\n]{1,300}", line \d+|goroutine \d+ \[running\]'

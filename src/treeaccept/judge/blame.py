@@ -4,9 +4,9 @@ from typing import Any, Literal, NamedTuple
 
 from treeaccept.judge.checks import LAST_STAGE_OF_UNDERSTANDING, LAST_STAGE_ON_SLOTS, LAST_STAGE_THAT_HURTS_CHILDREN
 from treeaccept.judge.step import ROUTE_FAMILY, Blame, Check, Miss, Step
-from treeaccept.model.matrix import Outcome
-from treeaccept.model.tree import edge_id
 from treeaccept.text import mentions, same
+from treeaccept.tree.schema import edge_id
+from treeaccept.verdict.matrix import Outcome
 
 Ruling = Outcome | Literal["untested"]
 

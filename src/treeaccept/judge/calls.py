@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from treeaccept.judge.labels import Labels, held_of
+from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.judge.node_checks import among
-from treeaccept.model.turn import Slots, ToolCall
+from treeaccept.logs.turn import Slots, ToolCall
 
 
 def parsed(value: Any) -> Any:

@@ -4,7 +4,7 @@ from treeaccept.judge import answer_checks as answer
 from treeaccept.judge import edge_checks as edge
 from treeaccept.judge import node_checks as node
 from treeaccept.judge.step import Check, RowKind
-from treeaccept.model.matrix import COVERAGE_GAP
+from treeaccept.verdict.matrix import COVERAGE_GAP
 
 NODE: tuple[RowKind, ...] = ("node",)
 EDGE: tuple[RowKind, ...] = ("edge",)

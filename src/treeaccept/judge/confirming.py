@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import structs
 
 from treeaccept.judge.node_checks import among
-from treeaccept.model.tree import Node
-from treeaccept.model.turn import KEYS, Turn
+from treeaccept.logs.turn import KEYS, Turn
+from treeaccept.tree.schema import Node
 
 _YES = (
     r"(?i)\W*(?:please |i |let.s |that.?s |that is |sounds )?(?:yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?"

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from treeaccept.dialogue.labels import labelled_values
 from treeaccept.judge.calls import arguments_of
-from treeaccept.judge.labels import labelled_values
 from treeaccept.judge.node_checks import among
 from treeaccept.judge.objects import about_object
 from treeaccept.judge.shown import field_of
 from treeaccept.judge.step import Step
 from treeaccept.judge.texts import fill
-from treeaccept.model.turn import Slots, ToolCall
+from treeaccept.logs.turn import Slots, ToolCall
 from treeaccept.text import mentions, same
 
 

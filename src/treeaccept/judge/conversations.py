@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.judge.blame import Losses
 from treeaccept.judge.identify import Identifier
 from treeaccept.judge.memory import Memory
 from treeaccept.judge.rules import Place, Rules
 from treeaccept.judge.step import Step
 from treeaccept.judge.tally import Tally, count_findings
-from treeaccept.model.errors import TOO_DEEP, refuse
-from treeaccept.model.turn import Conversation
+from treeaccept.logs.turn import Conversation
 
 
 def tally_conversations(rules: Rules, conversations: Iterable[Conversation]) -> Tally:

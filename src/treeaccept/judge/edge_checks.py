@@ -5,8 +5,8 @@ from typing import Any
 from treeaccept.judge.node_checks import intent
 from treeaccept.judge.step import ROUTE_FAMILY, Miss, Misses, Step, failed, unrecorded
 from treeaccept.judge.texts import fill, slot_of, unfilled
-from treeaccept.model.tree import PRONOUN
 from treeaccept.text import mentions, same
+from treeaccept.tree.schema import PRONOUN
 
 _NOTHING_TO_CARRY = "{slot} has no value to carry; record it in given or in the parent's state"
 _ALWAYS_CHANGED = "the user changed {slot} in every sample; add one where it stays"

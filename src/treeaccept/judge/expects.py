@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import structs
 
-from treeaccept.judge.quote import quoted, spelled
-from treeaccept.model.scenario import Scenario
+from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.masked import quoted, spelled
 
 
 def _texts(value: Any, slot: str | None = None) -> list[str]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from treeaccept.judge.rows import Cell
-from treeaccept.model.matrix import Task
-from treeaccept.model.printable import some_of
-from treeaccept.model.scenario import Scenario
+from treeaccept.text.printable import some_of
+from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.matrix import Task
 
 PASS_MARK = 80
 _SHOWS_IN_ANSWER = ("usefulness", "answer_shape", "evidence", "error")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from treeaccept.judge.labels import labelled_values
+from treeaccept.dialogue.labels import labelled_values
 from treeaccept.judge.step import Step
 from treeaccept.judge.texts import name_of
-from treeaccept.model.turn import Slots
+from treeaccept.logs.turn import Slots
 from treeaccept.text import fold, is_date, mentions, same
 
 POINTERS = frozenset(

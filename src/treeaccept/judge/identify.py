@@ -5,14 +5,15 @@ from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from treeaccept.binding.wordings import Match
+from treeaccept.errors import refuse, suggest
 from treeaccept.judge.confirming import capabilities_of, confirms, joined
 from treeaccept.judge.reviews import attach_review
 from treeaccept.judge.rules import Place, Rules
-from treeaccept.judge.wordings import Match
-from treeaccept.model.errors import refuse, suggest
-from treeaccept.model.tree import CANONICAL, FAMILIES, family_name
-from treeaccept.model.turn import Conversation, Turn
-from treeaccept.text import fold, mask
+from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.privacy import mask
+from treeaccept.text import fold
+from treeaccept.tree.schema import CANONICAL, FAMILIES, family_name
 
 Identified = tuple[Turn, Place | None, Match | None, Sequence[Place]]  # the last: nodes whose work it did on the way
 _NODE = attrgetter("node")

@@ -5,16 +5,16 @@ from typing import Any
 
 from msgspec import structs
 
+from treeaccept.binding.wordings import Match
+from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.judge import calls
 from treeaccept.judge.confirming import capabilities_of
 from treeaccept.judge.context import context_evidence
 from treeaccept.judge.given import amendments, caught_values, mentioned_anchors, named_instead
-from treeaccept.judge.labels import Labels, held_of
 from treeaccept.judge.objects import reconcile_object
 from treeaccept.judge.rules import Place
 from treeaccept.judge.step import ROUTE_FAMILY, Step
-from treeaccept.judge.wordings import Match
-from treeaccept.model.turn import Slots, ToolCall, Turn
+from treeaccept.logs.turn import Slots, ToolCall, Turn
 from treeaccept.text import same
 
 # Bounds on looking back keep long conversations linear.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from treeaccept.dialogue.labels import labelled_values
 from treeaccept.judge import calls
-from treeaccept.judge.labels import labelled_values
 from treeaccept.judge.step import Step
 from treeaccept.text import same
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from treeaccept.model.tree import Node
-from treeaccept.model.turn import Review, Turn
+from treeaccept.logs.turn import Review, Turn
+from treeaccept.tree.schema import Node
 
 
 def review_key(node: Node, turn: Turn) -> str:

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from treeaccept.judge.quote import exchanges_of, message_of, quoted
 from treeaccept.judge.rows import Cell, Cells, Entry, importance
 from treeaccept.judge.step import Blame, WayId
 from treeaccept.judge.tally import Case
-from treeaccept.model.matrix import COVERAGE_GAP, Priority, RowId, Task
-from treeaccept.model.printable import counted
-from treeaccept.model.scenario import Scenario
-from treeaccept.model.tree import edge_id, family_order
+from treeaccept.text.printable import counted
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import edge_id, family_order
+from treeaccept.verdict.masked import exchanges_of, message_of, quoted
+from treeaccept.verdict.matrix import COVERAGE_GAP, Priority, RowId, Task
 
 Found = list[tuple[Cell, Entry]]
 _FOR_ANALYST = ("domain_anchor_gap", COVERAGE_GAP)

@@ -9,10 +9,10 @@ from itertools import chain
 from treeaccept.judge.checks import BY_NAME, RANK
 from treeaccept.judge.step import Blame, Miss, RowKind, WayId
 from treeaccept.judge.tally import Case, CaseId, Example, Samples, add_all
-from treeaccept.model.families import required_families
-from treeaccept.model.matrix import COVERAGE_GAP, DefectClass, Outcome, Status
-from treeaccept.model.scenario import Scenario
-from treeaccept.model.tree import CANONICAL, edge_id, family_order
+from treeaccept.tree.families import required_families
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import CANONICAL, edge_id, family_order
+from treeaccept.verdict.matrix import COVERAGE_GAP, DefectClass, Outcome, Status
 
 _NO_SAMPLE = Miss("unjudged", "never asked in this wording; record a conversation that does")
 _NOT_REACHED = Miss("unjudged", "never reached in this wording")

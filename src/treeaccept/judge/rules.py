@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from treeaccept.binding.wordings import Matcher
+from treeaccept.dialogue.labels import Labels
 from treeaccept.judge.checks import CHECKS
-from treeaccept.judge.labels import Labels
 from treeaccept.judge.step import Way, WayId
-from treeaccept.judge.wordings import Matcher
-from treeaccept.model.scenario import Scenario
-from treeaccept.model.tree import Invariants, Wording
-from treeaccept.model.turn import Review
+from treeaccept.logs.turn import Review
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import Invariants, Wording
 
 
 @dataclass(eq=False)

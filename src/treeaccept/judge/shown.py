@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from treeaccept.judge.step import Step
-from treeaccept.model.turn import Slots, Turn
+from treeaccept.logs.turn import Slots, Turn
 from treeaccept.text import mentions, same, shown_values
 
 _read = lru_cache(maxsize=8)(shown_values)

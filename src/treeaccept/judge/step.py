@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from treeaccept.judge.labels import Labels
-from treeaccept.model.matrix import DefectClass
-from treeaccept.model.scenario import Scenario
-from treeaccept.model.tree import Invariants, Node
-from treeaccept.model.turn import Slots, Turn
+from treeaccept.dialogue.labels import Labels
+from treeaccept.logs.turn import Slots, Turn
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import Invariants, Node
+from treeaccept.verdict.matrix import DefectClass
 
 RowKind = Literal["node", "edge"]
 ROUTE_FAMILY = "route family"  # carried from turn to turn like a slot

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from zlib import crc32
 
+from treeaccept.binding.wordings import phrase
 from treeaccept.judge.blame import Ruled, Ruling
 from treeaccept.judge.checks import LAST_STAGE_OF_UNDERSTANDING
 from treeaccept.judge.step import Blame, Miss, RowKind, Step, WayId
-from treeaccept.judge.wordings import phrase
-from treeaccept.model.turn import Slots, Turn
+from treeaccept.logs.turn import Slots, Turn
 
 EXAMPLE_TURNS = 30
 CONTEXT_TEXTS = 20_000

@@ -6,7 +6,7 @@ from typing import Any
 
 from treeaccept.judge.shown import field_of
 from treeaccept.judge.step import Miss, Step
-from treeaccept.model.tree import PLACEHOLDER
+from treeaccept.tree.schema import PLACEHOLDER
 
 _split: Callable[[str], list[str]] = cache(PLACEHOLDER.split)  # literal text and names in turn
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import msgspec
 
+from treeaccept.binding.wordings import phrase
 from treeaccept.judge.identify import Identifier
-from treeaccept.judge.quote import quoted, spelled
 from treeaccept.judge.rules import Rules
 from treeaccept.judge.shown import fields_of, rows_of
 from treeaccept.judge.tally import Tally
-from treeaccept.judge.wordings import phrase
-from treeaccept.model.judged import Unmatched
-from treeaccept.model.printable import clip
-from treeaccept.model.turn import Conversation
-from treeaccept.text import mask_credentials
+from treeaccept.logs.turn import Conversation
+from treeaccept.privacy import mask_credentials
+from treeaccept.text.printable import clip
+from treeaccept.verdict.judgement import Unmatched
+from treeaccept.verdict.masked import quoted, spelled
 
 SHOWN_UNMATCHED = 3
 

@@ -8,16 +8,16 @@ from typing import TypeVar
 from treeaccept.judge.checks import BY_NAME
 from treeaccept.judge.expects import anchors_of, expects_of, waivers_of
 from treeaccept.judge.gates import gate_faults, score_of
-from treeaccept.judge.quote import exchanges_of, message_of, quoted, spelled
 from treeaccept.judge.routing import tasks_of, undeclared_tasks, urgency
 from treeaccept.judge.rows import Cell, cells_of
 from treeaccept.judge.step import WayId
 from treeaccept.judge.tally import Tally
-from treeaccept.model.judged import Judged
-from treeaccept.model.matrix import COVERAGE_GAP, Exchange, Finding, Row, ScenarioResult, Task, verdict_of
-from treeaccept.model.printable import some_of
-from treeaccept.model.scenario import Scenario
-from treeaccept.model.tree import edge_id
+from treeaccept.text.printable import some_of
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import edge_id
+from treeaccept.verdict.judgement import Judged
+from treeaccept.verdict.masked import exchanges_of, message_of, quoted, spelled
+from treeaccept.verdict.matrix import COVERAGE_GAP, Exchange, Finding, Row, ScenarioResult, Task, verdict_of
 
 Counted = TypeVar("Counted")
 

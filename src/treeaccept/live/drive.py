@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from treeaccept.live.calling import Ask, run_until_stopped, side_by_side
+from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Result, play, questions
 from treeaccept.live.recording import repeat_name, save_played
-from treeaccept.model.plan import PlannedConversation
-from treeaccept.read.mapping import Paths
+from treeaccept.logs.mapping import Paths
 
 SAVE_EVERY = 10  # seconds; bounds what a killed process loses
 

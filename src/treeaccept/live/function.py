@@ -12,8 +12,8 @@ from copy import deepcopy
 from threading import Thread
 from typing import Any
 
+from treeaccept.errors import refuse
 from treeaccept.live.calling import Ask, CallFailed, Request
-from treeaccept.model.errors import refuse
 
 Assistant = Callable[[Request], Any]
 

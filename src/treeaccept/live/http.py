@@ -13,9 +13,9 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
+from treeaccept.errors import InputError, refuse
 from treeaccept.live.calling import Ask, CallFailed
-from treeaccept.model.errors import InputError, refuse
-from treeaccept.read.records import parse_json
+from treeaccept.logs.records import parse_json
 
 ATTEMPTS = 8
 LONGEST_WAIT = 300  # seconds

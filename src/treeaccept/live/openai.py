@@ -6,8 +6,8 @@ from typing import Any
 
 from treeaccept.live.calling import Ask, CallFailed, Request
 from treeaccept.live.http import posting
-from treeaccept.read.calls import text_of
-from treeaccept.read.records import first_of
+from treeaccept.logs.calls import text_of
+from treeaccept.logs.records import first_of
 
 Messages = list[dict[str, str]]
 Complete = Callable[[Messages], Awaitable[dict[str, Any]]]

@@ -6,15 +6,15 @@ from typing import Any
 
 import msgspec
 
+from treeaccept.errors import InputError
 from treeaccept.live.calling import Ask, CallFailed
-from treeaccept.model.errors import InputError
-from treeaccept.model.plan import PlannedConversation
-from treeaccept.read.calls import calls_in
-from treeaccept.read.dialogue import split_turns
-from treeaccept.read.mapping import Paths
-from treeaccept.read.messages import messages_of
-from treeaccept.read.records import Record
-from treeaccept.read.turns import from_python, to_turn
+from treeaccept.live.plan import PlannedConversation
+from treeaccept.logs.calls import calls_in
+from treeaccept.logs.grouping import from_python, to_turn
+from treeaccept.logs.mapping import Paths
+from treeaccept.logs.messages import messages_of
+from treeaccept.logs.records import Record
+from treeaccept.logs.transcript import split_turns
 
 Result = dict[str, Any]
 

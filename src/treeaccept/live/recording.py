@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from treeaccept.files import file_name, json_line, write_files
+from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Result
-from treeaccept.model.config import DRIVE_SUFFIX
-from treeaccept.model.plan import PlannedConversation
-from treeaccept.read.records import line_records
-from treeaccept.read.turns import to_turn
-from treeaccept.text import mask_credentials
+from treeaccept.logs.grouping import to_turn
+from treeaccept.logs.records import line_records
+from treeaccept.privacy import mask_credentials
+from treeaccept.settings import DRIVE_SUFFIX
 
 _PLAYED = re.compile(r"(.*-[0-9a-f]{10})(?:\.\d+)?")  # a planned conversation's id, and the number of a repeat
 

@@ -14,10 +14,9 @@ from treeaccept.judge.reviews import review_key
 from treeaccept.judge.rules import Rules
 from treeaccept.live.calling import CallFailed, run_until_stopped, side_by_side
 from treeaccept.live.openai import Complete
-from treeaccept.model.reviews import StoredReview
-from treeaccept.model.turn import Conversation
-from treeaccept.read.reviews import read_reviews
-from treeaccept.text import mask, mask_value
+from treeaccept.logs.reviews import StoredReview, read_reviews
+from treeaccept.logs.turn import Conversation
+from treeaccept.privacy import mask, mask_value
 
 _INSTRUCTIONS = """\
 You review one answer of an assistant. The next message is JSON: `meaning` is what the user asked for, `usefulness` is \

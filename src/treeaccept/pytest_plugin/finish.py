@@ -7,17 +7,17 @@ from typing import Any
 import click
 import pytest
 
-from treeaccept.api.live import results_folder
-from treeaccept.api.project import Project, load_project
+from treeaccept.errors import InputError
 from treeaccept.files import write_files
 from treeaccept.live.recording import repeat_name, rewritten, save_played
-from treeaccept.model.config import PYTEST_FILE
-from treeaccept.model.errors import InputError
-from treeaccept.model.printable import printable
+from treeaccept.live.selection import results_folder
+from treeaccept.privacy import mask, mask_credentials
+from treeaccept.project import Project, load_project
 from treeaccept.pytest_plugin import project_root
 from treeaccept.pytest_plugin.recorder import SEPARATOR
-from treeaccept.report.terminal import summary
-from treeaccept.text import mask, mask_credentials
+from treeaccept.reports.terminal import summary
+from treeaccept.settings import PYTEST_FILE
+from treeaccept.text.printable import printable
 
 Played = dict[str, dict[str, Any]]  # by test
 _FILTERS = ("keyword", "markexpr", "lf", "deselect", "ignore", "ignore_glob", "stepwise")
@@ -40,7 +40,7 @@ def finish(config: pytest.Config, played: Played) -> tuple[str, bool]:
 
 def _save_planned(project: Project, played: Played) -> None:
     if played:
-        from treeaccept.live.plan import plan_scenarios
+        from treeaccept.live.planner import plan_scenarios
 
         planned = plan_scenarios(project.scenarios.values()).conversations
         plays, turns = Counter[str](), []

@@ -8,15 +8,15 @@ from typing import Any
 
 import pytest
 
-from treeaccept.api.live import whole_plan
-from treeaccept.api.project import Project, load_project
+from treeaccept.errors import InputError
 from treeaccept.live.calling import CallFailed, Request
 from treeaccept.live.function import Assistant
+from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Result, play
-from treeaccept.model.errors import InputError
-from treeaccept.model.plan import PlannedConversation
+from treeaccept.live.selection import whole_plan
+from treeaccept.logs.mapping import Paths
+from treeaccept.project import Project, load_project
 from treeaccept.pytest_plugin import PLAYED, project_root
-from treeaccept.read.mapping import Paths
 
 NAME = "test_planned_conversation"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from treeaccept.read.turns import turn_from_python
+from treeaccept.logs.grouping import turn_from_python
 
 SEPARATOR = " # "  # between a test's id and the name of one of its conversations
 

@@ -1,0 +1,134 @@
+"""Starting, drafting and linting a project's files."""
+
+import re
+import runpy
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from treeaccept import authoring
+from treeaccept.authoring.normalise import Draft, journey_json, profile_json
+from treeaccept.errors import refuse, unreadable
+from treeaccept.files import create_files, file_name, json_line, write_files
+from treeaccept.journeys.files import load_written
+from treeaccept.journeys.journey import Profile
+from treeaccept.logs.records import parse_json
+from treeaccept.paths import AnyPath, visible_files
+from treeaccept.project import Project, load_project
+from treeaccept.settings import load_config
+from treeaccept.tree.document import Document
+from treeaccept.tree.loading import authored_files, load_each
+
+STARTERS = Path(authoring.__file__).parent / "starter"
+SKILL = "treeaccept-author/SKILL.md"  # in the package of a wheel; at the top of a checkout
+
+
+def starter_files(name: str, into: Path) -> dict[Path, bytes]:
+    files = (file for file in visible_files(STARTERS / name) if "__pycache__" not in file.parts)
+    return {into / file.relative_to(STARTERS / name): file.read_bytes() for file in files}
+
+
+def init_project(folder: Path) -> list[Path]:
+    """The sample results are played as `drive` would play them, so that the first real `drive` replaces them."""
+    from treeaccept.live.drive import Drive
+    from treeaccept.live.function import calling
+    from treeaccept.live.planner import plan_scenarios
+    from treeaccept.logs.mapping import Paths
+
+    planned = plan_scenarios(load_project(STARTERS / "tree").scenarios.values()).conversations
+    assistant = runpy.run_path(str(STARTERS / "tree" / "sample_assistant.py"))["reply"]
+    with TemporaryDirectory() as scratch:
+        drive = Drive(Path(scratch), planned, planned, Paths({}))
+        drive.run(calling(assistant, timeout=60))
+        results = {folder / "reports" / "turns" / file.name: file.read_bytes() for file in drive.files}
+    return create_files(starter_files("tree", folder) | results)
+
+
+def init_journeys(folder: Path) -> list[Path]:
+    return create_files(starter_files("journeys", folder))
+
+
+def new_tree(name: str) -> list[Path]:
+    project = load_project(needs_trees=False)
+    _refuse_known(project, name)
+    files = {}
+    for folder, starter in ((project.trees, "trees"), (project.families, "paraphrase_families")):
+        text = (STARTERS / "tree" / starter / "orders.yaml").read_text(encoding="utf-8")
+        renamed = re.sub(r"(?m)^(id|scenario): orders$", lambda key: f"{key[1]}: {json_line(name).strip()}", text)
+        files[folder / f"{file_name(name)}.yaml"] = renamed.encode()
+    return create_files(files)
+
+
+def new_profile(name: str, draft: Path | None, flags: Draft) -> list[Path]:
+    data = profile_json(name, _drafted(draft, flags), str(draft or "the new profile"))
+    return _create_in(load_config(Path()).profiles, name, data)
+
+
+def new_journey(name: str, draft: Path | None, flags: Draft) -> list[Path]:
+    config = load_config(Path())
+    profiles = [found.value.id for found in load_written(authored_files(Path(config.profiles)), Profile, Path())]
+    data = journey_json(name, _drafted(draft, flags), (*profiles, "tester")[0], str(draft or "the new journey"))
+    return _create_in(config.journeys, name, data)
+
+
+def _create_in(folder: str, name: str, data: bytes) -> list[Path]:
+    """The id may be taken by a file of another name."""
+    documents: list[Document] = []
+    load_each(authored_files(Path(folder)), Path(), documents.append)
+    for document in documents:
+        if (own := document.get("id")) and own.value == name:
+            raise refuse(document.path, own.line, f"already has the id `{name}`; use another id")
+    return create_files({Path(folder, f"{name}.json"): data})
+
+
+def _drafted(file: Path | None, flags: Draft) -> Draft:
+    try:
+        draft = parse_json(file.read_bytes(), str(file), 1) if file else {}
+    except OSError as error:
+        raise unreadable(str(file), error) from None
+    if not isinstance(draft, dict):
+        raise refuse(str(file), 1, "is not a JSON object; write the draft as one")
+    for key, value in flags.items():
+        if value:
+            draft[key] = draft[key] | value if isinstance(draft.get(key), dict) and isinstance(value, dict) else value
+    return draft
+
+
+def install_skill(folder: Path) -> list[Path]:
+    """A copy that differs may hold someone's edits, so it is kept under another name."""
+    package = Path(authoring.__file__).parent
+    shipped = next(file for home in (package, package.parents[2]) if (file := home / "skills" / SKILL).is_file())
+    file, content = folder / SKILL, shipped.read_bytes()
+    present = file.read_bytes() if file.is_file() else None
+    if present == content:
+        return []
+    copies = (file.with_name(f"{file.name}.{number}.bak") for number in count(1))
+    contents = {next(copy for copy in copies if not copy.exists()): present} if present else {}
+    write_files(contents := contents | {file: content})
+    return list(contents)
+
+
+def _refuse_known(project: Project, name: str) -> None:
+    if not name.strip():
+        raise refuse("ID", None, "is empty; give the tree a name")
+    if name in project.scenarios:
+        raise refuse(project.scenarios[name].path, None, f"is the tree `{name}` already; use another id or folder")
+
+
+def draft_trees(project: Project, results: Sequence[AnyPath], name: str, format: str | None) -> list[Path]:
+    from treeaccept.authoring.draft import TreeDraft
+    from treeaccept.authoring.visits import observe
+
+    found = observe(project.conversations(*results, format=format), project.rules.labels, name)
+    drafts = [TreeDraft(name, observed) for name, observed in found.items() if observed.steps]
+    if not drafts:
+        source = ", ".join(map(str, results or project.config.results))
+        mend = "a tree needs two different nodes, intents or capabilities in one conversation; see `treeaccept turns`"
+        raise refuse(source, None, f"shows no follow-up: {mend}")
+    files = {}
+    for draft in drafts:
+        _refuse_known(project, draft.name)
+        files[project.trees / f"{file_name(draft.name)}.yaml"] = draft.tree_yaml().encode()
+        files[project.families / f"{file_name(draft.name)}.yaml"] = draft.wordings_yaml().encode()
+    return create_files(files)

@@ -1,0 +1,169 @@
+"""A first tree and its wordings, as commented YAML, from what a log shows."""
+
+import textwrap
+from collections import Counter, defaultdict
+from typing import Any
+
+import msgspec
+import networkx as nx
+import yaml
+
+from treeaccept.authoring import guess
+from treeaccept.authoring.guess_wordings import guess_wordings
+from treeaccept.authoring.visits import Observed
+from treeaccept.files import json_line
+from treeaccept.privacy import mask_credentials
+from treeaccept.text.printable import clip, counted, one_line, some_of
+from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, UI_SELECTED, edge_id
+
+RARE = 0.02  # an edge with a smaller share of its node's arrivals is noise
+COMMON = 0.05  # a node with this share of the root's visits is critical
+_HEADER = "# Drafted from a log, which shows what the assistant does and not what it should do. See each REVIEW.\n"
+
+
+class TreeDraft:
+    def __init__(self, name: str, observed: Observed) -> None:
+        self.name, self.observed = name, observed
+        self.root = observed.openings.most_common(1)[0][0]
+        self.graph = self._acyclic()
+        self._add_invariants()
+        self.primary = self._primary_path()
+        self.critical = self._critical()
+        objects: dict[str, set[str]] = defaultdict(set)
+        for _, node, edge in self.graph.edges(data=True):
+            found = edge["invariants"]
+            objects[node] |= {found[key] for key in ("selected_object", "focus_object") if key in found}
+        self.wordings = guess_wordings(observed, objects)
+        self.anchors = self._anchors()
+
+    def _acyclic(self) -> "nx.DiGraph[str]":
+        """The most travelled steps first; one that would close a cycle is left out."""
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from([self.root, *self.observed.visits])
+        for (source, target), steps in sorted(self.observed.steps.items(), key=lambda item: -len(item[1])):
+            arrivals = len(self.observed.visits[target])
+            is_noise = graph.in_degree(target) and (len(steps) < RARE * arrivals or len(steps) == 1 < arrivals / 8)
+            if target != self.root and not is_noise and not nx.has_path(graph, target, source):
+                graph.add_edge(source, target, count=len(steps))
+        unreached = [node for node in graph if node != self.root and not graph.in_degree(node)]
+        graph.add_edges_from(((self.root, node) for node in unreached), count=0)
+        return graph
+
+    def _primary_path(self) -> list[str]:
+        """The commonest step each time, for as long as many users go on."""
+        path, first = [self.root], 0
+        while onward := self.graph[path[-1]]:
+            node = max(onward, key=lambda node: onward[node]["count"])
+            first = first or onward[node]["count"]
+            if onward[node]["count"] < first / 4:
+                break
+            path.append(node)
+        return path
+
+    def _add_invariants(self) -> None:
+        steps = {edge: self.observed.steps.get(edge, []) for edge in self.graph.edges}
+        objects = {slot for found in steps.values() if (slot := guess.picked_slot(found))}
+        given = {slot for visits in self.observed.visits.values() for visit in visits for slot in visit.given}
+        for edge, found in steps.items():
+            invariants, notes = guess.invariants(found, objects, given) if found else ({}, [])
+            self.graph.edges[edge].update(invariants=invariants, notes=notes)
+
+    def _critical(self) -> set[str]:
+        """A critical node's edges need invariants, so those that carry nothing are dropped."""
+        critical, enough = set(), COMMON * len(self.observed.visits[self.root])
+        on_path = set(zip(self.primary, self.primary[1:], strict=False))
+        for node in list(self.graph):
+            edges = list(self.graph.in_edges(node))
+            bare = [edge for edge in edges if not self.graph.edges[edge]["invariants"]]
+            is_common = node in self.primary or len(self.observed.visits[node]) >= enough
+            if is_common and len(bare) < len(edges) and on_path.isdisjoint(bare):
+                critical.add(node)
+                self.graph.remove_edges_from(bare)
+        if not critical:
+            critical.add(self.primary[1])
+            for *_, edge in self.graph.in_edges(self.primary[1], data=True):
+                edge.update(invariants={"route_family": True}, notes=["no slot survived; say what must"])
+        return critical
+
+    def tree_yaml(self) -> str:
+        visits = [visit for found in self.observed.visits.values() for visit in found]
+        lines = [_line("id", self.name), _line("primary_path", self.primary, note="the steps that users took most")]
+        if self.anchors:
+            lines.append(_line("anchors", self.anchors, note="the commonest values"))
+        if not any(visit.evidence for visit in visits):
+            lines.append(_line("evidence", False, note="the log records none"))
+        seen = {family for families in self.wordings.values() for family in families}
+        if skipped := [family for family in (UI_SELECTED, PRONOUN) if family not in seen]:
+            lines.append(_line("skip_families", skipped, note="not in the log; remove what your users do say"))
+        order = list(dict.fromkeys([*self.primary, *nx.topological_sort(self.graph)]))
+        lines += ["", "nodes:", *(line for node in order for line in self._node_lines(node)), "", "edges:"]
+        for source, target in self.graph.in_edges(order):
+            edge = self.graph.edges[source, target]
+            note = "; ".join([f"taken {counted(edge['count'], 'time')}", *filter(None, [some_of(edge["notes"], 3)])])
+            lines += [f"  # REVIEW: {one_line(note)}", "  - " + _line("from", source), _line("to", target, 4)]
+            lines += ["    invariants:"] * bool(edge["invariants"])
+            lines += [_line(key, value, 6) for key, value in edge["invariants"].items()]
+        return _HEADER + "\n".join(lines) + "\n"
+
+    def _node_lines(self, node: str) -> list[str]:
+        visits = self.observed.visits[node]
+        role = "root" if node == self.root else "critical_child" if node in self.critical else "supporting"
+        slots = [slot for slot in visits[0].held if PLACEHOLDER.fullmatch(f"{{{slot}}}")]
+        picked = (edge["invariants"].get("selected_object") for edge in self.graph[node].values())
+        checks = guess.node_checks(visits, slots, {slot: self.anchors[slot] for slot in picked if slot in self.anchors})
+        meaning = " ".join(node.replace("_", " ").split()).capitalize() or node
+        lines = [
+            f"  {_flow(node)}:",
+            _line("role", role, 4, f"seen {counted(len(visits), 'time')}"),
+            _line("meaning", clip(meaning, 100), 4, "say it in your words"),
+            *(_line(key, value, 4) for key, value in checks.items()),
+        ]
+        if not checks.keys() & {"direct_answer", "must_say"}:
+            lines.append("    # REVIEW: add `direct_answer` or `must_say`, so that usefulness can be judged")
+        return lines
+
+    def _anchors(self) -> dict[str, Any]:
+        texts = (text for families in self.wordings.values() for texts in families.values() for text in texts)
+        values: dict[str, Counter[str]] = {slot: Counter() for text in texts for slot in PLACEHOLDER.findall(text)}
+        for visit in (visit for visits in self.observed.visits.values() for visit in visits):
+            for slot in visit.given.keys() & values.keys():
+                values[slot][json_line(visit.given[slot])] += visit.given[slot] is not None
+        return {slot: msgspec.json.decode(counts.most_common(1)[0][0]) for slot, counts in sorted(values.items())}
+
+    def wordings_yaml(self) -> str:
+        lines = [
+            "# REVIEW: what users said. Where the log has no tags, the families are guesses.",
+            _line("scenario", self.name),
+        ]
+        placed: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for node, families in self.wordings.items():
+            parents = self.graph.pred[node].items()
+            focused = [source for source, edge in parents if "focus_object" in edge["invariants"]]
+            for family, texts in families.items():
+                placed[edge_id(focused[0], node) if family == PRONOUN and len(focused) == 1 else node][family] = texts
+        lines.append("wordings:" if placed else "wordings: {}")
+        for target, families in placed.items():
+            lines.append(f"  {_flow(target)}:")
+            for family, texts in families.items():
+                lines += [f"    {_flow(family)}:", *(f"      - {_flow(mask_credentials(text))}" for text in texts)]
+        return _HEADER + "\n".join(lines) + "\n"
+
+
+def _flow(value: Any) -> str:
+    """One YAML value on one line."""
+    style = '"' if not str(value).isprintable() or "\\n" in repr(value) else None
+    text = yaml.safe_dump(
+        [value], default_flow_style=True, default_style=style, allow_unicode=True, width=10**9, sort_keys=False
+    )
+    return text.strip()[1:-1]
+
+
+def _line(key: str, value: Any, indent: int = 0, note: str | None = None) -> str:
+    """Long lists are wrapped."""
+    line = f"{' ' * indent}{key}: {_flow(mask_credentials(value))}"
+    if len(line) > 110 and isinstance(value, list | dict):
+        block = yaml.safe_dump(
+            mask_credentials(value), allow_unicode=True, sort_keys=False, default_flow_style=True, width=100
+        )
+        line = f"{' ' * indent}{key}: " + textwrap.indent(block, " " * (indent + 2)).strip()
+    return line + (f"  # REVIEW: {note}" if note else "")

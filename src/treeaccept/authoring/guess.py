@@ -1,0 +1,90 @@
+"""The checks that a log's own turns pass."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from treeaccept.authoring.visits import Visit
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.text import lead, mentions, same
+
+Steps = list[tuple[Visit, Visit]]
+USUAL = 0.2  # a value seen in fewer of a node's turns than this is taken for a fault
+KEPT = 0.5  # a slot that survives at least this share of the steps is taken to be meant to
+
+
+def node_checks(visits: list[Visit], slots: Iterable[str], offered: dict[str, Any]) -> dict[str, Any]:
+    """`offered` are the anchors that users pick from this node's answer."""
+    visits = [visit for visit in visits if not visit.turn.error] or visits
+    node, by_tool = visits[0].node, visits[0].is_by_tool
+    ran = Counter(name for visit in visits for name in visit.ran)
+    labels = [label for label in visits[0].turn.fields or () if all(_is_backed(visit, label) for visit in visits)]
+    checks = {
+        "intent": _usual([visit.turn.intent for visit in visits]),
+        "capability": [node] if by_tool else [name for name, count in ran.items() if count >= 0.9 * len(visits)][-1:],
+        "answer_shape": _usual([visit.turn.answer_shape for visit in visits]),
+        "fields": labels,
+        "direct_answer": [f"{{{label}}}" for label in labels if all(_leads_with(visit, label) for visit in visits)][:1],
+        "must_say": [
+            f"{{{slot}}}" for slot in dict.fromkeys((*slots, *offered)) if all(_says(v, slot, offered) for v in visits)
+        ],
+    }
+    single = ("intent", "capability", "answer_shape", "direct_answer")
+    return {key: found[0] if key in single and len(found) == 1 else found for key, found in checks.items() if found}
+
+
+def _usual(values: list[str | None]) -> list[str]:
+    counts = Counter(value for value in values if value and value.strip())
+    return [value for value, count in counts.most_common() if count >= USUAL * len(values)]
+
+
+def _is_backed(visit: Visit, label: str) -> bool:
+    value = (visit.turn.fields or {}).get(label)
+    return any(key == label and same(value, found) for key, found in labelled_values(visit.evidence))
+
+
+def _leads_with(visit: Visit, label: str) -> bool:
+    return mentions(lead(visit.turn.answer or ""), (visit.turn.fields or {}).get(label))
+
+
+def _says(visit: Visit, slot: str, offered: dict[str, Any]) -> bool:
+    return mentions(visit.turn.answer or "", offered.get(slot, visit.held.get(slot)))
+
+
+def picked_slot(steps: Steps) -> str | None:
+    """A slot that users fill, on this step, with something that the answer before showed."""
+    for slot in dict.fromkeys(slot for _, after in steps for slot in after.given):
+        shown = (
+            before.turn is not after.turn and mentions(before.turn.answer or "", after.held.get(slot))
+            for before, after in steps
+            if slot not in before.held
+        )
+        if sum(shown) >= 0.8 * len(steps):
+            return slot
+    return None
+
+
+def invariants(steps: Steps, objects: set[str], ever_given: set[str]) -> tuple[dict[str, Any], list[str]]:
+    """With a note on each slot that did not always survive."""
+    tested, kept = Counter[str](), Counter[str]()
+    for before, after in steps:
+        for slot, value in before.held.items():
+            if slot not in after.given or same(value, after.given[slot]):
+                tested[slot] += 1
+                kept[slot] += same(value, after.held.get(slot))
+    carried = sorted(slot for slot in tested if kept[slot] >= KEPT * tested[slot])
+    always = [slot for slot in carried if all(slot in before.held for before, _ in steps)]
+    focus = next((slot for slot in always if slot in objects), None)
+    reused = not any(set(before.ran) & set(after.ran) for before, after in steps)
+    resolved = (slot for slot in always if slot not in ever_given and isinstance(steps[0][0].held[slot], dict))
+    bundle = next(resolved, None) if reused else None
+    found = {
+        "selected_object": picked_slot(steps),
+        "focus_object": focus,
+        "scope": [slot for slot in always if slot not in (focus, bundle)],
+        "scope_if_set": [slot for slot in carried if slot not in always],
+        "bundle": bundle,
+        "route_family": all(same(before.turn.route_family, after.turn.route_family) for before, after in steps),
+    }
+    notes = [f"{slot} survived {kept[slot]} of {tested[slot]}" for slot in carried if kept[slot] < tested[slot]]
+    return {key: value for key, value in found.items() if value}, notes

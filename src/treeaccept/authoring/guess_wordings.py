@@ -1,0 +1,89 @@
+"""A log's questions as wordings, with placeholders where users gave values."""
+
+import re
+from collections import Counter, defaultdict
+
+from treeaccept.authoring.visits import Observed, Visit
+from treeaccept.binding.wordings import Matcher, phrase
+from treeaccept.judge.confirming import says_yes
+from treeaccept.judge.given import POINTERS
+from treeaccept.judge.texts import name_of
+from treeaccept.privacy import mask_credentials
+from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, Wording, family_name, family_order
+
+FREE_TALK = 50  # texts that were said only once
+PER_FAMILY = 5
+MAX_LENGTH = 200
+Said = tuple[str, str | None]  # a text, and its family if the turn was tagged
+
+
+def guess_wordings(observed: Observed, objects: dict[str, set[str]]) -> dict[str, dict[str, list[str]]]:
+    """By node and family. `objects` are the slots that each node's edges carry as objects."""
+    uses: dict[str, Counter[Said]] = defaultdict(Counter)
+    secrets = _secrets(observed)
+    for node, visits in observed.visits.items():
+        for visit in visits:
+            if (text := _template(visit)) and not any(secret in text for secret in secrets):
+                uses[node][text, visit.turn.family and family_name(visit.turn.family)] += 1
+    times = [count for found in uses.values() for count in found.values()]
+    is_free_talk = times.count(1) > FREE_TALK
+    if is_free_talk:  # a script's texts are all kept, since turns are found by them; here, those that recur
+        uses = {node: Counter({key: n for key, n in found.items() if n > 1}) for node, found in uses.items()}
+    misleading = _misleading(observed, [(node, text) for node, found in uses.items() for text, _ in found])
+    wordings = {}
+    for node, found in uses.items():
+        kept = {key: count for key, count in found.items() if (node, key[0]) not in misleading}
+        wordings[node] = _by_family(kept, objects[node], PER_FAMILY if is_free_talk else None)
+    return wordings
+
+
+def _by_family(uses: dict[Said, int], objects: set[str], limit: int | None) -> dict[str, list[str]]:
+    """The commonest first. Without tags, that one is taken to be canonical."""
+    families: dict[str, list[str]] = defaultdict(list)
+    seen: set[str] = set()
+    for text, family in sorted(uses, key=lambda key: (-uses[key], key[1] is None and _points_back(key[0]))):
+        if phrase(text) not in seen:
+            seen.add(phrase(text))
+            is_pronoun = objects and _points_back(text) and objects.isdisjoint(PLACEHOLDER.findall(text))
+            guessed = PRONOUN if is_pronoun else COLLOQUIAL if CANONICAL in families else CANONICAL
+            families[family or guessed].append(text)
+    return {family: families[family][:limit] for family in sorted(families, key=family_order)}
+
+
+def _secrets(observed: Observed) -> set[str]:
+    """The values of slots that are named as secrets. In a sentence, nothing else gives them away."""
+    visits = (visit for found in observed.visits.values() for visit in found)
+    values = {(slot, str(value)) for visit in visits for slot, value in (visit.held | visit.given).items() if value}
+    secret_slots = {slot for slot in {slot for slot, _ in values} if mask_credentials({slot: "x"}) != {slot: "x"}}
+    return {value for slot, value in values if slot in secret_slots}
+
+
+def _points_back(text: str) -> bool:
+    return not POINTERS.isdisjoint(re.findall(r"\w+", phrase(text)))
+
+
+def _template(visit: Visit) -> str | None:
+    text = " ".join((visit.turn.user or "").split())
+    if len(text) > MAX_LENGTH or PLACEHOLDER.search(text) or says_yes(text):
+        return None
+    places = {str(name_of(value)).lower(): f"{{{slot}}}" for slot, value in visit.given.items() if value is not None}
+    values = [
+        value for value, place in places.items() if value and value in text.lower() and PLACEHOLDER.fullmatch(place)
+    ]
+    if values:
+        any_value = "|".join(map(re.escape, sorted(values, key=len, reverse=True)))
+        text = re.sub(rf"(?i)(?<!\w)(?:{any_value})(?!\w)", lambda found: places.get(found[0].lower(), found[0]), text)
+    return text if len(phrase(PLACEHOLDER.sub("", text))) > 3 else None
+
+
+def _misleading(observed: Observed, texts: list[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Those that would claim a turn of another node."""
+    matcher = Matcher(Wording("", None, node, "", text, "", 0) for node, text in dict.fromkeys(texts))
+    return {
+        (match.wording.node, match.wording.text)
+        for node, visits in observed.visits.items()
+        for visit in visits
+        for matches in [matcher.matches(visit.turn.user or "")]
+        for match in matches
+        if match.wording.node != node and match.literal == matches[0].literal
+    }

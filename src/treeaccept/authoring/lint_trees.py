@@ -1,0 +1,81 @@
+"""What will stop a valid tree from being accepted, found before any dialogue has run."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from treeaccept.binding.wordings import Matcher
+from treeaccept.errors import Problem
+from treeaccept.judge.texts import filled
+from treeaccept.text import mentions
+from treeaccept.tree.families import required_families
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
+
+
+def lint_scenario(scenario: Scenario) -> Iterator[Problem]:
+    yield from _unworded(scenario)
+    yield from _unjudgeable(scenario)
+    matcher = Matcher(scenario.wordings)
+    for wording in scenario.wordings:
+        faults = (
+            *_unanchored(wording, scenario),
+            *_names_object(wording, scenario),
+            *_clash(wording, scenario, matcher),
+        )
+        yield from (Problem(wording.path, wording.line, fault) for fault in faults)
+
+
+def _unworded(scenario: Scenario) -> Iterator[Problem]:
+    worded: dict[str, set[str]] = defaultdict(set)
+    for wording in scenario.wordings:
+        worded[wording.target].add(wording.family)
+    required = required_families(scenario)
+    for target in (scenario.root, *scenario.edges):
+        node = scenario.node_of(target)
+        for family in sorted(required[target] - worded[target] - worded[node], key=family_order):
+            message = f"`{target}` has no `{family}` wording; add one under `{node}` in paraphrase_families"
+            yield Problem(scenario.path, scenario.lines[target], message)
+
+
+def _unjudgeable(scenario: Scenario) -> Iterator[Problem]:
+    fillable = {slot for edge in scenario.tree.edges for slot in edge.invariants.carried} | scenario.slots
+    for name, node in scenario.tree.nodes.items():
+        if node.role != "supporting" and not (node.direct_answer or node.must_say):
+            message = f"the usefulness of `{name}` cannot be judged without a review; add `direct_answer` or `must_say`"
+            yield Problem(scenario.path, scenario.lines[name], message)
+        for value in node.fields.values() if isinstance(node.fields, dict) else ():
+            for slot in set(PLACEHOLDER.findall(str(value))) - fillable:
+                message = f"the placeholder {{{slot}}} in `fields` has no anchor; add `{slot}` to `anchors`"
+                yield Problem(scenario.path, scenario.lines[name], message)
+
+
+def _unanchored(wording: Wording, scenario: Scenario) -> Iterator[str]:
+    for slot in dict.fromkeys(PLACEHOLDER.findall(wording.text)):
+        if slot not in scenario.tree.anchors:
+            yield f"the placeholder {{{slot}}} has no anchor; add `{slot}` to `anchors` in {scenario.path}"
+
+
+def _names_object(wording: Wording, scenario: Scenario) -> Iterator[str]:
+    edges = [edge for edge in scenario.incoming[wording.node] if wording.source in (None, edge.source)]
+    for slot in dict.fromkeys(slot for edge in edges for slot in edge.invariants.objects):
+        named = f"{{{slot}}}" in wording.text
+        if wording.family == PRONOUN and (named or mentions(wording.text, scenario.tree.anchors.get(slot))):
+            yield f'the pronoun wording names the {slot}; say "it" instead, so that the assistant has to remember'
+
+
+def _clash(wording: Wording, scenario: Scenario, matcher: Matcher) -> Iterator[str]:
+    """Of two wordings that fit a text equally well, the later one is told."""
+    matches = matcher.matches(filled(wording.text, scenario.tree.anchors))
+    own = next((match.literal for match in matches if match.wording is wording), 0)
+    for other, literal, _ in matches:
+        on_other_edges = None not in (other.source, wording.source) and other.source != wording.source
+        if literal < own or on_other_edges or (literal == own and other[-2:] > wording[-2:]):
+            continue
+        place = f"{other.path}:{other.line}"
+        if other.node != wording.node:
+            yield f"this wording fits two nodes: also `{other.node}` at {place}; reword one"
+        elif other.family != wording.family:
+            yield f"this `{wording.family}` wording is also the `{other.family}` one at {place}; reword one"
+        else:
+            continue
+        return

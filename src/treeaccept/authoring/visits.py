@@ -1,0 +1,102 @@
+"""What a log shows of its nodes and of the steps between them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+
+from treeaccept.dialogue.labels import Labels
+from treeaccept.judge import calls
+from treeaccept.judge.memory import Memory
+from treeaccept.logs.turn import Conversation, Slots, Turn
+from treeaccept.privacy import mask_credentials
+from treeaccept.text import mentions
+from treeaccept.text.printable import clip
+
+MAX_CONVERSATIONS = 5000
+MAX_ID = 400
+
+
+@dataclass
+class Visit:
+    """A turn at a node. A turn that is known only by its tools may visit several."""
+
+    node: str
+    turn: Turn
+    held: Slots
+    given: Slots
+    ran: list[str]
+    evidence: object
+    is_by_tool: bool
+
+
+@dataclass
+class Observed:
+    visits: dict[str, list[Visit]] = field(default_factory=lambda: defaultdict(list))
+    steps: dict[tuple[str, str], list[tuple[Visit, Visit]]] = field(default_factory=lambda: defaultdict(list))
+    openings: Counter[str] = field(default_factory=Counter)
+
+
+def observe(conversations: Iterable[Conversation], labels: Labels, default_id: str) -> dict[str, Observed]:
+    """By scenario."""
+    played: dict[str, list[list[Visit]]] = defaultdict(list)
+    for conversation in islice(conversations, MAX_CONVERSATIONS):
+        name = next((str(turn.scenario) for turn in conversation.turns if turn.scenario), default_id)
+        played[name].append(_visits(conversation, labels))
+    return {name: _tallied(_without_helpers(walks)) for name, walks in played.items()}
+
+
+def _visits(conversation: Conversation, labels: Labels) -> list[Visit]:
+    memory, visits, said = Memory(labels), list[Visit](), list[str]()
+    is_tagged = any(turn.node is not None for turn in conversation.turns)
+    for turn in conversation.turns:
+        recorded = turn.given
+        step = memory.add(turn, None, None, ())
+        ran, held, before = list(dict.fromkeys(step.ran or ())), step.held or {}, len(visits)
+        said.append(turn.user or "")
+        tag = turn.node if is_tagged else turn.intent
+        name = "" if tag is None else str(tag).strip()
+        for node in [name] if name else [] if is_tagged else filter(str.strip, ran):
+            if not name and step.state_from_calls:
+                held = calls.state_of(turn.tool_calls, (node,), labels)
+            spoken = {slot: value for slot, value in held.items() if any(mentions(text, value) for text in said)}
+            given = spoken if recorded is None else turn.given or {}
+            visits.append(Visit(_node_id(node), turn, _named(held), _named(given), ran, step.evidence, not name))
+        if len(visits) > before:
+            said = []
+    return visits
+
+
+def _node_id(name: str) -> str:
+    """`->` joins the nodes of an edge's id, and YAML has no long keys."""
+    return clip(re.sub("->+", "-", mask_credentials(name.strip())), MAX_ID)
+
+
+def _named(slots: Slots) -> Slots:
+    return {slot: value for slot, value in slots.items() if slot.strip()}
+
+
+def _without_helpers(walks: list[list[Visit]]) -> list[list[Visit]]:
+    """A tool that shares no slot with another, such as a calculator, is no step of the user's."""
+    by_tool = [visit for walk in walks for visit in walk if visit.is_by_tool]
+    users: dict[str, set[str]] = defaultdict(set)
+    for visit in by_tool:
+        for slot in visit.held:
+            users[slot].add(visit.node)
+    linked = {node for nodes in users.values() if len(nodes) > 1 for node in nodes}
+    opening = {walk[0].node for walk in walks[:1] if walk}
+    helpers = {visit.node for visit in by_tool} - linked - opening if linked else set()
+    return [[visit for visit in walk if visit.node not in helpers] for walk in walks]
+
+
+def _tallied(walks: list[list[Visit]]) -> Observed:
+    observed = Observed()
+    for walk in filter(None, walks):
+        observed.openings[walk[0].node] += 1
+        for visit in walk:
+            observed.visits[visit.node].append(visit)
+        for before, after in pairwise(walk):
+            if before.node != after.node:
+                observed.steps[before.node, after.node].append((before, after))
+    return observed

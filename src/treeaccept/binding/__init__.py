@@ -1,0 +1,1 @@
+"""Observations to nodes, edges and families, and what each turn should hold."""

@@ -1,0 +1,1 @@
+"""Turns to observations: what each shows, with no tree."""

@@ -1,0 +1,65 @@
+"""The names under which records keep a slot."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from treeaccept.logs.turn import Slots
+from treeaccept.text import spelling
+
+
+class Labels:
+    def __init__(self, slots: Collection[str], aliases: Mapping[str, Iterable[str]]) -> None:
+        own = {spelling(slot): slot for slot in sorted(slots)}
+        self._slots: dict[str, str] = {}
+        for names in ((slot, *others) for slot, others in aliases.items()):
+            used = next((own[spelling(name)] for name in names if spelling(name) in own), names[0])
+            self._slots |= dict.fromkeys(map(spelling, names), used)  # a tree may go by any of them
+        self._own = {*slots, *self._slots.values()}
+        self._slots |= own
+
+    def slot(self, label: str) -> str:
+        return label if label in self._own else self._slots.get(spelling(label), label)
+
+    def alike(self, label: str, other: str) -> bool:
+        return label == other or spelling(self.slot(label)) == spelling(self.slot(other))
+
+    def renamed(self, values: Slots) -> Slots:
+        """Under the tree's names. Of two names for one slot, the tree's own wins if it has a value."""
+        if self._own.issuperset(values):
+            return values
+        renamed: Slots = {}
+        for label in sorted(values, key=lambda label: (label not in self._own, label)):
+            slot = self.slot(label)
+            if renamed.get(slot) in (None, ""):
+                renamed[slot] = values[label]
+        return renamed
+
+    def get(self, record: Any, label: str) -> Any:
+        """The record's value under this label or another name for it; a dotted label looks inside objects."""
+        if not isinstance(record, dict):
+            return None
+        if label in record:
+            return record[label]
+        for key in sorted(record):
+            if self.alike(key, label):
+                return record[key]
+        outer, _, inner = label.partition(".")
+        return self.get(self.get(record, outer), inner) if inner else None
+
+
+def labelled_values(record: Any, label: str = "") -> Iterator[tuple[str, Any]]:
+    """Every value at any depth, with the nearest label above it."""
+    yield label, record
+    if isinstance(record, dict):
+        for key, value in record.items():
+            yield from labelled_values(value, key)
+    elif isinstance(record, list):
+        for value in record:
+            yield from labelled_values(value, label)
+
+
+def held_of(values: Slots) -> Slots:
+    """Without the slots that are null or `""`."""
+    if all(values.values()):
+        return values
+    return {slot: value for slot, value in values.items() if value is not None and value != ""}

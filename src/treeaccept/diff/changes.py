@@ -1,0 +1,65 @@
+"""How one matrix differs from another."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from treeaccept.tree.authored import FORMAT
+from treeaccept.verdict.matrix import Verdict
+
+
+class ScenarioChange(Struct):
+    """A side that lacks the scenario has null."""
+
+    id: str
+    base_verdict: Verdict | None
+    head_verdict: Verdict | None
+    base_score: int | None
+    head_score: int | None
+
+
+class RowChange(Struct):
+    id: str
+    family: str
+    base_status: str | None
+    head_status: str
+
+
+class Cause(Struct):
+    """The rows that changed because of one node or edge."""
+
+    scenario: str
+    target: str
+    base_defect_class: str | None
+    head_defect_class: str | None
+    details: list[str]
+    rows: list[RowChange]
+    gating: bool
+
+
+class TreeChange(Struct):
+    """A change in what is asked."""
+
+    scenario: str
+    target: str | None
+    message: str
+    gating: bool
+
+
+class Diff(Struct, kw_only=True):
+    """What got worse, what got better, and what is no longer asked."""
+
+    format: int = FORMAT
+    outcome: Literal["worse", "weakened", "not_worse"]
+    base_verdict: Verdict | None
+    head_verdict: Verdict
+    scenarios: list[ScenarioChange]
+    regressions: list[Cause]
+    weakened: list[TreeChange]
+    fixes: list[Cause]
+    changed_classes: list[Cause]
+    changed_expectations: list[TreeChange]
+    added: list[Cause]
+
+    def passes(self, allow_weakening: bool = False) -> bool:
+        return self.outcome == "not_worse" or (self.outcome == "weakened" and allow_weakening)

@@ -1,0 +1,93 @@
+"""A diff for the terminal, and as a pull request's comment."""
+
+from collections.abc import Iterator
+
+from click import style
+
+from treeaccept.diff.changes import Cause, Diff, ScenarioChange, TreeChange
+from treeaccept.reports.markup import escape_item
+from treeaccept.reports.words import spoken
+from treeaccept.text.printable import clip, counted, one_line, some_of
+
+COMMENT_LIMIT = 65_536
+MARKER = "<!-- treeaccept diff -->"
+_HEADLINES = {"worse": "Worse", "weakened": "Acceptance was weakened", "not_worse": "Nothing got worse"}
+
+
+def _headline(diff: Diff, allowed: bool) -> str:
+    was = "the base has no matrix" if diff.base_verdict is None else f"was {spoken(diff.base_verdict)}"
+    permit = ", which is allowed" if allowed and diff.outcome == "weakened" else ""
+    verdict = spoken(diff.head_verdict)
+    now = f"still {verdict}" if diff.base_verdict == diff.head_verdict else f"{verdict} ({was})"
+    return f"{_HEADLINES[diff.outcome]}{permit}: {now}"
+
+
+def _sections(diff: Diff) -> Iterator[tuple[str, list[str]]]:
+    """The most important first, so that a comment loses the least when it is cut."""
+    sections = {
+        "Weakened acceptance": map(_tree_line, diff.weakened),
+        "Regressions": (_cause_line(cause, cause.head_defect_class) for cause in diff.regressions),
+        "Scores": filter(None, map(_score_line, diff.scenarios)),
+        "Changed expectations, to review": map(_tree_line, diff.changed_expectations),
+        "Changed defect classes": (
+            _cause_line(cause, f"{cause.base_defect_class} → {cause.head_defect_class}")
+            for cause in diff.changed_classes
+        ),
+        "Fixes": (_cause_line(cause, cause.base_defect_class, "was: ") for cause in diff.fixes),
+        "Added rows": map(_added_line, diff.added),
+    }
+    for title, found in sections.items():
+        if lines := [clip(one_line(line), 600) for line in found]:
+            yield title, lines
+
+
+def _advisory(gating: bool) -> str:
+    return "" if gating else " (does not gate)"
+
+
+def _tree_line(change: TreeChange) -> str:
+    return ": ".join(filter(None, (change.scenario, change.target, change.message))) + _advisory(change.gating)
+
+
+def _cause_line(cause: Cause, defect_class: str | None, prefix: str = "") -> str:
+    own = [row for row in cause.rows if row.id == cause.rows[0].id]
+    families = ", ".join(row.family for row in own)
+    place = cause.target if own[0].id == cause.target else f"{own[0].id}, because of {cause.target}"
+    others = f"and {counted(len(cause.rows) - len(own), 'row')} after it" if len(cause.rows) > len(own) else None
+    facts = ", ".join(filter(None, (f"{own[0].base_status} → {own[0].head_status}", defect_class, others)))
+    details = prefix + some_of(cause.details, 4, "; ")
+    return f"{cause.scenario}: {place} ({families}): {details} — {facts}{_advisory(cause.gating)}"
+
+
+def _added_line(cause: Cause) -> str:
+    return f"{cause.scenario}: {cause.target} ({', '.join(f'{row.family}: {row.head_status}' for row in cause.rows)})"
+
+
+def _score_line(change: ScenarioChange) -> str | None:
+    sides = (change.base_verdict, change.base_score), (change.head_verdict, change.head_score)
+    old, new = (f"{spoken(verdict)}, {score}" if verdict else "absent" for verdict, score in sides)
+    return None if old == new else f"{change.id}: {old} → {new}"
+
+
+def diff_text(diff: Diff, allow_weakening: bool = False) -> str:
+    colour = "green" if diff.passes(allow_weakening) else "red"
+    blocks = [style(_headline(diff, allow_weakening), fg=colour, bold=True)]
+    blocks += ["\n  - ".join([style(title, bold=True), *lines]) for title, lines in _sections(diff)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def diff_markdown(diff: Diff, allow_weakening: bool = False) -> str:
+    parts = [f"## {'✅' if diff.passes(allow_weakening) else '❌'} {_headline(diff, allow_weakening)}\n\n{MARKER}\n"]
+    sections = list(_sections(diff))
+    room = COMMENT_LIMIT - 500 - 200 * len(sections)  # bytes, with what the headings and notes need set aside
+    for place, (title, lines) in enumerate(sections, 1):
+        parts.append(f"\n### {title} ({len(lines):,})\n\n")
+        kept_for_others = 2000 * (len(sections) - place)
+        for shown, line in enumerate(lines):
+            item = f"- {escape_item(line)}\n"
+            if room - len(item.encode()) < kept_for_others:
+                parts.append(f"- *{len(lines) - shown:,} more left out; `treeaccept diff` prints them all*\n")
+                break
+            parts.append(item)
+            room -= len(item.encode())
+    return "".join(parts)

@@ -1,0 +1,129 @@
+"""A scenario's conversations: every required row and every wording, in as few as can be."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from hashlib import sha256
+
+import msgspec
+
+from treeaccept.judge.texts import filled
+from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
+from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
+from treeaccept.tree.families import required_families
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, Wording, edge_id, family_order
+
+Way = tuple[str | None, str]  # the parent, if any, and the node
+
+
+def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
+    ranked, unplanned = [], []
+    for scenario in scenarios:
+        conversations = _Planner(scenario).conversations()
+        primary = list(scenario.tree.primary_path)
+        ranked += [([turn.node for turn in c.turns[: len(primary)]] != primary, c) for c in conversations]
+        covered = {
+            (target, turn.family) for c in conversations for turn in c.turns for target in (turn.node, turn.edge)
+        }
+        required = required_families(scenario)
+        unplanned += [
+            f"{scenario.id}: {target} ({family})"
+            for target in scenario.targets
+            for family in sorted(required[target], key=family_order)
+            if (target, family) not in covered
+        ]
+    return Plan(conversations=[c for _, c in sorted(ranked, key=lambda pair: pair[0])], unplanned=unplanned)
+
+
+class _Planner:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.required = scenario, required_families(scenario)
+        self.written: dict[str, dict[str, list[Wording]]] = defaultdict(lambda: defaultdict(list))
+        for wording in scenario.wordings:
+            playable = scenario.tree.anchors.keys() >= set(PLACEHOLDER.findall(wording.text))
+            if playable and wording.family in self.required[wording.target]:
+                self.written[wording.target][wording.family].append(wording)
+        self.fitting: dict[Way, dict[str, list[Wording]]] = {}  # for each way that can be reached, by family
+        self.due: dict[Way, list[Wording]] = defaultdict(list)
+        self.shared: dict[Pool, list[Wording]] = defaultdict(list)  # due on any one of several edges
+
+    def conversations(self) -> list[PlannedConversation]:
+        root = self.scenario.root
+        self._gather()
+        if (None, root) not in self.fitting:
+            return []
+        edges = (self.scenario.edges[target] for target in self.scenario.targets if target in self.scenario.edges)
+        order: list[Pair] = [(edge.source, edge.target) for edge in edges if (edge.source, edge.target) in self.fitting]
+        pools = {pool: len(wordings) for pool, wordings in self.shared.items()}
+        count, taken, shares = least_flow(root, len(self.due[None, root]), {e: len(self.due[e]) for e in order}, pools)
+        for pool, wordings in self.shared.items():
+            for parent, wording in zip(shares[pool].elements(), wordings, strict=False):
+                self.due[parent, pool[0]].append(wording)
+        for wordings in self.due.values():
+            wordings.sort(key=lambda wording: family_order(wording.family))
+        left = Counter[Way]([(None, root)] * count + list(taken.elements()))
+        played = (self._conversation(path, left) for path in paths_of(root, count, taken, order))
+        return list({conversation.id: conversation for conversation in played}.values())
+
+    def _gather(self) -> None:
+        reached: set[str] = set()
+        for node in self.scenario.parents_first:
+            edges = self.scenario.incoming[node]
+            parents: list[str | None] = [edge.source for edge in edges if edge.source in reached] if edges else [None]
+            unused = {family: list(wordings) for family, wordings in self.written[node].items()}
+            for parent in parents:
+                self._gather_way((parent, node), unused)
+            for family, wordings in unused.items():
+                able = [parent for parent in parents if family in self.fitting.get((parent, node), ())]
+                if len(able) == 1:
+                    self.due[able[0], node] += wordings
+                elif able and wordings:
+                    self.shared[node, tuple(map(str, able))] += wordings
+            reached.update(node for parent in parents if (parent, node) in self.fitting)
+
+    def _gather_way(self, way: Way, unused: dict[str, list[Wording]]) -> None:
+        """Each family that the edge needs is due: in all its own wordings, else in one of the node's."""
+        parent, node = way
+        target = edge_id(parent, node) if parent else node
+        own = self.written[target] if parent else {}
+        fitting = {family: list(wordings) for family, wordings in own.items()}
+        for family, wordings in self.written[node].items():
+            if family in self.required[target] or self._is_optional(family, node, target):
+                fitting.setdefault(family, []).extend(wordings)
+        for family in sorted(self.required[target] & fitting.keys(), key=family_order):
+            self.due[way] += own.get(family) or [unused[family].pop(0) if unused[family] else fitting[family][0]]
+        if fitting:
+            self.fitting[way] = fitting
+
+    def _is_optional(self, family: str, node: str, edge: str) -> bool:
+        """A family that only the node needs may be asked on any edge that does not skip it."""
+        needed_on_edge = any(family in self.required[other.id] for other in self.scenario.incoming[node])
+        return not needed_on_edge and family not in self.scenario.edges[edge].skip_families
+
+    def _conversation(self, path: list[str], left: Counter[Way]) -> PlannedConversation:
+        """Worded from its end, so that the way to a follow-up is in that one's family where it can be."""
+        turns, family = [], None
+        for way in reversed(list(zip([None, *path], path, strict=False))):
+            due, fitting = self.due[way], self.fitting[way]
+            left[way] -= 1
+            wording = next((wording for wording in due if wording.family == family), None)
+            if wording or (due and (family is None or len(due) > left[way])):
+                due.remove(wording := wording or due[0])
+            else:
+                wording = (fitting.get(family or CANONICAL) or fitting.get(CANONICAL) or next(iter(fitting.values())))[
+                    0
+                ]
+            turns.append(self._turn(way, wording))
+            family = wording.family
+        turns.reverse()
+        digest = sha256(msgspec.json.encode(turns)).hexdigest()[:10]
+        return PlannedConversation(f"{self.scenario.id}-{digest}", self.scenario.id, turns)
+
+    def _turn(self, way: Way, wording: Wording) -> PlannedTurn:
+        parent, node = way
+        edge, slots = edge_id(parent, node) if parent else None, PLACEHOLDER.findall(wording.text)
+        if edge and wording.family == UI_SELECTED:  # a click picks the object, whatever the text says
+            slots += self.scenario.edges[edge].invariants.objects
+        anchors = self.scenario.tree.anchors
+        given = {slot: anchors[slot] for slot in slots if slot in anchors}
+        return PlannedTurn(node, edge, wording.family, filled(wording.text, anchors), given)

@@ -1,0 +1,57 @@
+"""Choosing what to play."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from treeaccept.errors import refuse, suggest
+from treeaccept.live.plan import Plan
+from treeaccept.live.planner import plan_scenarios
+from treeaccept.project import Project
+from treeaccept.reports import MATRIX_JSON
+from treeaccept.verdict.matrix import Matrix
+from treeaccept.verdict.stored import decode_stored, read_stored, stored_routing
+
+
+def whole_plan(project: Project, scenarios: Collection[str] = ()) -> Plan:
+    plan = plan_scenarios(project.chosen(scenarios))
+    if not plan.conversations:
+        raise refuse(
+            "paraphrase_families", None, "has no wording that can be played; `treeaccept lint` says what to add"
+        )
+    return plan
+
+
+def narrowed(project: Project, plan: Plan, failing: bool, task_ids: Collection[str]) -> Plan:
+    """The conversations that hold a sample of these rows, so that a rerun leaves none of them stale."""
+    if not failing and not task_ids:
+        return plan
+    rows: set[tuple[str, str | None, str]] = set()
+    if failing:
+        file = project.out / MATRIX_JSON
+        matrix = decode_stored(read_stored(file), Matrix, file.as_posix())
+        rows |= {(s.id, row.id, row.family) for s in matrix.scenarios for row in s.rows if row.status != "pass"}
+    tasks = {task.id: task for task in stored_routing(project.out).tasks} if task_ids else {}
+    for name in task_ids:
+        if name not in tasks:
+            raise refuse("--task", None, f"the last run has no task `{name}`; {suggest(name, tasks)}")
+        task = tasks[name]
+        rows |= {(task.scenario, task.target, family) for family in task.failing_families}
+        rows |= {(task.scenario, row.id, row.family) for row in task.turns_green}
+    conversations = [
+        planned
+        for planned in plan.conversations
+        if any(
+            (planned.scenario, target, turn.family) in rows
+            for turn in planned.turns
+            for target in (turn.node, turn.edge)
+        )
+    ]
+    return Plan(conversations=conversations, unplanned=plan.unplanned)
+
+
+def results_folder(project: Project) -> Path:
+    """Where played turns go, so that `run` finds them."""
+    folders = [project.root / path for path in project.config.results]
+    if folder := next((path for path in folders if path.is_dir() or not path.suffix), None):
+        return folder
+    raise refuse("treeaccept.yaml", None, "`results` names only files; add a folder for new results to it")

@@ -1,0 +1,1 @@
+"""Files of turn results, in any known format, to conversations."""

@@ -1,0 +1,89 @@
+"""promptfoo's results, as JSON or JSON lines: one result for each turn."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from treeaccept.logs.calls import calls_in
+from treeaccept.logs.grouping import conversations_of, to_turn
+from treeaccept.logs.mapping import Paths, facts_in, tags_in
+from treeaccept.logs.messages import is_message, messages_of
+from treeaccept.logs.records import Record, embedded, first_of
+from treeaccept.logs.transcript import conversation_of, split_turns
+from treeaccept.logs.turn import Conversation, Turn
+
+_PROVIDER_ERROR = 2  # `failureReason` 1 is a failed assertion of promptfoo's own, which says nothing to us
+
+
+def recognises(record: Record, paths: Paths) -> bool:
+    value = record.value
+    return first_of(first_of(value, "results"), "results") is not None or first_of(value, "testCase") is not None
+
+
+def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
+    turns: list[Turn] = []
+    for record in records:
+        for result in record.items("results", "results") if "results" in record.value else [record]:
+            if played := _transcript(result.value):
+                tags = tags_in(result.value["testCase"].get("metadata")) | paths.found(result)
+                tags |= {"error": error} if (error := _error(result.value)) else {}
+                yield conversation_of(result, _split(played, result, paths), _name(result.value), tags)
+            else:
+                turns.append(to_turn(_values(result, paths) | paths.found(result), result.path, result.line))
+    if turns:
+        yield from conversations_of(turns, record.path)
+
+
+def _transcript(result: dict[str, Any]) -> list[Any] | None:
+    """A whole conversation in one result, as a simulated user leaves it."""
+    response = result.get("response")
+    messages = first_of(first_of(response, "metadata"), "messages")
+    is_simulated = str(first_of(response, "output")).startswith(("User: ", "Assistant: "))
+    return messages if isinstance(messages, list) and (is_simulated or not _conversation_id(result)) else None
+
+
+def _error(result: dict[str, Any]) -> Any:
+    is_providers = result.get("failureReason") == _PROVIDER_ERROR
+    return first_of(result.get("response"), "error") or (is_providers and result.get("error")) or None
+
+
+def _split(messages: list[Any], result: Record, paths: Paths) -> list[tuple[int, dict[str, Any]]]:
+    items = Record(messages, result.path, result.line).items()
+    return split_turns((message for item in items for message in messages_of(item)), paths)
+
+
+def _conversation_id(result: dict[str, Any]) -> Any:
+    return first_of(result["testCase"].get("metadata"), "conversationId", "conversation")
+
+
+def _name(result: dict[str, Any]) -> str:
+    """Each prompt and provider has its own run of a conversation. Repeats share one, as they share the history."""
+    chained = "_conversation" in str(first_of(result.get("prompt"), "label"))
+    name = _conversation_id(result) or ("conversation" if chained else f"test {result['testIdx']}")
+    return f"{name} ({result['promptIdx']})" if result.get("promptIdx") else str(name)
+
+
+def _values(record: Record, paths: Paths) -> dict[str, Any]:
+    result = record.value
+    response = result.get("response") or {}
+    metadata, output = response.get("metadata"), response.get("output")
+    values = {"conversation": _name(result), "turn": result["testIdx"], "user": _user(record, paths)}
+    calls = first_of(metadata, "toolCalls", "tool_calls")
+    if isinstance(output, list) and all(first_of(item, "function", "name") for item in output):
+        calls = calls or output
+    elif is_message(output):
+        values |= _split([{"role": "user"}, output], record, paths)[0][1] | {"user": values["user"]}
+    elif isinstance(output, str):
+        values["answer"] = output
+    if calls is not None:
+        values["tool_calls"] = calls_in(calls, record)
+    values["error"] = _error(result)
+    return values | tags_in(metadata) | facts_in(metadata) | tags_in(result["testCase"].get("metadata"))
+
+
+def _user(record: Record, paths: Paths) -> Any:
+    prompt = embedded(first_of(record.value.get("prompt"), "raw"))
+    if isinstance(prompt, list) and prompt and is_message(prompt[-1]) and (turns := _split(prompt[-1:], record, paths)):
+        return turns[0][1].get("user")
+    variables = {key: value for key, value in (record.value.get("vars") or {}).items() if isinstance(value, str)}
+    named = first_of(variables, "message", "question", "query", "input", "user", "user_input", "prompt")
+    return named or (prompt if isinstance(prompt, str) else None)

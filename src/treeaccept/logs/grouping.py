@@ -1,0 +1,80 @@
+"""Records to turns, and turns to conversations."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import inf
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+from msgspec.structs import force_setattr
+
+from treeaccept.errors import TOO_DEEP, refuse
+from treeaccept.logs.records import Record, parse_json
+from treeaccept.logs.turn import Conversation, Turn
+
+_decode_turn = msgspec.json.Decoder(Turn).decode
+
+
+def to_turn(values: Any, path: str, line: int) -> Turn:
+    turn = Record(values, path, line).shaped(Turn, "correct it, or say where it is under `read:` in treeaccept.yaml")
+    force_setattr(turn, "line", line)  # as part of making it: a copy would double the cost
+    return turn
+
+
+def decode_turn(data: bytes, path: str, line: int) -> Turn:
+    try:
+        turn = _decode_turn(data)
+    except (ValueError, RecursionError):
+        return to_turn(parse_json(data, path, line), path, line)
+    force_setattr(turn, "line", line)
+    return turn
+
+
+def turn_from_python(record: Any, path: str, number: int) -> Turn:
+    return decode_turn(_as_json(record, path, number), path, number)
+
+
+def from_python(value: Any, path: str, number: int) -> Any:
+    return parse_json(_as_json(value, path, number), path, number)
+
+
+def _as_json(value: Any, path: str, number: int) -> bytes:
+    """Python values go by way of JSON, so that dates, tuples and the like are judged as they would be from a file."""
+    try:
+        return json.dumps(value, default=msgspec.to_builtins).encode()
+    except RecursionError:
+        raise refuse(path, number, TOO_DEEP) from None
+    except (TypeError, ValueError) as error:
+        raise refuse(path, number, f"cannot be written as JSON ({error}); pass plain values") from None
+
+
+def in_order(turns: list[Turn], path: str) -> Conversation:
+    """The turns of one conversation, which come in the order of their lines."""
+    previous = -inf
+    for turn in turns:
+        if turn.turn is not None:
+            if turn.turn <= previous:
+                return Conversation(path, _sorted(turns, path))
+            previous = turn.turn
+    return Conversation(path, turns)
+
+
+def _sorted(turns: list[Turn], path: str) -> list[Turn]:
+    numbered = sorted((turn for turn in turns if turn.turn is not None), key=attrgetter("turn"))
+    for first, second in pairwise(numbered):
+        if first.turn == second.turn:
+            fault = f"turn {second.turn} of conversation `{second.conversation}` is also on line {first.line}"
+            raise refuse(path, second.line, f"{fault}; remove one, or give each conversation its own id")
+    if len(numbered) < len(turns):
+        line = next(turn.line for turn in turns if turn.turn is None)
+        raise refuse(path, line, "has no `turn`, and the others of its conversation are out of order; add it")
+    return numbered
+
+
+def conversations_of(turns: Iterable[Turn], path: str) -> Iterator[Conversation]:
+    grouped: dict[str, list[Turn]] = {}
+    for turn in turns:
+        grouped.setdefault(str(turn.conversation), []).append(turn)
+    return (in_order(group, path) for group in grouped.values())

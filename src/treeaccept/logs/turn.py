@@ -1,0 +1,64 @@
+"""What a dialogue test recorded. `None` always means "not recorded"."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+Slots = dict[str, Any]
+
+
+class ToolCall(Struct, omit_defaults=True, gc=False):
+    """One call of a tool. `arguments` and `result` may be JSON in a string."""
+
+    name: str
+    arguments: Any = None
+    result: Any = None
+    error: bool | str | None = None
+
+
+class Review(Struct, omit_defaults=True, gc=False):
+    """A person's or a model's opinion of the answer."""
+
+    useful: bool | None = None
+    reason: str | None = None
+    model: str | None = None  # set if the opinion is a model's
+
+
+class Turn(Struct, omit_defaults=True, gc=False):
+    """One question and its answer. Other keys are ignored."""
+
+    conversation: str | int
+    turn: int | None = None
+    scenario: str | int | None = None
+    node: str | int | None = None
+    family: str | None = None
+    user: str | None = None
+    answer: str | None = None
+    given: Slots | None = None
+    intent: str | None = None
+    capability: str | list[str] | None = None
+    route_family: str | None = None
+    answer_shape: str | None = None
+    state: Slots | None = None
+    tool_calls: list[ToolCall] | None = None
+    fields: Slots | None = None
+    rows: list[Any] | None = None
+    evidence: list[Any] | Slots | None = None
+    heuristic: bool | None = None
+    error: str | None = None
+    review: Review | None = None
+    system: str | None = None  # the instructions that the assistant got before this turn; later turns keep them
+    finish_reason: str | None = None  # why the model stopped, in its provider's word
+    # Our own notes, under names that no log uses.
+    line: int = field(default=0, name="$line")
+    asked_back: str = field(default="", name="$asked_back")  # what the assistant said before a confirmation
+    confirmed: str = field(default="", name="$confirmed")  # and what the user said to that
+
+
+class Conversation(Struct, gc=False):
+    path: str
+    turns: list[Turn]  # in the order in which they were spoken
+
+
+KEYS = tuple(key for key in Turn.__struct_fields__ if key not in ("line", "asked_back", "confirmed"))
+TAGS = ("scenario", "node", "family", "given")

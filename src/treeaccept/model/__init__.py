@@ -1,1 +1,0 @@
-"""Typed data that the other packages hand to each other."""

@@ -1,0 +1,25 @@
+"""Paths as reports show them: the same on every machine."""
+
+import os
+from pathlib import Path
+
+from treeaccept.text.printable import one_line
+
+AnyPath = str | os.PathLike[str]
+
+
+def label(path: Path, root: Path) -> str:
+    """Relative to the project. A file that has nothing in common with the project goes by its name."""
+    full, base = Path(os.path.abspath(path)), Path(os.path.abspath(root))
+    if path.is_absolute() and full.parts[:2] != base.parts[:2] and len(base.parts) > 1:
+        return one_line(full.name)
+    return one_line(Path(os.path.relpath(full, base)).as_posix())
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Every file below the folder, in a stable order, but for hidden ones and Office's lock files."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    return sorted(found, key=Path.as_posix)

@@ -1,0 +1,5 @@
+"""What is a secret or personal, and how it is hidden."""
+
+from .masking import is_sensitive, mask, mask_credentials, mask_value
+
+__all__ = ["is_sensitive", "mask", "mask_credentials", "mask_value"]

@@ -1,0 +1,156 @@
+"""A project: its trees and wordings, and the judging of turns against them."""
+
+import shlex
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from treeaccept.errors import refuse, suggest
+from treeaccept.journeys.judging import Others, judge_others, turn_files
+from treeaccept.judge.conversations import tally_conversations
+from treeaccept.judge.rules import Rules
+from treeaccept.judge.tally import Tally
+from treeaccept.judge.understood import understood, unmatched
+from treeaccept.judge.verdict import diagnosis, judge_trees
+from treeaccept.logs.grouping import conversations_of, turn_from_python
+from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
+from treeaccept.logs.reading import read_sources
+from treeaccept.logs.reviews import REVIEWS_FILE, read_reviews
+from treeaccept.logs.turn import Conversation, Review
+from treeaccept.paths import AnyPath, label
+from treeaccept.result import Result
+from treeaccept.settings import OBSERVATION, RUN, Config, load_config
+from treeaccept.tree.loading import authored_files, load_scenarios
+from treeaccept.tree.scenario import Scenario
+from treeaccept.workers import Job, Progress, tally_locally, tally_on_cluster, without_gc
+
+_IN_MEMORY = "<turns>"
+
+
+@without_gc()
+def load_project(
+    root: AnyPath = ".", *, trees: AnyPath | None = None, families: AnyPath | None = None, needs_trees: bool = True
+) -> "Project":
+    """Reads a project's settings, trees and wordings, and raises `InputError` with all their faults."""
+    base = Path(root)
+    config = load_config(base)
+    trees_at = Path(trees or base / (config.trees or "trees"))
+    families_at = Path(families) if families else _families_for(trees_at, base, config)
+    if needs_trees and (families or config.families) and not families_at.exists():
+        raise refuse(label(families_at, base), None, "does not exist; check the path")
+    scenarios = load_scenarios(authored_files(trees_at), authored_files(families_at), base, bool(families or not trees))
+    has_others = not trees and any(authored_files(base / folder) for folder in (config.journeys, config.packs))
+    if needs_trees and not scenarios and not has_others:
+        mend = "start with `treeaccept init` or `treeaccept draft`, or name their folder with --trees"
+        raise refuse(label(trees_at, base), None, f"has no scenario trees; {mend}")
+    named = {"--trees": trees, "--families": families}
+    options = [word for flag, path in named.items() if path for word in (flag, label(Path(path), base))]
+    return Project(base, config, trees_at, families_at, scenarios, options, has_others)
+
+
+def _families_for(trees: Path, root: Path, config: Config) -> Path:
+    if config.families:
+        return root / config.families
+    beside = trees.parent / "paraphrase_families"
+    return beside if beside.is_dir() else root / "paraphrase_families"
+
+
+@dataclass
+class Project:
+    root: Path
+    config: Config
+    trees: Path
+    families: Path
+    scenarios: dict[str, Scenario]
+    options: list[str]  # how a command finds the same project
+    has_journeys_or_packs: bool
+
+    @cached_property
+    def rules(self) -> Rules:
+        aliases = {name: slot.aliases for name, slot in self.config.slots.items()}
+        stored = read_reviews(self.reviews_file)
+        return Rules(self.scenarios, aliases, {key: Review(r.useful, r.reason, r.model) for key, r in stored.items()})
+
+    @property
+    def reviews_file(self) -> Path:
+        return self.out / REVIEWS_FILE
+
+    @property
+    def out(self) -> Path:
+        return self.root / self.config.out
+
+    @without_gc()
+    def judge(
+        self,
+        *results: AnyPath,
+        scenarios: Collection[str] = (),
+        format: str | None = None,
+        jobs: int | None = None,
+        cluster: str | None = None,
+        progress: Progress | None = None,
+    ) -> Result:
+        """Judges files and folders of results; by default, `reports/turns` and `reports/runs`."""
+        named = named_results(results, self.root, self.config)
+        files = local_files(named)
+        others = Others()
+        if self._may_have_runs(files):
+            files, others = judge_others(files, self.root, self.config, self.scenarios)
+        job, sources = Job(self.rules, self.config.read, format), sources_of(files, named, self.root)
+        tally = (
+            tally_on_cluster(job, sources, cluster, progress)
+            if cluster
+            else tally_locally(job, sources, jobs, progress)
+        )
+        names = [name_of_results(name, self.root) for name in named]
+        arguments = (names if results else []) + (["--format", format] if format else [])
+        return self._result(tally, others, scenarios, ", ".join(names), arguments)
+
+    @without_gc()
+    def judge_turns(self, turns: Iterable[Mapping[str, Any]], *, scenarios: Collection[str] = ()) -> Result:
+        """Judges turn results given as dicts, against the trees alone. In messages, the first is `<turns>:1`."""
+        return self._result(self._tally(turns), Others(), scenarios, _IN_MEMORY, [])
+
+    def diagnose(self, turns: Iterable[Mapping[str, Any]]) -> list[str]:
+        """What is wrong in these turns themselves, whatever they leave uncovered."""
+        return diagnosis(self._tally(turns))
+
+    def _tally(self, turns: Iterable[Mapping[str, Any]]) -> Tally:
+        read = (turn_from_python(turn, _IN_MEMORY, number) for number, turn in enumerate(turns, 1))
+        return tally_conversations(self.rules, conversations_of(read, _IN_MEMORY))
+
+    def turns(self, *results: AnyPath, format: str | None = None) -> Iterator[dict[str, Any]]:
+        """The turns of any results as native records, tagged as they were bound, and without credentials."""
+        return understood(self.rules, self.conversations(*results, format=format))
+
+    def conversations(self, *results: AnyPath, format: str | None = None) -> Iterator[Conversation]:
+        named = named_results(results, self.root, self.config)
+        files = local_files(named)
+        if self._may_have_runs(files):
+            files = turn_files(files, self.root, self.config)
+        return read_sources(sources_of(files, named, self.root), self.config.read, format)
+
+    def _may_have_runs(self, files: list[Path]) -> bool:
+        return self.has_journeys_or_packs or any(file.name in (RUN, OBSERVATION) for file in files)
+
+    def chosen(self, names: Collection[str], others: Collection[str] = ()) -> list[Scenario]:
+        """The named trees, or all. `others` are the ids of scenarios that are not trees."""
+        known = [*self.scenarios, *others]
+        for name in sorted(set(names).difference(known)):
+            raise refuse("--scenario", None, f"there is no scenario `{name}`; {suggest(name, known)}")
+        return [scenario for name, scenario in self.scenarios.items() if name in names or not names]
+
+    def _result(
+        self, tally: Tally, others: Others, names: Collection[str], source: str, arguments: list[str]
+    ) -> Result:
+        judged = judge_trees(self.chosen(names, others.judged), tally, self.rules.aliases)
+        judged += [found for name, found in others.judged.items() if name in names or not names]
+        if not tally.turns and not others.has_results:
+            raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
+        result = Result(judged, tally.turns, tally.context_turns, unmatched(self.rules, tally), others.warnings)
+        for task in result.tasks:
+            families = [word for family in task.failing_families for word in ("--family", family)]
+            command = ["treeaccept", "run", *arguments, *self.options, "--task", task.id, *families]
+            task.check_command = shlex.join(command)
+        return result

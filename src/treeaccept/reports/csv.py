@@ -1,0 +1,42 @@
+"""The matrix as CSV."""
+
+import pandas as pd
+
+from treeaccept.reports.markdown import COLUMNS, EXPECTATIONS
+from treeaccept.reports.words import finding_line
+from treeaccept.text.printable import one_line
+from treeaccept.verdict.judgement import Judgement
+from treeaccept.verdict.matrix import Row
+
+_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def render(judgement: Judgement) -> bytes:
+    inert = matrix_frame(judgement).map(lambda cell: f"'{cell}" if str(cell).startswith(_FORMULA) else cell)
+    return inert.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")  # Excel needs the mark
+
+
+def is_ours(data: bytes) -> bool:
+    return ",".join(COLUMNS).encode() in data[:1000]
+
+
+def matrix_frame(judgement: Judgement) -> pd.DataFrame:
+    records = [
+        (*map(one_line, (scenario.id, row.id, row.role, row.family)), *_cells(row), row.samples, row.passed)
+        for scenario in judgement.matrix.scenarios
+        for row in scenario.rows
+    ]
+    return pd.DataFrame(records, columns=[*COLUMNS, "caused by", "samples", "passed"], dtype=object)
+
+
+def _cells(row: Row) -> list[str]:
+    expectations = (
+        " | ".join(
+            ("" if key[0] == "*" else f"{key}: ") + ", ".join(row.expects[key.lstrip("*")])
+            for key in keys
+            if key.lstrip("*") in row.expects
+        )
+        for keys in EXPECTATIONS.values()
+    )
+    outcome = " | ".join(finding_line(finding, row) for finding in row.findings[:50]) or "as expected"
+    return [*expectations, one_line(outcome), row.status, row.defect_class or "", one_line(row.caused_by or "")]

@@ -1,0 +1,117 @@
+"""What `run` prints: the verdict, the trees, then what to fix first. No line starts with recorded text."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from click import style
+
+from treeaccept.reports.words import MARKS, finding_line, fold_unasked, spoken, standing, worst
+from treeaccept.text.printable import counted, one_line
+from treeaccept.tree.schema import family_order
+from treeaccept.verdict.judgement import Judgement
+from treeaccept.verdict.matrix import Row, ScenarioResult, Status, Task
+
+_COLOURS: dict[Status, str] = {"pass": "green", "partial": "yellow", "fail": "red"}
+_SHORT_NAMES = {"ui_selected_object": "selected", "pronoun_followup": "pronoun"}
+SHOWN_TREES, SHOWN_LINES, SHOWN_TASKS = 4, 25, 10
+
+
+def summary(judgement: Judgement, verbose: bool = False) -> str:
+    scenarios = judgement.matrix.scenarios
+    gating = [scenario for scenario in scenarios if scenario.gating]
+    accepted = sum(scenario.verdict == "accepted" for scenario in gating)
+    verdict = style(spoken(judgement.matrix.verdict).upper(), fg="green" if judgement.accepted else "red", bold=True)
+    counts = f"{accepted:,} of {counted(len(gating), 'scenario')} accepted"
+    counts += f", {len(scenarios) - len(gating):,} not gating" if len(gating) < len(scenarios) else ""
+    counts += f", {counted(judgement.turns, 'turn')}" if judgement.turns else ""
+    blocks = [f"{verdict}  {counts}"]
+
+    shown = sorted(scenarios, key=lambda scenario: (not scenario.gating, scenario.verdict == "accepted"))
+    if not verbose:
+        shown = [s for s in shown if judgement.accepted or judgement.tasks_by_scenario[s.id]][:SHOWN_TREES]
+    blocks += ["\n".join(_tree(scenario, verbose)) for scenario in shown]
+    if judgement.tasks:
+        blocks.append("\n".join(_tasks(judgement.tasks, len(scenarios) > 1, verbose)))
+    notes = [f"warning: {one_line(s.id)}: {one_line(warning)}" for s in scenarios for warning in s.warnings]
+    notes += [f"warning: {one_line(warning)}" for warning in judgement.warnings]
+    notes = notes[: None if verbose else SHOWN_TASKS] + list(_unmatched(judgement))
+    return "\n\n".join(blocks + ["\n".join(notes)] * bool(notes))
+
+
+def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
+    rows: dict[str, dict[str, Row]] = defaultdict(dict)
+    for row in scenario.rows:
+        rows[row.id][row.family] = row
+    branches = list(_branches(scenario, rows)) if scenario.kind == "tree" else [(one_line(id), [id]) for id in rows]
+    if len(branches) > SHOWN_LINES and not verbose:  # too many to draw: name the broken ones
+        broken = (
+            targets for _, targets in branches if any(r.status != "pass" for t in targets for r in rows[t].values())
+        )
+        branches = [(one_line(targets[0]), targets) for targets in broken][:SHOWN_LINES]
+    families = sorted({row.family for row in scenario.rows}, key=family_order)
+    names = [one_line(_SHORT_NAMES.get(family, family)) for family in families]
+    on_edges = {(row.id.partition("->")[2], row.family) for row in scenario.rows}
+    width = max((len(label) for label, _ in branches), default=0)
+    yield f"Scenario {style(one_line(scenario.id), bold=True)}: {standing(scenario)}"
+    if branches:
+        yield style(" " * (width + 4) + "  ".join(names), dim=True)
+    for label, targets in branches:
+        marks = (
+            " " * (len(name) // 2) + _mark(rows, targets, family, on_edges) + " " * ((len(name) - 1) // 2)
+            for family, name in zip(families, names, strict=True)
+        )
+        yield f"  {label:{width}}  {'  '.join(marks)}".rstrip()
+    for row in scenario.rows if verbose else ():
+        for line in [finding_line(finding, row) for finding in row.findings] or ["pass"]:
+            yield one_line(f"{MARKS[row.status]} {row.id} ({row.family}): {line}")
+
+
+def _branches(scenario: ScenarioResult, rows: dict[str, dict[str, Row]]) -> Iterator[tuple[str, list[str]]]:
+    """A line for each edge, with the node that it leads to. A node's follow-ups stand under its first line."""
+    children: dict[str, list[str]] = defaultdict(list)
+    for target in rows:
+        source, arrow, name = target.partition("->")
+        if arrow:
+            children[source].append(name)
+    root = scenario.primary_path[0]
+    stack = [(root, [root], "", "")]
+    while stack:
+        name, targets, prefix, indent = stack.pop()
+        yield prefix + one_line(name), targets
+        for place, child in enumerate(reversed(children.pop(name, []))):
+            branch, trunk = ("├─ ", "│  ") if place else ("└─ ", "   ")
+            stack.append((child, [f"{name}->{child}", child], indent + branch, indent + trunk))
+
+
+def _mark(rows: dict[str, dict[str, Row]], targets: list[str], family: str, on_edges: set[tuple[str, str]]) -> str:
+    """One mark for an edge and the node that it leads to; the node's row alone where no edge into it has the family."""
+    own, node = rows[targets[0]].get(family), rows[targets[-1]].get(family)
+    own = own or (None if (targets[-1], family) in on_edges else node)
+    if own is None:
+        return " "
+    if not own.samples:
+        return style("?", fg="yellow")
+    status = worst([own.status, node.status]) if node and "->" not in (node.caused_by or "") else own.status
+    return style(MARKS[status], fg=_COLOURS[status])
+
+
+def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[str]:
+    yield style("Fix first", bold=True)
+    tasks, unasked = (tasks, None) if verbose else fold_unasked(tasks)
+    shown = tasks if verbose else tasks[:SHOWN_TASKS]
+    for task in shown:
+        priority = style(task.priority, fg="red" if task.priority == "P0" else "yellow")
+        yield f"  {priority} {one_line(task.scenario) + ': ' if name_scenario else ''}{one_line(task.summary)}"
+        facts = (task.defect_class, f"for the {task.owner}", task.where or f"{task.file}:{task.line}")
+        yield style("     " + ", ".join(filter(None, facts)), dim=True)
+    if len(shown) < len(tasks):
+        yield f"  and {counted(len(tasks) - len(shown), 'more task')}; --verbose shows all"
+    if unasked:
+        yield f"  {one_line(unasked)}"
+
+
+def _unmatched(judgement: Judgement) -> Iterator[str]:
+    if judgement.context_turns:
+        yield f"{counted(judgement.context_turns, 'turn')} matched no wording, and counted as context only"
+    for text, turns, nearest in judgement.unmatched:
+        yield f'  {turns:,}× "{text}"' + (f", nearest: {nearest}" if nearest else "")

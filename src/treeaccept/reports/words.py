@@ -1,0 +1,49 @@
+"""The phrases that every output shares."""
+
+from treeaccept.text.printable import some_of
+from treeaccept.tree.schema import family_order
+from treeaccept.verdict.matrix import COVERAGE_GAP, Finding, Row, ScenarioResult, Status, Task, Verdict
+
+MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
+
+
+def spoken(verdict: Verdict) -> str:
+    return verdict.replace("_", " ")
+
+
+def finding_line(finding: Finding, row: Row, known_origin: str | None = None) -> str:
+    times = f" ×{finding.count:,}" if row.samples > 1 else ""
+    origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, row.id, known_origin) else ""
+    return f"{'not judged: ' if finding.outcome == 'unjudged' and row.samples else ''}{finding.message}{times}{origin}"
+
+
+def outcome_lines(row: Row) -> list[str]:
+    """What happened in a row: its own causes if it has any, and nothing from the run if it passed."""
+    if row.status == "pass":
+        return ["as expected"]
+    causes = [finding for finding in row.findings if finding.outcome == "cause"]
+    lines = list(dict.fromkeys(finding_line(finding, row, row.caused_by) for finding in causes or row.findings))
+    count = [f"{row.passed:,} of {row.samples:,} passed"] if row.samples > 1 else []
+    origins = list(dict.fromkeys(f.caused_by for f in row.findings if causes and f.caused_by not in (None, row.id)))
+    also = [f"also suffers from {some_of(list(map(str, origins)), 3)}"] if origins else []
+    return count + some_of(lines, 3, "\n").split("\n") + also
+
+
+def fold_unasked(tasks: list[Task]) -> tuple[list[Task], str | None]:
+    """Many rows that were never asked would bury the faults, so they share one line."""
+    unasked = {task.id: task for task in tasks if task.defect_class == COVERAGE_GAP and task.where is None}
+    if len(unasked) < 4:
+        return tasks, None
+    families = sorted({family for task in unasked.values() for family in task.failing_families}, key=family_order)
+    targets = some_of(list(dict.fromkeys(task.target for task in unasked.values())), 3)
+    line = f"{len(unasked):,} coverage tasks: no sample ({some_of(families, 4)}) of {targets}"
+    return [task for task in tasks if task.id not in unasked], line
+
+
+def worst(statuses: list[Status]) -> Status:
+    return "fail" if "fail" in statuses else "partial" if "partial" in statuses else "pass"
+
+
+def standing(scenario: ScenarioResult) -> str:
+    aside = "" if scenario.gating else " (advisory)" if scenario.kind == "pack" else " (quarantined)"
+    return f"{spoken(scenario.verdict)}, score {scenario.score}{aside}"

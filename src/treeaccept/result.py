@@ -1,0 +1,66 @@
+"""A judged run, and its reports."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from treeaccept.errors import refuse
+from treeaccept.files import json_bytes, refuse_foreign, write_files
+from treeaccept.judge.checks import BY_NAME
+from treeaccept.paths import AnyPath
+from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
+from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
+from treeaccept.verdict.judgement import Judgement
+from treeaccept.verdict.matrix import COVERAGE_GAP
+from treeaccept.workers import without_gc
+
+
+class Result(Judgement):
+    """Has `accepted`, `matrix` and `tasks`."""
+
+    def markdown(self) -> str:
+        return matrix_markdown(self)
+
+    @without_gc()
+    def write(self, out: AnyPath | None = None, reports: Iterable[AnyPath] = ()) -> None:
+        """Writes the two matrices and `routing.json` into the folder `out`, and each report by its extension."""
+        contents = {}
+        for path in map(Path, reports):
+            writer = report_writer(path)
+            refuse_foreign(path, writer.is_ours)
+            contents[path] = writer.render(self)
+        if out is not None:
+            refuse_foreign(Path(out, MATRIX_MD), lambda data: SIGNATURE.encode() in data)
+            contents[Path(out, MATRIX_MD)] = self.markdown().encode()
+            for name, value in ((MATRIX_JSON, self.matrix), (ROUTING_JSON, self.routing)):
+                refuse_foreign(Path(out, name), lambda data: b'"verdict"' in data)
+                contents[Path(out, name)] = json_bytes(value)
+        write_files(contents)
+
+    def is_fixed(self, task_id: str, families: Collection[str] = ()) -> bool:
+        """The task is gone, and its rows were seen to pass its checks: in these families, else in all."""
+        if any(task.id == task_id for task in self.tasks):
+            return False
+        place, _, defect_class = task_id.rpartition("/")
+        rows = [row for s in self.matrix.scenarios for row in s.rows if f"{s.id}/{row.id}" == place]
+        if not rows and self._came_and_went(place, defect_class):
+            return True
+        if rows and rows[0].kind not in ("node", "edge"):
+            return rows[0].status == "pass"
+        if not rows or defect_class not in {check.defect_class for check in BY_NAME.values()}:
+            raise refuse("--task", None, f"`{task_id}` is no task of these scenarios; take its id from routing.json")
+        rows = [row for row in rows if row.family in families or not families]
+        if set(families) - {row.family for row in rows} or not all(row.samples for row in rows):
+            return False
+        findings = (finding for row in rows for finding in row.findings)
+        if defect_class == COVERAGE_GAP:
+            return all(finding.outcome != "unjudged" for finding in findings)
+        return all(BY_NAME[finding.check].defect_class != defect_class for finding in findings)
+
+    def _came_and_went(self, place: str, defect_class: str) -> bool:
+        """What has a row only while it goes wrong: an undeclared transition, or a finding in a run that was seen."""
+        for scenario in self.matrix.scenarios:
+            seen, target = {row.id for row in scenario.rows if row.samples}, place.removeprefix(f"{scenario.id}/")
+            is_transition = defect_class == COVERAGE_GAP and "->" in target and seen.issuperset(target.split("->"))
+            if target != place and (is_transition or (seen and target.startswith("finding:"))):
+                return True
+        return False

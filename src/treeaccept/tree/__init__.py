@@ -1,0 +1,1 @@
+"""Trees and wordings: their schema, loading with lines, and the graph."""

@@ -1,0 +1,30 @@
+"""Which paraphrase families each node and edge must be seen in."""
+
+from collections import defaultdict
+
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PRONOUN, UI_SELECTED
+
+
+def required_families(scenario: Scenario) -> dict[str, set[str]]:
+    """By node or edge id: the families that its role asks for, and any other that has wordings there."""
+    tree = scenario.tree
+    worded: dict[str, set[str]] = defaultdict(set)
+    for wording in scenario.wordings:
+        worded[wording.target].add(wording.family)
+    critical = {edge.id for edge in tree.edges if scenario.role(edge.id) != "supporting"}
+    has_focus = any(scenario.edges[name].invariants.focus_object for name in critical)
+
+    required = {scenario.root: {CANONICAL, COLLOQUIAL} | worded[scenario.root].difference(tree.skip_families)}
+    for name, edges in scenario.incoming.items():
+        for edge in edges:
+            families = {CANONICAL} | worded[edge.id]
+            if edge.id in critical:
+                families |= {COLLOQUIAL, UI_SELECTED}
+                if edge.invariants.focus_object or (edge.invariants.selected_object and not has_focus):
+                    families.add(PRONOUN)
+            required[edge.id] = families.difference(tree.skip_families, edge.skip_families)
+        if edges:
+            skipped = set.intersection(*({*tree.skip_families, *edge.skip_families} for edge in edges))
+            required[name] = (worded[name] - skipped).union(*(required[edge.id] for edge in edges))
+    return required

@@ -1,0 +1,129 @@
+"""A scenario tree and its wordings, as they are written."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from treeaccept.tree.authored import FORMAT, Authored, Text, Texts
+
+Role = Literal["root", "critical_child", "supporting"]
+Skippable = Literal["ui_selected_object", "pronoun_followup"]
+
+CANONICAL, COLLOQUIAL, UI_SELECTED, PRONOUN = FAMILIES = (
+    "canonical",
+    "colloquial",
+    "ui_selected_object",
+    "pronoun_followup",
+)
+PLACEHOLDER = re.compile(r"\{(\w[\w.-]*)\}")
+
+
+def edge_id(source: str, target: str) -> str:
+    return f"{source}->{target}"
+
+
+def family_name(label: str) -> str:
+    """`UI selected object` is `ui_selected_object`."""
+    name = re.sub(r"[^\w.-]+", "_", label.strip().casefold())
+    standard = name.replace("-", "_")
+    return standard if standard in FAMILIES else name
+
+
+def family_order(family: str) -> tuple[int, str]:
+    return (FAMILIES.index(family) if family in FAMILIES else len(FAMILIES), family)
+
+
+class Order(Authored):
+    """The rows of the answer are sorted by this key."""
+
+    by: Text
+    direction: Literal["asc", "desc"] = "asc"
+
+
+class Node(Authored):
+    """One question that users ask, and what a good answer to it has."""
+
+    role: Role
+    meaning: Text
+    intent: Texts = ()
+    capability: Texts = ()
+    answer_shape: Texts = ()
+    must_not_call: Texts = ()
+    direct_answer: Texts = ()
+    fields: Texts | dict[Text, Any] = ()
+    order: Order | None = None
+    must_say: Texts = ()
+    must_not_say: Texts = ()
+    evidence: bool | None = None
+    usefulness: str | None = None
+
+
+class Invariants(Authored):
+    """What must survive the step from one question to the next."""
+
+    selected_object: Text = ""
+    focus_object: Text = ""
+    scope: Texts = ()
+    scope_if_set: Texts = ()
+    bundle: Text = ""
+    cleared: Texts = ()
+    route_family: bool | Text = False
+    answer_mentions: Texts = ()
+
+    @property
+    def objects(self) -> tuple[str, ...]:
+        return tuple(slot for slot in (self.selected_object, self.focus_object) if slot)
+
+    @property
+    def carried(self) -> tuple[str, ...]:
+        return (*self.objects, *self.scope, *self.scope_if_set, *([self.bundle] if self.bundle else []))
+
+
+class Edge(Authored):
+    """A follow-up."""
+
+    source: Text = msgspec.field(name="from")
+    target: Text = msgspec.field(name="to")
+    invariants: Invariants = msgspec.field(default_factory=Invariants)
+    skip_families: tuple[Skippable, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return edge_id(self.source, self.target)
+
+
+class Tree(Authored, kw_only=True):
+    """A root question and the follow-ups under it."""
+
+    format: int = FORMAT
+    id: Text
+    title: str | None = None
+    primary_path: tuple[Text, ...]
+    anchors: dict[Text, Any] = msgspec.field(default_factory=dict)
+    evidence: bool = True
+    skip_families: tuple[Skippable, ...] = ()
+    nodes: dict[Text, Node]
+    edges: tuple[Edge, ...] = ()
+
+
+class Wordings(Authored, kw_only=True):
+    """The ways in which users put each question of one tree, by node or edge and by family."""
+
+    format: int = FORMAT
+    scenario: Text | None = None
+    wordings: dict[Text, dict[Text, Texts]]
+
+
+class Wording(NamedTuple):
+    scenario: str
+    source: str | None  # set for a wording that fits one edge only
+    node: str
+    family: str
+    text: str
+    path: str
+    line: int
+
+    @property
+    def target(self) -> str:
+        return edge_id(self.source, self.node) if self.source else self.node

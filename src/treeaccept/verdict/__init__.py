@@ -1,0 +1,1 @@
+"""Findings to the matrix and the tasks."""

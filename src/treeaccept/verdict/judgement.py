@@ -1,0 +1,58 @@
+"""Judged scenarios, and all of them together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from treeaccept.verdict.matrix import Exchange, Matrix, Routing, ScenarioResult, Task, verdict_of
+
+
+class Judged(NamedTuple):
+    result: ScenarioResult
+    tasks: Sequence[tuple[tuple[str, bool, int], Task]]  # each after its urgency
+    conversations: Mapping[tuple[str, str], Callable[[], list[Exchange]]]  # by row id and family; masked on demand
+
+
+class Unmatched(NamedTuple):
+    """A user's text that matched no wording."""
+
+    text: str
+    turns: int
+    nearest: str | None
+
+
+@dataclass
+class Judgement:
+    scenarios: Sequence[Judged]
+    turns: int = 0
+    context_turns: int = 0
+    unmatched: list[Unmatched] = field(default_factory=list)  # the commonest
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def accepted(self) -> bool:
+        return all(judged.result.verdict == "accepted" for judged in self.scenarios if judged.result.gating)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        results = [judged.result for judged in self.scenarios]
+        verdict = verdict_of(self.accepted)
+        return Matrix(verdict=verdict, turns=self.turns, context_turns=self.context_turns, scenarios=results)
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        """The most urgent first."""
+        ranked = [ranked for judged in self.scenarios for ranked in judged.tasks]
+        return [task for _, task in sorted(ranked, key=lambda ranked: ranked[0])]
+
+    @property
+    def routing(self) -> Routing:
+        return Routing(verdict=self.matrix.verdict, tasks=self.tasks)
+
+    @cached_property
+    def tasks_by_scenario(self) -> dict[str, list[Task]]:
+        grouped: dict[str, list[Task]] = {judged.result.id: [] for judged in self.scenarios}
+        for task in self.tasks:
+            grouped[task.scenario].append(task)
+        return grouped

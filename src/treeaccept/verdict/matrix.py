@@ -1,0 +1,148 @@
+"""The outcome of a run. Every recorded value in it is already masked."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct, structs
+
+from treeaccept.tree.authored import FORMAT
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Verdict = Literal["accepted", "not_accepted"]
+Status = Literal["pass", "partial", "fail"]
+Outcome = Literal["cause", "consequence", "inherited", "unjudged"]
+Priority = Literal["P0", "P1", "P2"]
+DefectClass = Literal[
+    "domain_anchor_gap",
+    "runtime_capability_gap",
+    "edge_carryover_gap",
+    "object_memory_gap",
+    "followup_action_resolution_gap",
+    "semantic_understanding_gap",
+    "bundle_reuse_gap",
+    "answer_shape_mismatch",
+    "field_mapping_gap",
+    "ordering_semantics_mismatch",
+    "business_utility_gap",
+    "loop_coverage_gap",
+]
+COVERAGE_GAP: DefectClass = "loop_coverage_gap"
+
+
+def verdict_of(accepted: bool) -> Verdict:
+    return "accepted" if accepted else "not_accepted"
+
+
+class Finding(Struct):
+    """A check that did not pass in `count` samples. The keys after `count` show one of them."""
+
+    check: str
+    slot: str | None
+    outcome: Outcome
+    caused_by: str | None
+    count: int
+    message: str
+    expected: Any = None
+    actual: Any = None
+    where: str | None = None
+
+
+class Row(Struct):
+    """A node or an edge in one family."""
+
+    id: str
+    kind: str
+    role: str
+    family: str
+    status: Status
+    defect_class: DefectClass | None
+    caused_by: str | None
+    samples: int
+    passed: int
+    expects: dict[str, list[str]]
+    findings: list[Finding]
+
+
+class ScenarioResult(Struct, kw_only=True):
+    id: str
+    kind: Literal["tree", "journey", "pack"] = "tree"
+    title: str | None = None
+    gating: bool = True  # whether it counts towards the run's verdict
+    verdict: Verdict
+    score: int
+    gates: dict[str, bool]
+    failed_gates: dict[str, str] = {}  # with the reason
+    primary_path: list[str] = []
+    anchors: list[str] = []
+    aliases: list[str] = []
+    waivers: list[str] = []
+    warnings: list[str] = []
+    rows: list[Row]
+
+
+class Matrix(Struct, kw_only=True):
+    """Every scenario's rows, score and verdict."""
+
+    format: int = FORMAT
+    verdict: Verdict
+    turns: int = 0
+    context_turns: int = 0
+    scenarios: list[ScenarioResult]
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """One line for each row, with its scenario's id in the column `scenario`."""
+        import pandas as pd
+
+        records = [(scenario.id, *structs.astuple(row)) for scenario in self.scenarios for row in scenario.rows]
+        return pd.DataFrame(records, columns=["scenario", *Row.__struct_fields__])
+
+
+class Exchange(Struct, omit_defaults=True):
+    """One turn of a conversation that is shown as an example."""
+
+    turn: int
+    node: str | None = None
+    user: str | None = None
+    answer: str | None = None
+    given: dict[str, Any] | None = None
+    state: dict[str, Any] | None = None
+
+
+class RowId(Struct, frozen=True):
+    id: str
+    family: str
+
+
+class Task(Struct, kw_only=True):
+    """One fault, at the first place that broke."""
+
+    id: str
+    scenario: str
+    target: str
+    defect_class: DefectClass | None
+    priority: Priority
+    owner: Literal["coder", "analyst"]
+    failing_families: list[str]
+    passing_families: list[str]
+    summary: str
+    details: list[str] = []
+    expects: dict[str, list[str]] = {}
+    expected: Any = None
+    actual: Any = None
+    where: str | None = None
+    file: str
+    line: int
+    conversation: list[Exchange] = []
+    turns_green: list[RowId]
+    check_command: str = ""
+
+
+class Routing(Struct, kw_only=True):
+    """The tasks, most urgent first."""
+
+    format: int = FORMAT
+    verdict: Verdict
+    tasks: list[Task]

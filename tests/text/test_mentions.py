@@ -1,0 +1,119 @@
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from treeaccept.text import mentions
+
+LABELLED = Path(__file__).parents[3] / "shared/data/mentions/dev.jsonl"
+
+FOUND = {
+    "Поставщик": ["наш поставщик", "у поставщиков"],
+    "ООО «Ромашка»": ["купили у ООО Ромашки", 'ООО"Ромашка"', "у ООО **«Ромашки»**"],
+    "Лев Толстой": ["книги Льва Толстого"],
+    "Вкусвилл": ["во Вкусвилле"],
+    "Oak desk": ["two oak desks", "**Oak** desk", "_Oak desk_", "the oak desk's legs", "| Oak desk |", "[Oak](x) desk"],
+    "supply": ["supplies", "supplied"],
+    "shelf": ["two shelves"],
+    "O'Brien": ["ask O’Brien", "OBrien"],
+    "Acme Inc": ["Acme, Inc. did"],
+    "Acme": ["Acme™ desks", "Acme's"],
+    "St Louis": ["in St. Louis"],
+    "北京": ["我在北京工作"],
+    "SKU-42": ["SKU\u200b-42", "sku‑42.", "SKU 42", "SKU\\-42"],
+    "Cable 7": ["cable-7"],
+    "C++": ["in c++."],
+    "✅": ["done✅"],
+    "007": ["agent 007.", "№007"],
+    "1.2.3": ["v1.2.3", "version 1.2.3."],
+    "42": ["(42).", "42.00", "forty-two", "сорок два", "№42", "42kg", "42шт", "40-42", "**42**", "有42个", "qty:42"],
+    "5": ["five desks", "пяти столов", "- 5 desks", "a 5-star hotel", "$5", "5%", "4, 5, 6", "5 may be so"],
+    "31": ["В марте 31 стол"],
+    "-5": ["it is −5", "minus 5", "-$5"],
+    "1234.5": ["1 234,50 ₽", "$1,234.50", "1.234,50 €", "1\u202f234,5", "USD1234.50"],
+    "1500000": ["1.5 million", "1,5 млн руб.", "1,500,000"],
+    "19.90": ["19,90", "$19.9"],
+    "$5": ["5 dollars", "USD 5.00"],
+    "5%": ["5 percent"],
+    "2020": ["in March 2020"],
+    "2020-03-31": [
+        "on 31.03.2020.", "March 31st", "Mar. 31, 2020", "the 31st of March", "31 марта 2020 г.", "3/31/2020",
+        "на 31.03", "2020-03-31T10:00:00Z", "01.03.2020-31.03.2020", "2020年3月31日", "March 31 at 6 pm",
+        "In March 2020-03-31 was last",
+        "March 29–31, 2020", "29-31 марта", "с 29 по 31 марта",
+    ],
+    "2020-03-29": ["March 29–31, 2020", "29-31 марта", "с 29 по 31 марта"],
+    "March 31": ["2020-03-31"],
+    "18:30": ["6:30 pm", "6.30 P.M.", "в 6:30 вечера", "2020-03-31 18:30:00", "17:00-18:30", "6:30-7:30 pm"],
+    "11:00": ["11-1 pm"],
+    "12:00": ["at noon", "12pm"],
+    "6:30": ["at 6:30 pm", "at 06:30"],
+    "42 units on 2020-03-31": ["We had **42.00** units on March 31, 2020.", "forty-two units on 31.03.2020"],
+    "total 1234.5": ["Total: $1,234.50"],
+    "room 5": ["room five", "room #5"],
+}  # fmt: skip
+NOT_FOUND = {
+    "Ромашка": ["в Ромашково"],
+    "Иван": ["Иванов"],
+    "universe": ["university"],
+    "can": ["can't", "scan"],
+    "Oak desk": ["It is oak. Desk lamps too", "| Oak | desk |", "- oak\n- desk", "cloak desk", "oak, desk"],
+    "C": ["C++"],
+    "✅ done": ["❌ done"],
+    "5": [
+        "25", "5.5", "0,5", "it is -5", "got 5 000", "Cable-5", "at 5:30", "at 5 pm", "on March 5", "on 5 March",
+        "2020-03-05", "5.03.2020", "на 5 марта", "5 million", "twenty-five", "five hundred", "A5", "5G", "1.5.2",
+        "4. Desk\n5. Chair", "555-5-1234", "by .5", "on March **5**", "Mar. 5", "-$5",
+    ],
+    "1": ["which one?", "twenty one"],
+    "500": ["of 1 500", "1,500"],
+    "123456": ["123459"],
+    "Cable-7": ["Cable-70", "Cable-7.5", "Cable-7A", "Cable-7-1", "Cable-7-B"],
+    "007": ["7", "1007", "A-007"],
+    "1.10": ["1.1"],
+    "1.1": ["version 1.10", "1.1.2"],
+    "$5": ["€5", "5 desks"],
+    "5%": ["5 desks", "$5"],
+    "2020-03-31": ["March 31, 2021", "31.03.2019", "March 3", "31 мая", "$31.03", "March 2020", "2020-03-311"],
+    "March 31, 2020": ["March 31, 2021"],
+    "06:30": ["6:30 pm", "at 06:30 pm", "16:30", "6:30-7:30 pm"],
+    "14:00": ["2 дня"],
+    "2020-03-31 10:00": ["March 31 at 11:00"],
+    "42 units on 2020-03-31": ["142 units on 2020-03-31", "42 units on 2020-03-30"],
+    "": ["anything"],
+    " ": ["a b"],
+}  # fmt: skip
+
+
+def pairs(cases):
+    return [(value, text) for value, texts in cases.items() for text in texts]
+
+
+@pytest.mark.parametrize(("value", "text"), pairs(FOUND))
+def test_found(value, text):
+    assert mentions(text, value)
+
+
+@pytest.mark.parametrize(("value", "text"), pairs(NOT_FOUND))
+def test_not_found(value, text):
+    assert not mentions(text, value)
+
+
+def test_json_values():
+    text = "Oak desk, 2 left at $1,234.50: true"
+    for value in (2, 2.0, 1234.5, True, {"id": 9, "name": "oak desk"}, {"id": 2}, ["Oak desk", 2]):
+        assert mentions(text, value), value
+    for value in (None, 1, False, {"name": "chair"}, ["Oak desk", 3], [], {}):
+        assert not mentions(text, value), value
+
+
+@pytest.mark.skipif(not LABELLED.exists(), reason="the labelled sentences are not here")
+def test_labelled_sentences():
+    hits = defaultdict(list)
+    for case in map(json.loads, LABELLED.read_text(encoding="utf-8").splitlines()):
+        hits[case["kind"] if case["mentioned"] else "false"].append(mentions(case["text"], case["value"]))
+    share = {kind: sum(found) / len(found) for kind, found in hits.items()}
+    assert min(share[kind] for kind in ("date", "time", "amount", "name")) >= 0.99
+    assert share["russian"] >= 0.97
+    assert share["false"] <= 0.005
