@@ -4,12 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from treeaccept.binding.step import Step as Step
+    from treeaccept.binding.step import TurnView as TurnView
+    from treeaccept.checks.base import Check as Check
+    from treeaccept.checks.base import Stage as Stage
+    from treeaccept.checks.base import TreelessCheck as TreelessCheck
+    from treeaccept.checks.findings import failed as failed
+    from treeaccept.checks.findings import unjudged as unjudged
+    from treeaccept.checks.findings import unrecorded as unrecorded
     from treeaccept.diff.changes import Diff as Diff
     from treeaccept.diff.sources import diff_matrices as diff_matrices
     from treeaccept.errors import InputError as InputError
     from treeaccept.project import Project as Project
     from treeaccept.project import load_project as load_project
     from treeaccept.result import Result as Result
+    from treeaccept.text import mentions as mentions
+    from treeaccept.text import same as same
+    from treeaccept.tree.keys import Column as Column
+    from treeaccept.tree.keys import Key as Key
     from treeaccept.verdict.matrix import Matrix as Matrix
     from treeaccept.verdict.matrix import Task as Task
 
@@ -23,6 +35,19 @@ _HOMES = {
     "InputError": "errors",
     "Matrix": "verdict.matrix",
     "Task": "verdict.matrix",
+    # For writing a check:
+    "Check": "checks.base",
+    "TreelessCheck": "checks.base",
+    "Stage": "checks.base",
+    "Key": "tree.keys",
+    "Column": "tree.keys",
+    "Step": "binding.step",
+    "TurnView": "binding.step",
+    "failed": "checks.findings",
+    "unjudged": "checks.findings",
+    "unrecorded": "checks.findings",
+    "same": "text",
+    "mentions": "text",
 }
 __all__ = list(_HOMES)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -33,14 +33,16 @@ def file_name(name: str) -> str:
     return re.sub(r"[^\w.-]|^\.", lambda found: f"%{ord(found[0]):02x}", name)
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
+def write_files(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
     drafts = {path: path.with_name(f".{path.name}.{os.getpid()}.tmp") for path in contents}
     try:
         for path, draft in drafts.items():
             if path.is_dir():
                 raise refuse(str(path), None, "is a folder; remove it, or write elsewhere")
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(contents[path])
+            with draft.open("wb") as file:
+                content = contents[path]
+                file.writelines([content] if isinstance(content, bytes) else content)
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:

@@ -1,29 +1,36 @@
 """A project: its trees and wordings, and the judging of turns against them."""
 
 import shlex
+import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from treeaccept.binding.rules import Rules
+from treeaccept.binding.understood import understood
+from treeaccept.checks.base import Check
+from treeaccept.checks.registry import Checks
 from treeaccept.errors import refuse, suggest
 from treeaccept.journeys.judging import Others, judge_others, turn_files
-from treeaccept.judge.conversations import tally_conversations
-from treeaccept.judge.rules import Rules
-from treeaccept.judge.tally import Tally
-from treeaccept.judge.understood import understood, unmatched
-from treeaccept.judge.verdict import diagnosis, judge_trees
+from treeaccept.judging import tally_conversations
 from treeaccept.logs.grouping import conversations_of, turn_from_python
 from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.reviews import REVIEWS_FILE, read_reviews
 from treeaccept.logs.turn import Conversation, Review
 from treeaccept.paths import AnyPath, label
+from treeaccept.plugins import load_checks
 from treeaccept.result import Result
 from treeaccept.settings import OBSERVATION, RUN, Config, load_config
 from treeaccept.tree.loading import authored_files, load_scenarios
 from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.scenarios import diagnosis, judge_trees
+from treeaccept.verdict.tally import Tally
+from treeaccept.verdict.unmatched import unmatched
 from treeaccept.workers import Job, Progress, tally_locally, tally_on_cluster, without_gc
 
 _IN_MEMORY = "<turns>"
@@ -31,23 +38,34 @@ _IN_MEMORY = "<turns>"
 
 @without_gc()
 def load_project(
-    root: AnyPath = ".", *, trees: AnyPath | None = None, families: AnyPath | None = None, needs_trees: bool = True
+    root: AnyPath = ".",
+    *,
+    trees: AnyPath | None = None,
+    families: AnyPath | None = None,
+    needs_trees: bool = True,
+    checks: Iterable[Check | type[Check]] = (),
+    plugins: Collection[str] = (),
 ) -> "Project":
-    """Reads a project's settings, trees and wordings, and raises `InputError` with all their faults."""
+    """Reads a project's settings, trees and wordings, and raises `InputError` with all their faults.
+
+    `checks` are the user's own, and `plugins` the names of modules that define more.
+    """
     base = Path(root)
-    config = load_config(base)
+    config, all_checks = load_config(base), load_checks(plugins, checks)
     trees_at = Path(trees or base / (config.trees or "trees"))
     families_at = Path(families) if families else _families_for(trees_at, base, config)
     if needs_trees and (families or config.families) and not families_at.exists():
         raise refuse(label(families_at, base), None, "does not exist; check the path")
-    scenarios = load_scenarios(authored_files(trees_at), authored_files(families_at), base, bool(families or not trees))
+    files = authored_files(trees_at), authored_files(families_at)
+    scenarios = load_scenarios(*files, base, all_checks.keys, all_trees=bool(families or not trees))
     has_others = not trees and any(authored_files(base / folder) for folder in (config.journeys, config.packs))
     if needs_trees and not scenarios and not has_others:
         mend = "start with `treeaccept init` or `treeaccept draft`, or name their folder with --trees"
         raise refuse(label(trees_at, base), None, f"has no scenario trees; {mend}")
     named = {"--trees": trees, "--families": families}
     options = [word for flag, path in named.items() if path for word in (flag, label(Path(path), base))]
-    return Project(base, config, trees_at, families_at, scenarios, options, has_others)
+    options += [word for name in plugins for word in ("--plugin", name)]
+    return Project(base, config, trees_at, families_at, scenarios, all_checks, options, has_others)
 
 
 def _families_for(trees: Path, root: Path, config: Config) -> Path:
@@ -64,6 +82,7 @@ class Project:
     trees: Path
     families: Path
     scenarios: dict[str, Scenario]
+    checks: Checks
     options: list[str]  # how a command finds the same project
     has_journeys_or_packs: bool
 
@@ -90,14 +109,20 @@ class Project:
         jobs: int | None = None,
         cluster: str | None = None,
         progress: Progress | None = None,
+        findings: bool = False,
     ) -> Result:
-        """Judges files and folders of results; by default, `reports/turns` and `reports/runs`."""
+        """Judges files and folders of results; by default, `reports/turns` and `reports/runs`.
+
+        With `findings`, the result keeps each single one.
+        """
         named = named_results(results, self.root, self.config)
         files = local_files(named)
         others = Others()
         if self._may_have_runs(files):
             files, others = judge_others(files, self.root, self.config, self.scenarios)
-        job, sources = Job(self.rules, self.config.read, format), sources_of(files, named, self.root)
+        scratch = TemporaryDirectory(prefix="treeaccept-") if findings and not cluster else None
+        log = FindingLog(Path(scratch.name) if scratch else None, scenarios) if findings else None
+        job, sources = Job(self.rules, self.checks, self.config.read, format, log), sources_of(files, named, self.root)
         tally = (
             tally_on_cluster(job, sources, cluster, progress)
             if cluster
@@ -105,20 +130,26 @@ class Project:
         )
         names = [name_of_results(name, self.root) for name in named]
         arguments = (names if results else []) + (["--format", format] if format else [])
-        return self._result(tally, others, scenarios, ", ".join(names), arguments)
+        result = self._result(tally, others, scenarios, ", ".join(names), arguments)
+        if scratch:
+            weakref.finalize(result.findings, scratch.cleanup)  # its files last as long as they can be read
+        return result
 
     @without_gc()
-    def judge_turns(self, turns: Iterable[Mapping[str, Any]], *, scenarios: Collection[str] = ()) -> Result:
+    def judge_turns(
+        self, turns: Iterable[Mapping[str, Any]], *, scenarios: Collection[str] = (), findings: bool = False
+    ) -> Result:
         """Judges turn results given as dicts, against the trees alone. In messages, the first is `<turns>:1`."""
-        return self._result(self._tally(turns), Others(), scenarios, _IN_MEMORY, [])
+        tally = self._tally(turns, FindingLog(None, scenarios) if findings else None)
+        return self._result(tally, Others(), scenarios, _IN_MEMORY, [])
 
     def diagnose(self, turns: Iterable[Mapping[str, Any]]) -> list[str]:
         """What is wrong in these turns themselves, whatever they leave uncovered."""
-        return diagnosis(self._tally(turns))
+        return diagnosis(self._tally(turns), self.checks)
 
-    def _tally(self, turns: Iterable[Mapping[str, Any]]) -> Tally:
+    def _tally(self, turns: Iterable[Mapping[str, Any]], log: FindingLog | None = None) -> Tally:
         read = (turn_from_python(turn, _IN_MEMORY, number) for number, turn in enumerate(turns, 1))
-        return tally_conversations(self.rules, conversations_of(read, _IN_MEMORY))
+        return tally_conversations(self.rules, self.checks, conversations_of(read, _IN_MEMORY), log)
 
     def turns(self, *results: AnyPath, format: str | None = None) -> Iterator[dict[str, Any]]:
         """The turns of any results as native records, tagged as they were bound, and without credentials."""
@@ -144,11 +175,12 @@ class Project:
     def _result(
         self, tally: Tally, others: Others, names: Collection[str], source: str, arguments: list[str]
     ) -> Result:
-        judged = judge_trees(self.chosen(names, others.judged), tally, self.rules.aliases)
+        judged = judge_trees(self.chosen(names, others.judged), tally, self.rules, self.checks)
         judged += [found for name, found in others.judged.items() if name in names or not names]
         if not tally.turns and not others.has_results:
             raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
-        result = Result(judged, tally.turns, tally.context_turns, unmatched(self.rules, tally), others.warnings)
+        texts = unmatched(self.scenarios.values(), tally.context_texts)
+        result = Result(judged, self.checks, tally.turns, tally.context_turns, texts, others.warnings, tally.log)
         for task in result.tasks:
             families = [word for family in task.failing_families for word in ("--family", family)]
             command = ["treeaccept", "run", *arguments, *self.options, "--task", task.id, *families]

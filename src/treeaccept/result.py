@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.errors import refuse
 from treeaccept.files import json_bytes, refuse_foreign, write_files
-from treeaccept.judge.checks import BY_NAME
 from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
 from treeaccept.verdict.judgement import Judgement
-from treeaccept.verdict.matrix import COVERAGE_GAP
 from treeaccept.workers import without_gc
 
 
@@ -46,7 +45,7 @@ class Result(Judgement):
             return True
         if rows and rows[0].kind not in ("node", "edge"):
             return rows[0].status == "pass"
-        if not rows or defect_class not in {check.defect_class for check in BY_NAME.values()}:
+        if not rows or defect_class not in {check.defect_class for check in self.checks}:
             raise refuse("--task", None, f"`{task_id}` is no task of these scenarios; take its id from routing.json")
         rows = [row for row in rows if row.family in families or not families]
         if set(families) - {row.family for row in rows} or not all(row.samples for row in rows):
@@ -54,7 +53,7 @@ class Result(Judgement):
         findings = (finding for row in rows for finding in row.findings)
         if defect_class == COVERAGE_GAP:
             return all(finding.outcome != "unjudged" for finding in findings)
-        return all(BY_NAME[finding.check].defect_class != defect_class for finding in findings)
+        return all(self.checks[finding.check].defect_class != defect_class for finding in findings)
 
     def _came_and_went(self, place: str, defect_class: str) -> bool:
         """What has a row only while it goes wrong: an undeclared transition, or a finding in a run that was seen."""

@@ -7,31 +7,38 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from math import ceil
 from typing import Any, NamedTuple
 
+from treeaccept.binding.rules import Rules
+from treeaccept.checks.registry import Checks
 from treeaccept.errors import InputError, refuse
-from treeaccept.judge.conversations import tally_conversations
-from treeaccept.judge.rules import Rules
-from treeaccept.judge.tally import Tally
+from treeaccept.judging import tally_conversations
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
+from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.tally import Tally
 
 Progress = Callable[[int], None]  # is told how many more turns are done
 WORTH_A_PROCESS = 2_000_000  # bytes
 
+_job: "Job"  # in a local worker
 _turns_done: Any = None  # in a local worker: the counter that it shares with the parent
 
 
 class Job(NamedTuple):
     rules: Rules
+    checks: Checks
     read: Mapping[str, str]
     format: str | None
+    log: FindingLog | None  # an empty one, where every finding is wanted
 
     def tally(self, sources: Sequence[Source], progress: Progress | None = None) -> Tally:
         conversations = read_sources(sources, self.read, self.format)
-        return tally_conversations(self.rules, _told(conversations, progress) if progress else conversations)
+        told = _told(conversations, progress) if progress else conversations
+        return tally_conversations(self.rules, self.checks, told, deepcopy(self.log))
 
     def tally_or_error(self, sources: Sequence[Source]) -> Tally | InputError:
         try:
@@ -51,8 +58,8 @@ def tally_locally(job: Job, sources: Sequence[Source], jobs: int | None, progres
 
     context = get_context("fork" if _may_fork() else "spawn")
     counter, told = context.Value("q") if progress else None, 0
-    with ProcessPoolExecutor(min(workers, len(parts)), context, _start_worker, (counter,)) as pool:
-        futures = [pool.submit(job.tally_or_error, part) for part in parts]
+    with ProcessPoolExecutor(min(workers, len(parts)), context, _start_worker, (job, counter)) as pool:
+        futures = [pool.submit(_tally_in_worker, part) for part in parts]
         while progress and counter and wait(futures, timeout=0.1).not_done:
             done = counter.value
             progress(done - told)
@@ -139,10 +146,15 @@ def _may_start_processes() -> bool:
     return not current_process().daemon and (_may_fork() or "treeaccept.cli" in sys.modules)
 
 
-def _start_worker(counter: Any) -> None:
-    global _turns_done
-    _turns_done = counter
+def _start_worker(job: Job, counter: Any) -> None:
+    """The job comes with the process: a fork then takes even a check that cannot be pickled."""
+    global _job, _turns_done
+    _job, _turns_done = job, counter
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and the parent tells of it
+
+
+def _tally_in_worker(sources: Sequence[Source]) -> Tally | InputError:
+    return _job.tally_or_error(sources)
 
 
 def _count_turns(turns: int) -> None:

@@ -65,7 +65,7 @@ def test_a_tree_from_the_healthy_log_catches_the_lost_item_and_date(cli, name, d
 def test_multiwoz(cli):
     scenario = drafted(cli, DATA / "multiwoz" / "augpt.jsonl")
     assert scenario.tree.primary_path[:2] == ("request", "refine")
-    assert "hotel_area" in scenario.edges["request->refine"].invariants.scope_if_set
+    assert "hotel_area" in scenario.edges["request->refine"].invariants["scope_if_set"]
 
 
 @needs_data

@@ -49,8 +49,8 @@ def init_journeys(folder: Path) -> list[Path]:
     return create_files(starter_files("journeys", folder))
 
 
-def new_tree(name: str) -> list[Path]:
-    project = load_project(needs_trees=False)
+def new_tree(name: str, plugins: Sequence[str] = ()) -> list[Path]:
+    project = load_project(needs_trees=False, plugins=plugins)
     _refuse_known(project, name)
     files = {}
     for folder, starter in ((project.trees, "trees"), (project.families, "paraphrase_families")):
@@ -118,9 +118,9 @@ def _refuse_known(project: Project, name: str) -> None:
 
 def draft_trees(project: Project, results: Sequence[AnyPath], name: str, format: str | None) -> list[Path]:
     from treeaccept.authoring.draft import TreeDraft
-    from treeaccept.authoring.visits import observe
+    from treeaccept.authoring.visits import visits_in
 
-    found = observe(project.conversations(*results, format=format), project.rules.labels, name)
+    found = visits_in(project.conversations(*results, format=format), project.rules, name)
     drafts = [TreeDraft(name, observed) for name, observed in found.items() if observed.steps]
     if not drafts:
         source = ", ".join(map(str, results or project.config.results))

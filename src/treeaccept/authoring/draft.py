@@ -11,6 +11,9 @@ import yaml
 from treeaccept.authoring import guess
 from treeaccept.authoring.guess_wordings import guess_wordings
 from treeaccept.authoring.visits import Observed
+from treeaccept.checks.answer import DirectAnswer
+from treeaccept.checks.carry_over import FocusObject, RouteFamily, SelectedObject
+from treeaccept.checks.evidence import Evidence
 from treeaccept.files import json_line
 from treeaccept.privacy import mask_credentials
 from treeaccept.text.printable import clip, counted, one_line, some_of
@@ -32,7 +35,7 @@ class TreeDraft:
         objects: dict[str, set[str]] = defaultdict(set)
         for _, node, edge in self.graph.edges(data=True):
             found = edge["invariants"]
-            objects[node] |= {found[key] for key in ("selected_object", "focus_object") if key in found}
+            objects[node] |= {found[key] for key in (SelectedObject.name, FocusObject.name) if key in found}
         self.wordings = guess_wordings(observed, objects)
         self.anchors = self._anchors()
 
@@ -82,7 +85,7 @@ class TreeDraft:
         if not critical:
             critical.add(self.primary[1])
             for *_, edge in self.graph.in_edges(self.primary[1], data=True):
-                edge.update(invariants={"route_family": True}, notes=["no slot survived; say what must"])
+                edge.update(invariants={RouteFamily.name: True}, notes=["no slot survived; say what must"])
         return critical
 
     def tree_yaml(self) -> str:
@@ -91,7 +94,7 @@ class TreeDraft:
         if self.anchors:
             lines.append(_line("anchors", self.anchors, note="the commonest values"))
         if not any(visit.evidence for visit in visits):
-            lines.append(_line("evidence", False, note="the log records none"))
+            lines.append(_line(Evidence.name, False, note="the log records none"))
         seen = {family for families in self.wordings.values() for family in families}
         if skipped := [family for family in (UI_SELECTED, PRONOUN) if family not in seen]:
             lines.append(_line("skip_families", skipped, note="not in the log; remove what your users do say"))
@@ -109,7 +112,7 @@ class TreeDraft:
         visits = self.observed.visits[node]
         role = "root" if node == self.root else "critical_child" if node in self.critical else "supporting"
         slots = [slot for slot in visits[0].held if PLACEHOLDER.fullmatch(f"{{{slot}}}")]
-        picked = (edge["invariants"].get("selected_object") for edge in self.graph[node].values())
+        picked = (edge["invariants"].get(SelectedObject.name) for edge in self.graph[node].values())
         checks = guess.node_checks(visits, slots, {slot: self.anchors[slot] for slot in picked if slot in self.anchors})
         meaning = " ".join(node.replace("_", " ").split()).capitalize() or node
         lines = [
@@ -118,7 +121,7 @@ class TreeDraft:
             _line("meaning", clip(meaning, 100), 4, "say it in your words"),
             *(_line(key, value, 4) for key, value in checks.items()),
         ]
-        if not checks.keys() & {"direct_answer", "must_say"}:
+        if not checks.keys() & {DirectAnswer.name, "must_say"}:
             lines.append("    # REVIEW: add `direct_answer` or `must_say`, so that usefulness can be judged")
         return lines
 
@@ -138,7 +141,7 @@ class TreeDraft:
         placed: dict[str, dict[str, list[str]]] = defaultdict(dict)
         for node, families in self.wordings.items():
             parents = self.graph.pred[node].items()
-            focused = [source for source, edge in parents if "focus_object" in edge["invariants"]]
+            focused = [source for source, edge in parents if FocusObject.name in edge["invariants"]]
             for family, texts in families.items():
                 placed[edge_id(focused[0], node) if family == PRONOUN and len(focused) == 1 else node][family] = texts
         lines.append("wordings:" if placed else "wordings: {}")

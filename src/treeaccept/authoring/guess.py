@@ -5,6 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from treeaccept.authoring.visits import Visit
+from treeaccept.checks.answer import AnswerShape, DirectAnswer
+from treeaccept.checks.carry_over import Bundle, FocusObject, RouteFamily, Scope, ScopeIfSet, SelectedObject
+from treeaccept.checks.evidence import Capability
+from treeaccept.checks.fields import Fields
+from treeaccept.checks.understanding import Intent
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.text import lead, mentions, same
 
@@ -20,16 +25,20 @@ def node_checks(visits: list[Visit], slots: Iterable[str], offered: dict[str, An
     ran = Counter(name for visit in visits for name in visit.ran)
     labels = [label for label in visits[0].turn.fields or () if all(_is_backed(visit, label) for visit in visits)]
     checks = {
-        "intent": _usual([visit.turn.intent for visit in visits]),
-        "capability": [node] if by_tool else [name for name, count in ran.items() if count >= 0.9 * len(visits)][-1:],
-        "answer_shape": _usual([visit.turn.answer_shape for visit in visits]),
-        "fields": labels,
-        "direct_answer": [f"{{{label}}}" for label in labels if all(_leads_with(visit, label) for visit in visits)][:1],
+        Intent.name: _usual([visit.turn.intent for visit in visits]),
+        Capability.name: [node]
+        if by_tool
+        else [name for name, count in ran.items() if count >= 0.9 * len(visits)][-1:],
+        AnswerShape.name: _usual([visit.turn.answer_shape for visit in visits]),
+        Fields.name: labels,
+        DirectAnswer.name: [f"{{{label}}}" for label in labels if all(_leads_with(visit, label) for visit in visits)][
+            :1
+        ],
         "must_say": [
             f"{{{slot}}}" for slot in dict.fromkeys((*slots, *offered)) if all(_says(v, slot, offered) for v in visits)
         ],
     }
-    single = ("intent", "capability", "answer_shape", "direct_answer")
+    single = (Intent.name, Capability.name, AnswerShape.name, DirectAnswer.name)
     return {key: found[0] if key in single and len(found) == 1 else found for key, found in checks.items() if found}
 
 
@@ -79,12 +88,12 @@ def invariants(steps: Steps, objects: set[str], ever_given: set[str]) -> tuple[d
     resolved = (slot for slot in always if slot not in ever_given and isinstance(steps[0][0].held[slot], dict))
     bundle = next(resolved, None) if reused else None
     found = {
-        "selected_object": picked_slot(steps),
-        "focus_object": focus,
-        "scope": [slot for slot in always if slot not in (focus, bundle)],
-        "scope_if_set": [slot for slot in carried if slot not in always],
-        "bundle": bundle,
-        "route_family": all(same(before.turn.route_family, after.turn.route_family) for before, after in steps),
+        SelectedObject.name: picked_slot(steps),
+        FocusObject.name: focus,
+        Scope.name: [slot for slot in always if slot not in (focus, bundle)],
+        ScopeIfSet.name: [slot for slot in carried if slot not in always],
+        Bundle.name: bundle,
+        RouteFamily.name: all(same(before.turn.route_family, after.turn.route_family) for before, after in steps),
     }
     notes = [f"{slot} survived {kept[slot]} of {tested[slot]}" for slot in carried if kept[slot] < tested[slot]]
     return {key: value for key, value in found.items() if value}, notes

@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 
 from treeaccept.authoring.visits import Observed, Visit
+from treeaccept.binding.confirming import says_yes
+from treeaccept.binding.given import POINTERS
+from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Matcher, phrase
-from treeaccept.judge.confirming import says_yes
-from treeaccept.judge.given import POINTERS
-from treeaccept.judge.texts import name_of
 from treeaccept.privacy import mask_credentials
 from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, Wording, family_name, family_order
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,11 +12,13 @@ from msgspec import structs
 
 from treeaccept.authoring.lint_journeys import lint_journey
 from treeaccept.authoring.lint_trees import lint_scenario
+from treeaccept.checks.registry import Checks
 from treeaccept.errors import InputError, Problem, refuse
 from treeaccept.journeys.files import Written, clashing_packs, duplicates_in_pack, load_written, repeats
 from treeaccept.journeys.journey import Journey, Profile
 from treeaccept.journeys.pack import Pack
 from treeaccept.paths import AnyPath, label
+from treeaccept.plugins import load_checks
 from treeaccept.settings import NAMES, load_config
 from treeaccept.tree.document import Document
 from treeaccept.tree.loading import authored_files, load_each, load_scenarios
@@ -33,7 +35,7 @@ _FOLDERS = {kind: kind for kind in _KINDS} | {"wordings": "paraphrase_families"}
 _NOTHING = "has nothing to lint; start with `treeaccept init`, or name your files"
 
 
-def lint_files(*paths: AnyPath, root: AnyPath = ".") -> list[Problem]:
+def lint_files(*paths: AnyPath, root: AnyPath = ".", plugins: Iterable[str] = ()) -> list[Problem]:
     """The findings in these files and folders; by default, in the project. Invalid files raise `InputError`."""
     files = _Files(Path(root))
     if not paths and not _project_files(files.root):
@@ -43,7 +45,7 @@ def lint_files(*paths: AnyPath, root: AnyPath = ".") -> list[Problem]:
     if not files.named:
         raise refuse(", ".join(map(str, paths)), None, _NOTHING)
     findings: list[Problem] = []
-    for lint in (_lint_trees, _lint_journeys, _lint_packs):
+    for lint in (partial(_lint_trees, checks=load_checks(plugins)), _lint_journeys, _lint_packs):
         try:
             findings += lint(files)
         except InputError as error:
@@ -113,14 +115,15 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))
 
 
-def _lint_trees(files: _Files) -> Iterator[Problem]:
+def _lint_trees(files: _Files, checks: Checks) -> Iterator[Problem]:
     asked = {label(file, files.root) for file in (*files.of("trees"), *files.of("wordings"))}
     trees, has_wordings = files.of("trees", "wordings"), bool(files.of("wordings"))
     if has_wordings and not trees:
         raise refuse(min(asked), 1, "these wordings have no tree; lint it with them, or add one to trees/")
-    for scenario in load_scenarios(trees, files.of("wordings", "trees", "wordings"), files.root, has_wordings).values():
+    wordings = files.of("wordings", "trees", "wordings")
+    for scenario in load_scenarios(trees, wordings, files.root, checks.keys, has_wordings).values():
         if scenario.path in asked or any(wording.path in asked for wording in scenario.wordings):
-            yield from lint_scenario(scenario)
+            yield from lint_scenario(scenario, checks)
 
 
 def _lint_journeys(files: _Files) -> Iterator[Problem]:

@@ -3,25 +3,28 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from treeaccept.binding.texts import filled
 from treeaccept.binding.wordings import Matcher
+from treeaccept.checks.registry import Checks
 from treeaccept.errors import Problem
-from treeaccept.judge.texts import filled
 from treeaccept.text import mentions
 from treeaccept.tree.families import required_families
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
 
 
-def lint_scenario(scenario: Scenario) -> Iterator[Problem]:
+def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
     yield from _unworded(scenario)
-    yield from _unjudgeable(scenario)
+    for name in scenario.tree.nodes:
+        faults = [fault for check in checks for fault in check.lint(scenario, name)]
+        yield from (Problem(scenario.path, scenario.lines[name], fault) for fault in faults)
     matcher = Matcher(scenario.wordings)
     for wording in scenario.wordings:
-        faults = (
+        faults = [
             *_unanchored(wording, scenario),
             *_names_object(wording, scenario),
             *_clash(wording, scenario, matcher),
-        )
+        ]
         yield from (Problem(wording.path, wording.line, fault) for fault in faults)
 
 
@@ -35,18 +38,6 @@ def _unworded(scenario: Scenario) -> Iterator[Problem]:
         for family in sorted(required[target] - worded[target] - worded[node], key=family_order):
             message = f"`{target}` has no `{family}` wording; add one under `{node}` in paraphrase_families"
             yield Problem(scenario.path, scenario.lines[target], message)
-
-
-def _unjudgeable(scenario: Scenario) -> Iterator[Problem]:
-    fillable = {slot for edge in scenario.tree.edges for slot in edge.invariants.carried} | scenario.slots
-    for name, node in scenario.tree.nodes.items():
-        if node.role != "supporting" and not (node.direct_answer or node.must_say):
-            message = f"the usefulness of `{name}` cannot be judged without a review; add `direct_answer` or `must_say`"
-            yield Problem(scenario.path, scenario.lines[name], message)
-        for value in node.fields.values() if isinstance(node.fields, dict) else ():
-            for slot in set(PLACEHOLDER.findall(str(value))) - fillable:
-                message = f"the placeholder {{{slot}}} in `fields` has no anchor; add `{slot}` to `anchors`"
-                yield Problem(scenario.path, scenario.lines[name], message)
 
 
 def _unanchored(wording: Wording, scenario: Scenario) -> Iterator[str]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from treeaccept.checks.registry import Checks
 from treeaccept.diff.changes import Diff
 from treeaccept.journeys.journey import Journey, JourneyRun, Profile
 from treeaccept.journeys.pack import Binding, Export, Observation, Pack
@@ -13,6 +14,8 @@ from treeaccept.logs.reviews import StoredReview
 from treeaccept.logs.turn import Turn
 from treeaccept.settings import Config
 from treeaccept.tree.schema import Tree, Wordings
+from treeaccept.tree.written import tree_file
+from treeaccept.verdict.finding_log import FindingLine
 from treeaccept.verdict.matrix import Matrix, Routing, Task
 
 KINDS: dict[str, type] = {
@@ -28,6 +31,7 @@ KINDS: dict[str, type] = {
     "matrix": Matrix,
     "routing": Routing,
     "task": Task,
+    "finding": FindingLine,
     "diff": Diff,
     "plan": Plan,
     "review": StoredReview,
@@ -38,8 +42,8 @@ _TYPED_AS_YAML = ("tree", "wordings", "config")
 _SCALARS = ["string", "number", "boolean"]
 
 
-def schema_of(kind: str) -> dict[str, Any]:
-    schema = msgspec.json.schema(KINDS[kind])
+def schema_of(kind: str, checks: Checks) -> dict[str, Any]:
+    schema = msgspec.json.schema(tree_file(checks.keys).model if kind == "tree" else KINDS[kind])
     root = schema["$defs"].pop(schema.pop("$ref").rpartition("/")[2])
     root["properties"] = {key: value for key, value in root["properties"].items() if not key.startswith("$")}
     if root.get("additionalProperties") is False:

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
-from treeaccept.dialogue.labels import Labels
-from treeaccept.judge import calls
-from treeaccept.judge.memory import Memory
+from treeaccept.binding.memory import Memory
+from treeaccept.binding.rules import Rules
+from treeaccept.dialogue.calls import arguments_of
+from treeaccept.dialogue.labels import held_of
+from treeaccept.dialogue.observation import observe
 from treeaccept.logs.turn import Conversation, Slots, Turn
 from treeaccept.privacy import mask_credentials
 from treeaccept.text import mentions
@@ -38,31 +40,32 @@ class Observed:
     openings: Counter[str] = field(default_factory=Counter)
 
 
-def observe(conversations: Iterable[Conversation], labels: Labels, default_id: str) -> dict[str, Observed]:
+def visits_in(conversations: Iterable[Conversation], rules: Rules, default_id: str) -> dict[str, Observed]:
     """By scenario."""
     played: dict[str, list[list[Visit]]] = defaultdict(list)
     for conversation in islice(conversations, MAX_CONVERSATIONS):
         name = next((str(turn.scenario) for turn in conversation.turns if turn.scenario), default_id)
-        played[name].append(_visits(conversation, labels))
+        played[name].append(_visits(conversation, rules))
     return {name: _tallied(_without_helpers(walks)) for name, walks in played.items()}
 
 
-def _visits(conversation: Conversation, labels: Labels) -> list[Visit]:
-    memory, visits, said = Memory(labels), list[Visit](), list[str]()
+def _visits(conversation: Conversation, rules: Rules) -> list[Visit]:
+    dialogue = observe(conversation)
+    memory, visits, said = Memory(rules, dialogue, (), {}), list[Visit](), list[str]()
     is_tagged = any(turn.node is not None for turn in conversation.turns)
-    for turn in conversation.turns:
-        recorded = turn.given
-        step = memory.add(turn, None, None, ())
-        ran, held, before = list(dict.fromkeys(step.ran or ())), step.held or {}, len(visits)
+    for observation in dialogue.observations:
+        turn, view = observation.turn, memory.add_context(observation)
+        ran, held, before = list(dict.fromkeys(observation.capabilities or ())), view.actual_state or {}, len(visits)
         said.append(turn.user or "")
         tag = turn.node if is_tagged else turn.intent
         name = "" if tag is None else str(tag).strip()
         for node in [name] if name else [] if is_tagged else filter(str.strip, ran):
-            if not name and step.state_from_calls:
-                held = calls.state_of(turn.tool_calls, (node,), labels)
+            if not name and view.state_from_calls:
+                own_calls = [call for call in observation.calls or () if call.name == node]
+                held = held_of(rules.labels.renamed(arguments_of(own_calls) or {}))
             spoken = {slot: value for slot, value in held.items() if any(mentions(text, value) for text in said)}
-            given = spoken if recorded is None else turn.given or {}
-            visits.append(Visit(_node_id(node), turn, _named(held), _named(given), ran, step.evidence, not name))
+            given = spoken if turn.given is None else view.given or {}
+            visits.append(Visit(_node_id(node), turn, _named(held), _named(given), ran, view.evidence, not name))
         if len(visits) > before:
             said = []
     return visits

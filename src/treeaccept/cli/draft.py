@@ -17,10 +17,18 @@ from treeaccept.project import load_project
 )
 @options.trees
 @options.families
+@options.plugins
 @options.log_format
-def draft(results: tuple[Path, ...], name: str, trees: Path | None, families: Path | None, format: str | None) -> None:
+def draft(
+    results: tuple[Path, ...],
+    name: str,
+    trees: Path | None,
+    families: Path | None,
+    plugins: tuple[str, ...],
+    format: str | None,
+) -> None:
     """Write a first tree and its wordings from logs. Never overwrites."""
-    project = load_project(trees=trees, families=families, needs_trees=False)
+    project = load_project(trees=trees, families=families, plugins=plugins, needs_trees=False)
     tell_written(
         draft_trees(project, results, name, format), "Next: check each line marked REVIEW, then `treeaccept lint`."
     )

@@ -14,7 +14,7 @@ from treeaccept.live.selection import narrowed, results_folder, whole_plan
 from treeaccept.logs.mapping import Paths
 from treeaccept.project import load_project
 from treeaccept.text.printable import counted, some_of
-from treeaccept.verdict.masked import quoted, spelled
+from treeaccept.verdict.masked import shown_text
 
 
 @click.command()
@@ -26,6 +26,7 @@ from treeaccept.verdict.masked import quoted, spelled
 @click.option("--python", metavar="MODULE:FUNCTION", help="Call this function, plain or async, with each turn.")
 @options.trees
 @options.families
+@options.plugins
 @options.scenario
 @options.failing
 @options.task
@@ -40,6 +41,7 @@ def drive(
     python: str | None,
     trees: Path | None,
     families: Path | None,
+    plugins: tuple[str, ...],
     scenario: tuple[str, ...],
     failing: bool,
     task: tuple[str, ...],
@@ -53,7 +55,7 @@ def drive(
         raise click.UsageError(
             "Name one assistant: --http URL, --openai URL --model NAME, or --python MODULE:FUNCTION."
         )
-    project = load_project(trees=trees, families=families)
+    project = load_project(trees=trees, families=families, plugins=plugins)
     whole = whole_plan(project, scenario)
     chosen = narrowed(project, whole, failing, task)
     warn_of_unplanned(chosen)
@@ -85,7 +87,7 @@ def _tell(session: Drive, total: int) -> None:
     files = some_of([file.as_posix() for file in session.files], 3)
     click.echo(f"Recorded {len(session.results):,} of {counted(total, 'turn')}" + (f" in {files}" if files else ""))
     if errors := [result["error"] for result in session.results if result.get("error")]:
-        click.echo(f"{counted(len(errors), 'turn')} failed, the first with: {spelled(quoted(errors[0], limit=200))}")
+        click.echo(f"{counted(len(errors), 'turn')} failed, the first with: {shown_text(errors[0], limit=200)}")
     elif session.results and not any("answer" in result or "tool_calls" in result for result in session.results):
         click.echo("warning: no reply has an `answer`; say where it is under `read:` in treeaccept.yaml", err=True)
     if session.results and session.unplayed():

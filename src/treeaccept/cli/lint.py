@@ -12,12 +12,13 @@ from treeaccept.text.printable import counted
 
 @click.command()
 @click.argument("paths", nargs=-1, type=options.PATH)
-def lint(paths: tuple[Path, ...]) -> None:
+@options.plugins
+def lint(paths: tuple[Path, ...], plugins: tuple[str, ...]) -> None:
     """Check the files that you write, before any dialogue has run.
 
     PATHS are files or folders; by default, the project. Exits 0 if they are clean, 1 on findings, 2 if one is invalid.
     """
-    findings = lint_files(*paths)
+    findings = lint_files(*paths, plugins=plugins)
     click.echo(
         "\n".join([*map(safe_line, findings), counted(len(findings), "finding") if findings else "No findings."])
     )

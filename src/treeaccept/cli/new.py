@@ -27,9 +27,10 @@ def new() -> None:
 
 @new.command()
 @_id
-def tree(name: str) -> None:
+@options.plugins
+def tree(name: str, plugins: tuple[str, ...]) -> None:
     """A commented tree and its wordings."""
-    tell_written(new_tree(name), _NEXT)
+    tell_written(new_tree(name, plugins), _NEXT)
 
 
 @new.command()

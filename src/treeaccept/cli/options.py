@@ -20,6 +20,9 @@ log_format = click.option(
     metavar="NAME",
     help=f"The format of the results, if their shape does not tell: {', '.join(FORMATS)}.",
 )
+plugins = click.option(
+    "--plugin", "plugins", multiple=True, metavar="MODULE", help="A Python module that has your own checks."
+)
 reports = click.option("--out", type=PATH, metavar="DIR", help="The folder of the reports.  [default: reports]")
 
 

@@ -15,6 +15,7 @@ from treeaccept.text.printable import counted, one_line, some_of
 @click.command()
 @options.trees
 @options.families
+@options.plugins
 @options.scenario
 @options.failing
 @options.task
@@ -22,13 +23,14 @@ from treeaccept.text.printable import counted, one_line, some_of
 def plan(
     trees: Path | None,
     families: Path | None,
+    plugins: tuple[str, ...],
     scenario: tuple[str, ...],
     failing: bool,
     task: tuple[str, ...],
     format: str,
 ) -> None:
     """List the fewest conversations that cover every row and wording."""
-    project = load_project(trees=trees, families=families)
+    project = load_project(trees=trees, families=families, plugins=plugins)
     found = narrowed(project, whole_plan(project, scenario), failing, task)
     if format == "json":
         click.echo(json_bytes(found), nl=False)

@@ -8,7 +8,7 @@ from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
 from treeaccept.project import load_project
 from treeaccept.text.printable import counted
-from treeaccept.verdict.masked import quoted, spelled
+from treeaccept.verdict.masked import shown_text
 
 
 @click.command()
@@ -17,6 +17,7 @@ from treeaccept.verdict.masked import quoted, spelled
 @options.model(required=True)
 @options.trees
 @options.families
+@options.plugins
 @options.log_format
 @click.option("--max-calls", type=click.IntRange(0), default=200, show_default=True, metavar="N", help="Ask no more.")
 @options.concurrency
@@ -27,6 +28,7 @@ def review(
     model: str,
     trees: Path | None,
     families: Path | None,
+    plugins: tuple[str, ...],
     format: str | None,
     max_calls: int,
     concurrency: int,
@@ -36,7 +38,7 @@ def review(
     from treeaccept.live.openai import completing
     from treeaccept.live.review import Reviewing
 
-    project = load_project(trees=trees, families=families)
+    project = load_project(trees=trees, families=families, plugins=plugins)
     reviewing = Reviewing(project.reviews_file, model)
     reviewing.find(project.rules, project.conversations(*results, format=format))
     with progress_bar("Reviewing", min(max_calls, len(reviewing.pending))) as progress:
@@ -46,6 +48,6 @@ def review(
         f"Reviewed {counted(len(reviewing.fresh), 'answer')}: {useless:,} not useful; {len(reviewing.cached):,} cached"
     )
     if reviewing.unusable:
-        click.echo(f"{len(reviewing.unusable):,} stay unreviewed: {spelled(quoted(reviewing.unusable[0], limit=200))}")
+        click.echo(f"{len(reviewing.unusable):,} stay unreviewed: {shown_text(reviewing.unusable[0], limit=200)}")
     if (beyond := len(reviewing.pending) - max_calls) > 0:
         click.echo(f"{beyond:,} more are beyond --max-calls; run this again to go on.")

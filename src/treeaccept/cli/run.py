@@ -17,12 +17,17 @@ from treeaccept.result import Result
 @click.argument("results", nargs=-1)
 @options.trees
 @options.families
+@options.plugins
 @options.log_format
 @click.option(
     "--out", type=options.PATH, metavar="DIR", help="Where the matrix and routing.json go.  [default: reports]"
 )
 @click.option(
-    "--report", multiple=True, type=options.PATH, metavar="FILE", help="Also write .xml (JUnit), .html, .csv or .xlsx."
+    "--report",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="Also write .html, .xml (JUnit), .csv, .xlsx, or .jsonl with every finding.",
 )
 @click.option("--scenario", multiple=True, metavar="ID", help="Judge only this scenario. Writes only with --out.")
 @click.option("--task", metavar="ID", help="Exit 0 if this task is fixed, whatever else fails. Writes only with --out.")
@@ -36,6 +41,7 @@ def run(
     results: tuple[str, ...],
     trees: Path | None,
     families: Path | None,
+    plugins: tuple[str, ...],
     format: str | None,
     out: Path | None,
     report: tuple[Path, ...],
@@ -54,12 +60,18 @@ def run(
         raise click.UsageError("--family goes with --task; to name the folder of wordings, use --families.")
     for path in report:
         report_writer(path)  # a wrong extension is told before the work
-    project = load_project(trees=trees, families=families)
+    project = load_project(trees=trees, families=families, plugins=plugins)
     if task and not project.has_journeys_or_packs:  # a pack's id may start as a tree's does
         scenario = tuple(name for name in project.scenarios if task.startswith(f"{name}/"))
     with progress_bar("Judging") as progress:
         result = project.judge(
-            *results, scenarios=scenario, format=format, jobs=jobs, cluster=cluster, progress=progress
+            *results,
+            scenarios=scenario,
+            format=format,
+            jobs=jobs,
+            cluster=cluster,
+            progress=progress,
+            findings=any(path.suffix.lower() == ".jsonl" for path in report),
         )
     passed = result.is_fixed(task, family) if task else result.accepted
     folder = out or (None if scenario or task else project.out)

@@ -3,11 +3,17 @@
 import click
 
 from treeaccept.authoring.schema import KINDS, schema_of
+from treeaccept.cli import options
 from treeaccept.files import json_bytes
+from treeaccept.plugins import load_checks
 
 
 @click.command()
 @click.argument("kind", type=click.Choice(list(KINDS), case_sensitive=False), required=False)
-def schema(kind: str | None) -> None:
+@options.plugins
+def schema(kind: str | None, plugins: tuple[str, ...]) -> None:
     """Print the JSON Schema of a kind of file, or of all by name."""
-    click.echo(json_bytes(schema_of(kind) if kind else {name: schema_of(name) for name in KINDS}), nl=False)
+    checks = load_checks(plugins)
+    click.echo(
+        json_bytes(schema_of(kind, checks) if kind else {name: schema_of(name, checks) for name in KINDS}), nl=False
+    )

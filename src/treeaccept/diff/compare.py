@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from treeaccept.checks.registry import Checks
 from treeaccept.diff.changes import Cause, Diff, RowChange, ScenarioChange, TreeChange
 from treeaccept.diff.side import Side, SideRow
 from treeaccept.diff.weakening import edits
@@ -14,11 +15,11 @@ _KEYS = ["scenario", "id", "family"]
 Pair = tuple[SideRow | None, SideRow]
 
 
-def compare(base: Side, head: Side) -> Diff:
+def compare(base: Side, head: Side, checks: Checks) -> Diff:
     weakened: list[TreeChange] = []
     to_review: list[TreeChange] = []
     for name, scenario in base.scenarios.items():
-        for weakens, target, message in edits(scenario, head.scenarios.get(name)):
+        for weakens, target, message in edits(scenario, head.scenarios.get(name), checks):
             (weakened if weakens else to_review).append(TreeChange(name, target, message, scenario.gating))
     found = _causes(base, head)
     eased = {(change.scenario, change.target) for change in weakened}

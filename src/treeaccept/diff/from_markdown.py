@@ -4,12 +4,14 @@ import re
 from functools import lru_cache
 from typing import cast
 
+from treeaccept.checks.registry import Checks
 from treeaccept.diff.side import Expects, Side, SideRow, SideScenario
 from treeaccept.errors import refuse
-from treeaccept.reports.markdown import COLUMNS, EXPECTATIONS, NAMED, NOT_GATING, PROSE, SIGNATURE
+from treeaccept.reports.markdown import COLUMNS, NAMED, NOT_GATING, SIGNATURE
 from treeaccept.reports.markup import unescape
 from treeaccept.reports.words import MARKS
 from treeaccept.tree.authored import FORMAT
+from treeaccept.tree.keys import Column
 from treeaccept.verdict.matrix import Verdict
 
 _HEAD = re.compile(re.escape(SIGNATURE) + r"; format (\d+); verdict (accepted|not_accepted); (\d+) scenarios? -->")
@@ -20,7 +22,7 @@ _CAUSED_BY = re.compile(r"\*caused by (.*)\*")
 _MEND = "write it again with `treeaccept run`"
 
 
-def side_from_markdown(text: str, path: str) -> Side:
+def side_from_markdown(text: str, path: str, checks: Checks) -> Side:
     head = _HEAD.search(text[:1000])
     if head is None:
         raise refuse(path, 1, f"is not a matrix that treeaccept wrote; name one, or {_MEND}")
@@ -33,13 +35,13 @@ def side_from_markdown(text: str, path: str) -> Side:
         if line.startswith("## "):
             sections.append([])
         sections[-1].append((number, line.rstrip()))
-    scenarios = dict(_scenario(section, path) for section in sections[1:])
+    scenarios = dict(_scenario(section, path, checks) for section in sections[1:])
     if len(scenarios) != int(head[3]):
         raise refuse(path, number, f"is cut off or was edited: it lacks a scenario; {_MEND}")
     return Side(cast(Verdict, head[2]), scenarios)
 
 
-def _scenario(lines: list[tuple[int, str]], path: str) -> tuple[str, SideScenario]:
+def _scenario(lines: list[tuple[int, str]], path: str, checks: Checks) -> tuple[str, SideScenario]:
     heading = _HEADING.fullmatch(lines[0][1])
     if heading is None:
         raise refuse(path, lines[0][0], f"this heading was edited; {_MEND}")
@@ -52,7 +54,7 @@ def _scenario(lines: list[tuple[int, str]], path: str) -> tuple[str, SideScenari
 
     @lru_cache(maxsize=64)  # the rows of one node or edge share these cells
     def expects(cells: tuple[str, ...]) -> Expects:
-        return _expects(cells, lists)
+        return _expects(cells, lists, checks)
 
     for number, line in [(number, line) for number, line in lines if line.startswith("|")][2:]:
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
@@ -82,14 +84,16 @@ def _values(text: str) -> list[str]:
     return [unescape(value) for value in re.split(r"(?<!\\), ", text)]
 
 
-def _expects(cells: tuple[str, ...], lists: dict[str, list[str]]) -> Expects:
+def _expects(cells: tuple[str, ...], lists: dict[str, list[str]], checks: Checks) -> Expects:
     expects = {}
-    for cell, keys in zip(cells, EXPECTATIONS.values(), strict=True):
+    for cell, column in zip(cells, Column, strict=True):
         for item in filter(None, cell.split("<br>")):
             named = NAMED.match(item)
-            key, text = (named[1], item[named.end() :]) if named else (keys[0].lstrip("*"), item)
+            key, text = (checks.key(named[1]), item[named.end() :]) if named else (checks.heading(column), item)
+            if key is None:
+                raise KeyError(column)
             listed = _LIST.fullmatch(text)
-            expects[key] = lists[listed[1]] if listed else [unescape(text)] if key in PROSE else _values(text)
+            expects[key.name] = lists[listed[1]] if listed else [unescape(text)] if key.is_prose else _values(text)
     return expects
 
 

@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.reports.words import outcome_lines
 from treeaccept.text.printable import one_line
-from treeaccept.verdict.matrix import COVERAGE_GAP, Matrix, Row, ScenarioResult, Verdict
+from treeaccept.verdict.matrix import Matrix, Row, ScenarioResult, Verdict
 
 Expects = dict[str, list[str]]
 ARROW = " → "

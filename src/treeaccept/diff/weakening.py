@@ -4,24 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.registry import Checks
 from treeaccept.diff.side import ARROW, Expects, SideRow, SideScenario
-from treeaccept.reports.markdown import PROSE
 from treeaccept.text.printable import some_of
-from treeaccept.verdict.matrix import COVERAGE_GAP
+from treeaccept.tree.keys import Key
 
-_ANY_OF = ("intent", "capability", "answer_shape", "direct_answer")  # more values ask for less
-_TEXTS = ("must_say", "must_not_say", "answer_mentions", "order", "route_family")  # may be reworded, but not dropped
 _WHOLE_TREE = "in the whole tree"
-_DECIDES: dict[str, set[str | None]] = {  # the defect classes that rewriting a key can make vanish
-    "meaning": {None},  # of a journey's criterion, whose failure has no class
-    "intent": {"semantic_understanding_gap", "followup_action_resolution_gap"},
-    "capability": {"semantic_understanding_gap", "runtime_capability_gap", "bundle_reuse_gap"},
-    "answer_shape": {"answer_shape_mismatch"},
-    "fields": {"field_mapping_gap"},
-    "order": {"ordering_semantics_mismatch"},
-    **{key: {"business_utility_gap"} for key in ("direct_answer", "must_say", "must_not_say")},
-    **{key: {"edge_carryover_gap"} for key in ("route_family", "answer_mentions")},
-}
 Rows = dict[str, SideRow]  # by family
 
 
@@ -31,7 +20,7 @@ class Edit(NamedTuple):
     message: str
 
 
-def edits(base: SideScenario, head: SideScenario | None) -> Iterator[Edit]:
+def edits(base: SideScenario, head: SideScenario | None, checks: Checks) -> Iterator[Edit]:
     if head is None:
         yield Edit(True, None, "the scenario was removed")
         return
@@ -55,7 +44,7 @@ def edits(base: SideScenario, head: SideScenario | None) -> Iterator[Edit]:
         if new.defect_class == COVERAGE_GAP and (gaps := [line for line in new.unjudged if line not in known_gaps]):
             yield Edit(True, old.id, f"failed in {old.family}, and is now {gaps[0]}")
     for target, rows in before.items():
-        yield from _target_edits(target, rows, after.get(target, {}), vanished[target])
+        yield from _target_edits(target, rows, after.get(target, {}), vanished[target], checks)
 
 
 def _vanished_faults(base: SideScenario, after: dict[str, Rows]) -> Iterator[tuple[SideRow, SideRow]]:
@@ -73,7 +62,7 @@ def _by_target(scenario: SideScenario) -> dict[str, Rows]:
     return targets
 
 
-def _target_edits(target: str, before: Rows, after: Rows, vanished: set[str | None]) -> Iterator[Edit]:
+def _target_edits(target: str, before: Rows, after: Rows, vanished: set[str | None], checks: Checks) -> Iterator[Edit]:
     old, new = next(iter(before.values())), next(iter(after.values()), None)
     if gone := [row for family, row in before.items() if family not in after]:
         hides_fault = any(row.is_faulty for row in gone)
@@ -88,35 +77,23 @@ def _target_edits(target: str, before: Rows, after: Rows, vanished: set[str | No
             demoted or turned_round, target, f"{'demoted' if demoted else 'changed'} from {old.role} to {new.role}"
         )
     if old.expects != new.expects:
-        repeated = ("meaning", "intent") if "->" in target else ()  # an edge shows these of its node
-        for key in sorted((old.expects.keys() | new.expects.keys()).difference(repeated)):
-            yield from _key_edits(target, key, old.expects, new.expects, vanished)
+        for key in map(checks.key, sorted(old.expects.keys() | new.expects.keys())):
+            is_the_nodes = "->" in target and (key.name == "meaning" or key.shown_on_object_edges)
+            if not is_the_nodes:
+                yield from _key_edits(target, key, old.expects, new.expects, vanished)
 
 
-def _key_edits(target: str, key: str, before: Expects, after: Expects, vanished: set[str | None]) -> Iterator[Edit]:
-    old, new = before.get(key, []), after.get(key, [])
+def _key_edits(target: str, key: Key, before: Expects, after: Expects, vanished: set[str | None]) -> Iterator[Edit]:
+    old, new = before.get(key.name, []), after.get(key.name, [])
     if set(old) == set(new):
         return
-    message = _replaced(key, old, new)
-    if _asks_less(key, before, after):
+    message = _replaced(key.name, old, new)
+    if old and key.asks_less(set(old), {*new, *after.get(key.stronger_key, ())}):
         yield Edit(True, target, message)
-    elif set(old) - set(new) and not vanished.isdisjoint(_DECIDES.get(key, ())):
+    elif set(old) - set(new) and not vanished.isdisjoint(key.decides):
         yield Edit(True, target, f"{message}, and its failure went with it")
     else:
         yield Edit(False, target, message)
-
-
-def _asks_less(key: str, before: Expects, after: Expects) -> bool:
-    old, new = set(before.get(key, ())), set(after.get(key, ()))
-    if key in (*PROSE, "severity") or not old:
-        return False
-    if key in _ANY_OF:
-        return not new or len(new) > len(old)
-    if key in _TEXTS:
-        return len(new) < len(old)
-    if key == "fields":
-        return bool({field.partition(" = ")[0] for field in old} - {field.partition(" = ")[0] for field in new})
-    return bool(old - new - set(after.get("scope", ()) if key == "scope_if_set" else ()))
 
 
 def _replaced(key: str, old: list[str], new: list[str]) -> str:

@@ -1,26 +1,20 @@
 """A flat list of things to see, each marked once in each run, to a scenario's rows and tasks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from treeaccept.judge.gates import score_of
+from treeaccept.checks.coverage import COVERAGE
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.text.printable import some_of
 from treeaccept.verdict.judgement import Judged
-from treeaccept.verdict.masked import quoted, spelled
-from treeaccept.verdict.matrix import (
-    COVERAGE_GAP,
-    Finding,
-    Outcome,
-    Priority,
-    Row,
-    RowId,
-    ScenarioResult,
-    Task,
-    verdict_of,
-)
+from treeaccept.verdict.masked import shown_text
+from treeaccept.verdict.matrix import FindingSummary, Outcome, Priority, RowId, Task
+from treeaccept.verdict.policy import checklist_faults, scenario_result
+from treeaccept.verdict.rows import RowSummary, Summary
+from treeaccept.verdict.tasks import new_task
 
 SHOWN_WARNINGS = 20
 
@@ -56,75 +50,63 @@ class Checklist:
     def judged(self) -> Judged:
         rows = [_row(entry, self.kind) for entry in self.entries.values()]
         entries = zip(self.entries.values(), rows, strict=True)
-        tasks = [self._task(entry, entry.priority, row) for entry, row in entries if entry.priority and row.findings]
-        reason = some_of([task.target for task in tasks], 4)
-        warnings = sorted({_shown(warning) for warning in self.warnings})
-        result = ScenarioResult(
+        tasks = [self._task(entry, row) for entry, row in entries if entry.priority and row.summaries]
+        warnings = some_of(sorted(set(map(shown_text, self.warnings))), SHOWN_WARNINGS, "\n").splitlines()
+        result = scenario_result(
+            rows,
+            checklist_faults(tasks),
             id=self.id,
             kind=self.kind,
-            title=_shown(self.title),
+            title=shown_text(self.title),
             gating=self.gating,
-            verdict=verdict_of(not tasks),
-            score=score_of((1, row.passed, row.samples) for row in rows),
-            gates={"all_rows_pass": not tasks},
-            failed_gates={"all_rows_pass": f"not passing on {reason}"} if tasks else {},
-            warnings=some_of(warnings, SHOWN_WARNINGS, "\n").splitlines(),
-            rows=rows,
+            warnings=warnings,
         )
         ranked = [((task.priority, True, 10**6 + (not self.gating)), task) for task in tasks]  # after the trees' tasks
         return Judged(result, ranked, defaultdict(lambda: list))
 
-    def _task(self, entry: Entry, priority: Priority, row: Row) -> Task:
-        first = row.findings[0]
-        how_often = f" (in {first.count} of {row.samples} runs)" if row.samples > 1 else ""
-        return Task(
-            id=f"{self.id}/{row.id}/{row.defect_class or row.kind}",
-            scenario=self.id,
-            target=row.id,
-            defect_class=row.defect_class,
-            priority=priority,
-            owner="analyst" if row.defect_class == COVERAGE_GAP else "coder",
+    def _task(self, entry: Entry, row: RowSummary) -> Task:
+        first = row.summaries[0]
+        how_often = f" (in {first.shown.count} of {row.samples} runs)" if row.samples > 1 else ""
+        return new_task(
+            self.id,
+            row.target,
+            first.defect_class,
+            row.kind,
+            priority=entry.priority,
             failing_families=[row.family],
             passing_families=[],
-            summary=f"{row.id}: {first.message}{how_often}",
-            details=[finding.message for finding in row.findings],
+            summary=f"{row.target}: {first.shown.message}{how_often}",
+            details=[summary.shown.message for summary in row.summaries],
             expects=row.expects,
-            where=first.where,
+            where=first.shown.where,
             file=self.path,
             line=entry.line,
-            turns_green=[RowId(row.id, row.family)],
+            turns_green=[RowId(row.target, row.family)],
         )
 
 
-def _shown(text: str) -> str:
-    return spelled(quoted(text))
+def _row(entry: Entry, family: str) -> RowSummary:
+    expects = {key: list(map(shown_text, values)) for key, values in entry.expects.items() if values}
+    statuses = [mark.status for mark in entry.marks]
+    counts = len(statuses), statuses.count("pass"), statuses.count("fail")
+    return RowSummary(shown_text(entry.id), family, entry.kind, entry.role, expects, *counts, _summaries(entry.marks))
 
 
-def _row(entry: Entry, family: str) -> Row:
-    """A failure has no defect class: the classes name faults of a dialogue, and a tester's prose proves none."""
-    samples = len(entry.marks)
-    passed, failed = (sum(mark.status == status for mark in entry.marks) for status in ("pass", "fail"))
-    return Row(
-        id=_shown(entry.id),
-        kind=entry.kind,
-        role=entry.role,
-        family=family,
-        status="fail" if failed == samples else "pass" if passed == samples else "partial",
-        defect_class=None if failed or passed == samples > 0 else COVERAGE_GAP,
-        caused_by=None,
-        samples=samples,
-        passed=passed,
-        expects={key: [_shown(value) for value in values] for key, values in entry.expects.items() if values},
-        findings=list(_findings(entry.marks)),
-    )
+def _summaries(marks: list[Mark]) -> list[Summary]:
+    """One for each check, failures first.
 
-
-def _findings(marks: list[Mark]) -> Iterator[Finding]:
-    """One for each check, failures first."""
+    A failure has no defect class: the classes name faults of a dialogue, and a tester's prose proves none.
+    """
     if not marks:
-        yield Finding("coverage", None, "unjudged", None, 0, "never run; record a run")
+        never_run = FindingSummary(COVERAGE.name, None, "unjudged", None, 0, "never run; record a run")
+        return [Summary(never_run, COVERAGE_GAP)]
+    summaries = []
     for (status, check), group in groupby(sorted(marks), lambda mark: (mark.status, mark.check)):
-        alike = list(group)
+        first, *others = group
         if status != "pass":
             outcome: Outcome = "cause" if status == "fail" else "unjudged"
-            yield Finding(check, None, outcome, None, len(alike), _shown(alike[0].message), where=alike[0].where)
+            shown = FindingSummary(
+                check, None, outcome, None, 1 + len(others), shown_text(first.message), where=first.where
+            )
+            summaries.append(Summary(shown, None if status == "fail" else COVERAGE_GAP))
+    return summaries

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import msgspec
 
-from treeaccept.judge.texts import filled
+from treeaccept.binding.texts import filled
 from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
 from treeaccept.tree.families import required_families

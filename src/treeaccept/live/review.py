@@ -8,10 +8,11 @@ from pathlib import Path
 
 import msgspec
 
+from treeaccept.binding.identify import Identifier
+from treeaccept.binding.reviews import review_key
+from treeaccept.binding.rules import Rules
+from treeaccept.dialogue.observation import observe
 from treeaccept.files import json_line, write_files
-from treeaccept.judge.identify import Identifier
-from treeaccept.judge.reviews import review_key
-from treeaccept.judge.rules import Rules
 from treeaccept.live.calling import CallFailed, run_until_stopped, side_by_side
 from treeaccept.live.openai import Complete
 from treeaccept.logs.reviews import StoredReview, read_reviews
@@ -45,16 +46,17 @@ class Reviewing:
 
     def find(self, rules: Rules, conversations: Iterable[Conversation]) -> None:
         identifier = Identifier(rules)
-        for turn, place, *_ in (found for conversation in conversations for found in identifier.identify(conversation)):
-            if place and turn.answer and not turn.error:
-                node = place.alone.node
+        for found in (found for conversation in conversations for found in identifier.identify(observe(conversation))):
+            turn = found.observation.turn
+            if found.node and turn.answer and not turn.error:
+                node = found.node.without_parent.node
                 key = review_key(node, turn)
-                if turn.review and turn.review.useful is not None and turn.review is not rules.reviews.get(key):
+                if turn.review and turn.review.useful is not None:
                     continue  # the turn's own review stays
                 if key in self.stored and self.stored[key].model == self.model:
                     self.cached.add(key)
                 elif key not in self.pending:
-                    shown = {"meaning": node.meaning, "usefulness": node.usefulness, "question": turn.user}
+                    shown = {"meaning": node.meaning, "usefulness": node.guidance, "question": turn.user}
                     self.pending[key] = json_line(mask_value(shown | {"answer": turn.answer}))
 
     def run(

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 Slots = dict[str, Any]
 
 
-class ToolCall(Struct, omit_defaults=True, gc=False):
+class ToolCall(Struct, omit_defaults=True, frozen=True, gc=False):
     """One call of a tool. `arguments` and `result` may be JSON in a string."""
 
     name: str
@@ -16,7 +16,7 @@ class ToolCall(Struct, omit_defaults=True, gc=False):
     error: bool | str | None = None
 
 
-class Review(Struct, omit_defaults=True, gc=False):
+class Review(Struct, omit_defaults=True, frozen=True, gc=False):
     """A person's or a model's opinion of the answer."""
 
     useful: bool | None = None
@@ -24,7 +24,7 @@ class Review(Struct, omit_defaults=True, gc=False):
     model: str | None = None  # set if the opinion is a model's
 
 
-class Turn(Struct, omit_defaults=True, gc=False):
+class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     """One question and its answer. Other keys are ignored."""
 
     conversation: str | int
@@ -49,10 +49,7 @@ class Turn(Struct, omit_defaults=True, gc=False):
     review: Review | None = None
     system: str | None = None  # the instructions that the assistant got before this turn; later turns keep them
     finish_reason: str | None = None  # why the model stopped, in its provider's word
-    # Our own notes, under names that no log uses.
-    line: int = field(default=0, name="$line")
-    asked_back: str = field(default="", name="$asked_back")  # what the assistant said before a confirmation
-    confirmed: str = field(default="", name="$confirmed")  # and what the user said to that
+    line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
 
 
 class Conversation(Struct, gc=False):
@@ -60,5 +57,5 @@ class Conversation(Struct, gc=False):
     turns: list[Turn]  # in the order in which they were spoken
 
 
-KEYS = tuple(key for key in Turn.__struct_fields__ if key not in ("line", "asked_back", "confirmed"))
+KEYS = tuple(key for key in Turn.__struct_fields__ if key != "line")
 TAGS = ("scenario", "node", "family", "given")

@@ -4,10 +4,11 @@ import re
 
 import msgspec
 
+from treeaccept.checks.defects import DefectClass
 from treeaccept.files import json_line
 from treeaccept.reports.markup import escape
 from treeaccept.text.printable import one_line, some_of
-from treeaccept.verdict.matrix import DefectClass, Task
+from treeaccept.verdict.matrix import Task
 
 _WHAT_TO_DO: dict[DefectClass | None, str] = {
     "semantic_understanding_gap": "The question, or a value in it, was taken for another. Mend how it is read.",

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from treeaccept.reports.markdown import COLUMNS, EXPECTATIONS
-from treeaccept.reports.words import finding_line
+from treeaccept.checks.registry import Checks
+from treeaccept.reports.markdown import COLUMNS
+from treeaccept.reports.words import by_column, finding_line
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row
@@ -22,21 +23,22 @@ def is_ours(data: bytes) -> bool:
 
 def matrix_frame(judgement: Judgement) -> pd.DataFrame:
     records = [
-        (*map(one_line, (scenario.id, row.id, row.role, row.family)), *_cells(row), row.samples, row.passed)
+        (
+            *map(one_line, (scenario.id, row.id, row.role, row.family)),
+            *_cells(row, judgement.checks),
+            row.samples,
+            row.passed,
+        )
         for scenario in judgement.matrix.scenarios
         for row in scenario.rows
     ]
     return pd.DataFrame(records, columns=[*COLUMNS, "caused by", "samples", "passed"], dtype=object)
 
 
-def _cells(row: Row) -> list[str]:
+def _cells(row: Row, checks: Checks) -> list[str]:
     expectations = (
-        " | ".join(
-            ("" if key[0] == "*" else f"{key}: ") + ", ".join(row.expects[key.lstrip("*")])
-            for key in keys
-            if key.lstrip("*") in row.expects
-        )
-        for keys in EXPECTATIONS.values()
+        " | ".join(("" if key.heads_column else f"{key.name}: ") + ", ".join(values) for key, values in column)
+        for column in by_column(row.expects, checks)
     )
     outcome = " | ".join(finding_line(finding, row) for finding in row.findings[:50]) or "as expected"
     return [*expectations, one_line(outcome), row.status, row.defect_class or "", one_line(row.caused_by or "")]

@@ -5,34 +5,22 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
+from treeaccept.checks.registry import Checks
 from treeaccept.reports.markup import escape, escape_item, table
 from treeaccept.reports.mermaid import diagram
-from treeaccept.reports.words import fold_unasked, outcome_lines, spoken
+from treeaccept.reports.words import by_column, fold_unasked, outcome_lines, spoken
 from treeaccept.text.printable import counted, some_of
+from treeaccept.tree.keys import Column, Key
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row, ScenarioResult, Task
 
 SIGNATURE = "<!-- written by treeaccept"
-# The keys of a row's `expects` that each column holds. A key in first place with a star goes without its name.
-EXPECTATIONS = {
-    "expected business meaning": ("*meaning",),
-    "expected intent": ("*intent",),
-    "expected capability / recipe": ("*capability", "must_not_call"),
-    "required carryover invariants": (
-        *("selected_object", "focus_object", "scope", "scope_if_set"),
-        *("bundle", "cleared", "route_family", "answer_mentions"),
-    ),
-    "expected answer shape": ("*answer_shape", "fields", "order", "evidence", "run_evidence"),
-    "expected direct answer": ("*direct_answer", "assertions"),
-    "business usefulness expectation": ("*usefulness", "must_say", "must_not_say", "severity"),
-}
 COLUMNS = (
     *("scenario id", "node or edge id", "user path role", "wording family"),
-    *EXPECTATIONS,
+    *map(str, Column),
     *("actual outcome", "status", "defect class"),
 )
 NAMED = re.compile(r"^(\w+): ")
-PROSE = ("meaning", "usefulness")
 NOT_GATING = "- Does not gate"
 LONG_LIST = 8
 SHOWN_TASKS = 20
@@ -84,7 +72,7 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
     blocks += [
         "### Matrix",
         *([diagram(scenario)] if scenario.kind == "tree" else []),
-        table(COLUMNS, _rows(scenario, lists)),
+        table(COLUMNS, _rows(scenario, lists, judgement.checks)),
     ]
     if lists:
         blocks.append("\n".join(f"- List {number}: {_joined(list(items))}" for items, number in lists.items()))
@@ -125,16 +113,11 @@ def _task_list(tasks: list[Task]) -> str:
     return "\n".join([*lines, f"- {escape(unasked)}"] if unasked else lines)
 
 
-def _rows(scenario: ScenarioResult, lists: Lists) -> Iterator[list[str]]:
+def _rows(scenario: ScenarioResult, lists: Lists, checks: Checks) -> Iterator[list[str]]:
     for _, group in groupby(scenario.rows, attrgetter("id")):
         rows = list(group)
-        expects = rows[0].expects  # the same in each family
-        expectations = [
-            "<br>".join(
-                _expectation(key, expects[key.lstrip("*")], lists) for key in keys if key.lstrip("*") in expects
-            )
-            for keys in EXPECTATIONS.values()
-        ]
+        columns = by_column(rows[0].expects, checks)  # the same in each family
+        expectations = ["<br>".join(_expectation(key, values, lists) for key, values in column) for column in columns]
         yield from (_cells(scenario, row, expectations) for row in rows)
 
 
@@ -146,12 +129,12 @@ def _cells(scenario: ScenarioResult, row: Row, expectations: list[str]) -> list[
     return [*place, *expectations, outcome, row.status, row.defect_class or ""]
 
 
-def _expectation(key: str, values: list[str], lists: Lists) -> str:
+def _expectation(key: Key, values: list[str], lists: Lists) -> str:
     if len(values) > LONG_LIST:  # said once, below the table
         text = f"*list {lists.setdefault(tuple(values), len(lists) + 1)}*"
     else:
-        text = escape(values[0]) if key.lstrip("*") in PROSE else _joined(values)
-    return NAMED.sub(r"\1\\: ", text) if key.startswith("*") else f"{key}: {text}"
+        text = escape(values[0]) if key.is_prose else _joined(values)
+    return NAMED.sub(r"\1\\: ", text) if key.heads_column else f"{key.name}: {text}"
 
 
 def _joined(values: list[str]) -> str:

@@ -1,8 +1,11 @@
 """The phrases that every output shares."""
 
+from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.registry import Checks
 from treeaccept.text.printable import some_of
+from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import family_order
-from treeaccept.verdict.matrix import COVERAGE_GAP, Finding, Row, ScenarioResult, Status, Task, Verdict
+from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Status, Task, Verdict
 
 MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
 
@@ -11,7 +14,7 @@ def spoken(verdict: Verdict) -> str:
     return verdict.replace("_", " ")
 
 
-def finding_line(finding: Finding, row: Row, known_origin: str | None = None) -> str:
+def finding_line(finding: FindingSummary, row: Row, known_origin: str | None = None) -> str:
     times = f" ×{finding.count:,}" if row.samples > 1 else ""
     origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, row.id, known_origin) else ""
     return f"{'not judged: ' if finding.outcome == 'unjudged' and row.samples else ''}{finding.message}{times}{origin}"
@@ -27,6 +30,14 @@ def outcome_lines(row: Row) -> list[str]:
     origins = list(dict.fromkeys(f.caused_by for f in row.findings if causes and f.caused_by not in (None, row.id)))
     also = [f"also suffers from {some_of(list(map(str, origins)), 3)}"] if origins else []
     return count + some_of(lines, 3, "\n").split("\n") + also
+
+
+def by_column(expects: dict[str, list[str]], checks: Checks) -> list[list[tuple[Key, list[str]]]]:
+    """What a row asks, for each column of the matrix. The key that heads a column comes first in it."""
+    columns: dict[Column, list[tuple[Key, list[str]]]] = {column: [] for column in Column}
+    for key in sorted(map(checks.key, expects), key=lambda key: not key.heads_column):
+        columns[key.shown_in].append((key, expects[key.name]))
+    return list(columns.values())
 
 
 def fold_unasked(tasks: list[Task]) -> tuple[list[Task], str | None]:

@@ -5,9 +5,10 @@ from .labelled import shown_values
 from .leading import lead
 from .mentioning import mentions
 from .sorting import sort_keys
-from .values import is_date, iso_date, same
+from .values import among, is_date, iso_date, same
 
 __all__ = [
+    "among",
     "fold",
     "is_date",
     "iso_date",

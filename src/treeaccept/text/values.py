@@ -1,5 +1,6 @@
 """When two JSON values are the same value."""
 
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -40,6 +41,15 @@ def same(a: object, b: object) -> bool:
     if isinstance(b, str):
         return _spells(b, a)
     return isinstance(a, bool) == isinstance(b, bool) and a == b
+
+
+def among(names: Sequence[str], wanted: Sequence[str]) -> str | None:
+    """The first of `names` that is one of `wanted`."""
+    for name in names:
+        for other in wanted:
+            if name == other or same(name, other):
+                return name
+    return None
 
 
 def is_date(value: object) -> bool:

@@ -13,7 +13,7 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
     for wording in scenario.wordings:
         worded[wording.target].add(wording.family)
     critical = {edge.id for edge in tree.edges if scenario.role(edge.id) != "supporting"}
-    has_focus = any(scenario.edges[name].invariants.focus_object for name in critical)
+    has_focus = any(scenario.edges[name].invariants.used_as["in_focus"] for name in critical)
 
     required = {scenario.root: {CANONICAL, COLLOQUIAL} | worded[scenario.root].difference(tree.skip_families)}
     for name, edges in scenario.incoming.items():
@@ -21,7 +21,7 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
             families = {CANONICAL} | worded[edge.id]
             if edge.id in critical:
                 families |= {COLLOQUIAL, UI_SELECTED}
-                if edge.invariants.focus_object or (edge.invariants.selected_object and not has_focus):
+                if edge.invariants.used_as["in_focus"] or (edge.invariants.used_as["picked"] and not has_focus):
                     families.add(PRONOUN)
             required[edge.id] = families.difference(tree.skip_families, edge.skip_families)
         if edges:

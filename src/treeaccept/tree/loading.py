@@ -7,6 +7,7 @@ from treeaccept.errors import InputError, Problem
 from treeaccept.paths import label, visible_files
 from treeaccept.text import spelling
 from treeaccept.tree.document import Document, read_document
+from treeaccept.tree.keys import Key
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import PLACEHOLDER
 from treeaccept.tree.validation import load_tree
@@ -33,12 +34,12 @@ def load_each(files: Iterable[Path], root: Path, load: Callable[[Document], obje
 
 
 def load_scenarios(
-    trees: Iterable[Path], wordings: Iterable[Path], root: Path, all_trees: bool = True
+    trees: Iterable[Path], wordings: Iterable[Path], root: Path, keys: tuple[Key, ...], all_trees: bool = True
 ) -> dict[str, Scenario]:
     scenarios: dict[str, Scenario] = {}
 
     def add_tree(document: Document) -> None:
-        scenario = load_tree(document)
+        scenario = load_tree(document, keys)
         if scenario and (first := scenarios.setdefault(scenario.id, scenario)) is not scenario:
             document.fault(document.line("id"), f"duplicate id `{first.id}`, first in {first.path}; rename one")
 
@@ -54,7 +55,7 @@ def load_scenarios(
 def _two_spellings(scenario: Scenario) -> Iterator[Problem]:
     """Records match a slot in any letter case, so `Date` and `date` cannot be two slots."""
     places = [
-        (edge.invariants.carried + edge.invariants.cleared, scenario.path, scenario.lines[edge.id])
+        (edge.invariants.carried + edge.invariants.used_as["dropped"], scenario.path, scenario.lines[edge.id])
         for edge in scenario.tree.edges
     ]
     places += [(tuple(PLACEHOLDER.findall(wording.text)), wording.path, wording.line) for wording in scenario.wordings]

@@ -1,19 +1,13 @@
 """A valid tree with its wordings, and what follows from its shape."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
-from graphlib import TopologicalSorter
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import Any
 
-import msgspec
+import networkx as nx
 
 from treeaccept.tree.schema import PLACEHOLDER, Edge, Role, Tree, Wording, edge_id
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 @dataclass
@@ -21,6 +15,7 @@ class Scenario:
     """A valid tree, where it was written, and its wordings."""
 
     tree: Tree
+    graph: "nx.DiGraph[str]"  # frozen; its nodes and edges have the keys of the file as attributes
     path: str
     lines: dict[str, int]  # by node or edge id
     wordings: list[Wording] = field(default_factory=list)
@@ -34,27 +29,16 @@ class Scenario:
         return self.tree.primary_path[0]
 
     @cached_property
-    def graph(self) -> nx.DiGraph[str]:
-        """The tree as a DAG. Nodes and edges have the keys of the file as attributes."""
-        import networkx as nx
-
-        graph: nx.DiGraph[str] = nx.DiGraph(id=self.id, title=self.tree.title, primary_path=self.tree.primary_path)
-        graph.add_nodes_from((name, msgspec.structs.asdict(node)) for name, node in self.tree.nodes.items())
-        for edge in self.tree.edges:
-            attributes = {"id": edge.id, "role": self.role(edge.id), "skip_families": edge.skip_families}
-            graph.add_edge(edge.source, edge.target, invariants=msgspec.to_builtins(edge.invariants), **attributes)
-        return graph
-
-    @cached_property
     def edges(self) -> dict[str, Edge]:
         return {edge.id: edge for edge in self.tree.edges}
 
     @cached_property
     def incoming(self) -> dict[str, list[Edge]]:
         """Each node's edges: the primary path's first, then as written."""
-        incoming: dict[str, list[Edge]] = {name: [] for name in self.tree.nodes}
-        for edge in sorted(self.tree.edges, key=lambda edge: edge.id not in self.primary):
-            incoming[edge.target].append(edge)
+        incoming = {}
+        for name in self.graph:
+            edges = [self.edges[edge_id(parent, name)] for parent in self.graph.predecessors(name)]
+            incoming[name] = sorted(edges, key=lambda edge: edge.id not in self.primary)
         return incoming
 
     @cached_property
@@ -67,18 +51,11 @@ class Scenario:
 
     @cached_property
     def distance(self) -> dict[str, int]:
-        """Half-steps from the root to each node and edge that it reaches."""
-        outgoing: dict[str, list[Edge]] = {name: [] for name in self.tree.nodes}
-        for edge in self.tree.edges:
-            outgoing[edge.source].append(edge)
-        distance, queue = {self.root: 0}, [self.root]
-        for name in queue:
-            for edge in outgoing[name]:
-                distance[edge.id] = distance[name] + 1
-                if edge.target not in distance:
-                    distance[edge.target] = distance[name] + 2
-                    queue.append(edge.target)
-        return distance
+        """Half-steps from the root to each node and edge."""
+        nodes = {
+            name: 2 * steps for name, steps in nx.single_source_shortest_path_length(self.graph, self.root).items()
+        }
+        return nodes | {edge.id: nodes[edge.source] + 1 for edge in self.tree.edges}
 
     @cached_property
     def targets(self) -> list[str]:
@@ -96,22 +73,19 @@ class Scenario:
     def role(self, target: str) -> Role:
         return self.tree.nodes[self.node_of(target)].role
 
-    def needs_evidence(self, name: str) -> bool:
-        own = self.tree.nodes[name].evidence
-        return self.tree.evidence if own is None else own
+    def asks_of(self, name: str) -> dict[str, Any]:
+        """The node's keys. A waiver that it does not set is the tree's."""
+        own = self.tree.nodes[name].asks
+        return own | {key: value for key, value in self.tree.asks.items() if own[key] is None}
 
     @cached_property
     def parents_first(self) -> list[str]:
-        parents = {name: [edge.source for edge in edges] for name, edges in self.incoming.items()}
-        return list(TopologicalSorter(parents).static_order())
+        return list(nx.topological_sort(self.graph))
 
     @cached_property
     def depth(self) -> dict[str, int]:
         """The length of the longest path from the root to each node."""
-        depth: dict[str, int] = {}
-        for name in self.parents_first:
-            depth[name] = max((depth[edge.source] + 1 for edge in self.incoming[name]), default=0)
-        return depth
+        return {name: depth for depth, names in enumerate(nx.topological_generations(self.graph)) for name in names}
 
     @cached_property
     def objects(self) -> set[str]:
@@ -120,13 +94,13 @@ class Scenario:
     @cached_property
     def optional_slots(self) -> list[str]:
         """Those whose invariants hold when the slot is absent, so that a misspelt one would pass unseen."""
-        rules = (edge.invariants for edge in self.tree.edges)
-        return list(dict.fromkeys(slot for found in rules for slot in (*found.scope_if_set, *found.cleared)))
+        uses = (edge.invariants.used_as for edge in self.tree.edges)
+        return list(dict.fromkeys(slot for used_as in uses for slot in used_as["carried_if_set"] + used_as["dropped"]))
 
     @cached_property
     def slots(self) -> set[str]:
         """Every slot that the tree or its wordings name."""
         slots = set(self.tree.anchors)
         for edge in self.tree.edges:
-            slots.update(edge.invariants.carried, edge.invariants.cleared)
+            slots.update(edge.invariants.carried, edge.invariants.used_as["dropped"])
         return slots.union(*(PLACEHOLDER.findall(wording.text) for wording in self.wordings))

@@ -1,4 +1,4 @@
-"""A scenario tree and its wordings, as they are written."""
+"""A scenario tree and its wordings, as they are written. The keys of checks are gathered under `asks`."""
 
 import re
 from typing import Any, Literal, NamedTuple
@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from treeaccept.tree.authored import FORMAT, Authored, Text, Texts
+from treeaccept.tree.keys import Asks
 
 Role = Literal["root", "critical_child", "supporting"]
 Skippable = Literal["ui_selected_object", "pronoun_followup"]
@@ -34,50 +35,22 @@ def family_order(family: str) -> tuple[int, str]:
     return (FAMILIES.index(family) if family in FAMILIES else len(FAMILIES), family)
 
 
-class Order(Authored):
-    """The rows of the answer are sorted by this key."""
-
-    by: Text
-    direction: Literal["asc", "desc"] = "asc"
-
-
 class Node(Authored):
     """One question that users ask, and what a good answer to it has."""
 
     role: Role
     meaning: Text
-    intent: Texts = ()
-    capability: Texts = ()
-    answer_shape: Texts = ()
-    must_not_call: Texts = ()
-    direct_answer: Texts = ()
-    fields: Texts | dict[Text, Any] = ()
-    order: Order | None = None
-    must_say: Texts = ()
-    must_not_say: Texts = ()
-    evidence: bool | None = None
-    usefulness: str | None = None
-
-
-class Invariants(Authored):
-    """What must survive the step from one question to the next."""
-
-    selected_object: Text = ""
-    focus_object: Text = ""
-    scope: Texts = ()
-    scope_if_set: Texts = ()
-    bundle: Text = ""
-    cleared: Texts = ()
-    route_family: bool | Text = False
-    answer_mentions: Texts = ()
+    asks: Asks = msgspec.field(default_factory=Asks)
 
     @property
-    def objects(self) -> tuple[str, ...]:
-        return tuple(slot for slot in (self.selected_object, self.focus_object) if slot)
+    def tools(self) -> tuple[str, ...]:
+        """The capabilities that do its work."""
+        return self.asks.used_as["tools"]
 
     @property
-    def carried(self) -> tuple[str, ...]:
-        return (*self.objects, *self.scope, *self.scope_if_set, *([self.bundle] if self.bundle else []))
+    def guidance(self) -> str | None:
+        """What a good answer is like, for a reviewer."""
+        return next(iter(self.asks.used_as["guidance"]), None)
 
 
 class Edge(Authored):
@@ -85,7 +58,7 @@ class Edge(Authored):
 
     source: Text = msgspec.field(name="from")
     target: Text = msgspec.field(name="to")
-    invariants: Invariants = msgspec.field(default_factory=Invariants)
+    invariants: Asks = msgspec.field(default_factory=Asks)
     skip_families: tuple[Skippable, ...] = ()
 
     @property
@@ -101,7 +74,7 @@ class Tree(Authored, kw_only=True):
     title: str | None = None
     primary_path: tuple[Text, ...]
     anchors: dict[Text, Any] = msgspec.field(default_factory=dict)
-    evidence: bool = True
+    asks: Asks = msgspec.field(default_factory=Asks)  # the waivers that hold for the whole tree
     skip_families: tuple[Skippable, ...] = ()
     nodes: dict[Text, Node]
     edges: tuple[Edge, ...] = ()

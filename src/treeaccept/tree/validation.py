@@ -1,33 +1,62 @@
 """A tree file to a scenario, refusing every shape that cannot be judged."""
 
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
-from msgspec import structs
+import networkx as nx
 
 from treeaccept.errors import suggest
 from treeaccept.tree.convert import convert
 from treeaccept.tree.document import Document
+from treeaccept.tree.keys import Asks, Key
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import Edge, Invariants, Tree, edge_id
+from treeaccept.tree.schema import Edge, Tree, edge_id
+from treeaccept.tree.written import tree_file
 
 
-def load_tree(document: Document) -> Scenario | None:
+def load_tree(document: Document, keys: tuple[Key, ...]) -> Scenario | None:
     """`None` where the document has problems."""
-    tree = convert(document, Tree)
-    if tree.nodes is None:
+    written: Any = convert(document, tree_file(keys).model)
+    if written.nodes is None:
         return None
+    tree = tree_file(keys).tree(written)
     lines = {name: document.line("nodes", name) for name in tree.nodes}
     edges = _sound_edges(document, tree, lines)
+    graph = _graph(tree, edges)
     _check_nodes(document, tree, lines)
-    _check_acyclic(document, edges, lines)
+    _check_values(document, keys, [(node.asks, lines[name]) for name, node in tree.nodes.items() if node])
+    _check_values(document, keys, [(edge.invariants, lines[edge.id]) for edge in edges])
+    _check_acyclic(document, graph, lines)
     if root := _only_root(document, tree, lines):
         _check_primary_path(document, tree, root, lines)
-        reached = Scenario(structs.replace(tree, primary_path=(root,), edges=tuple(edges)), "", lines).distance
-        for name in tree.nodes:
-            if name not in reached:
-                document.fault(lines[name], f"the root does not reach `{name}`; add an edge to it, or remove it")
-    return None if document.problems else Scenario(tree, document.path, lines)
+        for name in sorted(tree.nodes.keys() - nx.descendants(graph, root) - {root}):
+            document.fault(lines[name], f"the root does not reach `{name}`; add an edge to it, or remove it")
+    return None if document.problems else Scenario(tree, graph, document.path, lines)
+
+
+def _graph(tree: Tree, edges: list[Edge]) -> "nx.DiGraph[str]":
+    graph: nx.DiGraph[str] = nx.DiGraph(id=tree.id, title=tree.title, primary_path=tree.primary_path)
+    for name, node in tree.nodes.items():
+        graph.add_nodes_from([(name, {"role": node.role, "meaning": node.meaning, **node.asks} if node else {})])
+    for edge in edges:
+        graph.add_edge(
+            edge.source,
+            edge.target,
+            id=edge.id,
+            role=_role(tree, edge.target),
+            invariants={key: value for key, value in edge.invariants.items() if value},
+            skip_families=edge.skip_families,
+        )
+    nx.freeze(graph)
+    return graph
+
+
+def _check_values(document: Document, keys: Sequence[Key], places: list[tuple[Asks, int]]) -> None:
+    for key in keys:
+        for asks, line in places if key.refusal else ():
+            if key.refusal and asks.get(key.name) and (message := key.refusal(asks[key.name])):
+                document.fault(line, message)
 
 
 def _sound_edges(document: Document, tree: Tree, lines: dict[str, int]) -> list[Edge]:
@@ -44,9 +73,9 @@ def _sound_edges(document: Document, tree: Tree, lines: dict[str, int]) -> list[
             continue
         lines[edge.id] = line
         sound.append(edge)
-        if _role(tree, edge.target) == "critical_child" and edge.invariants == Invariants():
+        if _role(tree, edge.target) == "critical_child" and not any(edge.invariants.values()):
             document.fault(line, f"the critical edge `{edge.id}` has no invariant; say what must survive the step")
-        for slot in edge.invariants.cleared:
+        for slot in edge.invariants.used_as["dropped"]:
             if slot in edge.invariants.carried:
                 document.fault(line, f"`{edge.id}` both carries and clears `{slot}`; keep one of the two")
     return sound
@@ -60,9 +89,6 @@ def _check_nodes(document: Document, tree: Tree, lines: dict[str, int]) -> None:
     for name in tree.nodes:
         if "->" in name or not name.strip():
             document.fault(lines[name], f"`{name}` cannot be a node id; use a name without `->`")
-        for forbidden in getattr(tree.nodes[name], "must_not_call", ()):
-            if "," in forbidden:  # it would match nothing, and so always pass
-                document.fault(lines[name], f"`must_not_call` has the one name `{forbidden}`; write a list as [a, b]")
     if not {"critical_child", None} & {_role(tree, name) for name in tree.nodes}:
         document.fault(document.line("nodes"), "no node is a `critical_child`; give the main follow-up that role")
 
@@ -76,18 +102,12 @@ def _only_root(document: Document, tree: Tree, lines: dict[str, int]) -> str | N
     return roots[0] if roots else None
 
 
-def _check_acyclic(document: Document, edges: list[Edge], lines: dict[str, int]) -> None:
-    sorter: TopologicalSorter[str] = TopologicalSorter()
-    for edge in edges:
-        sorter.add(edge.target, edge.source)
-    try:
-        sorter.prepare()
-    except CycleError as error:
-        cycle = error.args[1]
-        line = max(lines[edge_id(*pair)] for pair in pairwise(cycle))
-        document.fault(
-            line, f"the edges form a cycle, {' -> '.join(cycle)}; remove one, or give the repeat its own node"
-        )
+def _check_acyclic(document: Document, graph: "nx.DiGraph[str]", lines: dict[str, int]) -> None:
+    if not nx.is_directed_acyclic_graph(graph):
+        cycle = [edge[:2] for edge in nx.find_cycle(graph)]
+        names = " -> ".join([cycle[0][0], *(target for _, target in cycle)])
+        line = max(lines[edge_id(*edge)] for edge in cycle)
+        document.fault(line, f"the edges form a cycle, {names}; remove one, or give the repeat its own node")
 
 
 def _check_primary_path(document: Document, tree: Tree, root: str, lines: dict[str, int]) -> None:

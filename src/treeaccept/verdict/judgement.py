@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from treeaccept.checks.registry import Checks
+from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.matrix import Exchange, Matrix, Routing, ScenarioResult, Task, verdict_of
 
 
@@ -25,10 +27,19 @@ class Unmatched(NamedTuple):
 @dataclass
 class Judgement:
     scenarios: Sequence[Judged]
+    checks: Checks
     turns: int = 0
     context_turns: int = 0
     unmatched: list[Unmatched] = field(default_factory=list)  # the commonest
     warnings: list[str] = field(default_factory=list)
+    log: FindingLog | None = None
+
+    @property
+    def findings(self) -> FindingLog:
+        """Every finding of every turn."""
+        if self.log is None:
+            raise ValueError("single findings were only counted; judge with findings=True to keep them")
+        return self.log
 
     @property
     def accepted(self) -> bool:

@@ -1,24 +1,27 @@
 """Recorded values as reports may show them: masked first, then cut to size."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from treeaccept.judge.step import Miss
-from treeaccept.judge.tally import Example
-from treeaccept.privacy import mask_value
+from treeaccept.checks.findings import Finding
+from treeaccept.privacy import mask, mask_value
 from treeaccept.text import iso_date
 from treeaccept.text.printable import clip, one_line, printable, some_of
+from treeaccept.verdict.examples import Example
 from treeaccept.verdict.matrix import Exchange
 
 _PLACE = re.compile(r"\{(slot|expected|actual|detail)\}")
 
 
-def quoted(value: Any, slot: str | None = None, limit: int = 500) -> Any:
+def masked(value: Any, slot: str | None = None, limit: int = 500) -> Any:
     """For JSON. A tuple holds alternatives."""
     if isinstance(value, tuple):
         value = value[0] if len(value) == 1 else list(value)
+    if not isinstance(value, str | int | None):  # a user's check may give any Python value
+        value = msgspec.to_builtins(value, enc_hook=str, str_keys=True, order="deterministic")
     return _clipped(mask_value(value, slot), limit, depth=8)
 
 
@@ -35,7 +38,7 @@ def _clipped(value: Any, limit: int, depth: int) -> Any:
 
 
 def spelled(value: Any) -> str:
-    """A quoted value on one line."""
+    """A masked value on one line."""
     if isinstance(value, list) and value:
         return some_of([spelled(item) for item in value], 6)
     if value is None or value in ("", []):
@@ -43,25 +46,35 @@ def spelled(value: Any) -> str:
     return one_line(value if isinstance(value, str) else msgspec.json.encode(value).decode())
 
 
-def message_of(miss: Miss) -> str:
+def shown_text(value: Any, limit: int = 500) -> str:
+    return spelled(masked(value, limit=limit))
+
+
+def message_of(finding: Finding) -> str:
     def spell(place: re.Match[str]) -> str:
-        value = getattr(miss, place[1])
-        slot = miss.slot if place[1] in ("expected", "actual") else None
+        value = getattr(finding, place[1])
+        slot = finding.slot if place[1] in ("expected", "actual") else None
         choices = value if isinstance(value, tuple) else (value,)
-        return clip(" or ".join(spelled(quoted(choice, slot)) for choice in choices), 120)
+        return clip(" or ".join(spelled(masked(choice, slot)) for choice in choices), 120)
 
-    return _PLACE.sub(spell, miss.note)
+    return _PLACE.sub(spell, _masked_note(finding.note))
 
 
-def exchanges_of(example: Example) -> list[Exchange]:
+@lru_cache(maxsize=256)
+def _masked_note(note: str) -> str:
+    """A user's check may have written recorded text into it."""
+    return clip(one_line(mask(note)), 500)
+
+
+def exchanges_of(example: Example | None) -> list[Exchange]:
     return [
         Exchange(
-            turn=index + 1,
-            node=None if turn.node is None else str(turn.node),
-            user=quoted(turn.user, limit=2000),
-            answer=quoted(turn.answer, limit=2000),
-            given=quoted(turn.given or None),
-            state=quoted(held),
+            turn=turn.number,
+            node=turn.node,
+            user=masked(turn.observation.turn.user, limit=2000),
+            answer=masked(turn.observation.answer, limit=2000),
+            given=masked(turn.given or None),
+            state=masked(turn.state),
         )
-        for index, turn, held in example.turns
+        for turn in (example.turns if example else ())
     ]

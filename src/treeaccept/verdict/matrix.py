@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct, structs
 
+from treeaccept.checks.defects import DefectClass
 from treeaccept.tree.authored import FORMAT
 
 if TYPE_CHECKING:
@@ -15,28 +16,13 @@ Verdict = Literal["accepted", "not_accepted"]
 Status = Literal["pass", "partial", "fail"]
 Outcome = Literal["cause", "consequence", "inherited", "unjudged"]
 Priority = Literal["P0", "P1", "P2"]
-DefectClass = Literal[
-    "domain_anchor_gap",
-    "runtime_capability_gap",
-    "edge_carryover_gap",
-    "object_memory_gap",
-    "followup_action_resolution_gap",
-    "semantic_understanding_gap",
-    "bundle_reuse_gap",
-    "answer_shape_mismatch",
-    "field_mapping_gap",
-    "ordering_semantics_mismatch",
-    "business_utility_gap",
-    "loop_coverage_gap",
-]
-COVERAGE_GAP: DefectClass = "loop_coverage_gap"
 
 
 def verdict_of(accepted: bool) -> Verdict:
     return "accepted" if accepted else "not_accepted"
 
 
-class Finding(Struct):
+class FindingSummary(Struct):
     """A check that did not pass in `count` samples. The keys after `count` show one of them."""
 
     check: str
@@ -63,7 +49,7 @@ class Row(Struct):
     samples: int
     passed: int
     expects: dict[str, list[str]]
-    findings: list[Finding]
+    findings: list[FindingSummary]
 
 
 class ScenarioResult(Struct, kw_only=True):

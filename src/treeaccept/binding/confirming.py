@@ -1,0 +1,75 @@
+"""A "yes, go ahead" belongs to the step that it confirms."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from msgspec import structs
+
+from treeaccept.dialogue.observation import Observation
+from treeaccept.logs.turn import KEYS, Turn
+from treeaccept.text import among
+
+_YES = (
+    r"(?i)\W*(?:please |i |let.s |that.?s |that is |sounds )?(?:yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?"
+    r"|correct|right|go ahead|proceed|do it|do$|good|fine|absolutely|agreed?|approved?"
+    r"|да|ага|угу|ок|окей|хорошо|ладно|конечно|верно|(?:всё|все) верно|подтверждаю|давай(?:те)?|согласе?на?)\b"
+)
+_ASKS_LEAVE = r"(?i)\bconfirm(?:ation)?\b|proceed|go.ahead|shall i|let me know if (?:i should|you want)|подтверд"
+_NOT_CONSENT = r"(?i)\b(?:wait|hold on|stop|never mind|do(?: not|n.?t) do|подожди(?:те)?|стоп|не надо|не нужно)\b"
+# An assistant that refuses, or asks for what it should know, is not waiting for a yes.
+_NOT_WAITING = (
+    r"(?i)(?:^|[.!?:]\s+)(?:which|what|who|where|when|как[аоиу][йяею]|кто|где|когда|что именно)\b[^.!?]*\?"
+    r"|anything else|\bcan(?:not|.t) (?:help|do)|\bunable to|не могу|ч(?:то|ем)-(?:то|нибудь) ещ[её]"
+)
+Item = TypeVar("Item")
+_OF_THE_QUESTION = ("conversation", "turn", "scenario", "node", "family", "user")
+
+
+def says_yes(user: str) -> bool:
+    return bool(re.match(_YES, user)) and not re.search(_NOT_CONSENT, user)
+
+
+def confirms(reply: Observation, asked: Observation, tools: Sequence[str]) -> bool:
+    """Whether `reply` says yes to a turn that stopped to ask before it ran one of these tools."""
+    if tools:
+        waiting = asked.capabilities is not None and not among(asked.capabilities, tools)
+    else:
+        waiting = reply.turn.node is None and not asked.capabilities and bool(reply.capabilities)
+    return waiting and says_yes(reply.turn.user or "") and _awaits_yes(asked.answer or "")
+
+
+def _awaits_yes(said: str) -> bool:
+    return bool(re.search(_ASKS_LEAVE, said) or (re.search("[?？]", said) and not re.search(_NOT_WAITING, said)))
+
+
+def joined(asked: Observation, reply: Observation) -> Observation:
+    """The question of the first, the answer of the second, and the work of both."""
+    return Observation(
+        turn=_joined_turn(asked.turn, reply.turn),
+        position=reply.position,
+        answer=reply.answer,
+        calls=_both(asked.calls, reply.calls),
+        capabilities=_both(asked.capabilities, reply.capabilities),
+        error=asked.error or reply.error,
+        parts=(*(asked.parts or [asked]), reply),
+    )
+
+
+def _joined_turn(asked: Turn, reply: Turn) -> Turn:
+    values = {key: value for key in KEYS if key not in _OF_THE_QUESTION and (value := getattr(reply, key)) is not None}
+    values |= {key: value for key in ("intent", "error", "heuristic") if (value := getattr(asked, key))}
+    values |= {key: getattr(reply, key) for key in ("answer", "fields", "rows")}
+    for key in ("capability", "tool_calls", "evidence"):
+        if getattr(asked, key) and key in values:
+            values[key] = _as_list(getattr(asked, key)) + _as_list(values[key])
+    values["given"] = (asked.given or {}) | reply.given if reply.given else asked.given
+    return structs.replace(asked, **values)
+
+
+def _both(first: Sequence[Item] | None, second: Sequence[Item] | None) -> tuple[Item, ...] | None:
+    return None if first is None and second is None else (*(first or ()), *(second or ()))
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,136 @@
+"""What the user gave in a turn that does not record it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from treeaccept.binding.step import Step, Transition, TurnView
+from treeaccept.binding.texts import name_of
+from treeaccept.binding.wordings import Match
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.observation import Observation
+from treeaccept.logs.turn import Slots
+from treeaccept.text import fold, is_date, mentions, same
+
+POINTERS = frozenset(
+    "it its them they their this that these those there then here one ones same him her "
+    "он она оно они его ее их ему ей им него нее них нему ней нем ним нею ими ними там туда тогда здесь тут "
+    "это этот эта эти этого этой эту этому этом этим этих тот та то те того той ту тому том тем тех".split()
+)
+_BY_PLACE = frozenset("one ones first last previous latter former первый первая первую первой последний".split())
+_DENIED = re.compile(r"(?i)\b(?:not|instead of|rather than|except|не|вместо|кроме) [^,.;!?]*")
+_ARTICLES = ("the ", "a ", "an ", "my ", "our ")
+
+
+class Clues(Struct, frozen=True, gc=False):
+    """What is known of a turn before its user's words are read."""
+
+    observation: Observation
+    transition: Transition
+    anchors: Slots
+    carried_state: Slots
+    actual_state: Slots | None
+    parent: Step | None
+    since_parent: Sequence[TurnView]
+
+
+def given_in(clues: Clues, recorded: Slots | None, match: Match | None) -> Slots | None:
+    """What was recorded, else what the user's words give; and what the user changed while confirming."""
+    given, user = recorded, clues.observation.turn.user
+    if given is None and user:
+        given = (
+            _caught_values(clues, match.caught) if match and match.caught else mentioned_anchors(user, clues.anchors)
+        )
+        if clues.actual_state and not match:
+            given = _named_instead(clues, clues.actual_state) | given
+    replies = [part.turn.user or "" for part in clues.observation.parts[1:] if part.turn.given is None]
+    return (given or {}) | _amendments(clues, "\n".join(replies)) if replies else given
+
+
+def mentioned_anchors(user: str, anchors: Slots) -> Slots:
+    return {slot: value for slot, value in anchors.items() if mentions(user, value)}
+
+
+def _named_instead(clues: Clues, held: Slots) -> Slots:
+    """In free speech, the values that the turn holds in place of the expected ones because the user named them.
+
+    An object may have been named in a turn since the parent; any other value, only in this one.
+    """
+    transition, named = clues.transition, {}
+    for slot, value in held.items():
+        expected = clues.carried_state.get(slot, clues.anchors.get(slot))
+        if (slot in transition.carried or slot in clues.anchors) and expected is not None and not same(expected, value):
+            earlier = [view.observation for view in clues.since_parent] if slot in transition.objects else []
+            texts = (_DENIED.sub(" ", observation.turn.user or "") for observation in (clues.observation, *earlier))
+            if _is_name(value) and any(mentions(text, value) for text in texts):
+                named[slot] = value
+    return named
+
+
+def _amendments(clues: Clues, replies: str) -> Slots:
+    """The known values that the user named while confirming: "yes, but for the Pine shelf"."""
+    text, slots = _DENIED.sub(" ", replies), sorted(clues.transition.carried)
+    named = {slot: _most_specific(text, filter(_is_name, _known(slot, clues))) for slot in slots}
+    return {slot: value for slot, value in named.items() if value is not None}
+
+
+def _is_name(value: Any) -> bool:
+    """Not just any word of the question, which an assistant that has lost track may well take for the value."""
+    text = str(name_of(value))
+    return fold(text).partition(" ")[0] not in POINTERS and not (text.islower() and text.isalpha())
+
+
+def _caught_values(clues: Clues, caught: dict[str, str]) -> Slots:
+    values = {
+        slot: _meant(text, slot, clues, " ".join(caught.values())) for slot, text in caught.items() if text.strip()
+    }
+    return {slot: value for slot, value in values.items() if value is not None}
+
+
+def _meant(text: str, slot: str, clues: Clues, all_caught: str) -> Any:
+    """The known value that the text is or mentions; nothing for a pronoun; else the text as it was typed."""
+    anchor = clues.anchors.get(slot)
+    if same(anchor, text):
+        return anchor
+    named = _most_specific(text, _known(slot, clues))
+    words = text.split()
+    if named is None and all_caught != text:  # `{city} {date}` may have been cut inside "New York"
+        rest = all_caught.replace(text, "|", 1)
+        overlapping = (value for value in _known(slot, clues) if set(words) & set(fold(str(name_of(value))).split()))
+        named = _most_specific(all_caught, (value for value in overlapping if not mentions(rest, value)))
+    if named is not None:
+        return named
+    if words[0] in POINTERS or "same" in words or words[-1] in _BY_PLACE or (is_date(anchor) and not is_date(text)):
+        return None
+    if text.startswith(_ARTICLES):
+        text = text.partition(" ")[2]
+        if any(mentions(str(name_of(value)), text) for value in _known(slot, clues)) or same(text, slot):
+            return None  # "the desk" and "the item" point back, as "it" does
+    user = clues.observation.turn.user or ""
+    start = user.lower().find(text)
+    typed = user[start : start + len(text)]
+    return typed if start >= 0 and fold(typed) == text else text
+
+
+def _known(slot: str, clues: Clues) -> Iterator[Any]:
+    parent = clues.parent
+    for values in (clues.anchors, clues.carried_state, clues.actual_state, parent and parent.actual_state):
+        if values and slot in values:
+            yield values[slot]
+    if parent:
+        names = ("", "name") if slot in clues.transition.scenario.objects else ()
+        for label, value in labelled_values([parent.observation.turn.rows, parent.evidence]):
+            if isinstance(value, str) and value and (label in names or clues.transition.labels.alike(label, slot)):
+                yield value
+
+
+def _most_specific(text: str, values: Iterable[Any]) -> Any:
+    named = []
+    for value in values:
+        if same(value, text):
+            return value
+        if mentions(text, value):
+            named.append(value)
+    return max(named, key=lambda value: len(str(name_of(value))), default=None)

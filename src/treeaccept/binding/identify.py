@@ -1,0 +1,161 @@
+"""Which node and family each turn of a conversation is: by its tags, else by its wording."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache, partial
+from typing import TypeVar
+
+from msgspec import Struct, structs
+
+from treeaccept.binding.confirming import confirms, joined
+from treeaccept.binding.rules import Rules, TreeNode
+from treeaccept.binding.wordings import Match
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.errors import refuse, suggest
+from treeaccept.logs.turn import Turn
+from treeaccept.privacy import mask
+from treeaccept.text import fold
+from treeaccept.tree.schema import CANONICAL, FAMILIES, family_name
+
+Choice = TypeVar("Choice")
+
+
+class Identified(Struct, frozen=True, gc=False):
+    observation: Observation
+    node: TreeNode | None  # None for a context turn
+    family: str
+    match: Match | None  # the wording that the user's text fits
+    on_the_way: Sequence[TreeNode]  # the nodes whose work it did before its own
+
+
+@lru_cache(maxsize=1024)
+def _family_name(tag: str) -> str:
+    return tag if tag in FAMILIES else family_name(mask(tag))  # reports show it as it is
+
+
+class _Unbound(Exception):
+    pass
+
+
+class Identifier:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._tagged = lru_cache(maxsize=None)(self._nodes_tagged)
+
+    def identify(self, dialogue: Dialogue) -> list[Identified]:
+        """One for each turn, but that a confirmation is joined to the turn that it confirms."""
+        identified: list[Identified] = []
+        seen: set[TreeNode] = set()
+        for observation in dialogue.observations:
+            turn = observation.turn
+            family = turn.family and _family_name(turn.family)
+            try:
+                node, match = self._node_of(turn, family, seen)
+            except _Unbound as error:
+                raise refuse(dialogue.path, turn.line, str(error)) from None
+            asked = identified[-1] if identified and not match else None
+            is_same_node = asked and (node is None or node is asked.node)
+            if asked and asked.node and is_same_node and confirms(observation, asked.observation, asked.node.tools):
+                identified[-1] = structs.replace(asked, observation=joined(asked.observation, observation))
+                continue
+            on_the_way: Sequence[TreeNode] = ()
+            if not node and not dialogue.once(_has_tags) and (by_tool := self._by_tool(observation, seen)):
+                node, on_the_way = by_tool[-1], by_tool[:-1]
+                seen.update(on_the_way)
+            if node:
+                seen.add(node)
+            family = family or (match.wording.family if match else CANONICAL)
+            identified.append(Identified(observation, node, family, match, on_the_way))
+        return identified
+
+    def _by_tool(self, observation: Observation, seen: set[TreeNode]) -> list[TreeNode]:
+        """The nodes whose capabilities ran. The last is the one that the user asked for: the furthest down the tree."""
+        scenarios, _ = self._tagged(observation.turn.scenario, None)
+        found: list[TreeNode] = []
+        for name in observation.capabilities or ():
+            nodes = [node for node in self.rules.by_tool.get(name, ()) if node.scenario.id in scenarios]
+            nodes = _prefer(nodes, partial(_may_follow, seen=seen.union(found)))
+            if len(nodes) == 1 and nodes[0] not in found:
+                found += nodes
+        return sorted(found, key=lambda node: (node.scenario.depth[node.name], node.scenario.id, node.name))
+
+    def _node_of(self, turn: Turn, family: str | None, seen: set[TreeNode]) -> tuple[TreeNode | None, Match | None]:
+        scenarios, nodes = self._tagged(turn.scenario, turn.node)
+        if len(nodes) == 1:
+            node = nodes[0]
+            if not turn.user or not node.wordings or (family and turn.given is not None):
+                return node, None
+            return node, self._best(node.matcher.matches(turn.user), family, seen)
+        matches = self.rules.matcher.matches(turn.user) if turn.user else []
+        if nodes or len(scenarios) < len(self.rules.nodes):
+            matches = [match for match in matches if self._fits_tags(match, scenarios, nodes)]
+        if match := self._best(matches, family, seen):
+            return self._node_worded(match), match
+        if not nodes:
+            return None, None
+        current = [node for node in nodes if any(other.scenario is node.scenario for other in seen)]
+        if len(current) != 1:
+            names = (node.scenario.id for node in nodes)
+            raise _Unbound(f"several trees have the node `{turn.node}`; add `scenario`, and {suggest('', names)}")
+        return current[0], None
+
+    def _nodes_tagged(
+        self, scenario: str | int | None, node: str | int | None
+    ) -> tuple[Collection[str], list[TreeNode]]:
+        trees = self.rules.nodes
+        if scenario not in (None, ""):
+            names = _named(str(scenario), trees)
+            if len(names) != 1:
+                raise _Unbound(f"unknown scenario `{scenario}`; {suggest(str(scenario), trees)}")
+            trees = {names[0]: trees[names[0]]}
+        if node in (None, ""):
+            return trees, []
+        nodes = [by_name[name] for by_name in trees.values() for name in _named(str(node), by_name)]
+        if not nodes:
+            known = (name for by_name in trees.values() for name in by_name)
+            raise _Unbound(f"unknown node `{node}`; {suggest(str(node), known)}")
+        return trees, nodes
+
+    def _node_worded(self, match: Match) -> TreeNode:
+        return self.rules.nodes[match.wording.scenario][match.wording.node]
+
+    def _fits_tags(self, match: Match, scenarios: Collection[str], nodes: list[TreeNode]) -> bool:
+        return self._node_worded(match) in nodes if nodes else match.wording.scenario in scenarios
+
+    def _best(self, matches: list[Match], family: str | None, seen: set[TreeNode]) -> Match | None:
+        if len(matches) < 2:
+            return matches[0] if matches else None
+        most_literal = matches[0].literal
+        matches = [match for match in matches if match.literal == most_literal]
+        matches = _prefer(matches, lambda match: self._follows(match, seen))
+        matches = _prefer(matches, lambda match: match.wording.family == family)
+        matches = _prefer(matches, lambda match: match.wording.source is not None and self._follows(match, seen))
+        readings = {(self._node_worded(match), family or match.wording.family): match.wording for match in matches}
+        if len(readings) > 1:
+            fits = " and ".join(
+                f"{wording.target} ({wording.family}, {wording.path}:{wording.line})"
+                for wording in list(readings.values())[:3]
+            )
+            raise _Unbound(f"the user's text is ambiguous: it fits {fits}; reword one, or tag `node` and `family`")
+        return matches[0]
+
+    def _follows(self, match: Match, seen: set[TreeNode]) -> bool:
+        node, source = self._node_worded(match), match.wording.source
+        if source:
+            return self.rules.nodes[match.wording.scenario][source] in seen
+        return _may_follow(node, seen)
+
+
+def _has_tags(observations: Sequence[Observation]) -> bool:
+    return any(observation.turn.node for observation in observations)
+
+
+def _may_follow(node: TreeNode, seen: set[TreeNode]) -> bool:
+    return not seen.isdisjoint(node.by_parent) if seen else not node.by_parent
+
+
+def _named(name: str, names: Collection[str]) -> list[str]:
+    return [name] if name in names else [other for other in names if fold(other) == fold(name)]
+
+
+def _prefer(choices: list[Choice], wanted: Callable[[Choice], bool]) -> list[Choice]:
+    return list(filter(wanted, choices)) or choices

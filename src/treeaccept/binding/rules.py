@@ -1,0 +1,89 @@
+"""The trees of a project, compiled once for binding turns to them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from treeaccept.binding.step import Transition, TransitionId
+from treeaccept.binding.wordings import Matcher
+from treeaccept.dialogue.labels import Labels
+from treeaccept.logs.turn import Review
+from treeaccept.tree.keys import Asks
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import Wording
+
+
+@dataclass(eq=False)
+class TreeNode:
+    """A node of a tree. What it needs for judging is made when the first turn arrives."""
+
+    rules: Rules
+    scenario: Scenario
+    name: str
+    labels: Labels
+    wordings: list[Wording]
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return self.scenario.tree.nodes[self.name].tools
+
+    @cached_property
+    def without_parent(self) -> Transition:
+        return self._transition(None, Asks())
+
+    @cached_property
+    def by_parent(self) -> dict[TreeNode, Transition]:
+        nodes, edges = self.rules.nodes[self.scenario.id], self.scenario.incoming[self.name]
+        return {nodes[edge.source]: self._transition(edge.source, edge.invariants) for edge in edges}
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.wordings)
+
+    def _transition(self, source: str | None, invariants: Asks) -> Transition:
+        node = self.scenario.tree.nodes[self.name]
+        return Transition(
+            id=TransitionId(self.scenario.id, source, self.name),
+            scenario=self.scenario,
+            node=node,
+            invariants=invariants,
+            asks=self.scenario.asks_of(self.name) | invariants,
+            labels=self.labels,
+            tools=node.tools,
+            picked=next(iter(invariants.used_as["picked"]), None),
+            objects=invariants.objects,
+            carried=frozenset(invariants.carried),
+        )
+
+
+class Rules:
+    def __init__(
+        self, scenarios: Mapping[str, Scenario], aliases: Mapping[str, Sequence[str]], reviews: Mapping[str, Review]
+    ) -> None:
+        self.scenarios, self.aliases, self.reviews = scenarios, aliases, reviews
+        self.nodes: dict[str, dict[str, TreeNode]] = {}  # by scenario and name
+        for scenario in scenarios.values():
+            labels = Labels(scenario.slots, aliases)
+            nodes = {name: TreeNode(self, scenario, name, labels, []) for name in scenario.tree.nodes}
+            for wording in scenario.wordings:
+                nodes[wording.node].wordings.append(wording)
+            self.nodes[scenario.id] = nodes
+        self.labels = Labels(set().union(*(scenario.slots for scenario in scenarios.values())), aliases)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self.scenarios, self.aliases, self.reviews)  # a worker compiles them for itself
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(wording for scenario in self.scenarios.values() for wording in scenario.wordings)
+
+    @cached_property
+    def by_tool(self) -> dict[str, list[TreeNode]]:
+        found: dict[str, list[TreeNode]] = {}
+        for node in (node for nodes in self.nodes.values() for node in nodes.values()):
+            for tool in node.tools:
+                found.setdefault(tool, []).append(node)
+        return found

@@ -1,0 +1,73 @@
+"""What a check is given: a turn with what came before it, and its place in a tree."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from treeaccept.dialogue.labels import Labels
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.logs.turn import Review, Slots
+from treeaccept.tree.keys import Asks
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import Node, edge_id
+
+ROUTE = "route family"  # carried from turn to turn like a slot
+
+
+class TransitionId(NamedTuple):
+    scenario: str
+    source: str | None
+    node: str
+
+    @property
+    def edge(self) -> str | None:
+        return edge_id(self.source, self.node) if self.source else None
+
+
+@dataclass(slots=True, eq=False, frozen=True)
+class Transition:
+    """A node as reached by one edge, or by none."""
+
+    id: TransitionId
+    scenario: Scenario
+    node: Node
+    invariants: Asks
+    asks: Mapping[str, Any]  # the keys of the node and of the edge; a waiver is true or false
+    labels: Labels
+    tools: tuple[str, ...]  # the capabilities that do the node's work
+    picked: str | None  # the slot of the object that the user picks on this edge
+    objects: tuple[str, ...]  # the slots of the objects that the edge is about
+    carried: frozenset[str]  # every slot that must survive the edge
+
+
+class TurnView(Struct, frozen=True, eq=False, gc=False):
+    """Any turn, whether or not it is a node of a tree. `None` means that the log does not show it."""
+
+    observation: Observation
+    dialogue: Dialogue  # the whole conversation; `dialogue.observations[: observation.position]` came before
+    index: int  # counts a question and its confirmation as one turn
+    given: Slots | None  # what the user gave in this turn
+    expected_state: Slots  # what the turn should hold
+    actual_state: Slots | None  # what it holds
+    state_from_calls: bool  # no state was recorded, so the calls' arguments stand in
+    evidence: Any  # as recorded, else the calls' results
+
+
+class Step(TurnView, frozen=True, eq=False, gc=False):
+    """A turn as a sample of a node, and of the edge that led to it."""
+
+    transition: Transition
+    asks: Mapping[str, Any]  # the value of each key of the node and of the edge
+    anchors: Slots
+    family: str
+    review: Review | None  # its own, else a model's stored one
+    slots_given: Collection[str]  # all that the user has given so far
+    slots_changed: Sequence[str]  # those to which this turn gave a different value
+    parent: Step | None  # None where no edge was taken
+    parent_failed: bool  # so early that its children suffer
+    parent_lost: Sequence[str]  # the slots in which the parent held a wrong value
+    from_earlier_results: bool = False  # answered with no call, from what earlier calls returned

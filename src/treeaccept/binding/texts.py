@@ -1,0 +1,49 @@
+"""The texts of a tree, with their `{name}` filled for one turn."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from treeaccept.binding.shown import field_of
+from treeaccept.binding.step import Step
+from treeaccept.tree.schema import PLACEHOLDER
+
+_split: Callable[[str], list[str]] = cache(PLACEHOLDER.split)  # literal text and names in turn
+
+
+def name_of(value: Any) -> Any:
+    return value.get("name") or value.get("id") or value if isinstance(value, dict) else value
+
+
+def slot_of(text: str) -> str | None:
+    """The slot that the text stands for, if it is one placeholder and nothing else."""
+    whole = PLACEHOLDER.fullmatch(text)
+    return whole[1] if whole else None
+
+
+def filled(text: str, anchors: dict[str, Any]) -> str:
+    """A wording as a user would type it."""
+    return PLACEHOLDER.sub(lambda found: str(name_of(anchors.get(found[1], found[0]))), text)
+
+
+def fill(text: str, step: Step, from_turn: bool = True) -> Any:
+    """A lone placeholder gives the value itself. `None` if a name has no value."""
+    pieces = _split(text)
+    if len(pieces) == 1:
+        return text
+    if len(pieces) == 3 and not pieces[0] and not pieces[2]:
+        return _value(pieces[1], step, from_turn)
+    values = [_value(piece, step, from_turn) if place % 2 else piece for place, piece in enumerate(pieces)]
+    return None if None in values else "".join(str(name_of(value)) for value in values)
+
+
+def _value(name: str, step: Step, from_turn: bool) -> Any:
+    transition = step.transition
+    value = step.expected_state.get(name) if name in step.slots_given or name in transition.carried else None
+    if value is None:
+        value = step.anchors.get(name)
+    if value is None and from_turn:
+        value = field_of(step, name)
+        if value is None or value == "":
+            value = transition.labels.get(step.actual_state, name)
+    return value

@@ -1,0 +1,52 @@
+"""How turns were understood, for someone who debugs a mapping or a wording."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from treeaccept.binding.identify import Identified, Identifier
+from treeaccept.binding.reviews import review_of
+from treeaccept.binding.rules import Rules
+from treeaccept.binding.shown import fields_of, rows_of
+from treeaccept.dialogue.observation import Observation, observe
+from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.privacy import mask_credentials
+
+
+def understood(rules: Rules, conversations: Iterable[Conversation]) -> Iterator[dict[str, Any]]:
+    identifier, uses = Identifier(rules), Counter[str]()
+    for conversation in conversations:
+        turns = conversation.turns
+        if rules.scenarios:
+            turns = [
+                _tagged(part, identified, rules)
+                for identified in identifier.identify(observe(conversation))
+                for part in identified.observation.parts or [identified.observation]
+            ]
+        name = turns[0].conversation
+        uses[str(name)] += 1  # ids are local to a file, and the output is one file
+        if uses[str(name)] > 1:
+            name = f"{name} #{uses[str(name)]}"
+        for position, turn in enumerate(turns, 1):
+            shown = structs.replace(turn, conversation=name, turn=position if turn.turn is None else turn.turn, line=0)
+            yield mask_credentials(msgspec.to_builtins(shown))
+
+
+def _tagged(observation: Observation, identified: Identified, rules: Rules) -> Turn:
+    """A copy with the tags that it was bound by, and with what its node's checks read from the text."""
+    turn, bound = observation.turn, identified.node
+    if bound is None:
+        return turn
+    node = bound.scenario.tree.nodes[bound.name]
+    return structs.replace(
+        turn,
+        scenario=bound.scenario.id,
+        node=bound.name,
+        family=identified.family,
+        fields=fields_of(observation) if node.asks.used_as["labels"] else turn.fields,
+        rows=rows_of(observation) if node.asks.used_as["sorting"] else turn.rows,
+        review=review_of(turn, node, rules.reviews),
+    )

@@ -1,0 +1,29 @@
+"""Our own checks. Within a stage, the first that fails answers for what follows."""
+
+from treeaccept.checks import answer, carry_over, coverage, evidence, fields, understanding
+from treeaccept.checks.base import Check
+
+BUILT_IN: tuple[Check, ...] = (
+    carry_over.Anchor(),
+    evidence.Error(),
+    carry_over.SelectedObject(),
+    carry_over.FocusObject(),
+    understanding.Action(),
+    understanding.Intent(),
+    understanding.Given(),
+    carry_over.Scope(),
+    carry_over.ScopeIfSet(),
+    carry_over.Cleared(),
+    carry_over.RouteFamily(),
+    carry_over.AnswerMentions(),
+    carry_over.Bundle(),
+    evidence.Capability(),
+    evidence.Evidence(),
+    answer.AnswerShape(),
+    fields.Fields(),
+    fields.RowOrder(),
+    answer.DirectAnswer(),
+    answer.Usefulness(),
+    coverage.WORDING,
+    coverage.COVERAGE,
+)

@@ -1,0 +1,51 @@
+"""Whether the tests asked all that the tree needs. What was not seen does not pass."""
+
+from treeaccept.binding.step import Step, Transition
+from treeaccept.checks.base import Check, RowKind, Stage
+from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.findings import Finding, Findings, unjudged
+from treeaccept.text import mentions
+from treeaccept.tree.schema import PRONOUN
+
+
+class Wording(Check):
+    """A pronoun wording names the object, or every text of the row is also in an earlier family."""
+
+    name = "wording"
+    stage = Stage.COVERAGE
+    defect_class = COVERAGE_GAP
+    rows: tuple[RowKind, ...] = ("edge", "node")
+
+    REPEATED = Finding("unjudged", "every text is also used in an earlier family; give this one its own wording")
+
+    def applies(self, transition: Transition) -> bool:
+        return bool(transition.objects)
+
+    def run(self, step: Step) -> Findings:
+        user = step.observation.turn.user
+        if step.family != PRONOUN or not user:
+            return None
+        value = step.expected_state.get(step.transition.objects[0])
+        if value is None or not mentions(user, value):
+            return None
+        return unjudged("the pronoun wording names {expected}; ask without naming it", expected=value, actual=user)
+
+
+class Coverage(Check):
+    """The row has no sample."""
+
+    name = "coverage"
+    stage = Stage.COVERAGE
+    defect_class = COVERAGE_GAP
+
+    NEVER_ASKED = Finding("unjudged", "never asked in this wording; record a conversation that does")
+    NEVER_REACHED = Finding("unjudged", "never reached in this wording")
+
+    def applies(self, transition: Transition) -> bool:
+        return False  # it judges rows, once all turns are counted
+
+    def run(self, step: Step) -> Findings:
+        return None
+
+
+WORDING, COVERAGE = Wording(), Coverage()

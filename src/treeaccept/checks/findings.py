@@ -1,0 +1,58 @@
+"""What a check may say of a turn. Each function gives a list, so that several can be added up."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class Finding(Struct, frozen=True, gc=False):
+    """Why a check did not pass. `note` may have places for the other values, such as `{expected}`."""
+
+    kind: Literal[
+        "failed",
+        "unjudged",
+        "unrecorded",  # unjudged, for want of the key in `detail`
+        "valueless",  # unjudged, unless the parent's failure explains it
+        "untested",  # stood aside; unjudged if it does so in every sample of the row
+    ]
+    note: str
+    slot: str | None = None
+    expected: Any = None  # a tuple holds alternatives
+    actual: Any = None
+    detail: Any = None
+
+
+Findings = Iterable[Finding] | None
+
+
+def failed(
+    note: str, *, slot: str | None = None, expected: Any = None, actual: Any = None, detail: Any = None
+) -> list[Finding]:
+    """The turn is wrong."""
+    return [Finding("failed", note, slot, expected, actual, detail)]
+
+
+def unjudged(note: str, *, slot: str | None = None, expected: Any = None, actual: Any = None) -> list[Finding]:
+    """The turn does not show whether it is right, so it does not pass. The note says what to add."""
+    return [Finding("unjudged", note, slot, expected, actual)]
+
+
+def unrecorded(key: str, *, slot: str | None = None) -> list[Finding]:
+    """The check needs this key of the turn results."""
+    return [Finding("unrecorded", "{detail} is not recorded; add it to the turn results", slot, detail=key)]
+
+
+def unfilled(text: str, *, slot: str | None = None) -> list[Finding]:
+    """A `{name}` in a text of the tree has no value."""
+    return unjudged("nothing fills {expected}; add an anchor for it, or record it", slot=slot, expected=text)
+
+
+def untested(note: str, *, slot: str | None = None) -> list[Finding]:
+    """This sample does not put the check to the test. That is a gap only if no sample of the row does."""
+    return [Finding("untested", note, slot)]
+
+
+def valueless(note: str, *, slot: str | None = None) -> list[Finding]:
+    """There is nothing to carry over the edge."""
+    return [Finding("valueless", note, slot)]

@@ -1,0 +1,62 @@
+"""What each turn of a conversation shows, worked out once and with no tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from treeaccept.dialogue.calls import Call, observe_call, unreadable_arguments
+from treeaccept.errors import TOO_DEEP, refuse
+from treeaccept.logs.turn import Conversation, Turn
+
+Shared = TypeVar("Shared")
+
+
+class Observation(Struct, frozen=True, gc=False):
+    """One turn. `None` means that the log does not show it."""
+
+    turn: Turn  # as it was recorded
+    position: int  # in its conversation, from 0
+    answer: str | None  # what the user saw
+    calls: tuple[Call, ...] | None
+    capabilities: Sequence[str] | None  # as recorded, else the names of the calls
+    error: str | None
+    parts: tuple[Observation, ...] = ()  # where a question and its confirmation are judged as one turn: the two
+
+
+class Dialogue(Struct, frozen=True, gc=False):
+    """One conversation, observed."""
+
+    path: str
+    observations: list[Observation]
+    _shared: dict[object, Any] = {}
+
+    def once(self, make: Callable[[Sequence[Observation]], Shared]) -> Shared:
+        """`make(observations)`, worked out when a check first asks for it and kept for the later turns."""
+        if make not in self._shared:
+            self._shared[make] = make(self.observations)
+        shared: Shared = self._shared[make]
+        return shared
+
+
+def observe(conversation: Conversation) -> Dialogue:
+    observations = []
+    for position, turn in enumerate(conversation.turns):
+        capabilities = None if turn.capability is None else _names(turn.capability)
+        calls, error = None, turn.error
+        if turn.tool_calls is not None:
+            try:
+                calls = tuple(map(observe_call, turn.tool_calls))
+            except RecursionError:
+                raise refuse(conversation.path, turn.line, TOO_DEEP) from None
+            error = error or unreadable_arguments(calls)
+            if capabilities is None:
+                capabilities = [call.name for call in calls]
+        observations.append(Observation(turn, position, turn.answer, calls, capabilities, error))
+    return Dialogue(conversation.path, observations)
+
+
+def _names(capability: str | list[str]) -> list[str]:
+    return [name for name in ([capability] if isinstance(capability, str) else capability) if name]

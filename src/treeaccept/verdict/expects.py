@@ -1,0 +1,47 @@
+"""What a tree asks, as the matrix shows it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from treeaccept.tree.keys import Key, as_tuple
+from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.masked import masked, spelled
+
+
+def expects_of(scenario: Scenario, target: str, keys: Sequence[Key]) -> dict[str, list[str]]:
+    node, edge = scenario.tree.nodes[scenario.node_of(target)], scenario.edges.get(target)
+    asked = dict(node.asks)
+    if edge:
+        shared = [key.name for key in keys if key.shown_on_object_edges and edge.invariants.objects]
+        asked = edge.invariants | {name: node.asks[name] for name in shared}
+    shown = {key.name: _shown(key, asked[key.name]) for key in keys if asked.get(key.name) and not key.is_waiver}
+    return {"meaning": _texts(node.meaning)} | shown
+
+
+def _shown(key: Key, value: Any) -> list[str]:
+    return _texts(key.as_shown(value) if key.as_shown else value)
+
+
+def _texts(value: Any) -> list[str]:
+    values = _pairs(value) if isinstance(value, dict) else as_tuple(value)
+    return [spelled(masked(item, limit=10_000)) for item in values]
+
+
+def _pairs(values: dict[str, Any]) -> list[str]:
+    return [f"{name} = {spelled(masked(value, name))}" for name, value in values.items()]
+
+
+def anchors_of(scenario: Scenario) -> list[str]:
+    return [spelled(pair) for pair in _pairs(scenario.tree.anchors)]
+
+
+def waivers_of(scenario: Scenario) -> list[str]:
+    tree = scenario.tree
+    waivers = [f"{family} is skipped in the whole tree" for family in tree.skip_families]
+    waivers += [f"{family} is skipped on {edge.id}" for edge in tree.edges for family in edge.skip_families]
+    asks = {name: scenario.asks_of(name) for name in tree.nodes}
+    for key in tree.asks:
+        waived = [name for name in tree.nodes if not asks[name][key]]
+        places = ["in the whole tree"] if len(waived) == len(tree.nodes) else [f"on {name}" for name in waived]
+        waivers += [f"{key} is waived {place}" for place in places]
+    return [spelled(waiver) for waiver in dict.fromkeys(waivers)]

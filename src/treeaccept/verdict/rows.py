@@ -1,0 +1,109 @@
+"""A row as it is summed up, for trees, journeys and packs alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from msgspec import structs
+
+from treeaccept.checks.base import Check
+from treeaccept.checks.defects import COVERAGE_GAP, DefectClass
+from treeaccept.checks.findings import Finding
+from treeaccept.verdict.blame import Blame
+from treeaccept.verdict.examples import Example
+from treeaccept.verdict.masked import masked, message_of
+from treeaccept.verdict.matrix import FindingSummary, Outcome, Row, Status
+from treeaccept.verdict.tally import Samples
+
+
+@dataclass
+class Summary:
+    """What the samples of a row share: as the matrix shows it, and all that tasks and gates need to know of it."""
+
+    shown: FindingSummary
+    defect_class: DefectClass | None
+    check: Check | None = None  # a tester's mark has none
+    failed: bool = False  # a check did, here or before
+    example: Example | None = None
+    blame: Blame | None = None  # the task that would mend it
+    unrecorded: str | None = None  # the key that the results lack
+    needs_task: bool = False
+    shows_value: bool = False
+
+
+def summary_of(
+    check: Check,
+    finding: Finding,
+    count: int,
+    example: Example | None = None,
+    outcome: Outcome = "unjudged",
+    blame: Blame | None = None,
+) -> Summary:
+    shown = FindingSummary(
+        check=check.name,
+        slot=masked(finding.slot),
+        outcome=outcome,
+        caused_by=blame.target if blame and outcome != "cause" else None,
+        count=count,
+        message=message_of(finding),
+        expected=masked(finding.expected, finding.slot),
+        actual=masked(finding.actual, finding.slot),
+        where=example.where if example else None,
+    )
+    defect_class = blame.defect_class if blame else COVERAGE_GAP
+    return Summary(shown, defect_class, check, failed=bool(blame and count), example=example, blame=blame)
+
+
+@dataclass
+class RowSummary:
+    """A node, an edge or a criterion in one family."""
+
+    target: str
+    family: str
+    kind: str
+    role: str
+    expects: dict[str, list[str]]
+    samples: int = 0
+    passed: int = 0
+    failed: int = 0
+    summaries: list[Summary] = field(default_factory=list)  # the most important first
+    sources: list[Samples] = field(default_factory=list)  # the tallies of a tree's row
+
+    @property
+    def is_critical(self) -> bool:
+        return self.role in ("root", "critical_child")
+
+    @property
+    def status(self) -> Status:
+        return "fail" if self.failed == self.samples else "pass" if self.passed == self.samples else "partial"
+
+    @property
+    def example(self) -> Example | None:
+        found = [summary.example for summary in self.summaries if summary.example]
+        return found[0] if found else min((samples.example for samples in self.sources), default=None)
+
+    def as_row(self) -> Row:
+        first = self.summaries[0] if self.summaries else None
+        return Row(
+            id=self.target,
+            kind=self.kind,
+            role=self.role,
+            family=self.family,
+            status=self.status,
+            defect_class=first.defect_class if first else None,
+            caused_by=first.shown.caused_by if first else None,
+            samples=self.samples,
+            passed=self.passed,
+            expects=self.expects,
+            findings=self._findings(),
+        )
+
+    def _findings(self) -> list[FindingSummary]:
+        """Summaries that differ only in what the matrix does not show are one."""
+        merged: dict[object, FindingSummary] = {}
+        for shown in (summary.shown for summary in self.summaries):
+            first = merged.setdefault(
+                (shown.check, shown.slot, shown.outcome, shown.caused_by), structs.replace(shown, count=0)
+            )
+            first.count = min(first.count + shown.count, self.samples)
+        return list(merged.values())

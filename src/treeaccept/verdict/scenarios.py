@@ -1,0 +1,76 @@
+"""A tally to each tree's part of the matrix, and its tasks."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import TypeVar
+
+from treeaccept.binding.rules import Rules
+from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.registry import Checks
+from treeaccept.text.printable import some_of
+from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.expects import anchors_of, waivers_of
+from treeaccept.verdict.judgement import Judged
+from treeaccept.verdict.masked import exchanges_of, message_of, shown_text, spelled
+from treeaccept.verdict.matrix import Exchange
+from treeaccept.verdict.policy import scenario_result, tree_faults
+from treeaccept.verdict.rows import RowSummary
+from treeaccept.verdict.tally import SamplesId, Tally
+from treeaccept.verdict.tasks import tasks_of, undeclared_tasks, urgency
+from treeaccept.verdict.tree_rows import rows_of
+
+Counted = TypeVar("Counted")
+
+
+def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, checks: Checks) -> list[Judged]:
+    samples, undeclared, judged = _by_scenario(tally.samples), _by_scenario(tally.undeclared), []
+    aliases = [spelled(f"{slot} = {' = '.join(names)}") for slot, names in rules.aliases.items() if names]
+    for scenario in scenarios:
+        by_target = rows_of(scenario, samples[scenario.id], checks)
+        tasks = [*tasks_of(scenario, by_target, checks), *undeclared_tasks(scenario, undeclared[scenario.id])]
+        rows = [row for families in by_target.values() for row in families.values()]
+        result = scenario_result(
+            rows,
+            tree_faults(rules.nodes[scenario.id], rows, tasks, checks),
+            id=scenario.id,
+            title=scenario.tree.title and shown_text(scenario.tree.title),
+            primary_path=list(scenario.tree.primary_path),
+            anchors=anchors_of(scenario),
+            aliases=aliases,
+            waivers=waivers_of(scenario),
+            warnings=_warnings(scenario, tally, checks),
+        )
+        conversations = {(row.target, row.family): partial(_conversation, row) for row in rows}
+        judged.append(Judged(result, [(urgency(scenario, task), task) for task in tasks], conversations))
+    return judged
+
+
+def _by_scenario(counts: dict[SamplesId, Counted]) -> dict[str, dict[SamplesId, Counted]]:
+    grouped: dict[str, dict[SamplesId, Counted]] = defaultdict(dict)
+    for key, value in counts.items():
+        grouped[key[0].scenario][key] = value
+    return grouped
+
+
+def _conversation(row: RowSummary) -> list[Exchange]:
+    return exchanges_of(row.example)
+
+
+def _warnings(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:
+    unseen = [slot for slot in scenario.optional_slots if (scenario.id, slot) not in tally.slots_held]
+    if not unseen:
+        return []
+    keys = " or ".join(key.name for key in checks.keys if key.use in ("carried_if_set", "dropped"))
+    return [f"no turn holds {some_of(unseen, 8)}, so {keys} had nothing to judge; check the spelling"]
+
+
+def diagnosis(tally: Tally, checks: Checks) -> list[str]:
+    """A line for each cause in these few turns; if they have none, for each check that could not be judged."""
+    lines: dict[str, list[str]] = defaultdict(list)
+    for (transition, family), samples in tally.samples.items():
+        for key, found in samples.findings.items():
+            target = spelled(checks[key.check].target_in(transition))
+            defect_class = key.blame.defect_class if key.blame else COVERAGE_GAP
+            lines[key.outcome].append(f"{target} ({family}): {message_of(found.finding)} [{defect_class}]")
+    return lines["cause"] or lines["unjudged"]

@@ -1,0 +1,172 @@
+"""Counts and a few examples. Tallies add up to the same total in any order."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, Self, TypeVar
+from zlib import crc32
+
+from treeaccept.binding.step import Step, TransitionId, TurnView
+from treeaccept.binding.wordings import phrase
+from treeaccept.checks.base import RowKind, Stage
+from treeaccept.checks.findings import Finding
+from treeaccept.verdict.blame import Blame, Blamed, Ruling
+from treeaccept.verdict.examples import Example, better_example
+from treeaccept.verdict.finding_log import FindingLog
+
+CONTEXT_TEXTS = 20_000
+SamplesId = tuple[TransitionId, str]  # and the family
+
+
+class FindingId(NamedTuple):
+    check: str
+    slot: str | None
+    outcome: Ruling
+    blame: Blame | None
+    unrecorded: str | None  # the key that is missing
+
+
+@dataclass(slots=True)
+class Occurrences:
+    """How often something happened, and one conversation that shows it."""
+
+    example: Example
+    count: int = 0
+
+    def add(self, other: Self) -> None:
+        self.count += other.count
+        self.example = min(self.example, other.example)
+
+
+@dataclass(slots=True, kw_only=True)
+class FindingCount(Occurrences):
+    """The samples that share a finding."""
+
+    finding: Finding  # as the example has it
+    in_sound_turns: int = 0  # in turns where no check failed
+    shows_value: bool = False
+
+    def add(self, other: Self) -> None:
+        if other.example < self.example:
+            self.finding = other.finding
+        self.in_sound_turns += other.in_sound_turns
+        self.shows_value |= other.shows_value
+        Occurrences.add(self, other)
+
+
+@dataclass(slots=True)
+class Samples(Occurrences):
+    """The turns that reached one node by one transition, in one family."""
+
+    guessed: int = 0  # answered by a fallback, or with no evidence
+    failed: Counter[RowKind] = field(default_factory=Counter)
+    not_passed: Counter[RowKind] = field(default_factory=Counter)
+    phrasings: array[int] = field(default_factory=lambda: array("Q"))  # a fingerprint of each user text
+    findings: dict[FindingId, FindingCount] = field(default_factory=dict)
+
+    def add(self, other: Self) -> None:
+        self.guessed += other.guessed
+        self.failed += other.failed
+        self.not_passed += other.not_passed
+        self.phrasings += other.phrasings
+        add_all(self.findings, other.findings)
+        Occurrences.add(self, other)
+
+
+@dataclass
+class Tally:
+    turns: int = 0
+    context_turns: int = 0
+    context_texts: Counter[str] = field(default_factory=Counter)
+    samples: dict[SamplesId, Samples] = field(default_factory=dict)
+    undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
+    slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
+    log: FindingLog | None = None  # every finding, where they were asked for
+
+    def add(self, other: Tally) -> None:
+        self.turns += other.turns
+        self.context_turns += other.context_turns
+        self.context_texts += other.context_texts
+        self.slots_held |= other.slots_held
+        add_all(self.samples, other.samples)
+        add_all(self.undeclared, other.undeclared)
+        if self.log and other.log:
+            self.log.add(other.log)
+        self.log = self.log or other.log
+
+    def count_context(self, view: TurnView) -> None:
+        self.context_turns += 1
+        if user := view.observation.turn.user:
+            self.context_texts[user[:500]] += 1
+        if len(self.context_texts) > 2 * CONTEXT_TEXTS:
+            self.context_texts = Counter(dict(self.context_texts.most_common(CONTEXT_TEXTS)))
+
+    def count_sample(self, step: Step, views: Sequence[TurnView]) -> None:
+        key, scenario = (step.transition.id, step.family), step.transition.scenario
+        if samples := self.samples.get(key):
+            samples.example = better_example(samples.example, step, views)
+        else:
+            samples = self.samples[key] = Samples(better_example(None, step, views))
+        samples.count += 1
+        if user := step.observation.turn.user:
+            samples.phrasings.append(fingerprint(user))
+        if scenario.optional_slots and step.actual_state:
+            self.slots_held.update((scenario.id, slot) for slot in scenario.optional_slots if slot in step.actual_state)
+
+    def count_undeclared(self, source: str, step: Step, views: Sequence[TurnView]) -> None:
+        key = (step.transition.id._replace(source=source), step.family)
+        add_all(self.undeclared, {key: Occurrences(better_example(None, step, views), count=1)})
+
+    def count_findings(self, step: Step, blamed: Sequence[Blamed], views: Sequence[TurnView]) -> None:
+        """All that is charged to one sample."""
+        samples = self.samples[step.transition.id, step.family]
+        failures = [one.check for one in blamed if one.blame]
+        for key, one in _first_of_each(blamed).items():
+            counted, finding = samples.findings.get(key), one.finding
+            quoted = (finding.note, finding.expected, finding.actual, finding.detail)
+            example = better_example(counted.example if counted else None, one.view, views, quoted)
+            if counted is None:
+                counted = samples.findings[key] = FindingCount(example, finding=finding)
+            elif example is not counted.example:
+                counted.example, counted.finding = example, finding
+            counted.count += 1
+            counted.in_sound_turns += not failures
+            counted.shows_value |= finding.actual is not None
+        samples.failed.update({row for check in failures for row in check.rows})
+        samples.not_passed.update({row for one in blamed if one.outcome != "untested" for row in one.check.rows})
+        understood = failures and failures[0].stage > Stage.INTENT
+        if step.observation.turn.heuristic or (understood and any(check.exposes_guess for check in failures)):
+            samples.guessed += 1
+        if self.log:
+            self.log.note(step, blamed)
+
+
+def _first_of_each(blamed: Sequence[Blamed]) -> dict[FindingId, Blamed]:
+    """A sample counts once for each finding."""
+    firsts: dict[FindingId, Blamed] = {}
+    for one in blamed:
+        missing = one.finding.detail if one.finding.kind == "unrecorded" else None
+        firsts.setdefault(FindingId(one.check.name, one.finding.slot, one.outcome, one.blame, missing), one)
+    return firsts
+
+
+class _Addable(Protocol):
+    def add(self, other: Self) -> None: ...
+
+
+Key = TypeVar("Key")
+Value = TypeVar("Value", bound=_Addable)
+
+
+def add_all(totals: dict[Key, Value], more: dict[Key, Value]) -> None:
+    for key, value in more.items():
+        if totals.setdefault(key, value) is not value:
+            totals[key].add(value)
+
+
+def fingerprint(user: str) -> int:
+    data = phrase(user).encode(errors="replace")
+    return len(data) << 32 | crc32(data)
