@@ -309,7 +309,7 @@ def test_native_results_saved_in_any_way_give_one_matrix(workspace, name, data):
         ({"colour": "red"}, "saw the keys colour"),
         ("PASSED test_stock", "is in no known format"),
         ({"previous_response_id": "r1", "input": ASK, "output": RESPONSES}, "one request of a chain"),
-        ([USER, {"role": "model", "parts": [{"functionCall": {"name": "find"}}]}], "no known shape"),
+        ([USER, {"role": "model", "parts": [{"type": "deed", "name": "find", "args": {}}]}], "unknown part"),
         (otlp(span(1, {})), "capture of message content"),
     ],
 )

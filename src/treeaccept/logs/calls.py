@@ -1,16 +1,26 @@
-"""Tool calls and texts in the shapes of the various providers."""
+"""Tool calls, their results and texts, in the shapes that the providers share."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from treeaccept.logs.records import Record, embedded, first_of
+from treeaccept.logs.records import Record, embedded, first_of, printed
 
 Call = dict[str, Any]  # the keys of a native tool call, and `id`
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")
+_FAILED = ("failed", "error")
+
+
+class Returned(NamedTuple):
+    """What a tool gave back. `failed` is the format's own flag: how a result reads is not decided here."""
+
+    id: Any
+    name: Any
+    result: Any
+    failed: bool
 
 
 def call_of(raw: Any, record: Record) -> Call:
     if isinstance(raw, str):
-        return {"name": raw}
+        return new_call(None, raw, None)
     function = first_of(raw, "function", "custom")
     inner = function if isinstance(function, dict) else raw
     name = function if isinstance(function, str) else first_of(inner, "name", "tool_name", "toolName", "tool")
@@ -19,14 +29,15 @@ def call_of(raw: Any, record: Record) -> Call:
     arguments = first_of(inner, "arguments", "args", "input", "inputParameters", "input_parameters", "parameters")
     if raw.get("type") in ("custom", "custom_tool_call"):  # its input is free text, and no cut-off JSON
         arguments = {"input": arguments}
-    failed = first_of(raw, "error", "is_error", "isError") or raw.get("status") in ("failed", "error")
-    return {
-        "id": first_of(raw, "call_id", "tool_call_id", "id"),
-        "name": name,
-        "arguments": embedded(arguments),
-        "result": embedded(first_of(raw, "result", "output")),
-        "error": True if failed else None,
-    }
+    call = new_call(first_of(raw, "call_id", "tool_call_id", "toolCallId", "toolUseId", "id"), name, arguments)
+    call["result"] = printed(first_of(raw, "result", "output"))
+    if first_of(raw, "error", "is_error", "isError") or raw.get("status") in _FAILED:
+        call["error"] = True
+    return call
+
+
+def new_call(id: Any, name: Any, arguments: Any) -> Call:
+    return {"id": id, "name": name, "arguments": embedded(arguments), "result": None, "error": None}
 
 
 def calls_in(value: Any, record: Record) -> list[Call]:
@@ -34,16 +45,31 @@ def calls_in(value: Any, record: Record) -> list[Call]:
     return [call_of(raw, record) for raw in (calls if isinstance(calls, list) else [calls])]
 
 
+def returned_by(holder: dict[str, Any], result: Any, failed: bool = False) -> Returned:
+    """`holder` is the message or the part that has the result."""
+    if isinstance(result, list) and all(first_of(part, "type") for part in result):
+        result = text_of(result) or result
+    return Returned(
+        first_of(holder, "tool_call_id", "tool_use_id", "call_id", "toolCallId", "toolUseId", "id"),
+        first_of(holder, "name", "tool_name", "toolName", "function"),
+        "" if result is None else printed(result),
+        failed
+        or bool(first_of(holder, "is_error", "isError") or holder.get("error"))
+        or holder.get("status") in _FAILED,
+    )
+
+
 def text_of(content: Any) -> str | None:
-    """A text, or the text parts of a list."""
+    """A text, or the text parts of a list. Reasoning is left out."""
     if content is None or isinstance(content, str):
         return content
     parts = content if isinstance(content, list) else [content]
-    found = (
-        part if isinstance(part, str) else first_of(part, "text", "content", "refusal")
-        for part in parts
-        if isinstance(part, str) or first_of(part, "type") in _TEXT_PARTS
-    )
-    texts = [text for text in found if isinstance(text, str)]
+    texts = [text for text in map(text_of_part, parts) if text is not None]
     is_cited = len(texts) > 1 and any(first_of(part, "citations") for part in parts)  # which cuts sentences up
     return ("" if is_cited else "\n").join(texts) if texts else None
+
+
+def text_of_part(part: Any) -> str | None:
+    if isinstance(part, dict) and part.get("type") in _TEXT_PARTS and not part.get("thought"):
+        part = first_of(part, "text", "content", "refusal")
+    return part if isinstance(part, str) else None

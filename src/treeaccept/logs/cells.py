@@ -1,14 +1,11 @@
 """A spreadsheet's headers to the keys of a turn, and its cells to their values."""
 
-import ast
 import re
 from datetime import date, datetime, time
 from typing import Any
 
-import msgspec
-
 from treeaccept.logs.calls import calls_in
-from treeaccept.logs.records import Record, embedded
+from treeaccept.logs.records import Record, printed
 from treeaccept.logs.turn import KEYS
 from treeaccept.text import spelling
 
@@ -74,22 +71,12 @@ def value_of(column: Column, text: str, row: Record) -> Any:
         return text
     if inner and _SERIAL_DAY.fullmatch(text) and spelling(inner).endswith(_DATE_NAMES):
         raise row.fault(f"`{key}.{inner}` holds {text}, a spreadsheet's number for a day; format the column as dates")
-    value = _structure(text) if text[0] in "{[" else text
+    value = printed(text)
     if isinstance(value, str) and not inner:
         if text[0] in "{[":
             raise row.fault(f"the JSON in the column `{key}` is cut off or mistyped; mend that cell")
         value = _plain_text(key, text)
     return calls_in(value, row) if key == "tool_calls" else value
-
-
-def _structure(text: str) -> Any:
-    value = embedded(text)
-    if isinstance(value, str) and len(text) < 100_000:
-        try:  # as pandas and print() write it; only literals are read, and nothing is run
-            return msgspec.json.decode(msgspec.json.encode(ast.literal_eval(text)))
-        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            pass
-    return value
 
 
 def _plain_text(key: str, text: str) -> Any:

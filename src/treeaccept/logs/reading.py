@@ -18,7 +18,7 @@ from treeaccept.privacy import mask
 from treeaccept.settings import DRIVE_SUFFIX, PYTEST_FILE
 from treeaccept.text.printable import clip, some_of
 
-JSON_FORMATS = ("promptfoo", "deepeval", "inspect", "otel", "rasa", "chat", "native")  # in the order of trying
+JSON_FORMATS = ("promptfoo", "deepeval", "inspect", "otel", "rasa", "tau2", "chat", "native")  # in the order of trying
 FORMATS = (*JSON_FORMATS, "csv", "excel")
 _BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".xlsx": "excel", ".xlsm": "excel", ".xls": "excel", ".ods": "excel"}
 _BOM = b"\xef\xbb\xbf"

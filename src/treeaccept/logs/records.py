@@ -1,7 +1,9 @@
 """JSON to records that know their lines."""
 
+import ast
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
@@ -29,6 +31,10 @@ class Record(NamedTuple):
         except msgspec.ValidationError as error:
             fault = str(error).replace(" - at `$.", " in `").replace("Object missing required field", "a record has no")
             raise self.fault(f"{fault[0].lower()}{fault[1:]}; {mend}") from None
+
+    def holding(self, value: Any) -> "Record":
+        """Another value, at the same place."""
+        return Record(value, self.path, self.line)
 
     def items(self, *keys: str) -> list["Record"]:
         """The items of the list under these keys; none if it is absent."""
@@ -111,6 +117,18 @@ def embedded(value: Any) -> Any:
         try:
             return parse_json(value.encode(), "", 1)
         except InputError:
+            pass
+    return value
+
+
+def printed(value: Any) -> Any:
+    """As `embedded`, but also for a dict or a list as Python prints it. Only literals are read, and nothing is run."""
+    value = embedded(value)
+    if isinstance(value, str) and value.startswith(("{", "[")) and len(value) < 100_000:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of odd escapes, which are the log's business
+                return msgspec.json.decode(msgspec.json.encode(ast.literal_eval(value)))
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             pass
     return value
 

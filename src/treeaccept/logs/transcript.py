@@ -1,33 +1,172 @@
 """The messages of one conversation to its turns. Each user message starts one."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
-from treeaccept.logs.calls import Call
+from treeaccept.logs.calls import Call, Returned, new_call
 from treeaccept.logs.grouping import to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
-from treeaccept.logs.messages import Message, Returned
+from treeaccept.logs.messages import Message
+from treeaccept.logs.messages.otel import OUTPUT_TAKEN
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.turn import Conversation
 
-Values = dict[str, Any]
-_OUTPUT_TOOL = "final_result"  # pydantic-ai's way to a structured answer, which is neither state nor evidence
+Values = dict[str, Any]  # the keys of a turn result
+Told = tuple[int, Values]  # a turn, after its line
+HANDED_BACK = "$handed_back"  # among the values: the part of the answer that a sub-agent gave
+OUTPUT_TOOL = "final_result"  # pydantic-ai's way to a structured answer, which is neither state nor evidence
+_HAND_OVER = re.compile(r"(?i)transfer_?(back|to(?!_?human))|hand_?(off|over|back)")
 
 
-def split_turns(messages: Iterable[Message], paths: Paths) -> list[tuple[int, Values]]:
-    """Each turn's line and keys."""
-    groups: list[list[Message]] = []
+def split_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
+    """As `told_turns`, for a transcript that is whole."""
+    return with_calls_if_kept(told_turns(messages, paths))
+
+
+def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
+    turns: list[_Turn] = []
+    calls_by_id: dict[Any, Call] = {}
+    instructions: dict[str, bool] = {}  # whether each has been given to a turn
+    greetings: list[Message] = []
+    has_instructions, is_summarised, run = False, False, None
     for message in messages:
-        if groups and message.returned and message.role == "user":  # results and a new question in one message
-            groups[-1].append(Message(message.record, "tool", returned=message.returned))
-        if message.role == "user" or (message.calls and not groups):
-            groups.append([])
-        if groups and message.role != "system":
-            groups[-1].append(message)
-    return with_calls_if_kept([(group[0].record.line, turn_of(group, paths)) for group in groups])
+        role = message.role
+        if role == "system" or role == "summary":
+            if message.text:
+                has_instructions = not instructions.setdefault(message.text, False) or has_instructions
+            is_summarised = is_summarised or role == "summary"
+            continue
+        if role == "user" or (role == "note" and message.run != run):
+            if turns:  # one message may have both results and a new question
+                turns[-1].take_results(message.returned)
+            turns.append(_Turn(message.record.line, calls_by_id, {"user": message.text or ""}))
+        elif not turns:
+            if not (message.calls or message.returned or is_summarised):
+                greetings.append(message)
+                continue
+            turns.append(_Turn(message.record.line, calls_by_id, {}))
+            turns[-1].add(message)
+        else:
+            turns[-1].add(message)
+        turn = turns[-1]
+        if role == "assistant" or role == "user":
+            run = message.run
+            if has_instructions:
+                turn.instruct([text for text, is_given in instructions.items() if not is_given])
+                instructions, has_instructions = dict.fromkeys(instructions, True), False
+        if message.metadata:
+            turn.values |= tags_in(message.metadata) | (facts_in(message.metadata) if role == "assistant" else {})
+        if paths:
+            turn.mapped |= paths.found(message.record)
+    if greetings and not turns:  # no greeting, then, but an answer whose question is not in the log
+        turns.append(_Turn(greetings[0].record.line, calls_by_id, {}))
+        for message in greetings:
+            turns[0].add(message)
+    return [(turn.line, turn.finished()) for turn in turns]
 
 
-def with_calls_if_kept(turns: list[tuple[int, Values]]) -> list[tuple[int, Values]]:
+class _Turn:
+    """A turn, as its messages come in."""
+
+    __slots__ = ("calls", "calls_by_id", "handed_back", "line", "mapped", "said", "values")
+
+    def __init__(self, line: int, calls_by_id: dict[Any, Call], values: Values) -> None:
+        self.line, self.values = line, values
+        self.calls_by_id = calls_by_id  # of the whole conversation: a result may come after the user's next message
+        self.mapped: Values = {}
+        self.calls: list[Call] = []
+        self.said: list[str] = []  # since the last call
+        self.handed_back: list[str] = []
+
+    def instruct(self, texts: list[str]) -> None:
+        self.values["system"] = "\n\n".join(filter(None, (self.values.get("system"), *texts)))
+
+    def add(self, message: Message) -> None:
+        if message.calls:
+            self._take_calls(message)
+        if message.returned:
+            self.take_results(message.returned)
+        if message.role == "assistant":
+            self.values["tool_calls"] = self.calls
+            if message.finish_reason or "finish_reason" in self.values:
+                self.values["finish_reason"] = message.finish_reason
+            if message.text is not None and not message.is_aside:
+                self.said.append(message.text)
+            if message.error or "error" in self.values:
+                self.values["error"] = message.error
+        elif message.role == "retry":
+            self.said = []
+
+    def _take_calls(self, message: Message) -> None:
+        """What was said before a call is an aside, unless an agent has done its work and now hands the turn on."""
+        if (self.said or message.text) and self._hands_back(message):
+            self.handed_back += self.said or [message.text or ""]
+        self.said = []
+        for call in message.calls:
+            self.calls.append(call)
+            self.calls_by_id[call["id"]] = call
+
+    def _hands_back(self, message: Message) -> bool:
+        """Not so the agent that only sends the question on, nor the stock text of a call that follows an answer."""
+        if not all(map(_hands_over, message.calls)):
+            return False
+        if self.said:
+            return bool(self.calls) or "back" in message.calls[0]["name"].lower()
+        return bool(self.calls) and not _hands_over(self.calls[-1])
+
+    def take_results(self, results: Iterable[Returned]) -> None:
+        for returned in results:
+            call = self._call_for(returned)
+            if call["result"] is None:
+                self.said = []
+            call["result"], call["error"] = returned.result, returned.failed or call["error"]
+
+    def _call_for(self, returned: Returned) -> Call:
+        """The call with that id; where ids are missing or made up, the first waiting one with that name, or at all."""
+        waiting = [call for call in self.calls if call["result"] is None]
+        if returned.id is not None:
+            for call in waiting:
+                if call["id"] == returned.id:
+                    return call
+            known = self.calls_by_id.get(returned.id)
+            if known and (known["result"] is None or not waiting):
+                return known
+        if waiting:
+            return next((call for call in waiting if call["name"] == returned.name), waiting[0])
+        self.calls.append(new_call(returned.id, returned.name, None))  # an earlier request may have made it
+        self.values["tool_calls"] = self.calls
+        return self.calls[-1]
+
+    def finished(self) -> Values:
+        values = self.values
+        if self.said or self.handed_back:
+            values["answer"] = "\n\n".join(filter(None, self.handed_back + self.said))
+        if self.handed_back:
+            values[HANDED_BACK] = "\n\n".join(self.handed_back)
+        if self.calls and (outputs := [call for call in self.calls if is_output(call)]):
+            values = _structured_answer(outputs[-1]) | values
+            values["tool_calls"] = [call for call in self.calls if call["name"] != outputs[-1]["name"]]
+        return values | self.mapped if self.mapped else values
+
+
+def _hands_over(call: Call) -> bool:
+    return bool(_HAND_OVER.match(call["name"] or ""))
+
+
+def is_output(call: Call) -> bool:
+    return bool(call.get("is_answer")) or call["result"] == OUTPUT_TAKEN or str(call["name"]).startswith(OUTPUT_TOOL)
+
+
+def _structured_answer(call: Call) -> Values:
+    shown = call["arguments"]
+    if call["error"] or not isinstance(shown, dict):
+        return {}
+    text = first_of(shown, "answer", "response", "text", "message")
+    return {"fields": shown, "answer": text if isinstance(text, str) else None}
+
+
+def with_calls_if_kept(turns: list[Told]) -> list[Told]:
     """A log with no calls at all may just not keep them."""
     if not any(values.get("tool_calls") for _, values in turns):
         for _, values in turns:
@@ -35,64 +174,30 @@ def with_calls_if_kept(turns: list[tuple[int, Values]]) -> list[tuple[int, Value
     return turns
 
 
-def conversation_of(record: Record, turns: list[tuple[int, Values]], name: Any, shared: Values) -> Conversation:
-    """`shared` is what the whole conversation was tagged with. Its `given` opens it, and its `node` ends it."""
-    shared = {"conversation": f"line {record.line}" if name is None else name} | shared
-    first = {key: shared.pop(key) for key in ("given",) if key in shared}
-    last = {key: shared.pop(key) for key in list(shared) if key not in ("conversation", "scenario", "family")}
-    if not turns and last.get("error"):  # it failed before anything was said
+def tagged(turns: list[Told], shared: Values) -> list[Told]:
+    """`shared` is what these turns were tagged with as a whole. Its `given` opens them, and its `node` ends them."""
+    for key, value in shared.items():
+        holders = turns if key in ("scenario", "family") else turns[:1] if key in ("given", "system") else turns[-1:]
+        for _, values in holders:
+            values.setdefault(key, value)
+    return turns
+
+
+def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values) -> Conversation:
+    name = shared.get("conversation", f"line {record.line}" if name is None else name)
+    if not turns and shared.get("error"):  # it failed before anything was said
         turns = [(record.line, {})]
-    made = []
-    for position, (line, values) in enumerate(turns, 1):
-        ends = (first if position == 1 else {}) | (last if position == len(turns) else {})
-        own = shared | ends | values | {"conversation": shared["conversation"], "turn": position}
-        made.append(to_turn(own, record.path, line))
+    made, system = [], None
+    for position, (line, values) in enumerate(tagged(turns, shared), 1):
+        values["conversation"], values["turn"] = name, position
+        if "system" in values:
+            system, values["system"] = values["system"], None if values["system"] == system else values["system"]
+        if any(call["name"] is None for call in values.get("tool_calls") or ()):
+            if position > 1 or "user" in values:
+                mend = "log the assistant's message that made the call too"
+                raise Record(None, record.path, line).fault(
+                    f"this turn has a tool's result that answers no call; {mend}"
+                )
+            values["tool_calls"] = [call for call in values["tool_calls"] if call["name"]]  # its start was trimmed
+        made.append(to_turn(values, record.path, line))
     return Conversation(record.path, made)
-
-
-def turn_of(messages: list[Message], paths: Paths) -> Values:
-    values: Values = {}
-    calls: list[Call] = []
-    said: list[str] = []
-    for message in messages:
-        if message.metadata:
-            values |= tags_in(message.metadata) | (facts_in(message.metadata) if message.role == "assistant" else {})
-        if message.role == "user":
-            values["user"] = message.text or ""
-            continue
-        calls += message.calls
-        awaited = [returned for returned in message.returned if _hand_back(returned, calls)]
-        if message.calls or awaited or message.role == "retry":
-            said = []
-        if message.role == "assistant":
-            values["tool_calls"] = calls
-            if message.text is not None and not message.is_aside:
-                said.append(message.text)
-    if said:
-        values["answer"] = "\n\n".join(filter(None, said))
-    if outputs := [call for call in calls if call["name"].startswith(_OUTPUT_TOOL)]:
-        values = _structured_answer(outputs[-1]) | values
-        values["tool_calls"] = [call for call in calls if call not in outputs]
-    for message in messages if paths else ():
-        values |= paths.found(message.record)
-    return values
-
-
-def _structured_answer(call: Call) -> Values:
-    shown = call.get("arguments")
-    if call.get("error") or not isinstance(shown, dict):
-        return {}
-    text = first_of(shown, "answer", "response", "text", "message")
-    return {"fields": shown, "answer": text if isinstance(text, str) else None}
-
-
-def _hand_back(returned: Returned, calls: list[Call]) -> bool:
-    """To the waiting call with that id; where ids are missing, to the first with that name, or the first at all."""
-    waiting = [call for call in calls if call["result"] is None]
-    fitting = [call for call in waiting if call["id"] is not None and call["id"] == returned.id]
-    if not fitting:
-        unnumbered = [call for call in waiting if None in (call["id"], returned.id)]
-        fitting = [call for call in unnumbered if call["name"] == returned.name] or unnumbered
-    if fitting:
-        fitting[0] |= {"result": returned.result, "error": returned.failed or fitting[0]["error"]}
-    return bool(fitting)

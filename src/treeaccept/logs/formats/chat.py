@@ -6,8 +6,10 @@ from typing import Any
 
 from msgspec import structs
 
+from treeaccept.logs.calls import text_of
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import is_message, messages_of
+from treeaccept.logs.messages.message import finish_reason_in
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation, Turn
@@ -67,16 +69,12 @@ def _transcript(record: Record, paths: Paths) -> list[Record] | None:
         if first_of(value.get(holder), "messages") is not None:
             return record.items(holder, "messages")
     if value.get("messages") == [] or _is_transcript(value.get("messages")):
-        return record.items("messages") + [_inner(item, "message") for item in record.items("choices")[:1]]
+        return record.items("messages") + record.items("choices")[:1]
     keys = [key for key, items in value.items() if _is_transcript(items)]
     if "output" in keys and isinstance(value.get("input"), str | list):  # a request to the Responses API, and its reply
         asked = Record({"role": "user", "content": value["input"]}, record.path, record.line)
         return (record.items("input") if "input" in keys else [asked]) + record.items("output")
     return record.items(keys[0]) if len(keys) == 1 else None
-
-
-def _inner(record: Record, key: str) -> Record:
-    return Record(record.value[key], record.path, record.line)
 
 
 def _turns(messages: list[Record], paths: Paths) -> list[tuple[int, dict[str, Any]]]:
@@ -99,5 +97,11 @@ def _conversation(record: Record, messages: list[Record], name: Any, paths: Path
         raise record.fault("is one request of a chain; save all the items of a conversation in one list")
     if name is None and isinstance(first_of(value, "id"), str | int):
         name = value["id"]
-    shared = tags_in(value) | tags_in(first_of(value, "metadata")) | paths.found(record)
+    own = {"system": text_of(first_of(value, "system", "instructions")), "finish_reason": finish_reason_in(value)}
+    shared = (
+        {key: text for key, text in own.items() if text}
+        | tags_in(value)
+        | tags_in(first_of(value, "metadata"))
+        | paths.found(record)
+    )
     return conversation_of(record, _turns(messages, paths), name, shared)

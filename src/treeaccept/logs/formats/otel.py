@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from treeaccept.logs.calls import Call
+from treeaccept.logs.calls import Call, text_of
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import Message, messages_of
 from treeaccept.logs.records import Record, embedded, first_of
-from treeaccept.logs.transcript import Values, conversation_of, turn_of, with_calls_if_kept
+from treeaccept.logs.transcript import Values, conversation_of, told_turns, with_calls_if_kept
 from treeaccept.logs.turn import TAGS, Conversation
 
 _ERROR = (2, "STATUS_CODE_ERROR")
@@ -81,7 +81,10 @@ def _span(raw: dict[str, Any], place: Record, paths: Paths) -> _Span:
         messages: list[Message] = []
         while items and not (messages and messages[0].role == "user"):
             messages[:0] = messages_of(Record(items.pop(), place.path, place.line))
-        span.told, span.history = turn_of(messages, paths), len(items)
+        span.told, span.history = (told_turns(messages, paths) or [(0, {})])[-1][1], len(items)
+        prompts = [item.get("parts") for item in items if item.get("role") == "system"]
+        if system := text_of(embedded(attributes.get("gen_ai.system_instructions")) or (prompts or [None])[0]):
+            span.told["system"] = system
     return span
 
 

@@ -1,17 +1,21 @@
 """promptfoo's results, as JSON or JSON lines: one result for each turn."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from treeaccept.logs.calls import calls_in
+from treeaccept.logs.calls import calls_in, text_of
 from treeaccept.logs.grouping import conversations_of, to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
-from treeaccept.logs.messages import is_message, messages_of
+from treeaccept.logs.messages import all_messages, is_message
+from treeaccept.logs.messages.message import finish_reason_in
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation, Turn
 
 _PROVIDER_ERROR = 2  # `failureReason` 1 is a failed assertion of promptfoo's own, which says nothing to us
+ANSWER_KEYS = ("answer", "response", "reply", "text", "output", "content", "message")
+_ENDS_OF_THINKING = (r"\nSignature: \S*(\n\n|$)", r"\n\n\n", r"\n\n", "$")  # the surest first
 
 
 def recognises(record: Record, paths: Paths) -> bool:
@@ -48,7 +52,19 @@ def _error(result: dict[str, Any]) -> Any:
 
 def _split(messages: list[Any], result: Record, paths: Paths) -> list[tuple[int, dict[str, Any]]]:
     items = Record(messages, result.path, result.line).items()
-    return split_turns((message for item in items for message in messages_of(item)), paths)
+    said = all_messages(items)
+    for message in said:
+        if message.role == "assistant" and message.text:
+            message.text = _without_thinking(message.text)
+    return split_turns(said, paths)
+
+
+def _without_thinking(output: str) -> str:
+    """promptfoo puts a model's reasoning before its answer, unless `showThinking` is off."""
+    while output.startswith(("Thinking: ", "Redacted Thinking: ")):
+        end = next(found for pattern in _ENDS_OF_THINKING if (found := re.search(pattern, output)))
+        output = output[end.end() :].lstrip()
+    return output
 
 
 def _conversation_id(result: dict[str, Any]) -> Any:
@@ -66,24 +82,29 @@ def _values(record: Record, paths: Paths) -> dict[str, Any]:
     result = record.value
     response = result.get("response") or {}
     metadata, output = response.get("metadata"), response.get("output")
-    values = {"conversation": _name(result), "turn": result["testIdx"], "user": _user(record, paths)}
+    values = {"conversation": _name(result), "turn": result["testIdx"], **_asked(record, paths)}
     calls = first_of(metadata, "toolCalls", "tool_calls")
     if isinstance(output, list) and all(first_of(item, "function", "name") for item in output):
         calls = calls or output
     elif is_message(output):
         values |= _split([{"role": "user"}, output], record, paths)[0][1] | {"user": values["user"]}
     elif isinstance(output, str):
-        values["answer"] = output
+        values["answer"] = _without_thinking(output)
+    elif isinstance(output, dict):  # a provider of the project's own
+        values |= facts_in(output) | {"answer": text_of(first_of(output, *ANSWER_KEYS))}
+        calls = calls or first_of(output, "toolCalls", "tool_calls")
+    values["finish_reason"] = finish_reason_in(response) or finish_reason_in(metadata) or values.get("finish_reason")
     if calls is not None:
         values["tool_calls"] = calls_in(calls, record)
     values["error"] = _error(result)
     return values | tags_in(metadata) | facts_in(metadata) | tags_in(result["testCase"].get("metadata"))
 
 
-def _user(record: Record, paths: Paths) -> Any:
+def _asked(record: Record, paths: Paths) -> dict[str, Any]:
+    """The question, and the system prompt if this is the turn that it precedes."""
     prompt = embedded(first_of(record.value.get("prompt"), "raw"))
-    if isinstance(prompt, list) and prompt and is_message(prompt[-1]) and (turns := _split(prompt[-1:], record, paths)):
-        return turns[0][1].get("user")
+    if isinstance(prompt, list) and prompt and is_message(prompt[-1]) and (turns := _split(prompt, record, paths)):
+        return {key: turns[-1][1].get(key) for key in ("user", "system")}
     variables = {key: value for key, value in (record.value.get("vars") or {}).items() if isinstance(value, str)}
     named = first_of(variables, "message", "question", "query", "input", "user", "user_input", "prompt")
-    return named or (prompt if isinstance(prompt, str) else None)
+    return {"user": named or (prompt if isinstance(prompt, str) else None)}

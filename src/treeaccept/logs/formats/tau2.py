@@ -1,0 +1,38 @@
+"""The results of tau2-bench: one conversation for each simulation."""
+
+from collections.abc import Iterable, Iterator
+
+from treeaccept.logs.mapping import Paths
+from treeaccept.logs.messages import Message, all_messages
+from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.records import Record, first_of
+from treeaccept.logs.transcript import conversation_of, split_turns
+from treeaccept.logs.turn import Conversation
+
+
+def recognises(record: Record, paths: Paths) -> bool:
+    simulations = first_of(record.value, "simulations")
+    return isinstance(simulations, list) and all(first_of(one, "messages") is not None for one in simulations[:1])
+
+
+def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
+    for record in records:
+        policy = first_of(first_of(record.value.get("info"), "environment_info"), "policy")
+        for simulation in record.items("simulations"):
+            instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
+            turns = split_turns([instructions, *_messages(simulation)], paths)
+            yield conversation_of(simulation, turns, simulation.value.get("id"), paths.found(simulation))
+
+
+def _messages(simulation: Record) -> list[Message]:
+    items = (one for item in simulation.items("messages") for one in item.items("tool_messages") or [item])
+    messages = all_messages(item for item in items if not _is_users_own_work(item.value))
+    for message in messages:
+        raw = message.record.value.get("raw_data")
+        message.finish_reason = finish_reason_in((first_of(raw, "choices") or [raw])[0])
+    return messages
+
+
+def _is_users_own_work(message: dict[str, object]) -> bool:
+    """In some domains the user has tools too, and the agent sees nothing of them."""
+    return message.get("requestor") == "user" or (message.get("role") == "user" and bool(message.get("tool_calls")))

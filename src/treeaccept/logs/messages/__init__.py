@@ -1,0 +1,54 @@
+"""Chat messages of any provider, in one shape. `chat` reads what they share; each other file, what one provider adds."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from treeaccept.logs.messages import langchain, openai, pydantic_ai, sharegpt
+from treeaccept.logs.messages.chat import chat_message
+from treeaccept.logs.messages.message import ROLES, Message, finish_reason_in
+from treeaccept.logs.records import Record, first_of
+
+__all__ = ["Message", "all_messages", "is_message", "is_transcript", "messages_of"]
+
+_WITHOUT_ROLE = (pydantic_ai, langchain, sharegpt, openai)
+
+
+def is_message(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    if "role" in value or str(value.get("type")).lower() in ROLES:
+        return True
+    return any(provider.is_message(value) for provider in _WITHOUT_ROLE)
+
+
+def is_transcript(value: Any) -> bool:
+    return isinstance(value, list) and any(is_message(item) or _wrapped(item) for item in value[:3])
+
+
+def all_messages(records: Iterable[Record]) -> list[Message]:
+    return [message for record in records for message in messages_of(record)]
+
+
+def messages_of(record: Record) -> list[Message]:
+    value = record.value
+    if not isinstance(value, dict):
+        raise record.fault("a message is not an object; export the transcript again")
+    if (role := value.get("role")) is not None:
+        return [chat_message(record, value, role)]
+    if inner := _wrapped(value):
+        message = chat_message(record, inner, inner["role"])
+        message.finish_reason = finish_reason_in(value) or message.finish_reason
+        return [message]
+    for provider in _WITHOUT_ROLE:
+        if provider.is_message(value):
+            messages: list[Message] = provider.messages_of(record)
+            return messages
+    if value.get("type") is not None and str(value["type"]).lower() not in ROLES:
+        return openai.messages_of(record)
+    return [chat_message(record, value, value.get("type") or ("user" if "parts" in value else None))]
+
+
+def _wrapped(value: Any) -> Any:
+    """The message inside one of OpenAI's choices, Gemini's candidates, ADK's events or Strands' stored messages."""
+    inner = first_of(value, "message", "content")
+    return inner if first_of(inner, "role") else None

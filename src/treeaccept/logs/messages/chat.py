@@ -1,0 +1,113 @@
+"""What most providers' messages share: a role, and a text or a list of parts."""
+
+from typing import Any
+
+import msgspec
+
+from treeaccept.logs.calls import Call, Returned, call_of, returned_by, text_of, text_of_part
+from treeaccept.logs.messages import anthropic, bedrock, gemini, otel, vercel
+from treeaccept.logs.messages.message import ROLES, Message, PartReader, Piece, finish_reason_in
+from treeaccept.logs.records import Record, first_of
+
+_PARTS: dict[str, PartReader] = anthropic.PARTS | otel.PARTS | vercel.PARTS | gemini.PARTS | bedrock.PARTS
+_UNSEEN = ("thinking", "reasoning", "compaction", "image", "audio", "video", "file", "document", "source", "data")
+_RETRY = "Fix the errors and try again."  # how pydantic-ai ends its feedback to the model
+_PLAIN_KEYS = {"role", "content", "tool_calls"}
+
+
+def chat_message(record: Record, value: dict[str, Any], named_role: Any) -> Message:
+    role = ROLES.get(str(named_role).lower())
+    if role is None:
+        raise record.fault(f"a message has the role `{named_role}`; use user, assistant, tool or system")
+    message = Message(record, role, metadata=value.get("metadata"))
+    content = value.get("parts") or value.get("content")
+    if role == "assistant":
+        message.calls = [call_of(raw, record) for raw in _listed_calls(value)]
+    if isinstance(content, list):
+        _add_parts(message, content)
+    elif role != "tool":
+        message.text = content if isinstance(content, str) else _text_elsewhere(value, content)
+    if not value.keys() <= _PLAIN_KEYS:
+        _add_details(message, value)
+    if role == "assistant":
+        if message.calls and sum(call["result"] is None for call in message.calls) > len(message.returned):
+            message.is_aside = True
+    elif role == "tool" and not message.returned:
+        message.returned = [returned_by(value, content)]
+    elif role == "user" and message.role == "user":
+        message.role = _speaker(message, content)
+    return message
+
+
+def _listed_calls(value: dict[str, Any]) -> list[Any]:
+    calls = value.get("tool_calls") or value.get("toolCalls") or []
+    if value.keys() <= _PLAIN_KEYS:
+        return calls
+    if not value.get("parts"):
+        calls = calls or value.get("toolInvocations") or []
+    calls = [*calls, *(value.get("invalid_tool_calls") or ())]
+    if calls or value.get("function_call"):
+        return calls or [value["function_call"]]
+    return _listed_calls(value["additional_kwargs"]) if value.get("additional_kwargs") else []
+
+
+def _text_elsewhere(value: dict[str, Any], content: Any) -> str | None:
+    """A refusal, a spoken answer, a text under another name, a single part, or an answer that was parsed as JSON."""
+    if content is None:
+        return text_of(first_of(value, "refusal", "text", "message") or first_of(value.get("audio"), "transcript"))
+    return text_of(content) or msgspec.json.encode(content).decode()
+
+
+def _add_details(message: Message, value: dict[str, Any]) -> None:
+    if "additional_kwargs" in value or "response_metadata" in value:
+        message.metadata = (value.get("response_metadata") or {}) | (value.get("additional_kwargs") or {})
+        if message.role == "user" and message.metadata.get("lc_source") == "summarization":
+            message.role = "summary"
+    if message.role == "assistant":
+        message.is_aside = value.get("phase") == "commentary"
+        message.finish_reason = finish_reason_in(value) or finish_reason_in(message.metadata)
+
+
+def _add_parts(message: Message, parts: list[Any]) -> None:
+    is_listed = bool(message.calls)  # LangChain repeats its calls among the parts
+    calls: list[Call] = list(message.calls)
+    returned: list[Returned] = []
+    texts: list[Any] = []
+    for part in parts:
+        piece = part if isinstance(part, str) else _piece(part, message)
+        if isinstance(piece, str):
+            texts.append({"text": piece, "citations": first_of(part, "citations", "citationsContent")})
+        elif isinstance(piece, Returned):
+            returned.append(piece)
+        elif piece and (not is_listed or part.get("type") in anthropic.SERVER_CALLS):
+            calls.append(piece)
+        is_done = isinstance(piece, Returned) or (isinstance(piece, dict) and piece["result"] is not None)
+        if is_done and message.role == "assistant":  # after a tool that has run, the answer follows in the same message
+            texts = []
+    message.text, message.calls, message.returned = text_of(texts), calls, returned
+
+
+def _piece(part: Any, message: Message) -> Piece:
+    """A part is known by its type, or else by the key that it has."""
+    if (text := text_of_part(part)) is not None:
+        return text
+    if message.role == "tool" and not isinstance(part, dict):
+        return None  # the list is the result itself
+    kind = str(part.get("type"))
+    keys = (key for key in part if key in _PARTS and part[key] is not None)
+    if read := _PARTS.get(kind) or anthropic.result_reader(kind) or _PARTS.get(next(keys, "")):
+        return read(part, message.record)
+    may_matter = part.get("text") or first_of(part, "arguments", "args", "input") is not None
+    if may_matter and message.role != "tool" and not part.get("thought") and not any(word in kind for word in _UNSEEN):
+        mend = "save the messages in OpenAI's format"
+        raise message.record.fault(f"a message has a text or a call in an unknown part of type `{kind}`; {mend}")
+    return None
+
+
+def _speaker(message: Message, content: Any) -> str:
+    """Who is behind a message with the user's role."""
+    if message.returned:
+        return "tool" if not message.text else "note" if otel.is_tools_note(content) else "user"
+    if message.text and message.text.endswith(_RETRY):
+        return "retry"
+    return "note" if gemini.is_other_agents(content) else "user"

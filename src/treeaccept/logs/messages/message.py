@@ -1,0 +1,52 @@
+"""A chat message of any provider, in one shape."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from treeaccept.logs.calls import Call, Returned
+from treeaccept.logs.records import Record, first_of
+
+ROLES = {
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("assistant", "ai", "aimessagechunk", "model", "bot", "chatbot"), "assistant"),
+    **dict.fromkeys(("tool", "function"), "tool"),
+    **dict.fromkeys(("system", "developer", "remove"), "system"),
+}
+_FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
+
+Piece = str | Call | Returned | None  # what a part of a message holds; None is nothing that the user saw
+PartReader = Callable[[dict[str, Any], Record], Piece]
+
+
+class Message(Struct, gc=False):
+    """Besides user, assistant, tool and system, `role` may be one of three that pose as the user:
+
+    - retry: a program rejects the answer;
+    - summary: it stands for earlier messages, which are gone;
+    - note: it comes with a tool's result, and is the user's only if it starts another `run`.
+    """
+
+    record: Record
+    role: str
+    text: str | None = None
+    calls: Sequence[Call] = ()
+    returned: Sequence[Returned] = ()
+    metadata: Any = None
+    is_aside: bool = False  # said while working, and not the answer
+    finish_reason: str | None = None
+    error: str | None = None
+    run: Any = None
+
+
+def finish_reason_in(holder: Any) -> str | None:
+    """Why the model stopped, as a message, a response or their metadata has it."""
+    if not isinstance(holder, dict):
+        return None
+    reason = first_of(holder, *_FINISH_KEYS)
+    if reason is None and holder.get("status") == "incomplete":
+        reason = "incomplete"
+    if details := holder.get("incomplete_details"):
+        reason = first_of(details, "reason") or reason
+    return reason if isinstance(reason, str) and reason else None

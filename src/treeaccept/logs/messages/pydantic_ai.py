@@ -1,0 +1,59 @@
+"""pydantic-ai's requests and responses, each a list of parts."""
+
+from typing import Any
+
+from treeaccept.logs.calls import Returned, call_of, returned_by, text_of
+from treeaccept.logs.messages.message import Message, finish_reason_in
+from treeaccept.logs.messages.otel import OUTPUT_TAKEN
+from treeaccept.logs.records import Record
+
+_Parts = list[tuple[str, dict[str, Any]]]  # each with its kind
+
+
+def is_message(value: dict[str, Any]) -> bool:
+    return "parts" in value and "kind" in value
+
+
+def messages_of(record: Record) -> list[Message]:
+    parts = [(str(part["part_kind"]), part) for part in record.value["parts"]]
+    returned = [
+        returned_by(part, part.get("content"), kind == "retry-prompt" or part.get("outcome") not in (None, "success"))
+        for kind, part in parts
+        if kind.endswith("tool-return") or (kind == "retry-prompt" and part.get("tool_name"))
+    ]
+    is_request = record.value["kind"] == "request"
+    messages = _request(record, parts, returned) if is_request else [_response(record, parts, returned)]
+    for message in messages:
+        message.run = record.value.get("run_id")
+    return messages
+
+
+def _request(record: Record, parts: _Parts, returned: list[Returned]) -> list[Message]:
+    messages = []
+    if returned:
+        messages.append(Message(record, "tool", returned=returned))
+    elif any(kind.startswith("retry-") for kind, _ in parts):
+        messages.append(Message(record, "retry"))
+    prompts = [part.get("content") for kind, part in parts if kind in ("system-prompt", "instruction")]
+    messages += [Message(record, "system", text_of(text)) for text in (*prompts, record.value.get("instructions"))]
+    ends_a_run = any(part.get("tool_kind") == "output" or part.get("content") == OUTPUT_TAKEN for _, part in parts)
+    role = "note" if returned and not ends_a_run else "user"
+    asked = [_text(kind, part) for kind, part in parts if kind in ("user-prompt", "speech")]
+    return messages + [Message(record, role, text, metadata=record.value.get("metadata")) for text in asked]
+
+
+def _response(record: Record, parts: _Parts, returned: list[Returned]) -> Message:
+    calls = [
+        call_of(part, record) | {"is_answer": part.get("tool_kind") == "output"}
+        for kind, part in parts
+        if kind.endswith("tool-call")
+    ]
+    last_result = max((place for place, (kind, _) in enumerate(parts) if kind.endswith("tool-return")), default=-1)
+    text = text_of([_text(kind, part) for kind, part in parts[last_result + 1 :] if kind in ("text", "speech")])
+    message = Message(record, "assistant", text, calls, returned, record.value.get("metadata"))
+    message.is_aside, message.finish_reason = len(calls) > len(returned), finish_reason_in(record.value)
+    return message
+
+
+def _text(kind: str, part: dict[str, Any]) -> str | None:
+    return text_of(part.get("transcript") if kind == "speech" else part["content"])
