@@ -31,7 +31,7 @@ def call_of(raw: Any, record: Record) -> Call:
         arguments = {"input": arguments}
     call = new_call(first_of(raw, "call_id", "tool_call_id", "toolCallId", "toolUseId", "id"), name, arguments)
     call["result"] = printed(first_of(raw, "result", "output"))
-    if first_of(raw, "error", "is_error", "isError") or raw.get("status") in _FAILED:
+    if _is_failed(raw):
         call["error"] = True
     return call
 
@@ -53,10 +53,13 @@ def returned_by(holder: dict[str, Any], result: Any, failed: bool = False) -> Re
         first_of(holder, "tool_call_id", "tool_use_id", "call_id", "toolCallId", "toolUseId", "id"),
         first_of(holder, "name", "tool_name", "toolName", "function"),
         "" if result is None else printed(result),
-        failed
-        or bool(first_of(holder, "is_error", "isError") or holder.get("error"))
-        or holder.get("status") in _FAILED,
+        failed or _is_failed(holder),
     )
+
+
+def _is_failed(holder: dict[str, Any]) -> bool:
+    flag = holder.get("error") or holder.get("is_error") or holder.get("isError")
+    return bool(flag) or holder.get("status") in _FAILED
 
 
 def text_of(content: Any) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from treeaccept.errors import refuse
 from treeaccept.logs.calls import Call, Returned, new_call
 from treeaccept.logs.grouping import to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
@@ -195,9 +196,7 @@ def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values
         if any(call["name"] is None for call in values.get("tool_calls") or ()):
             if position > 1 or "user" in values:
                 mend = "log the assistant's message that made the call too"
-                raise Record(None, record.path, line).fault(
-                    f"this turn has a tool's result that answers no call; {mend}"
-                )
+                raise refuse(record.path, line, f"this turn has a tool's result that answers no call; {mend}")
             values["tool_calls"] = [call for call in values["tool_calls"] if call["name"]]  # its start was trimmed
         made.append(to_turn(values, record.path, line))
     return Conversation(record.path, made)

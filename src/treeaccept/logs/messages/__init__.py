@@ -1,4 +1,4 @@
-"""Chat messages of any provider, in one shape. `chat` reads what they share; each other file, what one provider adds."""
+"""Chat messages of any provider, in one shape. `chat` reads what they share, and each provider adds a file."""
 
 from collections.abc import Iterable
 from typing import Any
