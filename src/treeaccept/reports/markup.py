@@ -41,9 +41,5 @@ def unescape(markdown: str) -> str:
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are Markdown already. Nothing is padded, so that one changed cell changes one line."""
-    from tabulate import DataRow, Line, TableFormat, tabulate
-
-    bars = DataRow("| ", " | ", " |")
-    rule = Line("|" + " --- |" * len(headers), "", "", "")
-    unpadded = TableFormat(None, rule, None, None, bars, bars, 0, None)
-    return tabulate(list(rows), headers, unpadded, disable_numparse=True, stralign=None)
+    lines = (headers, ["---"] * len(headers), *rows)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

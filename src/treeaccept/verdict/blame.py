@@ -7,6 +7,7 @@ from treeaccept.binding.step import ROUTE, Step, TurnView
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.defects import DefectClass
 from treeaccept.checks.findings import Finding
+from treeaccept.checks.runner import Found
 from treeaccept.text import mentions, same
 from treeaccept.verdict.matrix import Outcome
 
@@ -18,12 +19,6 @@ class Blame(NamedTuple):
 
     target: str
     defect_class: DefectClass
-
-
-class Found(NamedTuple):
-    check: Check
-    finding: Finding
-    view: TurnView  # the turn that shows it
 
 
 class Blamed(NamedTuple):
