@@ -13,14 +13,19 @@ from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.turn import Conversation
 from treeaccept.verdict.blame import Blamed, OpenFaults, blame_on
+from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.tally import Tally
 
 
 def tally_conversations(
-    rules: Rules, checks: Checks, conversations: Iterable[Conversation], log: FindingLog | None = None
+    rules: Rules,
+    checks: Checks,
+    conversations: Iterable[Conversation],
+    log: FindingLog | None = None,
+    more_examples: MoreExamples | None = None,
 ) -> Tally:
-    judge = _Judge(rules, checks, Tally(log=log))
+    judge = _Judge(rules, checks, Tally(log=log, more_examples=more_examples or MoreExamples()))
     for conversation in conversations:
         judge.add(observe(conversation))
     if log:

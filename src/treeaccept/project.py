@@ -27,6 +27,7 @@ from treeaccept.result import Result
 from treeaccept.settings import OBSERVATION, RUN, Config, load_config
 from treeaccept.tree.loading import authored_files, load_scenarios
 from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.scenarios import diagnosis, judge_trees
 from treeaccept.verdict.tally import Tally
@@ -110,6 +111,7 @@ class Project:
         cluster: str | None = None,
         progress: Progress | None = None,
         findings: bool = False,
+        more_examples: MoreExamples | None = None,
     ) -> Result:
         """Judges files and folders of results; by default, `reports/turns` and `reports/runs`.
 
@@ -122,7 +124,8 @@ class Project:
             files, others = judge_others(files, self.root, self.config, self.scenarios)
         scratch = TemporaryDirectory(prefix="treeaccept-") if findings and not cluster else None
         log = FindingLog(Path(scratch.name) if scratch else None, scenarios) if findings else None
-        job, sources = Job(self.rules, self.checks, self.config.read, format, log), sources_of(files, named, self.root)
+        job = Job(self.rules, self.checks, self.config.read, format, log, more_examples)
+        sources = sources_of(files, named, self.root)
         tally = (
             tally_on_cluster(job, sources, cluster, progress)
             if cluster

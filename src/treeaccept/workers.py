@@ -18,6 +18,7 @@ from treeaccept.judging import tally_conversations
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
+from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.tally import Tally
 
@@ -34,11 +35,12 @@ class Job(NamedTuple):
     read: Mapping[str, str]
     format: str | None
     log: FindingLog | None  # an empty one, where every finding is wanted
+    more_examples: MoreExamples | None = None
 
     def tally(self, sources: Sequence[Source], progress: Progress | None = None) -> Tally:
         conversations = read_sources(sources, self.read, self.format)
         told = _told(conversations, progress) if progress else conversations
-        return tally_conversations(self.rules, self.checks, told, deepcopy(self.log))
+        return tally_conversations(self.rules, self.checks, told, deepcopy(self.log), self.more_examples)
 
     def tally_or_error(self, sources: Sequence[Source]) -> Tally | InputError:
         try:

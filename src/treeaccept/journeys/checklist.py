@@ -1,6 +1,5 @@
 """A flat list of things to see, each marked once in each run, to a scenario's rows and tasks."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -62,7 +61,7 @@ class Checklist:
             warnings=warnings,
         )
         ranked = [((task.priority, True, 10**6 + (not self.gating)), task) for task in tasks]  # after the trees' tasks
-        return Judged(result, ranked, defaultdict(lambda: list))
+        return Judged(result, ranked, rows)
 
     def _task(self, entry: Entry, row: RowSummary) -> Task:
         first = row.summaries[0]

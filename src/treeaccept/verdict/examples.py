@@ -2,51 +2,126 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treeaccept.binding.step import Step, TurnView
+from treeaccept.checks.findings import Finding
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import Slots
 
-EXAMPLE_TURNS = 30
+if TYPE_CHECKING:
+    from treeaccept.verdict.blame import Blame
+
+USUALLY_KEPT = 3
+
+
+class MoreExamples(NamedTuple):
+    """Asks for `limit` examples of each finding at these nodes."""
+
+    limit: int = USUALLY_KEPT
+    nodes: frozenset[str] = frozenset()
+
+    def limit_at(self, node: str) -> int:
+        return self.limit if node in self.nodes else USUALLY_KEPT
 
 
 class ExampleTurn(NamedTuple):
     """What reports show of a turn. It holds no tree, so a worker can send it."""
 
-    number: int  # from 1
-    node: str | None
     observation: Observation
-    given: Slots | None
-    state: Slots | None
+    nodes: tuple[str, ...] = ()
+    given: Slots | None = None
+    state: Slots | None = None
+    state_from_calls: bool = False
+
+
+class Cause(NamedTuple):
+    position: int
+    finding: Finding
+    blame: Blame | None
+
+
+class Transcript:
+    """One whole conversation, which all its examples share. Most examples are replaced, so it is read on demand."""
+
+    def __init__(self, views: Sequence[TurnView]) -> None:
+        self.views = views  # grows while the conversation is judged
+        self.causes: list[Cause] = []
+
+    @cached_property
+    def turns(self) -> list[ExampleTurn]:
+        """As they were spoken: a question and its confirmation are two."""
+        turns = [ExampleTurn(observation) for observation in self.views[0].dialogue.observations] if self.views else []
+        for view in self.views:
+            node = (view.transition.id.node,) if isinstance(view, Step) else ()
+            positions = [part.position for part in view.observation.parts or [view.observation]]
+            for position in positions:
+                turns[position] = turns[position]._replace(nodes=tuple(dict.fromkeys(turns[position].nodes + node)))
+            first, last = positions[0], positions[-1]
+            turns[first] = turns[first]._replace(given=turns[first].given or view.given)
+            turns[last] = turns[last]._replace(state=view.actual_state, state_from_calls=view.state_from_calls)
+        return turns
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"views": (), "turns": self.turns, "causes": self.causes}
 
 
 @dataclass(slots=True, order=True)
 class Example:
-    """A turn and those before it. The lowest `rank` is kept: the shortest, whatever the order of the input."""
+    """One turn of a conversation. The lowest ranks are kept: the shortest, whatever the order of the input."""
 
     rank: tuple[Any, ...]
     where: str
-    turns: list[ExampleTurn] = field(compare=False)
+    transcript: Transcript = field(compare=False)
+    position: int = field(compare=False)  # of the turn, from 0
+    finding: Finding | None = field(compare=False, default=None)
+    blame: Blame | None = field(compare=False, default=None)
+
+    @property
+    def origin(self) -> Cause | None:
+        """Where the fault began that this turn has, or suffers from."""
+        causes = [one for one in self.transcript.causes if one.blame == self.blame and one.position <= self.position]
+        alike = [one for one in causes if self.finding and one.finding.slot == self.finding.slot]
+        return max(alike or causes, key=lambda cause: cause.position, default=None)
 
 
-def better_example(kept: Example | None, view: TurnView, views: Sequence[TurnView], quoted: object = ()) -> Example:
-    """`kept`, unless the conversation that ends in `view` ranks lower.
+@dataclass(slots=True)
+class Examples:
+    """The best few, each from another conversation."""
 
-    What reports quote of it ranks before the conversation's id, so that new ids change no report.
-    """
-    if kept and view.index > kept.rank[0]:
-        return kept
-    turn, path = view.observation.turn, view.dialogue.path
-    rank = (view.index, quoted and repr(quoted), str(turn.conversation), path, turn.line)
-    if kept and rank >= kept.rank:
-        return kept
-    shown = views[max(0, view.index + 1 - EXAMPLE_TURNS) : view.index + 1]
-    return Example(rank, f"{path}:{turn.line}", [example_turn(earlier) for earlier in shown])
+    limit: int = USUALLY_KEPT
+    kept: list[Example] = field(default_factory=list)  # the best first
+
+    def offer(
+        self, view: TurnView, transcript: Transcript, finding: Finding | None = None, blame: Blame | None = None
+    ) -> None:
+        """What reports quote of it ranks before the conversation's id, so that new ids change no report."""
+        worst = self.kept[-1].rank if len(self.kept) == self.limit else None
+        if worst and view.index > worst[0]:
+            return
+        turn, dialogue = view.observation.turn, view.dialogue
+        quoted = repr((finding.note, finding.expected, finding.actual, finding.detail)) if finding else ""
+        rank = (view.index, len(dialogue.observations), quoted, str(turn.conversation), dialogue.path, turn.line)
+        if worst and rank >= worst:
+            return
+        example = Example(rank, f"{dialogue.path}:{turn.line}", transcript, view.observation.position, finding, blame)
+        rival = next((one for one in self.kept if one.transcript is transcript), None)
+        if rival is None or example < rival:
+            self.kept = [one for one in self.kept if one is not rival]
+            insort(self.kept, example)
+            del self.kept[self.limit :]
+
+    def __add__(self, other: Examples) -> Examples:
+        return Examples(self.limit, best_of([*self.kept, *other.kept])[: self.limit])
 
 
-def example_turn(view: TurnView) -> ExampleTurn:
-    node = view.transition.id.node if isinstance(view, Step) else None
-    return ExampleTurn(view.index + 1, node, view.observation, view.given, view.actual_state)
+def best_of(examples: Iterable[Example]) -> list[Example]:
+    """The best of each conversation, the best first."""
+    best: dict[Transcript, Example] = {}
+    for example in sorted(examples):
+        best.setdefault(example.transcript, example)
+    return list(best.values())

@@ -1,19 +1,22 @@
 """Judged scenarios, and all of them together."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from treeaccept.checks.registry import Checks
+from treeaccept.verdict.examples import Example
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.matrix import Exchange, Matrix, Routing, ScenarioResult, Task, verdict_of
+from treeaccept.verdict.matrix import Matrix, Routing, ScenarioResult, Task, verdict_of
+from treeaccept.verdict.rows import RowSummary
 
 
 class Judged(NamedTuple):
     result: ScenarioResult
     tasks: Sequence[tuple[tuple[str, bool, int], Task]]  # each after its urgency
-    conversations: Mapping[tuple[str, str], Callable[[], list[Exchange]]]  # by row id and family; masked on demand
+    rows: Sequence[RowSummary]  # those of `result`, with their examples
+    undeclared: Mapping[tuple[str, str], list[Example]] = {}  # by the edge that the tree lacks, and the family
 
 
 class Unmatched(NamedTuple):

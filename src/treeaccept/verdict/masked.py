@@ -10,8 +10,6 @@ from treeaccept.checks.findings import Finding
 from treeaccept.privacy import mask, mask_value
 from treeaccept.text import iso_date
 from treeaccept.text.printable import clip, one_line, printable, some_of
-from treeaccept.verdict.examples import Example
-from treeaccept.verdict.matrix import Exchange
 
 _PLACE = re.compile(r"\{(slot|expected|actual|detail)\}")
 
@@ -64,17 +62,3 @@ def message_of(finding: Finding) -> str:
 def _masked_note(note: str) -> str:
     """A user's check may have written recorded text into it."""
     return clip(one_line(mask(note)), 500)
-
-
-def exchanges_of(example: Example | None) -> list[Exchange]:
-    return [
-        Exchange(
-            turn=turn.number,
-            node=turn.node,
-            user=masked(turn.observation.turn.user, limit=2000),
-            answer=masked(turn.observation.answer, limit=2000),
-            given=masked(turn.given or None),
-            state=masked(turn.state),
-        )
-        for turn in (example.turns if example else ())
-    ]

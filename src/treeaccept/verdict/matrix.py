@@ -86,6 +86,15 @@ class Matrix(Struct, kw_only=True):
         return pd.DataFrame(records, columns=["scenario", *Row.__struct_fields__])
 
 
+class ShownCall(Struct, omit_defaults=True):
+    """A call of a tool in an example. It has neither result nor error if no outcome was recorded."""
+
+    name: str
+    arguments: Any = None
+    result: Any = None
+    error: Any = None
+
+
 class Exchange(Struct, omit_defaults=True):
     """One turn of a conversation that is shown as an example."""
 
@@ -95,6 +104,11 @@ class Exchange(Struct, omit_defaults=True):
     answer: str | None = None
     given: dict[str, Any] | None = None
     state: dict[str, Any] | None = None
+    calls: list[ShownCall] = []
+    earlier_calls: int = 0  # that are left out
+    error: str | None = None
+    recorded: dict[str, Any] = {}  # the turn's other keys, such as its intent or its evidence
+    marked: bool = False  # the turn that shows the fault
 
 
 class RowId(Struct, frozen=True):

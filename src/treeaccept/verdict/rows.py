@@ -24,11 +24,15 @@ class Summary:
     defect_class: DefectClass | None
     check: Check | None = None  # a tester's mark has none
     failed: bool = False  # a check did, here or before
-    example: Example | None = None
+    examples: list[Example] = field(default_factory=list)  # the first is the one that `shown` quotes
     blame: Blame | None = None  # the task that would mend it
     unrecorded: str | None = None  # the key that the results lack
     needs_task: bool = False
     shows_value: bool = False
+
+    @property
+    def example(self) -> Example | None:
+        return self.examples[0] if self.examples else None
 
 
 def summary_of(
@@ -51,7 +55,8 @@ def summary_of(
         where=example.where if example else None,
     )
     defect_class = blame.defect_class if blame else COVERAGE_GAP
-    return Summary(shown, defect_class, check, failed=bool(blame and count), example=example, blame=blame)
+    examples = [example] if example else []
+    return Summary(shown, defect_class, check, failed=bool(blame and count), examples=examples, blame=blame)
 
 
 @dataclass
@@ -98,12 +103,16 @@ class RowSummary:
             findings=self._findings(),
         )
 
+    def by_finding(self) -> list[list[Summary]]:
+        """The summaries behind each finding of the row: those that differ only in what the matrix does not show."""
+        groups: dict[object, list[Summary]] = {}
+        for summary in self.summaries:
+            shown = summary.shown
+            groups.setdefault((shown.check, shown.slot, shown.outcome, shown.caused_by), []).append(summary)
+        return list(groups.values())
+
     def _findings(self) -> list[FindingSummary]:
-        """Summaries that differ only in what the matrix does not show are one."""
-        merged: dict[object, FindingSummary] = {}
-        for shown in (summary.shown for summary in self.summaries):
-            first = merged.setdefault(
-                (shown.check, shown.slot, shown.outcome, shown.caused_by), structs.replace(shown, count=0)
-            )
-            first.count = min(first.count + shown.count, self.samples)
-        return list(merged.values())
+        return [
+            structs.replace(group[0].shown, count=min(sum(summary.shown.count for summary in group), self.samples))
+            for group in self.by_finding()
+        ]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 from typing import TypeVar
 
 from treeaccept.binding.rules import Rules
@@ -12,10 +11,8 @@ from treeaccept.text.printable import some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged
-from treeaccept.verdict.masked import exchanges_of, message_of, shown_text, spelled
-from treeaccept.verdict.matrix import Exchange
+from treeaccept.verdict.masked import message_of, shown_text, spelled
 from treeaccept.verdict.policy import scenario_result, tree_faults
-from treeaccept.verdict.rows import RowSummary
 from treeaccept.verdict.tally import SamplesId, Tally
 from treeaccept.verdict.tasks import tasks_of, undeclared_tasks, urgency
 from treeaccept.verdict.tree_rows import rows_of
@@ -41,8 +38,8 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             waivers=waivers_of(scenario),
             warnings=_warnings(scenario, tally, checks),
         )
-        conversations = {(row.target, row.family): partial(_conversation, row) for row in rows}
-        judged.append(Judged(result, [(urgency(scenario, task), task) for task in tasks], conversations))
+        steps = {(str(step.edge), family): one.examples.kept for (step, family), one in undeclared[scenario.id].items()}
+        judged.append(Judged(result, [(urgency(scenario, task), task) for task in tasks], rows, steps))
     return judged
 
 
@@ -51,10 +48,6 @@ def _by_scenario(counts: dict[SamplesId, Counted]) -> dict[str, dict[SamplesId, 
     for key, value in counts.items():
         grouped[key[0].scenario][key] = value
     return grouped
-
-
-def _conversation(row: RowSummary) -> list[Exchange]:
-    return exchanges_of(row.example)
 
 
 def _warnings(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:

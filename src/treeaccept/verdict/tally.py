@@ -14,7 +14,7 @@ from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
 from treeaccept.checks.findings import Finding
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
-from treeaccept.verdict.examples import Example, better_example
+from treeaccept.verdict.examples import Cause, Example, Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog
 
 CONTEXT_TEXTS = 20_000
@@ -31,27 +31,34 @@ class FindingId(NamedTuple):
 
 @dataclass(slots=True)
 class Occurrences:
-    """How often something happened, and one conversation that shows it."""
+    """How often something happened, and a few conversations that show it."""
 
-    example: Example
+    examples: Examples
     count: int = 0
+
+    @property
+    def example(self) -> Example:
+        return self.examples.kept[0]
 
     def add(self, other: Self) -> None:
         self.count += other.count
-        self.example = min(self.example, other.example)
+        self.examples += other.examples
 
 
 @dataclass(slots=True, kw_only=True)
 class FindingCount(Occurrences):
     """The samples that share a finding."""
 
-    finding: Finding  # as the example has it
     in_sound_turns: int = 0  # in turns where no check failed
     shows_value: bool = False
 
+    @property
+    def finding(self) -> Finding:
+        """As the first example has it."""
+        assert self.example.finding
+        return self.example.finding
+
     def add(self, other: Self) -> None:
-        if other.example < self.example:
-            self.finding = other.finding
         self.in_sound_turns += other.in_sound_turns
         self.shows_value |= other.shows_value
         Occurrences.add(self, other)
@@ -85,6 +92,8 @@ class Tally:
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
     log: FindingLog | None = None  # every finding, where they were asked for
+    more_examples: MoreExamples = field(default_factory=MoreExamples)
+    _transcript: Transcript = field(default_factory=lambda: Transcript(()))  # of the conversation being counted
 
     def add(self, other: Tally) -> None:
         self.turns += other.turns
@@ -106,10 +115,8 @@ class Tally:
 
     def count_sample(self, step: Step, views: Sequence[TurnView]) -> None:
         key, scenario = (step.transition.id, step.family), step.transition.scenario
-        if samples := self.samples.get(key):
-            samples.example = better_example(samples.example, step, views)
-        else:
-            samples = self.samples[key] = Samples(better_example(None, step, views))
+        samples = self.samples.get(key) or self.samples.setdefault(key, Samples(Examples(limit=1)))
+        samples.examples.offer(step, self._transcript_of(views))
         samples.count += 1
         if user := step.observation.turn.user:
             samples.phrasings.append(fingerprint(user))
@@ -118,20 +125,22 @@ class Tally:
 
     def count_undeclared(self, source: str, step: Step, views: Sequence[TurnView]) -> None:
         key = (step.transition.id._replace(source=source), step.family)
-        add_all(self.undeclared, {key: Occurrences(better_example(None, step, views), count=1)})
+        counted = self.undeclared.setdefault(key, Occurrences(self._no_examples(step)))
+        counted.examples.offer(step, self._transcript_of(views))
+        counted.count += 1
 
     def count_findings(self, step: Step, blamed: Sequence[Blamed], views: Sequence[TurnView]) -> None:
         """All that is charged to one sample."""
         samples = self.samples[step.transition.id, step.family]
         failures = [one.check for one in blamed if one.blame]
+        transcript = self._transcript_of(views)
         for key, one in _first_of_each(blamed).items():
             counted, finding = samples.findings.get(key), one.finding
-            quoted = (finding.note, finding.expected, finding.actual, finding.detail)
-            example = better_example(counted.example if counted else None, one.view, views, quoted)
             if counted is None:
-                counted = samples.findings[key] = FindingCount(example, finding=finding)
-            elif example is not counted.example:
-                counted.example, counted.finding = example, finding
+                counted = samples.findings[key] = FindingCount(self._no_examples(step))
+            counted.examples.offer(one.view, transcript, finding, one.blame)
+            if one.outcome == "cause":
+                transcript.causes.append(Cause(one.view.observation.position, finding, one.blame))
             counted.count += 1
             counted.in_sound_turns += not failures
             counted.shows_value |= finding.actual is not None
@@ -142,6 +151,14 @@ class Tally:
             samples.guessed += 1
         if self.log:
             self.log.note(step, blamed)
+
+    def _transcript_of(self, views: Sequence[TurnView]) -> Transcript:
+        if self._transcript.views is not views:
+            self._transcript = Transcript(views)
+        return self._transcript
+
+    def _no_examples(self, step: Step) -> Examples:
+        return Examples(self.more_examples.limit_at(step.transition.id.node))
 
 
 def _first_of_each(blamed: Sequence[Blamed]) -> dict[FindingId, Blamed]:

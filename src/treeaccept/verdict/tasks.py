@@ -11,7 +11,7 @@ from treeaccept.text.printable import counted
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import family_order
 from treeaccept.verdict.blame import Blame
-from treeaccept.verdict.masked import exchanges_of
+from treeaccept.verdict.exchanges import exchanges_of
 from treeaccept.verdict.matrix import Priority, RowId, Task
 from treeaccept.verdict.rows import RowSummary, Summary
 from treeaccept.verdict.tally import Occurrences, SamplesId

@@ -54,6 +54,7 @@ def _count(row: RowSummary, kind: RowKind, checks: Checks) -> None:
             continue  # another sample put the check to the test
         outcome = "unjudged" if key.outcome == "untested" else key.outcome
         summary = summary_of(checks[key.check], found.finding, found.count, found.example, outcome, key.blame)
+        summary.examples = found.examples.kept
         summary.unrecorded, summary.shows_value = key.unrecorded, found.shows_value
         if key.outcome == "untested":
             row.passed, summary.needs_task = 0, found.in_sound_turns == found.count

@@ -8,6 +8,7 @@ from string import Template
 import msgspec
 
 from treeaccept.reports.words import spoken
+from treeaccept.verdict.exchanges import exchanges_of
 from treeaccept.verdict.judgement import Judgement
 
 _SIGNATURE = b'<meta name="generator" content="treeaccept">'
@@ -23,10 +24,7 @@ def render(judgement: Judgement) -> bytes:
     data = {
         "matrix": judgement.matrix,
         "tasks": [[t.scenario, t.target, t.failing_families[0], t.priority, t.summary] for t in judgement.tasks],
-        "shown": [
-            [shared(judged.conversations[row.id, row.family]()) for row in judged.result.rows]
-            for judged in judgement.scenarios
-        ],
+        "shown": [[shared(exchanges_of(row.example)) for row in judged.rows] for judged in judgement.scenarios],
         "conversations": [msgspec.Raw(conversation) for conversation in conversations],
     }
     filled = Template(page).substitute(
