@@ -3,10 +3,22 @@ import re
 
 import pytest
 
-from treeaccept.privacy import is_sensitive, mask, mask_credentials, mask_value
+from treeaccept.privacy import KnownSecrets, is_sensitive, mask, mask_credentials, mask_value
 
 FILLER = "a1B2c3D4e5" * 4  # keys are put together here, so that no scanner takes this file for a leak
-KEYS = ["sk-proj-", "ghp_", "github_pat_", "xoxb-", "AIza", "sk_live_", "glpat-", f"eyJ{FILLER}.{FILLER}."]
+KEYS = [
+    "sk-proj-",
+    "ghp_",
+    "github_pat_",
+    "xoxb-",
+    "AIza",
+    "sk_live_",
+    "glpat-",
+    "gsk_",
+    "xai-",
+    "acme_",
+    f"eyJ{FILLER}.{FILLER}.",
+]
 HIDDEN = [
     *(("use {} now", prefix + FILLER, "secret") for prefix in KEYS),
     ("id {}.", "AKIA" + "A1" * 8, "secret"),
@@ -22,7 +34,35 @@ HIDDEN = [
     ('{{\\"password\\": \\"{}\\"}}', "hunter", "secret"),
     ("my password is {}.", "hunter2", "secret"),
     ("Пароль: {}", "qwerty123", "secret"),
-    *(("write to {}.", address, "email") for address in ["a.b+c@mail.example.com", "иван@почта.рф"]),
+    *(
+        (sentence, "swordfish", "secret")
+        for sentence in [
+            "my password is {}", "The password for the admin account is {}, thanks", "мой пароль {}", "Password: {}.",
+            "my passphrase was {} until today", "/maps?q=1&key={}&z=2", "curl -u bob:{} localhost", "x --token {} -v",
+            "curl --user 'bob:{}'", "mysql -u root -p{} shop", "API_KEY_V2={}", '{{"password_hash": "{}"}}',
+            'set my password to "{}"', "/file?X-Amz-Signature={}",
+        ]
+    ),
+    ("change my password to {}", "hunter2", "secret"),
+    *((sentence, "737", "secret") for sentence in ["cvv {}", "CVC: {}.", "the security code is {}"]),
+    *(
+        (sentence, "4821", "secret")
+        for sentence in ["my PIN is {}.", "otp {}", "пин-код {}", "код из смс: {}", '{{"pin": {}}}', "pin={}"]
+    ),
+    *(
+        ("write to {}.", address, "email")
+        for address in ["a.b+c@mail.example.com", "иван@почта.рф", "bob%40example.com", "bob [at] example.com"]
+    ),
+    ("turns/{}.jsonl:3", "bob@example.com", "email"),
+    *(
+        ("it is {}.", number, "phone")
+        for number in [
+            "030 12345678", "0151 23456789", "06 12 34 56 78", "06.12.34.56.78", "612 34 56 78", "(11) 96123-4567",
+            "090-1234-5678", "0412 345 678", "(02) 9374 4000", "98765 43210", "131 2345 6789", "0532 123 45 67",
+            "07911 123456", "06-12345678",
+        ]
+    ),
+    *((sentence, "07911123456", "phone") for sentence in ["call me on {}", "my number is {}"]),
     *(
         ("call {}, please", number, "phone")
         for number in [
@@ -43,6 +83,14 @@ LEFT_ALONE = [
     "order 415-555-0123", "INV-2020-000123", "4111 1111 1111 1112", "1585612800000", "v1.2.3", "192.168.100.200",
     "550e8400-e29b-41d4-a716-446655440000", "da39a3ee5e6b4b0d3255bfef95601890afd80709", "react@18.2.0",
     "http://localhost:8000/a@b", "+55.755826, +37.617300",
+    "Your password is now reset", "my password is not working", "The password is case-sensitive",
+    "password reset link", "zip code 85034", "2020 2021 2022",
+    "Пароль — неверный", "пароль должен быть длиннее", "A day pass is $12.50", "pin 3 items", "auth: failed",
+    "The secret is patience", "?keyword=orders&sort_key=name", "author: Ann", "docker run -u 1000:1000",
+    "call_2xzbrH6DkKxcu4GnAB2Rdipb", "credit_card_8897086", "item 6117189161", "6117189161",
+    "02134-1234", "512 345 678",
+    "01.02.2020 10 30", "05-15-2024 1200", "DE89 3704 0044 0532 0130 00", "tracking number 0412 345 678",
+    "12 345 678.90", "978-3-16-148410-0", "password: [secret 1c9e]", "logo@2x.png", "a 12-character password",
 ]  # fmt: skip
 
 
@@ -78,3 +126,32 @@ def test_credentials_alone_can_be_masked():
     masked = mask_credentials({"user": "a@example.com", "phone": "415-555-0123", "h": [{"Authorization": "x"}]})
     assert masked["user"] == "a@example.com" and masked["phone"] == "415-555-0123"
     assert masked["h"][0]["Authorization"].startswith("[secret ")
+
+
+@pytest.mark.parametrize(
+    "name",
+    """api_key_v2 password_hash auth pin otp cardPin PIN_CODE X-Auth-Token db_pass newPassword2 password_for_db cvv2
+    verification_code ssh_key jwt apiKeyOpenAI client_secret_prod пароль""".split(),
+)
+def test_names_of_secrets(name):
+    assert mask_value("plain", name).startswith("[secret ")
+
+
+@pytest.mark.parametrize(
+    "name",
+    """author authority shipping keyword max_tokens spin mapping footprint hotpot token_count password_policy api_key_id
+    auth_method sort_key zip_code confirmation_code passenger passport session_id secretary pinned order_id""".split(),
+)
+def test_ordinary_names(name):
+    assert mask_value("plain", name) == "plain"
+
+
+def test_a_known_secret_is_hidden_in_every_spelling():
+    state = {"pin": 4821, "password": 'Open "sesame"', "phone": "5550123", "auth": "ok", "otp": "7"}
+    known = KnownSecrets(state, '{"api_key": "k-77/x"}', "my passphrase is swordfish")
+    pin = mask_value(4821, "pin")
+    assert known.mask_value(["4821 it is", "4 8 2 1", {"entered": 4821}]) == [f"{pin} it is", pin, {"entered": pin}]
+    for text in ['OPEN "SESAME"', 'Open \\"sesame\\"', "555-0123", "k-77%2Fx", "Swordfish"]:
+        assert re.fullmatch(r"a \[\w+ \w{4}\]!", known.mask_value(f"a {text}!")), text
+    untouched = "ok, 7 of 148210 cost 48.21 or 4821.50"
+    assert known.mask_value(untouched) == untouched

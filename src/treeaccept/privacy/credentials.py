@@ -1,88 +1,129 @@
 """Finding credentials in text. Each pattern starts only at the edge of a run, so that time stays linear."""
 
 import re
+from collections.abc import Iterator
 
 from treeaccept.text.pattern import lazy
 
-from .tags import TAG_SOURCE, tag
-
-SECRET_NAME = (
-    r"(?:pass(?:word|wd|phrase|code)|pwd|secret|token|authorization|cookie|пароль|токен"
-    r"|(?:api|access|secret|private|account|signing|subscription)[ _-]?key)"
-)
+from .names import kind_of
+from .tags import TAG, Span
+from .words import is_ordinary_word
 
 _HINT = lazy(  # searched in lower case: most texts have none of these
-    r"pass|pwd|secret|token|authorization|cookie|key|bearer|basic|://|eyj|sk-|k_live|k_test|whsec|akia|asia"
-    r"|gh[pousr]_|github_pat|glpat|xox|xapp|aiza|ya29|gocspx|hf_|npm_|пароль|токен"
+    r"pass|pw|secret|token|auth|cookie|key|bearer|basic|credential|jwt|pin|otp|mfa|2fa|cv[vc]|ssn|code|phrase|answer"
+    r"|mnemonic|sig|sess|://| -[up]| --|eyj|akia|asia|aiza|aqvn|ya29|sg\.|:aa|xox|xapp|sk-|k_live|k_test"
+    r"|[_-][\w-]{16}|пароль|токен|пин|код"
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,50}-----|\Z)"
 _KNOWN_KEYS = (
     r"eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]*+",
-    r"sk-(?=[a-z-]{0,80}[A-Z\d])[\w-]{16,}+",
+    r"(?:sk|xai|pplx|tvly|nvapi|pypi)-(?=[a-z-]{0,80}[A-Z\d])[\w-]{16,}+",
     r"(?:[sr]k_(?:live|test)|whsec)_\w{10,}+",
     r"(?:AKIA|ASIA)[A-Z\d]{16}\b",
-    r"(?:gh[pousr]|github_pat)_\w{20,}+",
+    r"(?:gh[pousr]|github_pat|g?sk|pcsk|r8|do[opr]_v1|shp(?:at|ss|ca)|sbp|lsv2|lin_api|ntn)_\w{20,}+",
     r"(?:glpat|GOCSPX)-[\w-]{16,}+",
     r"(?:xox[a-z]|xapp)-[\w-]{10,}+",
-    r"AIza[\w-]{30,}+",
-    r"ya29\.[\w.-]{20,}+",
+    r"(?:AIza|AQVN)[\w-]{30,}+",
+    r"(?:ya29|SG)\.[\w.-]{20,}+",
     r"(?:hf|npm)_[A-Za-z\d]{30,}+",
+    r"(?:bot)?\d{8,10}:AA[\w-]{30,}+",  # Telegram
+    # Any vendor's: a short prefix, then more random letters of both cases and digits than an id has.
+    r"[a-z]{2,8}[_-](?=[A-Z\d]{0,40}[a-z])(?=[a-z\d]{0,40}[A-Z])(?=[A-Za-z]{0,40}\d)[A-Za-z\d]{32,}+",
 )
-_NOT_HIDDEN = rf"(?!(?:(?i:bearer|basic|token) )?{TAG_SOURCE})"
-_KEY = lazy(rf"(?a)(?P<secret>{_PRIVATE_KEY}|(?:(?<![\w-])|(?<=\\n))(?:{'|'.join(_KNOWN_KEYS)}))")
-_URL = lazy(
-    rf"://(?:[^\s/:@]*+:{_NOT_HIDDEN}(?=[^\s/]*@)|hooks\.slack\.com/services/)(?P<secret>[^\s/]+(?=@)|[\w/]{{20,}}+)"
+# In each of these, the group `secret` is one for certain.
+_CERTAIN = (
+    lazy(rf"(?a)(?P<secret>{_PRIVATE_KEY}|(?:(?<![\w-])|(?<=\\n))(?:{'|'.join(_KNOWN_KEYS)}))"),
+    lazy(r"://[^\s/:@]*+:(?P<secret>[^\s/]+)@"),
+    lazy(r"://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,}+)"),
+    lazy(
+        r"(?i)[?&;](?:key|sig|(?:[a-z-]{0,20}-)?signature|j?session_?id|code(?==[\w%./-]{16}))"
+        r"=(?P<secret>[\w%+/=~-]++(?:\.[\w%+/=~-]++)*+)"
+    ),
+    lazy(r"(?<!\S)(?:-[uU] ?|--(?:proxy-)?user[ =]|--auth[ =])[\"']?(?!\d+:\d)[\w.@+-]*+:(?!//)(?P<secret>[^\s\"']++)"),
+    lazy(r"\b(?:(?:mysql\w{0,5}|mariadb) [^\n]{0,200}?(?<= )-p|sshpass -p ?)[\"']?(?P<secret>[^\s\"']++)"),
+    lazy(
+        r"(?i)\b(?:(?P<card>cv[vc]2?|security code)|pin|t?otp|2fa|mfa|пин"
+        r"|(?:verification|sms|access|login|one.time|auth\w{0,10}) code|смс.код|код (?:из (?:смс|sms)|подтверждения))"
+        r"(?:[ -]?(?:code|number|код))?(?: (?:is|was|to|это))?[ :=#*\"'`—–-]{1,6}"
+        r"(?P<secret>\d{3}[ -]\d{3}|\d{4,8}|(?(card)\d{3}|(?!)))(?![\w-]|[.,:/]\d)"
+    ),
 )
 # A token is told from a word ("the bearer of", "basic information") by its length, or a digit or capital inside it.
 _SCHEME = lazy(
     r"(?a)(?:\b|(?<=\\[nrt]))(?P<scheme>(?i:bearer|basic))(?:[:*]{0,3}[\s\xa0]++|%20)[\"'`*<]{0,2}"
     r"(?=[\w.~+/-][a-z.~+/-]*+[A-Z\d=_]|[\w-]{15})(?P<secret>[\w.~+/-]{6,}+=*+)"
 )
-_PAIR = lazy(
-    rf"(?P<name>(?i:{SECRET_NAME}))(?:\\*+[\"'])?\**+(?P<sign>[ \t]*+(?:=>|[:=])\**+[ \t]*+| (?:is|—|-) )"
-    rf"(?:(?P<quote>\\?[\"'`]){_NOT_HIDDEN}(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){{1,4096}}+)"
-    rf"|{_NOT_HIDDEN}(?:(?i:bearer|basic|token) )?+(?P<bare>[^\s\"'`{{\[\\][^\s\"'`&\\]*+))"
+_BASE64 = lazy(r"(?=.*[a-z])(?=.+[A-Z].*[A-Z\d=])(?:[A-Za-z\d+/]{4})+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?")
+_NAME = lazy(
+    r"(?<![\w-])(?P<name>[\w-]++(?: (?i:key)\b)?+)(?:\\*+[\"'])?\**+"
+    r"(?P<sign>[ \t]*+(?:=>|[:=])\**+[ \t]*+|(?: (?:for|of|on|от|для) [^\n.,:=]{1,40}?)? (?:is(?: now)?:?|was|—|-|это) "
+    r"| to | на | )"
 )
+_VALUE = lazy(
+    r"\**+(?:(?P<quote>\\?[\"'`])(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){1,4096}+)|[«“](?P<cited>[^»”\n]{1,200}+)"
+    r"|(?:(?i:bearer|basic|token) )?+(?P<bare>[^\s\"'`{\[\\][^\s\"'`&\\]*+))"
+)
+_PASSWORD = lazy(r"(?i)pass(?:word|wd|phrase|code)$|pwd?$|пароль$")
+_ALSO_A_WORD = lazy(r"(?i)pin|pass|auth|oauth|bearer|credentials?|mnemonic|t?otp|mfa|2fa|jwt|cv[vc]|пин")
 _NO_SECRET = lazy(r"(?i:null|none|true|false|required|missing|invalid|expired|unknown|optional|\W*)")
 _WORD = lazy(r"[^\W\d_][a-zа-яё-]*|\d{1,3}")
+_RANDOM = lazy(r"(?=.*[^\W\d_])(?=.*\d)(?!\d+-[a-zа-я]+$).{6,}")
 _MORE_WORDS = lazy(r",? [^\W\d_]+(?![\w:=])")
-_BASE64 = lazy(r"(?=.*[a-z])(?=.+[A-Z].*[A-Z\d=])(?:[A-Za-z\d+/]{4})+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?")
 
 
-def hide_credentials(text: str) -> str:
+def find_credentials(text: str) -> Iterator[Span]:
+    """Where the credentials of a text stand. The spans may overlap."""
     if not _HINT.search(text.lower()):
-        return text
-    text = _URL.sub(_hide_secret, _KEY.sub(_hide_secret, text))
-    return _PAIR.sub(_hide_pair, _SCHEME.sub(_hide_token, text))
+        return
+    for pattern in _CERTAIN:
+        for match in pattern.finditer(text):
+            yield Span(*match.span("secret"), "secret")
+    for match in _SCHEME.finditer(text):
+        token = match["secret"].rstrip(".")
+        if match["scheme"].lower() != "basic" or _BASE64.fullmatch(token[:400]):
+            yield Span(match.start("secret"), match.start("secret") + len(token), "secret")
+    yield from _named_secrets(text)
 
 
-def _hide(match: re.Match[str], group: str, secret: str) -> str:
-    start = match.start(group) - match.start()
-    return match[0][:start] + tag("secret", secret) + match[0][start + len(secret) :]
+def _named_secrets(text: str) -> Iterator[Span]:
+    """Values that follow a secret's name: `api_key=…`, `--token …`, "my password is …"."""
+    at = 0
+    while named := _NAME.search(text, at):
+        at = named.end("name")
+        value = _VALUE.match(text, named.end()) if kind_of(named["name"]) == "secret" else None
+        if not value:
+            continue
+        group = "bare" if value["bare"] else "quoted" if value["quoted"] else "cited"
+        secret = value["bare"].rstrip(".,;)}]*?") if value["bare"] else value[group]
+        if not TAG.search(secret) and _is_secret(named, secret, value):
+            yield Span(value.start(group), value.start(group) + len(secret), "secret")
+            at = value.end()
 
 
-def _hide_secret(match: re.Match[str]) -> str:
-    return _hide(match, "secret", match["secret"])
-
-
-def _hide_token(match: re.Match[str]) -> str:
-    token = match["secret"].rstrip(".")
-    if match["scheme"].lower() == "basic" and not _BASE64.fullmatch(token[:400]):
-        return match[0]
-    return _hide(match, "secret", token)
-
-
-def _hide_pair(match: re.Match[str]) -> str:
-    if match["quoted"]:
-        return _hide(match, "quoted", match["quoted"])
-    secret = match["bare"].rstrip(".,;)}]")
-    if _NO_SECRET.fullmatch(secret) or (_WORD.fullmatch(secret) and _is_prose(match)):
-        return match[0]
-    return _hide(match, "bare", secret)
-
-
-def _is_prose(pair: re.Match[str]) -> bool:
-    """Whether a plain word is the sentence going on, as in "reset your password: click the link"."""
-    if "=" in pair["sign"] or "_" in pair.string[max(0, pair.start() - 1) : pair.end("name")]:
+def _is_secret(named: re.Match[str], secret: str, value: re.Match[str]) -> bool:
+    """Whether what follows a secret's name is its value, and not the sentence going on."""
+    name, sign = named["name"], named["sign"].strip(" \t*")
+    is_password = bool(_PASSWORD.search(name))
+    if name.startswith("--") and not sign:
+        return not secret.startswith(("-", "<", "$"))
+    if sign in ("", "to", "на"):  # "password hunter2", "change my password to hunter2"
+        is_foreign = name.lower() == "пароль" and secret.isascii() and len(secret) > 3
+        is_quoted = not value["bare"] and " " not in secret
+        return is_password and (is_foreign or is_quoted or bool(_RANDOM.fullmatch(secret)))
+    if not value["bare"]:
+        return True
+    if _NO_SECRET.fullmatch(secret):
         return False
-    return ":" not in pair["sign"] or pair["bare"].endswith(".") or bool(_MORE_WORDS.match(pair.string, pair.end()))
+    if sign.startswith("=") or (sign == ":" and "_" in name):
+        return True
+    if _ALSO_A_WORD.fullmatch(name):  # "a day pass is $12", "auth: failed"
+        return bool(_RANDOM.fullmatch(secret)) or (sign == ":" and secret.isdigit() and len(secret) > 2)
+    if not _WORD.fullmatch(secret):
+        return True
+    if (
+        is_password
+        and not is_ordinary_word(secret)
+        and (sign != ":" or not _MORE_WORDS.match(value.string, value.end()))
+    ):
+        return True
+    return sign == ":" and not value["bare"].endswith(".") and not _MORE_WORDS.match(value.string, value.end())

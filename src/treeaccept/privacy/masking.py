@@ -1,35 +1,33 @@
 """Hiding credentials, e-mail addresses, phone numbers and card numbers behind tags such as `[email 3fa2]`."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from treeaccept.text.pattern import lazy
 
-from .credentials import SECRET_NAME, hide_credentials
-from .personal import hide_personal, is_card
-from .tags import TAG, tag
+from .credentials import find_credentials
+from .names import Kind, kind_of
+from .personal import find_personal, is_card
+from .tags import TAG, Span, tag, with_tags
 
 _PASSES = 4  # a tag may lay bare the edge of a value that was glued to the hidden one
 _COLOUR = lazy(r"(?:\x1b\[|\x9b|\\(?:x1b|u001[bB]|033)\[)[\d;?]{0,40}[A-Za-z]")
-_SECRET_KEY = lazy(rf"(?:{SECRET_NAME}|credentials?|cvv|cvc|^pass)s?(?<!tokens)$")
-_PHONE_KEY = lazy(r"(?:phone|телефона?|(?<![a-zа-я])(?:tel|mobile|cell|fax|msisdn|тел))[ _-]?(?:number|num|no)?s?$")
 
 
 def mask(text: str) -> str:
     """The text with all that is sensitive replaced by tags. Masking twice changes nothing more."""
     for _ in range(_PASSES):
-        text, before = _uncoloured(hide_personal, _uncoloured(hide_credentials, text)), text
+        text, before = _hide(find_personal, _hide(find_credentials, text)), text
         if text == before:
             break
     return text
 
 
-def _uncoloured(hide: Callable[[str], str], text: str) -> str:
+def _hide(find: Callable[[str], Iterator[Span]], text: str) -> str:
     """A terminal's colour code ends in a letter, which would pass for the start of the value after it."""
     plain = _COLOUR.sub(" ", text) if "[" in text or "\x9b" in text else text
-    hidden = hide(plain)
-    return text if hidden == plain else hidden
+    spans = list(find(plain))
+    return with_tags(plain, spans) if spans else text
 
 
 def is_sensitive(text: str) -> bool:
@@ -38,42 +36,38 @@ def is_sensitive(text: str) -> bool:
 
 def mask_value(value: Any, name: str | None = None) -> Any:
     """A JSON value masked throughout; whole, where `name` or its own key says that it is a secret or a phone."""
-    return _walk(value, _kind(name), _mask_scalar)
+    return walk(value, kind_of(name), mask_scalar)
 
 
 def mask_credentials(value: Any) -> Any:
     """A JSON value without its credentials; personal data stays."""
-    return _walk(value, "", _mask_credential)
+    return walk(value, "", _mask_credential)
 
 
-def _walk(value: Any, kind: str, hide: Callable[[Any, str], Any]) -> Any:
+def walk(value: Any, kind: Kind, hide: Callable[[Any, Kind], Any]) -> Any:
+    """A copy of a JSON value in which `hide` has had each key, text and number, and what its name says that it is."""
     if isinstance(value, dict):
-        inherited = kind if kind == "secret" else ""
-        return {hide(key, ""): _walk(item, inherited or _kind(key), hide) for key, item in value.items()}
+        inherited: Kind = kind if kind == "secret" else ""
+        return {hide(key, ""): walk(item, kind_of(key) or inherited, hide) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_walk(item, kind, hide) for item in value]
+        return [walk(item, kind, hide) for item in value]
     return value if value is None or value == "" or isinstance(value, bool) else hide(value, kind)
 
 
-@lru_cache(maxsize=4096)
-def _kind(name: object) -> str:
-    if not isinstance(name, str):
-        return ""
-    ending = name[-40:].lower()
-    return "secret" if _SECRET_KEY.search(ending) else "phone" if _PHONE_KEY.search(ending) else ""
+def is_hidden_whole(value: Any, kind: Kind) -> bool:
+    """Under the name `phone`, "Pixel 8" is no phone number."""
+    return kind == "secret" or (kind == "phone" and sum(map(str.isdigit, TAG.sub("", str(value)))) >= 5)
 
 
-def _mask_credential(value: Any, kind: str) -> Any:
+def _mask_credential(value: Any, kind: Kind) -> Any:
     if kind == "secret":
         return value if TAG.fullmatch(str(value)) else tag("secret", str(value))
-    return _uncoloured(hide_credentials, value) if isinstance(value, str) else value
+    return _hide(find_credentials, value) if isinstance(value, str) else value
 
 
-def _mask_scalar(value: Any, kind: str) -> Any:
-    if kind == "secret":
-        return _mask_credential(value, kind)
-    if kind == "phone" and sum(map(str.isdigit, TAG.sub("", str(value)))) >= 5:
-        return tag("phone", str(value))
+def mask_scalar(value: Any, kind: Kind) -> Any:
+    if is_hidden_whole(value, kind):
+        return value if TAG.fullmatch(str(value)) else tag(kind, str(value))
     if isinstance(value, str):
         return mask(value)
     if isinstance(value, int | float) and 1e13 < value < 1e19 and value % 1 == 0 and is_card(str(int(value))):

@@ -1,0 +1,60 @@
+"""Which names of slots, keys and parameters say that their value is a secret or a phone number."""
+
+from functools import lru_cache
+from typing import Literal
+
+from treeaccept.text.pattern import lazy
+
+Kind = Literal["secret", "phone", "plain", ""]
+
+_WORD = lazy(r"2fa|2FA|[A-ZА-ЯЁ]+(?![a-zа-яё])|[^\W\d_][a-zа-яё]*|\d+")
+_KEY_OF = (
+    "api|access|secret|private|account|signing|subscription|auth|encryption|license|licence|master|session|client"
+    "|app|ssh|admin|service|openai|anthropic|stripe|aws"
+)
+_CODE_OF = "security|verification|sms|access|recovery|backup|login|reset|unlock|one time|authentication|auth"
+# These say "secret" wherever they stand in a name: `password_for_db`, `api_key_openai`.
+_ALWAYS = lazy(
+    r"pass ?(?:word|wd|phrase|code)|пароль|(?:api|secret|private) ?key|(?:access|refresh|auth|api) token|client secret"
+)
+# These say so only as its last word: `github_token`, but not `token_budget`.
+_AT_THE_END = lazy(
+    rf"(?:(?:pwd|secret|authorization|cookie|credential|(?:{_KEY_OF}) ?key)s?|token|токен"
+    rf"|\b(?:auth|oauth|pw|jwt|bearer|cvv|cvc|ssn|mnemonic|(?:{_CODE_OF}) codes?|(?:security|secret) answer"
+    r"|(?:seed|recovery) phrase|(?:pin|t?otp|mfa|2fa|пин)(?: ?(?:code|number|код))?)"
+    r"|^(?:(?:db|user|admin|smtp|mail|ftp|proxy|wifi) )?pass)$"
+)
+_PHONE = lazy(r"(?:phone|телефона?|\b(?:tel|mobile|cell|fax|msisdn|whats ?app|тел))(?: ?(?:number|num|no))?s?(?: e)?$")
+# A last word that tells which one it is, or in what form: `api_key_v2`, `pin_hash`.
+_VARIANTS = frozenset(
+    "v hash hashed digest value raw plain plaintext text str string b base encrypted encoded header old new current "
+    "confirm confirmation again repeat prod production dev test staging live backup primary secondary input entered "
+    "home work".split()
+)
+# A word that makes it a fact about the secret: `password_policy`, `api_key_id`.
+_FACTS = frozenset(
+    "id name label type kind status state method scheme provider scope scopes policy rule rules length strength count "
+    "limit attempts required enabled valid verified expired expires expiry expiration ttl at date changed updated "
+    "created url link file path error message prompt reset less".split()
+)
+
+
+@lru_cache(maxsize=4096)
+def kind_of(name: object) -> Kind:
+    """What a value under this name is. "plain" is a fact about a secret, such as its `type`; "" says nothing."""
+    if not isinstance(name, str):
+        return ""
+    words = [word.lower() for word in _WORD.findall(name[-80:])]
+    while len(words) > 1 and (words[-1].isdigit() or words[-1] in _VARIANTS):
+        words.pop()
+    phrase = " ".join(words)
+    if _AT_THE_END.search(phrase):
+        return "secret"
+    if _PHONE.search(phrase):
+        return "phone"
+    if words and words[-1] in _FACTS:
+        return "plain"
+    if named := _ALWAYS.search(phrase):
+        rest = phrase[named.end() :].removeprefix("s").split()
+        return "plain" if _FACTS.intersection(rest) else "secret"
+    return ""
