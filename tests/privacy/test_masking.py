@@ -155,3 +155,8 @@ def test_a_known_secret_is_hidden_in_every_spelling():
         assert re.fullmatch(r"a \[\w+ \w{4}\]!", known.mask_value(f"a {text}!")), text
     untouched = "ok, 7 of 148210 cost 48.21 or 4821.50"
     assert known.mask_value(untouched) == untouched
+
+
+def test_the_tag_of_a_pin_fits_hundreds_of_others():
+    tags = [mask_value(f"{pin:04}", "pin") for pin in range(10_000)]
+    assert min(map(tags.count, set(tags))) > 300

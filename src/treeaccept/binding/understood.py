@@ -13,7 +13,7 @@ from treeaccept.binding.rules import Rules
 from treeaccept.binding.shown import fields_of, rows_of
 from treeaccept.dialogue.observation import Observation, observe
 from treeaccept.logs.turn import Conversation, Turn
-from treeaccept.privacy import mask_credentials
+from treeaccept.privacy import KnownSecrets
 
 
 def understood(rules: Rules, conversations: Iterable[Conversation]) -> Iterator[dict[str, Any]]:
@@ -30,9 +30,10 @@ def understood(rules: Rules, conversations: Iterable[Conversation]) -> Iterator[
         uses[str(name)] += 1  # ids are local to a file, and the output is one file
         if uses[str(name)] > 1:
             name = f"{name} #{uses[str(name)]}"
+        secrets = KnownSecrets(msgspec.to_builtins(turns))
         for position, turn in enumerate(turns, 1):
             shown = structs.replace(turn, conversation=name, turn=position if turn.turn is None else turn.turn, line=0)
-            yield mask_credentials(msgspec.to_builtins(shown))
+            yield secrets.mask_credentials(msgspec.to_builtins(shown))
 
 
 def _tagged(observation: Observation, identified: Identified, rules: Rules) -> Turn:

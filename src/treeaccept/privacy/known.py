@@ -11,7 +11,7 @@ import msgspec
 from treeaccept.text.pattern import lazy
 
 from .credentials import find_credentials
-from .masking import is_hidden_whole, mask_scalar, walk
+from .masking import is_hidden_whole, mask_credential, mask_scalar, walk
 from .names import Kind, kind_of
 from .personal import find_personal
 from .tags import TAG, Span, tag, with_tags
@@ -31,11 +31,24 @@ class KnownSecrets:
     def __init__(self, *recorded: Any) -> None:
         self._secrets: dict[str, str] = {}  # a spelling in lower case, and its tag
         self._numbers: dict[str, str] = {}  # the last digits of a number that may be spaced in any way, and its tag
+        self.learn(*recorded)
+
+    def learn(self, *recorded: Any) -> None:
         walk(recorded, "", self._learn)
 
     def mask_value(self, value: Any, name: str | None = None) -> Any:
         """Like `privacy.mask_value`, and the known secrets are hidden too."""
         return walk(value, kind_of(name), self._mask_scalar)
+
+    def mask_credentials(self, value: Any) -> Any:
+        """Like `privacy.mask_credentials`, and the known secrets are hidden too; personal data stays."""
+
+        def hide(scalar: Any, kind: Kind) -> Any:
+            text = str(scalar)
+            spans = [span for span in self._find(text) if span.tag.startswith("[secret") and kind != "secret"]
+            return with_tags(text, [*spans, *find_credentials(text)]) if spans else mask_credential(scalar, kind)
+
+        return walk(value, "", hide)
 
     def _learn(self, value: Any, kind: Kind) -> Any:
         if is_hidden_whole(value, kind):

@@ -41,7 +41,7 @@ def mask_value(value: Any, name: str | None = None) -> Any:
 
 def mask_credentials(value: Any) -> Any:
     """A JSON value without its credentials; personal data stays."""
-    return walk(value, "", _mask_credential)
+    return walk(value, "", mask_credential)
 
 
 def walk(value: Any, kind: Kind, hide: Callable[[Any, Kind], Any]) -> Any:
@@ -59,7 +59,7 @@ def is_hidden_whole(value: Any, kind: Kind) -> bool:
     return kind == "secret" or (kind == "phone" and sum(map(str.isdigit, TAG.sub("", str(value)))) >= 5)
 
 
-def _mask_credential(value: Any, kind: Kind) -> Any:
+def mask_credential(value: Any, kind: Kind) -> Any:
     if kind == "secret":
         return value if TAG.fullmatch(str(value)) else tag("secret", str(value))
     return _hide(find_credentials, value) if isinstance(value, str) else value

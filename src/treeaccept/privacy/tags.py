@@ -26,7 +26,9 @@ def tag(kind: str, hidden: str) -> str:
         hidden = "".join(filter(str.isdigit, hidden))[-10:]  # one number, however it is spelled or prefixed
     elif kind == "email":
         hidden = _AT_SIGN.sub("@", hidden.lower())
-    return f"[{kind} {crc32(hidden.encode(errors='replace')) & 0xFFFF:04x}]"
+    # A PIN or a chosen password has so few likely values that trying them all against 16 bits would find it.
+    bits = 0xF if kind == "secret" and len(hidden) < 16 else 0xFFFF
+    return f"[{kind} {crc32(hidden.encode(errors='replace')) & bits:04x}]"
 
 
 def with_tags(text: str, spans: Iterable[Span]) -> str:

@@ -15,9 +15,10 @@ import msgspec
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.defects import COVERAGE_GAP, DefectClass
+from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.files import json_line
 from treeaccept.verdict.blame import Blamed
-from treeaccept.verdict.masked import masked, message_of
+from treeaccept.verdict.masked import masked, message_of, shown_path
 from treeaccept.verdict.matrix import Outcome
 
 if TYPE_CHECKING:
@@ -111,10 +112,12 @@ def _sort_key(view: TurnView) -> str:
 def _line(step: Step | None, blamed: Blamed, outcome: Outcome) -> FindingLine:
     check, finding, view, _, blame = blamed
     observation = view.observation.parts[0] if view.observation.parts else view.observation
+    secrets = view.dialogue.once(secrets_in)
+    secrets.learn(view.given, view.expected_state, view.actual_state)  # under the tree's names for their slots
     return FindingLine(
-        conversation=masked(observation.turn.conversation),
+        conversation=masked(observation.turn.conversation, secrets=secrets),
         turn=observation.position + 1,
-        where=f"{view.dialogue.path}:{observation.turn.line}",
+        where=f"{shown_path(view.dialogue.path)}:{observation.turn.line}",
         scenario=step.transition.id.scenario if step else None,
         target=check.target_in(step.transition.id) if step else None,
         family=step.family if step else None,
@@ -122,7 +125,7 @@ def _line(step: Step | None, blamed: Blamed, outcome: Outcome) -> FindingLine:
         outcome=outcome,
         defect_class=COVERAGE_GAP if outcome == "unjudged" else blame.defect_class if blame else check.defect_class,
         slot=masked(finding.slot),
-        expected=masked(finding.expected, finding.slot),
-        actual=masked(finding.actual, finding.slot),
-        message=message_of(finding),
+        expected=masked(finding.expected, finding.slot, secrets=secrets),
+        actual=masked(finding.actual, finding.slot, secrets=secrets),
+        message=message_of(finding, secrets),
     )

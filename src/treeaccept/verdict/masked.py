@@ -7,20 +7,21 @@ from typing import Any
 import msgspec
 
 from treeaccept.checks.findings import Finding
-from treeaccept.privacy import mask, mask_value
+from treeaccept.privacy import KnownSecrets, mask
 from treeaccept.text import iso_date
 from treeaccept.text.printable import clip, one_line, printable, some_of
 
 _PLACE = re.compile(r"\{(slot|expected|actual|detail)\}")
+NO_SECRETS = KnownSecrets()  # for what comes from no conversation
 
 
-def masked(value: Any, slot: str | None = None, limit: int = 500) -> Any:
-    """For JSON. A tuple holds alternatives."""
+def masked(value: Any, slot: str | None = None, limit: int = 500, secrets: KnownSecrets = NO_SECRETS) -> Any:
+    """For JSON. A tuple holds alternatives. `secrets` are those of the conversation that the value comes from."""
     if isinstance(value, tuple):
         value = value[0] if len(value) == 1 else list(value)
     if not isinstance(value, str | int | None):  # a user's check may give any Python value
         value = msgspec.to_builtins(value, enc_hook=str, str_keys=True, order="deterministic")
-    return _clipped(mask_value(value, slot), limit, depth=8)
+    return _clipped(secrets.mask_value(value, slot), limit, depth=8)
 
 
 def _clipped(value: Any, limit: int, depth: int) -> Any:
@@ -48,17 +49,23 @@ def shown_text(value: Any, limit: int = 500) -> str:
     return spelled(masked(value, limit=limit))
 
 
-def message_of(finding: Finding) -> str:
+@lru_cache(maxsize=256)
+def shown_path(path: str) -> str:
+    """A log may be named after its user's address or phone number."""
+    return mask(path)
+
+
+def message_of(finding: Finding, secrets: KnownSecrets = NO_SECRETS) -> str:
     def spell(place: re.Match[str]) -> str:
         value = getattr(finding, place[1])
         slot = finding.slot if place[1] in ("expected", "actual") else None
         choices = value if isinstance(value, tuple) else (value,)
-        return clip(" or ".join(spelled(masked(choice, slot)) for choice in choices), 120)
+        return clip(" or ".join(spelled(masked(choice, slot, secrets=secrets)) for choice in choices), 120)
 
-    return _PLACE.sub(spell, _masked_note(finding.note))
+    return _PLACE.sub(spell, _masked_note(finding.note, secrets))
 
 
-@lru_cache(maxsize=256)
-def _masked_note(note: str) -> str:
+@lru_cache(maxsize=32)
+def _masked_note(note: str, secrets: KnownSecrets) -> str:
     """A user's check may have written recorded text into it."""
-    return clip(one_line(mask(note)), 500)
+    return clip(one_line(secrets.mask_value(note)), 500)
