@@ -2,5 +2,6 @@
 
 from .known import KnownSecrets
 from .masking import is_sensitive, mask, mask_credentials, mask_value
+from .names import is_sensitive_name
 
-__all__ = ["KnownSecrets", "is_sensitive", "mask", "mask_credentials", "mask_value"]
+__all__ = ["KnownSecrets", "is_sensitive", "is_sensitive_name", "mask", "mask_credentials", "mask_value"]

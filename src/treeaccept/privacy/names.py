@@ -39,6 +39,10 @@ _FACTS = frozenset(
 )
 
 
+def is_sensitive_name(name: str) -> bool:
+    return kind_of(name) in ("secret", "phone")
+
+
 @lru_cache(maxsize=4096)
 def kind_of(name: object) -> Kind:
     """What a value under this name is. "plain" is a fact about a secret, such as its `type`; "" says nothing."""

@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.findings import Finding
 from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.logs.turn import Slots
+from treeaccept.privacy import KnownSecrets
+from treeaccept.verdict.masked import shown_path
 
 if TYPE_CHECKING:
     from treeaccept.verdict.blame import Blame
@@ -66,6 +69,12 @@ class Transcript:
             turns[last] = turns[last]._replace(state=view.actual_state, state_from_calls=view.state_from_calls)
         return turns
 
+    @cached_property
+    def secrets(self) -> KnownSecrets:
+        secrets = secrets_in(turn.observation for turn in self.turns)
+        secrets.learn([(turn.given, turn.state) for turn in self.turns])  # under the tree's names for their slots
+        return secrets
+
     def __getstate__(self) -> dict[str, Any]:
         return {"views": (), "turns": self.turns, "causes": self.causes}
 
@@ -108,7 +117,8 @@ class Examples:
         rank = (view.index, len(dialogue.observations), quoted, str(turn.conversation), dialogue.path, turn.line)
         if worst and rank >= worst:
             return
-        example = Example(rank, f"{dialogue.path}:{turn.line}", transcript, view.observation.position, finding, blame)
+        where = f"{shown_path(dialogue.path)}:{turn.line}"
+        example = Example(rank, where, transcript, view.observation.position, finding, blame)
         rival = next((one for one in self.kept if one.transcript is transcript), None)
         if rival is None or example < rival:
             self.kept = [one for one in self.kept if one is not rival]

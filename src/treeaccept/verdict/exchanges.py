@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from treeaccept.dialogue.calls import Call
+from treeaccept.privacy import KnownSecrets
 from treeaccept.verdict.examples import Example, Transcript
 from treeaccept.verdict.masked import masked
 from treeaccept.verdict.matrix import Exchange, ShownCall
@@ -26,32 +27,36 @@ def exchanges_of(example: Example | None) -> list[Exchange]:
 
 
 def exchange_at(transcript: Transcript, position: int) -> Exchange:
-    turn = transcript.turns[position]
+    turn, secrets = transcript.turns[position], transcript.secrets
     observation, calls = turn.observation, turn.observation.calls or ()
     recorded = {key: value for key in _ALSO_RECORDED if (value := getattr(observation.turn, key))}
     return Exchange(
         turn=position + 1,
         node=", ".join(turn.nodes) or None,
-        user=masked(observation.turn.user, limit=TEXT_SIZE),
-        calls=[_shown_call(call) for call in calls[-SHOWN_CALLS:]],
+        user=masked(observation.turn.user, limit=TEXT_SIZE, secrets=secrets),
+        calls=[_shown_call(call, secrets) for call in calls[-SHOWN_CALLS:]],
         earlier_calls=max(0, len(calls) - SHOWN_CALLS),
-        answer=masked(observation.answer, limit=TEXT_SIZE),
-        error=masked(observation.error),
-        given=masked(turn.given or None),
-        state=masked(turn.state),
-        recorded={key: _excerpt(value) for key, value in recorded.items()},
+        answer=masked(observation.answer, limit=TEXT_SIZE, secrets=secrets),
+        error=masked(observation.error, secrets=secrets),
+        given=masked(turn.given or None, secrets=secrets),
+        state=masked(turn.state, secrets=secrets),
+        recorded={key: _excerpt(value, secrets) for key, value in recorded.items()},
     )
 
 
-def _shown_call(call: Call) -> ShownCall:
-    name, arguments, outcome = masked(call.name), _excerpt(call.arguments), _excerpt(call.result)
+def _shown_call(call: Call, secrets: KnownSecrets) -> ShownCall:
+    name, arguments, outcome = (
+        masked(call.name, secrets=secrets),
+        _excerpt(call.arguments, secrets),
+        _excerpt(call.result, secrets),
+    )
     if call.status == "failed":
         return ShownCall(name, arguments, error="failed" if outcome in (None, True, "") else outcome)
     return ShownCall(name, arguments, result=outcome)
 
 
-def _excerpt(value: Any) -> Any:
-    return _Room(VALUE_SIZE).fit(masked(value, limit=VALUE_SIZE))
+def _excerpt(value: Any, secrets: KnownSecrets) -> Any:
+    return _Room(VALUE_SIZE).fit(masked(value, limit=VALUE_SIZE, secrets=secrets))
 
 
 class _Room:

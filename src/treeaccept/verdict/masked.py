@@ -7,6 +7,8 @@ from typing import Any
 import msgspec
 
 from treeaccept.checks.findings import Finding
+from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.secrets import names_a_secret, secrets_in
 from treeaccept.privacy import KnownSecrets, mask
 from treeaccept.text import iso_date
 from treeaccept.text.printable import clip, one_line, printable, some_of
@@ -53,6 +55,14 @@ def shown_text(value: Any, limit: int = 500) -> str:
 def shown_path(path: str) -> str:
     """A log may be named after its user's address or phone number."""
     return mask(path)
+
+
+def without_named_secrets(text: str, dialogue: Dialogue) -> str:
+    """For a text that is kept apart from its conversation, to be masked later if it is shown."""
+    if not dialogue.once(names_a_secret):
+        return text
+    hidden: str = dialogue.once(secrets_in).mask_value(text)
+    return hidden
 
 
 def message_of(finding: Finding, secrets: KnownSecrets = NO_SECRETS) -> str:

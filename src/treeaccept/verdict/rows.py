@@ -11,7 +11,7 @@ from treeaccept.checks.defects import COVERAGE_GAP, DefectClass
 from treeaccept.checks.findings import Finding
 from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.examples import Example
-from treeaccept.verdict.masked import masked, message_of
+from treeaccept.verdict.masked import NO_SECRETS, masked, message_of
 from treeaccept.verdict.matrix import FindingSummary, Outcome, Row, Status
 from treeaccept.verdict.tally import Samples
 
@@ -43,15 +43,16 @@ def summary_of(
     outcome: Outcome = "unjudged",
     blame: Blame | None = None,
 ) -> Summary:
+    secrets = example.transcript.secrets if example else NO_SECRETS
     shown = FindingSummary(
         check=check.name,
         slot=masked(finding.slot),
         outcome=outcome,
         caused_by=blame.target if blame and outcome != "cause" else None,
         count=count,
-        message=message_of(finding),
-        expected=masked(finding.expected, finding.slot),
-        actual=masked(finding.actual, finding.slot),
+        message=message_of(finding, secrets),
+        expected=masked(finding.expected, finding.slot, secrets=secrets),
+        actual=masked(finding.actual, finding.slot, secrets=secrets),
         where=example.where if example else None,
     )
     defect_class = blame.defect_class if blame else COVERAGE_GAP

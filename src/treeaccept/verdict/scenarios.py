@@ -65,5 +65,6 @@ def diagnosis(tally: Tally, checks: Checks) -> list[str]:
         for key, found in samples.findings.items():
             target = spelled(checks[key.check].target_in(transition))
             defect_class = key.blame.defect_class if key.blame else COVERAGE_GAP
-            lines[key.outcome].append(f"{target} ({family}): {message_of(found.finding)} [{defect_class}]")
+            message = message_of(found.finding, found.example.transcript.secrets)
+            lines[key.outcome].append(f"{target} ({family}): {message} [{defect_class}]")
     return lines["cause"] or lines["unjudged"]

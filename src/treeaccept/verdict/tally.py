@@ -16,6 +16,7 @@ from treeaccept.checks.findings import Finding
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
 from treeaccept.verdict.examples import Cause, Example, Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.masked import without_named_secrets
 
 CONTEXT_TEXTS = 20_000
 SamplesId = tuple[TransitionId, str]  # and the family
@@ -109,7 +110,7 @@ class Tally:
     def count_context(self, view: TurnView) -> None:
         self.context_turns += 1
         if user := view.observation.turn.user:
-            self.context_texts[user[:500]] += 1
+            self.context_texts[without_named_secrets(user[:500], view.dialogue)] += 1
         if len(self.context_texts) > 2 * CONTEXT_TEXTS:
             self.context_texts = Counter(dict(self.context_texts.most_common(CONTEXT_TEXTS)))
 

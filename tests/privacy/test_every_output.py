@@ -1,0 +1,70 @@
+"""A value that is masked under its name is in no output, wherever it stands in its conversation."""
+
+import json
+import re
+from pathlib import Path
+
+import openpyxl
+import pytest
+from support import healthy, held, turn
+
+SECRET = "marmalade"
+NAMED = {
+    "state": {"state": held(password=SECRET)},
+    "given": {"given": {"api_key_v2": SECRET}},
+    "argument": {"tool_calls": [{"name": "list_documents", "arguments": {"auth": {"otp": SECRET}}, "result": [1]}]},
+    "arguments as text": {"tool_calls": [{"name": "list_documents", "arguments": json.dumps({"pin": SECRET})}]},
+    "result": {"tool_calls": [{"name": "list_documents", "arguments": {}, "result": {"token": SECRET}}]},
+}
+
+
+def leaking(named):
+    """The secret is in a question, an answer and a wrong slot before the last turn names it."""
+    turns = [
+        turn("stock"),
+        {"user": SECRET, "answer": "Thank you."},
+        turn("supplier", user=f"its {SECRET.title()}", answer=f"I took {SECRET}.", state=held(warehouse=SECRET)),
+        turn("documents", **named),
+    ]
+    return [one | {"conversation": "leak"} for one in turns]
+
+
+def outputs_of(workspace, cli, monkeypatch, turns, file="reports/turns/log.jsonl"):
+    workspace.run("--out", "base", turns=healthy())
+    Path(workspace.TURNS).unlink()
+    workspace.write(file, "\n".join(map(json.dumps, turns)))
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "reports/summary.md")
+    reports = [f"--report=reports/r.{kind}" for kind in ("html", "xml", "csv", "xlsx", "jsonl")]
+    commands = [["run", "--verbose", *reports], ["tasks"], ["tasks", "--format", "json"]]
+    commands += [["diff", "base", "--format", format] for format in ("text", "md", "json")]
+    outputs = {}
+    for words in commands:
+        done = cli(*words)
+        assert done.exit_code in (0, 1), done.output
+        outputs[" ".join(words)] = done.output
+    for report in Path("reports").glob("*.*"):
+        is_workbook = report.suffix == ".xlsx"
+        cells = [list(sheet.values) for sheet in openpyxl.load_workbook(report)] if is_workbook else None
+        outputs[report.name] = str(cells) if is_workbook else report.read_text(encoding="utf-8")
+    return outputs
+
+
+@pytest.mark.parametrize("place", NAMED)
+def test_a_named_secret_is_in_no_output(workspace, cli, monkeypatch, place):
+    outputs = outputs_of(workspace, cli, monkeypatch, leaking(NAMED[place]))
+    outputs["turns"] = cli("turns").output
+    assert [name for name, text in outputs.items() if SECRET in text.lower()] == []
+    for name in ("tasks", "r.jsonl", "r.html", "turns"):
+        assert "[secret " in outputs[name]
+
+
+def test_the_same_word_is_shown_where_nothing_names_it(workspace, cli, monkeypatch):
+    outputs = outputs_of(workspace, cli, monkeypatch, leaking({"state": held(keyword=SECRET)}))
+    assert SECRET in outputs["tasks"] and SECRET in outputs["r.jsonl"]
+
+
+def test_an_address_in_a_file_name_is_in_no_output(workspace, cli, monkeypatch):
+    outputs = outputs_of(workspace, cli, monkeypatch, leaking({}), "reports/turns/ann.lee@example.com.jsonl")
+    assert [name for name, text in outputs.items() if "ann.lee" in text] == []
+    assert re.search(r"reports/turns/\[email \w{4}\]\.jsonl:3", outputs["r.jsonl"])
