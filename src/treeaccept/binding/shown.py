@@ -7,10 +7,14 @@ from typing import Any
 from treeaccept.binding.step import Step
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import Slots, Turn
-from treeaccept.text import mentions, same, shown_values
+from treeaccept.text import mentions, same, shown_values, visible_text
 
-_read = lru_cache(maxsize=8)(shown_values)
 _REMARK = re.compile(r" \([^()]*\)$")
+
+
+@lru_cache(maxsize=8)
+def _read(answer: str) -> tuple[dict[str, str], list[dict[str, str]]]:
+    return shown_values(visible_text(answer))
 
 
 def fields_of(observation: Observation) -> Slots | None:

@@ -7,7 +7,7 @@ from treeaccept.binding.step import ROUTE, Step, Transition
 from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded, untested, valueless
-from treeaccept.text import mentions, same
+from treeaccept.text import keeps, mentions, same
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Key, fewer
 
@@ -51,7 +51,7 @@ class SelectedObject(Check):
             return unrecorded("state", slot=slot)
         selected, held = step.expected_state.get(slot), step.actual_state.get(slot)
         if selected is not None:
-            return None if same(selected, held) else _lost(slot, selected, held)
+            return None if keeps(selected, held) else _lost(slot, selected, held)
         if held is not None:
             return _shown_by_parent(step, slot, held, "{slot} is {actual}, which the answer before does not show")
         if step.parent_failed:
@@ -127,7 +127,7 @@ def _carried(step: Step, slots: Iterable[str]) -> list[Finding]:
         elif slot not in expected:
             is_unseen = step.parent and step.parent.actual_state is None and not step.parent_failed
             findings += unrecorded("state", slot=slot) if is_unseen else valueless(_NOTHING_TO_CARRY, slot=slot)
-        elif not same(expected[slot], actual.get(slot)):
+        elif not keeps(expected[slot], actual.get(slot)):
             findings += _lost(slot, expected[slot], actual.get(slot))
     return findings
 

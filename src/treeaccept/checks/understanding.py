@@ -3,7 +3,7 @@
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unrecorded
-from treeaccept.text import among, same
+from treeaccept.text import among, keeps, same
 from treeaccept.tree.keys import Column, Key, more_accepted
 
 
@@ -93,7 +93,7 @@ class Given(Check):
         transition, findings = step.transition, []
         for slot, value in step.given.items():
             actual = step.actual_state.get(slot)
-            if same(step.expected_state.get(slot), actual) or slot == transition.picked:
+            if keeps(step.expected_state.get(slot), actual) or slot == transition.picked:
                 continue
             if slot in transition.carried and slot not in step.slots_changed:
                 continue  # its invariant judges it

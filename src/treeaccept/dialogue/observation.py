@@ -10,6 +10,7 @@ from msgspec import Struct
 from treeaccept.dialogue.calls import Call, observe_call, unreadable_arguments
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.text.visible import without_reasoning
 
 Shared = TypeVar("Shared")
 
@@ -54,7 +55,8 @@ def observe(conversation: Conversation) -> Dialogue:
             error = error or unreadable_arguments(calls)
             if capabilities is None:
                 capabilities = [call.name for call in calls]
-        observations.append(Observation(turn, position, turn.answer, calls, capabilities, error))
+        answer = turn.answer and without_reasoning(turn.answer)
+        observations.append(Observation(turn, position, answer, calls, capabilities, error))
     return Dialogue(conversation.path, observations)
 
 

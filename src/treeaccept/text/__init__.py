@@ -1,21 +1,30 @@
-"""What counts as the same value, as a mention, and as an answer's lead."""
+"""What a text shows, mentions and states, and what counts as the same value."""
 
 from .folding import fold, spelling
-from .labelled import shown_values
-from .leading import lead
-from .mentioning import mentions
+from .layout import shown_values
+from .opening import lead
+from .prepared import Text
+from .search import mentions, shown
 from .sorting import sort_keys
-from .values import among, is_date, iso_date, same
+from .stance import gives, says
+from .values import among, is_date, iso_date, keeps, same
+from .visible import visible_text
 
 __all__ = [
+    "Text",
     "among",
     "fold",
+    "gives",
     "is_date",
     "iso_date",
+    "keeps",
     "lead",
     "mentions",
     "same",
+    "says",
+    "shown",
     "shown_values",
     "sort_keys",
     "spelling",
+    "visible_text",
 ]

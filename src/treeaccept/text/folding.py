@@ -1,23 +1,29 @@
 """Text without the differences that a reader does not count."""
 
 from functools import lru_cache
-from unicodedata import normalize
+from unicodedata import decimal, normalize
 
 from .pattern import lazy
 
 # Scripts that put no space between words: each character stands as a word.
 _SPACELESS = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 LETTER = rf"[^\W\d_{_SPACELESS}]"
-_VOWEL_SIGN = "[\u0300-\u036f\u0900-\u0963\u0980-\u0dff]"
+VOWEL_SIGN = "[\u0300-\u036f\u0900-\u0963\u0980-\u0dff]"
 _SIGN = "<>=≤≥\u2600-\u27bf\U0001f300-\U0001faff"
-WORD = rf"(?:{LETTER}++(?:{_VOWEL_SIGN}++{LETTER}*+)*+(?:'s\b|[+#]++(?!\w))?|[{_SPACELESS}{_SIGN}])"
+WORD = rf"(?:{LETTER}++(?:{VOWEL_SIGN}++{LETTER}*+)*+(?:'s\b|[+#]++(?!\w))?|[{_SPACELESS}{_SIGN}])"
 GAP = rf"(?:[^\w{_SPACELESS}{_SIGN}]|_)*+"
 
+_UNUSUAL = lazy("[^\x00-\x7fА-я«»—–₽€]")
 _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
-_QUOTES = lazy("[\"'`«»‘-‟‹›ʼ「-』]")
-_UNUSUAL = lazy("[^\x00-\x7fА-я«»—₽€]")
-_MARKUP = lazy(r"\*(?<!\d\*)|\*(?!\d)|[`\\]|</?(?:b|i|u|em|strong|code|mark)>|\]\([^\s()\[]*+\)")
-_INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?!s\b)")
+_QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
+_INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?![sS]\b)")
+_OTHER_DIGIT = lazy(r"[^\D0-9]")
+_PLAINER = {
+    "№": "#", "™": " ", "´": "'", "’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "٫": ".", "٬": ",",
+    "ё": "е", "Ё": "Е", "İ": "I", "ı": "i", "ß": "ss", "ẞ": "SS", "ς": "σ", "Σ": "σ", "\u0301": "",
+}  # fmt: skip
+_HAS_PLAINER = lazy(f"[{''.join(_PLAINER)}]")
+_GLUED_BY_NFKC = lazy("[№™´]")
 
 
 def fold(text: str) -> str:
@@ -25,28 +31,28 @@ def fold(text: str) -> str:
     if text.isascii():
         text = text.lower().replace('"', "").replace("'", "").replace("`", "")
     else:
-        text = _QUOTES.sub("", _lower(text))
+        text = _QUOTES.sub("", _plain_characters(text).lower())
     return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
-@lru_cache(maxsize=16)
-def flatten(text: str) -> str:
-    """Like `fold`, for searching: Markdown is gone, but lines and all that parts two words remain."""
-    if text.isascii():
-        text = text.lower()
-    else:
-        # NFKC would glue these signs, as letters, to their neighbours.
-        text = _lower(text.replace("№", "#").replace("™", " ")).replace("’", "'").replace("ʼ", "'")
-    if "*" in text or "`" in text or "\\" in text or "<" in text or "]" in text:
-        text = _MARKUP.sub("", text)
+def normalise(text: str) -> str:
+    """One spelling for each character. Case and all that parts two words remain, and `lower()` keeps its length."""
+    if not text.isascii():
+        text = _plain_characters(text)
     return _INNER_APOSTROPHE.sub("", text) if "'" in text else text
 
 
-def _lower(text: str) -> str:
+def flatten(text: str) -> str:
+    """The text as it is searched: normalised, in lower case."""
+    return normalise(text).lower()
+
+
+def _plain_characters(text: str) -> str:
     if not _UNUSUAL.search(text):
-        return text.lower()
-    text = normalize("NFKC", _INVISIBLE.sub("", text).replace("´", "'")).casefold()
-    return text.replace("ё", "е").replace("\u0301", "").replace("\u2010", "-").replace("\u2212", "-")
+        return text
+    text = _GLUED_BY_NFKC.sub(lambda found: _PLAINER[found[0]], _INVISIBLE.sub("", text))
+    text = _HAS_PLAINER.sub(lambda found: _PLAINER[found[0]], normalize("NFKC", text))
+    return _OTHER_DIGIT.sub(lambda found: str(decimal(found[0])), text)
 
 
 @lru_cache(maxsize=10_000)

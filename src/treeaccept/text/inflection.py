@@ -4,12 +4,15 @@ from functools import cache, lru_cache
 from os.path import commonprefix
 from typing import Any
 
+from .amounts import MEASURES
+from .languages import en, ru
 from .pattern import lazy
 
 _LONGEST_WORD = 40
-_ENGLISH_ENDING = lazy(r"e?s?|y|ie[sd]|e?d|[a-z]?(?:ed|ing)")
+_ENGLISH_ENDING = lazy(en.ENDINGS)
+_VERB_ENDINGS = ("ed", "ing")
 _RUSSIAN_WORD = lazy("[а-я]+")
-_RUSSIAN_ENDING = lazy("[аеиоуыьюяй]?|[ое][йюмв]|[ая](?:м|ми|х)|[иы](?:[йемх]|ми)|[ое](?:го|му)|ая|ое|ую|ью")
+_RUSSIAN_ENDING = lazy(ru.ENDINGS)
 
 
 def root(word: str) -> str:
@@ -20,8 +23,23 @@ def root(word: str) -> str:
     return word[: size - 3 if size > 4 else 1]  # a short word may lose its only vowel: день, дня
 
 
-def same_word(a: str, b: str) -> bool:
-    return a == b or (max(len(a), len(b)) <= _LONGEST_WORD and b.startswith(root(a)) and _inflects(a, b))
+def same_word(wanted: str, found: str, is_name: bool = False) -> bool:
+    """Whether `found` is a form of `wanted`: "refunded" is one of "refund", but "will deliver" is not "delivered"."""
+    if wanted == found:
+        return True
+    if wanted in MEASURES and MEASURES[wanted] == MEASURES.get(found):
+        return True
+    if max(len(wanted), len(found)) > _LONGEST_WORD or not found.startswith(root(wanted)):
+        return False
+    if (is_name or wanted.endswith(_VERB_ENDINGS)) and _verb_ending(wanted) != _verb_ending(found):
+        return False
+    return _inflects(wanted, found)
+
+
+def _verb_ending(word: str) -> str | None:
+    return next(
+        (ending for ending in _VERB_ENDINGS if word.removesuffix("'s").removesuffix("s").endswith(ending)), None
+    )
 
 
 @lru_cache(maxsize=65536)

@@ -1,79 +1,59 @@
-"""Numbers below a hundred that are spelled in English or Russian words. All text here is lower case."""
+"""Numbers that are spelled in words. All text here is lower case."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
-from .amounts import SCALES
+from .amounts import SCALES, UNITS, Amount
+from .languages import meanings, phrases, words
 from .pattern import any_of, lazy
 
+NUMERALS = {word: Decimal(str(number)) for word, number in meanings("NUMERALS").items()}
+_MULTIPLIERS: dict[str, int] = meanings("MULTIPLIERS")
+_MINUS = words("MINUS")
+NUMBER_WORDS = frozenset([*NUMERALS, *_MULTIPLIERS, *SCALES])
 
-def _cases(stems: str) -> list[str]:
-    return [f"{stem}ь {stem}и {stem}ью" for stem in stems.split()]
-
-
-_ENGLISH = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
-)
-_RUSSIAN = [
-    "ноль нуль ноля нуля",
-    "один одна одно одну одного одной одному одним одном",
-    "два две двух двум двумя двое",
-    "три трех трем тремя трое",
-    "четыре четырех четырем четырьмя четверо",
-    *_cases("пят шест"),
-    "семь семи",
-    "восемь восьми восемью",
-    *_cases("девят десят одиннадцат двенадцат тринадцат четырнадцат пятнадцат шестнадцат семнадцат"),
-    *_cases("восемнадцат девятнадцат двадцат тридцат"),
-    "сорок сорока",
-    "пятьдесят пятидесяти",
-    "шестьдесят шестидесяти",
-    "семьдесят семидесяти",
-    "восемьдесят восьмидесяти",
-    "девяносто девяноста",
-]
-_FORMS = {
-    number: [english, *russian.split()]
-    for number, english, russian in zip([*range(20), *range(20, 100, 10)], _ENGLISH.split(), _RUSSIAN, strict=True)
-}
-NUMERALS = {form: number for number, forms in _FORMS.items() for form in forms}
-
-_LARGE = any_of([*SCALES, "hundred", "dozen", "сто", "двести", "триста", "четыреста", "[а-я]{4,6}сот"])
-_RUN = lazy(rf"(?:(?:minus|минус) )?(?:{any_of(NUMERALS)}|{_LARGE})\b(?:(?:[ -]|(?<=hundred) and )(?=\w))?")
-_PRONOUN_AFTER = ("the ", "this ", "that ", "which ", "no ", "another ", "first ", "last ", "other ", "any ")
+_WORD = rf"{any_of(NUMBER_WORDS)}\b"
+_AND = "|".join(rf"(?<={word}) {phrases('AND')} " for word in ("hundred", *SCALES) if word.isascii())
+_RUN = lazy(rf"\b(?:{any_of(_MINUS)} )?{_WORD}(?:(?:{_AND}|[ -]){_WORD}){{0,20}}")
+_PRONOUN = lazy(rf"\b{phrases('NOT_A_NUMBER')}$")
+_AFTER_DIGIT = lazy(r"(?<=\d )")
+_NEXT_WORD = lazy(r" ([^\W\d_]+)")
 
 
-def numeral_at(text: str, at: int) -> tuple[int | None, int]:
-    """The number spelled from `at` on, or None if there is none or it is a larger one; and where it ends."""
-    words, end = [], at
-    while match := _RUN.match(text, end):
-        words.append(match[0].removesuffix(" and ").rstrip(" -"))
-        end = match.end()
-    end = at + len(text[at:end].rstrip(" -"))
-    if words == ["one"] and text.endswith(_PRONOUN_AFTER, 0, at):
-        return None, end
-    match [NUMERALS.get(word) for word in words]:
-        case [number]:
-            return number, end
-        case [int(tens), int(ones)] if tens >= 20 and 0 < ones < 10:
-            return tens + ones, end
-    return None, end
+def numeral_at(text: str, at: int) -> Amount | None:
+    """The number that is spelled from `at` on: "forty-two", "two hundred and five", "полтора миллиона рублей"."""
+    run = _RUN.match(text, at)
+    if not run or _PRONOUN.search(text, max(0, at - 12), run.end()):
+        return None
+    spelled = run[0].replace("-", " ").split()
+    if spelled[0] in SCALES and _AFTER_DIGIT.match(text, at):  # the "million" of "5 million"
+        return None
+    value = _value(spelled)
+    if value is None:
+        return None
+    following = _NEXT_WORD.match(text, run.end())
+    if following and following[1] in UNITS:
+        return Amount((value, value), run[0], UNITS[following[1]], following.end())
+    return Amount((value, value), run[0], "", run.end())
 
 
-_START = lazy(rf"\b(?:minus|минус|{any_of(NUMERALS)}|{_LARGE})\b")
+def numerals(text: str) -> Iterator[tuple[int, Amount]]:
+    """Every number in words, and its start."""
+    for run in _RUN.finditer(text):
+        if amount := numeral_at(text, run.start()):
+            yield run.start(), amount
 
 
-def numeral_ends(text: str, number: int) -> Iterator[int]:
-    """Where each spelling of this number ends."""
-    forms = _FORMS[number if number < 20 else number - number % 10]
-    for form in forms[:1] if text.isascii() else forms:
-        if form in text:
-            break
-    else:
-        return
-    end = 0
-    while start := _START.search(text, end):
-        found, end = numeral_at(text, start.start())
-        end = max(end, start.end())
-        if found == number:
-            yield end
+def _value(spelled: list[str]) -> Decimal | None:
+    """None for words that make no one number, such as "five six"."""
+    total, group, room = Decimal(0), Decimal(0), 1000
+    for word in spelled:
+        if word in SCALES:
+            total, group, room = total + (group or Decimal(1)).scaleb(SCALES[word]), Decimal(0), 1000
+        elif word in _MULTIPLIERS:
+            group, room = (group or Decimal(1)) * _MULTIPLIERS[word], 100
+        elif (number := NUMERALS.get(word)) is not None:
+            if number >= room:
+                return None
+            group, room = group + number, 100 if number >= 100 else 10 if number >= 20 else 0
+    return -(total + group) if spelled[0] in _MINUS else total + group

@@ -1,177 +1,131 @@
-"""A value as a row of words and quantities, and the search for that row in a flattened text."""
+"""A value as a row of words and quantities, and the search for that row in a text."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .abbreviations import abbreviation_ends
 from .amounts import Amount
-from .folding import GAP, LETTER, WORD
+from .folding import GAP, LETTER, VOWEL_SIGN, WORD, normalise
 from .inflection import root, same_word
-from .moments import Clock, Moment, days_agree, valid_day
-from .numerals import numeral_at, numeral_ends
-from .pattern import lazy
-from .quantities import DIGIT, Code, Quantity, read_code, read_quantity, scan
+from .languages import words
+from .names import LEGAL_FORMS
+from .numerals import numeral_at
+from .pattern import any_of, lazy
+from .prepared import Span, Text
+from .quantities import DIGIT, Code, Quantity, read_quantity, scan
+from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
+from .sentences import abbreviation_ends
 
 Term = str | Quantity
 
 WORDS = lazy(WORD)
 _GAP = lazy(GAP)
 _INSIDE_WORD = lazy(rf"(?<={LETTER}|\d){LETTER}")
-_INSIDE_CODE = lazy(rf"(?<={LETTER})(?<!\bv)|(?<={LETTER}[-_])")
-_CODE_GOES_ON = lazy(rf"{LETTER}|[-_]{LETTER}{{1,2}}(?!{LETTER})|[_,]\d")
+_OPENING_WORD = lazy(rf"(?=\D*+(?:(?<={LETTER})\d++\D*+|(?<={LETTER}-)\d++\D*+)*+$){LETTER}++")
+_TERM_GOES_ON = lazy(rf"[\w'+#]|{VOWEL_SIGN}|(?<=\d)[-.:/,]\w")
 _BREAK = lazy(r"[.!?…](?=\W)|[,;|。]|\n\s*\S|[\r\n]{3}|\n\n")
-_AFTER_COMMA = lazy(r"(?:inc|ltd|llc|jr|sr)\b")
-_VERSION_LIKE = lazy(r"\d\d?\.\d*[1-9]0+")
-_DAY_AND_MONTH = lazy(r"(?<![\d/])(?:(\d\d)\.(\d\d)|(?!\d/\d\b)(\d\d?)/(\d\d?))(?![\d/])")
-_WORD_FOLLOWS = lazy(rf" ?{LETTER}")
-_NAMED_TIMES = {0.0: lazy(r"\b(?:midnight|полночь)\b"), 43200.0: lazy(r"\b(?:noon|midday|полдень)\b")}
+_AFTER_COMMA = lazy(rf"{any_of(LEGAL_FORMS | words('NAME_SUFFIXES'))}\b")
 
 
-def has_phrase(text: str, phrase: str) -> bool:
-    """Whether the flattened text has the phrase's terms in a row, within one sentence or table cell."""
-    terms, needles = _parse(phrase)
-    if not terms:
-        return bool(phrase.strip()) and phrase.strip() in text
-    squeezed = _squeeze(text)
-    for needle in needles:
-        if needle not in squeezed:
-            return False
-    for end in _ends_of(terms[0][1], text):
-        for gap, term in terms[1:]:
-            if not (end := _continue(text, end, gap, term)):
-                break
+class Phrase:
+    """One spelling of a value. It is found where a text has its terms in a row, within one sentence or table cell."""
+
+    __slots__ = ("_terms", "flat", "is_name", "stem")
+
+    def __init__(self, written: str) -> None:
+        cased = normalise(written)
+        self.flat = cased.lower()
+        self.is_name = cased[:1].isupper()
+        # Most values are words and codes alone. They are not split into terms until a text spells them another way.
+        opening = _OPENING_WORD.match(self.flat)
+        self.stem = root(opening[0]) if opening else None
+        self._terms: list[tuple[str, Term]] | None = None
+
+    @property
+    def terms(self) -> list[tuple[str, Term]]:
+        """Each term, with the punctuation before it."""
+        if self._terms is None:
+            self._terms, end = [], 0
+            for start, quantity in [*scan(self.flat), (len(self.flat), None)]:
+                for word in WORDS.finditer(self.flat, end, start):
+                    self._terms.append((self.flat[end : word.start()], word[0]))
+                    end = word.end()
+                if quantity:
+                    self._terms.append((self.flat[end:start], quantity))
+                    end = quantity.end
+        return self._terms
+
+    def find(self, text: Text, at: int = 0) -> Span | None:
+        """The first place. For a phrase that opens with a word, the first at or after `at`."""
+        flat, stem = text.flat, self.stem
+        if stem is None:
+            first = self.terms[0][1] if self.terms else None
+            if not isinstance(first, str):
+                return next(self.find_all(text), None) if first else self._find_signs(flat, at)
+            stem = root(first)
+        while (at := flat.find(stem, at)) >= 0:
+            if not (at and _INSIDE_WORD.match(flat, at)) and (end := self._end(flat, at)):
+                return at, end
+            at += 1
+        return None
+
+    def find_all(self, text: Text) -> Iterator[Span]:
+        first = self.terms[0][1] if self.terms else None
+        if first is None or isinstance(first, str):
+            span = self.find(text)
+            while span:
+                yield span
+                span = self.find(text, span[1])
         else:
-            if not (isinstance(terms[-1][1], Code) and _CODE_GOES_ON.match(text, end)):
-                return True
-    return False
+            for start, end in find_quantity(text, first):
+                if end := self._rest_end(text.flat, end):
+                    yield start, end
+
+    def _end(self, flat: str, at: int) -> int:
+        """Where the phrase ends if its first word stands at `at`, else 0."""
+        end = at + len(self.flat)
+        if self.stem and flat.startswith(self.flat, at) and not _TERM_GOES_ON.match(flat, end):
+            return end  # equal letters are equal terms
+        end = _term_end(self.terms[0][1], flat, at, at, self.is_name)
+        return end and self._rest_end(flat, end)
+
+    def _rest_end(self, flat: str, end: int) -> int:
+        for gap, term in self.terms[1:]:
+            at = _next_term_start(flat, end, gap)
+            end = at and _term_end(term, flat, at, end, self.is_name)
+            if not end:
+                return 0
+        return 0 if isinstance(self.terms[-1][1], Code) and CODE_GOES_ON.match(flat, end) else end
+
+    def _find_signs(self, flat: str, at: int) -> Span | None:
+        signs = self.flat.strip()
+        start = flat.find(signs, at) if signs else -1
+        return (start, start + len(signs)) if start >= 0 else None
 
 
-@lru_cache(maxsize=4096)
-def _parse(phrase: str) -> tuple[list[tuple[str, Term]], list[str]]:
-    """The terms, each with the punctuation before it; and pieces that any text with them must have."""
-    terms: list[tuple[str, Term]] = []
-    needles, end = [], 0
-    for start, quantity in [*scan(phrase), (len(phrase), None)]:
-        for word in WORDS.finditer(phrase, end, start):
-            terms.append((phrase[end : word.start()], word[0]))
-            needles.append(root(word[0]))
-            end = word.end()
-        if quantity:
-            terms.append((phrase[end:start], quantity))
-            end = quantity.end
-            needles.append("" if _small_number(quantity) is not None else _sure_digits(quantity))
-    return terms, needles
+phrase_of = lru_cache(maxsize=32768)(Phrase)
 
 
-def _squeeze(text: str) -> str:
-    return text.replace(" ", "").replace(",", "").replace(".", "")
-
-
-def _sure_digits(quantity: Quantity) -> str:
-    """Digits that every spelling of the quantity in figures has, once it is squeezed."""
-    if not isinstance(quantity, Moment):
-        return _squeeze(quantity.digits).strip("0")
-    if quantity.days:
-        day = quantity.days[0] or quantity.days[1]
-        return str(day[2] or "") if day else ""
-    return str(int(quantity.clock.seconds // 60 % 60) or "") if quantity.clock else ""
-
-
-def _ends_of(term: Term, text: str) -> Iterator[int]:
-    """Where each occurrence of the term ends."""
-    if isinstance(term, str):
-        needle, at = root(term), -1
-        while (at := text.find(needle, at + 1)) >= 0:
-            if not _INSIDE_WORD.match(text, at) and (end := _word_end(term, text, at)):
-                yield end
-        return
-    for start, found in scan(text) if _sure_digits(term)[:1] in text else ():
-        if isinstance(term, Code) and _INSIDE_CODE.match(text, start):
-            continue
-        if end := _quantity_end(term, found, text, start):
-            yield end
-    if (number := _small_number(term)) is not None:
-        yield from numeral_ends(text, number)
-    elif isinstance(term, Moment) and not term.days and term.clock and (name := _NAMED_TIMES.get(term.clock.seconds)):
-        yield from (match.end() for match in name.finditer(text))
-
-
-def _continue(text: str, end: int, gap: str, term: Term) -> int:
-    """Where the term ends if it comes next, else 0. Only punctuation that the phrase has may part the two."""
+def _next_term_start(text: str, end: int, gap: str) -> int:
+    """Where the next term starts, or 0 if punctuation that the phrase does not have comes first."""
     skipped = _GAP.match(text, end)
     at = skipped.end() if skipped else end
     for mark in _BREAK.finditer(text, end, at):
         excused = abbreviation_ends(text, mark.start()) if mark[0] == "." else False
         if not (excused or mark[0][0] in gap or (mark[0] == "," and _AFTER_COMMA.match(text, at))):
             return 0
+    return at
+
+
+def _term_end(term: Term, text: str, at: int, previous_end: int, is_name: bool) -> int:
+    """Where the term ends if it stands at `at`, else 0."""
     if isinstance(term, str):
-        return _word_end(term, text, at)
+        word = WORDS.match(text, at)
+        return word.end() if word and same_word(term, word[0], is_name) else 0
     if digit := DIGIT.search(text, at, at + 16):
-        start, found = read_quantity(text, digit.start(), end)
-        if start <= at and (found_end := _quantity_end(term, found, text, digit.start())):
-            return found_end
+        start, found = read_quantity(text, digit.start(), previous_end)
+        if start <= at and (end := quantity_end(term, found, text, digit.start())):
+            return end
         if start <= at and isinstance(term, Amount) and isinstance(found, Code) and found.digits == term.digits:
-            return 0 if _CODE_GOES_ON.match(text, found.end) else found.end  # "Cable 7" in "Cable-7"
-    number, end = numeral_at(text, at)
-    return end if number is not None and number == _small_number(term) else 0
-
-
-def _word_end(word: str, text: str, at: int) -> int:
-    found = WORDS.match(text, at)
-    return found.end() if found and same_word(word, found[0]) else 0
-
-
-def _quantity_end(wanted: Quantity, found: Quantity, text: str, at: int) -> int:
-    if isinstance(wanted, Code):
-        if isinstance(found, Moment) or not text[at].isdecimal():
-            return 0
-        code = read_code(text, at)
-        return code.end if code.digits == wanted.digits else 0
-    if isinstance(wanted, Amount):
-        return found.end if _is_amount(wanted, found, text) else 0
-    if isinstance(found, Moment):
-        return found.end if _is_moment(wanted, found) else 0
-    return _short_date_end(wanted, text, at) if wanted.days and not getattr(found, "unit", "") else 0
-
-
-def _is_amount(wanted: Amount, found: Quantity, text: str) -> bool:
-    if isinstance(found, Moment):  # the year of "March 2020"
-        return any(day and not day[2] and str(day[0]) == wanted.digits for day in found.days or ())
-    if isinstance(found, Code):
-        return False
-    comma_may_be_decimal = "," in found.digits and not text.isascii()
-    if wanted.value != found.value and not (comma_may_be_decimal and wanted.value == found.readings[1]):
-        return False
-    if wanted.unit and wanted.unit != found.unit:
-        return not found.unit and wanted.unit != "%" and not _WORD_FOLLOWS.match(text, found.end)
-    return bool(found.unit) or len(found.digits) >= len(wanted.digits) or not _VERSION_LIKE.fullmatch(wanted.digits)
-
-
-def _is_moment(wanted: Moment, found: Moment) -> bool:
-    same_time = bool(wanted.clock and found.clock and _is_time(wanted.clock, found.clock))
-    if not wanted.days:
-        return same_time
-    if (month := wanted.days[0]) and not month[2]:
-        return any(day and day[:2] == month[:2] for day in found.days or ())
-    return days_agree(wanted, found) and (same_time or not wanted.clock or not found.clock)
-
-
-def _is_time(wanted: Clock, found: Clock) -> bool:
-    minutes_later = found.seconds // 60 - wanted.seconds // 60
-    return minutes_later == 0 or (wanted.either_half and minutes_later == 12 * 60)
-
-
-def _short_date_end(wanted: Moment, text: str, at: int) -> int:
-    """Spellings like "31.03" and "3/31" are numbers, until a date is looked for."""
-    match = _DAY_AND_MONTH.match(text, at)
-    if not match or read_code(text, at).end != match.end():
-        return 0
-    first, second = (int(part) for part in match.groups() if part)
-    days = valid_day(0, second, first), None if match[1] else valid_day(0, first, second)
-    return match.end() if days_agree(wanted, Moment(days, None, 0)) else 0
-
-
-def _small_number(term: Quantity) -> int | None:
-    if isinstance(term, Amount) and not term.unit and term.value is not None and 0 <= term.value < 100:
-        return int(term.value) if term.value % 1 == 0 else None
-    return None
+            return 0 if CODE_GOES_ON.match(text, found.end) else found.end  # "Cable 7" in "Cable-7"
+    numeral = numeral_at(text, at) if isinstance(term, Amount) else None
+    return quantity_end(term, numeral, text, at) if numeral else 0

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .amounts import UNITS, Amount, read_amount
+from .dates import MONTHS, Moment, read_moment
 from .folding import LETTER
-from .moments import MONTHS, Moment, read_moment
-from .pattern import lazy
+from .languages import meanings, words
+from .pattern import any_of, lazy
 
 
 class Code(NamedTuple):
@@ -21,14 +22,21 @@ Quantity = Moment | Amount | Code
 DIGIT = lazy(r"\d")
 _CODE = lazy(r"\d++(?:[-.:/]\d++)*+")
 _CHAIN = lazy(r"\d++(?:[-/]\d++){2}")  # two parts are a range or a ratio
-_IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)|(?<=version )|(?<=верси[яию] )")
+_AFTER_VERSION = "|".join(f"(?<={word} )" for word in sorted(words("VERSION")))
+_IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)|{_AFTER_VERSION}")
 _LIST_NUMBER = lazy(r"\d{1,3}[.)] +\S")
+_THE = any_of(words("THE"))
+_WEEKDAY = lazy(rf"{any_of(meanings('WEEKDAYS'))}\.?,? (?:{_THE} )?|{_THE} ")
+
+
+def _backwards(name: str) -> str:
+    return any_of(word[::-1] for word in words(name))
+
+
 # Matched against the reversed text, as a pattern cannot look behind by a varying width.
-_MONTH_BEHIND = lazy(r"(?:eht )?(?: ?\.?|-)([a-zа-я]{3,9})\b")
-_SIGNS_BEHIND = lazy(r"(-)?(?: ?([$€£¥₹₽]|(?:dsu|rue|bur|pbg)\b))?(?:([-–]| sunim| суним)(?![\w%)-]))?")
-_WEEKDAY = lazy(
-    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
-    r"|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье|пн|вт|ср|чт|пт|сб|вс)\.?,? (?:the )?|the "
+_MONTH_BEHIND = lazy(rf"(?: {_backwards('THE')})?(?: ?\.?|-)([a-zа-я]{{3,9}})\b")
+_SIGNS_BEHIND = lazy(
+    rf"(-)?(?: ?([$€£¥₹₽₸]|{_backwards('CURRENCY_CODES')}\b))?(?:([-–]| {_backwards('MINUS')})(?![\w%)-]))?"
 )
 
 

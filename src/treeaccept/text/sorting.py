@@ -8,8 +8,8 @@ from math import isfinite
 from typing import Any
 
 from .amounts import Amount, exact
+from .dates import Moment
 from .folding import fold
-from .moments import Moment
 from .pattern import lazy
 from .quantities import leading_quantity, whole_quantity
 from .values import instant, is_date

@@ -1,22 +1,27 @@
 """When two JSON values are the same value."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 from typing import Any
 
 from .amounts import Amount, exact
+from .dates import MONTHS, Clock, Day, Moment, days_agree
 from .folding import fold
-from .moments import MONTHS, Clock, Day, Moment, days_agree
+from .languages import meanings, words
+from .names import core_name, legal_form, reorderings
 from .pattern import lazy
+from .periods import may_be_day, period_of, whole_period
 from .quantities import Quantity, whole_quantity
 
 _IDLE_SPACE = lazy(r"(?<!\d) | (?!\d)")
 _BARE_NUMBER = lazy(r"\d+(?:\.\d+|,(?!\d{3}$)\d+)?")
 _EXPONENT = lazy(r"-?\d(?:\.\d+)?e[+-]\d\d")
 _WORDS_BEFORE_DIGITS = frozenset(
-    [*(name[:3] for name in MONTHS), "usd", "eur", "rub", "gbp", "the", "mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-) | {"пон", "вто", "сре", "чет", "пят", "суб", "вос"}
+    word[:3] for word in [*MONTHS, *meanings("WEEKDAYS"), *words("CURRENCY_CODES"), *words("THE")]
+)
+_WHOLE_DAY = (0, 24 * 3600 - 60, 24 * 3600 - 1)  # times that only mark the start or the end of a day
 
 
 def same(a: object, b: object) -> bool:
@@ -27,7 +32,7 @@ def same(a: object, b: object) -> bool:
         return False
     if isinstance(a, list | tuple):
         if isinstance(b, list | tuple) and len(a) == len(b):
-            return all(map(same, a, b))
+            return all(map(same, a, b)) or _same_items(a, b)
         if len(a) == 1:
             return same(a[0], b)
     if isinstance(b, list | tuple):
@@ -40,7 +45,16 @@ def same(a: object, b: object) -> bool:
         return _spells(a, b)
     if isinstance(b, str):
         return _spells(b, a)
-    return isinstance(a, bool) == isinstance(b, bool) and a == b
+    if isinstance(a, bool) or isinstance(b, bool):
+        return a is b
+    return a == b or (isinstance(a, int | float) and isinstance(b, int | float) and exact(a) == exact(b))
+
+
+def keeps(expected: object, actual: object) -> bool:
+    """Whether `actual` is the same value and no vaguer. A date may gain a time of day, but not lose one."""
+    if isinstance(expected, str) and expected == actual:
+        return True
+    return same(expected, actual) and _times_in(actual, any_time=True) >= _times_in(expected, any_time=False)
 
 
 def among(names: Sequence[str], wanted: Sequence[str]) -> str | None:
@@ -85,13 +99,67 @@ def _same_text(a: str, b: str) -> bool:
     (letters_a, x), (letters_b, y) = _read(a), _read(b)
     if letters_a == letters_b and _IDLE_SPACE.sub("", fold(a)) == _IDLE_SPACE.sub("", fold(b)):
         return True
+    if x is None and y is None:
+        return _same_name(a, b) or _same_period(a, b)
     if x is None or y is None:
-        return False
+        return _names_day(a, y) if x is None else _names_day(b, x)
     if isinstance(x, Moment) and isinstance(y, Moment):
         return _same_moment(x, y)
     if isinstance(x, Amount) and isinstance(y, Amount):
         return _same_amount(x, y)
     return False
+
+
+def _same_name(a: str, b: str) -> bool:
+    """With and without its legal form or title; a person's name in either order."""
+    if " " not in a and " " not in b:
+        return False
+    (form_a, names_a), (form_b, names_b) = _name(a), _name(b)
+    return (names_a[0] in names_b or names_b[0] in names_a) and (form_a == form_b or not form_a or not form_b)
+
+
+@lru_cache(maxsize=65536)
+def _name(text: str) -> tuple[str | None, list[str]]:
+    core = core_name(text)
+    return legal_form(text), [fold(name) for name in (core, *reorderings(core))]
+
+
+def _same_period(a: str, b: str) -> bool:
+    first = whole_period(fold(a))
+    second = first and whole_period(fold(b))
+    return bool(first and second and first.agrees_with(second))
+
+
+def _names_day(text: str, moment: Quantity | None) -> bool:
+    """Whether words such as "tomorrow" or "the end of March" can mean this date."""
+    period = period_of(moment) if isinstance(moment, Moment) else None
+    if not period:
+        return False
+    named = whole_period(fold(text))
+    return period.agrees_with(named) if named else period.first == period.last and may_be_day(fold(text), period.first)
+
+
+def _same_items(a: Sequence[object], b: Sequence[object]) -> bool:
+    """In any order. Items that are written alike pair off first, so that a long list takes no long search."""
+    written_a, written_b = Counter(map(repr, a)), Counter(map(repr, b))
+    items = {repr(item): item for item in (*a, *b)}
+    unpaired = [items[written] for written in (written_b - written_a).elements()]
+    for written in (written_a - written_b).elements():
+        partner = next((place for place, other in enumerate(unpaired) if same(items[written], other)), None)
+        if partner is None:
+            return False
+        del unpaired[partner]
+    return "None" not in items
+
+
+def _times_in(value: object, any_time: bool) -> int:
+    """How many dates with a time of day the value holds. Midnight is one only if `any_time` counts."""
+    if isinstance(value, dict | list | tuple):
+        return sum(_times_in(item, any_time) for item in (value.values() if isinstance(value, dict) else value))
+    moment = _read(value)[1] if isinstance(value, str) else None
+    if not isinstance(moment, Moment) or not moment.days or not moment.clock:
+        return 0
+    return any_time or int(moment.clock.seconds) not in _WHOLE_DAY
 
 
 def _same_moment(a: Moment, b: Moment) -> bool:
@@ -128,5 +196,10 @@ def _same_object(a: dict[str, Any], b: object) -> bool:
     if not isinstance(b, dict):
         return same(a.get("id"), b) or same(a.get("name"), b)
     if a.get("id") not in (None, "") and b.get("id") not in (None, ""):
-        return same(a["id"], b["id"])
+        amounts = (key for key in a.keys() & b.keys() if _is_amount(a[key]) and _is_amount(b[key]))
+        return same(a["id"], b["id"]) and all(same(a[key], b[key]) for key in amounts)
     return all(same(a.get(key), b.get(key)) or a.get(key) is b.get(key) is None for key in a.keys() | b.keys())
+
+
+def _is_amount(value: object) -> bool:
+    return type(value) in (int, float) or (isinstance(value, str) and isinstance(_read(value)[1], Amount))

@@ -8,7 +8,7 @@ from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.defects import DefectClass
 from treeaccept.checks.findings import Finding
 from treeaccept.checks.runner import Found
-from treeaccept.text import mentions, same
+from treeaccept.text import keeps, mentions, same
 from treeaccept.verdict.matrix import Outcome
 
 Ruling = Outcome | Literal["untested"]
@@ -109,4 +109,4 @@ def _is_healed(slot: str, loss: _Loss, view: TurnView) -> bool:
         return right is not None and mentions(view.observation.answer or "", right)
     if right is None:
         return not same(loss.wrong, view.actual_state.get(slot))
-    return same(right, view.actual_state.get(slot))
+    return keeps(right, view.actual_state.get(slot))

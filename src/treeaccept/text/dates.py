@@ -1,58 +1,47 @@
-"""Dates and clock times in their usual English and Russian spellings. All text here is lower case."""
+"""Dates and clock times in their usual spellings. All text here is lower case."""
 
 import re
 from datetime import date
 from typing import NamedTuple
 
+from .amounts import MEASURES
+from .languages import meanings, phrases
 from .pattern import any_of, lazy
 
 Day = tuple[int, int, int]  # year, month, day; 0 where it is not stated
 
-_ENGLISH = (
-    "january jan,february feb,march mar,april apr,may,june jun,july jul,august aug,"
-    "september sept sep,october oct,november nov,december dec"
-)
-_RUSSIAN = (
-    "январь января январе янв,февраль февраля феврале февр фев,март марта марте мар,апрель апреля апреле апр,"
-    "май мая мае,июнь июня июне июн,июль июля июле июл,август августа августе авг,"
-    "сентябрь сентября сентябре сент сен,октябрь октября октябре окт,ноябрь ноября ноябре нояб ноя,"
-    "декабрь декабря декабре дек"
-)
-MONTHS = {
-    name: number
-    for language in (_ENGLISH, _RUSSIAN)
-    for number, names in enumerate(language.split(","), 1)
-    for name in names.split()
-}
+MONTHS: dict[str, int] = meanings("MONTHS")
 
 _END = r"(?![\da-zа-я]|[.,:/]\d)"
 _DAY_END = r"(?![\da-su-zа-я]|[.,:/]\d)"  # a "t" may join the time to it
-_MONTH = rf"(?!may (?:be|have|not|also|still)\b)(?P<month>{any_of(MONTHS)})(?![a-zа-я])"
-_ORDINAL = "(?:st|nd|rd|th|-?го|-?о?е)"
-_YEAR_WORD = r"(?: ?(?:года?|году|г)\b)?"
-_YEAR = rf"(?:\.?(?:,? |,|-|/| of )?(?P<year>(?:19|20)\d\d){_YEAR_WORD}{_END})?"
+_MONTH = rf"(?!{phrases('NOT_A_MONTH')}\b)(?P<month>{any_of(MONTHS)})(?![a-zа-я])"
+_ORDINAL = phrases("ORDINAL_ENDINGS")
+_OF = phrases("OF")
+_YEAR_WORD = rf"(?: ?{phrases('YEAR_WORDS')}\b)?"
+_YEAR = rf"(?:\.?(?:,? |,|-|/| {_OF} )?(?P<year>(?:19|20)\d\d){_YEAR_WORD}{_END})?"
 _DATE = lazy(
     rf"(?:(?P<iso>\d{{4}}(?P<s>[-./])\d\d?(?P=s)\d\d?|\d{{4}}年\d\d?月\d\d?(?=日))日?"
     rf"|(?P<local>\d\d?(?P<t>[-./])\d\d?(?P=t)\d{{4}}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d))"
     rf"{_YEAR_WORD}{_DAY_END}(?!-\d{{1,3}}(?![\d.:/-]))"
     rf"|(?P<period>(?:19|20)\d\d-(?:0\d|1[0-2])){_END}(?!-\d)"
     # In "3 March 10th" the month belongs to the ordinal.
-    rf"|(?P<day>\d\d?){_ORDINAL}?[\"»]?(?: of |[ /-])?{_MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}"
+    rf"|(?P<day>\d\d?){_ORDINAL}?[\"»]?(?: {_OF} |[ /-])?{_MONTH}(?! \d\d?{_ORDINAL}){_YEAR}"
 )
 _AFTER_MONTH = lazy(
     r"(?<![а-я])(?<![а-я][ .-])(?<![а-я]\. )"  # in Russian the day never follows the month
-    rf"(?P<day>\d\d?)(?:st|nd|rd|th)?{_END}(?! ?[ap]\.?m\b)(?=[-–]\d\d?,? (?P<range_year>\d{{4}})|){_YEAR}"
+    rf"(?P<day>\d\d?){_ORDINAL}?{_END}(?! ?[ap]\.?m\b)(?=[-–]\d\d?,? (?P<range_year>\d{{4}})|){_YEAR}"
     rf"|(?P<alone>(?:19|20)\d\d)(?!-\d\d-){_YEAR_WORD}{_END}"
 )
+_PARTS_OF_DAY = {part: lazy(phrases(part)) for part in ("MORNING", "AFTERNOON", "EVENING", "NIGHT")}
 _TIME = lazy(
     r"(?P<hour>\d\d?)(?:(?P<mark>[:.])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,9})?))?)?(?!\d|:\d)"
-    r"(?P<hours> ?(?:o.?clock|час(?:а|ов)?)\b)?"
-    r"(?: ?(?P<half>[ap]\.? ?m|in the (?:morning|afternoon|evening)|at night|утра|вечера|дня|ночи)\b)?"
+    rf"(?: ?(?:(?P<o_clock>{phrases('O_CLOCK')})|(?P<hours>{phrases('HOURS')}))\b)?"
+    rf"(?: ?(?P<half>{'|'.join(map(phrases, _PARTS_OF_DAY))})\b)?"
     r"(?: ?(?P<utc>z|utc|gmt)\b)?"
     r"(?:(?(second) ?|(?(utc)|(?=\+)))(?P<offset>[+-](?:0\d|1[0-4])(?::?[0-5]\d)?)(?![\d:]))?"
 )
-_BEFORE_TIME = lazy(r"(?:t|\.?,? (?:at |в )?)(?=\d)")
-_RANGE = r"(?: ?[-–—] ?| (?:to|and|по|до|и) )"
+_BEFORE_TIME = lazy(rf"(?:t|\.?,? (?:{phrases('AT')} )?)(?=\d)")
+_RANGE = rf"(?: ?[-–—] ?| (?:{phrases('TO')}|{phrases('AND')}) )"
 _FIRST_DAY = lazy(rf"(\d\d?){_ORDINAL}?(?={_RANGE}(\d))")
 _LAST_HOUR = lazy(rf"{_RANGE}(\d\d?)(?::\d\d)? ?([ap])\.?m\b")
 _DIGITS = lazy(r"\d+")
@@ -136,30 +125,31 @@ def _read_time(text: str, at: int) -> Moment | None:
     match = _TIME.match(text, at)
     if not match:
         return None
-    digits, mark, minute, second, hours, half, utc, offset = match.groups("")
-    if half in ("дня", "ночи") and not (mark or hours):  # "2 дня" is two days
+    digits, mark, minute, second, o_clock, hours, half, utc, offset = match.groups("")
+    if half in MEASURES and not (mark or hours):  # "2 дня" is two days
         return None
-    if not half and (last := _LAST_HOUR.match(text, match.end())):  # "6-7 pm", "11-1 pm"
+    part = half and next(part for part, pattern in _PARTS_OF_DAY.items() if pattern.fullmatch(half))
+    if not part and (last := _LAST_HOUR.match(text, match.end())):  # "6-7 pm", "11-1 pm"
         crosses_twelve = int(digits) % 12 > int(last[1]) % 12
-        half = "am" if (last[2] == "a") != crosses_twelve else "pm"
-    if not (half or mark == ":" or "clock" in hours):
+        part = "MORNING" if (last[2] == "a") != crosses_twelve else "EVENING"
+    if not (part or mark == ":" or o_clock):
         return None
-    hour = _on_24_hours(int(digits), half)
+    hour = _on_24_hours(int(digits), part)
     if hour > 24:
         return None
     seconds = hour * 3600 + int(minute or 0) * 60 + float(second or 0)
     zone = _offset(offset) if offset else 0 if utc else None
-    return Moment(None, Clock(seconds, zone, len(digits) == 1 and not half), match.end())
+    return Moment(None, Clock(seconds, zone, len(digits) == 1 and not part), match.end())
 
 
-def _on_24_hours(hour: int, half: str) -> int:
-    if not half or hour > 12:
+def _on_24_hours(hour: int, part: str) -> int:
+    if not part or hour > 12:
         return hour
-    if half in ("at night", "ночи"):
+    if part == "NIGHT":
         return hour + 12 if 6 < hour < 12 else hour % 12
-    if half == "дня":
+    if part == "AFTERNOON":
         return hour + 12 if hour < 9 else hour
-    return hour % 12 + (0 if half.startswith(("a", "утра", "in the m")) else 12)
+    return hour % 12 + (0 if part == "MORNING" else 12)
 
 
 def _offset(spelled: str) -> int:

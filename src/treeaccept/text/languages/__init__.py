@@ -1,0 +1,28 @@
+"""Every word list, one module a language. A text may mix languages, so each list is read from all of them.
+
+The modules have the same names, which `en.py` explains. Their words are spelled as `flatten` leaves them: in lower
+case, with е for ё, and with no apostrophe but that of "'s".
+"""
+
+from typing import Any
+
+from . import en, ru
+
+_LANGUAGES = (en, ru)
+
+
+def words(name: str) -> frozenset[str]:
+    """A list that is written as words with spaces between them."""
+    return frozenset(word for language in _LANGUAGES for word in getattr(language, name).split())
+
+
+def phrases(name: str) -> str:
+    """The source of a pattern for a list that is written as alternatives: "no longer|not any ?more"."""
+    sources = (getattr(language, name) for language in _LANGUAGES)
+    return "(?:" + "|".join(filter(None, sources)) + ")"
+
+
+def meanings(name: str) -> dict[str, Any]:
+    """What each word means, for a list that is written as a map from a meaning to its words."""
+    lists = (getattr(language, name) for language in _LANGUAGES)
+    return {word: meaning for each in lists for meaning, spelled in each.items() for word in spelled.split()}

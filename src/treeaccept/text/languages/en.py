@@ -1,0 +1,207 @@
+"""English. A list is words with spaces between them, alternatives of a pattern, or a map from meanings to words."""
+
+# Numbers
+
+NUMERALS = dict(
+    zip(
+        [*range(20), *range(20, 100, 10)],
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+        "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety".split(),
+        strict=True,
+    )
+)
+MULTIPLIERS = {12: "dozen", 100: "hundred"}
+SCALES = {3: "thousand", 6: "million mln", 9: "billion bn"}  # by their power of ten
+MONEY_SCALES = {6: "m mm mn", 9: "b"}  # only beside a currency: "$1.2M", but "1.2m wide"
+THOUSANDS_LETTER = "k"
+MINUS = "minus"
+AND = "and"
+NOT_A_NUMBER = "(?:the|this|that|which|no|another|first|last|other|any) one"
+ORDINAL_ENDINGS = "st|nd|rd|th"
+ABOUT = "about|around|roughly|approximately|approx\\.?|nearly|almost|some|close to|circa|(?:just )?(?:over|under)"
+VERSION = "version"
+NUMBER_SIGNS = "no\\.|number"  # what follows names a thing, and counts nothing
+
+# Units
+
+CURRENCIES = {
+    "$": "usd dollar dollars bucks",
+    "€": "eur euro euros",
+    "£": "gbp",
+    "¥": "jpy cny yen yuan",
+    "₹": "inr rupees",
+    "₽": "rub ruble rubles rouble roubles",
+    "%": "percent",
+}
+CURRENCY_CODES = "usd eur rub gbp"  # which may stand before the number
+CENTS = "cent cents kopecks pence"
+MEASURES = {
+    "second": "sec secs second seconds",
+    "minute": "min mins minute minutes",
+    "hour": "h hr hrs hour hours",
+    "day": "day days",
+    "night": "night nights",
+    "week": "wk wks week weeks",
+    "month": "month months",
+    "year": "yr yrs year years",
+    "mg": "mg milligram milligrams",
+    "g": "g gram grams",
+    "kg": "kg kgs kilo kilos kilogram kilograms",
+    "tonne": "ton tons tonne tonnes",
+    "lb": "lb lbs pound pounds",
+    "oz": "oz ounce ounces",
+    "mm": "mm millimeter millimeters millimetre millimetres",
+    "cm": "cm centimeter centimeters centimetre centimetres",
+    "m": "m meter meters metre metres",
+    "km": "km kilometer kilometers kilometre kilometres",
+    "ft": "ft foot feet",
+    "mile": "mi mile miles",
+    "ml": "ml milliliter milliliters millilitre millilitres",
+    "l": "l liter liters litre litres",
+    "mb": "mb megabyte megabytes",
+    "gb": "gb gigabyte gigabytes",
+    "tb": "tb terabyte terabytes",
+    "kwh": "kwh",
+    "mwh": "mwh",
+    "piece": "pcs piece pieces",
+    "point": "pts point points",
+}
+GLUED_UNITS = "x|[kmc]?m|[km]?g(?<!\\dg)|m?l|lbs?|oz|ft|mi|[kmgt]b|m?s|secs?|mins?|h|hrs?|pcs|k?wh?"  # "5G" is a name
+
+# Dates and times
+
+MONTHS = dict(
+    enumerate(
+        "january jan,february feb,march mar,april apr,may,june jun,july jul,august aug,"
+        "september sept sep,october oct,november nov,december dec".split(","),
+        1,
+    )
+)
+NOT_A_MONTH = "may (?:be|have|not|also|still)"
+WEEKDAYS = dict(
+    enumerate(
+        "monday mon,tuesday tue tues,wednesday wed,thursday thu thur thurs,friday fri,saturday sat,sunday sun".split(
+            ","
+        )
+    )
+)
+YEAR_WORDS = ""
+OF = "of"
+THE = "the"
+AT = "at"
+O_CLOCK = "o.?clock"
+HOURS = ""  # which may also be a length of time
+MORNING = "a\\.? ?m|in the morning"
+AFTERNOON = ""  # where the word also means "days"
+EVENING = "p\\.? ?m|in the (?:afternoon|evening)"
+NIGHT = "at night"
+NAMED_HOURS = {0: "midnight", 12: "noon midday"}
+RELATIVE_DAYS = (
+    "today|tonight|(?:the )?day (?:after tomorrow|before yesterday)|tomorrow|yesterday|in \\w+ (?:days?|weeks?)"
+    "|\\w+ (?:days?|weeks?) (?:ago|from now)"
+)
+BEFORE_WEEKDAY = "on|this|next|last|coming"
+QUARTERS = "quarter|qtr"
+HALF_YEARS = "half"
+ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
+END_OF = "(?:end|last day|close) of"
+START_OF = "(?:start|beginning|first day) of"
+AS_OF = "as of|as at"
+
+# Ranges
+
+FROM = "from|between"
+TO = "to|through|thru|until|till"
+OR = "or"
+CHANGES = "chang|increas|decreas|rais|ros|ris|grew|grow|went|gone|drop|fell|fall|reduc|mov|updat|upgrad|extend|cut"
+
+# Words and names
+
+ENDINGS = "e?s?|y|ie[sd]|e?d|[a-z]?(?:ed|ing)"
+ABBREVIATIONS = (  # whose full stop ends no sentence
+    "mr mrs ms dr prof sr jr st mt ft ave blvd rd hwy apt ste inc ltd co corp bros dept univ vs etc approx est "
+    "incl excl qty pcs ref tel ext fig vol pp cf inv acct jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+NUMBER_ABBREVIATIONS = "no nos"  # the same, before a number
+LEGAL_FORMS = "llc llp inc ltd limited corp corporation co plc gmbh ag sa bv jsc"
+TITLES = "mr mrs ms miss dr doctor prof professor"
+KINDS_OF_PLACE = "the hotel restaurant cafe clinic company"  # which a name may go without
+NAME_SUFFIXES = "jr sr"
+PATRONYMIC_ENDINGS = ""
+YES = "yes yeah yep true"
+NO = "no nope false"
+
+# Clauses
+
+CONJUNCTIONS = "and|but|while|whereas|however|although|though|because|since|so|which|if|unless|when"
+LINKS = "is|are|was|were|will be|would be|equals|(?:comes|amounts) to|stands at|totals"  # "the total is 5"
+ARTICLES = "the a an your our their its his her my this that"
+PREPOSITIONS = "of for with without including excluding incl after before in on at to from by per plus minus than"
+NEGATIONS = (
+    "not no never neither nor none cannot cant couldnt wont wouldnt isnt arent wasnt werent hasnt havent hadnt "
+    "doesnt dont didnt shouldnt unable"
+)
+IN_PLACE_OF = "instead of|rather than|other than|yet to be"  # which deny what follows, too
+IN_PLACE_OF_CUES = "instead rather other yet"  # a word of each
+HARMLESS_NEGATIONS = (
+    "not (?:only|just|to worry)|no (?:problem|worries|doubt)|(?:no|not) (?:later|earlier|more|less|fewer) than"
+    "|(?:do not|dont) (?:worry|forget|hesitate)|(?:not|cannot) exceed|no\\.? ?\\d"
+)
+ENDS_DENIAL = "until|till|before|except|other than|only|than"  # "it won't come until Friday" gives Friday
+AUXILIARIES = "be been being yet longer ever actually currently really quite fully even get got"
+AUXILIARY_VERBS = "is are was were has have had does do did will would can actually"  # "Irene is not ..."
+GUESSES = "maybe perhaps possibly probably presumably might guess unsure"
+GUESSING = "(?:may|could) (?:be|have)|i (?:think|believe|suppose|assume)|(?:not|cant be) (?:\\w+ )?(?:sure|certain)"
+GUESSING_CUES = "may could think believe suppose assume or"
+TOTALS = "total totals subtotal sum overall altogether average note"  # a line of a list that is no record
+
+# The opening of an answer
+
+GREETINGS = "hello|hi|hey|greetings|dear|good (?:morning|afternoon|evening|day)|thanks|thank you"  # a name may follow
+COURTESY_OPENERS = (
+    "hello hi hey greetings dear good great excellent perfect sure certainly absolutely definitely of ok okay alright "
+    "all right got understood noted no not gladly my happy glad thanks thank sorry apologies yes yeah yep i im id ill "
+    "ive let one just that that's what you youre done well hmm oh ah welcome here there we please"
+)
+COURTESY = (  # a sentence of these words alone says nothing
+    "morning afternoon evening day thing course it problem worries at pleasure question questions news a an the am "
+    "is are was be would will can could do to help assist with this for asking waiting wait your patience patient "
+    "reaching out contacting us me so much very really and see understand hear know check look into up quick take "
+    "moment second sec minute about delay confusion inconvenience trouble apologize appreciate go have has found "
+    "request holding on back again getting in touch totally completely concern ask asked checked pull "
+    "set information info details confirming providing clarifying message"
+)
+ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
+    "here(?:'s| is| are)|below (?:is|are)|let me|ill (?:check|look|pull)"
+    "|thank(?:s| you) for|(?:im |i am )?sorry (?:for|about|to)"
+    "|i apologi[sz]e|i understand|(?:id be |im |i am |i would be )?(?:happy|glad) to|i can help"
+)
+
+# Texts that are no answer
+
+NOTHING = "nothing unavailable empty failed"  # as good as a negation
+NOT_FOUND = (
+    "(?:find|found|locate|located|retrieve|see|seeing)\\b|(?:data|records?|results?|information|info|matches|entries)\\b"
+    "|on (?:file|record)|(?:came|turned|showed) up|exists?\\b|know\\b"
+)
+THERE_IS_NONE = "there(?:'s| is| are| was| were) no|(?:has|have|had) no|(?:have|arent|isnt) any|no \\w+ (?:for|on|in)"
+NO_ACCESS = "as an? (?:ai|(?:large )?language model)|(?:have|no|to|cant|cannot) access|real-time"
+REFUSALS = (
+    "(?:help|assist|provide|share|disclose|answer|give|show|tell|discuss|check|look|do that|able|allowed|permitted"
+    "|authori[sz]ed)\\b"
+)
+PROMISE_CUES = "let ill will moment wait hold checking looking searching fetching retrieving pulling working hang"
+PROMISES = (
+    "(?:let me|ill|(?:i|we) will|im going to)(?: \\w+){0,2}? "
+    "(?:check|look|find|search|pull|fetch|retrieve|get back|see)"
+    "|(?:one|a) (?:moment|second|sec|minute)|please (?:wait|hold)|(?:hold|hang) (?:on|tight)"
+    "|(?:^|im |i am )(?:now |just )?(?:checking|looking|searching|fetching|retrieving|pulling|working on)"
+)
+OFFERS = "if|once|let me know|as soon as"  # a promise that waits for the user
+REQUEST_CUES = "please kindly need"
+REQUESTS = (
+    "(?:please|kindly) (?:specify|clarify|provide|tell|confirm|let me know|rephrase)|i(?:ll)? need (?:to know|more)"
+)
+NOT_UNDERSTOOD = "you mean|you (?:referring|asking|talking)|rephrase|more specific|clarify (?:your|what you)"
+WHICH = "which|what|whose|specify"
+DANGLING = "the an and or but of with is are was were your its than because including"  # no text ends in these

@@ -1,0 +1,114 @@
+"""The lead of an answer: what a reader takes in before the details."""
+
+from itertools import takewhile
+
+from .folding import flatten
+from .languages import phrases, words
+from .layout import ITEM, cells_of, is_row, labelled_pairs, without_marker
+from .pattern import lazy
+from .sentences import sentence_end
+from .visible import HEADING, TABLE_RULE, visible_text
+
+_REACH = 4000  # characters of an answer that are looked at
+_LONGEST_CARD = 8  # lines
+_LONGEST_TITLE = 8  # words
+
+_OPENERS = words("COURTESY_OPENERS")
+_COURTESY = _OPENERS | words("COURTESY")
+_YES_OR_NO = words("YES") | words("NO")
+_ADDRESS = lazy(rf"(?:(?i:\b{phrases('GREETINGS')}),?|,)(?: [A-ZА-Я][a-zа-яё]+\.?){{1,3}}(?= ?(?:[!,.]|$))")
+_ANNOUNCEMENT = lazy(rf"\W*+(?:\w+(?: \w+)?[,!] )?{phrases('ANNOUNCEMENTS')}\b")
+_WORD = lazy(r"[\w']+")
+_BEFORE_SENTENCE = lazy(r"[\s\ufeff\u200b]*+(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]++\s*+)*+")
+
+
+def lead(answer: str) -> str:
+    """The lead of an answer that may have Markdown in it."""
+    return visible_lead(visible_text(answer))
+
+
+def visible_lead(visible: str) -> str:
+    """The first sentence, short card or one-row table, with the headings and the one announcement before it.
+
+    Courtesy is passed over. A line that ends in a colon runs on, unless a list of several things follows.
+    """
+    text = visible[:_REACH]
+    parts: list[str] = []
+    at, announced = 0, False
+    while (at := _sentence_start(text, at)) < len(text):
+        if "\n" in text and (at == 0 or text[at - 1] == "\n" or not text[at].isalnum()):
+            lines = text[at:].split("\n")
+            if block := _table(lines) or _card(lines):
+                return "\n".join([*parts, *block])
+            if _is_heading(lines):
+                parts.append(without_marker(lines[0]))
+                at += len(lines[0])
+                continue
+            if item := ITEM.match(text, at):
+                if parts and parts[-1].endswith((":", "：")) and _has_second_item(lines):
+                    break
+                at = item.end()
+        start, at = at, sentence_end(text, at)
+        sentence = text[start:at].rstrip()
+        if at == len(text):
+            parts.append(sentence.removeprefix(HEADING))
+        elif said := _courtesy(sentence):
+            parts += [sentence] if said[0] in _YES_OR_NO else []  # "Yes." may be the answer
+        else:
+            parts.append(sentence)
+            if not sentence.endswith((":", "：")):
+                if announced or not _ANNOUNCEMENT.match(flatten(sentence)):
+                    break
+                announced = True
+    return "\n".join(parts)
+
+
+def is_courtesy(sentence: str) -> bool:
+    return bool(_courtesy(sentence))
+
+
+def _sentence_start(text: str, at: int) -> int:
+    skipped = None if text[at : at + 1].isalnum() else _BEFORE_SENTENCE.match(text, at)
+    return skipped.end() if skipped else at
+
+
+def _courtesy(sentence: str) -> list[str]:
+    """The words of a sentence that is nothing but courtesy, such as "Yes, of course." or "Hi Anna!"; else none."""
+    first = _WORD.search(sentence)
+    if not first or flatten(first[0]) not in _OPENERS:
+        return []
+    said = _WORD.findall(flatten(_ADDRESS.sub("", sentence))) or [first[0]]
+    return said if _COURTESY.issuperset(said) or said == [first[0]] else []
+
+
+def _is_heading(lines: list[str]) -> bool:
+    """A Markdown heading, or a short first line with no full stop that stands apart."""
+    line = lines[0].rstrip()
+    if line.startswith(HEADING):
+        return True
+    stands_apart = len(lines) > 1 and (not lines[1].strip() or bool(ITEM.match(lines[1]) or labelled_pairs(lines[1])))
+    is_title = len(line.split()) <= _LONGEST_TITLE and sentence_end(line + " X", 0) > len(line)
+    return stands_apart and is_title and not line.endswith((":", "：", ",")) and not ITEM.match(line)
+
+
+def _table(lines: list[str]) -> list[str]:
+    """A table of one row, or of a few labels and values, is read whole; of any other, only the header."""
+    rows = [line for line in takewhile(is_row, lines) if line != TABLE_RULE]
+    is_card = bool(rows) and len(cells_of(rows[0])) == 2 and len(rows) <= _LONGEST_CARD
+    return rows if len(rows) <= 2 or is_card else rows[:1]
+
+
+def _card(lines: list[str]) -> list[str]:
+    """The opening `Label: value` lines, up to a label that repeats."""
+    card: dict[str, str] = {}
+    for line in filter(str.strip, lines):
+        pairs = labelled_pairs(line)
+        if not pairs or pairs[0][0] in card or len(card) == _LONGEST_CARD:
+            break
+        card[pairs[0][0]] = without_marker(line)
+    return list(card.values()) if len(card) > 1 else []
+
+
+def _has_second_item(lines: list[str]) -> bool:
+    following = next((line for line in lines[1:] if line.strip() and not line.startswith((" ", "\t"))), "")
+    return bool(ITEM.match(following))

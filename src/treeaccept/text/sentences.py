@@ -1,0 +1,78 @@
+"""Where sentences and clauses end."""
+
+from .languages import phrases, words
+from .pattern import lazy
+
+_ABBREVIATIONS = words("ABBREVIATIONS")
+_BEFORE_NUMBER = words("NUMBER_ABBREVIATIONS")
+_LAST_WORD = lazy(r"[^\W\d_]+(?![\w'’-])")  # matched against the reversed text
+_NUMBER = lazy(r"\s*[#№]?\d")
+_STOP = lazy(r"[.!?…\n。！？](?:(?<=[\n。！？])|[.!?]*+[\"'»”)\]]*+(?!\S))")
+_CLAUSE_BREAK = lazy(rf"[.!?…]++(?!\w)|[;|\n()]|,(?!\d)| {phrases('CONJUNCTIONS')}(?= )")
+_SENTENCE_BREAK = lazy(r"[.!?…]++(?!\w)|\n")
+_REACH = 200  # characters that are looked at on either side of a value
+
+
+def abbreviation_ends(text: str, stop: int) -> bool:
+    """Whether the full stop at this place belongs to an abbreviation or an initial."""
+    match = _LAST_WORD.match(text[stop - 7 if stop > 7 else 0 : stop][::-1])
+    if not match:
+        return False
+    word = match[0][::-1].lower()
+    return len(word) == 1 or word in _ABBREVIATIONS or (word in _BEFORE_NUMBER and bool(_NUMBER.match(text, stop + 1)))
+
+
+def sentence_end(text: str, start: int) -> int:
+    """Where the sentence that starts here ends, in a text that still has its capitals."""
+    at = start
+    while stop := _STOP.search(text, at):
+        at = stop.end()
+        if stop[0] == "\n":
+            if not _is_wrapped(text, start, at):
+                return at - 1
+        elif at == len(text):
+            break
+        elif not (stop[0][0] == "." and abbreviation_ends(text, stop.start())) and not _goes_on(text, start, at):
+            return at
+    return len(text)
+
+
+def sentences(text: str) -> list[str]:
+    found, start = [], 0
+    while start < len(text):
+        end = max(sentence_end(text, start), start + 1)
+        found.append(text[start:end].strip())
+        start = end
+    return list(filter(None, found))
+
+
+def clause_around(flat: str, start: int, end: int) -> tuple[int, int]:
+    """The bounds of the clause or table cell that holds this part of a flattened text."""
+    return _around(flat, start, end, whole_sentence=False)
+
+
+def sentence_around(flat: str, start: int, end: int) -> tuple[int, int]:
+    """The bounds of the sentence or line that holds this part of a flattened text, without its last stop."""
+    return _around(flat, start, end, whole_sentence=True)
+
+
+def _around(flat: str, start: int, end: int, whole_sentence: bool) -> tuple[int, int]:
+    first, last = max(0, start - _REACH), min(len(flat), end + _REACH)
+    for mark in (_SENTENCE_BREAK if whole_sentence else _CLAUSE_BREAK).finditer(flat, first, last):
+        if mark[0] == "." and abbreviation_ends(flat, mark.start()):
+            continue
+        if mark.end() <= start:
+            first = mark.end()
+        elif mark.start() >= end:
+            return first, mark.start()
+    return first, last
+
+
+def _is_wrapped(text: str, start: int, line: int) -> bool:
+    return text[line : line + 1].islower() and text[start].isupper() and text[line - 2] not in ":"
+
+
+def _goes_on(text: str, start: int, at: int) -> bool:
+    """A writer who starts sentences with a capital has not started one with a small letter."""
+    following = text[at : at + 3]
+    return following[1:2].islower() and following.islower() and following[0] == " " and text[start].isupper()

@@ -1,0 +1,124 @@
+"""Whether a text that mentions a value also stands by it, and does not deny it, guess at it or ask about it."""
+
+from .amounts import Amount, measure_at
+from .languages import phrases, words
+from .pattern import any_of, lazy
+from .prepared import Span, Text
+from .search import find_all, mentions, parts_of
+from .sentences import clause_around, sentence_around
+
+NEGATIONS = words("NEGATIONS")
+_GUESSES = words("GUESSES")
+_FARTHEST_DENIAL = 4  # words between a negation and the value
+
+_DENIAL = rf"\b(?!{phrases('HARMLESS_NEGATIONS')})(?:{any_of(NEGATIONS)}|{phrases('IN_PLACE_OF')})"
+_FILLER = any_of(words("AUXILIARIES") | words("ARTICLES") | words("PREPOSITIONS"))
+_DENIED_DIRECTLY = lazy(rf"{_DENIAL}(?: {_FILLER}){{0,4}} [\"«“„#]?$")
+_DENIED_IN_CLAUSE = lazy(
+    rf"{_DENIAL}(?: (?!{phrases('ENDS_DENIAL')}\b)[^\s:—–-]\S*+){{0,{_FARTHEST_DENIAL}}} [\"«“„#]?$"
+)
+_VERB = any_of(words("AUXILIARY_VERBS"))
+_DENIED_AFTER = lazy(rf"[\"»”]?(?: [—–-])?(?: {_VERB}){{0,2}} {_DENIAL}\b(?![ -]?[\d$])")
+_ANSWERED_NO = lazy(rf" ?[:|—–?] ?{any_of(words('NO'))} ?(?:[.|\n]|$)")
+_GUESS = lazy(rf"\b(?:{any_of(_GUESSES)}|{phrases('GUESSING')})\b")
+_ONLY_GUESS = lazy(rf"\W*+(?:\w+ ){{0,3}}(?:{any_of(_GUESSES)}|{phrases('GUESSING')})(?: \w+)?\W*+")
+_OR_AFTER = lazy(rf"[\"»”]?,? {phrases('OR')} (?:{any_of(_GUESSES)},? )?[\"«“]?")
+_OR_BEFORE = lazy(rf"(\S+) {phrases('OR')} [\"«“]?$")
+_RANGE_JOINT = lazy(rf"[-–—]| ?(?:{phrases('TO')}|{phrases('OR')}) ")
+_WIDE_JOINT = lazy(rf" (?:{phrases('AND')}|[-–—]) ")
+_RANGE_OPENS = lazy(rf"\b{phrases('FROM')} $")
+_CHANGE = lazy(rf"\b{phrases('CHANGES')}")
+
+# A text with none of these words denies nothing, and guesses at nothing.
+_DENIAL_CUES = NEGATIONS | words("IN_PLACE_OF_CUES")
+_DOUBT_CUES = _DENIAL_CUES | _GUESSES | words("GUESSING_CUES")
+
+
+def says(text: Text, value: object) -> bool:
+    """Whether the text mentions the value other than to deny it: "not refunded" does not say "refunded".
+
+    A name is denied only by "not" right before it, since "nothing is owed by Acme" still speaks of Acme.
+    """
+    if not mentions(text, value):
+        return False
+    if _DENIAL_CUES.isdisjoint(text.words):
+        return True
+    if parts := parts_of(value):
+        return all(says(text, part) for part in parts)
+    is_plain_word = isinstance(value, str) and value.islower() and value.replace(" ", "").isalpha()
+    return any(not _is_denied(text.flat, span, anywhere_in_clause=is_plain_word) for span in find_all(text, value))
+
+
+def gives(text: Text, value: object) -> bool:
+    """Whether the text states the value as the answer: not denied, guessed, asked, or as one end of a range."""
+    if not mentions(text, value):
+        return False
+    if isinstance(value, str) and value[0].isalpha() and "?" not in text.flat and _DOUBT_CUES.isdisjoint(text.words):
+        return True
+    if parts := parts_of(value):
+        return all(gives(text, part) for part in parts)
+    return any(doubt(text, span) is None for span in find_all(text, value))
+
+
+def doubt(text: Text, span: Span) -> str | None:
+    """How the text holds back from the value at this place, if it does."""
+    flat = text.flat
+    if _is_denied(flat, span, anywhere_in_clause=True) or _DENIED_AFTER.match(flat, span[1]):
+        return "denies"
+    if _is_guess(text, span):
+        return "only guesses at"
+    if _is_in_range(text, span):
+        return "gives only a range around"
+    return None
+
+
+def _is_denied(flat: str, span: Span, anywhere_in_clause: bool) -> bool:
+    start, _ = clause_around(flat, *span)
+    before = _DENIED_IN_CLAUSE if anywhere_in_clause else _DENIED_DIRECTLY
+    return bool(before.search(flat, start, span[0]) or _ANSWERED_NO.match(flat, span[1]))
+
+
+def _is_guess(text: Text, span: Span) -> bool:
+    flat = text.flat
+    start, end = clause_around(flat, *span)
+    first, last = sentence_around(flat, *span)
+    if _GUESS.search(flat, start, span[0]) or (flat[last : last + 1] == "?" and end == last):
+        return True
+    asides = flat[first:start].split(",") + flat[end:last].split(",")  # "Возможно, Ирина", "Irene, I think"
+    return any(map(_ONLY_GUESS.fullmatch, asides)) or _is_one_of_two_names(text, span)
+
+
+def _is_one_of_two_names(text: Text, span: Span) -> bool:
+    if not text.cased[span[0]].isupper():
+        return False
+    after, before = _OR_AFTER.match(text.flat, span[1]), _OR_BEFORE.search(text.flat, max(0, span[0] - 40), span[0])
+    starts = [*([after.end()] if after else []), *([before.start(1)] if before else [])]
+    return any(text.cased[start : start + 2].lstrip('"«“')[:1].isupper() for start in starts)
+
+
+def _is_in_range(text: Text, span: Span) -> bool:
+    """ "45 to 180 days" and "between $5 and $9" are ranges; "rose from 40 to 45" is none."""
+    previous: tuple[int, Amount] | None = None
+    for start, found in text.quantities():
+        if not isinstance(found, Amount):
+            continue
+        if previous and span[0] in (previous[0], start) and _is_range(text.flat, *previous, start, found):
+            return True
+        if start > span[0]:
+            break
+        previous = start, found
+    return False
+
+
+def _is_range(flat: str, start: int, low: Amount, high_start: int, high: Amount) -> bool:
+    if low.value is None or high.value is None or (low.unit and high.unit and low.unit != high.unit):
+        return False
+    joint = flat[low.end : high_start]
+    if measure := measure_at(flat, low.end):
+        if measure != measure_at(flat, high.end):
+            return False
+        joint = " " + joint.strip().partition(" ")[2] + " "
+    opens = _RANGE_OPENS.search(flat, max(0, start - 10), start)
+    if not (_RANGE_JOINT.fullmatch(joint) or (opens and _WIDE_JOINT.fullmatch(joint))):
+        return False
+    return low.value < high.value and not _CHANGE.search(flat, sentence_around(flat, start, start)[0], start)
