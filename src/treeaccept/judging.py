@@ -64,6 +64,7 @@ class _Judge:
                 raise refuse(dialogue.path, identified.observation.turn.line, TOO_DEEP) from None
         for step, findings in charged.items():
             tally.count_findings(step, findings, memory.views)
+        tally.conversations.count(memory.views, charged)
         tally.turns += len(dialogue.observations)
 
     def _check_context(self, view: TurnView, last: Step) -> list[Found]:

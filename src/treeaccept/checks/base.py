@@ -45,6 +45,7 @@ class Check(ABC):
     suffers_with_parent: ClassVar[bool] = False  # after a parent that failed, its own failure is inherited
     ends_conversation: ClassVar[bool] = False  # so its failure explains the rows that were never reached
     exposes_guess: ClassVar[bool] = False  # its failure shows that nothing real stands behind the answer
+    allows_no_failure: ClassVar[bool] = False  # one failure blocks, whatever the pass rate and the role of the row
     gate: ClassVar[Gate | None] = None  # a failure shuts this gate, whatever the role of the row
     must_be_judged: ClassVar[bool] = False  # so does a critical row in which it applies and was never judged
 

@@ -40,6 +40,8 @@ class Coverage(Check):
 
     NEVER_ASKED = Finding("unjudged", "never asked in this wording; record a conversation that does")
     NEVER_REACHED = Finding("unjudged", "never reached in this wording")
+    TOO_FEW_SAMPLES = "only {actual} of the {expected} samples that min_samples asks for; record more"
+    TOO_FEW_TEXTS = "only {actual} of the {expected} different user texts that free speech needs; record more"
 
     def applies(self, transition: Transition) -> bool:
         return False  # it judges rows, once all turns are counted

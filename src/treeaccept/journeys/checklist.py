@@ -13,7 +13,7 @@ from treeaccept.verdict.masked import shown_text
 from treeaccept.verdict.matrix import FindingSummary, Outcome, Priority, RowId, Task
 from treeaccept.verdict.policy import checklist_faults, scenario_result
 from treeaccept.verdict.rows import RowSummary, Summary
-from treeaccept.verdict.tasks import new_task
+from treeaccept.verdict.tasks import new_task, urgency
 
 SHOWN_WARNINGS = 20
 
@@ -60,7 +60,7 @@ class Checklist:
             gating=self.gating,
             warnings=warnings,
         )
-        ranked = [((task.priority, True, 10**6 + (not self.gating)), task) for task in tasks]  # after the trees' tasks
+        ranked = [(urgency(task, (2,), self.gating), task) for task in tasks]  # after the trees' tasks
         return Judged(result, ranked, rows)
 
     def _task(self, entry: Entry, row: RowSummary) -> Task:

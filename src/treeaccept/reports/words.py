@@ -2,9 +2,10 @@
 
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
-from treeaccept.text.printable import some_of
+from treeaccept.text.printable import counted, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import family_order
+from treeaccept.verdict.chance import interval
 from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Status, Task, Verdict
 
 MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
@@ -18,6 +19,36 @@ def finding_line(finding: FindingSummary, row: Row, known_origin: str | None = N
     times = f" ×{finding.count:,}" if row.samples > 1 else ""
     origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, row.id, known_origin) else ""
     return f"{'not judged: ' if finding.outcome == 'unjudged' and row.samples else ''}{finding.message}{times}{origin}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+
+def counts_line(row: Row, with_interval: bool = True) -> str:
+    """`7 of 10 passed (70%, 95% interval 40–89%), 2 failed, 1 not judged`"""
+    if not row.samples:
+        return "no sample"
+    line = f"{row.passed:,} of {row.samples:,} passed"
+    if row.samples > 1:
+        low, high = interval(row.passed, row.samples)
+        spread = f", 95% interval {100 * low:.0f}–{high:.0%}" if with_interval else ""
+        line += f" ({percent(row.passed / row.samples)}{spread})"
+    others = {"failed": row.failed, "of them forgiven by no rate": row.unforgiven, "not judged": row.unjudged}
+    return ", ".join([line, *(f"{count:,} {what}" for what, count in others.items() if count)])
+
+
+def steadiness(scenario: ScenarioResult) -> str | None:
+    """How many whole conversations pass, and how many do in every repeat."""
+    found = scenario.conversations
+    if not found or not found.total:
+        return None
+    line = f"{found.passed:,} of {counted(found.total, 'conversation')} passed ({percent(found.passed / found.total)})"
+    if found.repeats > 1:
+        share = percent(found.always_passing / found.distinct)
+        line += f"; {found.always_passing:,} of {found.distinct:,} in every one of {found.repeats:,} repeats ({share})"
+    return line
 
 
 def outcome_lines(row: Row) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from treeaccept.tree.schema import PLACEHOLDER, Edge, Role, Tree, Wording, edge_id
+from treeaccept.tree.schema import PLACEHOLDER, Edge, Node, Role, Tree, Wording, edge_id
 
 
 @dataclass
@@ -72,6 +72,17 @@ class Scenario:
 
     def role(self, target: str) -> Role:
         return self.tree.nodes[self.node_of(target)].role
+
+    def pass_rate(self, target: str) -> float | None:
+        return next((level.pass_rate for level in self._levels(target) if level.pass_rate), None)
+
+    def min_samples(self, target: str) -> int | None:
+        return next((level.min_samples for level in self._levels(target) if level.min_samples), None)
+
+    def _levels(self, target: str) -> list[Edge | Node | Tree]:
+        """Where a row's rate may be set, the nearest first."""
+        above: list[Edge | Node | Tree] = [self.tree.nodes[self.node_of(target)], self.tree]
+        return [self.edges[target], *above] if target in self.edges else above
 
     def asks_of(self, name: str) -> dict[str, Any]:
         """The node's keys. A waiver that it does not set is the tree's."""

@@ -1,7 +1,7 @@
 """A scenario tree and its wordings, as they are written. The keys of checks are gathered under `asks`."""
 
 import re
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -9,6 +9,8 @@ from treeaccept.tree.authored import FORMAT, Authored, Text, Texts
 from treeaccept.tree.keys import Asks
 
 Role = Literal["root", "critical_child", "supporting"]
+PassRate = Annotated[float, msgspec.Meta(ge=0.01, le=1)]
+MinSamples = Annotated[int, msgspec.Meta(ge=1)]
 Skippable = Literal["ui_selected_object", "pronoun_followup"]
 
 CANONICAL, COLLOQUIAL, UI_SELECTED, PRONOUN = FAMILIES = (
@@ -17,6 +19,7 @@ CANONICAL, COLLOQUIAL, UI_SELECTED, PRONOUN = FAMILIES = (
     "ui_selected_object",
     "pronoun_followup",
 )
+FREE = "free"  # the family of users who speak freely
 PLACEHOLDER = re.compile(r"\{(\w[\w.-]*)\}")
 
 
@@ -40,6 +43,8 @@ class Node(Authored):
 
     role: Role
     meaning: Text
+    pass_rate: PassRate | None = None
+    min_samples: MinSamples | None = None
     asks: Asks = msgspec.field(default_factory=Asks)
 
     @property
@@ -60,6 +65,8 @@ class Edge(Authored):
     target: Text = msgspec.field(name="to")
     invariants: Asks = msgspec.field(default_factory=Asks)
     skip_families: tuple[Skippable, ...] = ()
+    pass_rate: PassRate | None = None
+    min_samples: MinSamples | None = None
 
     @property
     def id(self) -> str:
@@ -76,6 +83,8 @@ class Tree(Authored, kw_only=True):
     anchors: dict[Text, Any] = msgspec.field(default_factory=dict)
     asks: Asks = msgspec.field(default_factory=Asks)  # the waivers that hold for the whole tree
     skip_families: tuple[Skippable, ...] = ()
+    pass_rate: PassRate | None = None
+    min_samples: MinSamples | None = None
     nodes: dict[Text, Node]
     edges: tuple[Edge, ...] = ()
 

@@ -1,5 +1,6 @@
 """What a tree asks, as the matrix shows it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,6 +30,17 @@ def _texts(value: Any) -> list[str]:
 
 def _pairs(values: dict[str, Any]) -> list[str]:
     return [f"{name} = {spelled(masked(value, name))}" for name, value in values.items()]
+
+
+def wordings_of(scenario: Scenario) -> dict[tuple[str, str], list[str]]:
+    """By node or edge, and family. A node's wording is also that of each edge into it."""
+    found: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for wording in scenario.wordings:
+        edges = [edge.id for edge in scenario.incoming[wording.node] if wording.source in (None, edge.source)]
+        text = spelled(masked(wording.text, limit=10_000))
+        for target in (wording.node, *edges):
+            found[target, wording.family].add(text)
+    return {row: sorted(texts) for row, texts in found.items()}
 
 
 def anchors_of(scenario: Scenario) -> list[str]:

@@ -11,10 +11,12 @@ from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.matrix import Matrix, Routing, ScenarioResult, Task, verdict_of
 from treeaccept.verdict.rows import RowSummary
 
+Urgency = tuple[str, bool, bool, int, tuple[int, ...]]  # the lowest comes first
+
 
 class Judged(NamedTuple):
     result: ScenarioResult
-    tasks: Sequence[tuple[tuple[str, bool, int], Task]]  # each after its urgency
+    tasks: Sequence[tuple[Urgency, Task]]
     rows: Sequence[RowSummary]  # those of `result`, with their examples
     undeclared: Mapping[tuple[str, str], list[Example]] = {}  # by the edge that the tree lacks, and the family
 

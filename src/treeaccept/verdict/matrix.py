@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct, structs
 
 from treeaccept.checks.defects import DefectClass
-from treeaccept.tree.authored import FORMAT
 
 if TYPE_CHECKING:
     import pandas as pd
+
+MATRIX_FORMAT = 1
+ROUTING_FORMAT = 1
 
 Verdict = Literal["accepted", "not_accepted"]
 Status = Literal["pass", "partial", "fail"]
@@ -23,7 +25,7 @@ def verdict_of(accepted: bool) -> Verdict:
 
 
 class FindingSummary(Struct):
-    """A check that did not pass in `count` samples. The keys after `count` show one of them."""
+    """A check that did not pass in `count` samples. `message` holds for all; the keys after it show one."""
 
     check: str
     slot: str | None
@@ -36,7 +38,7 @@ class FindingSummary(Struct):
     where: str | None = None
 
 
-class Row(Struct):
+class Row(Struct, kw_only=True):
     """A node or an edge in one family."""
 
     id: str
@@ -48,8 +50,26 @@ class Row(Struct):
     caused_by: str | None
     samples: int
     passed: int
+    failed: int = 0
+    unjudged: int = 0
+    unforgiven: int = 0  # of those that failed under a pass rate, the ones that no rate forgives
+    conversations: int | None = None  # that have a sample; counted where users speak freely
+    pass_rate: float | None = None
+    min_samples: int | None = None
+    wordings: list[str] = []
     expects: dict[str, list[str]]
     findings: list[FindingSummary]
+
+
+class Conversations(Struct, kw_only=True):
+    """Those that reach a tree."""
+
+    total: int
+    passed: int
+    unmatched: int = 0  # the run's others, which reach no tree
+    repeats: int = 1  # how often most were played
+    distinct: int = 0  # with each one's repeats counted once; in a large log, a sample of them
+    always_passing: int = 0  # of the distinct ones
 
 
 class ScenarioResult(Struct, kw_only=True):
@@ -66,13 +86,14 @@ class ScenarioResult(Struct, kw_only=True):
     aliases: list[str] = []
     waivers: list[str] = []
     warnings: list[str] = []
+    conversations: Conversations | None = None
     rows: list[Row]
 
 
 class Matrix(Struct, kw_only=True):
     """Every scenario's rows, score and verdict."""
 
-    format: int = FORMAT
+    format: int = MATRIX_FORMAT
     verdict: Verdict
     turns: int = 0
     context_turns: int = 0
@@ -125,6 +146,7 @@ class Task(Struct, kw_only=True):
     defect_class: DefectClass | None
     priority: Priority
     owner: Literal["coder", "analyst"]
+    conversations: int = 0  # that it hurts
     failing_families: list[str]
     passing_families: list[str]
     summary: str
@@ -143,6 +165,6 @@ class Task(Struct, kw_only=True):
 class Routing(Struct, kw_only=True):
     """The tasks, most urgent first."""
 
-    format: int = FORMAT
+    format: int = ROUTING_FORMAT
     verdict: Verdict
     tasks: list[Task]

@@ -19,8 +19,12 @@ def score_of(rows: Iterable[RowSummary]) -> int:
     for row in rows:
         weight = 3 if row.is_critical else 1
         total += weight
-        earned += weight if row.passed == row.samples > 0 else Fraction(weight * row.passed, row.samples or 1)
+        earned += weight if row.status == "pass" else weight * row.seen * _share_earned(row)
     return int(100 * earned / total) if total else 0
+
+
+def _share_earned(row: RowSummary) -> Fraction:
+    return Fraction(1) if row.is_within_rate else Fraction(row.passed, row.samples or 1)
 
 
 def scenario_result(rows: Sequence[RowSummary], faults: dict[str, str], **facts: Any) -> ScenarioResult:
@@ -46,7 +50,7 @@ def tree_faults(
     """The seven gates of a tree."""
     score = score_of(rows)
     not_passing = [row for row in rows if row.is_critical and row.status != "pass"]
-    guessed = (row.target for row in rows if row.kind == "node" and any(found.guessed for found in row.sources))
+    guessed = (row.target for row in rows if row.kind == "node" and _is_guessed(row))
     return {
         "score": f"{score} is below {PASS_MARK}" if score < PASS_MARK else "",
         "no_unresolved_p0": _on("P0", (task.target for task in tasks if task.priority == "P0")),
@@ -58,8 +62,14 @@ def tree_faults(
     }
 
 
+def _is_guessed(row: RowSummary) -> bool:
+    guessed = sum(found.guessed for found in row.sources)
+    return guessed > 0 and not row.reaches_rate(row.samples - guessed)
+
+
 def _checks_fault(gate: Gate, nodes: Mapping[str, TreeNode], rows: Sequence[RowSummary], checks: Checks) -> str:
-    failing = (row.target for row in rows for s in row.summaries if s.failed and s.check and s.check.gate == gate)
+    below_rate = (row for row in rows if not row.is_within_rate)
+    failing = (row.target for row in below_rate for s in row.summaries if s.failed and s.check and s.check.gate == gate)
     needed = [check for check in checks if check.gate == gate and check.must_be_judged]
     doubtful = [row for row in rows if row.is_critical and row.kind == "node" and row.status != "pass"]
     unjudged = (

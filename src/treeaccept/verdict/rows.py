@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from msgspec import structs
 
@@ -29,6 +30,9 @@ class Summary:
     unrecorded: str | None = None  # the key that the results lack
     needs_task: bool = False
     shows_value: bool = False
+    in_any_words: int = 0  # the samples in which its check had this outcome on this slot
+    is_mixed: bool = False  # it stands for several rare statements
+    is_about_row: bool = False  # not about some of its samples, so no pass rate forgives it
 
     @property
     def example(self) -> Example | None:
@@ -74,6 +78,12 @@ class RowSummary:
     failed: int = 0
     summaries: list[Summary] = field(default_factory=list)  # the most important first
     sources: list[Samples] = field(default_factory=list)  # the tallies of a tree's row
+    unforgiven: int = 0  # the samples that failed a check that allows no failure
+    conversations: int | None = None
+    pass_rate: float | None = None
+    min_samples: int | None = None
+    wordings: list[str] = field(default_factory=list)
+    seen: Fraction = Fraction(1)  # how much it has of the samples, or of the different texts, that it needs
 
     @property
     def is_critical(self) -> bool:
@@ -81,7 +91,20 @@ class RowSummary:
 
     @property
     def status(self) -> Status:
-        return "fail" if self.failed == self.samples else "pass" if self.passed == self.samples else "partial"
+        if self.failed == self.samples:
+            return "fail"
+        return "pass" if self.is_within_rate and self.seen == 1 else "partial"
+
+    @property
+    def is_within_rate(self) -> bool:
+        return not self.unforgiven and self.reaches_rate(self.passed)
+
+    def reaches_rate(self, good_samples: int) -> bool:
+        """With no rate, all must be good."""
+        return self.samples > 0 and good_samples / self.samples >= (self.pass_rate or 1)
+
+    def forgives(self, summary: Summary) -> bool:
+        return self.pass_rate is not None and self.is_within_rate and not summary.is_about_row
 
     @property
     def example(self) -> Example | None:
@@ -100,6 +123,13 @@ class RowSummary:
             caused_by=first.shown.caused_by if first else None,
             samples=self.samples,
             passed=self.passed,
+            failed=self.failed,
+            unjudged=self.samples - self.passed - self.failed,
+            unforgiven=self.unforgiven if self.pass_rate else 0,
+            conversations=self.conversations,
+            pass_rate=self.pass_rate,
+            min_samples=self.min_samples,
+            wordings=self.wordings,
             expects=self.expects,
             findings=self._findings(),
         )
@@ -109,7 +139,9 @@ class RowSummary:
         groups: dict[object, list[Summary]] = {}
         for summary in self.summaries:
             shown = summary.shown
-            groups.setdefault((shown.check, shown.slot, shown.outcome, shown.caused_by), []).append(summary)
+            groups.setdefault((shown.check, shown.slot, shown.outcome, shown.caused_by, shown.message), []).append(
+                summary
+            )
         return list(groups.values())
 
     def _findings(self) -> list[FindingSummary]:

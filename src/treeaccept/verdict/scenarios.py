@@ -14,7 +14,7 @@ from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.masked import message_of, shown_text, spelled
 from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.tally import SamplesId, Tally
-from treeaccept.verdict.tasks import tasks_of, undeclared_tasks, urgency
+from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
 from treeaccept.verdict.tree_rows import rows_of
 
 Counted = TypeVar("Counted")
@@ -24,8 +24,12 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
     samples, undeclared, judged = _by_scenario(tally.samples), _by_scenario(tally.undeclared), []
     aliases = [spelled(f"{slot} = {' = '.join(names)}") for slot, names in rules.aliases.items() if names]
     for scenario in scenarios:
-        by_target = rows_of(scenario, samples[scenario.id], checks)
-        tasks = [*tasks_of(scenario, by_target, checks), *undeclared_tasks(scenario, undeclared[scenario.id])]
+        counts = tally.conversations.by_scenario[scenario.id]
+        by_target = rows_of(scenario, samples[scenario.id], counts.reached, checks)
+        tasks = [
+            *tasks_of(scenario, by_target, counts.hurt, checks),
+            *undeclared_tasks(scenario, undeclared[scenario.id]),
+        ]
         rows = [row for families in by_target.values() for row in families.values()]
         result = scenario_result(
             rows,
@@ -35,11 +39,13 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             primary_path=list(scenario.tree.primary_path),
             anchors=anchors_of(scenario),
             aliases=aliases,
+            conversations=tally.conversations.of(scenario.id),
             waivers=waivers_of(scenario),
             warnings=_warnings(scenario, tally, checks),
         )
         steps = {(str(step.edge), family): one.examples.kept for (step, family), one in undeclared[scenario.id].items()}
-        judged.append(Judged(result, [(urgency(scenario, task), task) for task in tasks], rows, steps))
+        ranked = [(urgency(task, place_in(scenario, task.target)), task) for task in tasks]
+        judged.append(Judged(result, ranked, rows, steps))
     return judged
 
 
@@ -65,6 +71,7 @@ def diagnosis(tally: Tally, checks: Checks) -> list[str]:
         for key, found in samples.findings.items():
             target = spelled(checks[key.check].target_in(transition))
             defect_class = key.blame.defect_class if key.blame else COVERAGE_GAP
-            message = message_of(found.finding, found.example.transcript.secrets)
-            lines[key.outcome].append(f"{target} ({family}): {message} [{defect_class}]")
+            for said in found.statements.values():
+                message = message_of(said.finding, said.example.transcript.secrets)
+                lines[key.outcome].append(f"{target} ({family}): {message} [{defect_class}]")
     return lines["cause"] or lines["unjudged"]

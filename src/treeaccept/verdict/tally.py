@@ -12,11 +12,12 @@ from zlib import crc32
 from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
-from treeaccept.checks.findings import Finding
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
-from treeaccept.verdict.examples import Cause, Example, Examples, MoreExamples, Transcript
+from treeaccept.verdict.conversations import ConversationCounts
+from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
+from treeaccept.verdict.occurrences import FindingCount, Occurrences
 
 CONTEXT_TEXTS = 20_000
 SamplesId = tuple[TransitionId, str]  # and the family
@@ -31,47 +32,13 @@ class FindingId(NamedTuple):
 
 
 @dataclass(slots=True)
-class Occurrences:
-    """How often something happened, and a few conversations that show it."""
-
-    examples: Examples
-    count: int = 0
-
-    @property
-    def example(self) -> Example:
-        return self.examples.kept[0]
-
-    def add(self, other: Self) -> None:
-        self.count += other.count
-        self.examples += other.examples
-
-
-@dataclass(slots=True, kw_only=True)
-class FindingCount(Occurrences):
-    """The samples that share a finding."""
-
-    in_sound_turns: int = 0  # in turns where no check failed
-    shows_value: bool = False
-
-    @property
-    def finding(self) -> Finding:
-        """As the first example has it."""
-        assert self.example.finding
-        return self.example.finding
-
-    def add(self, other: Self) -> None:
-        self.in_sound_turns += other.in_sound_turns
-        self.shows_value |= other.shows_value
-        Occurrences.add(self, other)
-
-
-@dataclass(slots=True)
 class Samples(Occurrences):
     """The turns that reached one node by one transition, in one family."""
 
     guessed: int = 0  # answered by a fallback, or with no evidence
     failed: Counter[RowKind] = field(default_factory=Counter)
     not_passed: Counter[RowKind] = field(default_factory=Counter)
+    unforgiven: Counter[RowKind] = field(default_factory=Counter)  # failed a check that allows no failure
     phrasings: array[int] = field(default_factory=lambda: array("Q"))  # a fingerprint of each user text
     findings: dict[FindingId, FindingCount] = field(default_factory=dict)
 
@@ -79,6 +46,7 @@ class Samples(Occurrences):
         self.guessed += other.guessed
         self.failed += other.failed
         self.not_passed += other.not_passed
+        self.unforgiven += other.unforgiven
         self.phrasings += other.phrasings
         add_all(self.findings, other.findings)
         Occurrences.add(self, other)
@@ -89,6 +57,7 @@ class Tally:
     turns: int = 0
     context_turns: int = 0
     context_texts: Counter[str] = field(default_factory=Counter)
+    conversations: ConversationCounts = field(default_factory=ConversationCounts)
     samples: dict[SamplesId, Samples] = field(default_factory=dict)
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
@@ -99,6 +68,7 @@ class Tally:
     def add(self, other: Tally) -> None:
         self.turns += other.turns
         self.context_turns += other.context_turns
+        self.conversations.add(other.conversations)
         self.context_texts += other.context_texts
         self.slots_held |= other.slots_held
         add_all(self.samples, other.samples)
@@ -138,14 +108,16 @@ class Tally:
         for key, one in _first_of_each(blamed).items():
             counted, finding = samples.findings.get(key), one.finding
             if counted is None:
-                counted = samples.findings[key] = FindingCount(self._no_examples(step))
-            counted.examples.offer(one.view, transcript, finding, one.blame)
+                counted = samples.findings[key] = FindingCount()
+            if examples := counted.count_statement(finding, self.more_examples.limit_at(step.transition.id.node)):
+                examples.offer(one.view, transcript, finding, one.blame)
             if one.outcome == "cause":
                 transcript.causes.append(Cause(one.view.observation.position, finding, one.blame))
-            counted.count += 1
             counted.in_sound_turns += not failures
             counted.shows_value |= finding.actual is not None
-        samples.failed.update({row for check in failures for row in check.rows})
+        if failures:
+            samples.failed.update({row for check in failures for row in check.rows})
+            samples.unforgiven.update({row for check in failures if check.allows_no_failure for row in check.rows})
         samples.not_passed.update({row for one in blamed if one.outcome != "untested" for row in one.check.rows})
         understood = failures and failures[0].stage > Stage.INTENT
         if step.observation.turn.heuristic or (understood and any(check.exposes_guess for check in failures)):

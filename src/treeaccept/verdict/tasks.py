@@ -1,7 +1,7 @@
 """One scenario's findings to tasks: one for each fault, at the first place that broke."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from treeaccept.binding.step import TransitionId
@@ -11,10 +11,13 @@ from treeaccept.text.printable import counted
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import family_order
 from treeaccept.verdict.blame import Blame
+from treeaccept.verdict.conversations import Harm
 from treeaccept.verdict.exchanges import exchanges_of
+from treeaccept.verdict.judgement import Urgency
 from treeaccept.verdict.matrix import Priority, RowId, Task
+from treeaccept.verdict.occurrences import Occurrences
 from treeaccept.verdict.rows import RowSummary, Summary
-from treeaccept.verdict.tally import Occurrences, SamplesId
+from treeaccept.verdict.tally import SamplesId
 from treeaccept.verdict.tree_rows import Rows, importance
 
 InRows = list[tuple[RowSummary, Summary]]
@@ -27,7 +30,7 @@ def new_task(scenario: str, target: str, defect_class: DefectClass | None, kind:
     return Task(id=name, scenario=scenario, target=target, defect_class=defect_class, owner=owner, **facts)
 
 
-def tasks_of(scenario: Scenario, rows: Rows, checks: Checks) -> Iterator[Task]:
+def tasks_of(scenario: Scenario, rows: Rows, hurt: Mapping[Harm, int], checks: Checks) -> Iterator[Task]:
     own: dict[Blame, InRows] = defaultdict(list)
     explained: dict[Blame, InRows] = defaultdict(list)
     first_without: dict[str, str] = {}  # by unrecorded key
@@ -41,11 +44,14 @@ def tasks_of(scenario: Scenario, rows: Rows, checks: Checks) -> Iterator[Task]:
                 explained[summary.blame].append((row, summary))
     for blame, found in sorted(own.items(), key=lambda item: item[0].defect_class == COVERAGE_GAP):
         found.sort(key=lambda pair: (pair[0].target != blame.target, importance(pair[1], checks)))
-        yield _task(scenario, rows, blame, found, explained[blame])
+        task = _task(scenario, rows, blame, found, explained[blame])
+        task.conversations = max(hurt.get(summary.unrecorded or blame, 0) for _, summary in found)
+        yield task
 
 
 def _task(scenario: Scenario, rows: Rows, blame: Blame, own: InRows, explained: InRows) -> Task:
-    first, details = own[0][1], _details(own)
+    statements = _by_statement(own)
+    first, details = statements[0][0][1], list(map(_detail, statements))
     failing = _families(row for row, _ in own)
     alike = _families(row for row, summary in own if _kind(summary) == _kind(first))
     families = alike if blame.defect_class == COVERAGE_GAP else failing
@@ -78,29 +84,47 @@ def _families(rows: Iterable[RowSummary]) -> list[str]:
     return sorted({row.family for row in rows}, key=family_order)
 
 
-def _details(own: InRows) -> list[str]:
-    """A line for each check and slot, or for each unrecorded key."""
-    groups: dict[object, InRows] = defaultdict(list)
+def _by_statement(own: InRows) -> list[InRows]:
+    """Each check and slot, or each unrecorded key, in its order; within one, the commonest statement first."""
+    kinds: dict[object, dict[str, InRows]] = defaultdict(lambda: defaultdict(list))
     for row, summary in own:
-        groups[summary.unrecorded or _kind(summary)].append((row, summary))
-    lines = []
-    for found in groups.values():
-        first, families = found[0][1], ", ".join(_families(row for row, _ in found))
-        counts = {(row.target, row.family): summary.shown.count for row, summary in found}
-        if first.unrecorded:
-            amount = counted(len(counts), "row")
-        else:
-            samples = sum(counts.values())
-            amount = f"{families}, {counted(samples, 'sample')}" if samples else families
-        lines.append(f"{first.shown.message} ({amount})")
-    return lines
+        statement = "" if summary.is_mixed or summary.unrecorded else summary.shown.message
+        kinds[summary.unrecorded or _kind(summary)][statement].append((row, summary))
+    return [
+        found
+        for statements in kinds.values()
+        for found in sorted(statements.values(), key=lambda found: (found[0][1].is_mixed, -_samples(found)))
+    ]
+
+
+def _samples(found: InRows) -> int:
+    """A turn that shows in an edge's row and in its node's counts once."""
+    return sum(summary.shown.count for row, summary in found if row.target == found[0][0].target)
+
+
+def _detail(found: InRows) -> str:
+    first, families = found[0][1], ", ".join(_families(row for row, _ in found))
+    if first.unrecorded:
+        amount = counted(len({(row.target, row.family) for row, _ in found}), "row")
+    else:
+        amount = f"{families}, {counted(_samples(found), 'sample')}" if _samples(found) else families
+    return f"{first.shown.message} ({amount})"
 
 
 def _priority(scenario: Scenario, blame: Blame, explained: InRows) -> Priority:
-    is_urgent = any(s.failed and s.check and s.check.is_urgent(s.shows_value, row.is_critical) for row, s in explained)
-    if is_urgent or blame.target in scenario.primary:
+    blocking = [(row, summary) for row, summary in explained if not row.forgives(summary)]
+    if not blocking:
+        return "P2"
+    if blame.target in scenario.primary or any(_is_urgent(row, summary) for row, summary in blocking):
         return "P0"
-    return "P1" if any(row.is_critical for row, _ in explained) else "P2"
+    return "P1" if any(row.is_critical for row, _ in blocking) else "P2"
+
+
+def _is_urgent(row: RowSummary, summary: Summary) -> bool:
+    check = summary.check
+    if not (check and summary.failed):
+        return False
+    return check.allows_no_failure or check.is_urgent(summary.shows_value, row.is_critical)
 
 
 def _turns_green(blame: Blame, explained: InRows) -> list[RowId]:
@@ -132,9 +156,14 @@ def undeclared_tasks(scenario: Scenario, steps: dict[SamplesId, Occurrences]) ->
         )
 
 
-def urgency(scenario: Scenario, task: Task) -> tuple[str, bool, int]:
-    """P0 first, then the primary path, then nearest the root."""
-    if task.target in scenario.primary:
-        return (task.priority, False, scenario.primary[task.target])
-    source = task.target.partition("->")[0]  # an undeclared transition has no distance of its own
-    return (task.priority, True, scenario.distance.get(task.target) or scenario.distance[source] + 1)
+def urgency(task: Task, place: tuple[int, ...], gates: bool = True) -> Urgency:
+    """P0 first; then faults before coverage gaps; then what hurts the most conversations; then by its place."""
+    return task.priority, not gates, task.defect_class == COVERAGE_GAP, -task.conversations, place
+
+
+def place_in(scenario: Scenario, target: str) -> tuple[int, int]:
+    """The primary path first, then nearest the root."""
+    if target in scenario.primary:
+        return 0, scenario.primary[target]
+    source = target.partition("->")[0]  # an undeclared transition has no distance of its own
+    return 1, scenario.distance.get(target) or scenario.distance[source] + 1

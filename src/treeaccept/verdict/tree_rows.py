@@ -1,44 +1,54 @@
 """One tree's samples to its rows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from itertools import chain
+from fractions import Fraction
+from itertools import chain, product
 
-from treeaccept.checks.base import RowKind
+from treeaccept.checks.base import Check, RowKind
 from treeaccept.checks.coverage import COVERAGE, WORDING
 from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.findings import Finding
 from treeaccept.checks.registry import Checks
 from treeaccept.tree.families import required_families
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import CANONICAL, family_order
+from treeaccept.tree.schema import CANONICAL, FREE, family_order
 from treeaccept.verdict.blame import Blame
-from treeaccept.verdict.expects import expects_of
+from treeaccept.verdict.expects import expects_of, wordings_of
+from treeaccept.verdict.occurrences import FindingCount
 from treeaccept.verdict.rows import RowSummary, Summary, summary_of
-from treeaccept.verdict.tally import FindingCount, FindingId, Samples, SamplesId, add_all
+from treeaccept.verdict.tally import FindingId, Samples, SamplesId, add_all
+
+FREE_TEXTS = 3  # the different user texts that a critical row needs, where users speak freely
 
 Rows = dict[str, dict[str, RowSummary]]  # by target, then family, in the order of the matrix
 
 
-def rows_of(scenario: Scenario, samples: dict[SamplesId, Samples], checks: Checks) -> Rows:
+def rows_of(scenario: Scenario, samples: dict[SamplesId, Samples], reached: Mapping[str, int], checks: Checks) -> Rows:
+    """`reached` counts the free conversations of each node and edge."""
     sources: dict[str, dict[str, list[Samples]]] = defaultdict(lambda: defaultdict(list))
     for (transition, family), found in samples.items():
         for target in filter(None, (transition.node, transition.edge)):
             sources[target][family].append(found)
-    required = required_families(scenario)
+    required, wordings = required_families(scenario), wordings_of(scenario)
     rows: Rows = {}
     for target in scenario.targets:
         kind: RowKind = "edge" if target in scenario.edges else "node"
         expects, rows[target] = expects_of(scenario, target, checks.keys), {}
         for family in sorted(required[target] | sources[target].keys(), key=family_order):
             row = RowSummary(target, family, kind, scenario.role(target), expects, sources=sources[target][family])
+            row.pass_rate, row.min_samples = scenario.pass_rate(target), scenario.min_samples(target)
+            row.wordings = wordings.get((target, family), [])
+            row.conversations = reached.get(target, 0) if family == FREE else None
             _count(row, kind, checks)
+            _mark_too_few(row)
             rows[target][family] = row
         _mark_repeated_phrasings(rows[target])
     _mark_uncovered(scenario, rows)
     for name, edges in scenario.incoming.items():
         for row in rows[name].values():
-            _leave_wording_to_edge(row, [rows[edge.id].get(row.family) for edge in edges])
+            _leave_gaps_to_edge(row, [rows[edge.id].get(row.family) for edge in edges])
     return rows
 
 
@@ -47,21 +57,33 @@ def _count(row: RowSummary, kind: RowKind, checks: Checks) -> None:
     for samples in row.sources:
         row.samples += samples.count
         row.failed += samples.failed[kind]
+        row.unforgiven += samples.unforgiven[kind]
         row.passed += samples.count - samples.not_passed[kind]
         add_all(counts, {key: copy(found) for key, found in samples.findings.items() if kind in checks[key.check].rows})
-    for key, found in sorted(counts.items(), key=lambda item: item[1].finding.kind):
-        if key.outcome == "untested" and found.count < row.samples:
-            continue  # another sample put the check to the test
-        outcome = "unjudged" if key.outcome == "untested" else key.outcome
-        summary = summary_of(checks[key.check], found.finding, found.count, found.example, outcome, key.blame)
-        summary.examples = found.examples.kept
-        summary.unrecorded, summary.shows_value = key.unrecorded, found.shows_value
+    for key, found in counts.items():
         if key.outcome == "untested":
-            row.passed, summary.needs_task = 0, found.in_sound_turns == found.count
+            if found.count < row.samples:
+                continue  # another sample put the check to the test
+            row.passed = 0
+        row.summaries += _summaries(key, found, checks[key.check])
+    row.summaries.sort(key=lambda summary: importance(summary, checks))
+
+
+def _summaries(key: FindingId, found: FindingCount, check: Check) -> Iterator[Summary]:
+    outcome = "unjudged" if key.outcome == "untested" else key.outcome
+    common, rare = found.parted()
+    for said in filter(None, (*common, rare)):
+        summary = summary_of(check, said.finding, said.count, said.example, outcome, key.blame)
+        summary.examples, summary.in_any_words = said.examples.kept, found.count
+        summary.unrecorded, summary.shows_value = key.unrecorded, found.shows_value
+        if said is rare:
+            summary.is_mixed = True
+            summary.shown.message += ", and the like"
+        if key.outcome == "untested":
+            summary.needs_task = found.in_sound_turns == found.count
         else:
             summary.needs_task = outcome == "cause" or (outcome == "unjudged" and found.in_sound_turns > 0)
-        row.summaries.append(summary)
-    row.summaries.sort(key=lambda summary: importance(summary, checks))
+        yield summary
 
 
 def importance(summary: Summary, checks: Checks) -> tuple[object, ...]:
@@ -69,7 +91,23 @@ def importance(summary: Summary, checks: Checks) -> tuple[object, ...]:
     shown = summary.shown
     group = {"cause": 0, "unjudged": 2}.get(shown.outcome, 1)
     ties = (shown.slot or "", shown.outcome, summary.blame or (), summary.unrecorded or "")
-    return (group, -shown.count, checks.rank[shown.check], *ties)
+    statement = (summary.is_mixed, -shown.count, shown.message)
+    return (group, -(summary.in_any_words or shown.count), checks.rank[shown.check], *ties, *statement)
+
+
+def _mark_too_few(row: RowSummary) -> None:
+    """A row with no sample at all is marked later, with the reason."""
+    needs = [(COVERAGE.TOO_FEW_SAMPLES, row.samples, row.min_samples or 0)]
+    if row.family == FREE and row.is_critical:
+        texts = set(chain.from_iterable(samples.phrasings for samples in row.sources))
+        needs.append((COVERAGE.TOO_FEW_TEXTS, len(texts), FREE_TEXTS))
+    for note, has, needed in needs:
+        if row.samples and has < needed:
+            finding = Finding("unjudged", note, expected=needed, actual=has)
+            summary = summary_of(COVERAGE, finding, 0, min(samples.example for samples in row.sources))
+            summary.needs_task = summary.is_about_row = True
+            row.summaries.append(summary)
+            row.seen = min(row.seen, Fraction(has, needed))
 
 
 def _mark_repeated_phrasings(families: dict[str, RowSummary]) -> None:
@@ -84,13 +122,12 @@ def _mark_repeated_phrasings(families: dict[str, RowSummary]) -> None:
         earlier += own
 
 
-def _leave_wording_to_edge(row: RowSummary, edges: list[RowSummary | None]) -> None:
-    """A wording is asked on an edge, so a gap that both rows show is the edge's to mend."""
-    for edge in filter(None, edges):
-        if any(summary.check is WORDING for summary in edge.summaries):
-            for summary in row.summaries:
-                if summary.check is WORDING:
-                    summary.needs_task, summary.blame = False, Blame(edge.target, COVERAGE_GAP)
+def _leave_gaps_to_edge(row: RowSummary, edges: list[RowSummary | None]) -> None:
+    """A question is asked on an edge, so a gap in the asking that both rows show is the edge's to mend."""
+    gaps = [summary for summary in row.summaries if summary.check is WORDING or summary.is_about_row]
+    for summary, edge in product(gaps, filter(None, edges)):
+        if edge.samples and any(other.check is summary.check for other in edge.summaries):
+            summary.needs_task, summary.blame = False, Blame(edge.target, COVERAGE_GAP)
 
 
 def _mark_uncovered(scenario: Scenario, rows: Rows) -> None:

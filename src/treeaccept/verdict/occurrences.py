@@ -1,0 +1,102 @@
+"""How often a finding occurred, and in which words, so that a count is never put beside another's statement."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+from typing import Self
+
+from treeaccept.checks.findings import Finding
+from treeaccept.verdict.examples import Example, Examples
+
+KEPT_STATEMENTS = 100  # of one finding
+FEW_STATEMENTS = 3
+COMMON_SHARE = 0.1
+
+# What a finding says, after its rank: texts with no number come first, as they recur, and then the short ones.
+Statement = tuple[bool, int, str]
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(slots=True)
+class Occurrences:
+    """How often something happened, and a few conversations that show it."""
+
+    examples: Examples
+    count: int = 0
+
+    @property
+    def example(self) -> Example:
+        return self.examples.kept[0]
+
+    @property
+    def finding(self) -> Finding:
+        """As the first example has it."""
+        assert self.example.finding
+        return self.example.finding
+
+    def add(self, other: Self) -> None:
+        self.count += other.count
+        self.examples += other.examples
+
+
+@dataclass(slots=True)
+class FindingCount:
+    """The samples in which one check had one outcome on one slot."""
+
+    count: int = 0
+    in_sound_turns: int = 0  # in turns where no check failed
+    shows_value: bool = False
+    # Those of the lowest rank. They are the same, and their counts whole, in whatever order the samples came.
+    statements: dict[Statement, Occurrences] = field(default_factory=dict)
+
+    def count_statement(self, finding: Finding, example_limit: int) -> Examples | None:
+        """Gives the examples of what the finding says, unless that is not kept."""
+        self.count += 1
+        statement = _statement(finding)
+        if statement not in self.statements:
+            self.statements[statement] = Occurrences(Examples(example_limit))
+        counted = self.statements[statement]
+        counted.count += 1
+        if len(self.statements) > KEPT_STATEMENTS and self.statements.pop(max(self.statements)) is counted:
+            return None
+        return counted.examples
+
+    def add(self, other: Self) -> None:
+        self.count += other.count
+        self.in_sound_turns += other.in_sound_turns
+        self.shows_value |= other.shows_value
+        both = dict(self.statements)
+        for statement, found in other.statements.items():
+            both[statement] = _joined(both[statement], found) if statement in both else found
+        self.statements = {statement: both[statement] for statement in sorted(both)[:KEPT_STATEMENTS]}
+
+    def parted(self) -> tuple[list[Occurrences], Occurrences | None]:
+        """The statements that are told one by one, and all the rare ones together."""
+        found = sorted(self.statements.values(), key=lambda one: (-one.count, one.example))
+        if len(found) <= FEW_STATEMENTS:
+            return found, None
+        common = [one for one in found if one.count > 1 and one.count >= COMMON_SHARE * self.count]
+        if len(found) - len(common) < 2:
+            return found, None
+        rare = reduce(_joined, found[len(common) :])
+        return common, Occurrences(rare.examples, self.count - sum(one.count for one in common))
+
+
+def _joined(one: Occurrences, other: Occurrences) -> Occurrences:
+    return Occurrences(one.examples + other.examples, one.count + other.count)
+
+
+def _statement(finding: Finding) -> Statement:
+    values = [str(getattr(finding, name))[:200] for name in _values_named(finding.note)]
+    return _ranked(finding.note, *values)
+
+
+@lru_cache(maxsize=256)
+def _values_named(note: str) -> list[str]:
+    return [name for name in ("expected", "actual", "detail") if f"{{{name}}}" in note]
+
+
+@lru_cache(maxsize=1024)
+def _ranked(*parts: str) -> Statement:
+    text = "\n".join(parts)
+    return _DIGIT.search(text) is not None, len(text), text
