@@ -48,7 +48,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def running(server):
-    server.url = f"http://127.0.0.1:{server.server_port}"
+    server.url = "http://{}:{}".format(*server.server_address)
     threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
     with server:
         try:
@@ -57,9 +57,9 @@ def running(server):
             server.shutdown()
 
 
-def serving(reply):
+def serving(reply, host="127.0.0.1"):
     """A server that answers with `reply(request)`, and keeps `requests` and their `heads`."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server = ThreadingHTTPServer((host, 0), Handler)
     server.socket.listen(128)
     server.reply, server.requests, server.heads = reply, [], []
     return running(server)

@@ -40,17 +40,31 @@ def write_files(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
             if path.is_dir():
                 raise refuse(str(path), None, "is a folder; remove it, or write elsewhere")
             path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("wb") as file:
+            with draft.open("wb") as stream:
+                if path.exists():
+                    draft.chmod(path.stat().st_mode)  # before the content, which may be private
                 content = contents[path]
-                file.writelines([content] if isinstance(content, bytes) else content)
+                stream.writelines([content] if isinstance(content, bytes) else content)
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
-        raise refuse(str(path), None, f"cannot be written ({error.strerror}); write elsewhere") from None
+        raise _unwritable(path, error) from None
     finally:
         for draft in drafts.values():
             if os.path.exists(draft):
                 draft.unlink()
+
+
+def append_to(path: Path, data: bytes) -> None:
+    try:
+        with path.open("ab") as stream:
+            stream.write(data)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return refuse(str(path), None, f"cannot be written ({error.strerror}); write elsewhere")
 
 
 def create_files(contents: Mapping[Path, bytes]) -> list[Path]:

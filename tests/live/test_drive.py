@@ -3,9 +3,8 @@
 import base64
 import itertools
 import json
-import signal
+import re
 import socket
-import threading
 import time
 from email.utils import formatdate
 from pathlib import Path
@@ -36,24 +35,8 @@ def starter(tmp_path, monkeypatch, cli):
     start_project(cli)
 
 
-@pytest.fixture
-def drive(cli):
-    def drive(reply, *options):
-        with serving(reply) as server:
-            done = cli("drive", "--http", server.url, *options)
-        done.requests = server.requests
-        return done
-
-    return drive
-
-
 def on_pronoun(trouble):
     return lambda request: trouble(request) if request["user"] == PRONOUN else healthy(request)
-
-
-def after(count, trouble):
-    calls = itertools.count()
-    return lambda request: healthy(request) if next(calls) < count else trouble(request)
 
 
 def answered():
@@ -134,12 +117,55 @@ def test_a_rate_limit_is_outwaited_while_other_turns_get_through(drive, cli):
     assert (done.exit_code, cli("run").exit_code) == (0, 0)
 
 
-@pytest.mark.parametrize("response", [Raw(401), Raw(404), Raw(302), Raw(429, "", {"Retry-After": 0})])
-def test_a_server_that_will_not_serve_is_no_defect(drive, response):
+@pytest.mark.parametrize(
+    ("response", "told", "most_requests"),
+    [
+        *((Raw(status, "its own words"), f"{status} (its own words)", 1) for status in (302, 401, 402, 404, 407)),
+        (Raw(429, '{"error": {"code": "insufficient_quota"}}'), "insufficient_quota", 1),
+        (Raw(429, "slow down", {"Retry-After": 0}), "429 (slow down)", 8),
+        (Raw(502, "Bad gateway"), "HTTP 502: Bad gateway", 4),
+        (Raw(400, "no such model"), "HTTP 400: no such model", 4),
+        (Raw(200, "<html>Sign in</html>"), "Sign in", 4),
+        ({"error": "overloaded"}, "overloaded", 8),
+        ({"data": {"text": "Hi"}}, "under `read:`", 8),
+    ],
+)
+def test_with_no_usable_reply_the_drive_stops_and_replaces_nothing(drive, response, told, most_requests):
     drive(healthy)
     before = RECORDING.read_bytes()
-    done = drive(lambda _: response)
-    assert (done.exit_code, str(response.status) in done.stderr, RECORDING.read_bytes()) == (2, True, before)
+    done = drive(lambda _: response, "--repeat", 50, "--concurrency", 1)
+    assert (done.exit_code, told in done.stderr, RECORDING.read_bytes()) == (2, True, before)
+    assert len(done.requests) <= most_requests
+
+
+def test_a_wrong_function_replaces_nothing(drive, cli):
+    drive(healthy)
+    before = RECORDING.read_bytes()
+    done = cli("drive", "--python", "os.path:basename")
+    assert (done.exit_code, "TypeError" in done.stderr, RECORDING.read_bytes()) == (2, True, before)
+
+
+def test_an_assistant_that_fails_only_on_its_commonest_opening_has_a_defect(drive, cli):
+    done = drive(lambda r: Raw(500) if r["user"].startswith("Show") else healthy(r), "--repeat", 2, "--concurrency", 1)
+    assert (done.exit_code, len(done.requests), cli("run").exit_code) == (0, 10, 1)
+    assert routed_causes() == [("orders", "runtime_capability_gap")]
+
+
+def test_a_proxy_from_the_environment_is_used_and_its_refusal_is_no_defect(cli, monkeypatch):
+    with serving(lambda _: Raw(407, "who is me:letmein1?")) as proxy, serving(healthy, "127.0.0.2") as server:
+        monkeypatch.setenv("http_proxy", proxy.url.replace("//", "//me:letmein1@"))
+        monkeypatch.setenv("no_proxy", "")
+        done = cli("drive", "--http", server.url)
+    assert (done.exit_code, "407 (who is me:[secret]?)" in done.stderr, server.requests) == (2, True, [])
+
+
+def test_a_netrc_entry_is_not_used(cli, monkeypatch):
+    Path("netrc").write_text("machine 127.0.0.2 login me password letmein1")
+    monkeypatch.setenv("NETRC", "netrc")
+    monkeypatch.setenv("no_proxy", "127.0.0.2")
+    with serving(healthy, "127.0.0.2") as server:
+        assert cli("drive", "--http", server.url).exit_code == 0
+    assert {head["Authorization"] for _, head in server.heads} == {f"Bearer {KEY}"}
 
 
 def test_an_unreachable_server_is_no_defect(cli):
@@ -150,56 +176,10 @@ def test_an_unreachable_server_is_no_defect(cli):
     assert not RECORDING.exists()
 
 
-def test_a_server_that_dies_halfway_leaves_what_finished_and_nothing_stale(drive, cli):
-    def die(_):
-        server.shutdown()
-        server.socket.close()
-        return Raw(None)
-
-    drive(healthy)
-    with serving(after(3, die)) as server:
-        assert cli("drive", "--http", server.url, "--concurrency", 1).exit_code == 2
-    assert (answered(), len(recorded()), cli("run").exit_code) == (3, 4, 1)
-    drive(healthy, "--failing")
-    assert cli("run").exit_code == 0
-
-
-@pytest.mark.parametrize("finished", [8, 9])
-def test_a_wording_that_was_not_played_does_not_pass_with_its_family(drive, cli, finished):
-    file = Path("paraphrase_families/orders.yaml")
-    file.write_text(file.read_text().replace(PRONOUN, f"[{PRONOUN!r}, 'any news of it?']"))
-    assert drive(after(finished, lambda _: Raw(401)), "--concurrency", 1).exit_code == 2
-    assert (answered(), cli("run").exit_code) == (finished, 1)
-    assert {defect_class for _, defect_class in routed_causes()} == {"loop_coverage_gap"}
-    drive(healthy, "--failing")
-    assert (answered(), len(recorded()), cli("run").exit_code) == (10, 10, 0)
-
-
-@pytest.mark.parametrize(
-    ("sent", "sigint"),
-    [(signal.SIGINT, signal.SIG_DFL), (signal.SIGTERM, signal.SIG_DFL), (signal.SIGTERM, signal.SIG_IGN)],
-    ids=["ctrl-c", "sigterm", "sigterm to a background job"],
-)
-def test_an_interrupt_keeps_what_finished(drive, cli, sent, sigint):
-    def interrupt(_):
-        driving.send_signal(sent)
-        over.wait(30)
-
-    drive(healthy)
-    over, before = threading.Event(), signal.signal(signal.SIGINT, sigint)
-    with serving(after(3, interrupt)) as server:
-        driving = process("drive", "--http", server.url, "--concurrency", 1)
-        signal.signal(signal.SIGINT, before)
-        output = driving.communicate(timeout=20)[0]
-        over.set()
-    assert (driving.returncode, "Recorded 3 of 8" in output, "Traceback" in output) == (130, True, False), output
-    assert (len(server.requests), len(recorded()), cli("run").exit_code) == (4, 3, 1)
-
-
 def test_a_recording_that_cannot_be_updated_stops_the_drive_early(drive):
     RECORDING.write_text("<<<<<<< HEAD\n")
     done = drive(healthy, "--concurrency", 1)
-    assert (done.exit_code, f"{RECORDING.as_posix()}:1" in done.stderr, len(done.requests)) == (2, True, 2)
+    assert (done.exit_code, f"{RECORDING.as_posix()}:1" in done.stderr, len(done.requests)) == (2, True, 0)
 
 
 def test_a_changed_wording_leaves_no_old_result(drive):
@@ -225,6 +205,40 @@ def test_credentials_in_the_url_are_hidden_too(cli):
         output = cli("drive", "--http", server.url.replace("//", "//me:opensesame@") + "?code=swordfish").output
     assert server.heads[0][1]["Authorization"] == f"Basic {basic}"
     assert not [secret for secret in ("opensesame", basic, "swordfish") if secret in output + all_written()]
+
+
+def test_a_secret_that_the_assistant_gives_away_is_judged(drive, cli):
+    tree = Path("trees/orders.yaml")
+    tree.write_text(tree.read_text().replace("    fields:", "    must_not_say: [hunter2-prod]\n    fields:"))
+    drive(on_pronoun(lambda request: healthy(request) | {"answer": "It is shipped. The password is hunter2-prod"}))
+    assert cli("run").exit_code == 1
+    assert routed_causes() == [("status", "business_utility_gap")]
+
+
+def test_a_slot_named_token_keeps_its_value(drive, cli):
+    for file in map(Path, ("trees/orders.yaml", "paraphrase_families/orders.yaml")):
+        file.write_text(re.sub(r"\bmonth(?=[]}:])", "token", file.read_text()))
+
+    def reply(request):
+        turn = healthy(request)
+        return turn | {"state": turn["state"] | {"token": "March"}}
+
+    drive(reply)
+    assert (recorded()[0]["given"], cli("run").exit_code) == ({"token": "March"}, 0)
+
+
+@pytest.mark.parametrize("name", ["keyword", "sort_key", "author", "design", "country_code"])
+def test_an_ordinary_parameter_in_the_url_changes_no_reply(cli, name):
+    with serving(healthy) as server:
+        cli("drive", "--http", f"{server.url}/?{name}=orders")
+    assert cli("run").exit_code == 0
+
+
+def test_a_rewritten_file_keeps_its_mode(drive):
+    drive(healthy)
+    RECORDING.chmod(0o600)
+    drive(healthy)
+    assert RECORDING.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_key_that_no_header_can_hold_is_refused(drive, monkeypatch):
@@ -312,6 +326,18 @@ def test_openai_gets_the_conversation_so_far(cli, path):
     assert [turn["answer"] for turn in recorded()] == ["reply 1", "reply 3"] * 4
 
 
+def test_the_system_prompt_is_sent_with_each_turn_and_recorded_with_the_first(cli):
+    Path("prompt.txt").write_text("Будь краток.", encoding="utf-8")
+    with serving(lambda _: completion("Hi")) as server:
+        cli("drive", "--openai", server.url, "--model", "small", "--system", "prompt.txt")
+        missing = cli("drive", "--openai", server.url, "--model", "small", "--system", "none.txt")
+    assert [request["messages"][0] for request in server.requests] == [
+        {"role": "system", "content": "Будь краток."}
+    ] * 8
+    assert [turn.get("system") for turn in recorded()] == ["Будь краток.", None] * 4
+    assert (missing.exit_code, missing.stderr.startswith("none.txt: ")) == (2, True)
+
+
 CALL = {"name": "find", "arguments": '{"month": "March"}'}
 FOUND = [{"name": "find", "arguments": {"month": "March"}}]
 
@@ -324,7 +350,7 @@ FOUND = [{"name": "find", "arguments": {"month": "March"}}]
         (completion("Half", "length"), "error", "the model stopped: length"),
         (completion(None, tool_calls=[{"id": "1", "type": "function", "function": CALL}]), "tool_calls", FOUND),
         (completion(None, "function_call", function_call=CALL), "tool_calls", FOUND),
-        ({"choices": []}, "error", "the reply has no `choices[0].message`"),
+        (completion("Hi"), "finish_reason", "stop"),
     ],
 )
 def test_openai_responses(cli, response, key, value):

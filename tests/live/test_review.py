@@ -50,7 +50,7 @@ def test_the_cap_holds_and_the_next_run_goes_on(review):
 def test_an_unusable_reply_leaves_the_turn_unreviewed(review, response):
     done = review(response)
     assert (f"{DISTINCT} stay unreviewed" in done.output, "plainwords" in done.output) == (True, False)
-    assert not REVIEWS.exists()
+    assert (done.exit_code, REVIEWS.exists()) == (2, False)
 
 
 def test_run_reads_the_opinion_offline_and_says_whose_it_is(review, workspace, monkeypatch):

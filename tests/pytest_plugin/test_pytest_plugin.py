@@ -89,7 +89,70 @@ def test_a_planned_test_fails_with_the_diagnosis_and_is_rerun_by_its_id(starter,
     assert routed_causes() == [("orders->status", "edge_carryover_gap")]
     monkeypatch.delenv("FORGETFUL")
     session("1 passed", output.partition("FAILED ")[2].split()[0], cwd="tests")
+    assert (len(recorded()), verdict()) == (8, "not_accepted")  # the fix may have broken the others
+    session("5 passed")
     assert (len(recorded()), verdict()) == (8, "accepted")
+
+
+def test_a_few_planned_tests_that_show_nothing_new_leave_the_play_whole_but_do_not_pass_the_gate(starter):
+    write("tests/conftest.py", ASSISTANT)
+    session("5 passed", "--treeaccept-gate")
+    before = RECORDING.read_bytes()
+    output = session("1 passed, 4 deselected", "-k", "pronoun", "--treeaccept-gate", exits=1)
+    assert ("left out 3 planned conversations" in output, RECORDING.read_bytes()) == (True, before)
+
+
+def test_a_synchronous_assistant_may_run_its_own_event_loop(starter):
+    own_loop = """
+import asyncio
+
+async def slow(request):
+    return reply(request)
+
+@pytest.fixture
+def assistant():
+    return lambda request: asyncio.run(slow(request))
+"""
+    write("tests/conftest.py", ASSISTANT + own_loop)
+    session("5 passed", "--treeaccept-gate")
+
+
+@pytest.mark.parametrize(
+    ("fixture", "outcome", "why"),
+    [
+        ("pytest.skip('no key')", "1 passed, 4 skipped", "skipped: no key"),
+        ("return object()", "1 passed, 4 skipped", "`assistant` is no function"),
+        ("return lambda: None", "4 failed, 1 passed", "no usable reply"),
+    ],
+)
+def test_the_gate_does_not_pass_on_earlier_results(starter, fixture, outcome, why):
+    write("tests/conftest.py", ASSISTANT)
+    session("5 passed")
+    before = RECORDING.read_bytes()
+    write("tests/conftest.py", ASSISTANT.replace("return reply", fixture))
+    assert why in session(outcome, "--treeaccept-gate", exits=1)
+    assert RECORDING.read_bytes() == before
+
+
+def test_the_gate_fails_with_no_turn_and_with_no_tree():
+    assert "no test recorded a turn" in session("1 passed", "--treeaccept-gate", exits=1)
+    write("tests/test_own.py", "def test_own(record_turn): record_turn(user='Hi', answer='The password is hunter2')")
+    assert "no tree" in session("2 passed", "--treeaccept-gate", exits=1)
+    assert recorded(OWN)[0]["answer"] == "The password is hunter2"
+
+
+@pytest.mark.parametrize(
+    ("stop", "options", "outcome", "exits"),
+    [("assert False", ["-x"], "1 failed, 1 passed", 1), ("raise KeyboardInterrupt", [], "1 passed", 2)],
+    ids=["-x", "ctrl-c"],
+)
+def test_the_turns_of_tests_that_never_ran_stay(starter, stop, options, outcome, exits):
+    write("tests/test_dialogues.py", DIALOGUES)
+    session("4 passed")
+    before = OWN.read_bytes()
+    write("tests/test_dialogues.py", DIALOGUES.replace("class TestToken", f"def test_stop(): {stop}\nclass TestToken"))
+    session(outcome, *options, exits=exits)
+    assert OWN.read_bytes() == before
 
 
 def test_each_parameter_of_the_fixture_plays_the_plan(starter):
@@ -104,6 +167,8 @@ def assistant(request):
     write("tests/test_bot.py", ASSISTANT + fixture)
     assert "ZeroDivisionError" in session("4 failed, 5 passed", exits=1)
     assert (len(recorded()), verdict()) == (12, "not_accepted")
+    session("4 passed, 5 deselected", "-k", "sound")
+    assert verdict() == "not_accepted"
 
 
 def test_skipped_conversations_leave_the_results_alone(starter):

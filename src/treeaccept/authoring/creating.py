@@ -5,7 +5,6 @@ import runpy
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from treeaccept import authoring
 from treeaccept.authoring.normalise import Draft, journey_json, profile_json
@@ -13,6 +12,7 @@ from treeaccept.errors import refuse, unreadable
 from treeaccept.files import create_files, file_name, json_line, write_files
 from treeaccept.journeys.files import load_written
 from treeaccept.journeys.journey import Profile
+from treeaccept.logs.played import SAMPLE, PlayedName
 from treeaccept.logs.records import parse_json
 from treeaccept.paths import AnyPath, visible_files
 from treeaccept.project import Project, load_project
@@ -30,19 +30,22 @@ def starter_files(name: str, into: Path) -> dict[Path, bytes]:
 
 
 def init_project(folder: Path) -> list[Path]:
-    """The sample results are played as `drive` would play them, so that the first real `drive` replaces them."""
-    from treeaccept.live.drive import Drive
-    from treeaccept.live.function import calling
+    """The sample results are named as such: the first `drive` replaces them, and they never count beside others."""
     from treeaccept.live.planner import plan_scenarios
+    from treeaccept.live.play import Play
+    from treeaccept.live.recording import as_lines, recording_file
     from treeaccept.logs.mapping import Paths
 
-    planned = plan_scenarios(load_project(STARTERS / "tree").scenarios.values()).conversations
+    [scenario] = load_project(STARTERS / "tree").scenarios.values()
     assistant = runpy.run_path(str(STARTERS / "tree" / "sample_assistant.py"))["reply"]
-    with TemporaryDirectory() as scratch:
-        drive = Drive(Path(scratch), planned, planned, Paths({}))
-        drive.run(calling(assistant, timeout=60))
-        results = {folder / "reports" / "turns" / file.name: file.read_bytes() for file in drive.files}
-    return create_files(starter_files("tree", folder) | results)
+    samples = {}
+    for planned in plan_scenarios([scenario]).conversations:
+        play = Play(planned, Paths({}))
+        while not play.is_over:
+            play.take_reply(assistant(play.request()))
+        samples[str(PlayedName(planned.id, mark=SAMPLE))] = play.turns
+    results = recording_file(folder / "reports" / "turns", scenario.id)
+    return create_files(starter_files("tree", folder) | {results: as_lines(samples)})
 
 
 def init_journeys(folder: Path) -> list[Path]:

@@ -6,6 +6,7 @@ import click
 
 from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
+from treeaccept.errors import refuse
 from treeaccept.project import load_project
 from treeaccept.text.printable import counted
 from treeaccept.verdict.masked import shown_text
@@ -48,6 +49,11 @@ def review(
         f"Reviewed {counted(len(reviewing.fresh), 'answer')}: {useless:,} not useful; {len(reviewing.cached):,} cached"
     )
     if reviewing.unusable:
-        click.echo(f"{len(reviewing.unusable):,} stay unreviewed: {shown_text(reviewing.unusable[0], limit=200)}")
+        click.echo(
+            f"{len(reviewing.unusable):,} stay unreviewed: {shown_text(reviewing.unusable[0], limit=400)}",
+            err=True,
+        )
     if (beyond := len(reviewing.pending) - max_calls) > 0:
         click.echo(f"{beyond:,} more are beyond --max-calls; run this again to go on.")
+    if reviewing.unusable and not reviewing.fresh:
+        raise refuse(model, None, "gave no usable reply; check --model and --openai")

@@ -1,87 +1,104 @@
-"""Planned conversations, played side by side and saved as they finish."""
+"""Planned conversations, played side by side and saved turn by turn."""
 
-import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from treeaccept.live.calling import Ask, run_until_stopped, side_by_side
+from treeaccept.errors import InputError, refuse
+from treeaccept.files import write_files
+from treeaccept.live.calling import Ask, CallFailed, side_by_side
 from treeaccept.live.plan import PlannedConversation
-from treeaccept.live.play import Result, play, questions
-from treeaccept.live.recording import repeat_name, save_played
+from treeaccept.live.play import Play, Result, is_usable
+from treeaccept.live.recording import Recording
 from treeaccept.logs.mapping import Paths
+from treeaccept.logs.played import PlayedName
+from treeaccept.text.printable import clip
 
-SAVE_EVERY = 10  # seconds; bounds what a killed process loses
+# Until one reply is usable, the target itself is in doubt, and little is asked of it.
+TRIES_OF_AN_OPENING = 2
+TRIES_IN_ALL = 10
+
+Work = tuple[PlannedConversation, int]  # with the number of the repeat
 
 
 @dataclass
 class Drive:
-    folder: Path
-    planned: Sequence[PlannedConversation]  # the whole plan
-    chosen: Sequence[PlannedConversation]  # what is played now
+    recordings: Mapping[str, Recording]  # by scenario
+    repeats: Mapping[str, int]  # by scenario
     paths: Paths
+    concurrency: int
     results: list[Result] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)
+    turns_due: int = 0
+    _replayed: set[str] = field(default_factory=set)
+    _unsaved: list[tuple[PlayedName, Result]] = field(default_factory=list)
+    _has_usable_reply: bool = False
+    _is_settled: bool = False
 
-    def run(
-        self,
-        target: AbstractAsyncContextManager[Ask],
-        concurrency: int = 1,
-        repeat: int = 1,
-        progress: Callable[[int], None] | None = None,
+    def turns_of(self, conversations: Iterable[PlannedConversation]) -> int:
+        return sum(len(planned.turns) * self.repeats[planned.scenario] for planned in conversations)
+
+    async def play(
+        self, conversations: Sequence[PlannedConversation], ask: Ask, progress: Callable[[int], None] | None
     ) -> None:
-        """What finished is saved however this ends. If nothing did, the earlier results stay as they were."""
-        try:
-            run_until_stopped(self._play_all(target, concurrency, repeat, progress))
-        finally:
-            self._save()
+        """Raises `InputError`, and writes nothing, if no turn gets a usable reply."""
+        self.turns_due += self.turns_of(conversations)
+        failed_openings = Counter[str]()
+        put_off: list[Work] = []
 
-    async def _play_all(
-        self,
-        target: AbstractAsyncContextManager[Ask],
-        concurrency: int,
-        repeat: int,
-        progress: Callable[[int], None] | None,
+        async def play_one(work: Work) -> None:
+            planned, repeat = work
+            opening = planned.turns[0].user
+            was_tried = failed_openings[opening] >= TRIES_OF_AN_OPENING or failed_openings.total() >= TRIES_IN_ALL
+            if was_tried and not self._has_usable_reply:
+                put_off.append(work)
+                return
+            await self._play_through(planned, repeat, ask, progress)
+            if not self._has_usable_reply:
+                failed_openings[opening] += 1
+
+        numbers = range(1, max(self.repeats.values()) + 1)
+        work = ((c, number) for number in numbers for c in conversations if number <= self.repeats[c.scenario])
+        await side_by_side(work, play_one, self.concurrency)
+        if self.results and not self._has_usable_reply:
+            raise self._no_usable_reply()
+        await side_by_side(put_off, play_one, self.concurrency)
+        self._replayed.update(planned.id for planned in conversations)
+
+    def settle(self) -> None:
+        """Lets the new results replace the earlier ones. A play that is cut short never gets here."""
+        write_files({found.file: found.settled(self._replayed) for found in self.recordings.values() if found.fresh})
+        self._is_settled = True
+
+    def unfinished(self) -> list[str]:
+        """The scenarios whose play was begun, and is not whole."""
+        whole = self._replayed if self._is_settled else set()
+        return [name for name, found in self.recordings.items() if found.fresh and not whole.issuperset(found.planned)]
+
+    async def _play_through(
+        self, planned: PlannedConversation, repeat: int, ask: Ask, progress: Callable[[int], None] | None
     ) -> None:
-        save_at = 0.0  # at once, so that a file which cannot be written is told before the work is spent
+        play = Play(planned, self.paths)
+        while not play.is_over:
+            try:
+                play.take_reply(await ask(play.request()))
+            except CallFailed as failure:
+                play.take_failure(failure)
+            self._record(PlayedName(planned.id, repeat), play.turns[-1])
+            if progress:
+                progress(1)
 
-        async def play_one(work: tuple[PlannedConversation, int]) -> None:
-            nonlocal save_at
-            planned, number = work
-            async for result in play(planned, repeat_name(planned.id, number), ask, self.paths):
-                self.results.append(result)
-                if progress:
-                    progress(1)
-            if time.monotonic() > save_at:
-                self._save()
-                save_at = time.monotonic() + SAVE_EVERY
+    def _record(self, name: PlayedName, turn: Result) -> None:
+        self.results.append(turn | {"conversation": str(name)})
+        self._unsaved.append((name, turn))
+        self._has_usable_reply = self._has_usable_reply or is_usable(turn)
+        if self._has_usable_reply:
+            for unsaved_name, unsaved in self._unsaved:
+                self.recordings[unsaved["scenario"]].append(unsaved_name, unsaved)
+            self._unsaved.clear()
 
-        async with target as ask:
-            work = ((planned, number) for number in range(1, repeat + 1) for planned in self.chosen)
-            await side_by_side(work, play_one, concurrency)
-
-    def _save(self) -> None:
-        if self.results:
-            self.files = save_played(self.folder, self.planned, self.chosen, self.results + self._unanswered())
-
-    def unplayed(self) -> list[PlannedConversation]:
-        """The conversations that have come neither to their end nor to an error."""
-        played = Counter(result["conversation"] for result in self.results)
-        failed = {result["conversation"] for result in self.results if result.get("error")}
-        return [c for c in self.chosen if played[c.id] < len(c.turns) and c.id not in failed]
-
-    def _unanswered(self) -> list[Result]:
-        """A wording that was not played would pass with the others of its row, so it is saved as a bare question."""
-        texts = defaultdict(set)
-        for planned in self.planned:
-            for turn in planned.turns:
-                texts[planned.scenario, turn.node, turn.family].add(turn.user)
-        played = Counter(result["conversation"] for result in self.results)
-        return [
-            question
-            for c in self.unplayed()
-            if any(len(texts[c.scenario, turn.node, turn.family]) > 1 for turn in c.turns[played[c.id] :])
-            for question in questions(c, c.id)[played[c.id] :]
-        ]
+    def _no_usable_reply(self) -> InputError:
+        if error := next((result["error"] for result in self.results if result.get("error")), None):
+            fault = f"{clip(' '.join(error.split()), 400)}; check that it is the right one, and that it is up"
+        else:
+            fault = "none has an `answer`; say where it is under `read:` in treeaccept.yaml"
+        return refuse("the assistant", None, f"gave no usable reply: {fault}")

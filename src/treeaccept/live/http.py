@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
@@ -16,12 +17,18 @@ from yarl import URL
 from treeaccept.errors import InputError, refuse
 from treeaccept.live.calling import Ask, CallFailed
 from treeaccept.logs.records import parse_json
+from treeaccept.text.printable import clip
 
 ATTEMPTS = 8
 LONGEST_WAIT = 300  # seconds
 MAX_REPLY = 50_000_000  # bytes
-_NOT_SET_UP = (401, 403, 404, 405, 407)
-_SECRET_PARAMETER = re.compile("key|token|secret|pass|auth|sig|code", re.IGNORECASE)
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_NO_PROXY_ACCESS = "check the proxy, and the credentials in its URL"
+_SECRET_PARAMETER = re.compile(  # the whole name: `keyword`, `author` and `country_code` hold no secret
+    r"(?:.*(?:api|app|access|auth|client|secret|private|subscription|functions)[_-]?)?(?:key|code)"
+    r"|.*(?:token|secret|password|passwd|signature|credential)|auth|authorization|pass|pwd|sig",
+    re.IGNORECASE,
+)
 
 
 @asynccontextmanager
@@ -42,22 +49,31 @@ async def posting(url: str, key_variable: str, timeout: float) -> AsyncIterator[
         headers={"Authorization": f"Bearer {key}"} if key and not address.user else {},
         timeout=aiohttp.ClientTimeout(total=timeout, connect=min(10, timeout * 0.9)),
         cookie_jar=aiohttp.DummyCookieJar(),  # conversations share nothing
-        trust_env=address.host not in ("localhost", "127.0.0.1", "::1"),
     ) as session:
-        yield _Poster(session, address, key_variable, _echoes(key, address)).post
+        proxy = _proxy_for(address)
+        yield _Poster(session, address, proxy, key_variable, _echoes(key, address, proxy)).post
 
 
-def _echoes(key: str, url: URL) -> list[re.Pattern[bytes]]:
+def _proxy_for(url: URL) -> URL | None:
+    """From the environment. aiohttp's `trust_env` would also send what `.netrc` holds."""
+    proxy = getproxies().get(url.scheme)
+    if not proxy or url.host in _LOOPBACK or proxy_bypass(f"{url.host}:{url.port}"):
+        return None
+    return URL(proxy if "://" in proxy else f"http://{proxy}")
+
+
+def _echoes(key: str, url: URL, proxy: URL | None) -> list[re.Pattern[bytes]]:
     """The secrets that we send, as a server may quote them: plain, or escaped for JSON or a URL."""
 
     def spellings(character: str) -> str:
         code = ord(character)
         return rf"(?:\\{{0,3}}{re.escape(character)}|(?i:\\{{1,2}}u{code:04x}|%{code:02x}))"
 
-    secrets = [key, *(value for name, value in url.query.items() if _SECRET_PARAMETER.search(name))]
-    if url.user:
-        basic = base64.b64encode(f"{url.user}:{url.password or ''}".encode()).decode()
-        secrets += [basic, url.password or url.user]
+    secrets = [key, *(value for name, value in url.query.items() if _SECRET_PARAMETER.fullmatch(name))]
+    for address in (url, proxy):
+        if address and address.user:
+            basic = base64.b64encode(f"{address.user}:{address.password or ''}".encode()).decode()
+            secrets += [basic, address.password or address.user]
     return [
         re.compile("".join(c if c.isalnum() else spellings(c) for c in secret).encode())
         for secret in secrets
@@ -67,9 +83,15 @@ def _echoes(key: str, url: URL) -> list[re.Pattern[bytes]]:
 
 class _Poster:
     def __init__(
-        self, session: aiohttp.ClientSession, url: URL, key_variable: str, echoes: list[re.Pattern[bytes]]
+        self,
+        session: aiohttp.ClientSession,
+        url: URL,
+        proxy: URL | None,
+        key_variable: str,
+        echoes: list[re.Pattern[bytes]],
     ) -> None:
-        self.session, self.url, self.key_variable, self.echoes = session, url, key_variable, echoes
+        self.session, self.url, self.proxy = session, url, proxy
+        self.key_variable, self.echoes = key_variable, echoes
         self.name = str(url.with_user(None).with_query(None))
         self.resume_at = 0.0  # one server, so one refusal holds back every conversation
         self.served = 0
@@ -80,6 +102,8 @@ class _Poster:
             while (pause := self.resume_at - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
             response, data = await self._send(body)
+            if mend := self._mend_for(response.status, data):
+                raise self._refusal(f"answers {response.status}", data, mend)
             wait = _retry_after(response)
             was_refused = response.status == 429 or (response.status == 503 and wait is not None)
             if not was_refused:  # only a request that was turned away unread is sent again
@@ -88,14 +112,14 @@ class _Poster:
             attempt, served = attempt + 1 if served == self.served else 1, self.served
             wait = min(0.25 * 2**attempt, 30) if wait is None else wait
             if attempt == ATTEMPTS or wait > LONGEST_WAIT:
-                raise refuse(self.name, None, f"keeps answering {response.status}; try later, or lower --concurrency")
+                raise self._refusal(f"keeps answering {response.status}", data, "try later, or lower --concurrency")
             self.resume_at = max(self.resume_at, time.monotonic() + wait)
         self.served += 1
-        return self._reply(response.status, data)
+        return _reply(response.status, data)
 
     async def _send(self, body: dict[str, Any]) -> tuple[aiohttp.ClientResponse, bytes]:
         try:
-            async with self.session.post(self.url, json=body, allow_redirects=False) as response:
+            async with self.session.post(self.url, json=body, proxy=self.proxy, allow_redirects=False) as response:
                 data = bytearray()
                 async for chunk in response.content.iter_any():
                     data += chunk
@@ -104,6 +128,8 @@ class _Poster:
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             cause = os.strerror(error.errno) if error.errno and error.errno > 1 else type(error).__name__
             raise refuse(self.name, None, f"cannot be reached ({cause}); start the server, or check the URL") from None
+        except aiohttp.ClientHttpProxyError as error:
+            raise self._refusal(f"its proxy answers {error.status}", error.message.encode(), _NO_PROXY_ACCESS) from None
         except TimeoutError:
             raise CallFailed(f"timed out after {self.session.timeout.total:g} s") from None
         except aiohttp.ClientError as error:
@@ -113,17 +139,32 @@ class _Poster:
             reply = echo.sub(b"[secret]", reply)
         return response, reply
 
-    def _reply(self, status: int, data: bytes) -> Any:
-        said = data[:2000].decode(errors="replace").strip()
-        if status in _NOT_SET_UP or 300 <= status < 400:
-            mend = f"set {self.key_variable} to a valid key" if status in (401, 403) else "check the URL"
-            raise refuse(self.name, None, f"answers {status}; {mend}")
-        if status >= 400:
-            raise CallFailed(f"HTTP {status}: {said}".removesuffix(": "))
-        try:
-            return parse_json(data, "", 1)
-        except InputError:
-            raise CallFailed(f"the reply is not JSON: {said}") from None
+    def _mend_for(self, status: int, data: bytes) -> str | None:
+        """For a response that is no defect of the assistant, and that no wait would change."""
+        if status in (401, 403):
+            return f"set {self.key_variable} to a valid key"
+        if status == 402 or (status == 429 and b"insufficient_quota" in data):
+            return "see to the account's credit"
+        if status == 407:
+            return _NO_PROXY_ACCESS
+        return "check the URL" if status in (404, 405) or 300 <= status < 400 else None
+
+    def _refusal(self, what: str, data: bytes, mend: str) -> InputError:
+        said = clip(" ".join(_said(data).split()), 400)
+        return refuse(self.name, None, f"{what} ({said}); {mend}" if said else f"{what}; {mend}")
+
+
+def _said(data: bytes) -> str:
+    return data[:2000].decode(errors="replace").strip()
+
+
+def _reply(status: int, data: bytes) -> Any:
+    if status >= 400:
+        raise CallFailed(f"HTTP {status}: {_said(data)}".removesuffix(": "))
+    try:
+        return parse_json(data, "", 1)
+    except InputError:
+        raise CallFailed(f"the reply is not JSON: {_said(data)}") from None
 
 
 def _retry_after(response: aiohttp.ClientResponse) -> float | None:

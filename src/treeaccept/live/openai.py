@@ -25,28 +25,32 @@ async def completing(url: str, model: str, timeout: float) -> AsyncIterator[Comp
             choices = first_of(response, "choices")
             message = first_of(choices[0], "message") if isinstance(choices, list) and choices else None
             if not isinstance(message, dict):
-                raise CallFailed("the reply has no `choices[0].message`")
+                said = first_of(response, "error")  # some gateways send their errors with the status 200
+                raise CallFailed("the reply has no `choices[0].message`" + (f": {said}" if said else ""))
             stop = choices[0].get("finish_reason")
             error = message.get("refusal") or (
                 f"the model stopped: {stop}" if stop in ("length", "content_filter") else None
             )
             calls = message.get("tool_calls") or message.get("function_call") or None
-            answer = None if calls else text_of(message.get("content"))  # text that comes with a call is no answer
-            return {**response, "answer": answer, "tool_calls": calls, "error": error}
+            text = message.get("refusal") or text_of(message.get("content"))
+            answer = None if calls else text  # text that comes with a call is no answer
+            return {**response, "answer": answer, "tool_calls": calls, "error": error, "finish_reason": stop}
 
         yield complete
 
 
 @asynccontextmanager
-async def chatting(url: str, model: str, timeout: float) -> AsyncIterator[Ask]:
+async def chatting(url: str, model: str, system: str | None, timeout: float) -> AsyncIterator[Ask]:
     async with completing(url, model, timeout) as complete:
 
         async def ask(request: Request) -> Any:
-            messages = [
+            messages = [{"role": "system", "content": system}] if system else []
+            messages += [
                 {"role": role, "content": turn.get(key) or ""}
                 for turn in request["history"]
                 for role, key in (("user", "user"), ("assistant", "answer"))
             ]
-            return await complete([*messages, {"role": "user", "content": request["user"]}])
+            reply = await complete([*messages, {"role": "user", "content": request["user"]}])
+            return reply | {"system": None if request["history"] else system}  # later turns keep it
 
         yield ask

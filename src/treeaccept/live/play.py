@@ -1,13 +1,12 @@
 """One planned conversation, played turn by turn."""
 
 import secrets
-from collections.abc import AsyncIterator
 from typing import Any
 
 import msgspec
 
 from treeaccept.errors import InputError
-from treeaccept.live.calling import Ask, CallFailed
+from treeaccept.live.calling import CallFailed, Request
 from treeaccept.live.plan import PlannedConversation
 from treeaccept.logs.calls import calls_in
 from treeaccept.logs.grouping import from_python, to_turn
@@ -17,30 +16,48 @@ from treeaccept.logs.records import Record
 from treeaccept.logs.transcript import split_turns
 
 Result = dict[str, Any]
+_SIGNS_OF_WORK = ("answer", "tool_calls", "intent", "capability", "state", "fields", "rows", "evidence")
 
 
-def questions(planned: PlannedConversation, name: str) -> list[Result]:
-    """The part of each turn result that is known before the assistant replies."""
-    tags = {"conversation": name, "scenario": planned.scenario}
-    return [
-        tags | {"node": turn.node, "family": turn.family, "turn": position, "user": turn.user, "given": turn.given}
-        for position, turn in enumerate(planned.turns, 1)
-    ]
+class Play:
+    """Gives the requests and takes the replies. It makes no call itself, so it needs no event loop."""
 
+    def __init__(self, planned: PlannedConversation, paths: Paths) -> None:
+        self.planned, self.paths = planned, paths
+        self.turns: list[Result] = []
+        self._session = f"{planned.id}-{secrets.token_hex(4)}"  # new each time, so that no earlier run's memory answers
+        self._call_failed = False
 
-async def play(planned: PlannedConversation, name: str, ask: Ask, paths: Paths) -> AsyncIterator[Result]:
-    """Yields each turn result. A call that fails is recorded, and ends the conversation."""
-    session = f"{name}-{secrets.token_hex(4)}"  # new each time, so that no earlier run's memory answers
-    history: list[Result] = []
-    for ours in questions(planned, name):
-        asked = {key: ours[key] for key in ("turn", "user", "given")}
+    @property
+    def is_over(self) -> bool:
+        return self._call_failed or len(self.turns) == len(self.planned.turns)
+
+    def request(self) -> Request:
+        question = self._question()
+        asked = {key: question[key] for key in ("turn", "user", "given")}
+        return {"conversation": self._session, **asked, "history": list(self.turns)}
+
+    def take_reply(self, reply: Any) -> None:
         try:
-            reply = await ask({"conversation": session, **asked, "history": history})
-            history = [*history, _result(reply, ours, paths)]
+            self.turns.append(_result(reply, self._question(), self.paths))
         except CallFailed as failure:
-            yield ours | {"error": str(failure)}
-            return
-        yield history[-1]
+            self.take_failure(failure)
+
+    def take_failure(self, failure: CallFailed) -> None:
+        self.turns.append(self._question() | {"error": str(failure)})
+        self._call_failed = True
+
+    def _question(self) -> Result:
+        """The part of the next turn result that is known before the assistant replies."""
+        turn = self.planned.turns[len(self.turns)]
+        tags = {"scenario": self.planned.scenario, "node": turn.node, "family": turn.family}
+        asked = {"user": turn.user, "given": turn.given}
+        return {"conversation": self.planned.id, "turn": len(self.turns) + 1, **tags, **asked}
+
+
+def is_usable(result: Result) -> bool:
+    """Whether it shows an assistant at work, and not only an error or a reply of an unknown shape."""
+    return any(result.get(key) for key in _SIGNS_OF_WORK)
 
 
 def _result(reply: Any, ours: Result, paths: Paths) -> Result:

@@ -1,53 +1,89 @@
-"""Files of turn results that we write, where a rerun replaces what it covers and keeps the rest."""
+"""Files of turn results that we write. They hold real values: masking is for reports."""
 
-import re
+import secrets
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from io import BytesIO
 from pathlib import Path
 
-from treeaccept.files import file_name, json_line, write_files
+from treeaccept.errors import unreadable
+from treeaccept.files import append_to, file_name, json_line, write_files
 from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Result
 from treeaccept.logs.grouping import to_turn
+from treeaccept.logs.played import UNFINISHED, PlayedName, is_sample, played_name
 from treeaccept.logs.records import line_records
-from treeaccept.privacy import mask_credentials
 from treeaccept.settings import DRIVE_SUFFIX
 
-_PLAYED = re.compile(r"(.*-[0-9a-f]{10})(?:\.\d+)?")  # a planned conversation's id, and the number of a repeat
+Conversations = dict[str, list[Result]]  # by name
 
 
-def repeat_name(planned_id: str, number: int) -> str:
-    return planned_id if number == 1 else f"{planned_id}.{number}"
+def read_conversations(file: Path) -> Conversations:
+    try:
+        lines = BytesIO(file.read_bytes()).readlines() if file.exists() else []
+    except OSError as error:
+        raise unreadable(file.as_posix(), error) from None
+    if lines and not lines[-1].endswith(b"\n") and f".{UNFINISHED}-".encode() in lines[-1]:
+        lines.pop()  # the process was killed while it wrote this line
+    conversations: Conversations = defaultdict(list)
+    for record in line_records(BytesIO(b"".join(lines)), file.as_posix()):
+        conversations[str(to_turn(record.value, record.path, record.line).conversation)].append(record.value)
+    return conversations
 
 
-def rewritten(file: Path, is_stale: Callable[[str], bool], fresh: Iterable[Result]) -> bytes:
-    """The file's new content, sorted so that reruns give small diffs."""
-    records = [mask_credentials(result) for result in fresh]
-    if file.exists():
-        with file.open("rb") as lines:
-            for record in line_records(lines, file.as_posix()):
-                if not is_stale(str(to_turn(record.value, record.path, record.line).conversation)):
-                    records.append(record.value)
-    return "".join(map(json_line, sorted(records, key=lambda record: str(record["conversation"])))).encode()
+def as_lines(conversations: Mapping[str, list[Result]]) -> bytes:
+    """Sorted, so that a replay gives a small diff."""
+    return b"".join(_line(name, turn) for name in sorted(conversations) for turn in conversations[name])
 
 
-def save_played(
-    folder: Path,
-    planned: Collection[PlannedConversation],
-    rerun: Iterable[PlannedConversation],
-    fresh: Iterable[Result],
-) -> list[Path]:
-    """Old results go if they were to be rerun, finished or not, or if the plan no longer has their conversation."""
-    by_scenario: Mapping[str, list[Result]] = defaultdict(list)
-    for result in fresh:
-        by_scenario[result["scenario"]].append(result)
-    scenarios = {conversation.id: conversation.scenario for conversation in rerun}
-    kept = {conversation.id for conversation in planned} - scenarios.keys()
+def _line(conversation: str, turn: Result) -> bytes:
+    return json_line(turn | {"conversation": conversation}).encode()
 
-    def is_stale(name: str) -> bool:
-        played = _PLAYED.fullmatch(name)
-        return played is not None and played[1] not in kept
 
-    files = {name: folder / (file_name(name) + DRIVE_SUFFIX) for name in scenarios.values()}
-    write_files({file: rewritten(file, is_stale, by_scenario[name]) for name, file in files.items()})
-    return list(files.values())
+class Recording:
+    """One scenario's file: the results of earlier plays, and those of the play under way."""
+
+    def __init__(self, folder: Path, scenario: str, planned: Collection[str]) -> None:
+        self.file = recording_file(folder, scenario)
+        self.planned = planned
+        self.earlier = {name: turns for name, turns in read_conversations(self.file).items() if not is_sample(name)}
+        self.fresh: dict[PlayedName, list[Result]] = defaultdict(list)
+        self._mark = f"{UNFINISHED}-{secrets.token_hex(4)}"
+
+    @property
+    def earlier_repeats(self) -> int:
+        return max((played.repeat for played in map(played_name, self.earlier) if played), default=1)
+
+    def append(self, name: PlayedName, turn: Result) -> None:
+        """Saves a turn at once, beside the earlier results, so that a killed process loses neither."""
+        if not self.fresh:
+            write_files({self.file: as_lines(self.earlier)})
+        self.fresh[name].append(turn)
+        append_to(self.file, _line(str(name._replace(mark=self._mark)), turn))
+
+    def settled(self, replayed: Collection[str]) -> bytes:
+        """The file without the earlier results of what was replayed, or is no longer planned.
+
+        Unless every planned conversation was replayed, the new results stay marked as unfinished.
+        """
+        waiting = {planned for planned in self.planned if planned not in replayed}
+        kept = {name: turns for name, turns in self.earlier.items() if _stays(name, waiting)}
+        mark = self._mark if waiting else ""
+        return as_lines(kept | {str(name._replace(mark=mark)): turns for name, turns in self.fresh.items()})
+
+
+def recording_file(folder: Path, scenario: str) -> Path:
+    return folder / (file_name(scenario) + DRIVE_SUFFIX)
+
+
+def recordings_of(folder: Path, plan: Iterable[PlannedConversation]) -> dict[str, Recording]:
+    """By scenario."""
+    planned = defaultdict(list)
+    for conversation in plan:
+        planned[conversation.scenario].append(conversation.id)
+    return {scenario: Recording(folder, scenario, ids) for scenario, ids in planned.items()}
+
+
+def _stays(name: str, waiting: Collection[str]) -> bool:
+    played = played_name(name)
+    return played is None or played.planned in waiting

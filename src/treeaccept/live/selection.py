@@ -1,14 +1,16 @@
 """Choosing what to play."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from treeaccept.errors import refuse, suggest
-from treeaccept.live.plan import Plan
+from treeaccept.live.plan import Plan, PlannedConversation
 from treeaccept.live.planner import plan_scenarios
 from treeaccept.project import Project
 from treeaccept.reports import MATRIX_JSON
 from treeaccept.verdict.matrix import Matrix
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.verdict.stored import decode_stored, read_stored, stored_routing
 
 
@@ -47,6 +49,20 @@ def narrowed(project: Project, plan: Plan, failing: bool, task_ids: Collection[s
         )
     ]
     return Plan(conversations=conversations, unplanned=plan.unplanned)
+
+
+def rest_to_play(
+    project: Project, whole: Plan, chosen: Plan, results: Iterable[Mapping[str, Any]]
+) -> list[PlannedConversation]:
+    """What must be played after the chosen conversations, since a fix may have broken it.
+
+    A scenario that still fails is spared, and while there is one, so are those that had nothing chosen.
+    """
+    tasks = project.judge_turns(results).tasks if chosen.conversations else []
+    failing = {task.scenario for task in tasks if task.priority != "P2" and task.defect_class != COVERAGE_GAP}
+    scenarios = {planned.scenario for planned in (chosen if failing else whole).conversations} - failing
+    played = {planned.id for planned in chosen.conversations}
+    return [planned for planned in whole.conversations if planned.scenario in scenarios and planned.id not in played]
 
 
 def results_folder(project: Project) -> Path:

@@ -1,4 +1,9 @@
-"""The pytest plugin's hooks. Nothing else of ours is imported until a project uses it."""
+"""The pytest plugin's hooks. Nothing else of ours is imported until a project uses it.
+
+Every pytest run loads this module, so it must import on old releases of pytest and pluggy too.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Generator
 from pathlib import Path
@@ -6,19 +11,26 @@ from typing import Any
 
 import pytest
 
-# What a test played or recorded. It travels on the test's report, which is how it leaves an xdist worker.
-PLAYED = pytest.StashKey[dict[str, Any]]()
+# An attribute of a test, then of its report, which is how it leaves an xdist worker: what it played or recorded.
+PLAYED = "treeaccept_played"
+GATE = "--treeaccept-gate"
+_IS_SUPPORTED = hasattr(pytest, "version_tuple")  # which came with pytest 7
+_TOO_OLD = "needs pytest 7 or later; upgrade it"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("treeaccept_root", "The folder of the treeaccept project, from the rootdir.", default=".")
     parser.addini("treeaccept_plan", "Play the plan against the `assistant` fixture.", type="bool", default=True)
-    parser.addoption("--treeaccept-gate", action="store_true", help="Fail the session if the verdict is not accepted.")
+    parser.addoption(GATE, action="store_true", help="Fail the session unless its turns are judged and accepted.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(_Gatherer(config))
+    if _IS_SUPPORTED:
+        config.pluginmanager.register(_TestHooks())
+        if not hasattr(config, "workerinput"):
+            config.pluginmanager.register(Gatherer())
+    elif config.getoption(GATE):
+        raise pytest.UsageError(f"{GATE} {_TOO_OLD}")
 
 
 def project_root(config: pytest.Config) -> Path:
@@ -41,64 +53,87 @@ def _conftest_plays_plan(config: pytest.Config, file: Path) -> bool:
 @pytest.fixture
 def record_turn(request: pytest.FixtureRequest) -> Callable[..., None]:
     """Records a turn result, from a dict or keywords. The test is one conversation, unless they name several."""
+    if not _IS_SUPPORTED:
+        pytest.fail(f"record_turn {_TOO_OLD}", pytrace=False)
     from treeaccept.pytest_plugin.recorder import Recorder
 
-    return Recorder(request.node.nodeid, request.node.stash.setdefault(PLAYED, {"turns": []})["turns"])
+    recorder = Recorder(request.node.nodeid, [])
+    played = getattr(request.node, PLAYED, {})
+    if "planned" not in played:  # else the `assistant` fixture uses it, and the play is what counts
+        setattr(request.node, PLAYED, {"turns": recorder.turns})
+    return recorder
 
 
-def pytest_sessionstart(session: pytest.Session) -> None:
-    """A `conftest.py` above the `testpaths` gives fixtures, but would never be collected."""
-    config = session.config
-    if config.args_source == pytest.Config.ArgsSource.TESTPATHS:
-        above = {folder / "conftest.py" for arg in config.args for folder in (config.rootpath / arg).parents}
-        config.args += [str(file) for file in sorted(above) if _conftest_plays_plan(config, file)]
+class _TestHooks:
+    """Runs where the tests do: collects the planned conversations, and puts each test's turns on its report."""
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """A `conftest.py` above the `testpaths` gives fixtures, but would never be collected."""
+        config = session.config
+        at_root = config.invocation_params.dir == config.rootpath
+        if config.getini("testpaths") and at_root and not config.getoption("file_or_dir"):
+            above = {folder / "conftest.py" for arg in config.args for folder in (config.rootpath / arg).parents}
+            config.args = [*config.args, *(str(f) for f in sorted(above) if _conftest_plays_plan(config, f))]
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, Any, None]:
+        outcome = yield
+        if _conftest_plays_plan(parent.config, file_path):
+            from treeaccept.pytest_plugin.planned import Conversations
+
+            # Alone: pytest would import a named file again.
+            outcome.force_result([Conversations.from_parent(parent, path=file_path)])
+
+    def pytest_pycollect_makeitem(
+        self, collector: pytest.Collector, name: str, obj: object
+    ) -> list[pytest.Item] | None:
+        if name == "assistant" and isinstance(collector, pytest.Module) and _plays_plan(collector.config, obj):
+            from treeaccept.pytest_plugin.planned import planned_tests
+
+            return planned_tests(collector)
+        return None
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        outcome = yield
+        if call.when == "teardown" and hasattr(item, PLAYED) and not outcome.excinfo:
+            setattr(outcome.get_result(), PLAYED, getattr(item, PLAYED))
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
-    collectors = yield
-    if _conftest_plays_plan(parent.config, file_path):
-        from treeaccept.pytest_plugin.planned import Conversations
+class Gatherer:
+    """Runs once a session: gathers what the tests played, and has it saved and judged."""
 
-        return [Conversations.from_parent(parent, path=file_path)]  # alone: pytest would import a named file again
-    return collectors
+    def __init__(self) -> None:
+        self.played: dict[str, dict[str, Any]] = {}  # by test
+        self.called: set[str] = set()  # the tests whose body ran
+        self.skipped: dict[str, str] = {}  # with the reason
+        self._could_not_collect = False
+        self._summary = ""
 
+    def ran_through(self, session: pytest.Session) -> bool:
+        """Whether every test ran or was skipped: not so after -x, Ctrl-C or an error in a fixture."""
+        return not self._could_not_collect and len(self.called | self.skipped.keys()) >= session.testscollected
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:
-    if name == "assistant" and isinstance(collector, pytest.Module) and _plays_plan(collector.config, obj):
-        from treeaccept.pytest_plugin.planned import planned_tests
-
-        return planned_tests(collector)
-    return None
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
-    report = yield
-    if report.when == "teardown" and PLAYED in item.stash:
-        report.treeaccept = item.stash[PLAYED]
-    return report
-
-
-class _Gatherer:
-    def __init__(self, config: pytest.Config) -> None:
-        self.config = config
-        self.played: dict[str, dict[str, Any]] = {}
-        self.summary = ""
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._could_not_collect |= report.failed
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if hasattr(report, "treeaccept"):
-            self.played[report.nodeid] = report.treeaccept
+        if report.skipped and isinstance(report.longrepr, tuple | list):
+            self.skipped[report.nodeid] = report.longrepr[2].removeprefix("Skipped: ")
+        elif report.when == "call":
+            self.called.add(report.nodeid)
+        if hasattr(report, PLAYED):
+            self.played[report.nodeid] = getattr(report, PLAYED)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self.played:
+        if self.played or (session.config.getoption(GATE) and not session.config.getoption("collectonly")):
             from treeaccept.pytest_plugin.finish import finish
 
-            self.summary, passed = finish(self.config, self.played)
+            self._summary, passed = finish(session, self)
             if not passed and session.exitstatus == pytest.ExitCode.OK:
                 session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self.summary:
+        if self._summary:
             terminalreporter.section("treeaccept")
-            terminalreporter.write_line(self.summary)
+            terminalreporter.write_line(self._summary)

@@ -2,6 +2,8 @@
 
 import asyncio
 import inspect
+from collections.abc import Awaitable
+from contextlib import closing
 from copy import deepcopy
 from types import ModuleType
 from typing import Any
@@ -9,13 +11,13 @@ from typing import Any
 import pytest
 
 from treeaccept.errors import InputError
-from treeaccept.live.calling import CallFailed, Request
+from treeaccept.live.calling import CallFailed
 from treeaccept.live.function import Assistant
 from treeaccept.live.plan import PlannedConversation
-from treeaccept.live.play import Result, play
+from treeaccept.live.play import Play
 from treeaccept.live.selection import whole_plan
 from treeaccept.logs.mapping import Paths
-from treeaccept.project import Project, load_project
+from treeaccept.project import load_project
 from treeaccept.pytest_plugin import PLAYED, project_root
 
 NAME = "test_planned_conversation"
@@ -45,23 +47,35 @@ def planned_tests(module: pytest.Module) -> list[pytest.Item]:
     def test(assistant: Assistant, planned: PlannedConversation, request: pytest.FixtureRequest) -> None:
         if not callable(assistant):
             pytest.skip("`assistant` is no function; if it is not meant for treeaccept, set treeaccept_plan = false")
-        turns: list[Result] = []
-        request.node.stash[PLAYED] = {"planned": planned.id, "turns": turns}
-        asyncio.run(_play(project, planned, assistant, turns))
-        if faults := project.diagnose(turns):
+        play = Play(planned, Paths(project.config.read))
+        _play_through(play, assistant)
+        getattr(request.node, PLAYED)["turns"] = play.turns
+        if faults := project.diagnose(play.turns):
             pytest.fail("\n".join([*faults, f"in the conversation {planned.title}"]), pytrace=False)
 
     setattr(module.obj, NAME, test)
-    return list(module._genfunctions(NAME, test))
+    tests: list[Any] = list(module._genfunctions(NAME, test))
+    assistants = len(tests) // len(conversations)  # one for each parameter of the fixture
+    for item in tests:
+        planned = item.callspec.params["planned"]
+        setattr(
+            item, PLAYED, {"scenario": planned.scenario, "planned": planned.id, "assistants": assistants, "turns": []}
+        )
+    return tests
 
 
-async def _play(project: Project, planned: PlannedConversation, assistant: Assistant, turns: list[Result]) -> None:
-    async def ask(request: Request) -> Any:
-        try:
-            reply = assistant(deepcopy(request))  # in the test's own thread, where the fixture was made
-            return await reply if inspect.isawaitable(reply) else reply
-        except Exception as error:
-            raise CallFailed(f"{type(error).__name__}: {error}") from None
+def _play_through(play: Play, assistant: Assistant) -> None:
+    """In the test's own thread, where the fixture was made, and outside any event loop: it may run its own."""
 
-    async for result in play(planned, planned.id, ask, Paths(project.config.read)):
-        turns.append(result)
+    async def awaited(reply: Awaitable[Any]) -> Any:
+        return await reply
+
+    with closing(asyncio.Runner(loop_factory=asyncio.new_event_loop)) as runner:
+        while not play.is_over:
+            try:
+                reply = assistant(deepcopy(play.request()))
+                reply = runner.run(awaited(reply)) if inspect.isawaitable(reply) else reply
+            except Exception as error:
+                play.take_failure(CallFailed(f"{type(error).__name__}: {error}"))
+            else:
+                play.take_reply(reply)

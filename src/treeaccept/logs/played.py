@@ -1,0 +1,37 @@
+"""The names of the conversations that we play. A name tells whether its play was whole.
+
+orders-24d4d6851a                        a planned conversation of a whole play
+orders-24d4d6851a.2                      its second repeat
+orders-24d4d6851a.2.unfinished-9f3c01be  the same, from a play that did not go through the whole plan
+orders-24d4d6851a.sample                 what `init` wrote
+"""
+
+import re
+from typing import NamedTuple
+
+UNFINISHED, SAMPLE = "unfinished", "sample"
+_NAME = re.compile(rf"(.*-[0-9a-f]{{10}})(?:\.(\d+))?(?:\.({SAMPLE}|{UNFINISHED}-\w+))?", re.DOTALL)
+
+
+class PlayedName(NamedTuple):
+    planned: str  # the id in the plan
+    repeat: int = 1
+    mark: str = ""
+
+    def __str__(self) -> str:
+        repeat = f".{self.repeat}" if self.repeat > 1 else ""
+        return self.planned + repeat + (f".{self.mark}" if self.mark else "")
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.mark.startswith(UNFINISHED)
+
+
+def played_name(conversation: object) -> PlayedName | None:
+    found = _NAME.fullmatch(str(conversation))
+    return PlayedName(found[1], int(found[2] or 1), found[3] or "") if found else None
+
+
+def is_sample(conversation: object) -> bool:
+    played = played_name(conversation)
+    return played is not None and played.mark == SAMPLE

@@ -1,0 +1,82 @@
+"""Saving what a session's tests played and recorded."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from treeaccept.errors import refuse
+from treeaccept.files import write_files
+from treeaccept.live.play import Result, is_usable
+from treeaccept.live.recording import Conversations, Recording, as_lines, read_conversations, recordings_of
+from treeaccept.live.selection import results_folder
+from treeaccept.logs.played import PlayedName
+from treeaccept.project import Project
+from treeaccept.pytest_plugin import Gatherer
+from treeaccept.pytest_plugin.recorder import SEPARATOR
+from treeaccept.settings import PYTEST_FILE
+
+_FILTERS = ("keyword", "markexpr", "lf", "deselect", "ignore", "ignore_glob", "stepwise")
+
+
+def save_planned(project: Project, plays: list[dict[str, Any]]) -> int:
+    """Saves them as `drive` does. Returns how many conversations of the plan they leave out."""
+    if not plays:
+        return 0
+    if not any(is_usable(turn) for play in plays for turn in play["turns"]):
+        raise refuse("the `assistant` fixture", None, "gave no usable reply, so the earlier results stay")
+    from treeaccept.live.planner import plan_scenarios
+
+    plan = plan_scenarios(project.scenarios.values()).conversations
+    recordings = recordings_of(results_folder(project), plan)
+    repeats, replayed = Counter[str](), set()
+    for play in plays:  # several assistants count as repeats, so that none hides another
+        planned = play["planned"]
+        repeats[planned] += 1
+        recordings[play["scenario"]].fresh[PlayedName(planned, repeats[planned])] = play["turns"]
+        if repeats[planned] >= play["assistants"]:
+            replayed.add(planned)
+    changed = (found for found in recordings.values() if _has_news(found, replayed))
+    write_files({found.file: found.settled(replayed) for found in changed})
+    return sum(planned.id not in replayed for planned in plan)
+
+
+def _has_news(recording: Recording, replayed: set[str]) -> bool:
+    """A few tests that only repeat what is recorded leave the earlier play whole."""
+    return replayed.issuperset(recording.planned) or any(
+        as_lines({str(name): turns}) != as_lines({str(name): recording.earlier.get(str(name), [])})
+        for name, turns in recording.fresh.items()
+    )
+
+
+def save_recorded(
+    project: Project, session: pytest.Session, gathered: Gatherer, recorded: dict[str, list[Result]]
+) -> None:
+    """Old turns go if their test ran, or if it is gone from a file or folder that was run whole."""
+    run_whole = _paths_run_whole(session, gathered)
+
+    def is_stale(conversation: str) -> bool:
+        if conversation in recorded or conversation.rpartition(SEPARATOR)[0] in recorded:
+            return True
+        test_file = Path(session.config.rootpath, conversation.partition("::")[0]).resolve()
+        return "::" in conversation and (not test_file.exists() or any(map(test_file.is_relative_to, run_whole)))
+
+    file = results_folder(project) / PYTEST_FILE
+    conversations: Conversations = {
+        name: turns for name, turns in read_conversations(file).items() if not is_stale(name)
+    }
+    for turns in recorded.values():
+        for turn in turns:
+            conversations.setdefault(turn["conversation"], []).append(turn)
+    if conversations:
+        write_files({file: as_lines(conversations)})
+    else:
+        file.unlink(missing_ok=True)
+
+
+def _paths_run_whole(session: pytest.Session, gathered: Gatherer) -> list[Path]:
+    config = session.config
+    if not gathered.ran_through(session) or any(config.getoption(name, None) for name in _FILTERS):
+        return []
+    return [(config.invocation_params.dir / arg).resolve() for arg in config.args]
