@@ -18,6 +18,7 @@ from treeaccept.journeys.judging import Others, judge_others, turn_files
 from treeaccept.judging import tally_conversations
 from treeaccept.logs.grouping import conversations_of, turn_from_python
 from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
+from treeaccept.logs.played import without_samples
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.reviews import REVIEWS_FILE, read_reviews
 from treeaccept.logs.turn import Conversation, Review
@@ -125,7 +126,7 @@ class Project:
         scratch = TemporaryDirectory(prefix="treeaccept-") if findings and not cluster else None
         log = FindingLog(Path(scratch.name) if scratch else None, scenarios) if findings else None
         job = Job(self.rules, self.checks, self.config.read, format, log, more_examples)
-        sources = sources_of(files, named, self.root)
+        sources = without_samples(sources_of(files, named, self.root))
         tally = (
             tally_on_cluster(job, sources, cluster, progress)
             if cluster
@@ -163,7 +164,7 @@ class Project:
         files = local_files(named)
         if self._may_have_runs(files):
             files = turn_files(files, self.root, self.config)
-        return read_sources(sources_of(files, named, self.root), self.config.read, format)
+        return read_sources(without_samples(sources_of(files, named, self.root)), self.config.read, format)
 
     def _may_have_runs(self, files: list[Path]) -> bool:
         return self.has_journeys_or_packs or any(file.name in (RUN, OBSERVATION) for file in files)
@@ -184,6 +185,7 @@ class Project:
             raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
         texts = unmatched(self.scenarios.values(), tally.context_texts)
         result = Result(judged, self.checks, tally.turns, tally.context_turns, texts, others.warnings, tally.log)
+        result.idle = tally.idle
         for task in result.tasks:
             families = [word for family in task.failing_families for word in ("--family", family)]
             command = ["treeaccept", "run", *arguments, *self.options, "--task", task.id, *families]

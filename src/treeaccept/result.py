@@ -1,7 +1,11 @@
 """A judged run, and its reports."""
 
+import re
 from collections.abc import Collection, Iterable
+from functools import partial
 from pathlib import Path
+
+import msgspec
 
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.errors import refuse
@@ -10,11 +14,14 @@ from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
 from treeaccept.verdict.judgement import Judgement
+from treeaccept.verdict.plays import WHOLE_PLAY
 from treeaccept.workers import without_gc
 
 
 class Result(Judgement):
     """Has `accepted`, `matrix` and `tasks`."""
+
+    idle: Collection[tuple[str, str, str]] = ()  # the scenario, node and family of each failed turn that only talked
 
     def markdown(self) -> str:
         return matrix_markdown(self)
@@ -30,8 +37,8 @@ class Result(Judgement):
         if out is not None:
             refuse_foreign(Path(out, MATRIX_MD), lambda data: SIGNATURE.encode() in data)
             contents[Path(out, MATRIX_MD)] = self.markdown().encode()
-            for name, value in ((MATRIX_JSON, self.matrix), (ROUTING_JSON, self.routing)):
-                refuse_foreign(Path(out, name), lambda data: b'"verdict"' in data)
+            for name, value, listed in ((MATRIX_JSON, self.matrix, "scenarios"), (ROUTING_JSON, self.routing, "tasks")):
+                refuse_foreign(Path(out, name), partial(_has_keys, keys={"format", "verdict", listed}))
                 contents[Path(out, name)] = json_bytes(value)
         write_files(contents)
 
@@ -40,6 +47,8 @@ class Result(Judgement):
         if any(task.id == task_id for task in self.tasks):
             return False
         place, _, defect_class = task_id.rpartition("/")
+        if defect_class == WHOLE_PLAY and (named := [s for s in self.matrix.scenarios if place.startswith(f"{s.id}/")]):
+            return all(WHOLE_PLAY not in scenario.failed_gates for scenario in named)
         rows = [row for s in self.matrix.scenarios for row in s.rows if f"{s.id}/{row.id}" == place]
         if not rows and self._came_and_went(place, defect_class):
             return True
@@ -50,6 +59,9 @@ class Result(Judgement):
         rows = [row for row in rows if row.family in families or not families]
         if set(families) - {row.family for row in rows} or not all(row.samples for row in rows):
             return False
+        scenario = place.removesuffix(f"/{rows[0].id}")
+        if any((scenario, row.id.rpartition("->")[2], row.family) in self.idle for row in rows):
+            return False  # "Which order?" does nothing, so it can do nothing wrong
         findings = (finding for row in rows for finding in row.findings)
         if defect_class == COVERAGE_GAP:
             return all(finding.outcome != "unjudged" for finding in findings)
@@ -63,3 +75,11 @@ class Result(Judgement):
             if target != place and (is_transition or (seen and target.startswith("finding:"))):
                 return True
         return False
+
+
+def _has_keys(data: bytes, keys: set[str]) -> bool:
+    """Whether this is JSON of ours. One with the marks of a merge conflict is known by its first two keys."""
+    try:
+        return keys <= msgspec.json.decode(data, type=dict[str, msgspec.Raw]).keys()
+    except (ValueError, RecursionError):
+        return bool(re.match(rb'(?:<{7}.*\n)?\{\s*"format": \d+,\s*(?:<{7}.*\s*)?"verdict": "', data))

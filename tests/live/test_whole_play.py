@@ -130,7 +130,7 @@ def test_a_wording_that_was_not_played_is_a_gap(drive, cli, new):
     edit(WORDINGS, PRONOUN, new)
     assert cli("run").exit_code == 1
     [task] = routed()
-    assert (task["target"], task["defect_class"], "any news of it?" in task["summary"]) == ("orders->status", GAP, True)
+    assert (task["target"], task["defect_class"], "any news of it?" in task["summary"]) == ("status", GAP, True)
     assert cli("run", "--task", task["id"]).exit_code == 1
     drive(healthy, "--failing")
     assert cli("run").exit_code == 0

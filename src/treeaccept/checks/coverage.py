@@ -5,11 +5,11 @@ from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.findings import Finding, Findings, unjudged
 from treeaccept.text import mentions
-from treeaccept.tree.schema import PRONOUN
+from treeaccept.tree.schema import PLACEHOLDER, PRONOUN
 
 
 class Wording(Check):
-    """A pronoun wording names the object, or every text of the row is also in an earlier family."""
+    """A pronoun wording names the object, a row only repeats earlier families, or a wording was not played."""
 
     name = "wording"
     stage = Stage.COVERAGE
@@ -17,6 +17,13 @@ class Wording(Check):
     rows: tuple[RowKind, ...] = ("edge", "node")
 
     REPEATED = Finding("unjudged", "every text is also used in an earlier family; give this one its own wording")
+
+    @staticmethod
+    def unplayed(texts: list[str]) -> Finding:
+        how = " with the present anchors" if PLACEHOLDER.search(texts[0]) else ""
+        more = f", nor {len(texts) - 1} more" if texts[1:] else ""
+        note = f'the wording "{{expected}}" was not played{how}{more}; run `treeaccept drive`'
+        return Finding("unjudged", note, expected=texts[0])
 
     def applies(self, transition: Transition) -> bool:
         return bool(transition.objects)

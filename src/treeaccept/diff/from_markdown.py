@@ -14,7 +14,9 @@ from treeaccept.tree.authored import FORMAT
 from treeaccept.tree.keys import Column
 from treeaccept.verdict.matrix import Verdict
 
-_HEAD = re.compile(re.escape(SIGNATURE) + r"; format (\d+); verdict (accepted|not_accepted); (\d+) scenarios? -->")
+_HEAD = re.compile(
+    re.escape(SIGNATURE) + r"; format (\d+); verdict (accepted|not_accepted|nothing_gates); (\d+) scenarios? -->"
+)
 _HEADING = re.compile(r"## (.+): (accepted|not accepted), score (\d{1,3})")
 _FACT = re.compile(r"- (Primary path|Anchors|Aliases|Waiver|List \d+): (.*)")
 _LIST = re.compile(r"\*list (\d+)\*")

@@ -9,7 +9,7 @@ import msgspec
 from treeaccept.binding.texts import filled
 from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
-from treeaccept.tree.families import required_families
+from treeaccept.tree.families import playable_wordings, required_families
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, Wording, edge_id, family_order
 
@@ -39,10 +39,8 @@ class _Planner:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.required = scenario, required_families(scenario)
         self.written: dict[str, dict[str, list[Wording]]] = defaultdict(lambda: defaultdict(list))
-        for wording in scenario.wordings:
-            playable = scenario.tree.anchors.keys() >= set(PLACEHOLDER.findall(wording.text))
-            if playable and wording.family in self.required[wording.target]:
-                self.written[wording.target][wording.family].append(wording)
+        for wording in playable_wordings(scenario):
+            self.written[wording.target][wording.family].append(wording)
         self.fitting: dict[Way, dict[str, list[Wording]]] = {}  # for each way that can be reached, by family
         self.due: dict[Way, list[Wording]] = defaultdict(list)
         self.shared: dict[Pool, list[Wording]] = defaultdict(list)  # due on any one of several edges

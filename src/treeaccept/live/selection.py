@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.errors import refuse, suggest
 from treeaccept.live.plan import Plan, PlannedConversation
 from treeaccept.live.planner import plan_scenarios
 from treeaccept.project import Project
 from treeaccept.reports import MATRIX_JSON
 from treeaccept.verdict.matrix import Matrix
-from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.verdict.stored import decode_stored, read_stored, stored_routing
 
 

@@ -7,10 +7,15 @@ orders-24d4d6851a.sample                 what `init` wrote
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from treeaccept.logs.source import Source
+from treeaccept.settings import DRIVE_SUFFIX
 
 UNFINISHED, SAMPLE = "unfinished", "sample"
 _NAME = re.compile(rf"(.*-[0-9a-f]{{10}})(?:\.(\d+))?(?:\.({SAMPLE}|{UNFINISHED}-\w+))?", re.DOTALL)
+_FIRST_NAME = re.compile(rb'\{"conversation": "([^"]*)"')
 
 
 class PlayedName(NamedTuple):
@@ -35,3 +40,19 @@ def played_name(conversation: object) -> PlayedName | None:
 def is_sample(conversation: object) -> bool:
     played = played_name(conversation)
     return played is not None and played.mark == SAMPLE
+
+
+def without_samples(sources: Sequence[Source]) -> list[Source]:
+    """The sample results count only while there are no others, so that they never cover for a user's own."""
+    return [source for source in sources if not _holds_samples(source)] or list(sources)
+
+
+def _holds_samples(source: Source) -> bool:
+    if source.is_remote or not source.size or not source.location.endswith(DRIVE_SUFFIX):
+        return False
+    try:
+        with source.open() as stream:
+            first = _FIRST_NAME.match(stream.readline(1000))
+    except OSError:
+        return False  # its reader says why
+    return first is not None and is_sample(first[1].decode(errors="replace"))

@@ -7,13 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
+if TYPE_CHECKING:
+    from treeaccept.project import Project
+
 # An attribute of a test, then of its report, which is how it leaves an xdist worker: what it played or recorded.
 PLAYED = "treeaccept_played"
-GATE = "--treeaccept-gate"
+GATE, PLUGIN = "--treeaccept-gate", "--treeaccept-plugin"
 _IS_SUPPORTED = hasattr(pytest, "version_tuple")  # which came with pytest 7
 _TOO_OLD = "needs pytest 7 or later; upgrade it"
 
@@ -21,6 +24,7 @@ _TOO_OLD = "needs pytest 7 or later; upgrade it"
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("treeaccept_root", "The folder of the treeaccept project, from the rootdir.", default=".")
     parser.addini("treeaccept_plan", "Play the plan against the `assistant` fixture.", type="bool", default=True)
+    parser.addoption(PLUGIN, action="append", default=[], metavar="MODULE", help="A module that has your own checks.")
     parser.addoption(GATE, action="store_true", help="Fail the session unless its turns are judged and accepted.")
 
 
@@ -33,15 +37,21 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"{GATE} {_TOO_OLD}")
 
 
-def project_root(config: pytest.Config) -> Path:
+def _root(config: pytest.Config) -> Path:
     return config.rootpath / str(config.getini("treeaccept_root"))
+
+
+def project_of(config: pytest.Config) -> Project:
+    from treeaccept.project import load_project
+
+    return load_project(_root(config), needs_trees=False, plugins=config.getoption(PLUGIN))
 
 
 def _plays_plan(config: pytest.Config, assistant: object) -> bool:
     return (
         (hasattr(assistant, "_fixture_function_marker") or hasattr(assistant, "_pytestfixturefunction"))
         and config.getini("treeaccept_plan")
-        and any((project_root(config) / name).exists() for name in ("paraphrase_families", "treeaccept.yaml"))
+        and any((_root(config) / name).exists() for name in ("paraphrase_families", "treeaccept.yaml"))
     )
 
 

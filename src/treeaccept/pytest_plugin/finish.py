@@ -5,8 +5,7 @@ import pytest
 
 from treeaccept.errors import InputError
 from treeaccept.privacy import mask
-from treeaccept.project import load_project
-from treeaccept.pytest_plugin import GATE, Gatherer, project_root
+from treeaccept.pytest_plugin import GATE, Gatherer, project_of
 from treeaccept.pytest_plugin.saving import save_planned, save_recorded
 from treeaccept.reports.terminal import summary
 from treeaccept.text.printable import counted, printable
@@ -31,7 +30,7 @@ def _save_and_judge(session: pytest.Session, gathered: Gatherer) -> tuple[str, s
     if not any(found["turns"] for found in ran.values()):
         return "", fault or "no test recorded a turn; use `record_turn`, or give a tree an `assistant` fixture"
 
-    project = load_project(project_root(session.config), needs_trees=False)
+    project = project_of(session.config)
     left_out = save_planned(project, [ran[test] for test in sorted(planned) if test in ran])
     save_recorded(project, session, gathered, {test: ran[test]["turns"] for test in ran if test not in planned})
     if not project.scenarios:
@@ -40,7 +39,9 @@ def _save_and_judge(session: pytest.Session, gathered: Gatherer) -> tuple[str, s
     result.write(project.out)
     if left_out and not fault:
         fault = f"this session left out {counted(left_out, 'planned conversation')}; run them all"
-    return click.unstyle(summary(result)), fault or (None if result.accepted else "the verdict is not accepted")
+    return click.unstyle(summary(result)), fault or (
+        None if result.matrix.verdict == "accepted" else "the verdict is not accepted"
+    )
 
 
 def _unplayed(gathered: Gatherer, tests: list[str]) -> str | None:

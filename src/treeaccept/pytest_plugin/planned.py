@@ -17,8 +17,7 @@ from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Play
 from treeaccept.live.selection import whole_plan
 from treeaccept.logs.mapping import Paths
-from treeaccept.project import load_project
-from treeaccept.pytest_plugin import PLAYED, project_root
+from treeaccept.pytest_plugin import PLAYED, project_of
 
 NAME = "test_planned_conversation"
 
@@ -36,7 +35,7 @@ class Conversations(pytest.Module):
 def planned_tests(module: pytest.Module) -> list[pytest.Item]:
     """Made by pytest as a test of that module, so that its marks and its fixtures' parameters apply."""
     try:
-        project = load_project(project_root(module.config), needs_trees=False)
+        project = project_of(module.config)
         if not any(scenario.wordings for scenario in project.scenarios.values()):
             return []
         conversations = whole_plan(project).conversations

@@ -20,8 +20,9 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
     scenarios = judgement.matrix.scenarios
     gating = [scenario for scenario in scenarios if scenario.gating]
     accepted = sum(scenario.verdict == "accepted" for scenario in gating)
-    verdict = style(spoken(judgement.matrix.verdict).upper(), fg="green" if judgement.accepted else "red", bold=True)
-    counts = f"{accepted:,} of {counted(len(gating), 'scenario')} accepted"
+    colour = {"accepted": "green", "not_accepted": "red"}.get(judgement.matrix.verdict, "yellow")
+    verdict = style(spoken(judgement.matrix.verdict).upper(), fg=colour, bold=True)
+    counts = f"{accepted:,} of {counted(len(gating), 'scenario')} accepted" if gating else "no verdict"
     counts += f", {len(scenarios) - len(gating):,} not gating" if len(gating) < len(scenarios) else ""
     counts += f", {counted(judgement.turns, 'turn')}" if judgement.turns else ""
     blocks = [f"{verdict}  {counts}"]

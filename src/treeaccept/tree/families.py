@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PRONOUN, UI_SELECTED
+from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, UI_SELECTED, Wording
 
 
 def required_families(scenario: Scenario) -> dict[str, set[str]]:
@@ -28,3 +28,13 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
             skipped = set.intersection(*({*tree.skip_families, *edge.skip_families} for edge in edges))
             required[name] = (worded[name] - skipped).union(*(required[edge.id] for edge in edges))
     return required
+
+
+def playable_wordings(scenario: Scenario) -> list[Wording]:
+    """Those that a plan holds: their family is not skipped, and the anchors fill them."""
+    required, anchored = required_families(scenario), scenario.tree.anchors.keys()
+    return [
+        wording
+        for wording in scenario.wordings
+        if wording.family in required[wording.target] and anchored >= set(PLACEHOLDER.findall(wording.text))
+    ]

@@ -53,7 +53,7 @@ class Judgement:
     @cached_property
     def matrix(self) -> Matrix:
         results = [judged.result for judged in self.scenarios]
-        verdict = verdict_of(self.accepted)
+        verdict = verdict_of(self.accepted) if any(result.gating for result in results) else "nothing_gates"
         return Matrix(verdict=verdict, turns=self.turns, context_turns=self.context_turns, scenarios=results)
 
     @cached_property

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MATRIX_FORMAT = 1
 ROUTING_FORMAT = 1
 
-Verdict = Literal["accepted", "not_accepted"]
+Verdict = Literal["accepted", "not_accepted", "nothing_gates"]  # the last: a run with only packs and the like
 Status = Literal["pass", "partial", "fail"]
 Outcome = Literal["cause", "consequence", "inherited", "unjudged"]
 Priority = Literal["P0", "P1", "P2"]

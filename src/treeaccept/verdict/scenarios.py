@@ -12,6 +12,8 @@ from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.masked import message_of, shown_text, spelled
+from treeaccept.verdict.play_gaps import ONLY_SAMPLES, UNFINISHED, mark_unplayed_wordings, unfinished_task
+from treeaccept.verdict.plays import WHOLE_PLAY
 from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.tally import SamplesId, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
@@ -26,14 +28,21 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
     for scenario in scenarios:
         counts = tally.conversations.by_scenario[scenario.id]
         by_target = rows_of(scenario, samples[scenario.id], counts.reached, checks)
+        if scenario.id in tally.plays.played:
+            mark_unplayed_wordings(scenario, by_target)
         tasks = [
             *tasks_of(scenario, by_target, counts.hurt, checks),
             *undeclared_tasks(scenario, undeclared[scenario.id]),
         ]
         rows = [row for families in by_target.values() for row in families.values()]
+        faults = tree_faults(rules.nodes[scenario.id], rows, tasks, checks)
+        if scenario.id in tally.plays.unfinished:
+            if not any(faults.values()):  # else they come first, and the play after their mend will be whole
+                tasks.append(unfinished_task(scenario))
+            faults[WHOLE_PLAY] = UNFINISHED
         result = scenario_result(
             rows,
-            tree_faults(rules.nodes[scenario.id], rows, tasks, checks),
+            faults,
             id=scenario.id,
             title=scenario.tree.title and shown_text(scenario.tree.title),
             primary_path=list(scenario.tree.primary_path),
@@ -41,7 +50,8 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             aliases=aliases,
             conversations=tally.conversations.of(scenario.id),
             waivers=waivers_of(scenario),
-            warnings=_warnings(scenario, tally, checks),
+            warnings=_warnings(scenario, tally, checks)
+            + ([ONLY_SAMPLES] if scenario.id in tally.plays.samples else []),
         )
         steps = {(str(step.edge), family): one.examples.kept for (step, family), one in undeclared[scenario.id].items()}
         ranked = [(urgency(task, place_in(scenario, task.target)), task) for task in tasks]

@@ -18,6 +18,7 @@ from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcrip
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
 from treeaccept.verdict.occurrences import FindingCount, Occurrences
+from treeaccept.verdict.plays import Plays
 
 CONTEXT_TEXTS = 20_000
 SamplesId = tuple[TransitionId, str]  # and the family
@@ -61,6 +62,8 @@ class Tally:
     samples: dict[SamplesId, Samples] = field(default_factory=dict)
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
+    plays: Plays = field(default_factory=Plays)
+    idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
     log: FindingLog | None = None  # every finding, where they were asked for
     more_examples: MoreExamples = field(default_factory=MoreExamples)
     _transcript: Transcript = field(default_factory=lambda: Transcript(()))  # of the conversation being counted
@@ -71,6 +74,8 @@ class Tally:
         self.conversations.add(other.conversations)
         self.context_texts += other.context_texts
         self.slots_held |= other.slots_held
+        self.idle |= other.idle
+        self.plays.add(other.plays)
         add_all(self.samples, other.samples)
         add_all(self.undeclared, other.undeclared)
         if self.log and other.log:
@@ -89,6 +94,8 @@ class Tally:
         samples = self.samples.get(key) or self.samples.setdefault(key, Samples(Examples(limit=1)))
         samples.examples.offer(step, self._transcript_of(views))
         samples.count += 1
+        if not step.index:
+            self.plays.count_opening(step)
         if user := step.observation.turn.user:
             samples.phrasings.append(fingerprint(user))
         if scenario.optional_slots and step.actual_state:
@@ -122,6 +129,8 @@ class Tally:
         understood = failures and failures[0].stage > Stage.INTENT
         if step.observation.turn.heuristic or (understood and any(check.exposes_guess for check in failures)):
             samples.guessed += 1
+        if failures and step.observation.calls == () and not step.evidence:
+            self.idle.add((step.transition.id.scenario, step.transition.id.node, step.family))
         if self.log:
             self.log.note(step, blamed)
 

@@ -1,0 +1,64 @@
+"""What a play of the plan left out: wordings that were never played, or the rest of the plan."""
+
+from collections import defaultdict
+from itertools import chain
+
+from treeaccept.binding.texts import filled
+from treeaccept.checks.coverage import WORDING
+from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.privacy import mask_credentials
+from treeaccept.tree.families import playable_wordings
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import Wording
+from treeaccept.verdict.matrix import Task
+from treeaccept.verdict.plays import WHOLE_PLAY
+from treeaccept.verdict.rows import RowSummary, summary_of
+from treeaccept.verdict.tally import fingerprint
+from treeaccept.verdict.tasks import new_task
+from treeaccept.verdict.tree_rows import Rows
+
+UNFINISHED = "the last play is unfinished, so some results may be from before a change; drive the whole plan"
+ONLY_SAMPLES = "these are the sample results of `init`, and say nothing of your assistant; `drive` replaces them"
+
+
+def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
+    """The row's other wordings do not pass for one that was added or edited since the play."""
+    if any(map(_ended_a_conversation, chain.from_iterable(families.values() for families in rows.values()))):
+        return  # that explains what was not reached, and is the thing to mend
+    by_row: dict[tuple[str, str], list[Wording]] = defaultdict(list)
+    for wording in playable_wordings(scenario):
+        by_row[wording.target, wording.family].append(wording)
+    for (target, family), wordings in by_row.items():
+        row = rows[target][family]
+        heard = set(chain.from_iterable(samples.phrasings for samples in row.sources))
+        unplayed = [wording.text for wording in wordings if not _was_played(wording, scenario, heard)]
+        if unplayed and row.samples:  # a row with no sample is a gap already
+            summary = summary_of(WORDING, WORDING.unplayed(unplayed), row.samples)
+            summary.needs_task, row.passed = True, 0
+            row.summaries.append(summary)
+
+
+def _ended_a_conversation(row: RowSummary) -> bool:
+    return any(summary.failed and summary.check and summary.check.ends_conversation for summary in row.summaries)
+
+
+def _was_played(wording: Wording, scenario: Scenario, heard: set[int]) -> bool:
+    text = filled(wording.text, scenario.tree.anchors)
+    return fingerprint(text) in heard or fingerprint(mask_credentials(text)) in heard  # older recordings are masked
+
+
+def unfinished_task(scenario: Scenario) -> Task:
+    task = new_task(
+        scenario.id,
+        scenario.root,
+        COVERAGE_GAP,
+        priority="P0",
+        failing_families=[],
+        passing_families=[],
+        summary=UNFINISHED,
+        file=scenario.path,
+        line=scenario.lines[scenario.root],
+        turns_green=[],
+    )
+    task.id = f"{scenario.id}/{scenario.root}/{WHOLE_PLAY}"  # the root may have a coverage gap of its own
+    return task
