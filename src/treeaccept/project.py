@@ -20,8 +20,8 @@ from treeaccept.logs.grouping import conversations_of, turn_from_python
 from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.played import without_samples
 from treeaccept.logs.reading import read_sources
-from treeaccept.logs.reviews import REVIEWS_FILE, read_reviews
-from treeaccept.logs.turn import Conversation, Review
+from treeaccept.logs.reviews import REVIEWS_FILE, opinions_in
+from treeaccept.logs.turn import Conversation
 from treeaccept.paths import AnyPath, label
 from treeaccept.plugins import load_checks
 from treeaccept.result import Result
@@ -91,8 +91,7 @@ class Project:
     @cached_property
     def rules(self) -> Rules:
         aliases = {name: slot.aliases for name, slot in self.config.slots.items()}
-        stored = read_reviews(self.reviews_file)
-        return Rules(self.scenarios, aliases, {key: Review(r.useful, r.reason, r.model) for key, r in stored.items()})
+        return Rules(self.scenarios, aliases, opinions_in(self.reviews_file))
 
     @property
     def reviews_file(self) -> Path:

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from math import ceil
 from typing import Any, NamedTuple
@@ -24,6 +24,8 @@ from treeaccept.verdict.tally import Tally
 
 Progress = Callable[[int], None]  # is told how many more turns are done
 WORTH_A_PROCESS = 2_000_000  # bytes
+MOST_ON_WINDOWS = 61  # processes that one pool can wait for there
+WAIT_FOR_A_WORKER = 30  # seconds; long enough for one to be restarted
 
 _job: "Job"  # in a local worker
 _turns_done: Any = None  # in a local worker: the counter that it shares with the parent
@@ -52,6 +54,8 @@ class Job(NamedTuple):
 def tally_locally(job: Job, sources: Sequence[Source], jobs: int | None, progress: Progress | None) -> Tally:
     """By default, as many processes as there are cores and as the input is worth."""
     workers = jobs or min(_cores(), sum(source.size for source in sources) // WORTH_A_PROCESS)
+    if sys.platform == "win32":
+        workers = min(workers, MOST_ON_WINDOWS)
     parts = _parts(sources, workers) if workers > 1 and (jobs or _may_start_processes()) else [sources]
     if len(parts) < 2:
         return job.tally(sources, progress)
@@ -72,12 +76,12 @@ def tally_locally(job: Job, sources: Sequence[Source], jobs: int | None, progres
 def tally_on_cluster(job: Job, sources: Sequence[Source], address: str, progress: Progress | None) -> Tally:
     """A part whose worker dies is judged again, and its one result counts once."""
     try:
-        from distributed import Client, as_completed
+        from distributed import Client
     except ImportError:
         raise refuse("--cluster", None, "needs Dask; install treeaccept with the extra `[dask]`") from None
     try:
         client: Any = Client(address, timeout=5, set_as_default=False)  # type: ignore[no-untyped-call]
-        client.wait_for_workers(1, timeout=60)
+        client.wait_for_workers(1, timeout=WAIT_FOR_A_WORKER)
     except (OSError, ValueError, RuntimeError):
         raise refuse(address, None, "no Dask scheduler with a worker answers there; check the address") from None
     with client:
@@ -85,13 +89,28 @@ def tally_on_cluster(job: Job, sources: Sequence[Source], address: str, progress
         futures = [client.submit(job.tally_or_error, list(part), pure=False) for part in parts]
 
         def outcomes() -> Iterator[Tally | InputError]:
-            for future in as_completed(futures, loop=client.loop):  # type: ignore[no-untyped-call]
-                outcome = future.result()
+            for future in futures:
+                outcome = _outcome_of(future, client, address)
                 if progress and isinstance(outcome, Tally):
                     progress(outcome.turns)
                 yield outcome
 
         return _total(outcomes())
+
+
+def _outcome_of(future: Any, client: Any, address: str) -> Tally | InputError:
+    from concurrent.futures import CancelledError
+
+    from distributed import KilledWorker
+
+    try:
+        while True:
+            with suppress(TimeoutError):
+                outcome: Tally | InputError = future.result(timeout=1)
+                return outcome
+            client.wait_for_workers(1, timeout=WAIT_FOR_A_WORKER)
+    except (OSError, CancelledError, KilledWorker):
+        raise refuse(address, None, "has no worker left to finish the work; see the cluster's logs") from None
 
 
 def _parts(sources: Sequence[Source], workers: int, per_worker: int = 1) -> list[Sequence[Source]]:
@@ -153,6 +172,16 @@ def _start_worker(job: Job, counter: Any) -> None:
     global _job, _turns_done
     _job, _turns_done = job, counter
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and the parent tells of it
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot tell its workers, which would wait for more work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _tally_in_worker(sources: Sequence[Source]) -> Tally | InputError:

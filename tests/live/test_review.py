@@ -7,8 +7,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from servers import Raw, completion, process, recorded, serving
-from support import everywhere, healthy, tree
+from servers import Raw, completion, process, recorded, routed_causes, serving
+from support import conversation, everywhere, healthy, tree, without
 
 REVIEWS = Path("reports/reviews.jsonl")
 USEFUL = completion('{"useful": true, "reason": "fine"}')
@@ -105,3 +105,51 @@ def test_sigterm_keeps_the_opinions_so_far(review):
         reviewing.communicate(timeout=20)
         over.set()
     assert (reviewing.returncode, len(recorded(REVIEWS))) == (130, 2)
+
+
+def test_a_useless_answer_that_changes_is_unjudged_until_it_is_reviewed(review, workspace):
+    def reworded(ending):
+        return everywhere(stock={"answer": f"Oak desk and Pine shelf are in stock{ending}"})
+
+    with serving(
+        lambda request: USELESS if '"Stock positions' in request["messages"][1]["content"] else USEFUL
+    ) as model:
+        process("review", "--openai", model.url, "--model", "critic").communicate(timeout=60)
+    assert workspace.run(turns=reworded("!")).exit_code == 1
+    assert routed_causes() == [("stock", "loop_coverage_gap")]
+    review(USEFUL, "--max-calls", 0)
+    assert workspace.run().exit_code == 1
+    review(USEFUL)
+    assert workspace.run().exit_code == workspace.run(turns=reworded(" now.")).exit_code == 0
+
+
+def test_reviews_of_the_first_release_still_open(review, workspace):
+    review(USELESS)
+    workspace.write(REVIEWS, without(recorded(REVIEWS), "doubts"))
+    assert workspace.run().exit_code == 1
+
+
+def test_the_model_sees_the_history_and_the_evidence_masked_and_cut(review, workspace):
+    calls = [{"name": "snapshot", "arguments": {"token": "abc123def"}, "result": ["Oak desk"] * 5000}]
+    changes = {"evidence": [{"supplier": "Northwood", "contact": "sales@example.com"}]}
+    workspace.write(workspace.TURNS, conversation(stock={"evidence": None, "tool_calls": calls}, supplier=changes))
+    first, second = review(USEFUL, "--concurrency", 1).asked[:2]
+    assert (first["history"], len(first["evidence"]) <= 20_000) == ([], True)
+    assert [turn["answer"] for turn in second["history"]] == [first["answer"]]
+    assert second["evidence"][0]["supplier"] == "Northwood"
+    assert not [secret for secret in ("sales@", "abc123def") if secret in json.dumps([first, second])]
+
+
+def test_a_node_that_requires_a_review_is_unjudged_without_one(review, workspace, cli):
+    workspace.write(workspace.TREE, tree(supplier={"review": "required"}))
+    assert (workspace.run().exit_code, routed_causes()) == (1, [("supplier", "loop_coverage_gap")])
+    assert workspace.run(turns=everywhere(supplier={"review": {"useful": True}})).exit_code == 0
+    workspace.write(workspace.TURNS, healthy())
+    review(USEFUL)
+    assert workspace.run().exit_code == 0
+
+    base = workspace.write("base.json", Path("reports/scenario_acceptance_matrix.json").read_bytes())
+    workspace.write(workspace.TREE, tree())
+    workspace.run()
+    done = cli("diff", base)
+    assert (done.exit_code, "review" in done.output) == (1, True)

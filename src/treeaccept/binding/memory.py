@@ -70,7 +70,7 @@ class Memory:
         if from_calls and not observation.calls:
             state = self._state_without_calls(given)
 
-        review = review_of(turn, transition.node, self.rules.reviews)
+        review = review_of(turn, transition, self.rules.reviews)
         changed = changed_slots(carried, given) if given else ()
         # By position, which is nine times quicker than by keyword.
         step = Step(

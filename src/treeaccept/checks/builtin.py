@@ -1,6 +1,6 @@
 """Our own checks. Within a stage, the first that fails answers for what follows."""
 
-from treeaccept.checks import answer, carry_over, coverage, evidence, fields, understanding
+from treeaccept.checks import answer, carry_over, coverage, evidence, fields, review, understanding
 from treeaccept.checks.base import Check
 
 BUILT_IN: tuple[Check, ...] = (
@@ -24,6 +24,7 @@ BUILT_IN: tuple[Check, ...] = (
     fields.RowOrder(),
     answer.DirectAnswer(),
     answer.Usefulness(),
+    review.Reviewed(),
     coverage.WORDING,
     coverage.COVERAGE,
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from treeaccept.logs.records import line_records
+from treeaccept.logs.turn import Review
 from treeaccept.tree.authored import FORMAT
 
 REVIEWS_FILE = "reviews.jsonl"
@@ -18,6 +19,7 @@ class StoredReview(Struct, kw_only=True):
     model: str
     useful: bool
     reason: str
+    doubts: str | None = None  # of a useless answer: its question's key, so that a changed answer needs a review too
 
 
 def read_reviews(file: Path) -> dict[str, StoredReview]:
@@ -26,3 +28,13 @@ def read_reviews(file: Path) -> dict[str, StoredReview]:
     with file.open("rb") as lines:
         reviews = [record.shaped(StoredReview, "remove the line") for record in line_records(lines, file.as_posix())]
     return {review.key: review for review in reviews}
+
+
+def opinions_in(file: Path) -> dict[str, Review]:
+    """By the key of the answer, and by that of a question in doubt."""
+    return {
+        key: Review(stored.useful, stored.reason, stored.model)
+        for stored in read_reviews(file).values()
+        for key in (stored.key, stored.doubts)
+        if key
+    }
