@@ -7,7 +7,11 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from types import SimpleNamespace
 
 import pytest
 from support import conversation, healthy, held, jsonl
@@ -132,3 +136,58 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(workspace, clu
     assert run.returncode == 1
     assert workspace.reports("again") == alone
     assert len(client.nthreads()) == 1
+
+
+def test_a_cluster_that_loses_every_worker_is_given_up(workspace, cluster, monkeypatch):
+    def kill_the_workers_once_they_work():
+        while not any(client.processing().values()):
+            time.sleep(0.005)
+        for worker in workers.values():
+            worker.kill()
+
+    client, workers = cluster
+    monkeypatch.setattr("treeaccept.workers.WAIT_FOR_A_WORKER", 1)
+    workspace.write(workspace.TURNS, jsonl(mixed_turns(3000)))
+    threading.Thread(target=kill_the_workers_once_they_work, daemon=True).start()
+    done = workspace.run("--cluster", client.scheduler.address)
+    assert (done.exit_code, "no worker left" in done.stderr) == (2, True), done.output
+    done = workspace.run("--cluster", client.scheduler.address)
+    assert (done.exit_code, "with a worker" in done.stderr) == (2, True), done.output
+
+
+SLOW_CHECK = """
+import os, pathlib, time, treeaccept
+
+class Slow(treeaccept.Check):
+    name, stage, defect_class = "slow", treeaccept.Stage.VALUES, "field_mapping_gap"
+
+    def run(self, step):
+        pathlib.Path(f"{os.getpid()}.pid").touch()
+        time.sleep(60)
+"""
+
+
+def test_workers_end_with_their_parent(workspace):
+    workspace.write(workspace.TURNS, mixed_turns(20))
+    workspace.write("slow.py", SLOW_CHECK)
+    command = [sys.executable, "-m", "treeaccept", "run", "--jobs", "2", "--plugin", "slow"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        while len(list(workspace.root.glob("*.pid"))) < 2:
+            assert run.poll() is None
+            time.sleep(0.01)
+        run.kill()
+        assert run.communicate(timeout=20)[0] == b""  # the pipe closes only when no worker holds it
+
+
+def test_windows_gets_no_more_processes_than_it_can_wait_for(workspace, monkeypatch):
+    def pool(size, _, *start):
+        sizes.append(size)
+        return ProcessPoolExecutor(2, get_context("fork"), *start)
+
+    sizes = []
+    for number in range(70):
+        workspace.write(f"reports/turns/{number}.jsonl", healthy())
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", pool)
+    monkeypatch.setattr("treeaccept.workers.sys", SimpleNamespace(platform="win32", modules=sys.modules))
+    done = workspace.run("--jobs", 128)
+    assert (done.exit_code, sizes) == (0, [61]), done.output

@@ -176,3 +176,12 @@ def test_asking_which_order_is_no_fix(broken, drive, cli):
     drive(lambda request: asks_back if request["user"] == PRONOUN else healthy(request), "--failing")
     done = cli("run", "--task", LOST_ORDER)
     assert (done.exit_code, "is not fixed" in done.output) == (1, True)
+
+
+def test_a_fix_that_breaks_another_scenario_is_found(drive, cli):
+    cli("new", "tree", "refunds")
+    edit(Path("paraphrase_families/refunds.yaml"), "got to", "gone")
+    drive(forgets_on("got to"))
+    cli("run")
+    drive(forgets_on("gone"), "--task", LOST_ORDER)
+    assert (cli("run").exit_code, [task["scenario"] for task in routed()]) == (1, ["refunds"])

@@ -49,5 +49,5 @@ def _tagged(observation: Observation, identified: Identified, rules: Rules) -> T
         family=identified.family,
         fields=fields_of(observation) if node.asks.used_as["labels"] else turn.fields,
         rows=rows_of(observation) if node.asks.used_as["sorting"] else turn.rows,
-        review=review_of(turn, node, rules.reviews),
+        review=review_of(turn, bound.without_parent, rules.reviews),
     )

@@ -54,7 +54,7 @@ class Reviewing:
                 if key in self.stored and self.stored[key].model == self.model:
                     self.cached.add(key)
                 elif key not in self.pending:
-                    self.pending[key] = review_request(transition.node, found.observation, dialogue.observations)
+                    self.pending[key] = review_request(transition.node, found.observation, dialogue)
 
     def run(
         self,

@@ -10,7 +10,7 @@ from treeaccept.live.plan import Plan, PlannedConversation
 from treeaccept.live.planner import plan_scenarios
 from treeaccept.project import Project
 from treeaccept.reports import MATRIX_JSON
-from treeaccept.verdict.matrix import Matrix
+from treeaccept.verdict.matrix import Matrix, Task
 from treeaccept.verdict.stored import decode_stored, read_stored, stored_routing
 
 
@@ -56,13 +56,19 @@ def rest_to_play(
 ) -> list[PlannedConversation]:
     """What must be played after the chosen conversations, since a fix may have broken it.
 
-    A scenario that still fails is spared, and while there is one, so are those that had nothing chosen.
+    A scenario that still fails is spared, and so are those that had nothing chosen. Once all pass, only those
+    are spared that have other faults to mend, and so must be played again anyway.
     """
-    tasks = project.judge_turns(results).tasks if chosen.conversations else []
-    failing = {task.scenario for task in tasks if task.priority != "P2" and task.defect_class != COVERAGE_GAP}
-    scenarios = {planned.scenario for planned in (chosen if failing else whole).conversations} - failing
+    replayed = {planned.scenario for planned in chosen.conversations}
+    failing = _scenarios_at_fault(project.judge_turns(results).tasks) if replayed else set()
+    failed_before = _scenarios_at_fault(stored_routing(project.out).tasks) - replayed
+    scenarios = replayed - failing if failing else project.scenarios.keys() - failed_before
     played = {planned.id for planned in chosen.conversations}
     return [planned for planned in whole.conversations if planned.scenario in scenarios and planned.id not in played]
+
+
+def _scenarios_at_fault(tasks: Iterable[Task]) -> set[str]:
+    return {task.scenario for task in tasks if task.priority != "P2" and task.defect_class != COVERAGE_GAP}
 
 
 def results_folder(project: Project) -> Path:
