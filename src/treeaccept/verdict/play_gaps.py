@@ -34,7 +34,7 @@ def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
         unplayed = [wording.text for wording in wordings if not _was_played(wording, scenario, heard)]
         if unplayed and row.samples:  # a row with no sample is a gap already
             summary = summary_of(WORDING, WORDING.unplayed(unplayed), row.samples)
-            summary.needs_task, row.passed = True, 0
+            summary.needs_task, summary.is_about_row, row.passed = True, True, 0
             row.summaries.append(summary)
 
 
