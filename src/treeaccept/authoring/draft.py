@@ -131,7 +131,8 @@ class TreeDraft:
         for visit in (visit for visits in self.observed.visits.values() for visit in visits):
             for slot in visit.given.keys() & values.keys():
                 values[slot][json_line(visit.given[slot])] += visit.given[slot] is not None
-        return {slot: msgspec.json.decode(counts.most_common(1)[0][0]) for slot, counts in sorted(values.items())}
+        commonest = {slot: msgspec.json.decode(counts.most_common(1)[0][0]) for slot, counts in sorted(values.items())}
+        return {slot: value for slot, value in commonest.items() if not isinstance(value, list)}  # no anchor can be one
 
     def wordings_yaml(self) -> str:
         lines = [

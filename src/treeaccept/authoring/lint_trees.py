@@ -15,6 +15,7 @@ from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
 
 def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
     yield from _unworded(scenario)
+    yield from _indistinct_sets(scenario)
     for name in scenario.tree.nodes:
         faults = [fault for check in checks for fault in check.lint(scenario, name)]
         yield from (Problem(scenario.path, scenario.lines[name], fault) for fault in faults)
@@ -40,17 +41,30 @@ def _unworded(scenario: Scenario) -> Iterator[Problem]:
             yield Problem(scenario.path, scenario.lines[target], message)
 
 
+def _indistinct_sets(scenario: Scenario) -> Iterator[Problem]:
+    """A set that gives the same questions as an earlier one is never played, nor judged with."""
+    asked = {slot for wording in scenario.wordings for slot in PLACEHOLDER.findall(wording.text)} | scenario.objects
+    said = [{slot: anchors.get(slot) for slot in asked} for anchors in scenario.tree.anchor_sets]
+    for number, values in enumerate(said if scenario.wordings else ()):
+        if (first := said.index(values)) < number:
+            message = f"set {number + 1} of `anchors` fills every wording as set {first + 1} does; change a value in it"
+            yield Problem(scenario.path, scenario.lines[scenario.root], message)
+
+
 def _unanchored(wording: Wording, scenario: Scenario) -> Iterator[str]:
+    sets = scenario.tree.anchor_sets
     for slot in dict.fromkeys(PLACEHOLDER.findall(wording.text)):
-        if slot not in scenario.tree.anchors:
-            yield f"the placeholder {{{slot}}} has no anchor; add `{slot}` to `anchors` in {scenario.path}"
+        if lacking := [str(number) for number, anchors in enumerate(sets, 1) if slot not in anchors]:
+            which = f"set {' and '.join(lacking)} of " if sets[1:] else ""
+            yield f"the placeholder {{{slot}}} has no anchor; add `{slot}` to {which}`anchors` in {scenario.path}"
 
 
 def _names_object(wording: Wording, scenario: Scenario) -> Iterator[str]:
     edges = [edge for edge in scenario.incoming[wording.node] if wording.source in (None, edge.source)]
     for slot in dict.fromkeys(slot for edge in edges for slot in edge.invariants.objects):
         named = f"{{{slot}}}" in wording.text
-        if wording.family == PRONOUN and (named or mentions(wording.text, scenario.tree.anchors.get(slot))):
+        values = (anchors.get(slot) for anchors in scenario.tree.anchor_sets)
+        if wording.family == PRONOUN and (named or any(mentions(wording.text, value) for value in values)):
             yield f'the pronoun wording names the {slot}; say "it" instead, so that the assistant has to remember'
 
 

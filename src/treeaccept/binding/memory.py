@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
+from treeaccept.binding.anchor_sets import anchors_at
 from treeaccept.binding.earlier_results import evidence_in
 from treeaccept.binding.expectation import RECENT, carried_state, changed_slots, expected_state
 from treeaccept.binding.given import Clues, given_in, mentioned_anchors
@@ -53,7 +54,7 @@ class Memory:
 
     def add_step(self, identified: Identified, node: TreeNode) -> Step:
         observation, views = identified.observation, self.views
-        turn, anchors = observation.turn, node.scenario.tree.anchors
+        turn, anchors = observation.turn, anchors_at(node, self.dialogue, observation)
         parent, transition = self._parent_of(node)
         lost = self.lost.get(parent, ()) if parent else ()
         state, from_calls, evidence = self._shown_by(observation, node.labels, transition.tools)

@@ -20,7 +20,7 @@ class Wording(Check):
 
     @staticmethod
     def unplayed(texts: list[str]) -> Finding:
-        how = " with the present anchors" if PLACEHOLDER.search(texts[0]) else ""
+        how = " with all the present anchors" if PLACEHOLDER.search(texts[0]) else ""
         more = f", nor {len(texts) - 1} more" if texts[1:] else ""
         note = f'the wording "{{expected}}" was not played{how}{more}; run `treeaccept drive`'
         return Finding("unjudged", note, expected=texts[0])

@@ -18,7 +18,7 @@ _HEAD = re.compile(
     re.escape(SIGNATURE) + r"; format (\d+); verdict (accepted|not_accepted|nothing_gates); (\d+) scenarios? -->"
 )
 _HEADING = re.compile(r"## (.+): (accepted|not accepted), score (\d{1,3})")
-_FACT = re.compile(r"- (Primary path|Anchors|Aliases|Waiver|List \d+): (.*)")
+_FACT = re.compile(r"- (Primary path|Anchors|Set of anchors|Aliases|Waiver|List \d+): (.*)")
 _LIST = re.compile(r"\*list (\d+)\*")
 _CAUSED_BY = re.compile(r"\*caused by (.*)\*")
 _MEND = "write it again with `treeaccept run`"
@@ -74,6 +74,8 @@ def _scenario(lines: list[tuple[int, str]], path: str, checks: Checks) -> tuple[
 def _note_fact(name: str, text: str, scenario: SideScenario, lists: dict[str, list[str]]) -> None:
     if name == "Primary path":
         scenario.primary_path = unescape(text)
+    elif name == "Set of anchors":
+        scenario.anchor_sets.append(unescape(text))
     elif name == "Waiver":
         scenario.waivers.append(unescape(text))
     elif name.startswith("List"):

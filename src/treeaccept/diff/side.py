@@ -65,6 +65,7 @@ class SideScenario:
     settings: list[str] = field(default_factory=list)
     waivers: list[str] = field(default_factory=list)
     rows: list[SideRow] = field(default_factory=list)
+    anchor_sets: list[str] = field(default_factory=list)  # where there are several
 
 
 class Side(NamedTuple):
@@ -82,7 +83,9 @@ def side_of(matrix: Matrix) -> Side:
 def _scenario(found: ScenarioResult) -> SideScenario:
     path, settings = ARROW.join(map(_spelled, found.primary_path)), [*found.anchors, *found.aliases]
     rows = list(map(_row, found.rows))
-    return SideScenario(found.verdict, found.score, found.gating, path, settings, found.waivers, rows)
+    return SideScenario(
+        found.verdict, found.score, found.gating, path, settings, found.waivers, rows, found.anchor_sets
+    )
 
 
 def _row(row: Row) -> SideRow:

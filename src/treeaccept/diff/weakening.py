@@ -43,8 +43,23 @@ def edits(base: SideScenario, head: SideScenario | None, checks: Checks) -> Iter
             vanished[target].add(old.defect_class)
         if new.defect_class == COVERAGE_GAP and (gaps := [line for line in new.unjudged if line not in known_gaps]):
             yield Edit(True, old.id, f"failed in {old.family}, and is now {gaps[0]}")
+    yield from _anchor_set_edits(base, head, set().union(*vanished.values()))
     for target, rows in before.items():
         yield from _target_edits(target, rows, after.get(target, {}), vanished[target], checks)
+
+
+def _anchor_set_edits(base: SideScenario, head: SideScenario, vanished: set[str | None]) -> Iterator[Edit]:
+    """Other values in a set mend an anchor that the data lacks. Any other fault they only hide."""
+    old, new = base.anchor_sets, head.anchor_sets
+    if set(old) == set(new):
+        return
+    message = _replaced("sets of anchors", [f"({one})" for one in old], [f"({one})" for one in new])
+    if len(new) < len(old):
+        yield Edit(True, None, message if new else f"{len(old)} sets of anchors became one")
+    elif set(old) - set(new) and vanished - {"domain_anchor_gap", COVERAGE_GAP}:
+        yield Edit(True, None, f"{message}, and a failure went with it")
+    else:
+        yield Edit(False, None, message)
 
 
 def _vanished_faults(base: SideScenario, after: dict[str, Rows]) -> Iterator[tuple[SideRow, SideRow]]:

@@ -9,6 +9,7 @@ import msgspec
 from treeaccept.binding.texts import filled
 from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
+from treeaccept.tree.anchors import AnchorSet
 from treeaccept.tree.families import playable_wordings, required_families
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, Wording, edge_id, family_order
@@ -17,29 +18,34 @@ Way = tuple[str | None, str]  # the parent, if any, and the node
 
 
 def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
-    ranked, unplanned = [], []
+    ranked, unplanned = {}, []
     for scenario in scenarios:
-        conversations = _Planner(scenario).conversations()
-        primary = list(scenario.tree.primary_path)
-        ranked += [([turn.node for turn in c.turns[: len(primary)]] != primary, c) for c in conversations]
-        covered = {
-            (target, turn.family) for c in conversations for turn in c.turns for target in (turn.node, turn.edge)
-        }
-        required = required_families(scenario)
-        unplanned += [
-            f"{scenario.id}: {target} ({family})"
-            for target in scenario.targets
-            for family in sorted(required[target], key=family_order)
-            if (target, family) not in covered
-        ]
-    return Plan(conversations=[c for _, c in sorted(ranked, key=lambda pair: pair[0])], unplanned=unplanned)
+        sets, primary = scenario.tree.anchor_sets, list(scenario.tree.primary_path)
+        for number, anchors in enumerate(sets, 1):
+            conversations = _Planner(scenario, anchors).conversations()
+            for planned in conversations:  # where two sets give the same words, those are played once
+                ranked[planned.id] = ([turn.node for turn in planned.turns[: len(primary)]] != primary, planned)
+            which = f" with set {number} of the anchors" if sets[1:] else ""
+            unplanned += [row + which for row in _rows_left_out(scenario, conversations)]
+    return Plan(conversations=[c for _, c in sorted(ranked.values(), key=lambda pair: pair[0])], unplanned=unplanned)
+
+
+def _rows_left_out(scenario: Scenario, conversations: list[PlannedConversation]) -> list[str]:
+    covered = {(target, turn.family) for c in conversations for turn in c.turns for target in (turn.node, turn.edge)}
+    required = required_families(scenario)
+    return [
+        f"{scenario.id}: {target} ({family})"
+        for target in scenario.targets
+        for family in sorted(required[target], key=family_order)
+        if (target, family) not in covered
+    ]
 
 
 class _Planner:
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario, self.required = scenario, required_families(scenario)
+    def __init__(self, scenario: Scenario, anchors: AnchorSet) -> None:
+        self.scenario, self.anchors, self.required = scenario, anchors, required_families(scenario)
         self.written: dict[str, dict[str, list[Wording]]] = defaultdict(lambda: defaultdict(list))
-        for wording in playable_wordings(scenario):
+        for wording in playable_wordings(scenario, anchors):
             self.written[wording.target][wording.family].append(wording)
         self.fitting: dict[Way, dict[str, list[Wording]]] = {}  # for each way that can be reached, by family
         self.due: dict[Way, list[Wording]] = defaultdict(list)
@@ -60,8 +66,7 @@ class _Planner:
         for wordings in self.due.values():
             wordings.sort(key=lambda wording: family_order(wording.family))
         left = Counter[Way]([(None, root)] * count + list(taken.elements()))
-        played = (self._conversation(path, left) for path in paths_of(root, count, taken, order))
-        return list({conversation.id: conversation for conversation in played}.values())
+        return [self._conversation(path, left) for path in paths_of(root, count, taken, order)]
 
     def _gather(self) -> None:
         reached: set[str] = set()
@@ -122,6 +127,5 @@ class _Planner:
         edge, slots = edge_id(parent, node) if parent else None, PLACEHOLDER.findall(wording.text)
         if edge and wording.family == UI_SELECTED:  # a click picks the object, whatever the text says
             slots += self.scenario.edges[edge].invariants.objects
-        anchors = self.scenario.tree.anchors
-        given = {slot: anchors[slot] for slot in slots if slot in anchors}
-        return PlannedTurn(node, edge, wording.family, filled(wording.text, anchors), given)
+        given = {slot: self.anchors[slot] for slot in slots if slot in self.anchors}
+        return PlannedTurn(node, edge, wording.family, filled(wording.text, self.anchors), given)

@@ -88,6 +88,7 @@ def _facts(scenario: ScenarioResult) -> str:
         for name, texts in (("Anchors", scenario.anchors), ("Aliases", scenario.aliases))
         if texts
     ]
+    facts += [("Set of anchors", escape(anchors)) for anchors in scenario.anchor_sets]
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
     aside = (

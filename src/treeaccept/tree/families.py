@@ -1,6 +1,7 @@
 """Which paraphrase families each node and edge must be seen in."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, UI_SELECTED, Wording
@@ -30,11 +31,12 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
     return required
 
 
-def playable_wordings(scenario: Scenario) -> list[Wording]:
-    """Those that a plan holds: their family is not skipped, and the anchors fill them."""
-    required, anchored = required_families(scenario), scenario.tree.anchors.keys()
+def playable_wordings(scenario: Scenario, anchored: Collection[str]) -> list[Wording]:
+    """Those that a plan holds: their family is not skipped, and these slots fill them."""
+    required = required_families(scenario)
     return [
         wording
         for wording in scenario.wordings
-        if wording.family in required[wording.target] and anchored >= set(PLACEHOLDER.findall(wording.text))
+        if wording.family in required[wording.target]
+        and all(slot in anchored for slot in PLACEHOLDER.findall(wording.text))
     ]

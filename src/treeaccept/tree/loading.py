@@ -59,6 +59,9 @@ def _two_spellings(scenario: Scenario) -> Iterator[Problem]:
         for edge in scenario.tree.edges
     ]
     places += [(tuple(PLACEHOLDER.findall(wording.text)), wording.path, wording.line) for wording in scenario.wordings]
+    places += [
+        (tuple(anchors), scenario.path, scenario.lines[scenario.root]) for anchors in scenario.tree.anchor_sets[1:]
+    ]
     known = {spelling(slot): slot for slot in scenario.tree.anchors}
     for slots, path, line in places:
         for slot in slots:

@@ -111,7 +111,7 @@ class Scenario:
     @cached_property
     def slots(self) -> set[str]:
         """Every slot that the tree or its wordings name."""
-        slots = set(self.tree.anchors)
+        slots = {slot for anchors in self.tree.anchor_sets for slot in anchors}
         for edge in self.tree.edges:
             slots.update(edge.invariants.carried, edge.invariants.used_as["dropped"])
         return slots.union(*(PLACEHOLDER.findall(wording.text) for wording in self.wordings))

@@ -80,13 +80,18 @@ class Tree(Authored, kw_only=True):
     id: Text
     title: str | None = None
     primary_path: tuple[Text, ...]
-    anchors: dict[Text, Any] = msgspec.field(default_factory=dict)
+    anchor_sets: tuple[dict[Text, Any], ...] = ({},)  # written as `anchors`: one set, or a list of them
     asks: Asks = msgspec.field(default_factory=Asks)  # the waivers that hold for the whole tree
     skip_families: tuple[Skippable, ...] = ()
     pass_rate: PassRate | None = None
     min_samples: MinSamples | None = None
     nodes: dict[Text, Node]
     edges: tuple[Edge, ...] = ()
+
+    @property
+    def anchors(self) -> dict[str, Any]:
+        """The first set. A check takes the turn's own from `step.anchors`."""
+        return self.anchor_sets[0]
 
 
 class Wordings(Authored, kw_only=True):

@@ -7,6 +7,7 @@ from typing import Any
 import networkx as nx
 
 from treeaccept.errors import suggest
+from treeaccept.tree.anchors import check_anchors
 from treeaccept.tree.convert import convert
 from treeaccept.tree.document import Document
 from treeaccept.tree.keys import Asks, Key
@@ -28,6 +29,7 @@ def load_tree(document: Document, keys: tuple[Key, ...]) -> Scenario | None:
     _check_values(document, keys, [(node.asks, lines[name]) for name, node in tree.nodes.items() if node])
     _check_values(document, keys, [(edge.invariants, lines[edge.id]) for edge in edges])
     _check_acyclic(document, graph, lines)
+    check_anchors(document, tree.anchor_sets)
     if root := _only_root(document, tree, lines):
         _check_primary_path(document, tree, root, lines)
         for name in sorted(tree.nodes.keys() - nx.descendants(graph, root) - {root}):

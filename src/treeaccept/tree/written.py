@@ -7,11 +7,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
+from treeaccept.tree.anchors import anchor_sets_of
 from treeaccept.tree.authored import Authored, Text
 from treeaccept.tree.keys import Asks, Key
 from treeaccept.tree.schema import Edge, Node, Tree
 
 Field = tuple[str, Any, Any]  # a name, a type and a default
+_ANCHORS = dict[Text, Any]
+_GATHERED = ("asks", "anchor_sets")  # written under other names
 
 
 class TreeFile:
@@ -25,14 +28,15 @@ class TreeFile:
         node = _extended(Node, _fields_of_keys(self.node_keys))
         edge = _extended(Edge, [("invariants", invariants, msgspec.field(default_factory=invariants))])
         parts = [("nodes", dict[Text, node], msgspec.NODEFAULT), ("edges", tuple[edge, ...], ())]  # type: ignore[valid-type]
-        self.model = _extended(Tree, [(key.name, bool, True) for key in self.waivers] + parts)
+        anchors: Field = ("anchors", _ANCHORS | tuple[_ANCHORS, ...], msgspec.field(default_factory=dict))
+        self.model = _extended(Tree, [anchors] + [(key.name, bool, True) for key in self.waivers] + parts)
 
     def tree(self, written: Any) -> Tree:
         """With the checks' keys gathered under `asks`. A node that could not be converted stays `None`."""
         nodes = {name: node and _gathered(Node, node, self.node_keys) for name, node in written.nodes.items()}
         edges = tuple(self._edge(structs.asdict(edge)) for edge in written.edges)
         tree: Tree = _gathered(Tree, written, self.waivers)
-        return structs.replace(tree, nodes=nodes, edges=edges)
+        return structs.replace(tree, anchor_sets=anchor_sets_of(written.anchors), nodes=nodes, edges=edges)
 
     def _edge(self, values: dict[str, Any]) -> Edge:
         values["invariants"] = Asks(self.edge_keys, structs.asdict(values["invariants"]))
@@ -50,7 +54,7 @@ def _fields_of_keys(keys: Sequence[Key]) -> list[Field]:
 
 def _extended(base: type[Struct], more: list[Field]) -> type[Struct]:
     """The base's own keys and these, which replace any of the same name."""
-    left_out = {"asks", *(name for name, _, _ in more)}
+    left_out = {*_GATHERED, *(name for name, _, _ in more)}
     own = [
         (f.name, f.type, msgspec.field(default=f.default, default_factory=f.default_factory, name=f.encode_name))  # type: ignore[call-overload]
         for f in structs.fields(base)
@@ -65,5 +69,5 @@ def _struct(name: str, description: str | None, fields: list[Field]) -> type[Str
 
 def _gathered(shape: type[Struct], written: Struct, keys: Sequence[Key]) -> Any:
     values = structs.asdict(written)
-    own = {name: values[name] for name in shape.__struct_fields__ if name != "asks"}
+    own = {name: values[name] for name in shape.__struct_fields__ if name not in _GATHERED}
     return shape(**own, asks=Asks(keys, values))

@@ -44,7 +44,13 @@ def wordings_of(scenario: Scenario) -> dict[tuple[str, str], list[str]]:
 
 
 def anchors_of(scenario: Scenario) -> list[str]:
-    return [spelled(pair) for pair in _pairs(scenario.tree.anchors)]
+    sets = scenario.tree.anchor_sets
+    return [] if sets[1:] else [spelled(pair) for pair in _pairs(sets[0])]
+
+
+def anchor_sets_of(scenario: Scenario) -> list[str]:
+    sets = scenario.tree.anchor_sets
+    return [spelled(", ".join(sorted(_pairs(anchors)))) for anchors in sets] if sets[1:] else []
 
 
 def waivers_of(scenario: Scenario) -> list[str]:

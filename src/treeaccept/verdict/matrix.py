@@ -82,7 +82,8 @@ class ScenarioResult(Struct, kw_only=True):
     gates: dict[str, bool]
     failed_gates: dict[str, str] = {}  # with the reason
     primary_path: list[str] = []
-    anchors: list[str] = []
+    anchors: list[str] = []  # where the tree has one set
+    anchor_sets: list[str] = []  # where it has several: a line for each
     aliases: list[str] = []
     waivers: list[str] = []
     warnings: list[str] = []

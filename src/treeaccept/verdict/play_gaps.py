@@ -9,7 +9,6 @@ from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.privacy import mask_credentials
 from treeaccept.tree.families import playable_wordings
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import Wording
 from treeaccept.verdict.matrix import Task
 from treeaccept.verdict.plays import WHOLE_PLAY
 from treeaccept.verdict.rows import RowSummary, summary_of
@@ -25,13 +24,14 @@ def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
     """The row's other wordings do not pass for one that was added or edited since the play."""
     if any(map(_ended_a_conversation, chain.from_iterable(families.values() for families in rows.values()))):
         return  # that explains what was not reached, and is the thing to mend
-    by_row: dict[tuple[str, str], list[Wording]] = defaultdict(list)
-    for wording in playable_wordings(scenario):
-        by_row[wording.target, wording.family].append(wording)
+    by_row: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # what the user types, and its wording
+    for anchors in scenario.tree.anchor_sets:
+        for wording in playable_wordings(scenario, anchors):
+            by_row[wording.target, wording.family][filled(wording.text, anchors)] = wording.text
     for (target, family), wordings in by_row.items():
         row = rows[target][family]
         heard = set(chain.from_iterable(samples.phrasings for samples in row.sources))
-        unplayed = [wording.text for wording in wordings if not _was_played(wording, scenario, heard)]
+        unplayed = list(dict.fromkeys(wording for text, wording in wordings.items() if not _was_played(text, heard)))
         if unplayed and row.samples:  # a row with no sample is a gap already
             summary = summary_of(WORDING, WORDING.unplayed(unplayed), row.samples)
             summary.needs_task, summary.is_about_row, row.passed = True, True, 0
@@ -42,8 +42,7 @@ def _ended_a_conversation(row: RowSummary) -> bool:
     return any(summary.failed and summary.check and summary.check.ends_conversation for summary in row.summaries)
 
 
-def _was_played(wording: Wording, scenario: Scenario, heard: set[int]) -> bool:
-    text = filled(wording.text, scenario.tree.anchors)
+def _was_played(text: str, heard: set[int]) -> bool:
     return fingerprint(text) in heard or fingerprint(mask_credentials(text)) in heard  # older recordings are masked
 
 
