@@ -9,6 +9,7 @@ from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.privacy import mask_credentials
 from treeaccept.tree.families import playable_wordings
 from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import CANONICAL
 from treeaccept.verdict.matrix import Task
 from treeaccept.verdict.plays import WHOLE_PLAY
 from treeaccept.verdict.rows import RowSummary, summary_of
@@ -52,7 +53,7 @@ def unfinished_task(scenario: Scenario) -> Task:
         scenario.root,
         COVERAGE_GAP,
         priority="P0",
-        failing_families=[],
+        failing_families=[CANONICAL],
         passing_families=[],
         summary=UNFINISHED,
         file=scenario.path,
