@@ -91,7 +91,8 @@ class Project:
     @cached_property
     def rules(self) -> Rules:
         aliases = {name: slot.aliases for name, slot in self.config.slots.items()}
-        return Rules(self.scenarios, aliases, opinions_in(self.reviews_file))
+        defaults = {name: slot.default for name, slot in self.config.slots.items() if slot.default is not None}
+        return Rules(self.scenarios, aliases, opinions_in(self.reviews_file), defaults)
 
     @property
     def reviews_file(self) -> Path:

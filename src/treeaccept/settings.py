@@ -1,6 +1,7 @@
 """`treeaccept.yaml`"""
 
 from pathlib import Path
+from typing import Any
 
 from msgspec import field
 
@@ -18,9 +19,10 @@ DRIVE_SUFFIX, PYTEST_FILE = ".drive.jsonl", "pytest.jsonl"  # the turn results t
 
 
 class Slot(Authored):
-    """The other names under which logs and answers keep a slot."""
+    """The other names under which logs and answers keep a slot, and what a tool takes it to be if left out."""
 
     aliases: Texts = ()
+    default: Any = None
 
 
 class Config(Authored):

@@ -54,9 +54,17 @@ def test_a_node_without_a_matching_wording_is_canonical(judge):
     assert [row(result, "stock", family).samples for family in ["canonical", "colloquial"]] == [1, 0]
 
 
-def test_a_context_turn_is_counted_but_never_judged(judge):
+def test_an_error_in_a_context_turn_fails_the_step_that_it_followed(judge):
     turns = healthy()
-    turns.insert(5, {"conversation": "colloquial", "user": "thanks!", "answer": "", "error": "boom", "heuristic": True})
+    turns.insert(5, {"conversation": "colloquial", "user": "thanks!", "error": "boom"})
+    result = judge(turns, wordings=WORDINGS)
+    assert (result.accepted, tasks(result)) == (False, [("stock", "runtime_capability_gap")])
+    assert result.tasks[0].where == "<turns>:6"
+
+
+def test_a_context_turn_is_counted_but_is_no_sample(judge):
+    turns = healthy()
+    turns.insert(5, {"conversation": "colloquial", "user": "thanks!", "answer": "", "heuristic": True})
     result = judge(turns, wordings=WORDINGS)
     assert (result.accepted, tasks(result)) == (True, [])
     assert "context" in result.markdown().lower()

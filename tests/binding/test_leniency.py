@@ -65,17 +65,17 @@ def test_another_value_is_forgiven_only_if_the_user_named_it_or_it_is_the_same_o
 
 @pytest.mark.parametrize(("given", "expected"), [({}, []), ({"account": "Savings"}, LOST)])
 def test_any_of_several_objects_will_do_unless_the_user_chose(faults, given, expected):
-    lookups = [call("details", {"open": True}, account=name) for name in ("Credit", "Savings")]
+    lookups = [call("get_details", {"open": True}, account=name) for name in ("Credit", "Savings")]
     assert faults(listed(*lookups, given=given), balance(account="Credit", given={})) == expected
 
 
 @pytest.mark.parametrize(
     ("earlier", "given", "expected"),
     [
-        (call("details", BALANCES), {"account": "Savings"}, []),
-        (call("details", BALANCES), {"account": "Credit"}, DID_NOT_RUN),
-        (call("details", BALANCES), {"account": "Savings", "date": "2023-01-01"}, DID_NOT_RUN),
-        (call("details", {"balance": 100}, account="Savings"), {"account": "Credit"}, DID_NOT_RUN),
+        (call("get_details", BALANCES), {"account": "Savings"}, []),
+        (call("get_details", BALANCES), {"account": "Credit"}, DID_NOT_RUN),
+        (call("get_details", BALANCES), {"account": "Savings", "date": "2023-01-01"}, DID_NOT_RUN),
+        (call("get_details", {"balance": 100}, account="Savings"), {"account": "Credit"}, DID_NOT_RUN),
     ],
 )
 def test_an_answer_from_context_needs_results_for_the_same_values(faults, earlier, given, expected):

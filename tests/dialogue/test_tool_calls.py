@@ -38,8 +38,8 @@ def calling(**calls):
         [call("find_supplier", result=json.dumps(SUPPLY))],
         [call("find_supplier"), call("calendar", {"date": "2024-01-01"})],
         [call("calendar", {"date": "2024-01-01"}), call("find_supplier")],
-        [call("find_supplier", held(date="2024-01-01")), call("find_supplier")],
-        [call("resolve", {"item": "Oak desk"}), call("find_supplier", SCOPE)],
+        [call("find_supplier", held(date="31 March"), "Error: bad date"), call("find_supplier")],
+        [call("resolve", {"item": "Oak desk"}, {"sku": "K-7"}), call("find_supplier", SCOPE | {"sku": "K-7"})],
     ],
 )
 def test_calls_that_mean_the_same_are_accepted(judge, calls):

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 
 from treeaccept.authoring.visits import Observed, Visit
-from treeaccept.binding.confirming import says_yes
-from treeaccept.binding.given import POINTERS
+from treeaccept.binding.references import POINTERS
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Matcher, phrase
 from treeaccept.privacy import mask_credentials
+from treeaccept.text.replies import says_yes
 from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, Wording, family_name, family_order
 
 FREE_TALK = 50  # texts that were said only once

@@ -1,6 +1,5 @@
 """A "yes, go ahead" belongs to the step that it confirms."""
 
-import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -9,25 +8,10 @@ from msgspec import structs
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import KEYS, Turn
 from treeaccept.text import among
+from treeaccept.text.replies import awaits_yes, says_yes
 
-_YES = (
-    r"(?i)\W*(?:please |i |let.s |that.?s |that is |sounds )?(?:yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?"
-    r"|correct|right|go ahead|proceed|do it|do$|good|fine|absolutely|agreed?|approved?"
-    r"|да|ага|угу|ок|окей|хорошо|ладно|конечно|верно|(?:всё|все) верно|подтверждаю|давай(?:те)?|согласе?на?)\b"
-)
-_ASKS_LEAVE = r"(?i)\bconfirm(?:ation)?\b|proceed|go.ahead|shall i|let me know if (?:i should|you want)|подтверд"
-_NOT_CONSENT = r"(?i)\b(?:wait|hold on|stop|never mind|do(?: not|n.?t) do|подожди(?:те)?|стоп|не надо|не нужно)\b"
-# An assistant that refuses, or asks for what it should know, is not waiting for a yes.
-_NOT_WAITING = (
-    r"(?i)(?:^|[.!?:]\s+)(?:which|what|who|where|when|как[аоиу][йяею]|кто|где|когда|что именно)\b[^.!?]*\?"
-    r"|anything else|\bcan(?:not|.t) (?:help|do)|\bunable to|не могу|ч(?:то|ем)-(?:то|нибудь) ещ[её]"
-)
 Item = TypeVar("Item")
 _OF_THE_QUESTION = ("conversation", "turn", "scenario", "node", "family", "user")
-
-
-def says_yes(user: str) -> bool:
-    return bool(re.match(_YES, user)) and not re.search(_NOT_CONSENT, user)
 
 
 def confirms(reply: Observation, asked: Observation, tools: Sequence[str]) -> bool:
@@ -36,11 +20,7 @@ def confirms(reply: Observation, asked: Observation, tools: Sequence[str]) -> bo
         waiting = asked.capabilities is not None and not among(asked.capabilities, tools)
     else:
         waiting = reply.turn.node is None and not asked.capabilities and bool(reply.capabilities)
-    return waiting and says_yes(reply.turn.user or "") and _awaits_yes(asked.answer or "")
-
-
-def _awaits_yes(said: str) -> bool:
-    return bool(re.search(_ASKS_LEAVE, said) or (re.search("[?？]", said) and not re.search(_NOT_WAITING, said)))
+    return waiting and says_yes(reply.turn.user or "") and awaits_yes(asked.answer or "")
 
 
 def joined(asked: Observation, reply: Observation) -> Observation:

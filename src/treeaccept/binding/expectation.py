@@ -1,14 +1,15 @@
 """What a turn should hold. These functions are pure, and nothing else decides it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+from treeaccept.binding.in_play import RECENT, FreeTalk, expected_objects
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
 from treeaccept.dialogue.labels import held_of, labelled_values
+from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.logs.turn import Slots
 from treeaccept.text import same
-
-RECENT = 20  # turns; a bound on looking back keeps long conversations linear
+from treeaccept.text.actions import only_reads
 
 
 def carried_state(parent: Step | None, transition: Transition, lost: Collection[str], given_since: Slots) -> Slots:
@@ -16,6 +17,8 @@ def carried_state(parent: Step | None, transition: Transition, lost: Collection[
     if parent is None:
         return held_of(given_since)
     state = parent.expected_state | (parent.actual_state or {})
+    if parent.state_from_calls and len(parent.observation.calls or ()) > 1:
+        state |= _of_several_calls(parent, transition)
     if route := parent.observation.turn.route_family:
         state[ROUTE] = route
     for slot in lost:
@@ -23,6 +26,25 @@ def carried_state(parent: Step | None, transition: Transition, lost: Collection[
     for slot in transition.invariants.used_as["dropped"]:
         state.pop(slot, None)
     return held_of(state | given_since) if lost or given_since else state
+
+
+def _of_several_calls(parent: Step, transition: Transition) -> Slots:
+    """Every value that the parent's calls had. Of the objects that its turn looked up, the one that the user chose."""
+    held = parent.actual_state or {}
+    state = {slot: _without_none(values) for slot, values in held.items() if isinstance(values, Several)}
+    for slot in transition.objects:
+        if chosen := (parent.given or {}).get(slot):
+            state[slot] = chosen
+        elif slot not in held:
+            calls = parent.observation.calls or ()
+            state[slot] = _without_none(
+                transition.labels.get(call.slots, slot) for call in calls if only_reads(call.name)
+            )
+    return held_of(state)
+
+
+def _without_none(values: Iterable[Any]) -> Any:
+    return one_or_several(value for value in values if value is not None)
 
 
 def changed_slots(carried: Slots, given: Slots) -> list[str]:
@@ -36,13 +58,10 @@ def expected_state(
     anchors: Slots,
     actual_state: Slots | None,
     parent: Step | None,
-    free_to_choose: Collection[str],
+    talk: FreeTalk | None,
     earlier: Sequence[TurnView],
 ) -> Slots:
-    """What was carried, then what the user gave, then what the edge itself asks for.
-
-    `free_to_choose` are the edge's objects that the user has not named since the parent, nor the parent got wrong.
-    """
+    """What was carried, then what the user gave, then what the edge itself asks for."""
     state = held_of(carried | given) if given else carried
     if parent is None:
         return state
@@ -50,16 +69,23 @@ def expected_state(
         state = held_of(state | {transition.picked: anchors.get(transition.picked)})
     for slot in transition.objects if actual_state else ():
         expected, actual = state.get(slot), (actual_state or {}).get(slot)
-        if expected is None or actual is None or same(expected, actual):
-            continue
-        if record := _record_with_both(expected, actual, earlier):  # the user said its name, and the bot holds its id
-            state = state | {slot: {key: record.get(key) for key in ("id", "name")}}
-        elif slot in free_to_choose and _looked_up(parent, slot, actual):
-            state = state | {slot: actual}
+        if expected is not None and actual is not None and (talk or expected != actual):
+            state = state | {slot: _expected_object(slot, expected, actual, transition, talk, earlier)}
     for route in transition.invariants.used_as["route"]:
         if isinstance(route, str):
             state = state | {ROUTE: route}
     return state
+
+
+def _expected_object(
+    slot: str, expected: Any, actual: Any, transition: Transition, talk: FreeTalk | None, earlier: Sequence[TurnView]
+) -> Any:
+    is_one_of_them = all(is_among(value, values_of(expected)) for value in values_of(actual))
+    if not is_one_of_them and (record := _record_with_both(expected, actual, earlier)):
+        return {key: record.get(key) for key in ("id", "name")}  # the user said its name, and the bot holds its id
+    if talk:
+        return expected_objects(slot, expected, actual, talk, transition.labels)
+    return actual if is_one_of_them and isinstance(expected, Several) else expected
 
 
 def _record_with_both(one: Any, other: Any, earlier: Sequence[TurnView]) -> Mapping[str, Any] | None:
@@ -68,9 +94,3 @@ def _record_with_both(one: Any, other: Any, earlier: Sequence[TurnView]) -> Mapp
             if isinstance(record, dict) and same(record, one) and same(record, other):
                 return record
     return None
-
-
-def _looked_up(parent: Step, slot: str, value: Any) -> bool:
-    """A parent that looked up several objects has none in focus, so the turn may go on with any of them."""
-    calls = parent.observation.calls if parent.state_from_calls else None
-    return any(same(parent.transition.labels.get(call.arguments, slot), value) for call in calls or ())

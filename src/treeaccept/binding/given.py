@@ -1,26 +1,23 @@
 """What the user gave in a turn that does not record it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from treeaccept.binding.step import Step, Transition, TurnView
+from treeaccept.binding.in_play import RECENT
+from treeaccept.binding.references import POINTERS, is_name
+from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.labels import labelled_values
-from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.several import is_among, values_of
 from treeaccept.logs.turn import Slots
-from treeaccept.text import fold, is_date, mentions, same
+from treeaccept.text import fold, is_date, languages, mentions, same
+from treeaccept.text.replies import without_denied
 
-POINTERS = frozenset(
-    "it its them they their this that these those there then here one ones same him her "
-    "он она оно они его ее их ему ей им него нее них нему ней нем ним нею ими ними там туда тогда здесь тут "
-    "это этот эта эти этого этой эту этому этом этим этих тот та то те того той ту тому том тем тех".split()
-)
-_BY_PLACE = frozenset("one ones first last previous latter former первый первая первую первой последний".split())
-_DENIED = re.compile(r"(?i)\b(?:not|instead of|rather than|except|не|вместо|кроме) [^,.;!?]*")
+_BY_PLACE = languages.words("BY_PLACE")
 _ARTICLES = ("the ", "a ", "an ", "my ", "our ")
 
 
@@ -28,12 +25,12 @@ class Clues(Struct, frozen=True, gc=False):
     """What is known of a turn before its user's words are read."""
 
     observation: Observation
+    dialogue: Dialogue
     transition: Transition
     anchors: Slots
     carried_state: Slots
     actual_state: Slots | None
     parent: Step | None
-    since_parent: Sequence[TurnView]
 
 
 def given_in(clues: Clues, recorded: Slots | None, match: Match | None) -> Slots | None:
@@ -59,27 +56,35 @@ def _named_instead(clues: Clues, held: Slots) -> Slots:
     An object may have been named in a turn since the parent; any other value, only in this one.
     """
     transition, named = clues.transition, {}
-    for slot, value in held.items():
+    for slot, actual in held.items():
         expected = clues.carried_state.get(slot, clues.anchors.get(slot))
-        if (slot in transition.carried or slot in clues.anchors) and expected is not None and not same(expected, value):
-            earlier = [view.observation for view in clues.since_parent] if slot in transition.objects else []
-            texts = (_DENIED.sub(" ", observation.turn.user or "") for observation in (clues.observation, *earlier))
-            if _is_name(value) and any(mentions(text, value) for text in texts):
-                named[slot] = value
+        is_judged = slot in transition.carried or slot in clues.anchors
+        if is_judged and expected is not None and not same(expected, actual):
+            position = clues.observation.position
+            first = clues.parent.observation.position + 1 if clues.parent and slot in transition.objects else position
+            earlier = clues.dialogue.observations[max(first, position - RECENT) : position]
+            texts = [without_denied(observation.turn.user or "") for observation in (clues.observation, *earlier)]
+            if _is_chosen(values_of(actual), values_of(expected), texts):
+                named[slot] = actual
     return named
+
+
+def _is_chosen(actual: Sequence[Any], expected: Sequence[Any], texts: list[str]) -> bool:
+    """The user named each value that is new; and of several that were expected, none that is gone."""
+
+    def is_named(value: Any) -> bool:
+        return value is not None and is_name(value) and any(mentions(text, value) for text in texts)
+
+    new = [value for value in actual if not is_among(value, expected)]
+    gone = [value for value in expected if not is_among(value, actual)] if len(expected) > 1 else []
+    return any(map(is_named, actual)) and all(map(is_named, new)) and not any(map(is_named, gone))
 
 
 def _amendments(clues: Clues, replies: str) -> Slots:
     """The known values that the user named while confirming: "yes, but for the Pine shelf"."""
-    text, slots = _DENIED.sub(" ", replies), sorted(clues.transition.carried)
-    named = {slot: _most_specific(text, filter(_is_name, _known(slot, clues))) for slot in slots}
+    text, slots = without_denied(replies), sorted(clues.transition.carried)
+    named = {slot: _most_specific(text, filter(is_name, _known(slot, clues))) for slot in slots}
     return {slot: value for slot, value in named.items() if value is not None}
-
-
-def _is_name(value: Any) -> bool:
-    """Not just any word of the question, which an assistant that has lost track may well take for the value."""
-    text = str(name_of(value))
-    return fold(text).partition(" ")[0] not in POINTERS and not (text.islower() and text.isalpha())
 
 
 def _caught_values(clues: Clues, caught: dict[str, str]) -> Slots:

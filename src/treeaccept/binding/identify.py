@@ -14,17 +14,17 @@ from treeaccept.errors import refuse, suggest
 from treeaccept.logs.turn import Turn
 from treeaccept.privacy import mask
 from treeaccept.text import fold
-from treeaccept.tree.schema import CANONICAL, FAMILIES, family_name
+from treeaccept.tree.schema import CANONICAL, FAMILIES, FREE, family_name
 
 Choice = TypeVar("Choice")
 
 
 class Identified(Struct, frozen=True, gc=False):
     observation: Observation
-    node: TreeNode | None  # None for a context turn
+    node: TreeNode | None  # the one that the user asked for; None for a context turn
     family: str
     match: Match | None  # the wording that the user's text fits
-    on_the_way: Sequence[TreeNode]  # the nodes whose work it did before its own
+    nodes: Sequence[TreeNode]  # all that it is a sample of, each after its parents
 
 
 @lru_cache(maxsize=1024)
@@ -39,12 +39,14 @@ class _Unbound(Exception):
 class Identifier:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
+        self._has_guards = any(scenario.has_guards for scenario in rules.scenarios.values())
         self._tagged = lru_cache(maxsize=None)(self._nodes_tagged)
 
     def identify(self, dialogue: Dialogue) -> list[Identified]:
         """One for each turn, but that a confirmation is joined to the turn that it confirms."""
         identified: list[Identified] = []
         seen: set[TreeNode] = set()
+        nodes: Sequence[TreeNode]
         for observation in dialogue.observations:
             turn = observation.turn
             family = turn.family and _family_name(turn.family)
@@ -55,28 +57,48 @@ class Identifier:
             asked = identified[-1] if identified and not match else None
             is_same_node = asked and (node is None or node is asked.node)
             if asked and asked.node and is_same_node and confirms(observation, asked.observation, asked.node.tools):
-                identified[-1] = structs.replace(asked, observation=joined(asked.observation, observation))
+                both = joined(asked.observation, observation)
+                nodes = self._with_guarded(asked.nodes, both, seen)
+                identified[-1] = structs.replace(asked, observation=both, nodes=nodes)
                 continue
-            on_the_way: Sequence[TreeNode] = ()
-            if not node and not dialogue.once(_has_tags) and (by_tool := self._by_tool(observation, seen)):
-                node, on_the_way = by_tool[-1], by_tool[:-1]
-                seen.update(on_the_way)
-            if node:
-                seen.add(node)
-            family = family or (match.wording.family if match else CANONICAL)
-            identified.append(Identified(observation, node, family, match, on_the_way))
+            nodes = (node,) if node else ()
+            if observation.capabilities:
+                is_free = not dialogue.once(_has_tags) and (not node or node.scenario.is_free)
+                nodes = (
+                    self._by_tool(nodes, observation, seen) if is_free else self._with_guarded(nodes, observation, seen)
+                )
+                node = node or (nodes[-1] if nodes else None)
+            seen.update(nodes)
+            if not family:
+                family = FREE if node and node.scenario.is_free else match.wording.family if match else CANONICAL
+            identified.append(Identified(observation, node, family, match, nodes))
         return identified
 
-    def _by_tool(self, observation: Observation, seen: set[TreeNode]) -> list[TreeNode]:
-        """The nodes whose capabilities ran. The last is the one that the user asked for: the furthest down the tree."""
+    def free_root(self, dialogue: Dialogue) -> TreeNode | None:
+        """The root of the one tree that the conversation can be of, if that tree is for free speech."""
+        names, _ = self._tagged(dialogue.observations[0].turn.scenario, None)
+        scenarios = [self.rules.scenarios[name] for name in names]
+        is_sure = len(scenarios) == 1 and scenarios[0].is_free
+        return self.rules.nodes[scenarios[0].id][scenarios[0].root] if is_sure else None
+
+    def _by_tool(self, known: Sequence[TreeNode], observation: Observation, seen: set[TreeNode]) -> Sequence[TreeNode]:
+        """`known`, and the nodes whose tools ran. The furthest down the tree comes last."""
         scenarios, _ = self._tagged(observation.turn.scenario, None)
-        found: list[TreeNode] = []
-        for name in observation.capabilities or ():
+        found = list(known)
+        for name in dict.fromkeys(observation.capabilities or ()):
             nodes = [node for node in self.rules.by_tool.get(name, ()) if node.scenario.id in scenarios]
-            nodes = _prefer(nodes, partial(_may_follow, seen=seen.union(found)))
-            if len(nodes) == 1 and nodes[0] not in found:
-                found += nodes
+            if not any(node in found for node in nodes):
+                nodes = _prefer(nodes, partial(_may_follow, seen=seen.union(found)))
+                found += nodes if len(nodes) == 1 else ()
         return sorted(found, key=lambda node: (node.scenario.depth[node.name], node.scenario.id, node.name))
+
+    def _with_guarded(
+        self, known: Sequence[TreeNode], observation: Observation, seen: set[TreeNode]
+    ) -> Sequence[TreeNode]:
+        """Where tags or wordings say what was asked, another node counts only if its tree sets conditions on acting."""
+        if not self._has_guards:
+            return known
+        return [node for node in self._by_tool(known, observation, seen) if node in known or node.scenario.has_guards]
 
     def _node_of(self, turn: Turn, family: str | None, seen: set[TreeNode]) -> tuple[TreeNode | None, Match | None]:
         scenarios, nodes = self._tagged(turn.scenario, turn.node)

@@ -5,122 +5,173 @@ from typing import Any
 
 from msgspec import structs
 
+from treeaccept.binding.acts import Done, state_of_any
 from treeaccept.binding.anchor_sets import anchors_at
 from treeaccept.binding.earlier_results import evidence_in
-from treeaccept.binding.expectation import RECENT, carried_state, changed_slots, expected_state
+from treeaccept.binding.expectation import carried_state, changed_slots, expected_state
 from treeaccept.binding.given import Clues, given_in, mentioned_anchors
 from treeaccept.binding.identify import Identified
+from treeaccept.binding.in_play import FreeTalk
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules, TreeNode
-from treeaccept.binding.step import Step, Transition, TurnView
-from treeaccept.dialogue.calls import Call, arguments_of, results_of
-from treeaccept.dialogue.labels import Labels, held_of
+from treeaccept.binding.step import Step, Transition, TurnView, Work
+from treeaccept.binding.work import work_of
+from treeaccept.dialogue.calls import Call, results_of
+from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.logs.turn import Slots
+from treeaccept.tree.schema import FREE
 
 LOOK_BACK = 200  # tool results; the bound keeps long conversations linear
 
 
 class Memory:
-    """`failed` and `lost` are the open faults, which the judge keeps up to date between turns."""
+    """`failed` and `lost` are the open faults, which the judge keeps up to date between steps."""
 
-    __slots__ = ("dialogue", "failed", "given", "last_step", "latest", "lost", "results", "rules", "views")
+    __slots__ = (
+        *("rules", "dialogue", "failed", "lost", "views", "index"),
+        *("latest", "before", "last_step", "given", "results", "done", "work"),
+    )
 
     def __init__(
         self, rules: Rules, dialogue: Dialogue, failed: Container[Step], lost: Mapping[Step, Sequence[str]]
     ) -> None:
         self.rules, self.dialogue, self.failed, self.lost = rules, dialogue, failed, lost
-        self.views: list[TurnView] = []
-        self.latest: dict[TreeNode, Step] = {}
+        self.views: list[TurnView] = []  # one for each step, and for each turn that is none
+        self.index = -1  # of the present turn
+        self.latest: dict[TreeNode, Step] = {}  # the steps that can be parents
+        self.before: Mapping[TreeNode, Step] = self.latest  # the same, without the present turn's
         self.last_step: Step | None = None
         self.given: dict[str, tuple[int, Any]] = {}  # the turn that last gave each slot, and the value
         self.results: list[Call] = []
+        self.done: Done | None = None
+        self.work: Mapping[TreeNode, Work] = {}  # of the present turn
 
     def add_context(self, observation: Observation) -> TurnView:
         """A turn that is no node."""
-        turn, labels = observation.turn, self.rules.labels
-        state, from_calls, evidence = self._shown_by(observation, labels, ())
+        self._begin(observation)
+        turn, calls, labels = observation.turn, observation.calls, self.rules.labels
         given = turn.given and labels.renamed(turn.given)
         if given is None and turn.user:
             given = mentioned_anchors(turn.user, self.last_step.anchors) if self.last_step else {}
         self._remember(given)
-        if from_calls and not observation.calls:
-            state = self._state_without_calls(given)
-        view = TurnView(
-            observation, self.dialogue, len(self.views), given, held_of(given or {}), state, from_calls, evidence
-        )
+        state, evidence = turn.state and held_of(labels.renamed(turn.state)), turn.evidence
+        from_calls = calls is not None and state is None
+        if calls is not None:
+            if from_calls:
+                state = state_of_any(calls, labels, {}) if calls else self._state_without_calls(given)
+            evidence = results_of(calls) if evidence is None else evidence
+        expected = held_of(given or {})
+        view = TurnView(observation, self.dialogue, self.index, given, expected, state, from_calls, evidence)
         self.views.append(view)
         return view
 
+    def begin_steps(self, identified: Identified) -> None:
+        """Comes before `add_step` is called for each of the turn's nodes."""
+        observation, nodes = identified.observation, identified.nodes
+        self._begin(observation)
+        self.before = dict(self.latest) if len(nodes) > 1 else self.latest
+        if observation.calls is None and len(nodes) == 1 and not nodes[0].scenario.has_guards:
+            self.work = {}
+        else:
+            self.done = self.done or Done()
+            self.work = work_of(identified, self.dialogue, self.done)
+
     def add_step(self, identified: Identified, node: TreeNode) -> Step:
-        observation, views = identified.observation, self.views
+        observation, work = identified.observation, self.work.get(node)
         turn, anchors = observation.turn, anchors_at(node, self.dialogue, observation)
         parent, transition = self._parent_of(node)
         lost = self.lost.get(parent, ()) if parent else ()
-        state, from_calls, evidence = self._shown_by(observation, node.labels, transition.tools)
+        if work:
+            state, from_calls, evidence = work.state, work.state_from_calls, work.evidence
+        else:
+            state, from_calls, evidence = turn.state and held_of(node.labels.renamed(turn.state)), False, turn.evidence
 
         carried = carried_state(parent, transition, lost, self._given_since(parent or self.last_step))
-        given = turn.given and node.labels.renamed(turn.given)
+        given, talk = turn.given and node.labels.renamed(turn.given), None
         if given is None or observation.parts:
-            since_parent = views[max(parent.index + 1, len(views) - RECENT) :] if parent else []
-            clues = Clues(observation, transition, anchors, carried, state, parent, since_parent)
+            if parent and transition.objects and not identified.match and given is None:
+                talk = self._free_talk(observation, node, parent)
+            clues = Clues(observation, self.dialogue, transition, anchors, carried, state, parent)
             given = given_in(clues, given, identified.match)
-        self._remember(given)
-        unnamed = self._unnamed_objects(transition, parent, lost) if parent and parent.state_from_calls else ()
-        expected = expected_state(carried, given, transition, anchors, state, parent, unnamed, views)
+        expected = expected_state(carried, given, transition, anchors, state, parent, talk, self.views)
         if from_calls and not observation.calls:
             state = self._state_without_calls(given)
+        is_excused = work is not None and work.is_excused
+        if given and not is_excused:
+            self._remember(given)
 
         review = review_of(turn, transition, self.rules.reviews)
         changed = changed_slots(carried, given) if given else ()
         # By position, which is nine times quicker than by keyword.
         step = Step(
-            observation, self.dialogue, len(views), given, expected, state, from_calls, evidence,
+            observation, self.dialogue, self.index, given, expected, state, from_calls, evidence,
             transition, transition.asks, anchors, identified.family, review,
-            tuple(self.given), changed, parent, parent in self.failed, lost,
+            tuple(self.given), changed, parent, parent in self.failed, lost, work,
         )  # fmt: skip
         if observation.calls == () and (found := evidence_in(self.results[-LOOK_BACK:], step)):
             evidence = found if turn.evidence is None else turn.evidence
             step = structs.replace(step, evidence=evidence, from_earlier_results=True)
-        self.latest[node] = self.last_step = step
-        for other in identified.on_the_way:
-            self.latest[other] = _as_sample_of(other, step)
-        views.append(step)
+        if not is_excused:  # a look-up that found nothing leaves nothing to follow up
+            self.latest[node] = step
+        if node is identified.node:
+            self.last_step = step
+        self.views.append(step)
+        return step
+
+    def as_step(self, view: TurnView, root: TreeNode) -> Step:
+        """A context turn as a sample of the root, in its place among the views."""
+        transition = root.without_parent
+        step = Step(
+            **structs.asdict(view),
+            transition=transition,
+            asks=transition.asks,
+            anchors={},
+            family=FREE,
+            review=None,
+            slots_given=(),
+            slots_changed=(),
+            parent=None,
+            parent_failed=False,
+            parent_lost=(),
+        )
+        self.views[view.index] = step
         return step
 
     def came_from(self, node: TreeNode, step: Step) -> str | None:
-        """For a follow-up with no parent: the latest other node of its tree, unless it did a parent's work itself."""
-        if not node.by_parent or not self.latest.keys().isdisjoint(node.by_parent):
-            return None
+        """For a follow-up with no parent: the latest other node of its tree, unless the user went back up from it."""
         earlier = [
             (other.index, other.transition.id.node)
             for other in self.latest.values()
             if other.index < step.index and other.transition.scenario is node.scenario
         ]
-        return max(earlier)[1] if earlier else None
+        source = max(earlier)[1] if earlier else None
+        return source if source and source != node.name and source not in node.below else None
+
+    def _begin(self, observation: Observation) -> None:
+        self.index += 1
+        if observation.calls:
+            self.results += [call for call in observation.calls if call.status == "succeeded"]
 
     def _parent_of(self, node: TreeNode) -> tuple[Step | None, Transition]:
-        """The latest earlier turn whose node has an edge to this one, and that edge."""
+        """The latest step whose node has an edge to this one, and that edge."""
         parent, taken = None, node.without_parent
         for source, transition in node.by_parent.items():
             earlier = self.latest.get(source)
             if earlier and (parent is None or earlier.index > parent.index):
                 parent, taken = earlier, transition
+        if node.again and (own := self.latest.get(node)) and (parent is None or own.index >= parent.index):
+            return own, node.again
         return parent, taken
 
-    def _shown_by(
-        self, observation: Observation, labels: Labels, tools: Sequence[str]
-    ) -> tuple[Slots | None, bool, Any]:
-        """The turn's state, whether calls stand in for it, and its evidence."""
-        state, evidence, calls = observation.turn.state, observation.turn.evidence, observation.calls
-        from_calls = False
-        if calls is not None:
-            self.results += [call for call in calls if call.status == "succeeded"]
-            if state is None:
-                state, from_calls = arguments_of(calls, tools), True
-            if evidence is None:
-                evidence = results_of(calls, tools)
-        return state and held_of(labels.renamed(state)), from_calls, evidence
+    def _free_talk(self, observation: Observation, node: TreeNode, parent: Step) -> FreeTalk:
+        """A parent in this same turn does not end the talk about the one before it."""
+        work, start, also = self.work.get(node), parent.observation.position, None
+        if parent.index == self.index:
+            earlier = self.before.get(self.rules.nodes[node.scenario.id][parent.transition.id.node])
+            start, also = (earlier.observation.position, earlier.actual_state) if earlier else (0, None)
+        first_call = work.acts[0].when[1] if work and work.acts else 0
+        return FreeTalk(self.dialogue, start, observation.position, first_call, also or {})
 
     def _state_without_calls(self, given: Slots | None) -> Slots:
         before = self.views[-1].actual_state if self.views else None
@@ -128,26 +179,10 @@ class Memory:
 
     def _given_since(self, step: Step | None) -> Slots:
         since = step.index if step else -1
-        if since == len(self.views) - 1:
+        if since >= self.index - 1:
             return {}
-        return {slot: value for slot, (index, value) in self.given.items() if index > since}
+        return {slot: value for slot, (index, value) in self.given.items() if since < index < self.index}
 
     def _remember(self, given: Slots | None) -> None:
-        if given:
-            for slot, value in given.items():
-                self.given[slot] = (len(self.views), value)
-
-    def _unnamed_objects(self, transition: Transition, parent: Step, lost: Sequence[str]) -> list[str]:
-        named = {slot for slot, (index, _) in self.given.items() if index >= parent.index}
-        return [slot for slot in transition.objects if slot not in named and slot not in lost]
-
-
-def _as_sample_of(node: TreeNode, step: Step) -> Step:
-    """The step with only what this node's calls held. A turn that looked up an order and then cancelled it is the
-    parent of later turns as both nodes."""
-    if not step.state_from_calls:
-        return step
-    own_calls = [call for call in step.observation.calls or () if call.name in node.tools]
-    state = held_of(node.labels.renamed(arguments_of(own_calls) or {}))
-    given = {slot: value for slot, value in step.expected_state.items() if slot in step.slots_given}
-    return structs.replace(step, actual_state=state, expected_state=given)
+        for slot, value in (given or {}).items():
+            self.given[slot] = (self.index, value)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import networkx as nx
+
 from treeaccept.binding.step import Transition, TransitionId
 from treeaccept.binding.wordings import Matcher
 from treeaccept.dialogue.labels import Labels
@@ -40,6 +42,22 @@ class TreeNode:
         return {nodes[edge.source]: self._transition(edge.source, edge.invariants) for edge in edges}
 
     @cached_property
+    def again(self) -> Transition | None:
+        """How it follows itself."""
+        invariants = self.scenario.tree.nodes[self.name].again
+        return None if invariants is None else self._transition(self.name, invariants)
+
+    @cached_property
+    def below(self) -> set[str]:
+        return nx.descendants(self.scenario.graph, self.name)
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        """What its calls hold in the tree's slots that they leave out."""
+        named = {self.labels.slot(slot): value for slot, value in self.rules.defaults.items()}
+        return {slot: value for slot, value in named.items() if slot in self.scenario.slots}
+
+    @cached_property
     def matcher(self) -> Matcher:
         return Matcher(self.wordings)
 
@@ -52,6 +70,7 @@ class TreeNode:
             invariants=invariants,
             asks=self.scenario.asks_of(self.name) | invariants,
             labels=self.labels,
+            defaults=self.defaults,
             tools=node.tools,
             picked=next(iter(invariants.used_as["picked"]), None),
             objects=invariants.objects,
@@ -61,9 +80,14 @@ class TreeNode:
 
 class Rules:
     def __init__(
-        self, scenarios: Mapping[str, Scenario], aliases: Mapping[str, Sequence[str]], reviews: Mapping[str, Review]
+        self,
+        scenarios: Mapping[str, Scenario],
+        aliases: Mapping[str, Sequence[str]],
+        reviews: Mapping[str, Review],
+        defaults: Mapping[str, Any] | None = None,
     ) -> None:
         self.scenarios, self.aliases, self.reviews = scenarios, aliases, reviews
+        self.defaults = defaults or {}
         self.nodes: dict[str, dict[str, TreeNode]] = {}  # by scenario and name
         for scenario in scenarios.values():
             labels = Labels(scenario.slots, aliases)
@@ -74,7 +98,7 @@ class Rules:
         self.labels = Labels(set().union(*(scenario.slots for scenario in scenarios.values())), aliases)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self.scenarios, self.aliases, self.reviews)  # a worker compiles them for itself
+        return Rules, (self.scenarios, self.aliases, self.reviews, self.defaults)  # a worker compiles them itself
 
     @cached_property
     def matcher(self) -> Matcher:

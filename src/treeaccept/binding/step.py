@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from treeaccept.binding.acts import Act, Done
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.logs.turn import Review, Slots
@@ -38,10 +39,26 @@ class Transition:
     invariants: Asks
     asks: Mapping[str, Any]  # the keys of the node and of the edge; a waiver is true or false
     labels: Labels
+    defaults: Mapping[str, Any]  # what a call holds in the slots that it leaves out
     tools: tuple[str, ...]  # the capabilities that do the node's work
     picked: str | None  # the slot of the object that the user picks on this edge
     objects: tuple[str, ...]  # the slots of the objects that the edge is about
     carried: frozenset[str]  # every slot that must survive the edge
+
+
+class Work(Struct, frozen=True, gc=False):
+    """One node's share of what a turn did."""
+
+    state: Slots | None
+    state_from_calls: bool
+    evidence: Any
+    acts: Sequence[Act]  # the calls of its tools
+    faults: Sequence[Act]  # those that failed, and were neither tried again nor excused
+    is_excused: bool  # all failed for a reason that is no fault, and the answer says so
+    is_main: bool  # the node that the user asked for
+    is_on_the_way: bool  # done for the sake of a node below it, which the answer is about
+    shares_turn: bool  # with other nodes
+    done: Done
 
 
 class TurnView(Struct, frozen=True, eq=False, gc=False):
@@ -70,4 +87,5 @@ class Step(TurnView, frozen=True, eq=False, gc=False):
     parent: Step | None  # None where no edge was taken
     parent_failed: bool  # so early that its children suffer
     parent_lost: Sequence[str]  # the slots in which the parent held a wrong value
+    work: Work | None = None  # None for a turn of one node that records no calls
     from_earlier_results: bool = False  # answered with no call, from what earlier calls returned

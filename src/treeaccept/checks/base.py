@@ -25,6 +25,7 @@ class Stage(IntEnum):
     ACTION = auto()
     INTENT = auto()  # up to here, the turn answered another question
     CARRY_OVER = auto()  # up to here, a finding's slot is one of the assistant's memory
+    PERMISSION = auto()
     CAPABILITY = auto()
     EVIDENCE = auto()
     SHAPE = auto()  # up to here, a failure hurts the turn's children too
@@ -53,6 +54,11 @@ class Check(ABC):
     def rows(self) -> tuple[RowKind, ...]:
         """The rows that it counts in; the first is blamed. By default the edge's if it has a key there."""
         return ("edge",) if any(key.on == "edge" for key in self.keys) else ("node",)
+
+    @cached_property
+    def judges_answer(self) -> bool:
+        """Then it stands aside where the answer is not the node's own: it is about another, or reports an error."""
+        return Stage.SHAPE <= self.stage < Stage.COVERAGE
 
     def applies(self, transition: Transition) -> bool:
         """By default, where the tree sets one of its keys; everywhere if it has none."""

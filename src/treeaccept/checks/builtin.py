@@ -1,6 +1,6 @@
 """Our own checks. Within a stage, the first that fails answers for what follows."""
 
-from treeaccept.checks import answer, carry_over, coverage, evidence, fields, review, understanding
+from treeaccept.checks import actions, answer, carry_over, coverage, evidence, fields, review, understanding
 from treeaccept.checks.base import Check
 
 BUILT_IN: tuple[Check, ...] = (
@@ -17,6 +17,10 @@ BUILT_IN: tuple[Check, ...] = (
     carry_over.RouteFamily(),
     carry_over.AnswerMentions(),
     carry_over.Bundle(),
+    actions.After(),
+    actions.Confirm(),
+    actions.OncePer(),
+    actions.When(),
     evidence.Capability(),
     evidence.Evidence(),
     answer.AnswerShape(),

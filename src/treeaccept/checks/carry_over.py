@@ -7,6 +7,8 @@ from treeaccept.binding.step import ROUTE, Step, Transition
 from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded, untested, valueless
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.text import keeps, mentions, same
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Key, fewer
@@ -62,9 +64,15 @@ class SelectedObject(Check):
 def _shown_by_parent(step: Step, slot: str, value: Any, note: str) -> Findings:
     if step.parent is None:
         return None
-    answer, rows = step.parent.observation.answer, step.parent.observation.turn.rows
-    if (answer and mentions(answer, value)) or any(_is_row_of(row, value) for row in rows or ()):
+    answer, rows = step.parent.observation.answer, step.parent.observation.turn.rows or ()
+    if (answer and mentions(answer, value)) or all(
+        any(_is_row_of(row, one) for row in rows) for one in values_of(value)
+    ):
         return None
+    if step.state_from_calls and (step.parent.index == step.index or step.transition.scenario.is_free):
+        listed = [found for _, found in labelled_values(step.parent.evidence)]  # an agent shows names, and calls by id
+        if all(is_among(one, listed) for one in values_of(value)):
+            return None
     if answer is None:
         return unrecorded("answer", slot=slot)
     expected = step.expected_state.get(slot)
@@ -133,6 +141,11 @@ def _carried(step: Step, slots: Iterable[str]) -> list[Finding]:
 
 
 def _lost(slot: str, expected: Any, actual: Any) -> list[Finding]:
+    """Of several values, it names only those that differ."""
+    if isinstance(expected, Several) or isinstance(actual, Several):
+        wanted, held = values_of(expected), values_of(actual)
+        expected = one_or_several(value for value in wanted if not is_among(value, held)) or expected
+        actual = one_or_several(value for value in held if value is not None and not is_among(value, wanted))
     note = "{slot} {expected} was lost" if actual is None else "{slot} {expected} became {actual}"
     return failed(note, slot=slot, expected=expected, actual=actual)
 
@@ -153,9 +166,18 @@ class Cleared(Check):
                 findings += unrecorded("state", slot=slot)
             elif step.state_from_calls and not step.observation.capabilities:
                 findings += untested("no sample made a call that {slot} could leak into; add one", slot=slot)
-            elif slot not in step.expected_state and same(before.get(slot), actual.get(slot)):
+            elif slot not in step.expected_state and _has_leaked(step, slot, before.get(slot), actual.get(slot)):
                 findings += failed("{slot} {actual} leaked from the turn before", slot=slot, actual=actual[slot])
         return findings
+
+
+def _has_leaked(step: Step, slot: str, before: Any, now: Any) -> bool:
+    left_out = step.transition.defaults.get(slot)
+    return any(
+        is_among(value, values_of(before)) and not same(value, left_out)
+        for value in values_of(now)
+        if value is not None
+    )
 
 
 class RouteFamily(Check):
@@ -191,6 +213,7 @@ class AnswerMentions(Check):
     stage = Stage.CARRY_OVER
     defect_class = "edge_carryover_gap"
     keys = (Key(name, on="edge", place=8, asks_less=fewer, decides=(defect_class,)),)
+    judges_answer = True
 
     def run(self, step: Step) -> Findings:
         answer, findings = step.observation.answer, []

@@ -1,15 +1,15 @@
 """Whether the assistant did real work for its answer."""
 
-from treeaccept.binding.step import Step, Transition
-from treeaccept.checks.base import Check, Stage
-from treeaccept.checks.findings import Findings, failed, unrecorded
+from treeaccept.binding.step import Step, Transition, TurnView
+from treeaccept.checks.base import Check, Stage, TreelessCheck
+from treeaccept.checks.findings import Findings, failed, unrecorded, untested
 from treeaccept.text import among
 from treeaccept.tree.keys import Column, Key, more_accepted, waiver
 
 _BLANK: tuple[object, ...] = ([None], [""], [{}])  # unlike a call's empty result, these name no query
 
 
-class Error(Check):
+class Error(TreelessCheck):
     """An error is recorded."""
 
     name = "error"
@@ -18,7 +18,7 @@ class Error(Check):
     gate = "business_usefulness_ok"
     ends_conversation = True
 
-    def run(self, step: Step) -> Findings:
+    def run(self, step: TurnView) -> Findings:
         error = step.observation.error
         return failed("the assistant failed: {actual}", actual=error) if error else None
 
@@ -52,12 +52,12 @@ class Capability(Check):
 
 
 class Evidence(Check):
-    """`heuristic` is true, or the evidence is empty."""
+    """`heuristic` is true, the evidence is empty, or a call of the node's failed for good."""
 
     name = "evidence"
     stage = Stage.EVIDENCE
     defect_class = "runtime_capability_gap"
-    keys = (waiver(name, Column.SHAPE),)
+    keys = (waiver(name, Column.SHAPE), Key("expected_errors", use="excuses", column=Column.CAPABILITY, place=24))
     gate = "business_usefulness_ok"
     exposes_guess = True
 
@@ -68,11 +68,18 @@ class Evidence(Check):
         turn, calls = step.observation.turn, step.observation.calls
         if turn.heuristic:
             return failed("a fallback or a guess made the answer")
-        if (step.evidence and turn.evidence not in _BLANK) or not step.asks[self.name]:
+        if step.work and step.work.is_excused:
+            return untested("the tool failed in every sample; add one in which it succeeds")
+        if not step.asks[self.name]:
+            return None
+        if step.work and step.work.faults and turn.evidence is None:
+            return failed(
+                "{detail} failed: {actual}", actual=step.work.faults[-1].result, detail=step.work.faults[-1].tool
+            )
+        if step.evidence and turn.evidence not in _BLANK:
             return None
         if step.evidence is None:
             return unrecorded("evidence")
         if calls and turn.evidence is None:
-            last = next((call for call in reversed(calls) if call.name in step.transition.tools), calls[-1])
-            return failed("{detail} failed: {actual}", actual=last.result, detail=last.name)
+            return failed("{detail} failed: {actual}", actual=calls[-1].result, detail=calls[-1].name)
         return failed("no evidence stands behind the answer")

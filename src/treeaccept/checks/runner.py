@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from treeaccept.binding.step import TurnView
+from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import Check, TreelessCheck
-from treeaccept.checks.findings import Finding, Findings
+from treeaccept.checks.findings import Finding, Findings, untested
 from treeaccept.errors import InputError, refuse
 
 
@@ -27,6 +27,21 @@ class Runner:
     @cached_property
     def without_tree(self) -> "Runner":
         return Runner([check for check, _ in self._runs if isinstance(check, TreelessCheck)])
+
+    def run_step(self, step: Step) -> list[Found]:
+        """Of a turn's several nodes, one answers for what needs no tree."""
+        work = step.work
+        if work is None or (work.is_main and not work.is_excused):
+            return self.run(step)
+        found, has_own_answer = [], not (work.is_on_the_way or work.is_excused)
+        for check, _ in self._runs:
+            if isinstance(check, TreelessCheck):
+                found += Runner([check]).run(step) if work.is_main else []
+            elif has_own_answer or not check.judges_answer:
+                found += Runner([check]).run(step)
+            elif any(step.asks.get(key.name) for key in check.keys if not (key.is_waiver or key.is_prose)):
+                found += _found(check, untested("no sample answers this question by itself; add one that does"), step)
+        return found
 
     def run(self, view: TurnView) -> list[Found]:
         """A check that needs no tree sees a question and its confirmation apart, as the user did."""

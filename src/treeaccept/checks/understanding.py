@@ -1,13 +1,18 @@
 """Whether the assistant understood the question."""
 
+from typing import Any
+
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unrecorded
+from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.text import among, keeps, same
+from treeaccept.text.actions import only_reads
 from treeaccept.tree.keys import Column, Key, more_accepted
+from treeaccept.tree.schema import Tree
 
 
-def _one_name_with_commas(names: tuple[str, ...]) -> str | None:
+def _one_name_with_commas(names: tuple[str, ...], tree: Tree) -> str | None:
     """Such a name would match nothing, and so always pass."""
     joined = next((name for name in names if "," in name), None)
     return joined and f"`must_not_call` has the one name `{joined}`; write a list as [a, b]"
@@ -46,6 +51,8 @@ def _wrong_intent(step: Step) -> list[Finding] | None:
         called = (call.name for call in step.observation.calls or ())
         if name := among(sorted({*(ran or ()), *called}), forbidden):
             return failed("{actual} ran, which it must not", actual=name)
+    if step.work and not step.work.is_main:
+        return None  # its own tool ran, and the recorded intent is another node's
     if intents:
         if chosen is None:
             return unrecorded("intent")
@@ -97,6 +104,10 @@ class Given(Check):
                 continue
             if slot in transition.carried and slot not in step.slots_changed:
                 continue  # its invariant judges it
+            if actual is None and step.state_from_calls and _went_to_another_job(step, slot, value):
+                continue
+            if isinstance(actual, Several) and _joins_the_parents(step, slot, value, actual):
+                continue
             if slot in step.expected_state:
                 note = "the user gave {slot} {expected}, but the turn holds " + (
                     "none" if actual is None else "{actual}"
@@ -107,3 +118,20 @@ class Given(Check):
                     "the user withdrew {slot}, but the turn still holds {actual}", slot=slot, actual=actual
                 )
         return findings
+
+
+def _went_to_another_job(step: Step, slot: str, value: Any) -> bool:
+    """The user asked for more than this node does, and a look-up or another node's call has the value."""
+    if slot in step.transition.carried:
+        return False
+    calls = (
+        call for call in step.observation.calls or () if only_reads(call.name) or (step.work and step.work.shares_turn)
+    )
+    return any(keeps(value, step.transition.labels.get(call.slots, slot)) for call in calls)
+
+
+def _joins_the_parents(step: Step, slot: str, value: Any, held: Several) -> bool:
+    """ "And York too?" rightly gives a call for York beside the one for Leeds."""
+    before = values_of((step.parent.actual_state or {}).get(slot)) if step.parent else ()
+    is_carried = slot in step.transition.carried
+    return is_among(value, held) and (not is_carried or all(is_among(one, [value, *before]) for one in held))

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from treeaccept.dialogue.failures import opened
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, ToolCall
 from treeaccept.text import among
@@ -17,6 +18,7 @@ class Call(Struct, frozen=True, gc=False):
     arguments: Any
     result: Any  # of a call that failed, what it said of that
     status: Literal["succeeded", "failed", "unknown"]  # unknown where no outcome was recorded
+    number: int  # in its conversation
 
     @property
     def slots(self) -> Slots | None:
@@ -27,18 +29,11 @@ class Call(Struct, frozen=True, gc=False):
         return {key: value for inner in nested for key, value in inner.items()} | self.arguments
 
 
-def observe_call(recorded: ToolCall) -> Call:
-    arguments, result = embedded(recorded.arguments), embedded(recorded.result)
-    if recorded.error or _is_error(result):
-        return Call(recorded.name, arguments, result or recorded.error, "failed")
-    return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded")
-
-
-def _is_error(result: Any) -> bool:
-    if isinstance(result, dict):
-        flagged = any(result.get(key) for key in ("error", "errors", "is_error", "isError"))
-        return flagged or result.get("status") == "error" or result.get("success") is False
-    return isinstance(result, str) and result.lstrip()[:9].lower().startswith(("error", "traceback", "exception"))
+def observe_call(recorded: ToolCall, number: int) -> Call:
+    arguments, (result, has_failed) = embedded(recorded.arguments), opened(recorded.result)
+    if recorded.error or has_failed:
+        return Call(recorded.name, arguments, result or recorded.error, "failed", number)
+    return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded", number)
 
 
 def unreadable_arguments(calls: Sequence[Call]) -> str | None:
@@ -48,11 +43,10 @@ def unreadable_arguments(calls: Sequence[Call]) -> str | None:
     return f"the arguments of {max(unreadable)} are not a JSON object" if unreadable else None
 
 
-def arguments_of(calls: Iterable[Call], own_tools: Sequence[str] = ()) -> Slots | None:
-    """The arguments of each tool's last call. Those of `own_tools` win, so the order of parallel calls is no matter."""
-    latest = {call.name: (place, call) for place, call in enumerate(calls, 1)}
-    ranked = sorted((place if among((name,), own_tools) else 0, name) for name, (place, _) in latest.items())
-    recorded = [slots for _, name in ranked if (slots := latest[name][1].slots) is not None]
+def arguments_of(calls: Iterable[Call]) -> Slots | None:
+    """The arguments of each tool's last call. They are merged by name, so the order of parallel calls is no matter."""
+    latest = {call.name: call for call in calls}
+    recorded = [slots for name in sorted(latest) if (slots := latest[name].slots) is not None]
     return {slot: value for slots in recorded for slot, value in slots.items()} if recorded else None
 
 

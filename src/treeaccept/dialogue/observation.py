@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -43,13 +44,13 @@ class Dialogue(Struct, frozen=True, gc=False):
 
 
 def observe(conversation: Conversation) -> Dialogue:
-    observations = []
+    observations, numbers = [], count()
     for position, turn in enumerate(conversation.turns):
         capabilities = None if turn.capability is None else _names(turn.capability)
         calls, error = None, turn.error
         if turn.tool_calls is not None:
             try:
-                calls = tuple(map(observe_call, turn.tool_calls))
+                calls = tuple(map(observe_call, turn.tool_calls, numbers))
             except RecursionError:
                 raise refuse(conversation.path, turn.line, TOO_DEEP) from None
             error = error or unreadable_arguments(calls)

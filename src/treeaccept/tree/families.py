@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, UI_SELECTED, Wording
+from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, FREE, PLACEHOLDER, PRONOUN, UI_SELECTED, Wording
 
 
 def required_families(scenario: Scenario) -> dict[str, set[str]]:
     """By node or edge id: the families that its role asks for, and any other that has wordings there."""
+    if scenario.is_free:
+        return {target: {FREE} for target in scenario.targets}
     tree = scenario.tree
     worded: dict[str, set[str]] = defaultdict(set)
     for wording in scenario.wordings:
@@ -28,6 +30,8 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
         if edges:
             skipped = set.intersection(*({*tree.skip_families, *edge.skip_families} for edge in edges))
             required[name] = (worded[name] - skipped).union(*(required[edge.id] for edge in edges))
+    for edge in scenario.again.values():
+        required[edge.id] = worded[edge.id].difference(tree.skip_families) or {CANONICAL}
     return required
 
 

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from treeaccept.tree.authored import Texts
+
+if TYPE_CHECKING:
+    from treeaccept.tree.schema import Tree
 
 
 class Column(StrEnum):
@@ -29,6 +32,8 @@ Use = Literal[
     "dropped",  # slots that lose the parent's value
     "route",  # the route family that the turn stays in or moves to
     "tools",  # the capabilities that do the node's work
+    "guard",  # a condition on doing that work
+    "excuses",  # the errors of its tools that are no fault, so that adding one asks for less
     "labels",  # the labels that the answer shows
     "answers",  # the texts that give the answer
     "sorting",  # the order of the answer's rows
@@ -64,7 +69,7 @@ class Key:
     type: Any = Texts
     default: Any = ()
     use: Use | None = None
-    refusal: Callable[[Any], str | None] | None = None  # why a value of the right type still cannot be judged
+    refusal: "Callable[[Any, Tree], str | None] | None" = None  # why a value of the right type still cannot be judged
     is_waiver: bool = False  # true by default; `false`, on a node or on the whole tree, switches its check off
 
     column: Column | None = None  # by default, the invariants' for an edge and the usefulness for a node

@@ -56,7 +56,7 @@ def _two_spellings(scenario: Scenario) -> Iterator[Problem]:
     """Records match a slot in any letter case, so `Date` and `date` cannot be two slots."""
     places = [
         (edge.invariants.carried + edge.invariants.used_as["dropped"], scenario.path, scenario.lines[edge.id])
-        for edge in scenario.tree.edges
+        for edge in scenario.edges.values()
     ]
     places += [(tuple(PLACEHOLDER.findall(wording.text)), wording.path, wording.line) for wording in scenario.wordings]
     places += [

@@ -30,7 +30,22 @@ class Scenario:
 
     @cached_property
     def edges(self) -> dict[str, Edge]:
-        return {edge.id: edge for edge in self.tree.edges}
+        """With one from each node that has `again` to itself, which the graph leaves out."""
+        return {edge.id: edge for edge in (*self.tree.edges, *self.again.values())}
+
+    @cached_property
+    def again(self) -> dict[str, Edge]:
+        nodes = self.tree.nodes.items()
+        return {name: Edge(name, name, node.again) for name, node in nodes if node.again is not None}
+
+    @cached_property
+    def is_free(self) -> bool:
+        return self.tree.speech == "free"
+
+    @cached_property
+    def has_guards(self) -> bool:
+        """Whether it sets conditions on acting."""
+        return any(node.asks.used_as["guard"] for node in self.tree.nodes.values())
 
     @cached_property
     def incoming(self) -> dict[str, list[Edge]]:
@@ -55,17 +70,17 @@ class Scenario:
         nodes = {
             name: 2 * steps for name, steps in nx.single_source_shortest_path_length(self.graph, self.root).items()
         }
-        return nodes | {edge.id: nodes[edge.source] + 1 for edge in self.tree.edges}
+        return nodes | {edge.id: nodes[edge.source] + 1 for edge in self.edges.values()}
 
     @cached_property
     def targets(self) -> list[str]:
-        """Every node and edge id in the order of the matrix: the primary path, then each node after its edges."""
+        """Every node and edge id in the order of the matrix: the primary path, each node after its edges, repeats."""
         others = (
             target
             for name in sorted(self.tree.nodes, key=self.distance.__getitem__)
             for target in (*(edge.id for edge in self.incoming[name]), name)
         )
-        return list(dict.fromkeys((*self.primary, *others)))
+        return list(dict.fromkeys((*self.primary, *others, *(edge.id for edge in self.again.values()))))
 
     def node_of(self, target: str) -> str:
         return self.edges[target].target if target in self.edges else target
@@ -100,18 +115,18 @@ class Scenario:
 
     @cached_property
     def objects(self) -> set[str]:
-        return {slot for edge in self.tree.edges for slot in edge.invariants.objects}
+        return {slot for edge in self.edges.values() for slot in edge.invariants.objects}
 
     @cached_property
     def optional_slots(self) -> list[str]:
         """Those whose invariants hold when the slot is absent, so that a misspelt one would pass unseen."""
-        uses = (edge.invariants.used_as for edge in self.tree.edges)
+        uses = (edge.invariants.used_as for edge in self.edges.values())
         return list(dict.fromkeys(slot for used_as in uses for slot in used_as["carried_if_set"] + used_as["dropped"]))
 
     @cached_property
     def slots(self) -> set[str]:
         """Every slot that the tree or its wordings name."""
         slots = {slot for anchors in self.tree.anchor_sets for slot in anchors}
-        for edge in self.tree.edges:
+        for edge in self.edges.values():
             slots.update(edge.invariants.carried, edge.invariants.used_as["dropped"])
         return slots.union(*(PLACEHOLDER.findall(wording.text) for wording in self.wordings))

@@ -43,6 +43,7 @@ class Node(Authored):
 
     role: Role
     meaning: Text
+    again: Asks | None = None  # the invariants for when it follows itself with another value
     pass_rate: PassRate | None = None
     min_samples: MinSamples | None = None
     asks: Asks = msgspec.field(default_factory=Asks)
@@ -79,6 +80,7 @@ class Tree(Authored, kw_only=True):
     format: int = FORMAT
     id: Text
     title: str | None = None
+    speech: Literal["scripted", "free"] = "scripted"
     primary_path: tuple[Text, ...]
     anchor_sets: tuple[dict[Text, Any], ...] = ({},)  # written as `anchors`: one set, or a list of them
     asks: Asks = msgspec.field(default_factory=Asks)  # the waivers that hold for the whole tree

@@ -26,8 +26,8 @@ def load_tree(document: Document, keys: tuple[Key, ...]) -> Scenario | None:
     edges = _sound_edges(document, tree, lines)
     graph = _graph(tree, edges)
     _check_nodes(document, tree, lines)
-    _check_values(document, keys, [(node.asks, lines[name]) for name, node in tree.nodes.items() if node])
-    _check_values(document, keys, [(edge.invariants, lines[edge.id]) for edge in edges])
+    _check_values(document, tree, keys, [(node.asks, lines[name]) for name, node in tree.nodes.items() if node])
+    _check_values(document, tree, keys, [(edge.invariants, lines[edge.id]) for edge in edges])
     _check_acyclic(document, graph, lines)
     check_anchors(document, tree.anchor_sets)
     if root := _only_root(document, tree, lines):
@@ -54,10 +54,10 @@ def _graph(tree: Tree, edges: list[Edge]) -> "nx.DiGraph[str]":
     return graph
 
 
-def _check_values(document: Document, keys: Sequence[Key], places: list[tuple[Asks, int]]) -> None:
+def _check_values(document: Document, tree: Tree, keys: Sequence[Key], places: list[tuple[Asks, int]]) -> None:
     for key in keys:
-        for asks, line in places if key.refusal else ():
-            if key.refusal and asks.get(key.name) and (message := key.refusal(asks[key.name])):
+        for asks, line in places:
+            if key.refusal and asks.get(key.name) and (message := key.refusal(asks[key.name], tree)):
                 document.fault(line, message)
 
 
@@ -75,7 +75,8 @@ def _sound_edges(document: Document, tree: Tree, lines: dict[str, int]) -> list[
             continue
         lines[edge.id] = line
         sound.append(edge)
-        if _role(tree, edge.target) == "critical_child" and not any(edge.invariants.values()):
+        is_critical = _role(tree, edge.target) == "critical_child"
+        if is_critical and not any(edge.invariants.values()) and not tree.nodes[edge.target].asks.used_as["guard"]:
             document.fault(line, f"the critical edge `{edge.id}` has no invariant; say what must survive the step")
         for slot in edge.invariants.used_as["dropped"]:
             if slot in edge.invariants.carried:
@@ -88,7 +89,11 @@ def _role(tree: Tree, name: str) -> str | None:
 
 
 def _check_nodes(document: Document, tree: Tree, lines: dict[str, int]) -> None:
-    for name in tree.nodes:
+    for name, node in tree.nodes.items():
+        if node and node.again is not None:
+            lines[edge_id(name, name)] = line = document.line("nodes", name, "again")
+            if not any(node.again.values()):
+                document.fault(line, "`again` has no invariant; say what must survive, as in `again: {scope: [date]}`")
         if "->" in name or not name.strip():
             document.fault(lines[name], f"`{name}` cannot be a node id; use a name without `->`")
     if not {"critical_child", None} & {_role(tree, name) for name in tree.nodes}:
@@ -109,7 +114,8 @@ def _check_acyclic(document: Document, graph: "nx.DiGraph[str]", lines: dict[str
         cycle = [edge[:2] for edge in nx.find_cycle(graph)]
         names = " -> ".join([cycle[0][0], *(target for _, target in cycle)])
         line = max(lines[edge_id(*edge)] for edge in cycle)
-        document.fault(line, f"the edges form a cycle, {names}; remove one, or give the repeat its own node")
+        mend = "remove one, or give the repeat its own node" if cycle[1:] else "give the node `again` instead"
+        document.fault(line, f"the edges form a cycle, {names}; {mend}")
 
 
 def _check_primary_path(document: Document, tree: Tree, root: str, lines: dict[str, int]) -> None:

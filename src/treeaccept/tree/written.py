@@ -25,7 +25,7 @@ class TreeFile:
         self.edge_keys = [key for key in keys if key.on == "edge"]
         self.waivers = [key for key in keys if key.is_waiver]
         invariants = _struct("Invariants", "What must survive the step.", _fields_of_keys(self.edge_keys))
-        node = _extended(Node, _fields_of_keys(self.node_keys))
+        node = _extended(Node, [*_fields_of_keys(self.node_keys), ("again", invariants | None, None)])
         edge = _extended(Edge, [("invariants", invariants, msgspec.field(default_factory=invariants))])
         parts = [("nodes", dict[Text, node], msgspec.NODEFAULT), ("edges", tuple[edge, ...], ())]  # type: ignore[valid-type]
         anchors: Field = ("anchors", _ANCHORS | tuple[_ANCHORS, ...], msgspec.field(default_factory=dict))
@@ -33,10 +33,14 @@ class TreeFile:
 
     def tree(self, written: Any) -> Tree:
         """With the checks' keys gathered under `asks`. A node that could not be converted stays `None`."""
-        nodes = {name: node and _gathered(Node, node, self.node_keys) for name, node in written.nodes.items()}
+        nodes = {name: node and self._node(node) for name, node in written.nodes.items()}
         edges = tuple(self._edge(structs.asdict(edge)) for edge in written.edges)
         tree: Tree = _gathered(Tree, written, self.waivers)
         return structs.replace(tree, anchor_sets=anchor_sets_of(written.anchors), nodes=nodes, edges=edges)
+
+    def _node(self, written: Any) -> Node:
+        node: Node = _gathered(Node, written, self.node_keys)
+        return structs.replace(node, again=written.again and Asks(self.edge_keys, structs.asdict(written.again)))
 
     def _edge(self, values: dict[str, Any]) -> Edge:
         values["invariants"] = Asks(self.edge_keys, structs.asdict(values["invariants"]))

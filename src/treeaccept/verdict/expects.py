@@ -56,6 +56,7 @@ def anchor_sets_of(scenario: Scenario) -> list[str]:
 def waivers_of(scenario: Scenario) -> list[str]:
     tree = scenario.tree
     waivers = [f"{family} is skipped in the whole tree" for family in tree.skip_families]
+    waivers += ["speech is free, so no family of wordings is required"] if scenario.is_free else []
     waivers += [f"{family} is skipped on {edge.id}" for edge in tree.edges for family in edge.skip_families]
     asks = {name: scenario.asks_of(name) for name in tree.nodes}
     for key in tree.asks:

@@ -11,7 +11,7 @@ from treeaccept.text.printable import some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchor_sets_of, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged
-from treeaccept.verdict.masked import message_of, shown_text, spelled
+from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
 from treeaccept.verdict.play_gaps import ONLY_SAMPLES, UNFINISHED, mark_unplayed_wordings, unfinished_task
 from treeaccept.verdict.plays import WHOLE_PLAY
 from treeaccept.verdict.policy import scenario_result, tree_faults
@@ -25,6 +25,9 @@ Counted = TypeVar("Counted")
 def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, checks: Checks) -> list[Judged]:
     samples, undeclared, judged = _by_scenario(tally.samples), _by_scenario(tally.undeclared), []
     aliases = [spelled(f"{slot} = {' = '.join(names)}") for slot, names in rules.aliases.items() if names]
+    aliases += [
+        spelled(f"{slot} is {spelled(masked(value, slot))} by default") for slot, value in rules.defaults.items()
+    ]
     for scenario in scenarios:
         counts = tally.conversations.by_scenario[scenario.id]
         by_target = rows_of(scenario, samples[scenario.id], counts.reached, checks)

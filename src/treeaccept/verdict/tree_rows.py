@@ -134,7 +134,7 @@ def _mark_uncovered(scenario: Scenario, rows: Rows) -> None:
     endings: dict[tuple[str, str], Blame | None] = {}  # by node and family: what ended its conversations
     for name in scenario.parents_first:
         edges = scenario.incoming[name]
-        for edge in edges:
+        for edge in filter(None, (*edges, scenario.again.get(name))):
             for family, row in rows[edge.id].items():
                 if not row.samples:
                     ending = endings.get((edge.source, family if family in rows[edge.source] else CANONICAL))

@@ -177,6 +177,58 @@ ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
     "|i apologi[sz]e|i understand|(?:id be |im |i am |i would be )?(?:happy|glad) to|i can help"
 )
 
+# Asking for leave, and replies to that
+
+YES_FILLERS = "please|i|let's|lets|that's|thats|that is|sounds"  # which may come before a yes
+OPENS_WITH_YES = (
+    "yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?|correct|right|go ahead|proceed|do it|do$|good|fine"
+    "|absolutely|agreed?|approved?"
+)
+GO_AHEAD = (  # anywhere in a reply
+    "yes|yeah|yep|yup|go ahead|go for it|go with|proceed|do (?:it|that|so|this|both)|please (?:do|use)|i (?:confirm"
+    "|agree|accept|approve)|confirmed|(?:that|this|it|which)(?:ll| will| would)? works?|(?:sounds|looks|seems"
+    "|that's|thats|that is) (?:all )?(?:good|great|perfect|fine|correct|right|ok(?:ay)?)|works for me|let'?s (?:do"
+    "|go|use)|ill (?:take|use)|deal|affirmative|of course|certainly|definitely|by all means|make it so|carry on"
+)
+HOLDS_BACK = (
+    "wait(?! (?:for|to))|hold (?:on|off)|hang on|stop|never ?mind|not (?:yet|now|sure)|do(?: not|nt)(?: do|$"
+    "|(?=[.!,]))|let me (?:think|check)|(?:have|need|ill|will) (?:to )?think|maybe|perhaps|second thoughts?"
+    "|changed my mind|forget (?:it|that)|(?:leave|keep) (?:it|them|that)|rather not"
+)
+HESITATIONS = "actually|um+|hm+|oh|well|ah"
+OPENS_WITH_NO = "no(?! problem| worries| longer)|nope|nah"
+SETS_ASIDE = (  # what follows is not wanted
+    "not|never|instead of|rather than|except|before (?:you|we|i)|(?:do|does|did|wo|ca|is|should|would)n['’]?t"
+)
+POLITE_ORDERS = (  # a question with these is a request
+    "(?:can|could|would|will) you(?! (?:tell|explain|remind|check|confirm|let))|(?:can|could|shall) we|please"
+)
+ASKS_LEAVE = r"confirm(?:ation)?\b|proceed|go.ahead|shall i|let me know if (?:i should|you want)"
+OFFERS_TO_ACT = (
+    "i will|ill|i can|i could|i(?: a)?m (?:going|about) to|should i|may i|(?:like|want) (?:me )?to|are you sure"
+    "|will be|ready to"
+)
+QUESTION_WORDS = "which|what|who|where|when"
+CANNOT_HELP = "can(?:not|t) (?:help|do)|unable to"
+ASKS_FOR_MORE = "anything else|any (?:other|more|additional|further)"
+REPORTS_FAILURE = (
+    r"cannot|unable|unfortunately|sorry|apolog\w+|errors?|fail\w*|problem|issue|trouble|invalid|incorrect|wrong"
+    "|unavailable|insufficient|declined|rejected|refused|denied|impossible|unknown|unrecogni[sz]ed|too late"
+    r"|double.check|typo|(?:no|nothing|nobody|none)\b[^.!?]{0,60}\b(?:found|exists?|match\w*|available|came up|left"
+    "|under|with|for)|there(?:'s| is| are) no|(?:found|find|see) (?:no|nothing)|(?:could|can|did|was|were|is|are"
+    "|does|do|has|have)(?: not|nt)|cant|wont"
+)
+TOOL_FINDS_NOTHING = (
+    r"not[ _-]?found|\bno (?:such|match|result|record|\w+ (?:found|with|for|match))|(?:not|nt) (?:exist|find|locate"
+    r"|match|recogni)|unknown|invalid|unrecogni|\b404\b"
+)
+POINTERS = "it its them they their this that these those there then here one ones same him her"
+BY_PLACE = "one ones first last previous latter former"  # "the first one" names nothing
+POINTS_BACK = (  # to an object that was opened earlier
+    r"the (?:first|other|previous|earlier|former|second|remaining) (?:ones?|two|\w+(?= ?(?:[,.!?]|$| again| too"
+    "| instead)))|the others?|the former|both|all (?:of (?:them|these|those)|three|four)|each of|back to"
+)
+
 # Texts that are no answer
 
 NOTHING = "nothing unavailable empty failed"  # as good as a negation

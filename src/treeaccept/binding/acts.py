@@ -1,0 +1,117 @@
+"""What one node's tools did in a turn. Each call counts, and a call of another tool never stands in."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from treeaccept.dialogue.calls import Call, arguments_of
+from treeaccept.dialogue.labels import Labels, held_of, labelled_values
+from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.records import When, key_of
+from treeaccept.dialogue.several import one_or_several
+from treeaccept.logs.turn import Slots
+from treeaccept.text import among, same
+from treeaccept.text.actions import only_reads
+
+LOOK_BACK = 20  # calls of a turn in which the source of an argument is looked for
+
+
+class Act(Struct, frozen=True, gc=False):
+    """One call of a node's tool; where the log has no such call, the turn as a whole."""
+
+    when: When
+    slots: Slots | None  # under the tree's names
+    result: Any
+    succeeded: bool
+    tool: str | None = None
+
+
+def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defaults: Mapping[str, Any]) -> list[Act]:
+    """One for each call of these tools."""
+    calls, acts = observation.calls or (), []
+    for place, call in enumerate(calls):
+        if among((call.name,), tools):
+            slots = call.slots
+            if slots is not None:
+                earlier = [other for other in calls[max(0, place - LOOK_BACK) : place] if other.name != call.name]
+                slots = dict(defaults) | _taken_up(slots, earlier, labels) | held_of(labels.renamed(slots))
+            acts.append(
+                Act((observation.position, call.number), slots, call.result, call.status != "failed", call.name)
+            )
+    return acts
+
+
+def _taken_up(slots: Slots, earlier: Sequence[Call], labels: Labels) -> Slots:
+    """The arguments of the look-ups that this call builds on: `resolve(depot)` gave the `ref` that it was sent."""
+    taken: Slots = {}
+    wanted = _keys_in(slots) if earlier else set()
+    for call in reversed(earlier):
+        arguments = call.slots or {}
+        given_to_it = _keys_in(arguments)
+        if call.status == "succeeded" and not (wanted - given_to_it).isdisjoint(_keys_in(call.result)):
+            taken = held_of(labels.renamed(arguments)) | taken
+            wanted |= given_to_it
+    return taken
+
+
+def _keys_in(record: Any) -> set[str]:
+    """The values that could name something. A text is taken word by word too, as in "Found R-5512"."""
+    values = [value for _, value in labelled_values(record) if type(value) in (str, int)]
+    words = [word.strip(".,;:()'\"") for word in record.split()] if isinstance(record, str) else []
+    return {key_of(value) for value in (*values, *(word for word in words if not word.isalpha()))} - {""}
+
+
+def standing(acts: Sequence[Act], objects: Collection[str]) -> list[Act]:
+    """Without the failed calls that were tried again. A look-up is made up for by any; a write, only on its object."""
+    if len(acts) < 2:
+        return list(acts)
+    succeeded = [act for act in acts if act.succeeded]
+    failed: list[Act] = []
+    for act in reversed(acts):
+        if not act.succeeded and not any(_is_same_attempt(act, other, objects) for other in (*succeeded, *failed)):
+            failed.append(act)
+    return sorted((*succeeded, *failed), key=lambda act: act.when)
+
+
+def _is_same_attempt(one: Act, other: Act, objects: Collection[str]) -> bool:
+    first, second = one.slots or {}, other.slots or {}
+    on_same_object = all(same(first[slot], second[slot]) for slot in objects if slot in first and slot in second)
+    return on_same_object or only_reads(one.tool or "")
+
+
+def state_of(acts: Sequence[Act]) -> Slots | None:
+    """What the calls hold together. A slot in which they differ holds several values."""
+    states = [act.slots for act in acts if act.slots is not None]
+    if len(states) < 2:
+        return states[0] if states else None
+    slots = dict.fromkeys(sorted(slot for state in states for slot in state))
+    return {slot: one_or_several(state.get(slot) for state in states) for slot in slots}
+
+
+def state_of_any(calls: Sequence[Call], labels: Labels, defaults: Mapping[str, Any]) -> Slots | None:
+    """Where no call is known to be the node's own, all of them speak."""
+    arguments = arguments_of(calls)
+    return None if arguments is None else dict(defaults) | held_of(labels.renamed(arguments))
+
+
+class Done:
+    """What succeeded in one conversation, by scenario and node. Each question names the time at which it is asked."""
+
+    def __init__(self) -> None:
+        self._acts: dict[tuple[str, str], list[Act]] = {}
+        self._firsts: dict[tuple[str, str, str, str], Act] = {}  # also by slot and value
+
+    def add(self, scenario: str, node: str, acts: Sequence[Act]) -> None:
+        for act in acts:
+            if act.succeeded:
+                self._acts.setdefault((scenario, node), []).append(act)
+                for slot, value in (act.slots or {}).items():
+                    self._firsts.setdefault((scenario, node, slot, key_of(value)), act)
+
+    def latest(self, scenario: str, node: str, before: When) -> Act | None:
+        return next((act for act in reversed(self._acts.get((scenario, node), ())) if act.when < before), None)
+
+    def first_with(self, scenario: str, node: str, slot: str, value: Any, before: When) -> Act | None:
+        act = self._firsts.get((scenario, node, slot, key_of(value)))
+        return act if act and act.when < before else None

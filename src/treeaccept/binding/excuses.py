@@ -1,0 +1,42 @@
+"""The failures of a tool that are no fault of the assistant, provided that it tells the user."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from treeaccept.binding.acts import Act
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.records import Records
+from treeaccept.logs.turn import Slots
+from treeaccept.text import fold, mentions, same
+from treeaccept.text.actions import only_reads
+from treeaccept.text.replies import finds_nothing, reports_failure
+
+TYPED_WITHIN = 10  # turns
+
+
+def is_excused(act: Act, expected: Sequence[str], observation: Observation, dialogue: Dialogue, anchors: Slots) -> bool:
+    """The tree expects this error, or a look-up found nothing for what the user typed; and the answer reports it."""
+    error, answer = _text_of(act.result), observation.answer or ""
+    if known := [text for text in expected if fold(text) in fold(error)]:
+        return reports_failure(answer) or any(mentions(answer, text) for text in known)
+    if not (only_reads(act.tool or "") and finds_nothing(error) and reports_failure(answer)):
+        return False
+    values = [value for _, value in labelled_values(act.slots) if type(value) in (str, int)]
+    earlier = dialogue.observations[max(0, observation.position - TYPED_WITHIN) : observation.position + 1]
+    typed = [value for value in values if any(_types(before.turn.user or "", value) for before in earlier)]
+    return any(not _is_known_to_exist(value, act, dialogue, anchors) for value in typed)
+
+
+def _text_of(result: Any) -> str:
+    return " ".join(str(value) for _, value in labelled_values(result) if isinstance(value, str))
+
+
+def _types(user: str, value: str | int) -> bool:
+    return mentions(user, value) or (len(str(value)) > 3 and str(value).casefold().lstrip("#") in user.casefold())
+
+
+def _is_known_to_exist(value: Any, act: Act, dialogue: Dialogue, anchors: Slots) -> bool:
+    """Then the tool should have found it."""
+    is_anchor = any(same(anchor, value) for anchor in anchors.values())
+    return is_anchor or dialogue.once(Records).has(value, before=act.when)

@@ -1,0 +1,68 @@
+"""In free talk, which objects the user is dealing with.
+
+The user may go back to an earlier object, take up several, or name another. The latest words that tell decide.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from treeaccept.binding.references import References, is_id
+from treeaccept.dialogue.labels import Labels
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.several import is_among, one_or_several, values_of
+from treeaccept.logs.turn import Slots
+from treeaccept.text.replies import points_back, without_denied
+
+RECENT = 20  # turns; a bound on looking back keeps long conversations linear
+
+
+class FreeTalk(Struct, frozen=True, gc=False):
+    """The turns from the parent's to this one, where nothing records what the user gave."""
+
+    dialogue: Dialogue
+    first: int
+    last: int
+    first_call: int  # the number of the node's own first call in the last turn
+    also_in_focus: Slots  # what an earlier turn held, where the parent is in this same turn
+
+
+def expected_objects(slot: str, expected: Any, actual: Any, talk: FreeTalk, labels: Labels) -> Any:
+    """`actual` if the user is dealing with each of its objects; else those that should stand in their place."""
+    if expected == actual and not is_id(actual):
+        return expected  # only an id shows for certain that the user named another
+    observations = talk.dialogue.observations[max(talk.first, talk.last - RECENT) : talk.last + 1]
+    references = References(talk.dialogue, slot, labels, now=(talk.last, talk.first_call))
+    held = [value for value in values_of(actual) if value is not None]
+    in_focus = [*values_of(expected), *values_of(talk.also_in_focus.get(slot))]
+    rightful = [_rightful(value, held, in_focus, observations, references) for value in held]
+    return one_or_several(value for values in rightful for value in values)
+
+
+def _rightful(
+    value: Any, actual: Sequence[Any], in_focus: Sequence[Any], talk: Sequence[Observation], references: References
+) -> Sequence[Any]:
+    is_in_focus = is_among(value, in_focus)
+    for observation in reversed(talk):
+        # The parent's answer may list many objects, of which the user has taken up none.
+        may_be_offered = observation is not talk[0] or is_in_focus or references.was_opened(value)
+        if (
+            observation is not talk[-1]
+            and may_be_offered
+            and _speaks_of(observation.answer or "", value, in_focus, references)
+        ):
+            return [value]
+        user = without_denied(observation.turn.user or "")
+        if _speaks_of(user, value, in_focus, references) or (references.is_known(value) and points_back(user)):
+            return [value]
+        named = references.ids_in(user, like=value)
+        if named and not any(references.names(user, other) for other in actual):
+            return named
+    return [value] if is_in_focus else in_focus
+
+
+def _speaks_of(text: str, value: Any, in_focus: Sequence[Any], references: References) -> bool:
+    return references.names(text, value) or (
+        not is_among(value, in_focus) and references.describes(text, value, in_focus)
+    )

@@ -1,0 +1,85 @@
+"""Which objects a free text speaks of: by id, by name, or by what only their own records say."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from treeaccept.binding.texts import name_of
+from treeaccept.dialogue.labels import Labels, labelled_values
+from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.records import Records, When, key_of
+from treeaccept.text import fold, is_date, mentions
+from treeaccept.text.languages import words
+from treeaccept.text.pattern import lazy
+
+_ID = lazy(r"(?<![\w@.$/-])#?(?=[A-Za-z_-]*\d)[A-Za-z\d][\w-]*(?<![_-])(?![\w@/]|[.,:]\d)")
+_WORD = lazy(r"[^\W\d_]{3,}")
+POINTERS = words("POINTERS")
+MOST_WORDS = 200  # of an object's description
+
+
+class References:
+    """For the objects of one slot, as far as they are known at one moment of a conversation."""
+
+    def __init__(self, dialogue: Dialogue, slot: str, labels: Labels, now: When) -> None:
+        self.records, self.slot, self.labels, self.now = dialogue.once(Records), slot, labels, now
+
+    def is_known(self, value: Any) -> bool:
+        return any(True for _ in self._records_of(value))
+
+    def was_opened(self, value: Any) -> bool:
+        return key_of(value) in map(key_of, self.records.asked_for(self.slot, self.labels, self.now))
+
+    def rivals_of(self, value: Any) -> list[Any]:
+        """The other objects that were opened lately."""
+        opened = {key_of(other): other for other in self.records.asked_for(self.slot, self.labels, self.now)}
+        return [other for key, other in opened.items() if key != key_of(value)]
+
+    def names(self, text: str, value: Any) -> bool:
+        """By its id, or by the name that its record gives."""
+        if mentions(text, value):
+            return is_name(value) or self.is_known(value)
+        names = (record.get("name") for record in self._records_of(value) if isinstance(record, dict))
+        return any(isinstance(name, str) and mentions(text, name) for name in names)
+
+    def describes(self, text: str, value: Any, rivals: Iterable[Any]) -> bool:
+        """ "The lamp one" describes the order whose record says lamp, unless a rival's says so too."""
+        own = self._words_of(value).difference(*map(self._words_of, rivals))
+        return any(mentions(text, word) for word in sorted(own)[:MOST_WORDS])
+
+    def ids_in(self, text: str, like: Any) -> list[str]:
+        """The ids of this slot's kind in the text: those that records give it, and unknown ones of the same form."""
+        found = []
+        for token in _ID.findall(text):
+            known_as = self.records.labels_of(token)
+            is_of_slot = any(self.labels.alike(label, self.slot) for label in known_as)
+            if is_of_slot or (known_as <= {"id"} and _form(token) is not None and _form(token) == _form(str(like))):
+                found.append(token)
+        return found
+
+    def _records_of(self, value: Any) -> Iterable[Any]:
+        return islice(self.records.about(value, self.slot, self.labels, self.now), 4)
+
+    def _words_of(self, value: Any) -> set[str]:
+        texts = (text for _, text in labelled_values(list(self._records_of(value))) if isinstance(text, str))
+        return {word.lower() for text in texts if not _ID.fullmatch(text) for word in _WORD.findall(text[:300])}
+
+
+def is_name(value: Any) -> bool:
+    """Not just any word of the question, which an assistant that has lost track may well take for the value."""
+    text = str(name_of(value))
+    return fold(text).partition(" ")[0] not in POINTERS and not (text.islower() and text.isalpha())
+
+
+def is_id(value: Any) -> bool:
+    return isinstance(value, str | int) and bool(_ID.fullmatch(str(value)))
+
+
+@lru_cache(maxsize=1024)
+def _form(text: str) -> str | None:
+    """`#A100` and `B200` are both `a000`. A short plain number could be anything, and has no form."""
+    if not _ID.fullmatch(text) or (text.isdigit() and len(text) < 6) or is_date(text):
+        return None
+    return re.sub(r"[a-z]", "a", re.sub(r"\d", "0", key_of(text)))

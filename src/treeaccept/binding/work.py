@@ -1,0 +1,64 @@
+"""A turn's calls, shared out among its nodes."""
+
+from typing import Any
+
+from treeaccept.binding.acts import Act, Done, acts_of, standing, state_of, state_of_any
+from treeaccept.binding.anchor_sets import anchors_at
+from treeaccept.binding.excuses import is_excused
+from treeaccept.binding.identify import Identified
+from treeaccept.binding.rules import TreeNode
+from treeaccept.binding.step import Work
+from treeaccept.dialogue.calls import results_of
+from treeaccept.dialogue.labels import held_of
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.records import END_OF_TURN
+from treeaccept.logs.turn import Slots
+from treeaccept.text import among
+
+
+def work_of(identified: Identified, dialogue: Dialogue, done: Done) -> dict[TreeNode, Work]:
+    """Also notes in `done` what succeeded."""
+    work = {node: _work_at(node, identified, dialogue, done) for node in identified.nodes}
+    for node, found in work.items():
+        if node.scenario.has_guards:
+            done.add(node.scenario.id, node.name, found.acts)
+    return work
+
+
+def _work_at(node: TreeNode, identified: Identified, dialogue: Dialogue, done: Done) -> Work:
+    observation, scenario = identified.observation, node.scenario
+    turn, calls = observation.turn, observation.calls
+    acts = acts_of(observation, node.tools, node.labels, node.defaults)
+    judged = standing(acts, scenario.objects)
+
+    state, evidence = turn.state and held_of(node.labels.renamed(turn.state)), turn.evidence
+    from_calls = calls is not None and state is None
+    if calls is not None:
+        if from_calls:
+            state = state_of(judged) if acts else state_of_any(calls, node.labels, node.defaults)
+        evidence = results_of(calls, node.tools) if evidence is None else evidence
+
+    expected_errors = node.without_parent.node.asks.used_as["excuses"]
+    anchors = anchors_at(node, dialogue, observation)
+    failed = [act for act in judged if not act.succeeded]
+    faults = [act for act in failed if not is_excused(act, expected_errors, observation, dialogue, anchors)]
+    return Work(
+        state=state,
+        state_from_calls=from_calls,
+        evidence=evidence,
+        acts=acts or _turn_as_act(observation, node, state, evidence),
+        faults=faults,
+        is_excused=bool(failed) and not faults and len(failed) == len(judged),
+        is_main=node is identified.node,
+        is_on_the_way=node is not identified.node and any(other.name in node.below for other in identified.nodes),
+        shares_turn=len(identified.nodes) > 1,
+        done=done,
+    )
+
+
+def _turn_as_act(observation: Observation, node: TreeNode, state: Slots | None, evidence: Any) -> list[Act]:
+    """For a log that shows no call of the node's: none if it shows that the node's work did not run."""
+    ran = observation.capabilities
+    if ran is not None and not (among(ran, node.tools) if node.tools else ran):
+        return []
+    return [Act((observation.position, END_OF_TURN), state, evidence, succeeded=not observation.error)]

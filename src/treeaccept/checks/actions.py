@@ -1,0 +1,203 @@
+"""Whether the assistant was allowed to act. Each call is judged, even one that the tool then refused."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from treeaccept.binding.acts import Act, Done
+from treeaccept.binding.consent import missing_consent
+from treeaccept.binding.step import Step
+from treeaccept.checks.base import Check, Stage
+from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, untested
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.records import Records
+from treeaccept.dialogue.several import is_among
+from treeaccept.errors import suggest
+from treeaccept.tree.authored import Text
+from treeaccept.tree.keys import Column, Key, as_tuple
+from treeaccept.tree.schema import Tree
+
+_OF_A_NODE = re.compile(r"\{(.+)\.([^.]+)\}")  # {sign_in.user_id}
+_OF_THE_TURN = re.compile(r"\{([^.]+)\}")
+LATEST_RECORDS = 50  # of one object, in which a label is looked for
+
+
+class _Guard(Check):
+    """A condition on acting. A broken one always blocks."""
+
+    stage = Stage.PERMISSION
+    defect_class = "followup_action_resolution_gap"
+    allows_no_failure = True
+
+    def run(self, step: Step) -> Findings:
+        if step.work is None or not step.work.acts:
+            return untested("no sample did the work; add one that does")
+        return [finding for act in step.work.acts for finding in self.judge(act, step, step.work.done) or ()]
+
+    def judge(self, act: Act, step: Step, done: Done) -> Findings:
+        raise NotImplementedError
+
+    def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
+        return True
+
+
+def _unknown_node(names: Iterable[str], tree: Tree) -> str | None:
+    unknown = next((name for name in names if name not in tree.nodes), None)
+    return unknown and f"there is no node `{unknown}`; {suggest(unknown, tree.nodes)}"
+
+
+def _name(act: Act, step: Step) -> str:
+    return act.tool or step.transition.id.node
+
+
+def _objects_of(act: Act, step: Step) -> dict[str, Any]:
+    """The slots that say what the call acts on: the tree's objects, else its arguments that are named as ids."""
+    slots = act.slots or {}
+    declared = (step.transition.objects, as_tuple(step.asks[OncePer.name]), step.transition.scenario.objects)
+    guessed = [slot for slot in slots if re.search(r"(?i:^|_)(?i:id|ref|number|no)$|[a-z]Id$", slot)][:1]
+    return next(
+        filter(None, ({slot: slots[slot] for slot in names if slot in slots} for names in (*declared, guessed))), {}
+    )
+
+
+class After(_Guard):
+    """A node that must come first had not succeeded."""
+
+    name = "after"
+    keys = (Key(name, use="guard", column=Column.CAPABILITY, place=20, refusal=_unknown_node),)
+
+    def judge(self, act: Act, step: Step, done: Done) -> Iterator[Finding]:
+        for node in step.asks[self.name]:
+            if not done.latest(step.transition.id.scenario, node, before=act.when):
+                yield from failed(
+                    "{detail} ran before {expected} had succeeded", expected=node, detail=_name(act, step)
+                )
+
+
+class Confirm(_Guard):
+    """The user had not agreed to this action on this object."""
+
+    name = "confirm"
+    keys = (Key(name, type=bool, default=False, use="guard", column=Column.CAPABILITY, place=21),)
+
+    def judge(self, act: Act, step: Step, done: Done) -> Findings:
+        position, observations = step.observation.position, step.dialogue.observations
+        if observations[position].turn.user is None:
+            return unrecorded("user")
+        if position and observations[position - 1].answer is None and not observations[position - 1].calls:
+            return unrecorded("answer")
+        objects = _objects_of(act, step)
+        slot, value = next(iter(objects.items()), (None, None))
+        reason = missing_consent(act, slot, step)
+        if reason is None:
+            return None
+        note = "{detail} ran on {slot} {actual}, " if slot else "{detail} ran, "
+        return failed(note + reason, slot=slot, actual=value, detail=_name(act, step))
+
+
+class OncePer(_Guard):
+    """It had already succeeded for this value."""
+
+    name = "once_per"
+    keys = (Key(name, type=Text, default="", use="guard", column=Column.CAPABILITY, place=22),)
+
+    def judge(self, act: Act, step: Step, done: Done) -> Findings:
+        slot, (scenario, _, node) = step.asks[self.name], step.transition.id
+        if not act.succeeded:
+            return None
+        if act.slots is None:
+            return unrecorded("state", slot=slot)
+        if (value := act.slots.get(slot)) is None:
+            return unjudged("the call has no {slot}; check the spelling, or give it an alias", slot=slot)
+        if done.first_with(scenario, node, slot, value, before=act.when):
+            return failed(
+                "{detail} succeeded again for {slot} {actual}", slot=slot, actual=value, detail=_name(act, step)
+            )
+        return None
+
+
+def _unknown_source(conditions: dict[str, Any], tree: Tree) -> str | None:
+    texts = [str(value) for wanted in conditions.values() for value in _choices(wanted)]
+    return _unknown_node((found[1] for text in texts if (found := _OF_A_NODE.fullmatch(text))), tree)
+
+
+def _choices(wanted: Any) -> list[Any]:
+    return wanted if isinstance(wanted, list) else [wanted]
+
+
+class When(_Guard):
+    """The latest record of the object did not say so before the call."""
+
+    name = "when"
+    keys = (
+        Key(
+            name,
+            type=dict[Text, Any] | None,
+            default=None,
+            use="guard",
+            column=Column.CAPABILITY,
+            place=23,
+            refusal=_unknown_source,
+        ),
+    )
+
+    def judge(self, act: Act, step: Step, done: Done) -> Iterator[Finding]:
+        objects = _objects_of(act, step)
+        if not objects:
+            yield from unjudged("the call names no object to look up; give its edge a focus_object")
+            return
+        if step.evidence is None:
+            yield from unrecorded("evidence")
+            return
+        about = next(iter(objects.values()))
+        for label, wanted in step.asks[self.name].items():
+            allowed = tuple(_filled(choice, act, step, done) for choice in _choices(wanted))
+            actual = _latest_value(label, objects, act, step)
+            if actual is None:
+                yield from failed("no record of {detail} showed its {slot} before the call", slot=label, detail=about)
+            elif None in allowed:
+                yield from _unfilled(label, wanted, act, step, done)
+            elif not is_among(actual, allowed):
+                note = "{detail} had {slot} {actual}, not {expected}"
+                yield from failed(note, slot=label, expected=allowed, actual=actual, detail=about)
+
+
+def _latest_value(label: str, objects: dict[str, Any], act: Act, step: Step) -> Any:
+    records, labels = step.dialogue.once(Records), step.transition.labels
+    for slot, value in objects.items():
+        for record in islice(records.about(value, slot, labels, before=act.when), LATEST_RECORDS):
+            if (found := labels.get(_unwrapped(record), label)) is not None:
+                return found
+    return None
+
+
+def _unwrapped(record: Any) -> Any:
+    """`{"order": {...}}` and `[{...}]` are the record inside them."""
+    while isinstance(record, dict | list) and len(record) == 1:
+        inner = next(iter(record.values() if isinstance(record, dict) else record))
+        if not isinstance(inner, dict | list):
+            break
+        record = inner
+    return record
+
+
+def _filled(wanted: Any, act: Act, step: Step, done: Done) -> Any:
+    """`{node.label}` is from that node's evidence, and `{slot}` from the call or the anchors. `None` if unknown."""
+    labels = step.transition.labels
+    if of_turn := _OF_THE_TURN.fullmatch(str(wanted)):
+        return labels.get(act.slots, of_turn[1]) or step.anchors.get(of_turn[1])
+    if not (of_node := _OF_A_NODE.fullmatch(str(wanted))):
+        return wanted
+    source = done.latest(step.transition.id.scenario, of_node[1], before=act.when)
+    if source is None or not isinstance(source.result, dict | list):
+        return source and source.result  # a tool that returns the one value gives it no label
+    found = (value for key, value in labelled_values(source.result) if key and labels.alike(key, of_node[2]))
+    return next(found, None)
+
+
+def _unfilled(label: str, wanted: Any, act: Act, step: Step, done: Done) -> list[Finding]:
+    source = _OF_A_NODE.fullmatch(str(wanted))
+    if source and not done.latest(step.transition.id.scenario, source[1], before=act.when):
+        return failed("nothing had given {expected} before the call", slot=label, expected=wanted)
+    return unjudged("nothing fills {expected}; name a label that the evidence has", slot=label, expected=wanted)

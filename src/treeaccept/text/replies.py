@@ -1,0 +1,79 @@
+"""What a reply does: agrees, refuses, asks for leave, reports a failure, or points back to something earlier."""
+
+from .folding import flatten
+from .languages import phrases
+from .pattern import lazy
+
+_YES = lazy(rf"\W*(?:{phrases('YES_FILLERS')} )?{phrases('OPENS_WITH_YES')}\b")
+_NO = lazy(rf"\W*(?:{phrases('HESITATIONS')}\W+)*{phrases('OPENS_WITH_NO')}\b")
+_GO_AHEAD = lazy(rf"\b{phrases('GO_AHEAD')}\b")
+_HOLDS_BACK = lazy(rf"\b{phrases('HOLDS_BACK')}\b")
+_DENIED = lazy(rf"(?i)\b{phrases('SETS_ASIDE')} [^,.;!?]*")
+_SENTENCE = lazy(r"[^.!?\n]+(?:[.!?](?=\S)[^.!?\n]*)*[.!?]*")
+_REQUEST = lazy(rf"\b{phrases('POLITE_ORDERS')}\b")
+_ASKS_LEAVE = lazy(rf"\b{phrases('ASKS_LEAVE')}")
+_OFFERS = lazy(rf"\b{phrases('OFFERS_TO_ACT')}\b")
+_ASKS_FOR_MORE = lazy(rf"\b{phrases('ASKS_FOR_MORE')}\b")
+# An assistant that refuses, or asks for what it should know, is not waiting for a yes.
+_NOT_WAITING = lazy(rf"(?:^|[.!?:]\s+){phrases('QUESTION_WORDS')}\b[^.!?]*\?|\b{phrases('CANNOT_HELP')}")
+_FAILURE = lazy(rf"\b{phrases('REPORTS_FAILURE')}\b")
+_NOTHING_FOUND = lazy(phrases("TOOL_FINDS_NOTHING"))
+_POINTS_BACK = lazy(rf"\b{phrases('POINTS_BACK')}\b")
+
+
+def says_yes(user: str) -> bool:
+    """The reply opens with a yes."""
+    flat = flatten(user)
+    return bool(_YES.match(flat)) and not _HOLDS_BACK.search(flat)
+
+
+def wishes_in(user: str) -> list[str]:
+    """The sentences that state or request something, without what they deny. A mere question is none."""
+    sentences = _SENTENCE.findall(without_denied(flatten(user)))
+    return [sentence for sentence in sentences if not sentence.endswith("?") or _REQUEST.search(sentence)]
+
+
+def agrees(user: str) -> bool:
+    """It says yes or go ahead, and nothing after that holds back. "OK, how much would I get?" only takes note."""
+    if says_yes(user) and wishes_in(user):
+        return True
+    after_holding_back = _HOLDS_BACK.split(flatten(user))[-1]
+    return any(_GO_AHEAD.search(wish) for wish in wishes_in(after_holding_back))
+
+
+def refuses(user: str) -> bool:
+    flat = flatten(user)
+    return bool(_NO.match(flat) or _HOLDS_BACK.search(flat))
+
+
+def awaits_yes(answer: str) -> bool:
+    flat = flatten(answer)
+    asks_yes_or_no = "?" in flat and not (_NOT_WAITING.search(flat) or _ASKS_FOR_MORE.search(flat))
+    return asks_yes_or_no or bool(_ASKS_LEAVE.search(flat))
+
+
+def asks_for_more(answer: str) -> bool:
+    """Then a no means "that is all"."""
+    return bool(_ASKS_FOR_MORE.search(flatten(answer)))
+
+
+def offers_to_act(answer: str) -> bool:
+    return bool(_ASKS_LEAVE.search(flatten(answer)) or _OFFERS.search(flatten(answer)))
+
+
+def reports_failure(answer: str) -> bool:
+    return bool(_FAILURE.search(flatten(answer)))
+
+
+def finds_nothing(error: str) -> bool:
+    """Of a tool's error: it is about what was asked for, and the tool itself works."""
+    return bool(_NOTHING_FOUND.search(flatten(error)))
+
+
+def points_back(user: str) -> bool:
+    """ "The other one", "both", "back to the first"."""
+    return bool(_POINTS_BACK.search(flatten(user)))
+
+
+def without_denied(text: str) -> str:
+    return _DENIED.sub(" ", text)
