@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from treeaccept.diff.changes import Diff as Diff
     from treeaccept.diff.sources import diff_matrices as diff_matrices
     from treeaccept.errors import InputError as InputError
+    from treeaccept.logs.log import Log as Log
+    from treeaccept.logs.reader import Reader as Reader
+    from treeaccept.logs.records import Record as Record
     from treeaccept.project import Project as Project
     from treeaccept.project import load_project as load_project
     from treeaccept.result import Result as Result
@@ -48,6 +51,10 @@ _HOMES = {
     "unrecorded": "checks.findings",
     "same": "text",
     "mentions": "text",
+    # For writing a reader:
+    "Reader": "logs.reader",
+    "Log": "logs.log",
+    "Record": "logs.records",
 }
 __all__ = list(_HOMES)
 

@@ -13,6 +13,7 @@ from typing import TypeVar
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import refuse
+from treeaccept.logs.reader import Reader
 
 Plugin = TypeVar("Plugin")
 
@@ -21,6 +22,16 @@ def load_checks(modules: Iterable[str] = (), given: Iterable[Check | type[Check]
     """Ours, those that are installed, those that the modules define, and the given ones."""
     sources = [*_installed("treeaccept.checks"), *map(_imported, modules), *given]
     return Checks(_instances(sources, Check))  # type: ignore[type-abstract]
+
+
+def load_readers(modules: Iterable[str] = (), given: Iterable[Reader | type[Reader]] = ()) -> list[Reader]:
+    """The user's own, from the same places as checks."""
+    sources = [*_installed("treeaccept.readers"), *map(_imported, modules), *given]
+    readers = _instances(sources, Reader)  # type: ignore[type-abstract]
+    for reader in readers:
+        if not isinstance(getattr(reader, "name", None), str):
+            raise refuse(type(reader).__name__, None, "has no `name`; give the reader one, for --format")
+    return readers
 
 
 @cache
@@ -41,8 +52,9 @@ def _imported(name: str) -> ModuleType:
         module = import_module(name.removesuffix(".py").replace("/", "."))
     except Exception as error:
         raise refuse(name, None, f"cannot be imported ({error!r}); name a module on Python's path") from None
-    if not any(_found_in(module, Check)):
-        raise refuse(name, None, "defines no check; subclass treeaccept.Check, and give it a `run` method")
+    if not any(_found_in(module, Check)) and not any(_found_in(module, Reader)):
+        mend = "subclass treeaccept.Check with a `run` method, or treeaccept.Reader with a `read` method"
+        raise refuse(name, None, f"defines no check or reader; {mend}")
     return module
 
 

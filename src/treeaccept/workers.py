@@ -15,6 +15,7 @@ from treeaccept.binding.rules import Rules
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import InputError, refuse
 from treeaccept.judging import tally_conversations
+from treeaccept.logs.reader import Reader
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
@@ -38,9 +39,10 @@ class Job(NamedTuple):
     format: str | None
     log: FindingLog | None  # an empty one, where every finding is wanted
     more_examples: MoreExamples | None = None
+    readers: Sequence[Reader] = ()  # the user's own
 
     def tally(self, sources: Sequence[Source], progress: Progress | None = None) -> Tally:
-        conversations = read_sources(sources, self.read, self.format)
+        conversations = read_sources(sources, self.read, self.format, self.readers)
         told = _told(conversations, progress) if progress else conversations
         return tally_conversations(self.rules, self.checks, told, deepcopy(self.log), self.more_examples)
 

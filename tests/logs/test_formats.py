@@ -232,8 +232,8 @@ def test_requests_with_one_id_are_one_conversation_and_a_second_run_is_another(r
     logs = [("a", OPENAI[:3]), ("b", OPENAI), ("a", OPENAI), ("a", OPENAI + more), ("b", more), ("b", OPENAI)]
     turns = read(*({"session_id": name, "messages": messages} for name, messages in logs))
     assert [(t["conversation"][0], t["turn"], t["answer"]) for t in turns] == [
-        ("b", 1, SAY),
         *[(name, *turn) for name in "ab" for turn in [(1, SAY), (2, "In May.")]],
+        ("b", 1, SAY),
     ]
 
 
@@ -310,7 +310,8 @@ def test_native_results_saved_in_any_way_give_one_matrix(workspace, name, data):
         ("PASSED test_stock", "is in no known format"),
         ({"previous_response_id": "r1", "input": ASK, "output": RESPONSES}, "one request of a chain"),
         ([USER, {"role": "model", "parts": [{"type": "deed", "name": "find", "args": {}}]}], "unknown part"),
-        (otlp(span(1, {})), "capture of message content"),
+        (otlp(span(1, {"gen_ai.operation.name": "chat"})), "capture of message content"),
+        (otlp(span(1, {"llm.words": "Hello"})), "in a known convention"),
     ],
 )
 def test_a_file_that_no_reader_knows_is_refused_and_not_skipped(workspace, content, told):

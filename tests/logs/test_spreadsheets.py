@@ -95,7 +95,6 @@ def test_typed_cells_read_as_they_look(workspace):
         ("conversation,state\nc1,{}\nc1,{'item': 'Oa\n", "log.csv:3: the JSON in the column `state`"),
         ("conversation,state.As_of\nc1,43921\n", "format the column as dates"),
         ("conversation,answer,ANSWER\nc1,a,b\n", "hold the same key"),
-        ("conversation,answer\nc1,Да\n".encode("cp1251"), "log.csv:2: is not UTF-8"),
     ],
 )
 def test_a_bad_table_is_refused_with_the_cause(workspace, text, told):

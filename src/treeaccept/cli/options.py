@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from treeaccept.logs.reading import FORMATS
+from treeaccept.logs.registry import READERS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -16,12 +16,11 @@ trees = click.option("--trees", type=PATH, metavar="DIR", help="The scenario tre
 families = click.option("--families", type=PATH, metavar="DIR", help="The wordings.  [default: paraphrase_families]")
 log_format = click.option(
     "--format",
-    type=click.Choice(FORMATS, case_sensitive=False),
     metavar="NAME",
-    help=f"The format of the results, if their shape does not tell: {', '.join(FORMATS)}.",
+    help=f"The format of the results, if their shape does not tell: {', '.join(reader.name for reader in READERS)}.",
 )
 plugins = click.option(
-    "--plugin", "plugins", multiple=True, metavar="MODULE", help="A Python module that has your own checks."
+    "--plugin", "plugins", multiple=True, metavar="MODULE", help="A Python module that has your own checks or readers."
 )
 reports = click.option("--out", type=PATH, metavar="DIR", help="The folder of the reports.  [default: reports]")
 

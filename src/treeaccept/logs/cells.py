@@ -5,6 +5,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from treeaccept.logs.calls import calls_in
+from treeaccept.logs.grouping import position_in
 from treeaccept.logs.records import Record, printed
 from treeaccept.logs.turn import KEYS
 from treeaccept.text import spelling
@@ -17,12 +18,16 @@ _OTHER_NAMES = {
     "family": "wording family",
     "user": "user message, user text, question, вопрос",
     "answer": "assistant, response, reply, bot, ответ",
+    "error": "error message, error text, error msg, errors, exception, ошибка, текст ошибки",
+    "system": "system prompt",
 }
 _KEYS = {spelling(name): key for key, names in _OTHER_NAMES.items() for name in names.split(",")}
 _KEYS |= {spelling(key): key for key in KEYS}
 _MAPS = ("given", "state", "fields", "review")
-_TEXTS = set(KEYS) - {*_MAPS, "turn", "heuristic", "capability", "tool_calls", "rows", "evidence"}
-_POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
+_TEXTS = set(KEYS) - {*_MAPS, "turn", "heuristic", "capability", "tool_calls", "rows", "evidence", "error"}
+_NO_ERROR = {"false", "no", "n", "0", "none", "null", "nan", "n/a", "-", "—", "ok", "no error", "нет", "ложь"}
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|count|average|итого?|всего|общий итог)\s*([:(].*|\d.*)?")
+_FIGURE = re.compile(r"[\d\s.,%/:=+-]*")
 _SERIAL_DAY = re.compile(r"[345]\d{4}")  # from 1982 to 2064
 _DATE_NAMES = ("date", "asof", "дата")
 _TRUTH = {
@@ -46,6 +51,12 @@ def is_own_name(header: str) -> bool:
     return spelling(header) in map(spelling, KEYS)
 
 
+def is_totals(cells: list[str], texts: list[str]) -> bool:
+    """Whether the row sums up those above it. `texts` are its question and its answer."""
+    label = next(filter(None, cells))
+    return bool(_TOTAL.fullmatch(label)) and label not in texts and all(map(_FIGURE.fullmatch, texts))
+
+
 def text_of_cell(cell: Any) -> str:
     if isinstance(cell, datetime) and cell.time() == time():
         cell = cell.date()
@@ -64,7 +75,9 @@ def value_of(column: Column, text: str, row: Record) -> Any:
     """`text` is not empty."""
     key, inner = column
     if key == "turn":
-        return int(number[1]) if (number := _POSITION.fullmatch(text)) else text
+        return position_in(text)
+    if key == "error":
+        return None if text.lower() in _NO_ERROR else text
     if key == "heuristic" or column == ("review", "useful"):
         return _TRUTH.get(text.lower(), text)
     if is_text(column):

@@ -1,6 +1,7 @@
 """Records to turns, and turns to conversations."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import inf
@@ -14,13 +15,31 @@ from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.records import Record, parse_json
 from treeaccept.logs.turn import Conversation, Turn
 
+_POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 _decode_turn = msgspec.json.Decoder(Turn).decode
 
 
 def to_turn(values: Any, path: str, line: int) -> Turn:
-    turn = Record(values, path, line).shaped(Turn, "correct it, or say where it is under `read:` in treeaccept.yaml")
+    try:
+        turn = msgspec.convert(values, Turn)
+    except msgspec.ValidationError:
+        mend = "correct it, or say where it is under `read:` in treeaccept.yaml"
+        turn = Record(_respelled(values), path, line).shaped(Turn, mend)
     force_setattr(turn, "line", line)  # as part of making it: a copy would double the cost
     return turn
+
+
+def _respelled(values: Any) -> Any:
+    """As spreadsheets and pandas export them: `"turn": "1"` or `1.0`, and `"error": false`."""
+    if not isinstance(values, dict):
+        return values
+    plain = {"turn": position_in(str(values["turn"]))} if isinstance(values.get("turn"), str | float) else {}
+    return values | plain | ({"error": None} if values.get("error") is False else {})
+
+
+def position_in(text: str) -> int | str:
+    """A turn's number, or else the text."""
+    return int(number[1]) if (number := _POSITION.fullmatch(text.strip())) else text
 
 
 def decode_turn(data: bytes, path: str, line: int) -> Turn:

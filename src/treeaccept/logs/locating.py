@@ -12,13 +12,18 @@ from treeaccept.paths import AnyPath, label, visible_files
 from treeaccept.settings import RUNS, Config
 from treeaccept.text.printable import one_line
 
+_EMPTY = "is empty, and so has no turn results; run the dialogue tests again, or leave it out"
+
 
 def named_results(results: Sequence[AnyPath], root: Path, config: Config) -> list[Path | str]:
     """Paths, and the URLs of remote storage."""
     if results:
         return [_path_or_url(os.fspath(name), Path()) for name in results]
     named, runs = [_path_or_url(name, root) for name in config.results], root / config.out / RUNS
-    return [*(name for name in named if isinstance(name, str) or name.exists()), runs] if runs.is_dir() else named
+    if not runs.is_dir():
+        return named
+    has_only_runs = config.results == Config().results and not Path(named[0]).exists() and visible_files(runs)
+    return [runs] if has_only_runs else [*named, runs]
 
 
 def _path_or_url(name: str, root: Path) -> Path | str:
@@ -46,8 +51,23 @@ def _files_at(path: Path) -> list[Path]:
 
 def sources_of(files: Sequence[Path], named: Sequence[Path | str], root: Path) -> list[Source]:
     """The local files, and those at the URLs among `named`."""
+    asked_for = set(named)
+    for file in files:
+        if file in asked_for and file.is_file() and not file.stat().st_size:
+            raise refuse(label(file, root), None, _EMPTY)
     sources = [Source(os.path.abspath(f), label(f, root), f.stat().st_size if f.is_file() else 0) for f in files]
-    return sources + list(dict.fromkeys(found for url in named if isinstance(url, str) for found in _remote(url, root)))
+    sources += dict.fromkeys(found for url in named if isinstance(url, str) for found in _remote(url, root))
+    return _with_neighbours(sources)
+
+
+def _with_neighbours(sources: list[Source]) -> list[Source]:
+    """A pipe has no size, and can be read only once."""
+    folders: dict[str, list[Source]] = {}
+    for source in sources:
+        if source.size:
+            folders.setdefault(os.path.dirname(source.location), []).append(source)
+    beside = {folder: tuple(found) for folder, found in folders.items() if len(found) > 1}
+    return [source._replace(beside=beside.get(os.path.dirname(source.location), ())) for source in sources]
 
 
 def _remote(url: str, root: Path) -> list[Source]:

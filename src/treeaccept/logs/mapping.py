@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 from treeaccept.logs.calls import calls_in
-from treeaccept.logs.records import Record, embedded
+from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.turn import KEYS, TAGS
 
-READ_KEYS = (*KEYS, "messages")  # what `read:` may name
+_LISTS = ("messages", "conversations")  # paths that lead to records, and not to a key of a turn
+READ_KEYS = (*KEYS, *_LISTS)  # what `read:` may name
 # What an assistant may say of its own turn in metadata. A key of another type means something else there.
 _FACTS: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("intent", "route_family", "answer_shape"), str),
@@ -17,7 +19,7 @@ _FACTS: dict[str, type | tuple[type, ...]] = {
     "capability": (str, list),
     "heuristic": bool,
 }
-_STRUCTURED = ("given", "state", "fields", "rows", "evidence", "review", "messages")
+_STRUCTURED = ("given", "state", "fields", "rows", "evidence", "review", *_LISTS)
 
 
 class Paths:
@@ -31,6 +33,18 @@ class Paths:
     def __bool__(self) -> bool:
         return bool(self._paths)
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._paths
+
+    def items(self, key: str, record: Record) -> list[Record] | None:
+        """The records of the list that this key's path leads to; with their own lines, if the path is just names."""
+        found = self.get(key, record)
+        if not isinstance(found, list):
+            return None
+        names = self._paths[key].expression.removesuffix("[]").removesuffix("[*]").split(".")
+        is_plain = all(map(str.isidentifier, names)) and reduce(first_of, names, record.value) == found
+        return record.items(*names) if is_plain else record.holding(found).items()
+
     def get(self, key: str, record: Record) -> Any:
         try:
             value = self._paths[key].search(record.value) if key in self._paths else None
@@ -42,7 +56,7 @@ class Paths:
 
     def found(self, record: Record) -> dict[str, Any]:
         """The keys of a turn whose paths lead to a value in this record."""
-        return {key: value for key in self._paths if key != "messages" and (value := self.get(key, record)) is not None}
+        return {key: value for key in self._paths if key not in _LISTS and (value := self.get(key, record)) is not None}
 
     def reached(self, value: Any) -> set[str]:
         """The keys whose paths lead anywhere in a value that may be of quite another shape."""

@@ -11,7 +11,6 @@ import msgspec
 
 from treeaccept.errors import TOO_DEEP, InputError, refuse
 
-MAX_DOCUMENT = 10**9  # bytes of JSON that are read as one piece
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 Shape = TypeVar("Shape")
 
@@ -54,28 +53,23 @@ class Record(NamedTuple):
         inner = self.source
         for key in keys:
             inner = bytes(msgspec.json.decode(inner, type=dict[str, msgspec.Raw])[key])
-        line, counted, end = self.line, 0, self.source.find(inner)
-        for item in map(bytes, msgspec.json.decode(inner, type=list[msgspec.Raw])):
-            start = self.source.find(item, end)
-            line, counted, end = line + self.source.count(b"\n", counted, start), start, start + len(item)
-            yield line, item if b"\n" in item else b""
+        for line, start, end in item_places(inner, self.line + self.source.count(b"\n", 0, self.source.find(inner))):
+            yield line, inner[start:end] if inner.find(b"\n", start, end) >= 0 else b""
+
+
+def item_places(array: bytes, line: int) -> Iterator[tuple[int, int, int]]:
+    """The line, the start and the end of each item of a JSON array that starts on this line."""
+    counted, end = 0, array.find(b"[") + 1
+    for item in msgspec.json.decode(array, type=list[msgspec.Raw]):
+        start = array.find(bytes(memoryview(item)[:1]), end)  # only a comma and spaces come between
+        line, counted, end = line + array.count(b"\n", counted, start), start, start + len(item)
+        yield line, start, end
 
 
 def line_records(file: BinaryIO, path: str) -> Iterator[Record]:
     for number, data in enumerate(file, 1):
         if data.strip():
             yield Record(parse_json(data, path, number), path, number)
-
-
-def document_records(file: BinaryIO, path: str) -> list[Record]:
-    """The items of an array, or else the one value."""
-    start = file.tell()
-    if file.seek(0, 2) > MAX_DOCUMENT:
-        raise refuse(path, 1, "is one JSON value of more than 1 GB; split it, or write one record a line")
-    file.seek(start)
-    data = file.read()
-    record = Record(parse_json(data, path, 1), path, 1, data if b"\n" in data.rstrip() else b"")
-    return record.items() if isinstance(record.value, list) else [record]
 
 
 def parse_json(data: bytes, path: str, line: int) -> Any:

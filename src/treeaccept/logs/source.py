@@ -1,12 +1,14 @@
 """A file of results, or the share of one that a single process reads."""
 
-from pathlib import Path
+import re
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from treeaccept.errors import refuse
 
 _MOST_SHARDS = {".jsonl": 16, ".ndjson": 16, ".csv": 4, ".tsv": 4}
+_PACKED_OR_ROTATED = re.compile(r"([.-]\d[\d_-]*)?(\.gz)?$")
 
 
 class Source(NamedTuple):
@@ -15,10 +17,16 @@ class Source(NamedTuple):
     size: int
     shard: int = 0
     shards: int = 1
+    beside: tuple["Source", ...] = ()  # all that are read from its folder, since rotation may have split a log
 
     @property
     def is_remote(self) -> bool:
         return "://" in self.location
+
+    @property
+    def suffix(self) -> str:
+        """What the name says of the content: `.csv` for `log.csv.gz`, and for the rotated `log.csv.1`."""
+        return PurePath(_PACKED_OR_ROTATED.sub("", self.location.lower())).suffix
 
     @property
     def most_shards(self) -> int:
@@ -26,7 +34,7 @@ class Source(NamedTuple):
         return 1 if self.is_remote else _MOST_SHARDS.get(Path(self.location).suffix.lower(), 1)
 
     def owns(self, conversation: object) -> bool:
-        return crc32(str(conversation).encode()) % self.shards == self.shard
+        return self.shards == 1 or crc32(str(conversation).encode()) % self.shards == self.shard
 
     def open(self) -> Any:
         if self.is_remote:

@@ -1,107 +1,162 @@
-"""Chat transcripts: OpenAI Chat Completions and Responses, Anthropic, LangChain, LangGraph and pydantic-ai."""
+"""Chat transcripts of any provider, and logs of requests with their replies."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Hashable, Iterator
+from functools import partial
 from typing import Any
 
-from msgspec import structs
-
-from treeaccept.logs.calls import text_of
+from treeaccept.logs.log import AS_BEFORE, Log
 from treeaccept.logs.mapping import Paths, tags_in
-from treeaccept.logs.messages import is_message, messages_of
+from treeaccept.logs.messages import Message, all_messages, is_transcript, messages_of
 from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.reader import Reader
 from treeaccept.logs.records import Record, first_of
-from treeaccept.logs.transcript import conversation_of, split_turns
-from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.logs.requests.joining import joined
+from treeaccept.logs.requests.payloads import ALTERNATIVES, instructions_in, replied_in
+from treeaccept.logs.requests.request import Request, request_of
+from treeaccept.logs.requests.side_calls import without_side_calls
+from treeaccept.logs.transcript import conversation_of, split_turns, with_calls_if_kept
+from treeaccept.logs.turn import Conversation
 
-_IDS = ("conversation", "conversation_id", "conversationId", "thread_id", "session_id")
-
-
-def recognises(record: Record, paths: Paths) -> bool:
-    reached = paths.reached(record.value)
-    if "messages" not in reached and reached & {"user", "answer"}:
-        return False  # a turn of the project's own that also keeps its history
-    return is_message(record.value) or _transcript(record, paths) is not None
-
-
-def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
-    loose: dict[Any, list[Record]] = {}
-    named: dict[Any, Conversation] = {}  # a later record may go on with these
-    for record in records:
-        if (messages := None if is_message(record.value) else _transcript(record, paths)) is not None:
-            name = _name(record, messages, paths)
-            conversation = _conversation(record, messages, name, paths)
-            if name is None or not _goes_on(named.setdefault(name, Conversation(record.path, [])), conversation.turns):
-                yield conversation
-        elif is_message(record.value) or first_of(record.value, "type"):  # one message of the file's transcript
-            loose.setdefault(_name(record, [], paths), []).append(record)
-        else:
-            raise record.fault("is neither a message nor a transcript; mend or remove it")
-    yield from named.values()
-    for name, messages in loose.items():
-        yield conversation_of(messages[0], _turns(messages, paths), "1" if name is None else name, {})
+_IDS = ("conversation", "conversation_id", "conversationId", "thread_id", "threadId", "session_id", "sessionId")
+_HOLDERS = ("values", "channel_values", "request", "body")  # of the messages, where the record itself is not
+_REPLIES = ("response", "output", "completion", "reply")
 
 
-def _goes_on(known: Conversation, turns: list[Turn]) -> bool:
-    """Adds what a log of requests says next, with or without the history. Another run from the start is left out."""
-    if known.turns and turns and turns[0].user == known.turns[0].user:
-        settled = known.turns if known.turns[-1].answer is not None else known.turns[:-1]
-        history = [(turn.user, turn.answer) for turn in turns[: len(settled)]]
-        if len(turns) <= len(settled) or history != [(turn.user, turn.answer) for turn in settled]:
-            return False
-        known.turns[:], turns = settled, turns[len(settled) :]
-    for turn in turns:
-        known.turns.append(structs.replace(turn, turn=len(known.turns) + 1))
-    return True
+class Chat(Reader):
+    name = "chat"
+
+    def recognises(self, first: Record, log: Log) -> bool:
+        reached = log.paths.reached(first.value)
+        if "messages" not in reached and reached & {"user", "answer"}:
+            return False  # a turn of the project's own that also keeps its history
+        return is_transcript([first.value]) or _transcript(first, log.paths) is not None
+
+    def read(self, log: Log) -> Iterator[Conversation]:
+        unnamed = _Unnamed()
+        for records in log.groups(partial(_key, paths=log.paths)):
+            loose, requests, name = [], [], None
+            for record in records:
+                log.latest = record
+                name = _name(record, log.paths) if name is None else name
+                if _is_loose(record.value):
+                    loose.append(record)
+                elif request := _request(record, log.paths):
+                    requests.append(request)
+            if loose:
+                turns = split_turns(all_messages(loose), log.paths)
+                yield conversation_of(loose[0], turns, "1" if name is None else name, {})
+            if len(requests) == 1:
+                [request] = requests
+                name = unnamed.name_for(records[0]) if name is None else name
+                yield conversation_of(request.place, with_calls_if_kept(request.turns), name, request.tags)
+            elif requests:
+                yield from joined(without_side_calls([requests])[0], name)
 
 
-def _is_transcript(value: Any) -> bool:
-    return isinstance(value, list) and any(map(is_message, value[:3]))
+class _Unnamed:
+    """Names for transcripts that have no conversation id. Many may be on one line."""
+
+    def __init__(self) -> None:
+        self._line, self._count = 0, 0
+
+    def name_for(self, record: Record) -> str | int:
+        if isinstance(own := first_of(record.value, "id"), str | int):
+            return own
+        self._line, self._count = record.line, self._count + 1 if record.line == self._line else 1
+        return f"line {record.line}" + (f" ({self._count})" if self._count > 1 else "")
+
+
+def _is_loose(value: Any) -> bool:
+    """Whether it is one message of the file's transcript, rather than a transcript."""
+    if not isinstance(value, dict) or "messages" in value:
+        return False
+    return is_transcript([value]) or (bool(value.get("type")) and not any(map(is_transcript, value.values())))
+
+
+def _key(record: Record, paths: Paths) -> Hashable:
+    """Requests that name no conversation can share one only if they open alike."""
+    if (name := _name(record, paths)) is not None:
+        return str(name)
+    if _is_loose(record.value):
+        return AS_BEFORE
+    if _reply(record) is None:
+        return None
+    opening = (message for item in _transcript(record, paths) or () for message in messages_of(item))
+    return next((("opens with", message.text) for message in opening if message.role == "user"), None)
+
+
+def _name(record: Record, paths: Paths) -> str | int | None:
+    value = record.value
+    if isinstance(name := paths.get("conversation", record), str | int):
+        return name
+    messages = value if isinstance(value, list) else first_of(value, "messages")
+    holders = (
+        *(value, first_of(value, "metadata"), first_of(first_of(value, "config"), "configurable")),
+        first_of(first_of(value, "request"), "metadata"),
+        messages[0] if messages and isinstance(messages, list) else None,
+    )
+    return next((name for holder in holders if isinstance(name := first_of(holder, *_IDS), str | int)), None)
 
 
 def _transcript(record: Record, paths: Paths) -> list[Record] | None:
-    value, mapped = record.value, paths.get("messages", record)
-    if isinstance(mapped, list):
-        return Record(mapped, record.path, record.line).items()
-    if not isinstance(value, dict):
-        return record.items() if _is_transcript(value) or value == [] else None
-    for holder in ("values", "channel_values"):  # LangGraph's state and checkpoint
-        if first_of(value.get(holder), "messages") is not None:
-            return record.items(holder, "messages")
-    if value.get("messages") == [] or _is_transcript(value.get("messages")):
-        return record.items("messages") + record.items("choices")[:1]
-    keys = [key for key, items in value.items() if _is_transcript(items)]
-    if "output" in keys and isinstance(value.get("input"), str | list):  # a request to the Responses API, and its reply
-        asked = Record({"role": "user", "content": value["input"]}, record.path, record.line)
-        return (record.items("input") if "input" in keys else [asked]) + record.items("output")
-    return record.items(keys[0]) if len(keys) == 1 else None
-
-
-def _turns(messages: list[Record], paths: Paths) -> list[tuple[int, dict[str, Any]]]:
-    return split_turns(chain.from_iterable(map(messages_of, messages)), paths)
-
-
-def _name(record: Record, messages: list[Record], paths: Paths) -> str | int | None:
     value = record.value
-    mapped = {"conversation": paths.get("conversation", record)}
-    config = first_of(first_of(value, "config"), "configurable")
-    for holder in (mapped, value, first_of(value, "metadata"), config, messages and messages[0].value):
-        if isinstance(name := first_of(holder, *_IDS), str | int):
-            return name
+    if "messages" in paths and (mapped := paths.items("messages", record)) is not None:
+        if mapped and isinstance(mapped[0].value, list):
+            mend = "name the list of conversations as `read: conversations`, and the messages inside one of them"
+            raise record.fault(f"`read: messages` leads to several transcripts; {mend}")
+        return mapped
+    if not isinstance(value, dict):
+        return record.items() if is_transcript(value) or value == [] else None
+    for keys in ((), *((holder,) for holder in _HOLDERS if isinstance(value.get(holder), dict))):
+        holder = value[keys[0]] if keys else value
+        if holder.get("messages") == [] or is_transcript(holder.get("messages")):
+            return record.items(*keys, "messages")
+        if isinstance(holder.get("input"), str) and isinstance(_reply(record), list | dict):  # the Responses API
+            return [record.holding({"role": "user", "content": holder["input"]})]
+        found = [key for key, items in holder.items() if key not in ALTERNATIVES and is_transcript(items)]
+        found = [key for key in found if key not in _REPLIES] or found
+        if len(found) == 1:
+            return record.items(*keys, found[0])
     return None
 
 
-def _conversation(record: Record, messages: list[Record], name: Any, paths: Paths) -> Conversation:
+def _reply(record: Record) -> Any:
     value = record.value
-    if first_of(value, "previous_response_id"):
-        raise record.fault("is one request of a chain; save all the items of a conversation in one list")
-    if name is None and isinstance(first_of(value, "id"), str | int):
-        name = value["id"]
-    own = {"system": text_of(first_of(value, "system", "instructions")), "finish_reason": finish_reason_in(value)}
-    shared = (
-        {key: text for key, text in own.items() if text}
-        | tags_in(value)
-        | tags_in(first_of(value, "metadata"))
-        | paths.found(record)
-    )
-    return conversation_of(record, _turns(messages, paths), name, shared)
+    if not isinstance(value, dict):
+        return None
+    if first_of(value, *ALTERNATIVES):
+        return value
+    reply = first_of(value, *_REPLIES)
+    is_the_transcript = is_transcript(reply) and not (value.keys() & {"input", "messages", "request"})
+    return None if is_the_transcript else reply
+
+
+def _request(record: Record, paths: Paths) -> Request | None:
+    value, items = record.value, _transcript(record, paths)
+    if items is None:
+        raise record.fault("is neither a message nor a transcript; mend or remove it")
+    sent = first_of(value, "request", "body") or value
+    if first_of(sent, "previous_response_id") and _name(record, paths) is None:
+        mend = "add a `session_id` to each, or save all the items of a conversation in one list"
+        raise record.fault(f"is one request of a chain; {mend}")
+    asked = instructions_in(record.holding(sent)) + all_messages(items)
+    request = request_of(record, asked, _replied(record, asked, paths), paths)
+    if request:
+        request.tags = tags_in(value) | tags_in(first_of(value, "metadata")) | paths.found(record)
+        if reason := finish_reason_in(value):
+            request.turn["finish_reason"] = reason
+    return request
+
+
+def _replied(record: Record, asked: list[Message], paths: Paths) -> list[Message] | None:
+    """None for a transcript. One that ends with its answer may keep a copy of it, or a grade, under a reply's name."""
+    reply, error = _reply(record), first_of(record.value, "error")
+    is_answered = bool(asked) and asked[-1].role == "assistant"
+    if not reply:
+        return replied_in(record.holding({"error": error})) if error and not is_answered else None
+    replied = replied_in(record.holding(reply))
+    if is_answered and (not replied or isinstance(reply, str) or replied[-1].text == asked[-1].text):
+        return None
+    if not replied and paths.get("answer", record) is None:
+        raise record.fault("its reply has no known shape; say where the `answer` is under `read:` in treeaccept.yaml")
+    return replied

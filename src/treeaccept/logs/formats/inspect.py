@@ -1,41 +1,82 @@
-"""Inspect AI's JSON logs: one conversation for each sample and epoch."""
+"""Inspect AI's logs, as `.eval` or JSON: one conversation for each sample and epoch."""
 
-from collections.abc import Iterable, Iterator
+import sys
+import zlib
+from collections.abc import Iterator
 from typing import Any
 
+from treeaccept.errors import refuse
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import all_messages
-from treeaccept.logs.records import Record, first_of
+from treeaccept.logs.reader import Reader
+from treeaccept.logs.records import Record, first_of, parse_json
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.unpacking import check_growth
 
 _ATTACHMENT = "attachment://"
+_NO_SAMPLES = "the Inspect log has no samples; run the eval again without --no-log-samples"
 
 
-def recognises(record: Record, paths: Paths) -> bool:
-    return isinstance(first_of(record.value, "eval"), dict) and "version" in record.value
+class Inspect(Reader):
+    name = "inspect"
+    suffixes = (".eval",)
+
+    def recognises(self, first: Record, log: Log) -> bool:
+        return isinstance(first_of(first.value, "eval"), dict) and "version" in first.value
+
+    def read(self, log: Log) -> Iterator[Conversation]:
+        is_archive = log.source.suffix == ".eval"
+        for sample in _archived_samples(log) if is_archive else _samples(log):
+            log.latest = sample
+            yield _conversation(sample, log.paths)
 
 
-def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
-    for log in records:
-        samples = log.items("samples")
+def _samples(log: Log) -> Iterator[Record]:
+    for record in log.records():
+        if not (samples := record.items("samples")):
+            raise record.fault(_NO_SAMPLES)
+        yield from samples
+
+
+def _archived_samples(log: Log) -> Iterator[Record]:
+    """An `.eval` file is a zip archive with a JSON file for each sample. A sample's number stands for its line."""
+    if sys.version_info >= (3, 14):
+        import zipfile
+
+        from compression.zstd import ZstdError
+    else:
+        from backports.zstd import ZstdError, zipfile
+
+    path = log.source.label
+    try:
+        archive = zipfile.ZipFile(log.stream)
+        members = {member.filename: member for member in archive.infolist()}  # a sample that was retried is there twice
+        samples = [member for name, member in members.items() if name.startswith("samples/") and name.endswith(".json")]
         if not samples:
-            raise log.fault("the Inspect log has no samples; run the eval again without --no-log-samples")
-        for sample in samples:
-            value = sample.value
-            attachments = value.get("attachments")
-            items = (item._replace(value=_attached(item.value, attachments)) for item in sample.items("messages"))
-            messages, reasons = all_messages(items), _stop_reasons(value)
-            for message in messages:
-                message.finish_reason = reasons.get(message.record.value.get("id"))
-            turns = split_turns(messages, paths)
-            shared = tags_in(value.get("metadata")) | paths.found(sample)
-            if error := value.get("error"):
-                shared["error"] = error.get("message") or "the sample failed"
-                if not turns and isinstance(value.get("input"), str):
-                    shared["user"] = value["input"]
-            epoch = value.get("epoch", 1)
-            yield conversation_of(sample, turns, value["id"] if epoch == 1 else f"{value['id']} ({epoch})", shared)
+            raise refuse(path, 1, _NO_SAMPLES)
+        for number, member in enumerate(samples, 1):
+            check_growth(member.file_size, member.compress_size, path)
+            yield Record(parse_json(archive.read(member), path, number), path, number)
+    except (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, NotImplementedError) as error:
+        raise refuse(path, 1, f"is not a whole Inspect log ({error}); run the eval again") from None
+
+
+def _conversation(sample: Record, paths: Paths) -> Conversation:
+    value = sample.value
+    attachments, reasons = value.get("attachments"), _stop_reasons(value)
+    messages = all_messages(item.holding(_attached(item.value, attachments)) for item in sample.items("messages"))
+    for message in messages:
+        message.finish_reason = reasons.get(message.record.value.get("id"))
+    turns = split_turns(messages, paths)
+    shared = tags_in(value.get("metadata")) | paths.found(sample)
+    if error := value.get("error"):
+        shared["error"] = error.get("message") or "the sample failed"
+        if not turns and isinstance(value.get("input"), str):
+            shared["user"] = value["input"]
+    epoch = value.get("epoch", 1)
+    return conversation_of(sample, turns, value["id"] if epoch == 1 else f"{value['id']} ({epoch})", shared)
 
 
 def _stop_reasons(sample: dict[str, Any]) -> dict[str, str]:

@@ -1,40 +1,46 @@
 """promptfoo's results, as JSON or JSON lines: one result for each turn."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.logs.calls import calls_in, text_of
 from treeaccept.logs.grouping import conversations_of, to_turn
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
-from treeaccept.logs.messages import all_messages, is_message
+from treeaccept.logs.messages import all_messages, is_message, is_transcript
 from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.reader import Reader
 from treeaccept.logs.records import Record, embedded, first_of
+from treeaccept.logs.requests.payloads import ANSWER_KEYS
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation, Turn
 
 _PROVIDER_ERROR = 2  # `failureReason` 1 is a failed assertion of promptfoo's own, which says nothing to us
-ANSWER_KEYS = ("answer", "response", "reply", "text", "output", "content", "message")
 _ENDS_OF_THINKING = (r"\nSignature: \S*(\n\n|$)", r"\n\n\n", r"\n\n", "$")  # the surest first
 
 
-def recognises(record: Record, paths: Paths) -> bool:
-    value = record.value
-    return first_of(first_of(value, "results"), "results") is not None or first_of(value, "testCase") is not None
+class Promptfoo(Reader):
+    name = "promptfoo"
 
+    def recognises(self, first: Record, log: Log) -> bool:
+        value = first.value
+        return first_of(first_of(value, "results"), "results") is not None or first_of(value, "testCase") is not None
 
-def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
-    turns: list[Turn] = []
-    for record in records:
-        for result in record.items("results", "results") if "results" in record.value else [record]:
-            if played := _transcript(result.value):
-                tags = tags_in(result.value["testCase"].get("metadata")) | paths.found(result)
-                tags |= {"error": error} if (error := _error(result.value)) else {}
-                yield conversation_of(result, _split(played, result, paths), _name(result.value), tags)
-            else:
-                turns.append(to_turn(_values(result, paths) | paths.found(result), result.path, result.line))
-    if turns:
-        yield from conversations_of(turns, record.path)
+    def read(self, log: Log) -> Iterator[Conversation]:
+        turns: list[Turn] = []
+        for record in log.records():
+            for result in record.items("results", "results") if "results" in record.value else [record]:
+                if played := _transcript(result.value):
+                    tags = tags_in(result.value["testCase"].get("metadata")) | log.paths.found(result)
+                    tags |= {"error": error} if (error := _error(result.value)) else {}
+                    yield conversation_of(result, _split(played, result, log.paths), _name(result.value), tags)
+                else:
+                    turns.append(
+                        to_turn(_values(result, log.paths) | log.paths.found(result), result.path, result.line)
+                    )
+        if turns:
+            yield from conversations_of(turns, record.path)
 
 
 def _transcript(result: dict[str, Any]) -> list[Any] | None:
@@ -93,11 +99,21 @@ def _values(record: Record, paths: Paths) -> dict[str, Any]:
     elif isinstance(output, dict):  # a provider of the project's own
         values |= facts_in(output) | {"answer": text_of(first_of(output, *ANSWER_KEYS))}
         calls = calls or first_of(output, "toolCalls", "tool_calls")
+        if values["answer"] is None and not calls:  # a structured answer
+            values = {"fields": output} | values
+    elif isinstance(output, list):
+        values |= _split([{"role": "user"}, *_as_messages(output)], record, paths)[-1][1] | {"user": values["user"]}
+    elif output is not None:
+        values["answer"] = str(output)
     values["finish_reason"] = finish_reason_in(response) or finish_reason_in(metadata) or values.get("finish_reason")
     if calls is not None:
         values["tool_calls"] = calls_in(calls, record)
     values["error"] = _error(result)
     return values | tags_in(metadata) | facts_in(metadata) | tags_in(result["testCase"].get("metadata"))
+
+
+def _as_messages(output: list[Any]) -> list[Any]:
+    return output if is_transcript(output) else [{"role": "assistant", "content": output}]
 
 
 def _asked(record: Record, paths: Paths) -> dict[str, Any]:

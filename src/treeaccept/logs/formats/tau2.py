@@ -1,27 +1,30 @@
 """The results of tau2-bench: one conversation for each simulation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from treeaccept.logs.mapping import Paths
+from treeaccept.logs.log import Log
 from treeaccept.logs.messages import Message, all_messages
 from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.reader import Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
 
 
-def recognises(record: Record, paths: Paths) -> bool:
-    simulations = first_of(record.value, "simulations")
-    return isinstance(simulations, list) and all(first_of(one, "messages") is not None for one in simulations[:1])
+class Tau2(Reader):
+    name = "tau2"
 
+    def recognises(self, first: Record, log: Log) -> bool:
+        simulations = first_of(first.value, "simulations")
+        return isinstance(simulations, list) and all(first_of(one, "messages") is not None for one in simulations[:1])
 
-def read(records: Iterable[Record], paths: Paths) -> Iterator[Conversation]:
-    for record in records:
-        policy = first_of(first_of(record.value.get("info"), "environment_info"), "policy")
-        for simulation in record.items("simulations"):
-            instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
-            turns = split_turns([instructions, *_messages(simulation)], paths)
-            yield conversation_of(simulation, turns, simulation.value.get("id"), paths.found(simulation))
+    def read(self, log: Log) -> Iterator[Conversation]:
+        for record in log.records():
+            policy = first_of(first_of(record.value.get("info"), "environment_info"), "policy")
+            for simulation in record.items("simulations"):
+                instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
+                turns = split_turns([instructions, *_messages(simulation)], log.paths)
+                yield conversation_of(simulation, turns, simulation.value.get("id"), log.paths.found(simulation))
 
 
 def _messages(simulation: Record) -> list[Message]:

@@ -1,97 +1,54 @@
-"""CSV and Excel as testers keep them: a turn a row, under a header that may have a title above it."""
+"""The rows of a sheet to conversations: a turn a row, under a header that may have a title above it."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any
 
 from treeaccept.errors import InputError, refuse
-from treeaccept.logs.cells import Column, column_of, is_own_name, is_text, text_of_cell, value_of
+from treeaccept.logs.cells import Column, column_of, is_own_name, is_text, is_totals, value_of
 from treeaccept.logs.grouping import conversations_of, to_turn
 from treeaccept.logs.mapping import Paths
-from treeaccept.logs.records import Record, embedded, not_utf8
+from treeaccept.logs.records import Record, embedded
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation, Turn
-from treeaccept.text.printable import clip, one_line
+from treeaccept.text.printable import clip
 
 HEADER_WITHIN = 50  # rows
 _HEADING = ("conversation", "scenario")
 Rows = Iterator[tuple[int, list[str]]]  # with their lines
 
 
-def read_csv(file: BinaryIO, source: Source, paths: Paths) -> Iterator[Conversation]:
-    path = source.label
-    try:
-        text = file.read().decode("utf-8-sig").replace("\r\n", "\n")
-    except UnicodeDecodeError as error:
-        raise not_utf8(error, path, 1) from None
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    for separator in ",;\t|":
-        if _header(_csv_rows(text[:100_000], separator, path, strict=False), paths):
-            rows = _csv_rows(text, separator, path, strict=True)
-            return conversations_of(_turns(_header(rows, paths) or [], rows, source, paths), path)
-    if text.strip():
-        raise _no_header(path, text.strip().partition("\n")[0])
-    return iter(())
+def conversations_under(header: list[str], rows: Rows, source: Source, paths: Paths) -> Iterator[Conversation]:
+    return conversations_of(_turns(header, rows, source, paths), source.label)
 
 
-def _csv_rows(text: str, separator: str, path: str, strict: bool) -> Rows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
-    line, widths = 1, [0, 0]
-    try:
-        for cells in reader:
-            yield line, cells
-            start, line, widths = line, reader.line_num + 1, [widths[1], len(cells)]
-    except csv.Error as error:
-        raise refuse(
-            path, line, f"the row is cut off or badly quoted ({error}); mend it, or save the file again"
-        ) from None
-    if strict and widths[1] < widths[0] and not text.endswith(("\n", "\r")) and any(cells):
-        raise refuse(path, start, "the last row is cut off; mend it, or save the file again")
-
-
-def read_excel(file: BinaryIO, source: Source, paths: Paths) -> Iterator[Conversation]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    path = source.label
-    merges = not path.lower().removesuffix(".gz").endswith(".ods")  # the library cannot tell them there
-    try:
-        book = CalamineWorkbook.from_filelike(file)
-        sheets = {name: _sheet_rows(book, name, merges) for name in book.sheet_names}
-    except CalamineError as error:
-        raise refuse(path, 1, f"is not a whole workbook ({error}); save it again as .xlsx") from None
-    headers = {name: header for name, rows in sheets.items() if (header := _header(rows, paths))}
-    if not headers:
-        raise _no_header(path, "sheets " + ", ".join(sheets))
-    for name, header in headers.items():
-        place = f"{path}#{one_line(name)}" if len(headers) > 1 else path
-        yield from conversations_of(_turns(header, sheets[name], source._replace(label=place), paths), place)
-
-
-def _sheet_rows(book: Any, name: str, merges: bool) -> Rows:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
-    rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in (merges and sheet.merged_cell_ranges) or ():
-        for row in rows[top + 1 : bottom + 1]:
-            if left < len(row):
-                row[left] = rows[top][left]
-    return ((line, [text_of_cell(cell) for cell in row]) for line, row in enumerate(rows, 1))
-
-
-def _no_header(path: str, seen: str) -> InputError:
+def no_header(path: str, seen: str) -> InputError:
     mend = "name the column of conversation ids so, or say which it is under `read:` in treeaccept.yaml"
     return refuse(path, 1, f"no header row has `conversation` and another key (saw: {clip(seen, 200)}); {mend}")
 
 
-def _header(rows: Rows, paths: Paths) -> list[str] | None:
-    for _, cells in islice(rows, HEADER_WITHIN):
-        names = [cell.strip() for cell in cells]
-        keys = {column[0] for column in map(column_of, names) if column}
-        keys |= paths.reached({name: name for name in names})
+def header_in(rows: Rows, paths: Paths) -> list[str] | None:
+    """Takes the rows up to the header."""
+    for _, names, keys in _headings(rows, paths):
         if "conversation" in keys and len(keys) > 1:
             return names
     return None
+
+
+def refuse_if_turns(rows: Rows, path: str, paths: Paths) -> None:
+    """For a sheet with no header that we can use, which may be notes, or turns that would be left out."""
+    for line, _, keys in _headings(rows, paths):
+        if len(keys) > 1 and keys & {"user", "answer"}:
+            mend = "name the column of conversation ids so, or move the sheet away"
+            raise refuse(path, line, f"this sheet has turns, but no column `conversation`; {mend}")
+
+
+def _headings(rows: Rows, paths: Paths) -> Iterator[tuple[int, list[str], set[str]]]:
+    """Each row that may be the header: its line, its cells, and the keys that they name."""
+    for line, cells in islice(rows, HEADER_WITHIN):
+        names = [cell.strip() for cell in cells]
+        keys = {column[0] for column in map(column_of, names) if column}
+        yield line, names, keys | paths.reached({name: name for name in names})
 
 
 def _columns(header: list[str], path: str) -> dict[Column, int]:
@@ -107,10 +64,11 @@ def _columns(header: list[str], path: str) -> dict[Column, int]:
 def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], source: Source, paths: Paths) -> Iterator[Turn]:
     path, columns = source.label, _columns(header, source.label)
     layout, id_place, is_ours = _Layout(columns), columns.get(("conversation", "")), True
+    text_places = [place for (key, _), place in columns.items() if key in ("user", "answer")]
     above: dict[str, Any] = {}
     for line, raw in rows:
         cells = [*map(str.strip, raw), *[""] * (len(header) - len(raw))]
-        if not any(cells) or cells == header:
+        if not any(cells) or cells == header or is_totals(cells, [cells[place] for place in text_places]):
             continue
         named = {name: embedded(cell) for name, cell in zip(header, cells, strict=False) if cell} if paths else None
         row = Record(named, path, line)
@@ -127,7 +85,9 @@ def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], source: Sou
         if "conversation" not in values:  # written once, on the conversation's first row
             values = {key: above[key] for key in _HEADING if key in above} | values
         above = values
-        if "user" in values or any(value != {} for key, value in values.items() if key not in _HEADING):
+        if "user" in values or any(
+            value not in ({}, None) for key, value in values.items() if key not in (*_HEADING, "turn")
+        ):
             yield to_turn(values, path, line)
 
 

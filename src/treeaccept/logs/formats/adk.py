@@ -1,0 +1,51 @@
+"""The sessions of Google's Agent Development Kit, and bare lists of their events."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from treeaccept.logs.log import Log
+from treeaccept.logs.mapping import tags_in
+from treeaccept.logs.messages import Message, messages_of
+from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.reader import Reader
+from treeaccept.logs.records import Record, first_of
+from treeaccept.logs.transcript import conversation_of, split_turns
+from treeaccept.logs.turn import Conversation
+
+
+class Adk(Reader):
+    name = "adk"
+
+    def recognises(self, first: Record, log: Log) -> bool:
+        is_session = first_of(first.value, "appName", "app_name") and isinstance(first.value.get("events"), list)
+        return bool(is_session) or _is_event(first.value)
+
+    def read(self, log: Log) -> Iterator[Conversation]:
+        for records in log.groups(lambda record: "events" if _is_event(record.value) else None):
+            first = records[0]
+            if _is_event(first.value):
+                events, name, tags = records, "1", {}
+            else:
+                events, name = first.items("events"), first.value["id"]
+                tags = tags_in(first.value.get("state")) | log.paths.found(first)
+            messages = [message for event in events for message in _messages(event)]
+            yield conversation_of(first, split_turns(messages, log.paths), name, tags)
+
+
+def _is_event(value: Any) -> bool:
+    return bool(first_of(value, "author")) and first_of(value, "invocationId", "invocation_id") is not None
+
+
+def _messages(record: Record) -> list[Message]:
+    event = record.value
+    content, is_users = event.get("content"), event["author"] == "user"
+    error = first_of(event, "errorMessage", "error_message", "errorCode", "error_code")
+    if event.get("partial") or not (content or error):  # a chunk, which comes again whole; or a change of state
+        return []
+    said = {"role": "user" if is_users else "model", "parts": first_of(content, "parts")}
+    [message] = messages_of(record.holding(said))
+    message.record, message.metadata = record, first_of(event, "customMetadata", "custom_metadata")
+    if message.returned and not message.calls and not message.text:
+        message.role = "tool"
+    message.finish_reason, message.error = finish_reason_in(event), None if message.text else error
+    return [message]

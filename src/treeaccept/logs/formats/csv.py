@@ -1,0 +1,51 @@
+"""CSV, with whichever separator and encoding a spreadsheet saved it."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from treeaccept.errors import refuse
+from treeaccept.logs.log import Log
+from treeaccept.logs.reader import Reader
+from treeaccept.logs.sheets import Rows, conversations_under, header_in, no_header
+from treeaccept.logs.turn import Conversation
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]  # those of Excel; among all, short files are misread
+
+
+class Csv(Reader):
+    name = "csv"
+    suffixes = (".csv", ".tsv")
+
+    def read(self, log: Log) -> Iterator[Conversation]:
+        from charset_normalizer import from_bytes
+
+        path, paths = log.source.label, log.paths
+        decoded = from_bytes(log.stream.read(), cp_isolation=_ENCODINGS).best()
+        if decoded is None:
+            raise refuse(path, 1, "is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251; save it as UTF-8")
+        text = str(decoded).replace("\r\n", "\n")
+        del decoded
+        csv.field_size_limit(max(len(text), csv.field_size_limit()))
+        for separator in ",;\t|":
+            if header_in(_csv_rows(text[:100_000], separator, path, strict=False), paths):
+                rows = _csv_rows(text, separator, path, strict=True)
+                return conversations_under(header_in(rows, paths) or [], rows, log.source, paths)
+        if text.strip():
+            raise no_header(path, text.strip().partition("\n")[0])
+        return iter(())
+
+
+def _csv_rows(text: str, separator: str, path: str, strict: bool) -> Rows:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+    line, widths = 1, [0, 0]
+    try:
+        for cells in reader:
+            yield line, cells
+            start, line, widths = line, reader.line_num + 1, [widths[1], len(cells)]
+    except csv.Error as error:
+        raise refuse(
+            path, line, f"the row is cut off or badly quoted ({error}); mend it, or save the file again"
+        ) from None
+    if strict and widths[1] < widths[0] and not text.endswith(("\n", "\r")) and any(cells):
+        raise refuse(path, start, "the last row is cut off; mend it, or save the file again")

@@ -1,0 +1,75 @@
+"""LangGraph's snapshots and checkpoints. Each has the whole state of a thread, as it stood after one step."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from treeaccept.logs.log import Log
+from treeaccept.logs.mapping import tags_in
+from treeaccept.logs.messages import all_messages
+from treeaccept.logs.reader import Reader
+from treeaccept.logs.records import Record, first_of
+from treeaccept.logs.transcript import conversation_of, split_turns
+from treeaccept.logs.turn import Conversation
+
+_FIELDS = ("values", "next", "config", "metadata")  # of a snapshot, which is a tuple, and so a list in JSON
+
+
+class LangGraph(Reader):
+    name = "langgraph"
+
+    def recognises(self, first: Record, log: Log) -> bool:
+        snapshot = _snapshot(first).value
+        return "messages" not in log.paths and _state_key(snapshot) is not None and _checkpoint(snapshot) is not None
+
+    def read(self, log: Log) -> Iterator[Conversation]:
+        for records in log.groups(lambda record: _thread(_snapshot(record).value)):
+            snapshots = sorted(map(_snapshot, records), key=lambda record: _checkpoint(record.value) or "")
+            latest = log.latest = snapshots.pop()
+            messages = _messages(latest)
+            for snapshot in reversed(snapshots):
+                messages = _with_earlier(messages, _messages(snapshot))
+            tags = tags_in(latest.value.get("metadata")) | log.paths.found(latest)
+            turns = split_turns(all_messages(messages), log.paths)
+            yield conversation_of(latest, turns, _thread(latest.value), tags)
+
+
+def _snapshot(record: Record) -> Record:
+    is_tuple = isinstance(record.value, list)
+    return record.holding(dict(zip(_FIELDS, record.value, strict=False))) if is_tuple else record
+
+
+def _state_key(snapshot: Any) -> str | None:
+    return next((key for key in ("values", "channel_values") if isinstance(first_of(snapshot, key), dict)), None)
+
+
+def _settings(snapshot: Any) -> Any:
+    return first_of(first_of(snapshot, "config"), "configurable") or first_of(snapshot, "checkpoint")
+
+
+def _checkpoint(snapshot: Any) -> Any:
+    """Their ids sort by time."""
+    return first_of(_settings(snapshot), "checkpoint_id")
+
+
+def _thread(snapshot: Any) -> Any:
+    return first_of(_settings(snapshot), "thread_id")
+
+
+def _messages(snapshot: Record) -> list[Record]:
+    key = _state_key(snapshot.value)
+    if key is None:
+        raise snapshot.fault("is not a snapshot with `values`; mend or remove it")
+    return snapshot.items(key, "messages")
+
+
+def _with_earlier(messages: list[Record], earlier: list[Record]) -> list[Record]:
+    """What was trimmed or summarised away is put back from an earlier snapshot, whose messages have the same ids."""
+    places = {_id(message): place for place, message in enumerate(earlier) if _id(message)}
+    for place, message in enumerate(messages[:2]):  # the first may be the summary
+        if _id(message) in places:
+            return earlier[: places[_id(message)]] + messages[place:] if places[_id(message)] else messages
+    return messages
+
+
+def _id(message: Record) -> Any:
+    return first_of(first_of(message.value, "kwargs", "data") or message.value, "id")

@@ -1,0 +1,116 @@
+"""How a file holds its JSON records: one a line, in an array, one after another, or as its only value."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import BinaryIO
+
+import msgspec
+
+from treeaccept.errors import InputError, refuse
+from treeaccept.logs.records import item_places, parse_json
+from treeaccept.privacy import mask
+from treeaccept.text.printable import clip
+
+MAX_DOCUMENT = 10**9  # bytes of JSON that are read as one piece
+MAX_LINE = 64 * 10**6
+Piece = tuple[int, int, bytes]  # a record's offset, its line and its JSON
+_NEXT_VALUE = re.compile(rb"\n\}\s*\n(?=\{)")  # between indented objects, as a console exporter prints them
+
+
+class Lines:
+    def __init__(self, stream: BinaryIO, path: str) -> None:
+        self._stream, self._path, self._start = stream, path, stream.tell()
+
+    def rewound(self) -> BinaryIO:
+        self._stream.seek(self._start)
+        return self._stream
+
+    def __iter__(self) -> Iterator[Piece]:
+        offset, number = self.rewound().tell(), 0
+        while data := self._stream.readline(MAX_LINE + 1):
+            number += 1
+            if len(data) > MAX_LINE:
+                raise too_long(self._path, number)
+            if not data.isspace():
+                yield offset, number, data
+            offset += len(data)
+
+    def at(self, offset: int) -> bytes:
+        self._stream.seek(offset)
+        return self._stream.readline()
+
+
+class Document:
+    """Its text is held whole, but its records are parsed one at a time."""
+
+    def __init__(self, stream: BinaryIO, path: str) -> None:
+        start = stream.tell()
+        if stream.seek(0, 2) > MAX_DOCUMENT:
+            raise refuse(path, 1, "is one JSON value of more than 1 GB; split it, or write one record a line")
+        stream.seek(start)
+        self._data = stream.read()
+        places = self._items(path) if re.match(rb"\s*\[", self._data) else self._values()
+        self._places = {start: (line, end) for line, start, end in places}
+
+    def _items(self, path: str) -> list[tuple[int, int, int]]:
+        try:
+            return list(item_places(self._data, 1))
+        except (ValueError, RecursionError):  # the lenient parser either takes it, or tells what is wrong
+            self._data = msgspec.json.encode(parse_json(self._data, path, 1))
+            return list(item_places(self._data, 1))
+
+    def _values(self) -> Iterator[tuple[int, int, int]]:
+        line, starts = 1, [0, *(found.end() for found in _NEXT_VALUE.finditer(self._data))]
+        for start, end in pairwise([*starts, len(self._data)]):
+            yield line, start, end
+            line += self._data.count(b"\n", start, end)
+
+    def __iter__(self) -> Iterator[Piece]:
+        return ((start, line, self._data[start:end]) for start, (line, end) in self._places.items())
+
+    def at(self, offset: int) -> bytes:
+        return self._data[offset : self._places[offset][1]]
+
+
+def too_long(path: str, line: int) -> InputError:
+    return refuse(path, line, "this line is longer than 64 MB, which is the limit; write smaller records, one a line")
+
+
+def layout_of(stream: BinaryIO, path: str, is_named_lines: bool) -> Lines | Document:
+    start = stream.tell()
+    is_lines = _is_lines(stream, path, is_named_lines)
+    stream.seek(start)
+    return Lines(stream, path) if is_lines else Document(stream, path)
+
+
+def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
+    beginnings = iter(lambda: stream.readline(MAX_LINE + 1), b"")
+    lines = ((number, data) for number, data in enumerate(beginnings, 1) if not data.isspace())
+    number, first = next(lines, (0, b""))
+    if not first:
+        return True
+    opening = first[:1000].lstrip()[:1]
+    if opening not in b"{[" and not by_name:
+        raise _not_json(first[:500], path, number)
+    if len(first) > MAX_LINE:
+        return by_name
+    if first.strip() in (b"{", b"["):
+        return False
+    if next(lines, None) is None:
+        return opening != b"["
+    try:
+        parse_json(first, path, number)
+    except InputError:
+        return by_name
+    return True
+
+
+def _not_json(opening: bytes, path: str, line: int) -> InputError:
+    if opening.startswith(b"PK"):
+        return refuse(path, 1, "is a zip archive; unpack it")
+    if opening[:1] in b"\xff\xfe\0":
+        return refuse(path, 1, "is not UTF-8; save it as UTF-8")
+    seen = clip(mask(opening.decode(errors="replace").strip()), 60)
+    mend = "save it as JSON, JSON lines, .csv or .xlsx, or move it away"
+    return refuse(path, line, f"is in no known format (it starts `{seen}`); {mend}")

@@ -1,0 +1,1 @@
+"""Spans, of whichever tracing tool, to conversations."""
