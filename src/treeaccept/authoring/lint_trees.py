@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from treeaccept.binding.again import asked_again
 from treeaccept.binding.texts import filled
 from treeaccept.binding.wordings import Matcher
 from treeaccept.checks.registry import Checks
@@ -16,6 +17,7 @@ from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
 def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
     yield from _unworded(scenario)
     yield from _indistinct_sets(scenario)
+    yield from _no_other_value(scenario)
     for name in scenario.tree.nodes:
         faults = [fault for check in checks for fault in check.lint(scenario, name)]
         yield from (Problem(scenario.path, scenario.lines[name], fault) for fault in faults)
@@ -49,6 +51,16 @@ def _indistinct_sets(scenario: Scenario) -> Iterator[Problem]:
         if (first := said.index(values)) < number:
             message = f"set {number + 1} of `anchors` fills every wording as set {first + 1} does; change a value in it"
             yield Problem(scenario.path, scenario.lines[scenario.root], message)
+
+
+def _no_other_value(scenario: Scenario) -> Iterator[Problem]:
+    """A node is asked again with a value from another set of anchors."""
+    playable = {asked.wording for asked in asked_again(scenario)}
+    for edge in scenario.again.values():
+        for wording in scenario.wordings:
+            if wording.target == edge.id and wording not in playable:
+                message = "no second set of `anchors` has another value for this wording, so `drive` cannot ask it"
+                yield Problem(wording.path, wording.line, f"{message}; add one, or spell the value out")
 
 
 def _unanchored(wording: Wording, scenario: Scenario) -> Iterator[str]:

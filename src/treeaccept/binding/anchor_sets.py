@@ -27,30 +27,31 @@ def _none_chosen(_: Sequence[Observation]) -> dict[str, list[Slots]]:
 def _chosen(sets: Sequence[Slots], labels: Labels, observations: Sequence[Observation]) -> list[Slots]:
     """For each turn. Turns share a set until the user names a value that it does not have.
 
-    So a later turn can settle an earlier one, where two sets have the same month and differ only in the order.
+    So a later turn can settle an earlier one, where two sets have the same month and differ only in the order. Where
+    the user has mixed two sets, the other values of neither hold, and only those that were named are left.
     """
     chosen: list[Slots] = []
-    candidates = list(sets)
+    named: Slots = {}
     for position, observation in enumerate(observations):
-        named = _best_named(sets, labels, observation.turn)
-        if agreeing := [anchors for anchors in candidates if anchors in named]:
-            candidates = agreeing
-        else:
-            chosen += [candidates[0]] * (position - len(chosen))
-            candidates = named
-    return chosen + [candidates[0]] * (len(observations) - len(chosen))
+        latest = _named_in(observation.turn, sets, labels)
+        changes_a_value = any(named.get(slot, value) != value for slot, value in latest.items())
+        if changes_a_value or not _set_with(named | latest, sets):
+            chosen += [_set_with(named, sets) or named] * (position - len(chosen))
+        named = named | latest
+    return chosen + [_set_with(named, sets) or named] * (len(observations) - len(chosen))
 
 
-def _best_named(sets: Sequence[Slots], labels: Labels, turn: Turn) -> list[Slots]:
-    """All of them if the turn names none. Longer values weigh more: "Oak desk XL" also mentions "Oak desk"."""
+def _set_with(values: Slots, sets: Sequence[Slots]) -> Slots | None:
+    return next((anchors for anchors in sets if values.items() <= anchors.items()), None)
+
+
+def _named_in(turn: Turn, sets: Sequence[Slots], labels: Labels) -> Slots:
     given = None if turn.given is None else labels.renamed(turn.given)
-
-    def weight(anchors: Slots) -> int:
-        return sum(
-            len(str(name_of(value)))
-            for slot, value in anchors.items()
-            if (mentions(turn.user or "", value) if given is None else same(value, given.get(slot)))
-        )
-
-    weights = [weight(anchors) for anchors in sets]
-    return [anchors for anchors, found in zip(sets, weights, strict=True) if found == max(weights)]
+    named = [
+        (slot, value)
+        for anchors in sets
+        for slot, value in anchors.items()
+        if (mentions(turn.user or "", value) if given is None else same(value, given.get(slot)))
+    ]
+    # The longest value of a slot wins: "Oak desk XL" also mentions "Oak desk".
+    return dict(sorted(named, key=lambda pair: len(str(name_of(pair[1])))))

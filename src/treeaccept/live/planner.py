@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import msgspec
 
+from treeaccept.binding.again import AskedAgain, asked_again
 from treeaccept.binding.texts import filled
 from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
@@ -21,21 +22,49 @@ def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
     ranked, unplanned = {}, []
     for scenario in scenarios:
         sets, primary = scenario.tree.anchor_sets, list(scenario.tree.primary_path)
+        again = asked_again(scenario)
         for number, anchors in enumerate(sets, 1):
             conversations = _Planner(scenario, anchors).conversations()
+            for asked in (asked for asked in again if asked.after is anchors):
+                _add_asking_again(conversations, asked)
             for planned in conversations:  # where two sets give the same words, those are played once
                 ranked[planned.id] = ([turn.node for turn in planned.turns[: len(primary)]] != primary, planned)
             which = f" with set {number} of the anchors" if sets[1:] else ""
             unplanned += [row + which for row in _rows_left_out(scenario, conversations)]
+        asked_on = {asked.edge.id for asked in again}
+        unplanned += [f"{scenario.id}: {edge.id}" for edge in scenario.again.values() if edge.id not in asked_on]
     return Plan(conversations=[c for _, c in sorted(ranked.values(), key=lambda pair: pair[0])], unplanned=unplanned)
+
+
+def _add_asking_again(conversations: list[PlannedConversation], asked: AskedAgain) -> None:
+    """It ends its conversation, whose values are then of two sets. One that ends at the node is made longer."""
+    node = asked.edge.source
+    turn = PlannedTurn(node, asked.edge.id, asked.wording.family, asked.text, asked.given)
+    ways_there = []
+    for place, planned in enumerate(conversations):
+        nodes = [earlier.node for earlier in planned.turns]
+        if node in nodes:
+            way_there = planned.turns[: nodes.index(node) + 1]
+            if way_there == planned.turns:
+                conversations[place] = _conversation_of(planned.scenario, [*way_there, turn])
+                return
+            ways_there.append(way_there)
+    if ways_there:
+        conversations.append(_conversation_of(asked.wording.scenario, [*min(ways_there, key=len), turn]))
+
+
+def _conversation_of(scenario: str, turns: list[PlannedTurn]) -> PlannedConversation:
+    digest = sha256(msgspec.json.encode(turns)).hexdigest()[:10]
+    return PlannedConversation(f"{scenario}-{digest}", scenario, turns)
 
 
 def _rows_left_out(scenario: Scenario, conversations: list[PlannedConversation]) -> list[str]:
     covered = {(target, turn.family) for c in conversations for turn in c.turns for target in (turn.node, turn.edge)}
-    required = required_families(scenario)
+    required, asked_again_on = required_families(scenario), {edge.id for edge in scenario.again.values()}
     return [
         f"{scenario.id}: {target} ({family})"
         for target in scenario.targets
+        if target not in asked_again_on
         for family in sorted(required[target], key=family_order)
         if (target, family) not in covered
     ]
@@ -113,14 +142,11 @@ class _Planner:
             if wording or (due and (family is None or len(due) > left[way])):
                 due.remove(wording := wording or due[0])
             else:
-                wording = (fitting.get(family or CANONICAL) or fitting.get(CANONICAL) or next(iter(fitting.values())))[
-                    0
-                ]
+                choices = fitting.get(family or CANONICAL) or fitting.get(CANONICAL) or next(iter(fitting.values()))
+                wording = choices[0]
             turns.append(self._turn(way, wording))
             family = wording.family
-        turns.reverse()
-        digest = sha256(msgspec.json.encode(turns)).hexdigest()[:10]
-        return PlannedConversation(f"{self.scenario.id}-{digest}", self.scenario.id, turns)
+        return _conversation_of(self.scenario.id, turns[::-1])
 
     def _turn(self, way: Way, wording: Wording) -> PlannedTurn:
         parent, node = way

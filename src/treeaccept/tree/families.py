@@ -36,11 +36,12 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
 
 
 def playable_wordings(scenario: Scenario, anchored: Collection[str]) -> list[Wording]:
-    """Those that a plan holds: their family is not skipped, and these slots fill them."""
+    """Those whose family is not skipped and which these slots fill, but for the ones that ask a node again."""
     required = required_families(scenario)
     return [
         wording
         for wording in scenario.wordings
-        if wording.family in required[wording.target]
+        if wording.source != wording.node
+        and wording.family in required[wording.target]
         and all(slot in anchored for slot in PLACEHOLDER.findall(wording.text))
     ]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import chain
 
+from treeaccept.binding.again import asked_again
 from treeaccept.binding.texts import filled
 from treeaccept.checks.coverage import WORDING
 from treeaccept.checks.defects import COVERAGE_GAP
@@ -29,6 +30,8 @@ def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
     for anchors in scenario.tree.anchor_sets:
         for wording in playable_wordings(scenario, anchors):
             by_row[wording.target, wording.family][filled(wording.text, anchors)] = wording.text
+    for asked in asked_again(scenario):
+        by_row[asked.edge.id, asked.wording.family][asked.text] = asked.wording.text
     for (target, family), wordings in by_row.items():
         row = rows[target][family]
         heard = set(chain.from_iterable(samples.phrasings for samples in row.sources))
