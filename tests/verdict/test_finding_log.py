@@ -66,5 +66,6 @@ def test_the_api_gives_the_same_as_a_table(workspace):
     frame = project.judge(findings=True).findings.to_dataframe()
     assert json.loads(frame.to_json(orient="records")) == lines_of("found.jsonl")
     assert list(project.judge_turns(healthy(), findings=True).findings.to_dataframe()) == list(frame)
+    assert len(list(project.judge(findings=True).findings.lines())) == len(frame)
     with pytest.raises(ValueError, match="findings=True"):
         _ = project.judge().findings

@@ -79,7 +79,8 @@ class FindingLog:
         while len(self.batches) > OPEN_BATCHES:
             merged, self.batches = _merged(self.batches[:OPEN_BATCHES]), self.batches[OPEN_BATCHES:]
             self._put_away(merged)
-        return (line.partition(b"\t")[2] for line in _merged(self.batches))
+        for line in _merged(self.batches):  # as a generator it keeps the log alive, and so its files
+            yield line.partition(b"\t")[2]
 
     def to_dataframe(self) -> pd.DataFrame:
         import pandas as pd
