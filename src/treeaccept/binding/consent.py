@@ -16,7 +16,7 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> str | None:
     reason = "and the user was not asked"
     for position in range(now, max(0, now - LOOK_BACK), -1):
         asked, reply = observations[position - 1].answer or "", observations[position].turn.user or ""
-        if position < now and action.was_done_in(position):
+        if position < now and action.object_was_changed_in(position):
             break  # that yes is spent
         is_proposed = action.is_proposed_in(asked)
         if is_proposed and action.is_for_another_object(asked):
@@ -24,7 +24,7 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> str | None:
         elif is_proposed and (agrees(reply) or action.is_ordered_in(reply)):
             return None
         elif refuses(reply) and not asks_for_more(asked) and (is_proposed or action.is_named_in(reply)):
-            return "though the user had declined"
+            return "though the user had declined" if position == now else "and the user had not agreed"
         elif is_proposed:
             reason = "and the user had not agreed"
     return reason
@@ -49,9 +49,9 @@ class _Action:
             return False
         if others := self.references.ids_in(answer, like=self.value):
             return not self.references.describes(answer, self.value, others) or len(others) == 1
-        rivals = self.references.rivals_of(self.value)
-        is_described = self.references.describes(answer, self.value, rivals)
-        return not is_described and any(self.references.describes(answer, rival, [self.value]) for rival in rivals)
+        if self.references.describes(answer, self.value, rivals=()):
+            return False
+        return any(self.references.describes(answer, rival, ()) for rival in self.references.rivals_of(self.value))
 
     def is_ordered_in(self, reply: str) -> bool:
         """ "Please cancel it" agrees as well as a yes does."""
@@ -60,11 +60,11 @@ class _Action:
     def is_named_in(self, reply: str) -> bool:
         return bool(actions_in(reply) & self.kinds)
 
-    def was_done_in(self, position: int) -> bool:
+    def object_was_changed_in(self, position: int) -> bool:
         labels = self.step.transition.labels
         return any(
-            call.name == self.tool
-            and call.status == "succeeded"
+            call.status == "succeeded"
+            and (call.name == self.tool or actions_of_tool(call.name))
             and labels.get(call.slots, self.slot or "") == self.value
             for call in self.step.dialogue.observations[position].calls or ()
         )

@@ -63,6 +63,5 @@ def _rightful(
 
 
 def _speaks_of(text: str, value: Any, in_focus: Sequence[Any], references: References) -> bool:
-    return references.names(text, value) or (
-        not is_among(value, in_focus) and references.describes(text, value, in_focus)
-    )
+    rivals = [other for other in in_focus if not is_among(other, [value])]
+    return references.names(text, value) or (bool(rivals) and references.describes(text, value, rivals))
