@@ -73,7 +73,10 @@ def test_a_scope_keeps_all_its_values(faults, user, cities, expected):
 @pytest.mark.parametrize(("hourly", "is_lost"), [(False, False), (True, True)])
 def test_an_argument_may_be_left_to_its_default(workspace, faults, hourly, is_lost):
     workspace.write("treeaccept.yaml", {"slots": {"hourly": {"default": False}}})
-    assert bool(faults(today(call("get_today", city="Oslo", hourly=hourly)), week(call("get_week", city="Oslo")))) == is_lost
+    assert (
+        bool(faults(today(call("get_today", city="Oslo", hourly=hourly)), week(call("get_week", city="Oslo"))))
+        == is_lost
+    )
 
 
 def test_a_node_that_follows_itself_keeps_what_again_names(workspace, faults):
