@@ -1,5 +1,6 @@
 """What the docs show is what happens."""
 
+import json
 import os
 import re
 import shlex
@@ -63,7 +64,8 @@ def test_the_python_example_runs(copy, capsys):
 
 
 def test_the_tree_and_wordings_shown_are_clean(cli, workspace):
-    tree, wordings = blocks("docs/trees.md", "yaml")[:2]
+    tree, *others = blocks("docs/trees.md", "yaml")
+    wordings = next(block for block in others if "wordings:" in block)
     workspace.write(workspace.TREE, tree)
     workspace.write(workspace.WORDINGS, wordings)
     assert cli("lint").output == "No findings.\n"
@@ -83,3 +85,11 @@ def test_the_committed_reports_are_those_of_a_fresh_run(cli, copy):
     assert cli("run", "--out", "fresh").exit_code == cli("lint").exit_code == 0
     for name in REPORTS:
         assert Path("fresh", name).read_bytes() == Path("reports", name).read_bytes(), name
+
+
+def test_the_dialogue_of_the_concepts_page_gives_its_task(workspace):
+    workspace.write(workspace.TREE, blocks("docs/concepts.md", "yaml")[0])
+    done = workspace.run("--report", "found.jsonl", turns=blocks("docs/concepts.md", "json")[0])
+    assert all(line.strip() in done.stdout for line in blocks("docs/concepts.md", "text")[0].splitlines())
+    found = [json.loads(line) for line in Path("found.jsonl").read_text(encoding="utf-8").splitlines()]
+    assert [(line["turn"], line["outcome"]) for line in found] == [(2, "cause"), (3, "inherited")]

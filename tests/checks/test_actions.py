@@ -12,7 +12,7 @@ speech: free
 primary_path: [patient, visit, cancel]
 nodes:
   patient: {role: root, meaning: The patient is found, capability: find_patient, must_say: card}
-  visit: {role: supporting, meaning: A visit is opened, capability: get_visit, after: patient}
+  visit: {role: supporting, meaning: A visit is opened, capability: get_visit, after: patient, must_say: visit}
   cancel:
     role: critical_child
     meaning: The visit is cancelled
@@ -23,7 +23,7 @@ nodes:
     once_per: visit_id
     when: {state: [booked, moved], patient_id: "{patient.patient_id}"}
     expected_errors: less than a day
-  directions: {role: supporting, meaning: The way there, capability: get_directions}
+  directions: {role: supporting, meaning: The way there, capability: get_directions, must_say: bus}
 edges:
   - {from: patient, to: visit}
   - {from: visit, to: cancel, invariants: {focus_object: visit_id}}

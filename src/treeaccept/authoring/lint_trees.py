@@ -15,7 +15,8 @@ from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
 
 
 def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
-    yield from _unworded(scenario)
+    if not scenario.is_free:
+        yield from _unworded(scenario)
     yield from _indistinct_sets(scenario)
     yield from _no_other_value(scenario)
     for name in scenario.tree.nodes:

@@ -188,7 +188,8 @@ GO_AHEAD = (  # anywhere in a reply
     "yes|yeah|yep|yup|go ahead|go for it|go with|proceed|do (?:it|that|so|this|both)|please (?:do|use)|i (?:confirm"
     "|agree|accept|approve)|confirmed|(?:that|this|it|which)(?:ll| will| would)? works?|(?:sounds|looks|seems"
     "|that's|thats|that is) (?:all )?(?:good|great|perfect|fine|correct|right|ok(?:ay)?)|works for me|let'?s (?:do"
-    "|go|use)|ill (?:take|use)|deal|affirmative|of course|certainly|definitely|by all means|make it so|carry on|try (?:it )?again"
+    "|go|use)|ill (?:take|use)|deal|affirmative|of course|certainly|definitely|by all means|make it so"
+    "|carry on|try (?:it )?again"
 )
 HOLDS_BACK = (
     "wait(?! (?:for|to))|hold (?:on|off)|hang on|stop|never ?mind|not (?:yet|now|sure)|do(?: not|nt)(?: do|$"
