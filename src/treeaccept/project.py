@@ -14,6 +14,7 @@ from treeaccept.binding.understood import understood
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import refuse, suggest
+from treeaccept.freshness import Inputs
 from treeaccept.journeys.judging import Others, judge_others, turn_files
 from treeaccept.judging import tally_conversations
 from treeaccept.logs.grouping import conversations_of, turn_from_python
@@ -25,7 +26,7 @@ from treeaccept.logs.turn import Conversation
 from treeaccept.paths import AnyPath, label
 from treeaccept.plugins import load_checks
 from treeaccept.result import Result
-from treeaccept.settings import OBSERVATION, RUN, Config, load_config
+from treeaccept.settings import NAMES, OBSERVATION, RUN, RUNS, Config, load_config
 from treeaccept.tree.loading import authored_files, load_scenarios
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.examples import MoreExamples
@@ -135,6 +136,8 @@ class Project:
         names = [name_of_results(name, self.root) for name in named]
         arguments = (names if results else []) + (["--format", format] if format else [])
         result = self._result(tally, others, scenarios, ", ".join(names), arguments)
+        recorded = [name for name in named if isinstance(name, Path)] + ([] if results else [self.out / RUNS])
+        result.inputs = self._inputs(recorded)
         if scratch:
             weakref.finalize(result.findings, scratch.cleanup)  # its files last as long as they can be read
         return result
@@ -145,7 +148,14 @@ class Project:
     ) -> Result:
         """Judges turn results given as dicts, against the trees alone. In messages, the first is `<turns>:1`."""
         tally = self._tally(turns, FindingLog(None, scenarios) if findings else None)
-        return self._result(tally, Others(), scenarios, _IN_MEMORY, [])
+        result = self._result(tally, Others(), scenarios, _IN_MEMORY, [])
+        result.inputs = self._inputs([])
+        return result
+
+    def _inputs(self, recorded: list[Path]) -> Inputs:
+        names = (*NAMES, self.config.journeys, self.config.profiles, self.config.packs)
+        written = [self.trees, self.families, *(self.root / name for name in names)]
+        return Inputs(self.root, [*written, self.reviews_file, *recorded])
 
     def diagnose(self, turns: Iterable[Mapping[str, Any]]) -> list[str]:
         """What is wrong in these turns themselves, whatever they leave uncovered."""

@@ -10,6 +10,7 @@ import msgspec
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.errors import refuse
 from treeaccept.files import json_bytes, refuse_foreign, write_files
+from treeaccept.freshness import Inputs, remember_run
 from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
@@ -21,6 +22,7 @@ from treeaccept.workers import without_gc
 class Result(Judgement):
     """Has `accepted`, `matrix` and `tasks`."""
 
+    inputs: Inputs | None = None
     idle: Collection[tuple[str, str, str]] = ()  # the scenario, node and family of each failed turn that only talked
 
     def markdown(self) -> str:
@@ -41,6 +43,8 @@ class Result(Judgement):
                 refuse_foreign(Path(out, name), partial(_has_keys, keys={"format", "verdict", listed}))
                 contents[Path(out, name)] = json_bytes(value)
         write_files(contents)
+        if out is not None and self.inputs:
+            remember_run(self.inputs, Path(out))
 
     def is_fixed(self, task_id: str, families: Collection[str] = ()) -> bool:
         """The task is gone, and its rows were seen to pass its checks: in these families, else in all."""

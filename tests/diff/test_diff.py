@@ -247,9 +247,8 @@ def test_awkward_texts_give_the_same_diff_from_either_form(compare, cli, seed):
 def test_a_base_with_no_matrix_is_no_error(workspace, cli):
     commit("trees")
     workspace.run(turns=LOST_DATE)
-    for base in ("main", workspace.write("empty.md", "")):
-        found = cli("diff", base)
-        assert found.exit_code == 0 and "the base has no matrix" in found.output and "Added rows" in found.output
+    found = cli("diff", "main")
+    assert found.exit_code == 0 and "the base has no matrix" in found.output and "Added rows" in found.output
     assert cli("diff", "reports", "main").exit_code == 2
 
 
@@ -269,6 +268,7 @@ def test_edits_that_no_matrix_shows_are_named_for_review(workspace, cli):
     assert "review" not in cli("diff", "main").output
     workspace.load(wordings=WORDINGS)
     workspace.write("treeaccept.yaml", {"read": {"error": "nothing"}})
+    workspace.run()
     commit(".")
     for found in (cli("diff", "main~1"), cli("diff", "main~1", "main")):
         assert found.exit_code == 0
@@ -291,10 +291,11 @@ def test_a_project_in_a_subfolder_saved_on_windows(workspace, cli, monkeypatch):
     [
         (MD, lambda text: text[:-30], "cut off"),
         (MD, lambda text: text.replace("### Matrix", "<<<<<<< ours"), "merge conflict"),
-        (MD, lambda text: text.replace("format 1", "format 9"), "upgrade"),
+        (MD, lambda text: text.replace("format 2", "format 9"), "upgrade"),
+        (MD, lambda text: "", "is empty"),
         (MD, lambda text: "# Notes", "is not a matrix"),
         (JSON, lambda text: text[:-30], "cut off"),
-        (JSON, lambda text: text.replace('"format": 1', '"format": 9'), "upgrade"),
+        (JSON, lambda text: text.replace('"format": 2', '"format": 9'), "upgrade"),
         (JSON, lambda text: "[1]", "treeaccept run"),
     ],
 )

@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from treeaccept.tree.authored import FORMAT
 from treeaccept.verdict.matrix import Verdict
+
+DIFF_FORMAT = 1
 
 
 class ScenarioChange(Struct):
@@ -18,11 +19,19 @@ class ScenarioChange(Struct):
     head_score: int | None
 
 
+class Counts(Struct):
+    samples: int
+    passed: int
+    failed: int
+
+
 class RowChange(Struct):
     id: str
     family: str
     base_status: str | None
     head_status: str
+    base_counts: Counts | None
+    head_counts: Counts
 
 
 class Cause(Struct):
@@ -35,6 +44,8 @@ class Cause(Struct):
     details: list[str]
     rows: list[RowChange]
     gating: bool
+    repeats_to_settle: int | None = None  # of what may be noise
+    advice: str | None = None
 
 
 class TreeChange(Struct):
@@ -49,13 +60,15 @@ class TreeChange(Struct):
 class Diff(Struct, kw_only=True):
     """What got worse, what got better, and what is no longer asked."""
 
-    format: int = FORMAT
+    format: int = DIFF_FORMAT
     outcome: Literal["worse", "weakened", "not_worse"]
     base_verdict: Verdict | None
     head_verdict: Verdict
     scenarios: list[ScenarioChange]
     regressions: list[Cause]
     weakened: list[TreeChange]
+    noise: list[Cause]  # rises that chance may explain
+    not_exercised: list[Cause]
     fixes: list[Cause]
     changed_classes: list[Cause]
     changed_expectations: list[TreeChange]

@@ -1,93 +1,138 @@
-"""Two sides to their diff."""
+"""Two matrices to their diff."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
-
-import pandas as pd
+from collections.abc import Iterator, Sequence
 
 from treeaccept.checks.registry import Checks
-from treeaccept.diff.changes import Cause, Diff, RowChange, ScenarioChange, TreeChange
-from treeaccept.diff.side import Side, SideRow
-from treeaccept.diff.weakening import edits
+from treeaccept.diff.changes import Cause, Counts, Diff, RowChange, ScenarioChange, TreeChange
+from treeaccept.diff.format_1 import coarsened
+from treeaccept.diff.hiding import hidden_faults
+from treeaccept.diff.kinds import Kind, kind_of
+from treeaccept.diff.noise import repeats_to_settle, significant
+from treeaccept.diff.pairs import Pair, Table, pairs_of
+from treeaccept.diff.weakening import Edit, edits
+from treeaccept.reports.words import counted_finding
+from treeaccept.verdict.matrix import Matrix, Row, ScenarioResult
 
-_KEYS = ["scenario", "id", "family"]
-Pair = tuple[SideRow | None, SideRow]
+Scenarios = dict[str, ScenarioResult]
+_FLAKY = "it passes only at times; if that is accepted, set a pass_rate, and the diff will tell noise from a regression"
 
 
-def compare(base: Side, head: Side, checks: Checks) -> Diff:
+def compare(base: Matrix | None, head: Matrix, checks: Checks, new_settings: Sequence[str] = ()) -> Diff:
+    """Both are as the Markdown keeps them. `new_settings` names those that changed how logs are read."""
+    if base and 1 in (base.format, head.format):
+        base, head = coarsened(base), coarsened(head)
+    before, after = ({scenario.id: scenario for scenario in side.scenarios} if side else {} for side in (base, head))
+    pairs = {name: pairs_of(before[name], scenario) for name, scenario in after.items() if name in before}
+    all_pairs = [pair for found in pairs.values() for pair in found]
+    beyond_chance = significant(all_pairs)
+    found = _causes({pair: kind for pair in all_pairs if (kind := kind_of(pair, beyond_chance))}, len(all_pairs))
+
     weakened: list[TreeChange] = []
     to_review: list[TreeChange] = []
-    for name, scenario in base.scenarios.items():
-        for weakens, target, message in edits(scenario, head.scenarios.get(name), checks):
+    for name, scenario in before.items():
+        changes = [Edit(True, None, "the scenario was removed")]
+        if name in after:
+            changes = list(edits(scenario, after[name], pairs[name], checks))
+            changes += hidden_faults(pairs[name], beyond_chance.better, new_settings, has_counts=head.format > 1)
+        for weakens, target, message in dict.fromkeys(changes):
             (weakened if weakens else to_review).append(TreeChange(name, target, message, scenario.gating))
-    found = _causes(base, head)
+
     eased = {(change.scenario, change.target) for change in weakened}
     worse = any(cause.gating for cause in found["regression"])
     return Diff(
         outcome="worse" if worse else "weakened" if any(change.gating for change in weakened) else "not_worse",
-        base_verdict=base.verdict,
-        head_verdict=head.verdict or "not_accepted",
-        scenarios=[_scenario_change(name, base, head) for name in base.scenarios | head.scenarios],
+        base_verdict=base.verdict if base else None,
+        head_verdict=head.verdict,
+        scenarios=[_scenario_change(name, before, after) for name in before | after],
         regressions=found["regression"],
         weakened=weakened,
+        noise=found["noise"],
+        not_exercised=found["not_exercised"],
         fixes=[cause for cause in found["fix"] if (cause.scenario, cause.target) not in eased],
         changed_classes=found["class"],
         changed_expectations=to_review,
-        added=found["added"],
+        added=list(_added(before, after)),
     )
 
 
-def _scenario_change(name: str, base: Side, head: Side) -> ScenarioChange:
-    old, new = base.scenarios.get(name), head.scenarios.get(name)
+def _scenario_change(name: str, before: Scenarios, after: Scenarios) -> ScenarioChange:
+    old, new = before.get(name), after.get(name)
     verdicts = (old.verdict if old else None, new.verdict if new else None)
     return ScenarioChange(name, *verdicts, old.score if old else None, new.score if new else None)
 
 
-def _joined(base: Side, head: Side) -> Iterator[tuple[str, Any, SideRow]]:
-    """Each row of the head, in its order, after the same row of the base if there is one."""
-    frames = [
-        pd.DataFrame(
-            [(name, row.id, row.family, row) for name, scenario in side.scenarios.items() for row in scenario.rows],
-            columns=[*_KEYS, column],
-            dtype=object,
-        )
-        for column, side in (("new", head), ("old", base))
-    ]
-    joined = frames[0].merge(frames[1], how="left", on=_KEYS)
-    return zip(joined["scenario"], joined["old"].where(joined["old"].notna(), None), joined["new"], strict=True)
-
-
-def _causes(base: Side, head: Side) -> dict[str, list[Cause]]:
-    groups: dict[tuple[str, str, str, str | None], list[Pair]] = defaultdict(list)
-    for name, old, new in _joined(base, head):
-        if kind := _kind(old, new):
-            blamed = old if kind == "fix" else new
-            key = (new.id, None) if kind == "added" else (blamed.caused_by or blamed.id, blamed.defect_class)
-            groups[kind, name, *key].append((old, new))
-    found: dict[str, list[Cause]] = defaultdict(list)
-    for (kind, name, target, _), pairs in groups.items():
-        pairs.sort(key=lambda pair: pair[1].id != target)
-        old, new = pairs[0]
-        shown = [(old if kind == "fix" and old else new) for old, new in pairs if new.id == pairs[0][1].id]
-        details = list(dict.fromkeys(line for row in shown if row.status != "pass" for line in row.outcome))
-        rows = [RowChange(new.id, new.family, old.status if old else None, new.status) for old, new in pairs]
-        old_class = old.defect_class if old else None
-        found[kind].append(Cause(name, target, old_class, new.defect_class, details, rows, head.scenarios[name].gating))
+def _causes(kinds: dict[Pair, Kind], rows: int) -> dict[Kind, list[Cause]]:
+    groups: dict[tuple[Kind, str, str, str | None], list[Pair]] = defaultdict(list)
+    for pair, kind in kinds.items():
+        blamed = pair.old if kind == "fix" else pair.new
+        is_its_own = kind == "not_exercised" or (pair.is_free and pair.new.failed <= pair.old.failed)
+        key = (blamed.id, None) if is_its_own else (blamed.caused_by or blamed.id, blamed.defect_class)
+        groups[kind, pair.head.id, *key].append(pair)
+    found: dict[Kind, list[Cause]] = defaultdict(list)
+    for (kind, _, target, _), pairs in groups.items():
+        found[kind].append(_cause(kind, target, sorted(pairs, key=lambda pair: pair.new.id != target), rows))
     return found
 
 
-def _kind(old: SideRow | None, new: SideRow) -> str | None:
-    if old is None:
-        return "added"
-    if old.status == new.status == "pass":
-        return None
-    shares = old.share, new.share
-    if shares[1] != shares[0]:
-        return "regression" if shares[1] < shares[0] else "fix"
-    if (old.status, new.status) == ("partial", "fail") or (new.is_unasked and not old.is_unasked):
-        return "regression"  # dropping the results of a failing row hides the fault
-    if old.defect_class != new.defect_class:
-        return "class"
-    both_own = old.status == new.status == "fail" and not old.caused_by and not new.caused_by
-    return "regression" if both_own and new.faults > old.faults else None
+def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int) -> Cause:
+    first = pairs[0]
+    own = [pair for pair in pairs if pair.new.id == first.new.id]
+    cause = Cause(
+        scenario=first.head.id,
+        target=target,
+        base_defect_class=first.old.defect_class,
+        head_defect_class=first.new.defect_class,
+        details=list(dict.fromkeys(line for pair in own for line in _details(pair, kind))),
+        rows=[_row_change(pair.old, pair.new) for pair in pairs],
+        gating=first.head.gating,
+    )
+    if kind == "noise":
+        repeats = first.head.conversations.repeats if first.head.conversations else 1
+        cause.repeats_to_settle = repeats_to_settle(_largest_rise(own), repeats, rows)
+    if kind == "regression" and any(_is_flaky(pair) and not pair.is_rated for pair in own) and first.head.primary_path:
+        cause.advice = _FLAKY
+    return cause
+
+
+def _details(pair: Pair, kind: Kind) -> Iterator[str]:
+    if pair.is_free and kind in ("regression", "not_exercised") and pair.missed.rise > 0:
+        missed = pair.missed
+        now, then = missed.head_samples - missed.head, missed.base_samples - missed.base
+        yield f"occurred in {now:,} of {missed.head_samples:,} conversations, was {then:,} of {missed.base_samples:,}"
+        if kind == "not_exercised" or not pair.new.samples:
+            return
+    findings = (pair.old if kind == "fix" else pair.new).findings
+    risen = {cause for cause, table in pair.causes.items() if table.rose and kind != "fix"}
+    for finding in findings:
+        if finding.outcome == "cause" and (finding.check, finding.slot) in risen:
+            yield finding.message or counted_finding(finding)
+    yield from (finding.message for finding in findings if finding.message)
+
+
+def _largest_rise(pairs: list[Pair]) -> Table:
+    tables = [table for pair in pairs for table in (pair.failed, pair.not_passed)]
+    return max(tables, key=lambda table: table.rise)
+
+
+def _is_flaky(pair: Pair) -> bool:
+    return any(row.failed and row.passed for row in (pair.old, pair.new))
+
+
+def _row_change(old: Row | None, new: Row) -> RowChange:
+    base_counts = Counts(old.samples, old.passed, old.failed) if old else None
+    head_counts = Counts(new.samples, new.passed, new.failed)
+    return RowChange(new.id, new.family, old.status if old else None, new.status, base_counts, head_counts)
+
+
+def _added(before: Scenarios, after: Scenarios) -> Iterator[Cause]:
+    for name, scenario in after.items():
+        known = {(row.id, row.family) for row in before[name].rows} if name in before else set()
+        by_target: dict[str, list[Row]] = defaultdict(list)
+        for row in scenario.rows:
+            if (row.id, row.family) not in known:
+                by_target[row.id].append(row)
+        for target, rows in by_target.items():
+            details = list(dict.fromkeys(one.message for row in rows for one in row.findings if one.message))
+            changes = [_row_change(None, row) for row in rows]
+            yield Cause(name, target, None, rows[0].defect_class, details, changes, scenario.gating)

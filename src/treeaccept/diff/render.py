@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from click import style
 
-from treeaccept.diff.changes import Cause, Diff, ScenarioChange, TreeChange
+from treeaccept.diff.changes import Cause, Counts, Diff, RowChange, ScenarioChange, TreeChange
 from treeaccept.reports.markup import escape_item
-from treeaccept.reports.words import spoken
+from treeaccept.reports.words import percent, spoken
 from treeaccept.text.printable import clip, counted, one_line, some_of
 
 COMMENT_LIMIT = 65_536
@@ -29,6 +29,8 @@ def _sections(diff: Diff) -> Iterator[tuple[str, list[str]]]:
         "Regressions": (_cause_line(cause, cause.head_defect_class) for cause in diff.regressions),
         "Scores": filter(None, map(_score_line, diff.scenarios)),
         "Changed expectations, to review": map(_tree_line, diff.changed_expectations),
+        "May be noise": (_cause_line(cause, cause.head_defect_class) for cause in diff.noise),
+        "Not exercised": map(_unexercised_line, diff.not_exercised),
         "Changed defect classes": (
             _cause_line(cause, f"{cause.base_defect_class} → {cause.head_defect_class}")
             for cause in diff.changed_classes
@@ -37,7 +39,7 @@ def _sections(diff: Diff) -> Iterator[tuple[str, list[str]]]:
         "Added rows": map(_added_line, diff.added),
     }
     for title, found in sections.items():
-        if lines := [clip(one_line(line), 600) for line in found]:
+        if lines := [clip(one_line(line), 900) for line in found]:
             yield title, lines
 
 
@@ -54,9 +56,33 @@ def _cause_line(cause: Cause, defect_class: str | None, prefix: str = "") -> str
     families = ", ".join(row.family for row in own)
     place = cause.target if own[0].id == cause.target else f"{own[0].id}, because of {cause.target}"
     others = f"and {counted(len(cause.rows) - len(own), 'row')} after it" if len(cause.rows) > len(own) else None
-    facts = ", ".join(filter(None, (f"{own[0].base_status} → {own[0].head_status}", defect_class, others)))
-    details = prefix + some_of(cause.details, 4, "; ")
-    return f"{cause.scenario}: {place} ({families}): {details} — {facts}{_advisory(cause.gating)}"
+    statuses = f"{own[0].base_status} → {own[0].head_status}"
+    facts = ", ".join(filter(None, (statuses, _rates(own), defect_class, others))) + _advisory(cause.gating)
+    details = prefix + clip(some_of(cause.details, 3, "; "), 400)
+    repeats = f"about {count:,} repeats on each side would settle it" if (count := cause.repeats_to_settle) else None
+    return "; ".join(
+        filter(None, (f"{cause.scenario}: {place} ({families}): {details} — {facts}", repeats, cause.advice))
+    )
+
+
+def _rates(rows: list[RowChange]) -> str | None:
+    """Of all the families together."""
+    old, new = _sum([row.base_counts for row in rows]), _sum([row.head_counts for row in rows])
+    if not (old.samples and new.samples) or max(old.samples, new.samples) == len(rows):
+        return None
+    passed = (f"{side.passed:,} of {side.samples:,} ({percent(side.passed / side.samples)})" for side in (old, new))
+    failed = (f"{side.failed:,} ({percent(side.failed / side.samples)})" for side in (old, new))
+    return f"passed {' → '.join(passed)}, failed {' → '.join(failed)}"
+
+
+def _sum(counts: list[Counts | None]) -> Counts:
+    found = [one for one in counts if one]
+    return Counts(sum(one.samples for one in found), sum(one.passed for one in found), sum(one.failed for one in found))
+
+
+def _unexercised_line(cause: Cause) -> str:
+    families = ", ".join(row.family for row in cause.rows)
+    return f"{cause.scenario}: {cause.target} ({families}): {some_of(cause.details or ['fewer samples'], 1, '; ')}"
 
 
 def _added_line(cause: Cause) -> str:

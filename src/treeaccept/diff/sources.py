@@ -1,49 +1,29 @@
 """Comparing two matrices, each in a file, a folder of reports or a git revision."""
 
 import os
-import subprocess
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
 from treeaccept.diff.changes import Diff, TreeChange
 from treeaccept.diff.compare import compare
-from treeaccept.diff.from_markdown import side_from_markdown
-from treeaccept.diff.side import Side, side_of
-from treeaccept.errors import InputError, refuse
-from treeaccept.paths import AnyPath
+from treeaccept.diff.from_markdown import matrix_from_markdown
+from treeaccept.diff.revision import Revision, is_committed, revision_named
+from treeaccept.errors import refuse
+from treeaccept.freshness import last_run
+from treeaccept.paths import AnyPath, label
 from treeaccept.plugins import load_checks
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD
-from treeaccept.settings import NAMES, load_config
+from treeaccept.reports.committed import as_committed
+from treeaccept.settings import NAMES, Config, load_config
+from treeaccept.text.printable import some_of
 from treeaccept.verdict.matrix import Matrix
 from treeaccept.verdict.stored import decode_stored, read_stored
 
-_NO_MATRIX = Side(None, {})
-
-
-class _Revision(NamedTuple):
-    name: str
-    commit: str
-    root: Path
-
-    def read(self, file: Path) -> tuple[bytes, str]:
-        """The file's bytes, none if it is absent, and its name for messages."""
-        path = Path(os.path.relpath(file, self.root)).as_posix()
-        listed = _git(self.root, "ls-tree", self.commit, "--", path)
-        data = _git(self.root, "show", f"{self.commit}:./{path}") if listed else listed
-        if data is None:
-            mend = "fetch the revision, and keep --out in the repository"
-            raise refuse(f"{self.name}:{path}", None, f"git cannot read it; {mend}")
-        return data, f"{self.name}:{path}"
-
-    def edited(self, paths: list[str], head: "_Revision | None") -> list[str]:
-        """The files at these paths that differ in `head`, or else in the working tree."""
-        commits = [self.commit, head.commit] if head else [self.commit]
-        names = _git(self.root, "diff", "--name-only", "--no-renames", "--relative", "-z", *commits, "--", *paths)
-        return (names or b"").decode(errors="replace").split("\0")[:-1]
+Source = Revision | Matrix | str
+_FORMS = (MATRIX_JSON, MATRIX_MD)
 
 
 def diff_matrices(
@@ -59,81 +39,125 @@ def diff_matrices(
 
     A user's own checks are needed only where they have their own idea of a weakening.
     """
-    known = load_checks(plugins, checks)
-    project, config = Path(root), load_config(Path(root))
-    reports = Path(out or project / config.out)
-    before, after = _resolved(base, project), None if head is None else _resolved(head, project)
-    old, new = _side(before, out, known), _from_folder(reports, known) if after is None else _side(after, out, known)
-    if new is _NO_MATRIX:
-        raise refuse(str(head or reports), None, "has no matrix to compare; write one with `treeaccept run`")
-    found = compare(old, new, known)
-    if isinstance(before, _Revision) and isinstance(after, _Revision | None) and old is not _NO_MATRIX:
-        for path in before.edited([*NAMES, config.families or "paraphrase_families"], after):
-            found.changed_expectations.append(TreeChange("", path, "was edited, which the matrix does not show", True))
+    finder = _Finder(Path(root), load_config(Path(root)), Path(out) if out else None, load_checks(plugins, checks))
+    before, after = finder.resolved(base), None if head is None else finder.resolved(head)
+    new = finder.present() if after is None else finder.matrix(after)
+    if new is None:
+        raise refuse(str(head or finder.reports), None, "has no matrix to compare; write one with `treeaccept run`")
+    if after is None or (isinstance(after, str) and finder.is_present(Path(after))):
+        finder.refuse_stale()
+    old = finder.matrix(before)
+    notes: list[TreeChange] = []
+    if not isinstance(before, Revision):
+        return compare(old, new, finder.checks)
+    if old is None:
+        old, notes = finder.elsewhere(before, new)
+    new_settings: list[str] = []
+    if old and isinstance(after, Revision | None):
+        new_settings = list(_new_settings(before.config(), after.config() if after else finder.config))
+        edited = before.edited([*NAMES, finder.config.families or "paraphrase_families"], after)
+        notes += [TreeChange("", path, "was edited", True) for path in edited]
+    found = compare(old, new, finder.checks, new_settings)
+    found.changed_expectations += notes
     return found
 
 
-def _resolved(source: AnyPath | Matrix, root: Path) -> _Revision | Matrix | str:
-    """A revision comes before a file, so that an empty file named `main` cannot stand in for the branch."""
-    if isinstance(source, Matrix):
-        return source
-    name = os.fspath(source)
-    commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
-    return name if commit is None else _Revision(name, commit.decode().strip(), root)
+def _new_settings(before: Config, after: Config) -> Iterator[str]:
+    """Those that decide what a log is taken to say."""
+    for name, old, new in (("read", before.read, after.read), ("slots", before.slots, after.slots)):
+        if old != new:
+            yield f"`{name}` changed in {NAMES[0]}"
 
 
-def _side(source: _Revision | Matrix | str, out: AnyPath | None, checks: Checks) -> Side:
-    if isinstance(source, Matrix):
-        return side_of(source)
-    if isinstance(source, _Revision):
-        return _from_revision(source, out, checks)
-    if os.path.exists(source) and not os.path.isdir(source):
-        return _parse(read_stored(Path(source)), source, checks)
-    if os.path.isdir(source) and (side := _from_folder(Path(source), checks)) is not _NO_MATRIX:
-        return side
-    raise refuse(source, None, "is neither a matrix file nor a git revision; check the name (in CI, fetch it first)")
+@dataclass
+class _Finder:
+    """Gives each matrix as the Markdown keeps it."""
 
+    root: Path
+    config: Config
+    out: Path | None
+    checks: Checks
 
-def _from_folder(folder: Path, checks: Checks) -> Side:
-    file = next((folder / name for name in (MATRIX_JSON, MATRIX_MD) if (folder / name).is_file()), None)
-    return _parse(read_stored(file), file.as_posix(), checks) if file else _NO_MATRIX
+    @property
+    def reports(self) -> Path:
+        return self.out or self.root / self.config.out
 
+    def resolved(self, source: AnyPath | Matrix) -> Source:
+        """A revision comes before a file, so that a file named `main` cannot stand in for the branch."""
+        if isinstance(source, Matrix):
+            return source
+        return revision_named(os.fspath(source), self.root) or os.fspath(source)
 
-def _from_revision(revision: _Revision, out: AnyPath | None, checks: Checks) -> Side:
-    reports = Path(out) if out else _reports_of(revision)
-    for file in (MATRIX_MD, MATRIX_JSON):  # first the one that is reviewed
-        data, path = revision.read(reports / file)
-        if data:
-            return _parse(data, path, checks)
-    return _NO_MATRIX
+    def matrix(self, source: Source) -> Matrix | None:
+        """None for a revision that has none among its reports."""
+        if isinstance(source, Matrix):
+            return as_committed(source)
+        if isinstance(source, Revision):
+            return self._in_revision(source, self.out or self.root / source.config().out)
+        file = _matrix_file(Path(source)) if os.path.isdir(source) else Path(source) if os.path.exists(source) else None
+        if file is None:
+            mend = "check the name (in CI, fetch it first)"
+            raise refuse(source, None, f"is neither a matrix file nor a git revision; {mend}")
+        return self._parsed(read_stored(file), file.as_posix())
 
+    def present(self) -> Matrix | None:
+        file = _matrix_file(self.reports)
+        return self._parsed(read_stored(file), file.as_posix()) if file else None
 
-def _reports_of(revision: _Revision) -> Path:
-    """By the revision's own settings, so that moving the reports does not leave the base without a matrix."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name in NAMES:
-            if settings := revision.read(revision.root / name)[0]:
-                Path(folder, name).write_bytes(settings)
-        try:
-            return revision.root / load_config(Path(folder)).out
-        except InputError as error:
-            path, line, _ = error.problems[0]
-            raise refuse(f"{revision.name}:{path}", line, "is not valid; name the reports' folder with --out") from None
+    def is_present(self, path: Path) -> bool:
+        return self.reports.resolve() in (path.resolve(), path.resolve().parent if path.name in _FORMS else None)
 
+    def refuse_stale(self) -> None:
+        file, run = _matrix_file(self.reports), last_run(self.root, self.reports)
+        mend = "write it again with `treeaccept run`, without --scenario or --task"
+        if file is None:
+            return
+        if run and run.wrote(file):
+            changed = run.changed_inputs(self.root)
+        elif is_committed(file, self.root):  # it came with a checkout, so it is as old as the commit
+            config = self.config
+            names = (*NAMES, config.trees or "trees", config.families or "paraphrase_families", *config.results)
+            changed = [name for name in names if is_committed(self.root / name, self.root) is False]
+        elif run:
+            raise refuse(label(file, self.root), None, f"is not what the last run wrote; {mend}")
+        else:
+            return
+        if changed:
+            raise refuse(label(file, self.root), None, f"is older than {some_of(changed, 3)}; {mend}")
 
-def _git(root: Path, *arguments: str) -> bytes | None:
-    try:
-        return subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
+    def elsewhere(self, revision: Revision, head: Matrix) -> tuple[Matrix | None, list[TreeChange]]:
+        """The project or its reports may have moved since the revision. Another project's matrix is only named."""
+        folders = dict.fromkeys(file.parent for file in revision.files_named(_FORMS))
+        matrices = {folder: found for folder in folders if (found := self._in_revision(revision, folder))}
+        names = {scenario.id for scenario in head.scenarios}
+        ours = [folder for folder, found in matrices.items() if any(one.id in names for one in found.scenarios)]
+        ours = ours or [folder for folder in matrices if self._may_be_ours(folder)]
+        if len(ours) > 1:
+            places = some_of([revision.label(folder) for folder in ours], 4)
+            mend = "save the right one with `git show`, and name that file"
+            raise refuse(revision.name, None, f"has no matrix where this project's is, but one in {places}; {mend}")
+        if ours:
+            return matrices[ours[0]], [TreeChange("", revision.label(ours[0]), "holds the base's matrix", True)]
+        note = "holds a matrix of other scenarios, which was not compared"
+        return None, [TreeChange("", revision.label(folder), note, True) for folder in matrices]
+
+    def _may_be_ours(self, folder: Path) -> bool:
+        return _matrix_file(folder) is None or folder.resolve().is_relative_to(self.root.resolve())
+
+    def _in_revision(self, revision: Revision, folder: Path) -> Matrix | None:
+        for file in (folder / MATRIX_MD, folder / MATRIX_JSON):  # first the one that is reviewed
+            if (data := revision.read(file)) is not None:
+                return self._parsed(data, revision.label(file))
         return None
 
+    def _parsed(self, data: bytes, path: str) -> Matrix:
+        text = data.decode("utf-8-sig", errors="replace")
+        if not text.strip():
+            raise refuse(path, None, "is empty; name a matrix, or a git revision, which may have none yet")
+        if text.lstrip()[0] in "{[":
+            return as_committed(decode_stored(data, Matrix, path))
+        return matrix_from_markdown(text, path, self.checks)
 
-def _parse(data: bytes, path: str, checks: Checks) -> Side:
-    text = data.decode("utf-8-sig", errors="replace")
-    if not text.strip():
-        return _NO_MATRIX
-    return (
-        side_of(decode_stored(data, Matrix, path))
-        if text.lstrip()[0] in "{["
-        else side_from_markdown(text, path, checks)
-    )
+
+def _matrix_file(folder: Path) -> Path | None:
+    return next((folder / name for name in _FORMS if (folder / name).is_file()), None)

@@ -1,17 +1,20 @@
 """Changes in what a scenario asks: those that make it easier to pass, and those that need a look."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.defects import DefectClass, owner_of
 from treeaccept.checks.registry import Checks
-from treeaccept.diff.side import ARROW, Expects, SideRow, SideScenario
+from treeaccept.diff.pairs import Pair
+from treeaccept.reports.committed import ARROW
 from treeaccept.text.printable import some_of
 from treeaccept.tree.keys import Key
+from treeaccept.verdict.expects import WHOLE_TREE
+from treeaccept.verdict.matrix import Row, ScenarioResult
 
-_WHOLE_TREE = "in the whole tree"
-Rows = dict[str, SideRow]  # by family
+Rows = dict[str, Row]  # by family
+Expects = dict[str, list[str]]
 
 
 class Edit(NamedTuple):
@@ -20,67 +23,85 @@ class Edit(NamedTuple):
     message: str
 
 
-def edits(base: SideScenario, head: SideScenario | None, checks: Checks) -> Iterator[Edit]:
-    if head is None:
-        yield Edit(True, None, "the scenario was removed")
-        return
-    if base.gating and not head.gating:
-        yield Edit(True, None, "the scenario no longer gates")
-    if base.primary_path != head.primary_path:
-        shorter = head.primary_path.count(ARROW) < base.primary_path.count(ARROW)
-        paths = f"{base.primary_path} became {head.primary_path}"
-        yield Edit(shorter, None, f"{'shorter' if shorter else 'another'} primary path: {paths}")
-    for waiver in head.waivers:
-        if waiver not in base.waivers and f"{waiver.partition(' on ')[0]} {_WHOLE_TREE}" not in base.waivers:
-            yield Edit(True, None, f"new waiver: {waiver}")
-    if set(base.settings) != set(head.settings):
-        yield Edit(False, None, _replaced("anchors or aliases", base.settings, head.settings))
-    before, after = _by_target(base), _by_target(head)
-    known_gaps = {line for row in base.rows for line in row.unjudged}
-    vanished: dict[str, set[str | None]] = defaultdict(set)
-    for old, new in _vanished_faults(base, after):
+def edits(base: ScenarioResult, head: ScenarioResult, pairs: Sequence[Pair], checks: Checks) -> Iterator[Edit]:
+    yield from _scenario_edits(base, head)
+    yield from _rate_edits(pairs)
+    vanished: dict[str, set[DefectClass | None]] = defaultdict(set)
+    for old in (pair.old for pair in pairs if lost_its_fault(pair)):
         for target in (old.id, old.id.rpartition("->")[2]):  # a node's keys judge the edges into it too
             vanished[target].add(old.defect_class)
-        if new.defect_class == COVERAGE_GAP and (gaps := [line for line in new.unjudged if line not in known_gaps]):
-            yield Edit(True, old.id, f"failed in {old.family}, and is now {gaps[0]}")
-    yield from _anchor_set_edits(base, head, set().union(*vanished.values()))
-    for target, rows in before.items():
+    yield from _anchor_set_edits(base.anchor_sets, head.anchor_sets, set().union(*vanished.values()))
+    after = _by_target(head)
+    for target, rows in _by_target(base).items():
         yield from _target_edits(target, rows, after.get(target, {}), vanished[target], checks)
 
 
-def _anchor_set_edits(base: SideScenario, head: SideScenario, vanished: set[str | None]) -> Iterator[Edit]:
+def has_fault(row: Row) -> bool:
+    return row.failed > 0 and row.status != "pass"
+
+
+def lost_its_fault(pair: Pair) -> bool:
+    """Whether the row's own fault is gone or rarer."""
+    old, new = pair.old, pair.new
+    is_rarer = new.defect_class != old.defect_class or pair.failed.rise < 0
+    return has_fault(old) and not old.caused_by and is_rarer
+
+
+def _scenario_edits(base: ScenarioResult, head: ScenarioResult) -> Iterator[Edit]:
+    if base.gating and not head.gating:
+        yield Edit(True, None, "the scenario no longer gates")
+    if base.primary_path != head.primary_path:
+        shorter = len(head.primary_path) < len(base.primary_path)
+        paths = f"{ARROW.join(base.primary_path)} became {ARROW.join(head.primary_path)}"
+        yield Edit(shorter, None, f"{'shorter' if shorter else 'another'} primary path: {paths}")
+    for waiver in head.waivers:
+        if waiver not in base.waivers and f"{waiver.partition(' on ')[0]} {WHOLE_TREE}" not in base.waivers:
+            yield Edit(True, None, f"new waiver: {waiver}")
+    if dropped := [name for name in base.own_checks if name not in head.own_checks]:
+        yield Edit(True, None, f"no longer judged by {some_of(dropped, 10)}")
+    before, after = base.anchors + base.aliases, head.anchors + head.aliases
+    if set(before) != set(after):
+        yield Edit(False, None, _replaced("anchors or aliases", before, after))
+
+
+def _anchor_set_edits(old: list[str], new: list[str], vanished: set[DefectClass | None]) -> Iterator[Edit]:
     """Other values in a set mend an anchor that the data lacks. Any other fault they only hide."""
-    old, new = base.anchor_sets, head.anchor_sets
     if set(old) == set(new):
         return
     message = _replaced("sets of anchors", [f"({one})" for one in old], [f"({one})" for one in new])
     if len(new) < len(old):
         yield Edit(True, None, message if new else f"{len(old)} sets of anchors became one")
-    elif set(old) - set(new) and vanished - {"domain_anchor_gap", COVERAGE_GAP}:
+    elif set(old) - set(new) and "coder" in map(owner_of, vanished):
         yield Edit(True, None, f"{message}, and a failure went with it")
     else:
         yield Edit(False, None, message)
 
 
-def _vanished_faults(base: SideScenario, after: dict[str, Rows]) -> Iterator[tuple[SideRow, SideRow]]:
-    """The rows whose own fault is gone or rarer, each with what it became."""
-    for old in base.rows:
-        new = after.get(old.id, {}).get(old.family) if old.is_faulty and not old.caused_by else None
-        if new and (new.defect_class != old.defect_class or new.share > old.share):
-            yield old, new
+def _rate_edits(pairs: Sequence[Pair]) -> Iterator[Edit]:
+    """A rate is mostly set for a whole tree, so the places of one change share a line."""
+    places: dict[tuple[str, float, float], dict[str, None]] = defaultdict(dict)
+    for pair in pairs:
+        old, new = pair.old, pair.new
+        places["pass_rate", old.pass_rate or 1, new.pass_rate or 1][new.id] = None
+        places["min_samples", old.min_samples or 1, new.min_samples or 1][new.id] = None
+    for (key, before, after), targets in places.items():
+        if before != after:
+            yield Edit(after < before, None, f"{key}: {before:g} became {after:g} on {some_of(list(targets), 4)}")
 
 
-def _by_target(scenario: SideScenario) -> dict[str, Rows]:
+def _by_target(scenario: ScenarioResult) -> dict[str, Rows]:
     targets: dict[str, Rows] = {}
     for row in scenario.rows:
         targets.setdefault(row.id, {})[row.family] = row
     return targets
 
 
-def _target_edits(target: str, before: Rows, after: Rows, vanished: set[str | None], checks: Checks) -> Iterator[Edit]:
+def _target_edits(
+    target: str, before: Rows, after: Rows, vanished: set[DefectClass | None], checks: Checks
+) -> Iterator[Edit]:
     old, new = next(iter(before.values())), next(iter(after.values()), None)
     if gone := [row for family, row in before.items() if family not in after]:
-        hides_fault = any(row.is_faulty for row in gone)
+        hides_fault = any(row.failed for row in gone)
         what = "removed" if new is None else f"no longer asked in {', '.join(row.family for row in gone)}"
         yield Edit(old.role != "supporting" or hides_fault, target, f"{what} ({old.role})")
     if new is None:
@@ -98,17 +119,17 @@ def _target_edits(target: str, before: Rows, after: Rows, vanished: set[str | No
                 yield from _key_edits(target, key, old.expects, new.expects, vanished)
 
 
-def _key_edits(target: str, key: Key, before: Expects, after: Expects, vanished: set[str | None]) -> Iterator[Edit]:
+def _key_edits(
+    target: str, key: Key, before: Expects, after: Expects, vanished: set[DefectClass | None]
+) -> Iterator[Edit]:
     old, new = before.get(key.name, []), after.get(key.name, [])
     if set(old) == set(new):
         return
     message = _replaced(key.name, old, new)
-    if old and key.asks_less(set(old), {*new, *after.get(key.stronger_key, ())}):
-        yield Edit(True, target, message)
-    elif set(old) - set(new) and not vanished.isdisjoint(key.decides):
+    if set(old) - set(new) and not vanished.isdisjoint(key.decides):
         yield Edit(True, target, f"{message}, and its failure went with it")
     else:
-        yield Edit(False, target, message)
+        yield Edit(bool(old) and key.asks_less(set(old), {*new, *after.get(key.stronger_key, ())}), target, message)
 
 
 def _replaced(key: str, old: list[str], new: list[str]) -> str:

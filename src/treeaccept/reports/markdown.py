@@ -6,9 +6,18 @@ from itertools import groupby
 from operator import attrgetter
 
 from treeaccept.checks.registry import Checks
+from treeaccept.reports.committed import ARROW, committed_findings
 from treeaccept.reports.markup import escape, escape_item, table
 from treeaccept.reports.mermaid import diagram
-from treeaccept.reports.words import by_column, fold_unasked, outcome_lines, spoken
+from treeaccept.reports.words import (
+    by_column,
+    counted_finding,
+    counts_line,
+    fold_unasked,
+    spoken,
+    steadiness,
+    told_findings,
+)
 from treeaccept.text.printable import counted, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.verdict.judgement import Judgement
@@ -22,6 +31,7 @@ COLUMNS = (
 )
 NAMED = re.compile(r"^(\w+): ")
 NOT_GATING = "- Does not gate"
+BY_CHECK, NEEDS = "*by check:* ", "*needs:* "
 LONG_LIST = 8
 SHOWN_TASKS = 20
 
@@ -76,19 +86,21 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
     ]
     if lists:
         blocks.append("\n".join(f"- List {number}: {_joined(list(items))}" for items, number in lists.items()))
+    if wordings := "\n".join(_wordings(scenario)):
+        blocks += ["### Wordings", wordings]
     return blocks
 
 
 def _facts(scenario: ScenarioResult) -> str:
     facts = [("Title", escape(scenario.title))] if scenario.title else []
     if scenario.primary_path:
-        facts.append(("Primary path", " → ".join(map(escape, scenario.primary_path))))
-    facts += [
-        (name, _joined(texts))
-        for name, texts in (("Anchors", scenario.anchors), ("Aliases", scenario.aliases))
-        if texts
-    ]
+        facts.append(("Primary path", ARROW.join(map(escape, scenario.primary_path))))
+    listed = {"Anchors": scenario.anchors, "Aliases": scenario.aliases, "Own checks": scenario.own_checks}
+    facts += [(name, _joined(texts)) for name, texts in listed.items() if texts]
     facts += [("Set of anchors", escape(anchors)) for anchors in scenario.anchor_sets]
+    if scenario.conversations and (passed := steadiness(scenario)):
+        others = scenario.conversations.unmatched
+        facts.append(("Conversations", passed + (f"; {others:,} more reached no tree" if others else "")))
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
     aside = (
@@ -119,23 +131,59 @@ def _rows(scenario: ScenarioResult, lists: Lists, checks: Checks) -> Iterator[li
         rows = list(group)
         columns = by_column(rows[0].expects, checks)  # the same in each family
         expectations = ["<br>".join(_expectation(key, values, lists) for key, values in column) for column in columns]
-        yield from (_cells(scenario, row, expectations) for row in rows)
+        yield from (_cells(scenario, row, expectations, lists) for row in rows)
 
 
-def _cells(scenario: ScenarioResult, row: Row, expectations: list[str]) -> list[str]:
-    outcome = "<br>".join(map(escape, outcome_lines(row)))
-    if row.caused_by:
-        outcome += f"<br>*caused by {escape(row.caused_by)}*"
+def _cells(scenario: ScenarioResult, row: Row, expectations: list[str], lists: Lists) -> list[str]:
     place = (escape(scenario.id), escape(row.id), row.role, escape(row.family))
-    return [*place, *expectations, outcome, row.status, row.defect_class or ""]
+    return [*place, *expectations, "<br>".join(_outcome(row, lists)), row.status, row.defect_class or ""]
+
+
+def _outcome(row: Row, lists: Lists) -> Iterator[str]:
+    """The findings are plain text, and all else is in italics. A single sample's count is told by the status."""
+    needs = {"pass_rate": row.pass_rate, "min_samples": row.min_samples}
+    if row.samples > 1 or (row.samples and (any(needs.values()) or row.conversations)):
+        spread = f", in {counted(row.conversations, 'conversation')}" if row.conversations else ""
+        yield f"*{counts_line(row)}{spread}*"
+    if row.findings:
+        yield from _findings(row, lists)
+    else:
+        yield "as expected"
+    if any(needs.values()):
+        yield NEEDS + ", ".join(f"{key} {value}" for key, value in needs.items() if value)
+    if row.caused_by:
+        yield f"*caused by {escape(row.caused_by)}*"
+
+
+def _findings(row: Row, lists: Lists) -> Iterator[str]:
+    told, more = told_findings(row)
+    yield from map(escape, told)
+    if more:
+        yield f"*and {more:,} more*"
+    origins = [finding.caused_by for finding in row.findings if finding.caused_by and finding.caused_by != row.id]
+    if origins and not row.caused_by:
+        yield f"*also suffers from {escape(some_of(list(dict.fromkeys(origins)), 3))}*"
+    if row.samples:
+        yield BY_CHECK + _listed(list(map(counted_finding, committed_findings(row))), lists)
+
+
+def _wordings(scenario: ScenarioResult) -> Iterator[str]:
+    """An edge has a line only where its wordings are not those of its node."""
+    of_nodes = {(row.id, row.family): row.wordings for row in scenario.rows if row.kind == "node"}
+    for row in scenario.rows:
+        if row.wordings != (of_nodes.get((row.id.rpartition("->")[2], row.family), []) if row.kind == "edge" else []):
+            yield f"- **{escape(row.id)}** *({escape(row.family)})*: {_joined(row.wordings)}".rstrip()
 
 
 def _expectation(key: Key, values: list[str], lists: Lists) -> str:
-    if len(values) > LONG_LIST:  # said once, below the table
-        text = f"*list {lists.setdefault(tuple(values), len(lists) + 1)}*"
-    else:
-        text = escape(values[0]) if key.is_prose else _joined(values)
-    return NAMED.sub(r"\1\\: ", text) if key.heads_column else f"{key.name}: {text}"
+    if not key.heads_column:
+        return f"{key.name}: {_listed(values, lists)}"
+    return NAMED.sub(r"\1\\: ", escape(values[0]) if key.is_prose else _listed(values, lists))
+
+
+def _listed(values: list[str], lists: Lists) -> str:
+    """A long list is said once, below the table."""
+    return f"*list {lists.setdefault(tuple(values), len(lists) + 1)}*" if len(values) > LONG_LIST else _joined(values)
 
 
 def _joined(values: list[str]) -> str:

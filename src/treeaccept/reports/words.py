@@ -1,14 +1,17 @@
 """The phrases that every output shares."""
 
+from itertools import islice
+
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
-from treeaccept.text.printable import counted, some_of
+from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import family_order
 from treeaccept.verdict.chance import interval
 from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Status, Task, Verdict
 
 MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
+TOLD_FINDINGS = 3
 
 
 def spoken(verdict: Verdict) -> str:
@@ -16,7 +19,7 @@ def spoken(verdict: Verdict) -> str:
 
 
 def finding_line(finding: FindingSummary, row: Row, known_origin: str | None = None) -> str:
-    times = f" ×{finding.count:,}" if row.samples > 1 else ""
+    times = f" ×{finding.count:,}" if row.samples > 1 and finding.count else ""
     origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, row.id, known_origin) else ""
     return f"{'not judged: ' if finding.outcome == 'unjudged' and row.samples else ''}{finding.message}{times}{origin}"
 
@@ -51,16 +54,18 @@ def steadiness(scenario: ScenarioResult) -> str | None:
     return line
 
 
-def outcome_lines(row: Row) -> list[str]:
-    """What happened in a row: its own causes if it has any, and nothing from the run if it passed."""
-    if row.status == "pass":
-        return ["as expected"]
-    causes = [finding for finding in row.findings if finding.outcome == "cause"]
-    lines = list(dict.fromkeys(finding_line(finding, row, row.caused_by) for finding in causes or row.findings))
-    count = [f"{row.passed:,} of {row.samples:,} passed"] if row.samples > 1 else []
-    origins = list(dict.fromkeys(f.caused_by for f in row.findings if causes and f.caused_by not in (None, row.id)))
-    also = [f"also suffers from {some_of(list(map(str, origins)), 3)}"] if origins else []
-    return count + some_of(lines, 3, "\n").split("\n") + also
+def told_findings(row: Row) -> tuple[dict[str, FindingSummary], int]:
+    """The first few by their lines, and how many more there are: the row's own causes, if it has any."""
+    lines: dict[str, FindingSummary] = {}
+    for finding in [finding for finding in row.findings if finding.outcome == "cause"] or row.findings:
+        lines.setdefault(one_line(finding_line(finding, row, row.caused_by)), finding)
+    return dict(islice(lines.items(), TOLD_FINDINGS)), max(0, len(lines) - TOLD_FINDINGS)
+
+
+def counted_finding(finding: FindingSummary) -> str:
+    """`scope: date ×3`, or `inherited usefulness ×2`"""
+    outcome = "" if finding.outcome == "cause" else f"{finding.outcome} "
+    return f"{outcome}{finding.check}{f': {finding.slot}' if finding.slot else ''} ×{finding.count}"
 
 
 def by_column(expects: dict[str, list[str]], checks: Checks) -> list[list[tuple[Key, list[str]]]]:

@@ -9,6 +9,7 @@ from zlib import crc32
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.logs.played import played_name
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed
 from treeaccept.verdict.matrix import Conversations
@@ -87,8 +88,12 @@ class ConversationCounts:
 
 
 def _fingerprint(steps: Sequence[Step]) -> int:
-    """Conversations are repeats of one another if the user says the same in them."""
-    texts = [seen.turn.user or f"{seen.turn.node} {seen.turn.family}" for seen in steps[0].dialogue.observations]
+    """Repeats are known by their names if we played them, since an error may cut one short; else by their texts."""
+    observations = steps[0].dialogue.observations
+    if played := played_name(observations[0].turn.conversation):
+        texts = [played.planned]
+    else:
+        texts = [seen.turn.user or f"{seen.turn.node} {seen.turn.family}" for seen in observations]
     data = "\n".join(texts).encode(errors="replace")
     return crc32(data) << 32 | len(data)
 

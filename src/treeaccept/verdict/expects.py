@@ -8,6 +8,8 @@ from treeaccept.tree.keys import Key, as_tuple
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.masked import masked, spelled
 
+WHOLE_TREE = "in the whole tree"
+
 
 def expects_of(scenario: Scenario, target: str, keys: Sequence[Key]) -> dict[str, list[str]]:
     node, edge = scenario.tree.nodes[scenario.node_of(target)], scenario.edges.get(target)
@@ -16,6 +18,7 @@ def expects_of(scenario: Scenario, target: str, keys: Sequence[Key]) -> dict[str
         shared = [key.name for key in keys if key.shown_on_object_edges and edge.invariants.objects]
         asked = edge.invariants | {name: node.asks[name] for name in shared}
     shown = {key.name: _shown(key, asked[key.name]) for key in keys if asked.get(key.name) and not key.is_waiver}
+    shown = {name: texts for name, texts in shown.items() if texts}
     return {"meaning": _texts(node.meaning)} | shown
 
 
@@ -55,12 +58,12 @@ def anchor_sets_of(scenario: Scenario) -> list[str]:
 
 def waivers_of(scenario: Scenario) -> list[str]:
     tree = scenario.tree
-    waivers = [f"{family} is skipped in the whole tree" for family in tree.skip_families]
+    waivers = [f"{family} is skipped {WHOLE_TREE}" for family in tree.skip_families]
     waivers += ["speech is free, so no family of wordings is required"] if scenario.is_free else []
     waivers += [f"{family} is skipped on {edge.id}" for edge in tree.edges for family in edge.skip_families]
     asks = {name: scenario.asks_of(name) for name in tree.nodes}
     for key in tree.asks:
         waived = [name for name in tree.nodes if not asks[name][key]]
-        places = ["in the whole tree"] if len(waived) == len(tree.nodes) else [f"on {name}" for name in waived]
+        places = [WHOLE_TREE] if len(waived) == len(tree.nodes) else [f"on {name}" for name in waived]
         waivers += [f"{key} is waived {place}" for place in places]
     return [spelled(waiver) for waiver in dict.fromkeys(waivers)]

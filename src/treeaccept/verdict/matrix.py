@@ -11,7 +11,7 @@ from treeaccept.checks.defects import DefectClass
 if TYPE_CHECKING:
     import pandas as pd
 
-MATRIX_FORMAT = 1
+MATRIX_FORMAT = 2
 ROUTING_FORMAT = 1
 
 Verdict = Literal["accepted", "not_accepted", "nothing_gates"]  # the last: a run with only packs and the like
@@ -85,6 +85,7 @@ class ScenarioResult(Struct, kw_only=True):
     anchors: list[str] = []  # where the tree has one set
     anchor_sets: list[str] = []  # where it has several: a line for each
     aliases: list[str] = []
+    own_checks: list[str] = []  # the user's
     waivers: list[str] = []
     warnings: list[str] = []
     conversations: Conversations | None = None

@@ -52,6 +52,7 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             anchors=anchors_of(scenario),
             anchor_sets=anchor_sets_of(scenario),
             aliases=aliases,
+            own_checks=sorted(check.name for check in checks.own),
             conversations=tally.conversations.of(scenario.id),
             waivers=waivers_of(scenario),
             warnings=_warnings(scenario, tally, checks)

@@ -6,10 +6,9 @@ from typing import TypeVar
 from treeaccept.errors import unreadable
 from treeaccept.logs.records import Record, first_of, parse_json
 from treeaccept.reports import ROUTING_JSON
-from treeaccept.tree.authored import FORMAT
-from treeaccept.verdict.matrix import Routing
+from treeaccept.verdict.matrix import MATRIX_FORMAT, ROUTING_FORMAT, Matrix, Routing
 
-Stored = TypeVar("Stored")
+Stored = TypeVar("Stored", Matrix, Routing)
 _MEND = "write it with `treeaccept run`"
 
 
@@ -22,8 +21,9 @@ def read_stored(file: Path) -> bytes:
 
 def decode_stored(data: bytes, model: type[Stored], path: str) -> Stored:
     record = Record(parse_json(data, path, 1), path, 1)
-    if (version := first_of(record.value, "format")) not in (None, FORMAT):
-        raise record.fault(f"has format {version}, and this release reads {FORMAT}; upgrade treeaccept")
+    newest: int = MATRIX_FORMAT if model is Matrix else ROUTING_FORMAT
+    if (version := first_of(record.value, "format")) not in (None, *range(1, newest + 1)):
+        raise record.fault(f"has format {version}, and this release reads up to {newest}; upgrade treeaccept")
     return record.shaped(model, _MEND)
 
 

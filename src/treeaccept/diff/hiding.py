@@ -1,0 +1,99 @@
+"""Faults that went because the tests changed, and not the assistant."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import networkx as nx
+
+from treeaccept.checks.defects import COVERAGE_GAP, owner_of
+from treeaccept.diff.pairs import Pair, heard_in
+from treeaccept.diff.weakening import Edit, has_fault, lost_its_fault
+from treeaccept.text.printable import counted, some_of
+from treeaccept.tree.schema import CANONICAL, PLACEHOLDER
+from treeaccept.verdict.matrix import Row
+
+
+def hidden_faults(
+    pairs: Sequence[Pair], better: Collection[Pair], new_settings: Sequence[str], has_counts: bool
+) -> Iterator[Edit]:
+    """Of one scenario. `better` has the rows with a pass rate whose failures fell beyond chance."""
+    if not pairs:
+        return
+    mended = [pair for pair in pairs if lost_its_fault(pair)]
+    yield from _changed_wordings(pairs, mended)
+    if has_counts:
+        yield from _dropped_samples(pairs)
+    known_gaps = {
+        finding.check for row in pairs[0].base.rows for finding in row.findings if _is_gap(row, finding.check)
+    }
+    for pair in mended:
+        if not pair.is_rated or pair in better:
+            yield from _no_longer_judged(pair, known_gaps)
+        if owner_of(pair.old.defect_class) == "coder":  # for the analyst's faults, such a change is the mend
+            for change in (*_changed_values(pair), *new_settings):
+                yield Edit(True, pair.old.id, f"{change}, and its failure went with it")
+
+
+def _changed_wordings(pairs: Sequence[Pair], mended: Sequence[Pair]) -> Iterator[Edit]:
+    told = set()
+    for pair in sorted(pairs, key=lambda pair: not has_fault(pair.old)):
+        old, new = pair.old, pair.new
+        gone = [f'"{text}"' for text in old.wordings if text not in new.wordings]
+        if not gone or (place := (_node_of(old), old.family, *gone)) in told:
+            continue
+        told.add(place)
+        added = [f'"{text}"' for text in new.wordings if text not in old.wordings]
+        change = f"{some_of(gone, 3)} {f'became {some_of(added, 3)}' if added else 'was removed'}"
+        if has_fault(old):
+            yield Edit(True, old.id, f"failed in {old.family}, and its wording {change}")
+        elif later := next((other.old.id for other in mended if _leads_to(pair, other.old)), None):
+            yield Edit(True, old.id, f"its {old.family} wording {change}, and the failure of {later} went with it")
+        else:
+            yield Edit(False, old.id, f"its {old.family} wording {change}")
+
+
+def _leads_to(pair: Pair, later: Row) -> bool:
+    """Whether a conversation that reaches the later row may have used this row's wording on the way."""
+    graph: nx.DiGraph[str] = nx.DiGraph(row.id.partition("->")[::2] for row in pair.base.rows if "->" in row.id)
+    is_before = _node_of(later) in graph and _node_of(pair.old) in nx.ancestors(graph, _node_of(later))
+    return is_before and pair.old.family in (later.family, CANONICAL)
+
+
+def _node_of(row: Row) -> str:
+    return row.id.rpartition("->")[2]
+
+
+def _dropped_samples(pairs: Sequence[Pair]) -> Iterator[Edit]:
+    hidden = [pair for pair in pairs if pair.old.status != "pass" and pair.new.status == "pass" and pair.lost_samples]
+    causes = {pair.old.id for pair in hidden}
+    for pair in hidden:
+        if pair.old.caused_by in (None, pair.old.id) or pair.old.caused_by not in causes:
+            counts = f"{counted(pair.new.samples, 'sample')} of the {pair.old.samples:,} that it had"
+            yield Edit(True, pair.old.id, f"did not pass in {pair.old.family}, and passes with fewer samples: {counts}")
+    before, after = heard_in(pairs[0].base), heard_in(pairs[0].head)
+    if after < before and not hidden:
+        yield Edit(False, None, f"fewer conversations: {before:,} became {after:,}")
+
+
+def _is_gap(row: Row, check: str) -> bool:
+    return any(finding.check == check and finding.outcome == "unjudged" and finding.count for finding in row.findings)
+
+
+def _no_longer_judged(pair: Pair, known_gaps: Collection[str]) -> Iterator[Edit]:
+    """A fix may uncover a gap that other rows had already, but not one in the very check that failed."""
+    if pair.new.defect_class != COVERAGE_GAP:
+        return
+    failed = {check for (check, _), table in pair.causes.items() if table.base and not _is_gap(pair.old, check)}
+    for gap in pair.new.findings:
+        if gap.outcome == "unjudged" and gap.count and (gap.check in failed or gap.check not in known_gaps):
+            yield Edit(True, pair.old.id, f"failed in {pair.old.family}, and is now {gap.message or 'not judged'}")
+            return
+
+
+def _changed_values(pair: Pair) -> Iterator[str]:
+    """The anchors and aliases that changed, among those that the row failed on or that fill its texts."""
+    texts = [*pair.old.wordings, *(text for values in pair.old.expects.values() for text in values)]
+    names = {name for text in texts for name in PLACEHOLDER.findall(text)} | {slot for _, slot in pair.causes if slot}
+    base, head = pair.base, pair.head
+    for what, before, after in (("anchor", base.anchors, head.anchors), ("aliases", base.aliases, head.aliases)):
+        changed = {setting.partition(" = ")[0] for setting in set(before) ^ set(after)}
+        yield from (f"the {what} of {name} changed" for name in sorted(names & changed))

@@ -1,0 +1,80 @@
+"""Telling a change from noise, in rows that have a pass rate and in steps that users take freely."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
+from statistics import NormalDist
+from typing import NamedTuple
+
+from treeaccept.diff.pairs import Pair, Table
+
+_POWER = 0.8  # with which the repeats that we advise would show a rise of the same size
+
+
+class _Test(NamedTuple):
+    scenario: str
+    target: str
+    tables: tuple[Table, ...]  # one for each family
+
+
+Measured = list[tuple[Pair, Table]]
+
+
+class Significant(NamedTuple):
+    """The rows whose change is beyond chance."""
+
+    worse: set[Pair]
+    better: set[Pair]
+
+
+def significant(pairs: Iterable[Pair]) -> Significant:
+    rises: dict[_Test, set[Pair]] = {}
+    falls: dict[_Test, set[Pair]] = {}
+    by_target: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+    for pair in pairs:
+        if pair.is_rated and pair.old.samples and pair.new.samples:
+            by_target[pair.head.id, pair.new.id].append(pair)
+        if pair.is_free and pair.missed.base_samples and pair.missed.head_samples:
+            _add_tests(rises, [(pair, pair.missed)])
+    for families in by_target.values():
+        for measured in ([(pair, pair.failed) for pair in families], [(pair, pair.not_passed) for pair in families]):
+            _add_tests(rises, measured)
+            _add_tests(falls, [(pair, table.swapped()) for pair, table in measured])
+        for measured, uncovered in _by_cause(families):
+            _add_tests(rises, measured, uncovered)
+    return Significant(_standing(rises), _standing(falls))
+
+
+def _by_cause(families: Sequence[Pair]) -> Iterator[tuple[Measured, set[Pair]]]:
+    """Each cause in all families, with the rows where it only took another's place."""
+    for cause in {cause for pair in families for cause in pair.causes}:
+        measured = [(pair, pair.causes.get(cause, pair.failed._replace(base=0, head=0))) for pair in families]
+        yield measured, {pair for pair, table in measured if table.rise > 0 and pair.was_uncovered(cause)}
+
+
+def _add_tests(tests: dict[_Test, set[Pair]], measured: Measured, excused: Iterable[Pair] = ()) -> None:
+    """Of each row, and of all together. Two measures that give the same tables are one test."""
+    telling = [(pair, table) for pair, table in measured if table.base or table.head]
+    for rows in [*([one] for one in telling), telling] if telling else ():
+        first = rows[0][0]
+        family = first.new.family if len(rows) == 1 else ""
+        test = _Test(first.head.id, f"{first.new.id} {family}", tuple(table for _, table in rows))
+        tests.setdefault(test, set()).update({pair for pair, table in rows if table.rise > 0}.difference(excused))
+
+
+def _standing(tests: dict[_Test, set[Pair]]) -> set[Pair]:
+    if not any(tests.values()):
+        return set()
+    from treeaccept.diff.exact import beyond_chance
+
+    stands = beyond_chance([test.tables for test in tests])
+    return {pair for rows, is_beyond in zip(tests.values(), stands, strict=True) if is_beyond for pair in rows}
+
+
+def repeats_to_settle(table: Table, repeats: int, rows: int) -> int:
+    """How many, on each side, would tell a rise of this size from chance in a matrix of so many rows."""
+    before, after = table.base / table.base_samples, table.head / table.head_samples
+    deviations = NormalDist().inv_cdf(1 - 0.05 / rows) + NormalDist().inv_cdf(_POWER)
+    both = (before + after) / 2
+    samples = 2 * both * (1 - both) * (deviations / table.rise) ** 2
+    return max(repeats + 1, ceil(samples * repeats / table.head_samples))
