@@ -107,3 +107,15 @@ def test_a_forbidden_call_is_seen(judge):
     assert tasks(judge(turns, tree(aging={"must_not_call": ["write_off"]}))) == [
         ("aging", "semantic_understanding_gap")
     ]
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"), [("$1,299.00", []), ("$1,300.00", [("aging", "runtime_capability_gap")])]
+)
+def test_many_rows_from_context_are_each_found_in_any_spelling(judge, last, expected):
+    records = [{"lot": f"Lot K-{n}", "price": 1000 + n, "day": f"2020-03-{n % 28 + 1:02}"} for n in range(300)]
+    rows = [{"lot": f"lot k-{n}", "price": f"${1000 + n:,}.00", "day": f"{n % 28 + 1} March 2020"} for n in range(300)]
+    rows[-1]["price"] = last
+    looked_up = {"tool_calls": [call("list_documents", result=records)]}
+    retold = UNRECORDED | {"tool_calls": [], "rows": rows}
+    assert tasks(judge(healthy(documents=looked_up, aging=retold))) == expected

@@ -1,6 +1,8 @@
 """The evidence of a turn that made no call: earlier results that hold what it shows."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from treeaccept.binding.objects import about_object
@@ -8,7 +10,8 @@ from treeaccept.binding.shown import field_of
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.value_index import ValueIndex, leaves
 from treeaccept.logs.turn import Slots
 from treeaccept.text import among, mentions, same
 
@@ -16,23 +19,38 @@ from treeaccept.text import among, mentions, same
 def evidence_in(earlier: Sequence[Call], step: Step) -> list[Any]:
     """The latest results for the same values, back as far as it takes to hold all that the turn shows; else none."""
     used_as, turn = step.transition.node.asks.used_as, step.observation.turn
-    fitting = (call for call in reversed(earlier) if _has_same_values(call, step))
-    fields = _leaves(turn.fields or [field_of(step, label) for label in used_as["labels"]])
+    fitting = [call for call in reversed(earlier) if _has_same_values(call, step)]
+    if not fitting:
+        return []
+    fields = leaves(turn.fields or [field_of(step, label) for label in used_as["labels"]])
     echoes = list(step.expected_state.values())  # repeating the question shows nothing
-    shown = [value for value in fields if not any(same(value, echo) for echo in echoes)] + _leaves(turn.rows)
+    shown = [value for value in fields if not any(same(value, echo) for echo in echoes)] + leaves(turn.rows)
     answers = [value for text in used_as["answers"] if (value := fill(text, step)) is not None]
     if not shown and not answers:
         return [call.result for call in fitting if _is_retold(call, step)]
-    results = []
-    for call in fitting:
-        results.append(call.result)
-        values = [value for _, value in labelled_values(call.result if turn.rows else about_object(step, call.result))]
-        shown = [value for value in shown if not _holds(values, value)]
-        if any(_holds(values, value) for value in answers):
-            answers = []
-        if not shown and not answers:
-            return results
-    return []
+    index_of = cache(lambda place: _index(fitting[place], step))
+    deepest = 0
+    for choices in filter(None, (*([value] for value in dict.fromkeys(shown)), answers)):
+        places = chain(range(deepest, -1, -1), range(deepest + 1, len(fitting)))  # first the results already needed
+        place = next((place for place in places if any(map(index_of(place).holds, choices))), None)
+        if place is None:
+            return []
+        deepest = max(deepest, place)
+    return [call.result for call in fitting[: deepest + 1]]
+
+
+def _index(call: Call, step: Step) -> ValueIndex:
+    """Of all the result for a turn that lists rows, else of what is about the turn's object. Made once for each."""
+    objects = () if step.observation.turn.rows else step.transition.objects
+    key = (call.number, repr([(slot, step.expected_state.get(slot)) for slot in objects]))
+    indexes = step.dialogue.once(_no_indexes)
+    if key not in indexes:
+        indexes[key] = ValueIndex(about_object(step, call.result) if objects else call.result)
+    return indexes[key]
+
+
+def _no_indexes(observations: Sequence[Observation]) -> dict[object, ValueIndex]:
+    return {}
 
 
 def _arguments(call: Call, step: Step) -> Slots:
@@ -52,15 +70,6 @@ def _is_retold(call: Call, step: Step) -> bool:
     """The call was of the expected capability, and the answer says something that it returned."""
     if not among((call.name,), step.transition.tools):
         return False
-    asked = list(_arguments(call, step).values())
-    news = (value for value in _leaves(about_object(step, call.result)) if not _holds(asked, value))
+    asked = ValueIndex(_arguments(call, step))
+    news = (value for value in _index(call, step).values if not asked.holds(value))
     return any(mentions(step.observation.answer or "", value) for value in news)
-
-
-def _leaves(record: Any) -> list[Any]:
-    values = (value for _, value in labelled_values(record))
-    return [value for value in values if value not in (None, "") and not isinstance(value, dict | list)]
-
-
-def _holds(values: list[Any], wanted: Any) -> bool:
-    return any(same(wanted, value) or (isinstance(value, str) and mentions(value, wanted)) for value in values)
