@@ -94,7 +94,7 @@ REPLIES = {
         "answer": "Oak desk came with two invoices.",
         "state": HELD,
         "rows": [{"date": "2020-03-02"}, {"date": "2020-01-15"}],
-        "evidence": [{"invoice": "A-2"}, {"invoice": "A-1"}],
+        "evidence": [{"invoice": "A-2", "date": "2020-03-02"}, {"invoice": "A-1", "date": "2020-01-15"}],
     },
     "aging": {"answer": "It has lain for 29 days.", "state": HELD, "evidence": [{"days": 29}]},
 }

@@ -95,4 +95,5 @@ class _Judge:
                 charged.setdefault(step, []).extend(blame_on(step, failures))
 
     def _runner_for(self, transition: Transition) -> Runner:
-        return Runner([check for check in self.checks if check.applies(transition)])
+        stood_aside = self.tally.stood_aside.setdefault(transition.id, set())
+        return Runner([check for check in self.checks if check.applies(transition)], stood_aside)

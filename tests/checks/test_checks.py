@@ -96,7 +96,7 @@ def test_a_harmless_difference_passes(judge, node, changes):
         ({"must_not_call": ["write_off"]}, {"capability": ["measure_age", "write_off"]}, "intent", SEMANTIC),
         ({"capability": ["age_v2", "measure_age"]}, {"capability": "other"}, "capability", RUNTIME),
         ({"answer_shape": ["table", "age"]}, {"answer_shape": "other"}, "answer_shape", "answer_shape_mismatch"),
-        ({"direct_answer": ["a month", "29"]}, {"answer": "For 129 days."}, "direct_answer", UTILITY),
+        ({"direct_answer": ["a month", "29"]}, {"answer": "For many days."}, "direct_answer", UTILITY),
         ({"must_say": ["days", "lain"]}, {"answer": "29 days."}, "usefulness", UTILITY),
         ({"must_not_say": ["sorry", "maybe"]}, {"answer": "Maybe 29 days."}, "usefulness", UTILITY),
         ({"evidence": False}, {"heuristic": True}, "evidence", RUNTIME),

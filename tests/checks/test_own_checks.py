@@ -94,7 +94,9 @@ def test_the_api_takes_a_check_with_a_typed_key_and_masks_what_it_says(workspace
 
     check = check_that(too_long, keys=(treeaccept.Key("max_words", type=int | None, default=None),))
     workspace.write(workspace.TREE, tree(aging={"max_words": 6}))
-    workspace.write(workspace.TURNS, healthy(aging={"answer": "It has lain 29 days, says pat@example.com today."}))
+    evidence = [{"days": 29, "counted_by": "pat@example.com"}]
+    long_answer = {"answer": "It has lain 29 days, says pat@example.com today.", "evidence": evidence}
+    workspace.write(workspace.TURNS, healthy(aging=long_answer))
     result = treeaccept.load_project(checks=[check]).judge(jobs=2)
     assert [task.id for task in result.tasks] == ["inventory/aging/business_utility_gap"]
     assert "max_words: 6" in result.markdown()

@@ -16,6 +16,7 @@ def call(name, arguments=ARGUMENTS, result=SUPPLY):
 
 
 CALLS = {node: [call(NODES[node]["capability"], SCOPE if node == "stock" else ARGUMENTS)] for node in NODES}
+CALLS["aging"] = [call("measure_age", result={"days": 29})]
 
 
 def calling(**calls):
@@ -66,7 +67,9 @@ def test_faults_are_found_in_the_calls(judge, calls, target, check):
 
 
 def test_a_query_that_found_nothing_is_evidence(judge):
-    assert tasks(judge(calling(aging=[call("measure_age", result=[])]))) == []
+    turns = calling(aging=[call("measure_age", result=[])])
+    turns = [t | {"answer": "No days are on record."} if t["node"] == "aging" else t for t in turns]
+    assert tasks(judge(turns)) == []
 
 
 def test_a_call_without_a_recorded_result_does_not_pass_for_evidence(judge):

@@ -1,6 +1,17 @@
 """Our own checks. Within a stage, the first that fails answers for what follows."""
 
-from treeaccept.checks import actions, answer, carry_over, coverage, evidence, fields, review, understanding
+from treeaccept.checks import (
+    actions,
+    answer,
+    carry_over,
+    coverage,
+    evidence,
+    fields,
+    grounding,
+    invented_argument,
+    review,
+    understanding,
+)
 from treeaccept.checks.base import Check
 
 BUILT_IN: tuple[Check, ...] = (
@@ -10,6 +21,7 @@ BUILT_IN: tuple[Check, ...] = (
     carry_over.FocusObject(),
     understanding.Action(),
     understanding.Intent(),
+    invented_argument.InventedArgument(),
     understanding.Given(),
     carry_over.Scope(),
     carry_over.ScopeIfSet(),
@@ -26,6 +38,7 @@ BUILT_IN: tuple[Check, ...] = (
     answer.AnswerShape(),
     fields.Fields(),
     fields.RowOrder(),
+    grounding.Grounded(),
     answer.DirectAnswer(),
     answer.Usefulness(),
     review.Reviewed(),

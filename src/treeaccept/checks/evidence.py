@@ -3,10 +3,15 @@
 from treeaccept.binding.step import Step, Transition, TurnView
 from treeaccept.checks.base import Check, Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed, unrecorded, untested
+from treeaccept.dialogue.failures import is_failure
 from treeaccept.text import among
 from treeaccept.tree.keys import Column, Key, more_accepted, waiver
 
 _BLANK: tuple[object, ...] = ([None], [""], [{}])  # unlike a call's empty result, these name no query
+_ERROR_KEYS = frozenset(
+    "error errors error_code error_message is_error isError success ok status status_code code type message detail "
+    "details reason traceback".split()
+)
 
 
 class Error(TreelessCheck):
@@ -76,6 +81,8 @@ class Evidence(Check):
             return failed(
                 "{detail} failed: {actual}", actual=step.work.faults[-1].result, detail=step.work.faults[-1].tool
             )
+        if turn.evidence and _is_only_errors(turn.evidence):
+            return failed("the evidence is only an error: {actual}", actual=turn.evidence)
         if step.evidence and turn.evidence not in _BLANK:
             return None
         if step.evidence is None:
@@ -83,3 +90,11 @@ class Evidence(Check):
         if calls and turn.evidence is None:
             return failed("{detail} failed: {actual}", actual=calls[-1].result, detail=calls[-1].name)
         return failed("no evidence stands behind the answer")
+
+
+def _is_only_errors(evidence: object) -> bool:
+    """A record that has data beside its `error`, such as a failed payment's, is evidence."""
+    for record in evidence if isinstance(evidence, list) else [evidence]:
+        if not (isinstance(record, dict) and _ERROR_KEYS.issuperset(record) and is_failure(record)):
+            return False
+    return True

@@ -23,7 +23,13 @@ class Finding(Struct, frozen=True, gc=False):
     detail: Any = None
 
 
-Findings = Iterable[Finding] | None
+class StoodAside(Struct, frozen=True, gc=False):
+    """The check cannot judge such a turn, and that is no gap in the tests. The matrix says `why`."""
+
+    why: str
+
+
+Findings = Iterable[Finding] | StoodAside | None
 
 
 def failed(

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import Check, TreelessCheck
-from treeaccept.checks.findings import Finding, Findings, untested
+from treeaccept.checks.findings import Finding, Findings, StoodAside, untested
 from treeaccept.errors import InputError, refuse
 
 
@@ -21,7 +21,8 @@ class Found(NamedTuple):
 class Runner:
     """The checks that apply in one place, in the order of their stages."""
 
-    def __init__(self, checks: Sequence[Check]) -> None:
+    def __init__(self, checks: Sequence[Check], stood_aside: set[tuple[str, str]] | None = None) -> None:
+        self.stood_aside = set() if stood_aside is None else stood_aside  # the name of each check that did, and why
         self._runs: list[tuple[Check, Callable[..., Findings]]] = [(check, check.run) for check in checks]
 
     @cached_property
@@ -36,9 +37,9 @@ class Runner:
         found, has_own_answer = [], not (work.is_on_the_way or work.is_excused)
         for check, _ in self._runs:
             if isinstance(check, TreelessCheck):
-                found += Runner([check]).run(step) if work.is_main else []
+                found += Runner([check], self.stood_aside).run(step) if work.is_main else []
             elif has_own_answer or not check.judges_answer:
-                found += Runner([check]).run(step)
+                found += Runner([check], self.stood_aside).run(step)
             elif any(step.asks.get(key.name) for key in check.keys if not (key.is_waiver or key.is_prose)):
                 found += _found(check, untested("no sample answers this question by itself; add one that does"), step)
         return found
@@ -54,7 +55,10 @@ class Runner:
                         apart = structs.replace(view, observation=part)
                         found += _found(check, run(apart), apart)
                 elif findings := run(view):
-                    found += _found(check, findings, view)
+                    if type(findings) is StoodAside:
+                        self.stood_aside.add((check.name, findings.why))
+                    else:
+                        found += _found(check, findings, view)
         except (RecursionError, InputError):
             raise
         except Exception as error:
@@ -64,6 +68,8 @@ class Runner:
 
 
 def _found(check: Check, findings: Findings, view: TurnView) -> list[Found]:
+    if isinstance(findings, StoodAside):
+        return []
     found = [Found(check, finding, view) for finding in findings or ()]
     if not all(isinstance(one.finding, Finding) for one in found):
         raise TypeError("`run` must return nothing, or what failed() and its kin give")

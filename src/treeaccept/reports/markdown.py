@@ -102,6 +102,7 @@ def _facts(scenario: ScenarioResult) -> str:
         others = scenario.conversations.unmatched
         facts.append(("Conversations", passed + (f"; {others:,} more reached no tree" if others else "")))
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
+    facts += [("Stood aside", escape(check)) for check in scenario.stood_aside]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
     aside = (
         []

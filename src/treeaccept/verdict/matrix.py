@@ -87,6 +87,7 @@ class ScenarioResult(Struct, kw_only=True):
     aliases: list[str] = []
     own_checks: list[str] = []  # the user's
     waivers: list[str] = []
+    stood_aside: list[str] = []  # which checks did, where and why
     warnings: list[str] = []
     conversations: Conversations | None = None
     rows: list[Row]

@@ -55,6 +55,7 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             own_checks=sorted(check.name for check in checks.own),
             conversations=tally.conversations.of(scenario.id),
             waivers=waivers_of(scenario),
+            stood_aside=_stood_aside(scenario, tally),
             warnings=_warnings(scenario, tally, checks)
             + ([ONLY_SAMPLES] if scenario.id in tally.plays.samples else []),
         )
@@ -69,6 +70,15 @@ def _by_scenario(counts: dict[SamplesId, Counted]) -> dict[str, dict[SamplesId, 
     for key, value in counts.items():
         grouped[key[0].scenario][key] = value
     return grouped
+
+
+def _stood_aside(scenario: Scenario, tally: Tally) -> list[str]:
+    nodes: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for transition, reasons in tally.stood_aside.items():
+        if transition.scenario == scenario.id:
+            for reason in reasons:
+                nodes[reason].add(transition.node)
+    return [spelled(f"{check} on {some_of(sorted(nodes[check, why]), 8)}: {why}") for check, why in sorted(nodes)]
 
 
 def _warnings(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:

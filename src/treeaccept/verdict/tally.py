@@ -62,6 +62,7 @@ class Tally:
     samples: dict[SamplesId, Samples] = field(default_factory=dict)
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
+    stood_aside: dict[TransitionId, set[tuple[str, str]]] = field(default_factory=dict)  # each check, and why
     plays: Plays = field(default_factory=Plays)
     idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
     log: FindingLog | None = None  # every finding, where they were asked for
@@ -74,6 +75,8 @@ class Tally:
         self.conversations.add(other.conversations)
         self.context_texts += other.context_texts
         self.slots_held |= other.slots_held
+        for transition, reasons in other.stood_aside.items():
+            self.stood_aside.setdefault(transition, set()).update(reasons)
         self.idle |= other.idle
         self.plays.add(other.plays)
         add_all(self.samples, other.samples)

@@ -64,7 +64,7 @@ function drawSummary(own) {
     items.length > 0 && html("ul", {}, items.slice(0, 4)),
     folded(`${own.length - 4} more tasks`, items.slice(4)),
     folded("Gates that fail", listed(gates)),
-    folded("Waivers and warnings", listed([...scenario.waivers, ...scenario.warnings])));
+    folded("Waivers and warnings", listed([...scenario.waivers, ...scenario.stood_aside.map((why) => `stood aside: ${why}`), ...scenario.warnings])));
 }
 
 // Each node stands one column after its furthest parent, and as near to its parents' lines as there is room.

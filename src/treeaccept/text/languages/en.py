@@ -258,3 +258,37 @@ REQUESTS = (
 NOT_UNDERSTOOD = "you mean|you (?:referring|asking|talking)|rephrase|more specific|clarify (?:your|what you)"
 WHICH = "which|what|whose|specify"
 DANGLING = "the an and or but of with is are was were your its than because including"  # no text ends in these
+
+# Values that an answer states, and where they may come from
+
+EXAMPLES = (  # what follows shows a format
+    "(?<!you )(?<!would )(?<!youd )(?<!id )like"
+    "|e\\.?g\\.?|for (?:example|instance)|example|such as|format(?: is|ted as)?"
+)
+NUMBERED_THINGS = (  # "Option 2" counts nothing
+    "option step item flight leg segment passenger guest order part page point question day week row line level tier "
+    "phase method choice route trip reservation payment"
+)
+ID_NAMES = "(?:id|code|number|reference|ref|reservation|booking|confirmation|pnr)(?: is)?"
+LAST_DIGITS = "end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?(?: are| is)?"
+MORE_THAN = "over|more than|above|at least|exceeds?"
+LESS_THAN = "under|less than|below|up to|at most"
+RESULTS = (  # how the words begin that call a number worked out
+    "total|subtotal|sum|altogether|combined|together|in all|overall|both|differen|refund|remain|left|leav|balance"
+    "|additional|extra|more|less|sav|cheaper|owe|net\\b|after|with tax|includ|comes? to|short|back\\b|cost you|pay\\b"
+)
+NEARBY_DAYS = "(?:next|following|previous) (?:day|morning)|day (?:after|before)|overnight"
+WEEKDAY_NAMES = "(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:next|last|this) week|weekend"
+KINDS_OF_DAY = "business|working|calendar|full|more"
+LOCAL_TIMES = "local|your time|[ecmp][sd]?t|ces?t|[bij]st|msk|eastern|central|pacific"
+PERCENT_KEYS = "percent percentage pct rate discount tax vat"
+FUND_KEYS = "amount balance total limit budget credit paid due"
+ID_KEYS = (  # the words of an argument's name
+    "(?:.* )?(?:ids?|[ug]uids?|skus?|refs?|reference|iban|isbn|pnr|phone)"
+    "|(?!(?:page|line|row|step|seat|week|day|version|sequence) ).+ (?:numbers?|no|num)"
+    "|(?:.* )?(?:confirmation|booking|reservation|promo|coupon|voucher|tracking|product|item) code"
+)
+MADE_UP_KEYS = (  # whose value the caller may choose
+    "(?:.* )?(?:idempotency|correlation|trace|span|nonce|client request|tool call|client reference)(?: \\w+)?"
+    "|(?:.* )?(?:password|slug|filename|file name|title|label|tag|branch|colou?r|format|model|version|query|q)"
+)

@@ -1,0 +1,160 @@
+"""Whether a stated amount or quantity is in the sources, rounded, counted or worked out from them."""
+
+from collections.abc import Container
+from decimal import Decimal
+
+from treeaccept.text.amounts import Amount
+from treeaccept.text.languages import phrases
+from treeaccept.text.numerals import numerals
+from treeaccept.text.pattern import lazy
+
+from .claims import ENDING, FEW, Claim
+from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_share
+from .sources import Sources
+from .timing import span_has_source
+from .values import latest, seconds_in_unit_at
+
+_MORE_THAN = lazy(rf"\b{phrases('MORE_THAN')} $")
+_LESS_THAN = lazy(rf"\b{phrases('LESS_THAN')} $")
+_ROUGHLY = lazy(rf"(?:\b{phrases('ABOUT')} |[~≈] ?)$")
+_RESULT = lazy(rf"=|\b{phrases('RESULTS')}")
+_MOST_NUMBERS = 5000  # of the latest ones may be rounded; the bound keeps long conversations linear
+_MOST_UNSOURCED = 20  # an answer with more than this is not worked out to its end
+_LONGEST_AMOUNT = 6  # digits with no separator; more of them are an id
+
+
+class StatedAmounts:
+    """The amounts of one conversation's answers. Later ones may be worked out from earlier ones."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._said: set[float] = set()
+        self._operands: list[float] = []
+
+    def unsourced(self, claims: list[Claim[Amount]], flat: str) -> list[Claim[Amount]]:
+        numbers = [abs(float(claim.value.value or 0)) for claim in claims]
+        lacking = {at: _targets(claims[at], flat) for at, number in enumerate(numbers) if not self._is_written(number)}
+        # The answer's own figures come first, since the sources must be parsed; and one result may lead to the next.
+        for asks_sources in (False, True, True) if lacking else ():
+            count, failures = len(lacking), 0
+            for at, targets in list(lacking.items()):
+                hand = self._at_hand(at, claims, numbers, lacking, flat)
+                if any(
+                    follows_from_answer(target, hand)
+                    or (asks_sources and self._follows(target, hand, claims[at], flat))
+                    for target in targets
+                ):
+                    del lacking[at]
+                elif asks_sources and (failures := failures + 1) > _MOST_UNSOURCED:
+                    break
+            if asks_sources and len(lacking) == count:
+                break
+        self._said.update(numbers)
+        self._operands += [number for number, claim in zip(numbers, claims, strict=True) if _is_operand(claim.value)]
+        return [claims[at] for at in lacking]
+
+    def _is_written(self, number: float) -> bool:
+        has_word = self._sources.has_word
+        with_cents = f"{number:.2f}"
+        return (
+            number in self._said
+            or has_word(repr(number).removesuffix(".0"))
+            or has_word(repr(number))
+            or (float(with_cents) == number and has_word(with_cents))
+        )
+
+    def _at_hand(
+        self, place: int, claims: list[Claim[Amount]], numbers: list[float], lacking: Container[int], flat: str
+    ) -> AtHand:
+        claim = claims[place]
+        is_money = claim.value.unit not in ("", "%")
+        hand = AtHand([], [], [], self._operands[: -FEW - 1 : -1], is_money)
+        for side, places in ((hand.before, range(place - 1, -1, -1)), (hand.after, range(place + 1, len(claims)))):
+            for at in places[:200]:
+                unit = claims[at].value.unit
+                if at in lacking or unit == "%":
+                    continue
+                if unit or not is_money:
+                    side.append(numbers[at])
+                if not unit and numbers[at] < 1000 and abs(at - place) <= 4:
+                    hand.counts.append(numbers[at])
+        return hand
+
+    def _follows(self, target: Target, hand: AtHand, claim: Claim[Amount], flat: str) -> bool:
+        sources, amount = self._sources, claim.value
+        if not amount.unit and amount.digits.isdigit() and len(amount.digits) > 2:
+            is_an_ending = claim.follows(ENDING, flat)
+            if sources.spells(amount.digits, as_an_ending=is_an_ending):
+                return True
+            if is_an_ending:
+                return False
+        values = sources.values()
+        if target.value in values.numbers:
+            return True
+        if _is_an_id(amount):
+            return target.is_among(sources.totals().sums[-FEW:])
+        if target.is_among(latest(values.numbers, _MOST_NUMBERS)):
+            return True
+        if amount.unit == "%":
+            return (
+                target.value == 100
+                or target.is_among(latest(values.percents, 200))
+                or is_a_share(target, hand, sources)
+            )
+        if not amount.unit and self._is_counted(target, claim, flat):
+            return True
+        in_words = numerals(flat[max(0, claim.start - 200) : claim.end + 100])
+        hand.counts.extend(float(count.value) for _, count in in_words if count.value and count.value > 1)
+        return follows_from_answer(target, hand) or follows_from_sources(target, hand, sources)
+
+    def _is_counted(self, target: Target, claim: Claim[Amount], flat: str) -> bool:
+        """A few records may be picked out by any rule, so a small count needs only a list that is as long."""
+        unit = seconds_in_unit_at(flat, claim.end)
+        if unit and span_has_source(target, unit, self._sources.values()):
+            return True
+        counts = self._sources.totals().counts[-200:]
+        listed = flat.count("\n- ") or sum(f"\n{number}. " in flat for number in range(1, FEW + 1))
+        is_few = target.value.is_integer() and target.value <= min(FEW, max([2, listed, *counts]))
+        return target.is_among(counts) or (is_few and not unit)
+
+
+def nearest_amount(amount: Amount, sources: Sources) -> str | None:
+    if _is_an_id(amount) and (twin := sources.nearest_id(amount.digits)):
+        return twin
+    values, stated = sources.values(), abs(float(amount.value or 1))
+    known = latest(values.percents if amount.unit == "%" else values.figures or values.numbers, _MOST_NUMBERS)
+    nearest = min(known, key=lambda number: max(number, stated) / min(number, stated), default=None)
+    return None if nearest is None else f"{nearest:.2f}".removesuffix(".00")
+
+
+def _is_an_id(amount: Amount) -> bool:
+    return not amount.unit and amount.digits.isdigit() and len(amount.digits) > _LONGEST_AMOUNT
+
+
+def _is_operand(amount: Amount) -> bool:
+    return amount.unit != "%" and (bool(amount.unit) or not amount.digits.isdigit() or 1 < len(amount.digits) < 5)
+
+
+def _targets(claim: Claim[Amount], flat: str) -> list[Target]:
+    """What an amount may stand for, in each of its readings: "$12" for 12.40, "about $1.2M" for 1,234,567."""
+    targets = []
+    is_a_result = bool(_RESULT.search(flat, max(0, claim.start - 60), claim.end + 24))
+    for reading in dict.fromkeys(abs(one) for one in claim.value.readings if one):
+        value = float(reading)
+        step, round_step = _unit_of_last_digit(reading), _unit_of_last_digit(reading.normalize())
+        if round_step >= 1000 and value / round_step >= 100:  # 1,235,000 is rounded on its face
+            step = round_step
+        below = above = step * 0.500001
+        if claim.follows(_MORE_THAN, flat):
+            above = max(step, min(round_step, value / 4))
+        elif claim.follows(_LESS_THAN, flat):
+            below = max(step, min(round_step, value / 10))
+        elif claim.follows(_ROUGHLY, flat):
+            below = above = max(step, min(round_step, value / 10))
+        gap = max(below + above, 1 if value.is_integer() else 0)
+        targets.append(Target(value, value - below, value + above, gap, is_a_result))
+    return targets
+
+
+def _unit_of_last_digit(number: Decimal) -> float:
+    return float(Decimal(1).scaleb(int(number.as_tuple().exponent)))

@@ -1,0 +1,99 @@
+"""Which ids, amounts, quantities, dates and times an answer states."""
+
+import re
+from collections.abc import Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from treeaccept.text.amounts import Amount
+from treeaccept.text.dates import Moment
+from treeaccept.text.languages import phrases, words
+from treeaccept.text.pattern import any_of, lazy
+from treeaccept.text.prepared import Text
+from treeaccept.text.quantities import Code, scan
+
+FEW = 12  # a whole number up to this is a count or a label rather than an amount
+
+Value = TypeVar("Value")
+
+
+class Claim(NamedTuple, Generic[Value]):
+    start: int
+    end: int
+    value: Value
+
+    def follows(self, words_before: re.Pattern[str], flat: str) -> bool:
+        return bool(words_before.search(flat, max(0, self.start - 32), self.start))
+
+
+class Claims(NamedTuple):
+    ids: list[
+        Claim[str]
+    ]  # order numbers, booking codes, e-mail addresses: values that are right only letter for letter
+    moments: list[Claim[Moment]]
+    amounts: list[Claim[Amount]]
+
+
+_MAY_STATE = lazy(r"[\d@]|[A-Z]{5}")
+_ID = lazy(
+    r"(?<!\w)(?:"
+    r"# ?(?=\d{3}|[^\W\d]++-?\d)\w++(?:[-/]\w*\d\w*)*+"  # #1042, #W17
+    r"|(?<!\d-)(?:[^\W\d]++-?)++\d\w*+(?:[-/]\w*\d\w*|-[A-Z]+\b)*+"  # INV-20, gift_card_77, ZFA04Y
+    r"|(?<![-.,:])\d++(?:(?!(?:[xх×hч]|ft)\d)[^\W\d]++\d|[A-Z]{4}|[ACDEF]\b)\w*+(?:-\w*\d\w*)*+"  # 4WQ150, seat 14C
+    r"|[A-Z]{5,8}+(?![\w-])"  # SDZQKO
+    r")"
+)
+_EMAIL = lazy(r"(?<![\w.+-])\w[\w.+-]*+@[\w-]++(?:\.[\w-]++)++")
+_NO_ID = lazy(  # "USD100", "x2", "Q1-2020", "UTC-5", "mid-2020"
+    rf"(?i:(?:{any_of(words('CURRENCY_CODES'))}|[xх])\d+|(?:q[1-4]|h[12]|fy)(?:-?\d\d|-?\d{{4}})?|(?:utc|gmt)-\d+)"
+    r"|[^\W\d_][a-zа-я]+-(?:19|20)\d\d"
+)
+_NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]")  # an idiom, a footnote
+_COUNTED_THING = lazy(rf"[ -](?!(?:{phrases('QUARTERS')}|{phrases('HALF_YEARS')})\b)[^\W\d_]")
+_LABEL = lazy(rf"(?:\b{any_of(words('NUMBERED_THINGS'))} |# ?|\()$")
+EXAMPLE = lazy(rf"\b{phrases('EXAMPLES')}[ ,:(\"'«“‘#]*$")  # "it looks like #W0000000" states nothing
+ENDING = lazy(rf"(?:{phrases('LAST_DIGITS')}[ :]*|[*•x.]{{2}}[ -]?)$")
+
+
+def may_state_values(answer: str) -> bool:
+    return bool(_MAY_STATE.search(answer))
+
+
+def claims_in(answer: Text) -> Claims:
+    cased, flat = answer.cased, answer.flat
+    if "24/7" in flat or "[" in flat:
+        idioms = [match.span() for match in _NOT_STATED.finditer(flat)]
+        cased, flat = _blanked(cased, idioms), _blanked(flat, idioms)
+    emails = [match.span() for match in _EMAIL.finditer(flat)] if "@" in flat else []
+    spans = sorted([*emails, *_id_spans(_blanked(cased, emails))])
+    claims = Claims([Claim(start, end, flat[start:end]) for start, end in spans], [], [])
+    for start, quantity in scan(_blanked(flat, spans)):
+        if isinstance(quantity, Moment):
+            claims.moments.append(Claim(start, quantity.end, quantity))
+        elif isinstance(quantity, Code):
+            if len(quantity.digits) > 2:
+                claims.ids.append(Claim(start, quantity.end, quantity.digits))
+        elif _says_how_much(claim := Claim(start, quantity.end, quantity), flat):
+            claims.amounts.append(claim)
+    return claims
+
+
+def _id_spans(cased: str) -> Iterator[tuple[int, int]]:
+    return (match.span() for match in _ID.finditer(cased) if not _NO_ID.fullmatch(match[0]))
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces, at = [], 0
+    for start, end in spans:
+        pieces += [text[at:start], "~" * (end - start)]
+        at = end
+    return "".join(pieces) + text[at:]
+
+
+def _says_how_much(claim: Claim[Amount], flat: str) -> bool:
+    """A small number with no unit does so only before a noun; in "Option 2" or "the 3rd" it is a label."""
+    amount, value = claim.value, claim.value.value
+    if not value:
+        return False
+    if amount.unit or abs(value) > FEW or not amount.digits.isdigit():
+        return True
+    return value > 1 and bool(_COUNTED_THING.match(flat, claim.end)) and not claim.follows(_LABEL, flat)
