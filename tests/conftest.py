@@ -14,6 +14,14 @@ def outside_github_actions():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    """`run` notes its arguments in the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
     """The current folder, holding the small inventory tree and no turn results yet."""

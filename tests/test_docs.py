@@ -33,7 +33,9 @@ def copy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/journeys.md", "docs/packs.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/journeys.md", "docs/packs.md", "docs/reports.md"]
+)
 def test_commands_print_the_lines_shown(copy, page):
     folder = Path("empty" if "tutorial" in page else ".")
     folder.mkdir(exist_ok=True)

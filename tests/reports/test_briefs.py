@@ -56,3 +56,17 @@ def test_no_tasks_and_no_run(workspace, cli):
     workspace.run(turns=healthy())
     assert cli("tasks", "--next").output == "No tasks.\n"
     assert json.loads(cli("tasks", "--next", "--format", "json").output) is None
+
+
+def test_a_brief_shows_the_calls_and_never_asks_a_tool_to_accept_bad_input(workspace, cli):
+    calls = [
+        {"name": "list_items", "arguments": {"page": 1}, "result": ["Oak desk"] * 5000},
+        {"name": "find_supplier", "arguments": {"item": "Oak dsek"}, "result": "Error: no such item"},
+    ]
+    workspace.run(turns=healthy(supplier={"tool_calls": calls, "evidence": None}))
+    brief = cli("tasks", "--next").output
+    last = json.loads(fenced(brief)["json"].splitlines()[-1])
+    listed, failed = last["calls"]
+    assert last["marked"] and listed["result"][0] == "Oak desk" and listed["result"][-1] == "…"
+    assert failed == {"name": "find_supplier", "arguments": {"item": "Oak dsek"}, "error": "Error: no such item"}
+    assert "leave the tool as it is" in brief and len(brief) < 10_000

@@ -56,6 +56,7 @@ def every_output(workspace, cli, monkeypatch, turns):
         done = cli(*words)
         assert done.exit_code in (0, 1), done.output
         outputs[name] = done.stdout_bytes.decode()
+    outputs["show.log"] = "".join(cli("show", name, "--verbose").output for name in ("supplier", "stock->supplier"))
     for file in Path("reports").glob("*.*"):
         outputs[file.name] = workbook_text(file) if file.suffix == ".xlsx" else file.read_bytes().decode("utf-8-sig")
     return outputs
@@ -121,7 +122,7 @@ def test_the_text_is_shown_in_every_output_and_masked_values_still_differ(worksp
     turns = healthy(stock={"state": held(date="ann@example.com")}, supplier={"state": held(date="bob@example.com")})
     turns[4]["given"]["date"] = "ann@example.com"
     outputs = every_output(workspace, cli, monkeypatch, turns)
-    assert len(outputs) == 18
+    assert len(outputs) == 19
     for name, output in outputs.items():
         assert len(set(re.findall(r"\[email (\w{4})", output))) == 2 and "example.com" not in output, name
 

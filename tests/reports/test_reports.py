@@ -81,6 +81,18 @@ def test_github_gets_annotations_and_a_summary(workspace, monkeypatch):
     assert summary.stat().st_size <= 2**20 and "left out for size" in summary.read_text("utf-8")
 
 
+def test_github_gets_the_first_ten_annotations_of_a_kind_and_the_number_of_the_others(workspace, monkeypatch):
+    asked = tree()
+    for number, role in enumerate(["critical_child"] * 13 + ["supporting"] * 11):
+        asked["nodes"][f"n{number}"] = {"role": role, "meaning": "More", "must_say": ["stock"]}
+        asked["edges"].append({"from": "stock", "to": f"n{number}", "invariants": {"scope": ["date"]}})
+    workspace.write(workspace.TREE, asked)
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    output = workspace.run(turns=LOST_DATE).output
+    assert re.findall(r"(?m)^::(\w+)", output) == ["error"] * 10 + ["warning"] * 10 + ["notice"]
+    assert "was lost" in re.search(r"(?m)^::error.*", output)[0] and "4 more errors and 1 more warning." in output
+
+
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_the_workflow_in_the_docs_passes_actionlint():
     done = subprocess.run(["actionlint", "-"], input=WORKFLOW, text=True, capture_output=True)

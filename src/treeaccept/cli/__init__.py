@@ -22,6 +22,7 @@ COMMANDS = (
     "run",
     "diff",
     "tasks",
+    "show",
     "skill",
 )
 SHOWN_PROBLEMS = 50

@@ -6,7 +6,9 @@ from pathlib import Path
 import click
 
 from treeaccept.cli import options
+from treeaccept.cli.last_run import Named, remember
 from treeaccept.cli.progress import progress_bar
+from treeaccept.logs.locating import name_of_results
 from treeaccept.project import load_project
 from treeaccept.reports import MATRIX_MD, report_writer
 from treeaccept.reports.terminal import summary
@@ -76,6 +78,7 @@ def run(
     passed = result.is_fixed(task, family) if task else result.accepted
     folder = out or (None if scenario or task else project.out)
     result.write(folder, report)
+    _remember(results, trees, families, plugins, format)
     click.echo(summary(result, verbose))
     if folder:
         click.echo(f"\nMatrix: {(folder / MATRIX_MD).as_posix()}")
@@ -84,6 +87,13 @@ def run(
     if os.environ.get("GITHUB_ACTIONS") == "true":
         _tell_github(result)
     raise SystemExit(0 if passed else 1)
+
+
+def _remember(
+    results: tuple[str, ...], trees: Path | None, families: Path | None, plugins: tuple[str, ...], format: str | None
+) -> None:
+    names = tuple(name_of_results(name, Path()) if "://" in name else name for name in results)  # with no credentials
+    remember(Named(names, str(trees) if trees else None, str(families) if families else None, plugins, format))
 
 
 def _tell_github(result: Result) -> None:

@@ -9,7 +9,7 @@ from treeaccept.errors import refuse
 MATRIX_MD = "scenario_acceptance_matrix.md"
 MATRIX_JSON = "scenario_acceptance_matrix.json"
 ROUTING_JSON = "routing.json"
-_REPORTS = {".xml": "junit", ".html": "html", ".csv": "csv", ".xlsx": "excel", ".jsonl": "jsonl"}
+_REPORTS = {".xml": "junit", ".html": "html.run", ".csv": "csv", ".xlsx": "excel", ".jsonl": "jsonl"}
 
 
 def report_writer(path: Path) -> ModuleType:

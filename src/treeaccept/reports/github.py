@@ -1,6 +1,7 @@
 """Under GitHub Actions: an annotation for each task, and the step's summary."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,15 +10,26 @@ from treeaccept.text.printable import counted, one_line
 from treeaccept.verdict.judgement import Judgement
 
 SUMMARY_LIMIT = 2**20
+SHOWN_OF_A_KIND = 10  # GitHub drops a step's further errors, and its further warnings
 
 
 def annotations(judgement: Judgement, workspace: str) -> Iterator[str]:
+    """The most urgent errors and warnings, and a notice of how many more there are."""
+    levels: Counter[str] = Counter()
     blocking = {s.id for s in judgement.matrix.scenarios if s.gating and s.verdict != "accepted"}
     for task in judgement.tasks:
         level = "error" if task.scenario in blocking and task.priority != "P2" else "warning"
+        levels[level] += 1
+        if levels[level] > SHOWN_OF_A_KIND:
+            continue
         file = Path(os.path.relpath(task.file, workspace)).as_posix()
         title = " ".join(filter(None, (task.priority, task.scenario, task.defect_class)))
         yield f"::{level} file={_property(file)},line={task.line},title={_property(title)}::{_data(task.summary)}"
+    more = [
+        counted(count - SHOWN_OF_A_KIND, f"more {level}") for level, count in levels.items() if count > SHOWN_OF_A_KIND
+    ]
+    if more:
+        yield f"::notice title=treeaccept::Not annotated: {' and '.join(more)}. `treeaccept tasks` prints every task."
 
 
 def _data(text: str) -> str:

@@ -66,7 +66,9 @@ class Transcript:
                 turns[position] = turns[position]._replace(nodes=tuple(dict.fromkeys(turns[position].nodes + node)))
             first, last = positions[0], positions[-1]
             turns[first] = turns[first]._replace(given=turns[first].given or view.given)
-            turns[last] = turns[last]._replace(state=view.actual_state, state_from_calls=view.state_from_calls)
+            earlier = turns[last].state  # a turn may be a step of several nodes, each with its own calls
+            state = earlier | (view.actual_state or {}) if earlier else view.actual_state
+            turns[last] = turns[last]._replace(state=state, state_from_calls=view.state_from_calls)
         return turns
 
     @cached_property

@@ -2,19 +2,64 @@
 
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from treeaccept.dialogue.calls import Call
 from treeaccept.privacy import KnownSecrets
 from treeaccept.verdict.examples import Example, Transcript
-from treeaccept.verdict.masked import masked
+from treeaccept.verdict.masked import masked, message_of, spelled
 from treeaccept.verdict.matrix import Exchange, ShownCall
 
 TASK_TURNS = 30
+WHOLE_TURNS = 60  # a longer conversation is shown around the example's turn
+LONGEST_MARK = 200  # characters of a value that is marked in a text
 SHOWN_CALLS = 40  # of one turn
 TEXT_SIZE = 4000  # characters of what was said
 VALUE_SIZE = 3000  # characters of a call's arguments, of its result, or of a recorded key
 _ALSO_RECORDED = ("intent", "capability", "route_family", "answer_shape", "fields", "rows", "evidence")
+
+
+class ShownExample(Struct, omit_defaults=True):
+    """What an example says of its conversation. Turns count from 1."""
+
+    turn: int
+    where: str
+    message: str | None = None
+    expected: list[str] = []  # the values to mark, as text
+    actual: list[str] = []
+    began: int | None = None  # the earlier turn in which the fault began
+    began_message: str | None = None
+
+
+def shown_example(example: Example) -> ShownExample:
+    shown, finding, origin = ShownExample(example.position + 1, example.where), example.finding, example.origin
+    secrets = example.transcript.secrets
+    if finding:
+        shown.message = message_of(finding, secrets)
+        shown.expected = _marks(masked(finding.expected, finding.slot, secrets=secrets))
+        shown.actual = _marks(masked(finding.actual, finding.slot, secrets=secrets))
+    if origin and origin.position < example.position:
+        shown.began, shown.began_message = origin.position + 1, message_of(origin.finding, secrets)
+    return shown
+
+
+def _marks(value: Any) -> list[str]:
+    texts = [spelled(item) for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
+    return [text for text in texts if len(text) <= LONGEST_MARK]
+
+
+def name_of(transcript: Transcript) -> str:
+    return spelled(masked(transcript.turns[0].observation.turn.conversation, limit=120, secrets=transcript.secrets))
+
+
+def positions_shown(example: Example) -> list[int]:
+    """The whole conversation; of a long one, the turns around the example's and the one where its fault began."""
+    length = len(example.transcript.turns)
+    if length <= WHOLE_TURNS:
+        return list(range(length))
+    around = range(max(0, example.position + 1 - TASK_TURNS), min(length, example.position + 6))
+    origin = example.origin
+    return sorted({*around, origin.position if origin else example.position})
 
 
 def exchanges_of(example: Example | None) -> list[Exchange]:

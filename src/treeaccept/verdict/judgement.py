@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from treeaccept.checks.registry import Checks
-from treeaccept.verdict.examples import Example
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.matrix import Matrix, Routing, ScenarioResult, Task, verdict_of
+from treeaccept.verdict.occurrences import Occurrences
 from treeaccept.verdict.rows import RowSummary
 
 Urgency = tuple[str, bool, bool, int, tuple[int, ...]]  # the lowest comes first
@@ -18,7 +18,7 @@ class Judged(NamedTuple):
     result: ScenarioResult
     tasks: Sequence[tuple[Urgency, Task]]
     rows: Sequence[RowSummary]  # those of `result`, with their examples
-    undeclared: Mapping[tuple[str, str], list[Example]] = {}  # by the edge that the tree lacks, and the family
+    undeclared: Mapping[tuple[str, str], Occurrences] = {}  # by the edge that the tree lacks, and the family
 
 
 class Unmatched(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Self
 from treeaccept.checks.findings import Finding
 from treeaccept.verdict.examples import Example, Examples
 
-KEPT_STATEMENTS = 100  # of one finding
+KEPT_STATEMENTS = 100  # of one finding, unless more examples than that are asked for
 FEW_STATEMENTS = 3
 COMMON_SHARE = 0.1
 
@@ -57,7 +57,10 @@ class FindingCount:
             self.statements[statement] = Occurrences(Examples(example_limit))
         counted = self.statements[statement]
         counted.count += 1
-        if len(self.statements) > KEPT_STATEMENTS and self.statements.pop(max(self.statements)) is counted:
+        if (
+            len(self.statements) > max(KEPT_STATEMENTS, example_limit)
+            and self.statements.pop(max(self.statements)) is counted
+        ):
             return None
         return counted.examples
 
@@ -68,7 +71,8 @@ class FindingCount:
         both = dict(self.statements)
         for statement, found in other.statements.items():
             both[statement] = _joined(both[statement], found) if statement in both else found
-        self.statements = {statement: both[statement] for statement in sorted(both)[:KEPT_STATEMENTS]}
+        room = max([KEPT_STATEMENTS, *(found.examples.limit for found in both.values())])
+        self.statements = {statement: both[statement] for statement in sorted(both)[:room]}
 
     def parted(self) -> tuple[list[Occurrences], Occurrences | None]:
         """The statements that are told one by one, and all the rare ones together."""

@@ -59,7 +59,7 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             warnings=_warnings(scenario, tally, checks)
             + ([ONLY_SAMPLES] if scenario.id in tally.plays.samples else []),
         )
-        steps = {(str(step.edge), family): one.examples.kept for (step, family), one in undeclared[scenario.id].items()}
+        steps = {(str(step.edge), family): one for (step, family), one in undeclared[scenario.id].items()}
         ranked = [(urgency(task, place_in(scenario, task.target)), task) for task in tasks]
         judged.append(Judged(result, ranked, rows, steps))
     return judged

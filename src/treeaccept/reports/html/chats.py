@@ -1,0 +1,103 @@
+"""The conversations of a page. Each turn, and each value of a slot, is stored once however many examples show it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from treeaccept.reports.html.packing import FindingData, packed
+from treeaccept.verdict.examples import Example, Transcript
+from treeaccept.verdict.exchanges import ShownExample, exchange_at, name_of, positions_shown, shown_example
+
+ROOM = 10_000_000  # bytes of turns, after which a finding gets one example only
+_EXACT_IN_JAVASCRIPT = 2**53
+
+
+class _Turn(Struct):
+    node: str | None
+    user: str | None
+    answer: str | None
+    given: list[int]  # places in the table of slots
+    state: list[int]
+    state_from_calls: bool | None = None
+    calls: Any = None
+    recorded: Any = None
+    earlier_calls: int | None = None
+
+
+class _Chat(Struct):
+    name: str
+    length: int
+    turns: dict[int, int]  # by its number, each turn's place in the table of turns
+
+
+class _Table:
+    def __init__(self) -> None:
+        self.places: dict[bytes, int] = {}
+        self.size = 0
+
+    def place_of(self, value: object) -> int:
+        encoded = msgspec.json.encode(value)
+        if encoded not in self.places:
+            self.places[encoded] = len(self.places)
+            self.size += len(encoded)
+        return self.places[encoded]
+
+    def values(self) -> list[msgspec.Raw]:
+        return [msgspec.Raw(encoded) for encoded in self.places]
+
+
+class Chats:
+    def __init__(self) -> None:
+        self._chats: dict[Transcript, tuple[int, _Chat]] = {}
+        self._turns, self._slots = _Table(), _Table()
+
+    def add(self, examples: Sequence[Example], message: str | None = None) -> list[list[Any]]:
+        """Those that there is room for, each after the place of its conversation. `message` is their finding's."""
+        found = []
+        for example in examples if self._turns.size < ROOM else examples[:1]:
+            shown = shown_example(example)
+            shown.message = None if shown.message == message else shown.message
+            found.append([self._place_of(example), *packed(shown)])
+        return found
+
+    def tables(self) -> dict[str, object]:
+        chats = [chat for _, chat in self._chats.values()]
+        fields = {"turn": _Turn, "example": ShownExample, "finding": FindingData}
+        return {
+            "fields": {kind: record.__struct_fields__ for kind, record in fields.items()},
+            "chats": chats,
+            "turns": self._turns.values(),
+            "slots": self._slots.values(),
+        }
+
+    def _place_of(self, example: Example) -> int:
+        transcript = example.transcript
+        if transcript not in self._chats:
+            self._chats[transcript] = len(self._chats), _Chat(name_of(transcript), len(transcript.turns), {})
+        place, chat = self._chats[transcript]
+        for position in positions_shown(example):
+            if position + 1 not in chat.turns:
+                chat.turns[position + 1] = self._turns.place_of(packed(self._turn(transcript, position)))
+        return place
+
+    def _turn(self, transcript: Transcript, position: int) -> _Turn:
+        shown = exchange_at(transcript, position)
+        given, state = self._slot_places(shown.given), self._slot_places(shown.state)
+        calls = _exact(msgspec.to_builtins(shown.calls)) or None
+        recorded = _exact(shown.recorded | ({"error": shown.error} if shown.error else {})) or None
+        from_calls, earlier = transcript.turns[position].state_from_calls or None, shown.earlier_calls or None
+        return _Turn(shown.node, shown.user, shown.answer, given, state, from_calls, calls, recorded, earlier)
+
+    def _slot_places(self, slots: dict[str, Any] | None) -> list[int]:
+        return [self._slots.place_of((slot, _exact(value))) for slot, value in (slots or {}).items()]
+
+
+def _exact(value: Any) -> Any:
+    """A number that JavaScript would round becomes a text."""
+    if isinstance(value, dict):
+        return {key: _exact(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_exact(item) for item in value]
+    return str(value) if isinstance(value, int) and abs(value) >= _EXACT_IN_JAVASCRIPT else value

@@ -1,0 +1,146 @@
+"""A judged scenario as the page's scripts read it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.reports.html.chats import Chats
+from treeaccept.reports.html.packing import FindingData
+from treeaccept.reports.words import percent, standing, steadiness
+from treeaccept.verdict.chance import interval
+from treeaccept.verdict.examples import USUALLY_KEPT, Example, best_of
+from treeaccept.verdict.judgement import Judged
+from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Task
+from treeaccept.verdict.rows import RowSummary, Summary
+from treeaccept.verdict.task_findings import UNDECLARED, RowFinding, findings_by_task
+
+Look = Literal["failed", "unjudged", "unasked", "passed"]
+
+
+class Cell(Struct, omit_defaults=True):
+    """A row of the matrix, or a step that users took and the tree lacks."""
+
+    id: str
+    family: str
+    kind: str
+    role: str
+    look: Look
+    samples: int
+    passed: int
+    failed: int
+    expects: dict[str, list[str]]
+    findings: list[FindingData]
+    rate: str | None = None  # the share that passed, and what the tree asks of it
+    examples: list[list[Any]] = []  # where it has no finding
+
+
+class TaskData(Struct):
+    id: str
+    summary: str
+    row: str
+    family: str
+    finding: int
+
+
+class ScenarioData(Struct):
+    id: str
+    title: str | None
+    kind: str
+    accepted: bool
+    standing: str
+    steadiness: str | None
+    primary_path: list[str]
+    notes: dict[str, list[str]]  # by their heading
+    cells: list[Cell]
+    tasks: list[TaskData]  # the most urgent first
+
+
+def scenario_data(judged: Judged, chats: Chats) -> ScenarioData:
+    result = judged.result
+    tasks = [task for _, task in sorted(judged.tasks, key=lambda ranked: ranked[0])]
+    cells = [_cell(row, summed, chats) for row, summed in zip(result.rows, judged.rows, strict=True)]
+    cells += [
+        _undeclared(*key, found.count, found.examples.kept, chats) for key, found in sorted(judged.undeclared.items())
+    ]
+    places = findings_by_task(judged)
+    return ScenarioData(
+        id=result.id,
+        title=result.title,
+        kind=result.kind,
+        accepted=result.verdict == "accepted",
+        standing=standing(result),
+        steadiness=steadiness(result),
+        primary_path=result.primary_path,
+        notes=_notes(result),
+        cells=cells,
+        tasks=[_task(task, places[task.id]) for task in tasks],
+    )
+
+
+def _cell(row: Row, summed: RowSummary, chats: Chats) -> Cell:
+    findings = [_finding(*pair, chats) for pair in zip(row.findings, summed.by_finding(), strict=True)]
+    examples = chats.add([summed.example]) if summed.example and not findings else []
+    counts = row.samples, row.passed, row.failed
+    return Cell(
+        row.id, row.family, row.kind, row.role, _look(summed), *counts, row.expects, findings, _rate(row), examples
+    )
+
+
+def _rate(row: Row) -> str | None:
+    if row.samples < 2 or row.unjudged == row.samples:
+        return None
+    low, high = interval(row.passed, row.samples)
+    asked = f"; {row.pass_rate * 100:g}% must" if row.pass_rate else ""
+    return f"{percent(row.passed / row.samples)} pass (95% interval {100 * low:.0f}–{high:.0%}){asked}"
+
+
+def _look(row: RowSummary) -> Look:
+    if not row.samples:
+        return "unasked"
+    return "passed" if row.status == "pass" else "failed" if row.failed else "unjudged"
+
+
+def _finding(shown: FindingSummary, summaries: Sequence[Summary], chats: Chats) -> FindingData:
+    examples = best_of(example for summary in summaries for example in summary.examples)
+    return FindingData(
+        message=shown.message,
+        check=shown.check,
+        outcome=shown.outcome,
+        count=shown.count,
+        defect_class=summaries[0].defect_class,
+        slot=shown.slot,
+        is_remembered=_is_remembered(summaries[0]),
+        caused_by=shown.caused_by,
+        where=None if examples else shown.where,
+        examples=chats.add(examples[:USUALLY_KEPT], shown.message),
+    )
+
+
+def _is_remembered(summary: Summary) -> bool:
+    finding = summary.example.finding if summary.example else None
+    return bool(summary.check and finding and finding.slot and summary.check.remembered_slot(finding))
+
+
+def _undeclared(edge: str, family: str, count: int, examples: Sequence[Example], chats: Chats) -> Cell:
+    finding = FindingData(UNDECLARED, "", "unjudged", count, chats.add(examples), COVERAGE_GAP)
+    return Cell(edge, family, "undeclared", "", "unjudged", count, 0, 0, {}, [finding])
+
+
+def _task(task: Task, places: Sequence[RowFinding]) -> TaskData:
+    if places:
+        return TaskData(task.id, task.summary, places[0].row.target, places[0].row.family, places[0].place)
+    family = next(iter(task.failing_families), "")
+    return TaskData(task.id, task.summary, task.target, family, 0)
+
+
+def _notes(result: ScenarioResult) -> dict[str, list[str]]:
+    gates = [f"{gate}: {reason}" for gate, reason in result.failed_gates.items()]
+    notes = {
+        "Gates that fail": gates,
+        "Waivers": result.waivers,
+        "Checks that stood aside": result.stood_aside,
+        "Warnings": result.warnings,
+    }
+    return {heading: lines for heading, lines in notes.items() if lines}

@@ -1,0 +1,99 @@
+"""What went wrong in a task, a node or an edge that a user names, and the conversations that show it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple, TypeVar
+
+from treeaccept.errors import refuse, suggest
+from treeaccept.verdict.examples import Example, Transcript
+from treeaccept.verdict.judgement import Judged, Judgement
+from treeaccept.verdict.matrix import FindingSummary, Row
+from treeaccept.verdict.rows import Summary
+from treeaccept.verdict.task_findings import UNDECLARED, findings_by_task
+
+Item = TypeVar("Item")
+_OUTCOMES = (("cause",), ("consequence", "inherited"), ("unjudged",))  # in the order in which they are shown
+
+
+class Failure(NamedTuple):
+    finding: FindingSummary
+    examples: Sequence[Example]
+
+
+class RowFailures(NamedTuple):
+    scenario: str
+    target: str
+    family: str
+    row: Row | None  # a step that the tree lacks has none
+    failures: list[Failure]  # the most important first
+
+
+class FailedConversation(NamedTuple):
+    family: str
+    marks: list[tuple[FindingSummary, Example]]  # the first is the one that it was chosen for
+
+
+def failures_of(judgement: Judgement, name: str, families: Collection[str] = ()) -> list[RowFailures]:
+    """`name` is a task's id, or a target with or without its scenario's id and a slash before it.
+
+    What was not judged is given only where nothing failed.
+    """
+    rows = [row for judged in judgement.scenarios for row in _rows_named(judged, name)]
+    if not rows:
+        raise refuse(name, None, f"is no task, node or edge of these results; {suggest(name, _names(judgement))}")
+    known = sorted({row.family for row in rows})
+    for family in sorted(set(families).difference(known)):
+        raise refuse("--family", None, f"{name} has no row in the family `{family}`; {suggest(family, known)}")
+    rows = [row for row in rows if row.family in families or not families]
+    failed = [row._replace(failures=list(filter(_has_failed, row.failures))) for row in rows]
+    return failed if any(row.failures for row in failed) else rows
+
+
+def _has_failed(failure: Failure) -> bool:
+    return failure.finding.count > 0 and failure.finding.outcome != "unjudged"
+
+
+def _rows_named(judged: Judged, name: str) -> Iterator[RowFailures]:
+    scenario = judged.result.id
+    task = next((task for _, task in judged.tasks if task.id == name), None)
+    target = task.target if task else name.removeprefix(f"{scenario}/")
+    of_task = findings_by_task(judged)[task.id] if task else []
+    for row, summed in zip(judged.result.rows, judged.rows, strict=True):
+        own = [one.summary for one in of_task if one.row is summed]
+        if own or row.id == target:
+            summaries = sorted(own if of_task else summed.summaries, key=_rank)
+            yield RowFailures(scenario, row.id, row.family, row, [Failure(s.shown, s.examples) for s in summaries])
+    for (edge, family), steps in sorted(judged.undeclared.items()):
+        if edge == target:
+            finding = FindingSummary("", None, "unjudged", None, steps.count, UNDECLARED)
+            yield RowFailures(scenario, edge, family, None, [Failure(finding, steps.examples.kept)])
+
+
+def _rank(summary: Summary) -> tuple[object, ...]:
+    """Causes first, and the commonest kind; within one, the commonest statement."""
+    shown = summary.shown
+    kind = (shown.outcome != "cause", -(summary.in_any_words or shown.count), shown.check, shown.slot or "")
+    return (*kind, summary.is_mixed, -shown.count)
+
+
+def _names(judgement: Judgement) -> list[str]:
+    targets = (row.id for scenario in judgement.matrix.scenarios for row in scenario.rows)
+    return list(dict.fromkeys([*targets, *(task.id for task in judgement.tasks)]))
+
+
+def conversations_of(rows: Sequence[RowFailures]) -> list[FailedConversation]:
+    """Each once. The rows take turns, and so do the findings of a row, so that the first few differ."""
+    found: dict[Transcript, FailedConversation] = {}
+    for outcomes in _OUTCOMES:
+        for family, finding, example in _in_turns(_examples_of(row, outcomes) for row in rows):
+            found.setdefault(example.transcript, FailedConversation(family, [])).marks.append((finding, example))
+    return list(found.values())
+
+
+def _examples_of(row: RowFailures, outcomes: Collection[str]) -> Iterator[tuple[str, FindingSummary, Example]]:
+    alike = [failure for failure in row.failures if failure.finding.outcome in outcomes]
+    return _in_turns([(row.family, finding, example) for example in examples] for finding, examples in alike)
+
+
+def _in_turns(groups: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    return (item for items in zip_longest(*groups) for item in items if item is not None)
