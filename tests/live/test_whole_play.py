@@ -185,3 +185,12 @@ def test_a_fix_that_breaks_another_scenario_is_found(drive, cli):
     cli("run")
     drive(forgets_on("gone"), "--task", LOST_ORDER)
     assert (cli("run").exit_code, [task["scenario"] for task in routed()]) == (1, ["refunds"])
+
+
+def test_a_pass_rate_forgives_no_unplayed_wording(drive, cli):
+    edit(Path("trees/orders.yaml"), "nodes:", "pass_rate: 0.5\nnodes:")
+    calls = itertools.count()
+    drive(lambda request: Raw(500) if next(calls) == 3 else healthy(request), "--repeat", 4, "--concurrency", 1)
+    assert cli("run").exit_code == 0
+    edit(WORDINGS, PRONOUN, "any news of it?")
+    assert cli("run").exit_code == 1

@@ -31,8 +31,8 @@ def _save_and_judge(session: pytest.Session, gathered: Gatherer) -> tuple[str, s
         return "", fault or "no test recorded a turn; use `record_turn`, or give a tree an `assistant` fixture"
 
     project = project_of(session.config)
-    left_out = save_planned(project, [ran[test] for test in sorted(planned) if test in ran])
     save_recorded(project, session, gathered, {test: ran[test]["turns"] for test in ran if test not in planned})
+    left_out = save_planned(project, [ran[test] for test in sorted(planned) if test in ran])
     if not project.scenarios:
         return "The turns are saved. `treeaccept draft` writes a tree from them.", "there is no tree to judge them by"
     result = project.judge()

@@ -43,7 +43,8 @@ def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
 
 
 def _ended_a_conversation(row: RowSummary) -> bool:
-    return any(summary.failed and summary.check and summary.check.ends_conversation for summary in row.summaries)
+    failures = (summary for summary in row.summaries if summary.failed and not row.forgives(summary))
+    return any(summary.check and summary.check.ends_conversation for summary in failures)
 
 
 def _was_played(text: str, heard: set[int]) -> bool:
