@@ -15,7 +15,6 @@ from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
 from treeaccept.verdict.judgement import Judgement
-from treeaccept.verdict.plays import WHOLE_PLAY
 from treeaccept.workers import without_gc
 
 
@@ -51,8 +50,6 @@ class Result(Judgement):
         if any(task.id == task_id for task in self.tasks):
             return False
         place, _, defect_class = task_id.rpartition("/")
-        if defect_class == WHOLE_PLAY and (named := [s for s in self.matrix.scenarios if place.startswith(f"{s.id}/")]):
-            return all(WHOLE_PLAY not in scenario.failed_gates for scenario in named)
         rows = [row for s in self.matrix.scenarios for row in s.rows if f"{s.id}/{row.id}" == place]
         if not rows and self._came_and_went(place, defect_class):
             return True

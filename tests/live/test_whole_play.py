@@ -59,8 +59,8 @@ def test_after_stopping_early_the_task_is_fixed_but_nothing_is_accepted(broken, 
     done = drive(healthy, "--task", LOST_ORDER, "--stop-early")
     assert (len(done.requests), "unfinished" in done.output) == (2, True)
     assert cli("run", "--task", LOST_ORDER).exit_code == 0
-    done = cli("run")
-    assert (done.exit_code, "unfinished" in done.output) == (1, True)
+    done = cli("run", "--report", "all.xml", "--report", "all.html")
+    assert (done.exit_code, "unfinished" in done.output, "<failure" in Path("all.xml").read_text()) == (1, True, True)
     [task] = routed()
     assert cli("run", "--task", task["id"]).exit_code == 1
     drive(healthy, "--task", task["id"])

@@ -39,13 +39,14 @@ class Wording(Check):
 
 
 class Coverage(Check):
-    """The row has no sample."""
+    """The row has no sample, or the last play is unfinished."""
 
     name = "coverage"
     stage = Stage.COVERAGE
     defect_class = COVERAGE_GAP
 
     NEVER_ASKED = Finding("unjudged", "never asked in this wording; record a conversation that does")
+    UNFINISHED = Finding("unjudged", "the last play is unfinished, so some results may be stale; drive the whole plan")
     NEVER_REACHED = Finding("unjudged", "never reached in this wording")
     TOO_FEW_SAMPLES = "only {actual} of the {expected} samples that min_samples asks for; record more"
     TOO_FEW_TEXTS = "only {actual} of the {expected} different user texts that free speech needs; record more"

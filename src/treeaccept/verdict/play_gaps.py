@@ -5,20 +5,16 @@ from itertools import chain
 
 from treeaccept.binding.again import asked_again
 from treeaccept.binding.texts import filled
-from treeaccept.checks.coverage import WORDING
-from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.base import Check
+from treeaccept.checks.coverage import COVERAGE, WORDING
+from treeaccept.checks.findings import Finding
 from treeaccept.privacy import mask_credentials
 from treeaccept.tree.families import playable_wordings
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import CANONICAL
-from treeaccept.verdict.matrix import Task
-from treeaccept.verdict.plays import WHOLE_PLAY
 from treeaccept.verdict.rows import RowSummary, summary_of
 from treeaccept.verdict.tally import fingerprint
-from treeaccept.verdict.tasks import new_task
 from treeaccept.verdict.tree_rows import Rows
 
-UNFINISHED = "the last play is unfinished, so some results may be from before a change; drive the whole plan"
 ONLY_SAMPLES = "these are the sample results of `init`, and say nothing of your assistant; `drive` replaces them"
 
 
@@ -37,9 +33,7 @@ def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
         heard = set(chain.from_iterable(samples.phrasings for samples in row.sources))
         unplayed = list(dict.fromkeys(wording for text, wording in wordings.items() if not _was_played(text, heard)))
         if unplayed and row.samples:  # a row with no sample is a gap already
-            summary = summary_of(WORDING, WORDING.unplayed(unplayed), row.samples)
-            summary.needs_task, summary.is_about_row, row.passed = True, True, 0
-            row.summaries.append(summary)
+            _add_gap(row, WORDING, WORDING.unplayed(unplayed))
 
 
 def _ended_a_conversation(row: RowSummary) -> bool:
@@ -51,18 +45,12 @@ def _was_played(text: str, heard: set[int]) -> bool:
     return fingerprint(text) in heard or fingerprint(mask_credentials(text)) in heard  # older recordings are masked
 
 
-def unfinished_task(scenario: Scenario) -> Task:
-    task = new_task(
-        scenario.id,
-        scenario.root,
-        COVERAGE_GAP,
-        priority="P0",
-        failing_families=[CANONICAL],
-        passing_families=[],
-        summary=UNFINISHED,
-        file=scenario.path,
-        line=scenario.lines[scenario.root],
-        turns_green=[],
-    )
-    task.id = f"{scenario.id}/{scenario.root}/{WHOLE_PLAY}"  # the root may have a coverage gap of its own
-    return task
+def mark_unfinished(root: RowSummary) -> None:
+    """On a row of the root, which every scenario must pass."""
+    _add_gap(root, COVERAGE, COVERAGE.UNFINISHED)
+
+
+def _add_gap(row: RowSummary, check: Check, finding: Finding) -> None:
+    summary = summary_of(check, finding, row.samples)
+    summary.needs_task, summary.is_about_row, row.passed = True, True, 0
+    row.summaries.append(summary)

@@ -6,8 +6,6 @@ from treeaccept.binding.step import Step
 from treeaccept.logs.played import SAMPLE, played_name
 from treeaccept.settings import DRIVE_SUFFIX
 
-WHOLE_PLAY = "whole_play"  # the gate, and the end of its task's id
-
 
 @dataclass
 class Plays:

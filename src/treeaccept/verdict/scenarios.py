@@ -12,8 +12,7 @@ from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchor_sets_of, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
-from treeaccept.verdict.play_gaps import ONLY_SAMPLES, UNFINISHED, mark_unplayed_wordings, unfinished_task
-from treeaccept.verdict.plays import WHOLE_PLAY
+from treeaccept.verdict.play_gaps import ONLY_SAMPLES, mark_unfinished, mark_unplayed_wordings
 from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.tally import SamplesId, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
@@ -33,16 +32,14 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
         by_target = rows_of(scenario, samples[scenario.id], counts.reached, checks)
         if scenario.id in tally.plays.played:
             mark_unplayed_wordings(scenario, by_target)
-        tasks = [
-            *tasks_of(scenario, by_target, counts.hurt, checks),
-            *undeclared_tasks(scenario, undeclared[scenario.id]),
-        ]
         rows = [row for families in by_target.values() for row in families.values()]
+        tasks = list(tasks_of(scenario, by_target, counts.hurt, checks))
         faults = tree_faults(rules.nodes[scenario.id], rows, tasks, checks)
-        if scenario.id in tally.plays.unfinished:
-            if not any(faults.values()):  # else they come first, and the play after their mend will be whole
-                tasks.append(unfinished_task(scenario))
-            faults[WHOLE_PLAY] = UNFINISHED
+        if scenario.id in tally.plays.unfinished and not any(faults.values()):  # a real fault stays the one task
+            mark_unfinished(rows[0])
+            tasks = list(tasks_of(scenario, by_target, counts.hurt, checks))
+            faults = tree_faults(rules.nodes[scenario.id], rows, tasks, checks)
+        tasks += undeclared_tasks(scenario, undeclared[scenario.id])
         result = scenario_result(
             rows,
             faults,
