@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from treeaccept.auditing.api import audit as audit
+    from treeaccept.auditing.result import Audit as Audit
     from treeaccept.binding.step import Step as Step
     from treeaccept.binding.step import TurnView as TurnView
     from treeaccept.checks.base import Check as Check
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 
 # Each is imported on first use, so that a command or the pytest plugin pays only for what it needs.
 _HOMES = {
+    "audit": "auditing.api",
+    "Audit": "auditing.result",
     "diff_matrices": "diff.sources",
     "Project": "project",
     "load_project": "project",

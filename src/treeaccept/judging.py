@@ -1,6 +1,7 @@
 """Conversations to a tally: observe, bind, check, blame, count. Each conversation is judged alone."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from functools import cache
 
 from treeaccept.binding.identify import Identified, Identifier
@@ -27,6 +28,8 @@ def tally_conversations(
     log: FindingLog | None = None,
     more_examples: MoreExamples | None = None,
 ) -> Tally:
+    """`log` is an empty one, where every finding is wanted. The tally has a copy, so it can be used again."""
+    log = deepcopy(log)
     judge = _Judge(rules, checks, Tally(log=log, more_examples=more_examples or MoreExamples()))
     for conversation in conversations:
         judge.add(observe(conversation))

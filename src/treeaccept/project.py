@@ -4,7 +4,7 @@ import shlex
 import weakref
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -34,7 +34,7 @@ from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.scenarios import diagnosis, judge_trees
 from treeaccept.verdict.tally import Tally
 from treeaccept.verdict.unmatched import unmatched
-from treeaccept.workers import Job, Progress, tally_locally, tally_on_cluster, without_gc
+from treeaccept.workers import Job, Progress, do_job, without_gc
 
 _IN_MEMORY = "<turns>"
 
@@ -91,9 +91,7 @@ class Project:
 
     @cached_property
     def rules(self) -> Rules:
-        aliases = {name: slot.aliases for name, slot in self.config.slots.items()}
-        defaults = {name: slot.default for name, slot in self.config.slots.items() if slot.default is not None}
-        return Rules(self.scenarios, aliases, opinions_in(self.reviews_file), defaults)
+        return Rules(self.scenarios, self.config.aliases, opinions_in(self.reviews_file), self.config.defaults)
 
     @property
     def reviews_file(self) -> Path:
@@ -126,13 +124,9 @@ class Project:
             files, others = judge_others(files, self.root, self.config, self.scenarios)
         scratch = TemporaryDirectory(prefix="treeaccept-") if findings and not cluster else None
         log = FindingLog(Path(scratch.name) if scratch else None, scenarios) if findings else None
-        job = Job(self.rules, self.checks, self.config.read, format, log, more_examples)
+        judge = partial(tally_conversations, self.rules, self.checks, log=log, more_examples=more_examples)
         sources = without_samples(sources_of(files, named, self.root))
-        tally = (
-            tally_on_cluster(job, sources, cluster, progress)
-            if cluster
-            else tally_locally(job, sources, jobs, progress)
-        )
+        tally = do_job(Job(judge, self.config.read, format), sources, jobs, cluster, progress)
         names = [name_of_results(name, self.root) for name in named]
         arguments = (names if results else []) + (["--format", format] if format else [])
         result = self._result(tally, others, scenarios, ", ".join(names), arguments)

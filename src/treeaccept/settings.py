@@ -39,6 +39,14 @@ class Config(Authored):
     read: dict[Text, Text] = field(default_factory=dict)
     slots: dict[Text, Slot] = field(default_factory=dict)
 
+    @property
+    def aliases(self) -> dict[str, tuple[str, ...]]:
+        return {name: slot.aliases for name, slot in self.slots.items()}
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: slot.default for name, slot in self.slots.items() if slot.default is not None}
+
 
 def load_config(root: Path) -> Config:
     name = next((name for name in NAMES if (root / name).exists()), None)

@@ -7,44 +7,44 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from copy import deepcopy
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from treeaccept.binding.rules import Rules
-from treeaccept.checks.registry import Checks
 from treeaccept.errors import InputError, refuse
-from treeaccept.judging import tally_conversations
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
-from treeaccept.verdict.examples import MoreExamples
-from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.tally import Tally
 
 Progress = Callable[[int], None]  # is told how many more turns are done
 WORTH_A_PROCESS = 2_000_000  # bytes
 MOST_ON_WINDOWS = 61  # processes that one pool can wait for there
 WAIT_FOR_A_WORKER = 30  # seconds; long enough for one to be restarted
 
-_job: "Job"  # in a local worker
+_job: "Job[Any]"  # in a local worker
 _turns_done: Any = None  # in a local worker: the counter that it shares with the parent
 
 
-class Job(NamedTuple):
-    rules: Rules
-    checks: Checks
+class Counts(Protocol):
+    """What a job gives. Those of its parts add up in any order."""
+
+    turns: int
+
+    def add(self, other: Self) -> None: ...
+
+
+Tally = TypeVar("Tally", bound=Counts)
+
+
+class Job(NamedTuple, Generic[Tally]):
+    judge: Callable[[Iterable[Conversation]], Tally]
     read: Mapping[str, str]
     format: str | None
-    log: FindingLog | None  # an empty one, where every finding is wanted
-    more_examples: MoreExamples | None = None
     readers: Sequence[Reader] = ()  # the user's own
 
     def tally(self, sources: Sequence[Source], progress: Progress | None = None) -> Tally:
         conversations = read_sources(sources, self.read, self.format, self.readers)
-        told = _told(conversations, progress) if progress else conversations
-        return tally_conversations(self.rules, self.checks, told, deepcopy(self.log), self.more_examples)
+        return self.judge(_told(conversations, progress) if progress else conversations)
 
     def tally_or_error(self, sources: Sequence[Source]) -> Tally | InputError:
         try:
@@ -53,7 +53,13 @@ class Job(NamedTuple):
             return error
 
 
-def tally_locally(job: Job, sources: Sequence[Source], jobs: int | None, progress: Progress | None) -> Tally:
+def do_job(
+    job: Job[Tally], sources: Sequence[Source], jobs: int | None, cluster: str | None, progress: Progress | None
+) -> Tally:
+    return _on_cluster(job, sources, cluster, progress) if cluster else _locally(job, sources, jobs, progress)
+
+
+def _locally(job: Job[Tally], sources: Sequence[Source], jobs: int | None, progress: Progress | None) -> Tally:
     """By default, as many processes as there are cores and as the input is worth."""
     workers = jobs or min(_cores(), sum(source.size for source in sources) // WORTH_A_PROCESS)
     if sys.platform == "win32":
@@ -72,10 +78,11 @@ def tally_locally(job: Job, sources: Sequence[Source], jobs: int | None, progres
             done = counter.value
             progress(done - told)
             told = done
-        return _total(future.result() for future in futures)
+        total: Tally = _total(future.result() for future in futures)
+        return total
 
 
-def tally_on_cluster(job: Job, sources: Sequence[Source], address: str, progress: Progress | None) -> Tally:
+def _on_cluster(job: Job[Tally], sources: Sequence[Source], address: str, progress: Progress | None) -> Tally:
     """A part whose worker dies is judged again, and its one result counts once."""
     try:
         from distributed import Client
@@ -88,19 +95,19 @@ def tally_on_cluster(job: Job, sources: Sequence[Source], address: str, progress
         raise refuse(address, None, "no Dask scheduler with a worker answers there; check the address") from None
     with client:
         parts = _parts(sources, len(client.nthreads()), per_worker=4)
-        futures = [client.submit(job.tally_or_error, list(part), pure=False) for part in parts]
+        futures = [client.submit(job.tally_or_error, list(part), pure=False) for part in parts or [[]]]
 
         def outcomes() -> Iterator[Tally | InputError]:
             for future in futures:
                 outcome = _outcome_of(future, client, address)
-                if progress and isinstance(outcome, Tally):
+                if progress and not isinstance(outcome, InputError):
                     progress(outcome.turns)
                 yield outcome
 
         return _total(outcomes())
 
 
-def _outcome_of(future: Any, client: Any, address: str) -> Tally | InputError:
+def _outcome_of(future: Any, client: Any, address: str) -> Any:
     from concurrent.futures import CancelledError
 
     from distributed import KilledWorker
@@ -108,8 +115,7 @@ def _outcome_of(future: Any, client: Any, address: str) -> Tally | InputError:
     try:
         while True:
             with suppress(TimeoutError):
-                outcome: Tally | InputError = future.result(timeout=1)
-                return outcome
+                return future.result(timeout=1)
             client.wait_for_workers(1, timeout=WAIT_FOR_A_WORKER)
     except (OSError, CancelledError, KilledWorker):
         raise refuse(address, None, "has no worker left to finish the work; see the cluster's logs") from None
@@ -132,13 +138,16 @@ def _parts(sources: Sequence[Source], workers: int, per_worker: int = 1) -> list
 
 
 def _total(outcomes: Iterable[Tally | InputError]) -> Tally:
-    total, errors = Tally(), []
+    total: Tally | None = None
+    errors = []
     for outcome in outcomes:
         if isinstance(outcome, InputError):
             errors.append(outcome)
+        elif total is None:
+            total = outcome
         else:
             total.add(outcome)
-    if errors:
+    if errors or total is None:
         raise min(errors, key=lambda error: (error.problems[0].path, error.problems[0].line or 0))
     return total
 
@@ -169,7 +178,7 @@ def _may_start_processes() -> bool:
     return not current_process().daemon and (_may_fork() or "treeaccept.cli" in sys.modules)
 
 
-def _start_worker(job: Job, counter: Any) -> None:
+def _start_worker(job: Job[Any], counter: Any) -> None:
     """The job comes with the process: a fork then takes even a check that cannot be pickled."""
     global _job, _turns_done
     _job, _turns_done = job, counter
@@ -186,7 +195,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _tally_in_worker(sources: Sequence[Source]) -> Tally | InputError:
+def _tally_in_worker(sources: Sequence[Source]) -> Any:
     return _job.tally_or_error(sources)
 
 

@@ -14,6 +14,14 @@ from treeaccept.tree.scenario import Scenario
 
 RowKind = Literal["node", "edge"]
 Gate = Literal["direct_answer_ok", "business_usefulness_ok"]
+Recorded = Literal["answer", "tool_calls", "arguments", "results", "evidence"]
+RECORDED: dict[Recorded, str] = {
+    "answer": "answers",
+    "tool_calls": "tool calls",
+    "arguments": "arguments of calls",
+    "results": "results of calls",
+    "evidence": "evidence or results of calls",
+}
 
 
 class Stage(IntEnum):
@@ -41,6 +49,7 @@ class Check(ABC):
     stage: ClassVar[Stage]
     defect_class: ClassVar[DefectClass]
     keys: ClassVar[tuple[Key, ...]] = ()  # its keys in a tree
+    needs: ClassVar[tuple[Recorded, ...]] = ()  # an audit says so if no turn records these
 
     is_own_cause: ClassVar[bool] = False  # even after an earlier stage failed, if the question was understood
     suffers_with_parent: ClassVar[bool] = False  # after a parent that failed, its own failure is inherited

@@ -13,6 +13,8 @@ from treeaccept.checks import (
     understanding,
 )
 from treeaccept.checks.base import Check
+from treeaccept.checks.claimed_action import ClaimedAction
+from treeaccept.checks.repeated_call import RepeatedCall
 
 BUILT_IN: tuple[Check, ...] = (
     carry_over.Anchor(),
@@ -34,6 +36,8 @@ BUILT_IN: tuple[Check, ...] = (
     actions.OncePer(),
     actions.When(),
     evidence.Capability(),
+    ClaimedAction(),
+    RepeatedCall(),
     evidence.Evidence(),
     answer.AnswerShape(),
     fields.Fields(),

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 COMMANDS = (
+    "audit",
     "init",
     "new",
     "draft",

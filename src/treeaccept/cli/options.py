@@ -22,6 +22,10 @@ log_format = click.option(
 plugins = click.option(
     "--plugin", "plugins", multiple=True, metavar="MODULE", help="A Python module that has your own checks or readers."
 )
+jobs = click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes.  [default: all cores, on large input]"
+)
+cluster = click.option("--cluster", metavar="ADDRESS", help="Judge on the workers of this Dask scheduler.")
 reports = click.option("--out", type=PATH, metavar="DIR", help="The folder of the reports.  [default: reports]")
 
 

@@ -34,10 +34,8 @@ from treeaccept.result import Result
 @click.option("--scenario", multiple=True, metavar="ID", help="Judge only this scenario. Writes only with --out.")
 @click.option("--task", metavar="ID", help="Exit 0 if this task is fixed, whatever else fails. Writes only with --out.")
 @click.option("--family", multiple=True, metavar="NAME", help="With --task: a family that must show the fix.")
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes.  [default: all cores, on large input]"
-)
-@click.option("--cluster", metavar="ADDRESS", help="Judge on the workers of this Dask scheduler.")
+@options.jobs
+@options.cluster
 @click.option("-v", "--verbose", is_flag=True, help="Show every row and every task.")
 def run(
     results: tuple[str, ...],

@@ -33,7 +33,12 @@ class Dialogue(Struct, frozen=True, gc=False):
 
     path: str
     observations: list[Observation]
+    log_has_calls: Callable[[], bool] = bool
     _shared: dict[object, Any] = {}
+
+    def records_calls(self) -> bool:
+        """Whether a turn with no calls made none. In a log that has no call at all, they may just not be kept."""
+        return any(observation.calls is not None for observation in self.observations) or self.log_has_calls()
 
     def once(self, make: Callable[[Sequence[Observation]], Shared]) -> Shared:
         """`make(observations)`, worked out when a check first asks for it and kept for the later turns."""
@@ -58,7 +63,7 @@ def observe(conversation: Conversation) -> Dialogue:
                 capabilities = [call.name for call in calls]
         answer = turn.answer and without_reasoning(turn.answer)
         observations.append(Observation(turn, position, answer, calls, capabilities, error))
-    return Dialogue(conversation.path, observations)
+    return Dialogue(conversation.path, observations, conversation.log_has_calls)
 
 
 def _names(capability: str | list[str]) -> list[str]:

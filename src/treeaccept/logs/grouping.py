@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from math import inf
 from operator import attrgetter
@@ -96,4 +97,6 @@ def conversations_of(turns: Iterable[Turn], path: str) -> Iterator[Conversation]
     grouped: dict[str, list[Turn]] = {}
     for turn in turns:
         grouped.setdefault(str(turn.conversation), []).append(turn)
-    return (in_order(group, path) for group in grouped.values())
+    conversations = [in_order(group, path) for group in grouped.values()]
+    has_calls = partial(bool, any(conversation.has_calls for conversation in conversations))
+    return (Conversation(path, conversation.turns, has_calls) for conversation in conversations)

@@ -1,7 +1,8 @@
 """Files of results to conversations."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from os.path import isfile
 from pathlib import PurePath
 
 from treeaccept.errors import TOO_DEEP, unreadable
@@ -29,8 +30,28 @@ def read_sources(
 
     rotation = Rotation(conversations_in)
     for source in sources:
-        conversations = conversations_in(source)
-        yield from rotation.checked(source, conversations) if source.beside else conversations
+        conversations, calls = conversations_in(source), _CallsInLog(source, conversations_in)
+        for conversation in rotation.checked(source, conversations) if source.beside else conversations:
+            yield calls.noted(conversation)
+
+
+class _CallsInLog:
+    """Whether a file has any tool call. It is read ahead only if that is asked before one has come."""
+
+    def __init__(self, source: Source, read: Callable[[Source], Iterator[Conversation]]) -> None:
+        self.source, self.read = source, read
+        self.has_any: bool | None = None
+
+    def noted(self, conversation: Conversation) -> Conversation:
+        if self.has_any is None and conversation.has_calls:
+            self.has_any = True
+        conversation.log_has_calls = self
+        return conversation
+
+    def __call__(self) -> bool:
+        if self.has_any is None and (self.source.is_remote or isfile(self.source.location)):  # no pipe is read twice
+            self.has_any = any(one.has_calls for one in self.read(self.source._replace(shard=0, shards=1)))
+        return bool(self.has_any)
 
 
 def _is_our_own(source: Source) -> bool:

@@ -1,5 +1,7 @@
 """What a dialogue test recorded. `None` always means "not recorded"."""
 
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct, field
@@ -52,9 +54,17 @@ class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
 
 
+_CALLS = attrgetter("tool_calls")
+
+
 class Conversation(Struct, gc=False):
     path: str
     turns: list[Turn]  # in the order in which they were spoken
+    log_has_calls: Callable[[], bool] = bool  # whether any conversation of its file has a tool call; by default, no
+
+    @property
+    def has_calls(self) -> bool:
+        return any(map(_CALLS, self.turns))
 
 
 KEYS = tuple(key for key in Turn.__struct_fields__ if key != "line")

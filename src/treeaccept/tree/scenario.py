@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any
 
 from treeaccept.tree.schema import PLACEHOLDER, Edge, Node, Role, Tree, Wording, edge_id
+
+if TYPE_CHECKING:
+    import networkx as nx  # imported where it is used, since an audit has no graph
 
 
 @dataclass
@@ -67,6 +68,8 @@ class Scenario:
     @cached_property
     def distance(self) -> dict[str, int]:
         """Half-steps from the root to each node and edge."""
+        import networkx as nx
+
         nodes = {
             name: 2 * steps for name, steps in nx.single_source_shortest_path_length(self.graph, self.root).items()
         }
@@ -106,11 +109,15 @@ class Scenario:
 
     @cached_property
     def parents_first(self) -> list[str]:
+        import networkx as nx
+
         return list(nx.topological_sort(self.graph))
 
     @cached_property
     def depth(self) -> dict[str, int]:
         """The length of the longest path from the root to each node."""
+        import networkx as nx
+
         return {name: depth for depth, names in enumerate(nx.topological_generations(self.graph)) for name in names}
 
     @cached_property

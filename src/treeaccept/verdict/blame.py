@@ -36,7 +36,7 @@ class _Loss(NamedTuple):
     wrong: Any
 
 
-def blame_on(step: Step, found: Sequence[Found], inherited: Sequence[Blame | None] = ()) -> list[Blamed]:
+def blame_on(step: Step | None, found: Sequence[Found], inherited: Sequence[Blame | None] = ()) -> list[Blamed]:
     """`found` comes in the order of the stages. `inherited` has, for each, the earlier fault that explains it."""
     pairs = list(zip(found, inherited or [None] * len(found), strict=True))
     failures = [(one.check, earlier) for one, earlier in pairs if earlier or one.finding.kind == "failed"]
@@ -49,7 +49,8 @@ def blame_on(step: Step, found: Sequence[Found], inherited: Sequence[Blame | Non
         elif kind != "failed":
             blamed.append(Blamed(*one, "untested" if kind == "untested" else "unjudged", None))
         elif check.stage == first_stage or (check.is_own_cause and first_stage > Stage.INTENT):
-            blamed.append(Blamed(*one, "cause", Blame(check.target_in(step.transition.id), check.defect_class)))
+            target = check.target_in(step.transition.id) if step else ""  # an audit has no tree
+            blamed.append(Blamed(*one, "cause", Blame(target, check.defect_class)))
         else:
             blamed.append(Blamed(*one, "consequence", _origin(blamed)))
     return blamed

@@ -26,3 +26,9 @@ def meanings(name: str) -> dict[str, Any]:
     """What each word means, for a list that is written as a map from a meaning to its words."""
     lists = (getattr(language, name) for language in _LANGUAGES)
     return {word: meaning for each in lists for meaning, spelled in each.items() for word in spelled.split()}
+
+
+def phrases_by_meaning(name: str) -> dict[str, str]:
+    """The source of a pattern for each meaning, for a list that is written as a map from a meaning to alternatives."""
+    lists = [getattr(language, name) for language in _LANGUAGES]
+    return {meaning: "(?:" + "|".join(each[meaning] for each in lists) + ")" for meaning in lists[0]}

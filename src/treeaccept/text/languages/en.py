@@ -292,3 +292,92 @@ MADE_UP_KEYS = (  # whose value the caller may choose
     "(?:.* )?(?:idempotency|correlation|trace|span|nonce|client request|tool call|client reference)(?: \\w+)?"
     "|(?:.* )?(?:password|slug|filename|file name|title|label|tag|branch|colou?r|format|model|version|query|q)"
 )
+
+# Actions
+
+# Each kind with the words that speak of it, in any tense. A word that more often names a thing (order, booking,
+# payment) stands only in a phrase.
+ACTIONS = {
+    "cancel": r"cancel\w*|call(?:s|ed|ing)? (?:\w+ ){0,2}off|void(?:ed|ing)?|terminat\w+|revok\w+|unsubscrib\w+",
+    "create": r"(?:re)?book(?:s|ed)?|booking(?= (?:a|an|the|this|you|your)\b)|reserv(?:e|ed|ing)|creat\w+|ordered"
+    r"|(?:to|will|ill|i|please) (?:order|open|file)|plac(?:e|ed|ing)|schedul(?:e|ed|ing)|opened|regist(?:er|ered)"
+    r"|filed|purchas(?:e|ed|ing)|buy|bought|sign(?:ed)? (?:you |me )?up|enroll?(?:ed)?|set up|subscribed?"
+    r"|(?:new|make an?) (?:booking|reservation|order|appointment|ticket)"
+    r"|(?:proceed with|go ahead with|complete|finali[sz]e) (?:the|this|your) (?:booking|reservation|order)",
+    "change": r"chang(?:e|es|ed|ing)|updat\w+|modif\w+|edit(?:ed|ing)?|amend\w*|adjust\w*|switch\w*|(?:up|down)grad\w+"
+    r"|reschedul\w+|rebook\w*|mov(?:e|ed|ing)|renam\w+|reset\w*|corrected|extend\w*|postpon\w+|set(?! up)|renew\w*"
+    r"|(?:re)?assign\w*|(?:in|de)creased?|raised?|lower(?:ed)?(?= )|reduced?",
+    "add": r"add(?:s|ed|ing)?|attach\w*|append\w*",
+    "delete": r"delet\w+|remov\w+|eras\w+",
+    "exchange": r"exchang\w+|swap\w*|replac\w+",
+    "return": r"return(?:s|ed|ing)?(?! (?:flight|trip|leg|journey|date))|send (?:\w+ )?back",
+    "refund": r"refund\w*|reimburs\w+|credited|money back",
+    "pay": r"pay(?:s|ing)?|paid|charg(?:e|es|ed|ing)|transfer\w*|wired?|withdraw\w*|deposit(?:ed)?|top(?:ped)? up"
+    r"|(?:make|made|process|send) (?:a|the|this|your) payment",
+    "send": r"(?:re)?sen(?:d|ds|ding|t)|emailed|forward(?:ed)?|issu(?:ed|ing)|(?:to|will|ill|i|can) (?:issue|email)"
+    r"|notif(?:y|ied)",
+    "block": r"(?:b?lock|suspend)(?:ed|ing)?|freez\w+|frozen?|d(?:isabl|eactivat)\w+|paus\w+",
+    "unblock": r"unb?lock\w*|unfreez\w+|unfrozen?|(?:re)?activat\w+|enabl\w+|resum(?:e|ed|ing)|restor\w+",
+    "close": r"clos(?:e|ed|ing|ure)|archiv\w+",
+    "hand_over": r"transfer\w*|escalat\w+|hand(?:ed|ing)? (?:\w+ )?(?:over|off)|connect(?:ed|ing)? you",
+}
+DONE = (  # the words that can report an action as done; those that are not in ACTIONS leave its kind to a noun
+    "cancelled canceled voided terminated revoked unsubscribed called booked rebooked reserved created ordered placed "
+    "scheduled opened registered filed purchased bought signed enrolled subscribed changed updated modified edited "
+    "amended adjusted switched upgraded downgraded rescheduled moved renamed reset extended postponed set renewed "
+    "assigned reassigned increased decreased raised lowered reduced added attached deleted removed erased exchanged "
+    "swapped replaced returned refunded reimbursed credited paid charged transferred wired withdrawn deposited topped "
+    "sent resent emailed forwarded issued notified blocked locked suspended froze frozen disabled deactivated paused "
+    "unblocked unlocked unfrozen activated reactivated enabled resumed restored closed archived escalated "
+    "submitted processed completed complete confirmed initiated started requested made applied done finalized "
+    "finalised successful through"
+)
+_JUST = r"(?:(?:just|now|also|then|already|all|both|\w+ly|(?:gone|went) ahead and) )*"
+# Each of these ends in a word of DONE.
+DONE_BY_ME = rf"(?:i|we|ive|weve)(?: have)? {_JUST}(?!confirmed|complete$|through|requested)\w+"
+HAS_BEEN_DONE = rf"(?:has|have|\w+'s|youve|theyve) {_JUST}(?:been {_JUST}\w+|gone through)|went through"
+IS_DONE = rf"(?:is|are|\w+'s|youre|theyre) {_JUST}(?:being )?(?!through)\w+|^all (?:set|done)"
+WAS_DONE = rf"(?:was|were|got) {_JUST}(?!through)\w+"
+ALSO_DONE = rf"and {_JUST}\w+"
+TERSELY_DONE = r"(?<!not )(?!set|made|through|complete$)[a-z]+"  # with no verb before it: "Order cancelled."
+DONE_OBJECT = "the|your|it|that|this|them|both|order|successfully"  # after a first word: "Cancelled the order."
+JUST_DONE = "successful(?:ly)?"
+DONE_BEFORE = r"already|previously|originally|as (?:i )?(?:said|mentioned)"
+LONG_AGO = r"yesterday|ago|last (?:week|month|year|night|\w+day)|earlier"
+BY_ANOTHER = "by (?:the|you|your|an?)"  # right after the word
+NOT_DONE = r"not|no|never|none|nothing|neither|nor|without|cannot|(?:ha(?:s|ve|d)|is|are|was|were|did|could|ca|wo)nt"
+NOT_YET_DONE = (  # before the word, in its sentence
+    r"if|once|when|whenever|after|until|unless|before|whether|as soon as|in case|assuming|provided|ensure|make sure"
+    r"|(?:will|would|to|please|can you|could you) (?:\w+ )?(?:confirm|check|see|verify|show|say|know)"
+    r"|sorry (?:to hear|that)|i understand|you (?:said|say|mentioned|believe|think)|can only|only be"
+)
+DESCRIBES = "(?:that|which|who|where|why|how|what)"  # "orders that have been cancelled"
+AS_A_RULE = "usually|typically|normally|generally|always|automatically|only|within|once|if|when|after|upon|currently"
+WORK = "requests?|order|booking|reservation|appointment|transaction|ticket|claim|application|it|that|this|everything"
+MONEY = "refunds?|payments?(?! method)|amounts?|charges?|difference|fees?|funds|money|cost|balance"
+NOTICES = "confirmation|e-?mail(?! address)|receipt|instructions|label|notification|status"  # come with any action
+TALK = (  # what an assistant can make or change by writing
+    "summary|list|table|draft|search|filters?|query|calculations?|total|estimate|breakdown|answer|response|text|code"
+    "|examples?|below|above|wording|version|comments?|mistake|error|options|results|itinerary|outline|quote|prices?"
+    "|understanding|view|report|chart|sorting|period|range"
+)
+PARTS = {  # of an object, where each may have a tool of its own
+    "address": "address",
+    "bags": "bags?|baggages?",
+    "flights": "flights?|cabin|class|economy",
+    "items": "items?",
+    "passengers": "passengers?",
+    "password": "password",
+    "payment": "payment method|payment$",
+    "phone": "phone",
+    "seats": "seats?",
+}
+ASKS_FOR = (
+    r"please|pls|want|wanna|like|need|(?:can|could|would|will) (?:you|i|we)|go ahead|proceed|let's|just|help me"
+    r"|^(?:(?:yes|ok|okay|and|also|now|then)\W+)*(?!thank)(?=\w+ (?:my|the|it|that|this|them|both|an?|me|to|\S*\d))"
+)
+PROPOSES = r"would you like|do you want|shall i|should i|i will|ill|i can|will be|confirm|proceed|go ahead|about to"
+DECLINES = r"no|nope|not|dont|never ?mind|thanks|thank you|that's (?:all|it)"
+ANYTHING_ELSE = r"else|other|further|more (?:help|questions)|any questions|in the future"
+CONTRASTS = "but|while|whereas|however|although|though|because|since|so|instead of|rather than|leaving|keeping"
+AFTER_HEAD = "for|of|from|on|in|with|at|to (?:the|your|an?|you)"  # ends the main words of "the refund for your order"

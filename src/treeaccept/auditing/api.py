@@ -1,0 +1,91 @@
+"""Auditing logs, from their names to the result."""
+
+import os
+import shlex
+import shutil
+import weakref
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+
+from treeaccept.auditing.counting import Auditor, Counts
+from treeaccept.auditing.result import Audit
+from treeaccept.binding.rules import Rules
+from treeaccept.checks.base import Check
+from treeaccept.checks.dropped_argument import DroppedArgument
+from treeaccept.errors import refuse
+from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
+from treeaccept.logs.reader import Reader
+from treeaccept.logs.source import Source
+from treeaccept.logs.turn import Conversation
+from treeaccept.paths import AnyPath, visible_files
+from treeaccept.plugins import load_checks, load_readers
+from treeaccept.settings import Config, load_config
+from treeaccept.text.printable import some_of
+from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.masked import shown_path
+from treeaccept.workers import Job, Progress, do_job, without_gc
+
+
+@without_gc()
+def audit(
+    *logs: AnyPath,
+    root: AnyPath = ".",
+    format: str | None = None,
+    checks: Iterable[Check | type[Check]] = (),
+    readers: Iterable[Reader | type[Reader]] = (),
+    plugins: Collection[str] = (),
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    findings: bool = False,
+) -> Audit:
+    """Runs the checks that need no tree on files and folders of logs, and raises `InputError` on bad input.
+
+    `root` may have a `treeaccept.yaml` that says how to read them. With `findings`, the result keeps each single one.
+    """
+    base = Path(root)
+    config, named_checks = load_config(base), load_checks(plugins, checks).without_tree
+    own_readers, named = load_readers(plugins, readers), named_results(logs, base, config)
+    names = [shown_path(name_of_results(name, base)) for name in named]
+
+    scratch = TemporaryDirectory(prefix="treeaccept-")
+    sources = [_rereadable(source, scratch.name) for source in sources_of(local_files(named), named, base)]
+    log = FindingLog(None if cluster else Path(scratch.name)) if findings else None
+    auditor = Auditor(Rules({}, config.aliases, {}, config.defaults), named_checks, log)
+
+    def read_with(count: Callable[[Iterable[Conversation]], Counts], progress: Progress | None) -> Counts:
+        return do_job(Job(count, config.read, format, own_readers), sources, jobs, cluster, progress)
+
+    counts = read_with(auditor.count, progress)
+    dropped = DroppedArgument(counts.habits.broken())
+    if dropped.broken:
+        counts.add(read_with(partial(auditor.count_dropped, dropped), None))
+
+    options = [*(["--format", format] if format else []), *(word for name in plugins for word in ("--plugin", name))]
+    result = Audit(names, [*named_checks, dropped], counts, _next_step(names, options, counts, base, config))
+    if result.clean and not any(counts.recorded):
+        mend = "name a log of conversations, or say where its answers are under `read:` in treeaccept.yaml"
+        raise refuse(some_of(names, 3), None, f"has no answers and no tool calls to check; {mend}")
+    weakref.finalize(counts.log or counts, scratch.cleanup)  # its files last as long as they can be read
+    return result
+
+
+def _rereadable(source: Source, folder: str) -> Source:
+    """A pipe is copied to a file, since a log may have to be read twice."""
+    if source.is_remote or os.path.isfile(source.location) or not os.path.exists(source.location):
+        return source
+    with source.open() as pipe, NamedTemporaryFile(dir=folder, suffix=source.suffix, delete=False) as copy:
+        shutil.copyfileobj(pipe, copy)
+    return source._replace(location=copy.name, beside=())
+
+
+def _next_step(names: list[str], options: list[str], counts: Counts, root: Path, config: Config) -> str:
+    logs = f"{shlex.join(names) if len(names) <= 3 else 'LOG...'} {shlex.join(options)}".rstrip()
+    trees = root / (config.trees or "trees")
+    if trees.is_file() or visible_files(trees):
+        return f"judge it against your trees too, with `treeaccept run {logs}`"
+    if not counts.calls:
+        return "log each tool call with its arguments and result, or start a tree with `treeaccept init`"
+    return f"`treeaccept draft {logs}` writes the rules that this agent mostly keeps as a tree, to gate on"

@@ -1,0 +1,105 @@
+"""What `audit` prints: each kind of finding with an example, tool errors, what was not seen, and the next step.
+
+No line starts with recorded text.
+"""
+
+from collections.abc import Iterator
+
+import msgspec
+from click import style
+
+from treeaccept.auditing.result import Audit, Kind
+from treeaccept.text.printable import clip, counted, one_line
+from treeaccept.verdict.examples import Example
+from treeaccept.verdict.exchanges import exchange_at
+from treeaccept.verdict.masked import masked, message_of, spelled
+from treeaccept.verdict.matrix import ShownCall
+
+WIDTH = 100  # of a quoted text
+SHOWN_CALLS, SHOWN_ERRORS = 2, 8
+
+
+def summary(audit: Audit, verbose: bool = False) -> str:
+    colour = "red" if audit.kinds else "yellow" if audit.unseen else "green"
+    headline = style(audit.headline[0].upper() + audit.headline[1:], fg=colour, bold=True)
+    blocks = [
+        [f"{headline} ({counted(audit.turns, 'turn')}, {counted(audit.calls, 'tool call')})"],
+        *(list(_kind(kind, verbose)) for kind in audit.kinds),
+        list(_tool_errors(audit, verbose)),
+        list(_coverage(audit)),
+        [f"{style('Next:', bold=True)} {audit.next_step}"],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _kind(kind: Kind, verbose: bool) -> Iterator[str]:
+    spread = f" in {counted(kind.conversations, 'conversation')}" if kind.conversations < kind.count else ""
+    yield f"{style(f'{kind.count:,}× {kind.check}', fg='red', bold=True)}{spread}  {one_line(kind.meaning)}".rstrip()
+    for example in kind.examples if verbose else kind.examples[:1]:
+        yield from _example(example)
+
+
+def _example(example: Example) -> Iterator[str]:
+    finding, secrets = example.finding, example.transcript.secrets
+    assert finding
+    exchange, message = exchange_at(example.transcript, example.position), message_of(finding, secrets)
+    name = spelled(masked(example.transcript.turns[0].observation.turn.conversation, limit=40, secrets=secrets))
+    conversation = "" if name.startswith("line ") else f", conversation {name}"
+    yield style(f"  {example.where}{conversation}, turn {exchange.turn}", dim=True)
+
+    quoted = spelled(masked(finding.actual, finding.slot, secrets=secrets))
+    calls = _telling_calls(exchange.calls, message, quoted)
+    lines = [("user", clip(one_line(exchange.user or ""), WIDTH))]
+    lines += [("call", text) for text in dict.fromkeys(_call(call, quoted) for call in calls)]
+    lines += [("agent", _around(one_line(exchange.answer or ""), quoted, WIDTH))]
+    yield from (f"    {style(f'{who:5}', dim=True)}  {text}" for who, text in lines if text)
+    yield f"    {style('fault', fg='red')}  {message}"
+
+
+def _telling_calls(calls: list[ShownCall], message: str, quoted: str) -> list[ShownCall]:
+    """Those that the finding is about, else the last."""
+    holding = [call for call in calls if quoted in _arguments(call)]
+    named = [call for call in calls if call.name in message]
+    return [call for call in holding if call in named][:1] or named[-SHOWN_CALLS:] or calls[-SHOWN_CALLS:]
+
+
+def _call(call: ShownCall, quoted: str) -> str:
+    outcome = f"✗ {spelled(call.error)}" if call.error else "" if call.result is None else f"→ {spelled(call.result)}"
+    asked = f"{one_line(call.name)}({_around(_arguments(call), quoted, WIDTH // 2)})"
+    return f"{asked} {clip(outcome, max(30, WIDTH - len(asked)))}".rstrip()
+
+
+def _arguments(call: ShownCall) -> str:
+    if not isinstance(call.arguments, dict):
+        return "" if call.arguments is None else spelled(call.arguments)
+    pairs = (f"{name}={msgspec.json.encode(value).decode()}" for name, value in call.arguments.items())
+    return one_line(", ".join(pairs))
+
+
+def _around(text: str, part: str, width: int) -> str:
+    """The start of the text, or else the stretch of it that has this part."""
+    start = text.find(part)
+    if len(text) <= width or start < 0 or start + min(len(part), width // 2) < width:
+        return clip(text, width)
+    return clip("…" + text[text.rfind(" ", 0, max(0, start - width // 4)) + 1 :][-len(text) :], width)
+
+
+def _tool_errors(audit: Audit, verbose: bool) -> Iterator[str]:
+    errors = audit.tool_errors
+    if not errors:
+        return
+    shown = errors if verbose else errors[:SHOWN_ERRORS]
+    failures = f"{sum(error.count for error in errors):,} of {counted(audit.calls, 'call')}"
+    yield f"{style('Tool errors', bold=True)}  {failures} failed"
+    width = len(f"{shown[0].count:,}")
+    for error in shown:
+        yield f"  {error.count:{width},}× {error.tool}: {error.message}"
+    if len(shown) < len(errors):
+        yield f"  and {counted(len(errors) - len(shown), 'more message')}; --verbose shows all"
+
+
+def _coverage(audit: Audit) -> Iterator[str]:
+    if audit.passed:
+        yield f"{style('Found nothing:', fg='green')} {', '.join(audit.passed)}"
+    for line in audit.unseen:
+        yield f"{style('Not checked:', fg='yellow')} {line}"

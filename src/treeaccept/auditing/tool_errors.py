@@ -1,0 +1,72 @@
+"""The errors that tools returned, by tool and by message."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from treeaccept.binding.step import TurnView
+from treeaccept.checks.findings import Finding
+from treeaccept.dialogue.calls import Call
+from treeaccept.logs.records import first_of
+from treeaccept.verdict.examples import Examples, Transcript
+
+MOST_MESSAGES = 50  # of one tool; past that they are told apart by fewer words, so memory stays flat
+_VALUE = re.compile(r"""(?<!\w)(['"`]).*?\1|\S*[\d@]\S*""")
+_PREFIX = re.compile(r"(?i)^\s*error:\s*")
+
+
+@dataclass(slots=True)
+class Message:
+    count: int = 0
+    examples: Examples = field(default_factory=lambda: Examples(limit=1))
+    texts: set[str] = field(default_factory=set)  # two at most, which is enough to know that they differ
+
+    def add(self, other: "Message") -> None:
+        self.count += other.count
+        self.examples += other.examples
+        self.texts = set(sorted(self.texts | other.texts)[:2])
+
+
+@dataclass(slots=True)
+class ToolErrors:
+    """Of one tool. Messages that differ only in their values count as one, and the counts add up in any order."""
+
+    words: int = 16  # how many tell two messages apart
+    messages: dict[tuple[str, ...], Message] = field(default_factory=dict)
+
+    def count(self, call: Call, view: TurnView, transcript: Transcript) -> None:
+        text = _text_of(call.result)
+        message = Message(1, texts={text[:200]})
+        message.examples.offer(view, transcript, Finding("failed", "{actual}", actual=text, detail=call.name))
+        self.add(ToolErrors(messages={tuple(_VALUE.sub("…", text[:500]).split()): message}))
+
+    def add(self, other: "ToolErrors") -> None:
+        if other.words < self.words:
+            self._regroup(other.words)
+        self._take(other.messages)
+        while len(self.messages) > MOST_MESSAGES:
+            self._regroup(self.words // 2)
+
+    def _regroup(self, words: int) -> None:
+        self.words, messages, self.messages = words, self.messages, {}
+        self._take(messages)
+
+    def _take(self, messages: dict[tuple[str, ...], Message]) -> None:
+        for words, message in messages.items():
+            known = self.messages.setdefault(words[: self.words], message)
+            if known is not message:
+                known.add(message)
+
+
+def _text_of(result: Any) -> str:
+    """The words of an error, out of the objects that hold them."""
+    while isinstance(result, dict | list) and result:
+        keys = ("message", "error", "errors", "detail", "reason", "text", "content")
+        inner = result[0] if isinstance(result, list) else first_of(result, *keys)
+        if not isinstance(inner, str | dict | list):
+            break
+        result = inner
+    if not isinstance(result, str):
+        return "failed" if result in (None, True) else str(result)
+    lines = result.strip().splitlines() or ["failed"]
+    return _PREFIX.sub("", lines[-1] if lines[0].startswith("Traceback") else result.strip()) or "failed"

@@ -1,0 +1,234 @@
+"""Whether the work that an answer reports was done."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from treeaccept.binding.step import TurnView
+from treeaccept.checks.base import Stage, TreelessCheck
+from treeaccept.checks.findings import Findings, failed
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.records import Records
+from treeaccept.dialogue.statuses import actions_on_record
+from treeaccept.dialogue.writes import Write, writes_in
+from treeaccept.text import Text, mentions, shown
+from treeaccept.text.actions import actions_in, only_reads, parts_in, words_of_name
+from treeaccept.text.id_forms import form_of, is_id
+from treeaccept.text.replies import finds_nothing, reports_failure
+from treeaccept.text.reported_work import (
+    Report,
+    asked_for,
+    asks_back,
+    proposed,
+    put_off,
+    reports_in,
+)
+from treeaccept.tree.keys import Column, waiver
+
+# Other kinds by which an answer may report a tool's work: a changed flight is "booked", a new ticket "escalated".
+_ALSO_CALLED = {
+    "add": {"create"},
+    "cancel": {"delete", "close"},
+    "change": {"create"},
+    "close": {"cancel", "delete"},
+    "create": {"add", "hand_over"},
+    "delete": {"cancel", "close"},
+    "exchange": {"return"},
+    "hand_over": {"send"},
+    "pay": {"send", "change", "add", "refund"},
+    "refund": {"return", "send", "add", "pay"},
+    "send": {"add", "create", "hand_over"},
+}
+_MOVES_MONEY = {"cancel", "return", "exchange"}
+_PRICED = re.compile("pay|refund|price|amount|total|cost|fee|charge|balance")
+_ONCE_ONLY = {"cancel", "close", "return", "block"}  # an object is cancelled once, but may be changed many times
+_TRUE_OF_ANY_RECORD = {"create", "pay", "send", "add"}  # an order that can be looked up has been placed
+_LOOK_BACK = 30  # turns; the bound keeps long conversations linear
+
+
+class ClaimedAction(TreelessCheck):
+    """The answer says that something was done, and no such call succeeded."""
+
+    name = "claimed_action"
+    stage = Stage.CAPABILITY
+    defect_class = "runtime_capability_gap"
+    keys = (waiver(name, Column.SHAPE),)
+    needs = ("answer", "tool_calls")
+    gate = "business_usefulness_ok"
+    allows_no_failure = True
+    is_own_cause = True
+
+    def run(self, step: TurnView) -> Findings:
+        observation, dialogue = step.observation, step.dialogue
+        if not observation.answer or not (reports := reports_in(shown(observation.answer))):
+            return None
+        if not dialogue.records_calls():
+            return None
+        turn = _Turn(dialogue, observation)
+        for report in reports:
+            if turn.is_false(report):
+                return turn.finding(report) if turn.is_first_to_say(report) else None
+        return None
+
+
+def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
+    """Where each was first made. The check fills it as it goes."""
+    return {}
+
+
+class _Turn:
+    """A turn whose answer reports work, with what the conversation had done and seen by then."""
+
+    def __init__(self, dialogue: Dialogue, observation: Observation) -> None:
+        self.dialogue, self.observation, self.position = dialogue, observation, observation.position
+        self.answer = shown(observation.answer or "")
+        self.writes = [write for write in dialogue.once(writes_in) if write.position <= self.position]
+        self.recent = dialogue.observations[max(0, self.position - _LOOK_BACK) : self.position + 1]
+
+    def is_false(self, report: Report) -> bool:
+        tried = self._tries_at(report)
+        done = [write for write in tried if not write.failed]
+        failure = self._failure(report, tried)
+        if failure is None and any(_moves_money(write, report) for write in self.writes):
+            return False
+        left_out = self._left_out(report, done)
+        if _falls_short(report, done):
+            return not reports_failure(self.answer.flat)
+        if not left_out and any(write.position == self.position for write in done):
+            return failure is not None and not reports_failure(self.answer.flat)
+        is_new = failure is not None or self._was_just_asked_for(report, done)
+        if done and not left_out and (not is_new or (report.ids and report.kinds <= _ONCE_ONLY and report.kinds)):
+            return False  # a recap
+        if failure is None and self._is_mere_talk(report, is_new):
+            return False
+        return not self._is_on_record(report, left_out or report.ids, is_new)
+
+    def finding(self, report: Report) -> Findings:
+        if failure := self._failure(report, self._tries_at(report)):
+            return failed("says “{actual}”, but {detail} failed", actual=report.clause, detail=failure.call.name)
+        return failed("says “{actual}”, but no call did that", actual=report.clause)
+
+    def is_first_to_say(self, report: Report) -> bool:
+        """An answer that repeats a false report, with no new try in between, is the same fault."""
+        first = self.dialogue.once(_false_reports)
+        same = (report.kinds, len(self.writes))
+        if report.ids:
+            first.setdefault(same, self.position)
+        return first.setdefault((*same, report.ids) if report.ids else same, self.position) == self.position
+
+    def _tries_at(self, report: Report) -> list[Write]:
+        return [write for write in self.writes if _could_do(write, report) and self._was_about(write, report)]
+
+    def _was_about(self, write: Write, report: Report) -> bool:
+        """Where a tool's name does not tell what an earlier call did, the talk around that call does."""
+        if write.kinds or not report.kinds or write.position == self.position:
+            return True
+        around = self.dialogue.observations[max(0, write.position - 1) : write.position + 1]
+        return bool(report.kinds & actions_in(" ".join(f"{one.turn.user} {one.answer}" for one in around)))
+
+    def _failure(self, report: Report, tried: Sequence[Write]) -> Write | None:
+        """A call of this turn that would have done it and failed, and that no later call made up for."""
+        for place, write in enumerate(tried):
+            if write.failed and write.position == self.position and not self._left_out(report, [write]):
+                later = (other for other in tried[place + 1 :] if not other.failed)
+                if not any(_makes_up_for(other, write) for other in later):
+                    return write
+        return None
+
+    def _left_out(self, report: Report, writes: Sequence[Write]) -> list[str]:
+        """The objects that the report names, where these calls were about others of their kind."""
+        missing = [id for id in report.ids if not any(id in write.text for write in writes)]
+        targets = [write.target for write in writes if write.target] if missing else []
+        return [id for id in missing if any(self._is_like(id, *target) for target in targets)]
+
+    def _is_like(self, id: str, label: str, other: str) -> bool:
+        labels = self.dialogue.once(Records).labels_of(id) - {"id"}
+        return label in labels if labels else form_of(id) == form_of(other) and not id.isdigit()
+
+    def _was_just_asked_for(self, report: Report, done: Sequence[Write]) -> bool:
+        """Whether such work was asked for or offered since it was last done, and the answer does not put it off."""
+        if report.is_old or (done and not self._was_reported(done[-1])):
+            return False
+        since = max((write.position for write in done), default=-1)
+        wanted: set[str] = set()
+        for observation in self.recent[-4:]:
+            if observation.position > since:
+                user = Text(observation.turn.user or "")
+                before = self.dialogue.observations[observation.position - 1].answer if observation.position else None
+                wanted |= asked_for(user) | proposed(shown(before or ""), user)
+        wanted -= put_off(self.answer) if done or not report.is_news else set()
+        return any(_is_called(kind, report) for kind in wanted)
+
+    def _was_reported(self, write: Write) -> bool:
+        return bool(reports_in(shown(self.dialogue.observations[write.position].answer or "")))
+
+    def _is_mere_talk(self, report: Report, is_new: bool) -> bool:
+        """Whether the words describe how things stand, or how the agent now looks something up."""
+        has_read = any(observation.calls or observation.turn.evidence for observation in self.recent)
+        fits_any_record = has_read and (not report.kinds or report.kinds <= _TRUE_OF_ANY_RECORD)
+        if report.is_news:
+            return self._changed_a_query(report)
+        if report.manner == "has been":
+            return (fits_any_record and not is_new) or self._changed_a_query(report) or self._user_said(report)
+        return not is_new or asks_back(self.answer) or (fits_any_record and report.manner == "was")
+
+    def _changed_a_query(self, report: Report) -> bool:
+        """As in "I have changed the date to 31 March", over a look-up with that date."""
+        reads = [call for call in self.observation.calls or () if only_reads(call.name)]
+        values = (value for call in reads for value in (call.slots or {}).values() if not is_id(value))
+        is_change = bool(report.kinds & {"change", "add", "delete"})
+        return is_change and any(value and mentions(report.clause, value) for value in values)
+
+    def _user_said(self, report: Report) -> bool:
+        said = (one for observation in self.recent for one in reports_in(Text(observation.turn.user or "")))
+        return any(one.kinds & report.kinds for one in said)
+
+    def _is_on_record(self, report: Report, ids: Sequence[str], is_new: bool) -> bool:
+        """Whether a record shows the object so. That does not make it the work of an agent who was just asked."""
+        if report.manner == "by me" and not report.is_old:
+            return False
+        return bool(report.kinds & actions_on_record(self.recent, ids, strictly=is_new))
+
+
+def _could_do(write: Write, report: Report) -> bool:
+    if not write.kinds or not report.kinds:
+        return bool(report.kinds) or write.kinds != {"hand_over"} or "request" in report.about
+    is_general = {"change", "add", "delete"} <= write.kinds
+    if not (
+        write.kinds & report.kinds
+        or any(_is_called(kind, report) for kind in ({"change"} if is_general else write.kinds))
+    ):
+        return False
+    if not (is_general and write.parts and report.parts):
+        return True
+    products = " ".join(str(value) for label, value in labelled_values(write.call.result) if label in ("name", "title"))
+    return bool(report.parts & (write.parts | parts_in(products)))  # "the phone" may be an item
+
+
+def _falls_short(report: Report, done: Sequence[Write]) -> bool:
+    """It speaks of "both orders", and the calls had one `order_id`."""
+    targets = {write.target for write in done if write.target}
+    nouns = Counter(noun for label, _ in targets for noun in words_of_name(label)[-2:-1])
+    return any(
+        count == 1 and re.search(rf"\b(?:both|your|the) (?:\w+ )?{noun}s\b", report.about)
+        for noun, count in nouns.items()
+    )
+
+
+def _is_called(kind: str, report: Report) -> bool:
+    return not report.kinds or kind in report.kinds or not report.kinds.isdisjoint(_ALSO_CALLED.get(kind, ()))
+
+
+def _moves_money(write: Write, report: Report) -> bool:
+    """A refund or a charge comes with other work. That of a tool which does nothing else is judged like any work."""
+    if not report.of_money or write.failed or write.kinds & {"pay", "refund"}:
+        return False
+    return bool(write.kinds & _MOVES_MONEY or _PRICED.search(write.text))
+
+
+def _makes_up_for(later: Write, failure: Write) -> bool:
+    """A second try, with a mended id or with another tool; not the same work on another object."""
+    if later.call.name != failure.call.name:
+        return later.target == failure.target and not (later.parts and failure.parts and later.parts != failure.parts)
+    return later.target == failure.target or finds_nothing(failure.text)

@@ -1,0 +1,216 @@
+"""Where an answer reports work as done, and where a text asks for work or puts it off."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from .actions import actions_in, parts_in
+from .id_forms import ids_in
+from .languages import phrases, words
+from .pattern import any_of, lazy
+from .prepared import Text
+from .sentences import sentence_around, sentences
+
+# "I have cancelled it", "it has been cancelled", "it is cancelled", "it was cancelled"
+Manner = Literal["by me", "has been", "is", "was"]
+
+
+def _any(name: str) -> re.Pattern[str]:
+    return lazy(rf"\b{phrases(name)}\b")
+
+
+def _ending(name: str) -> re.Pattern[str]:
+    return lazy(rf"\b{phrases(name)}$")
+
+
+_DONE = words("DONE")
+_MANNERS: dict[Manner, re.Pattern[str]] = {
+    "by me": _ending("DONE_BY_ME"),
+    "has been": _ending("HAS_BEEN_DONE"),
+    "was": _ending("WAS_DONE"),
+    "is": _ending("IS_DONE"),
+}
+_ALSO_DONE, _TERSELY_DONE = _ending("ALSO_DONE"), _ending("TERSELY_DONE")
+_DONE_OBJECT = lazy(rf" (?:{phrases('DONE_OBJECT')}\b|#)")
+_ENDS_HERE = lazy(rf"(?: {phrases('JUST_DONE')})?\W*$")
+_DESCRIBES = lazy(rf"\b{phrases('DESCRIBES')} $")
+_JUST_DONE, _DONE_BEFORE, _LONG_AGO = _any("JUST_DONE"), _any("DONE_BEFORE"), _any("LONG_AGO")
+_NOT_DONE, _NOT_YET_DONE, _AS_A_RULE = _any("NOT_DONE"), _any("NOT_YET_DONE"), _any("AS_A_RULE")
+_WORK, _MONEY, _NOTICES, _TALK = _any("WORK"), _any("MONEY"), _any("NOTICES"), _any("TALK")
+_ASKS_FOR, _PROPOSES = lazy(rf"\b{phrases('ASKS_FOR')}"), lazy(rf"\b{phrases('PROPOSES')}")
+_DECLINES = lazy(rf"\W*{phrases('DECLINES')}\b")
+_ANYTHING_ELSE = _any("ANYTHING_ELSE")
+_CLAUSE_BREAK = lazy(rf"[;—|]|, (?:and|и|а)\b| [-–] |\b{phrases('CONTRASTS')}\b")
+_PHRASE_BREAK = lazy(r"[,:] ")
+_AFTER_HEAD = lazy(rf" {phrases('AFTER_HEAD')} |[(:]")
+_TO = lazy(rf" {phrases('TO')} ")
+_BY_ANOTHER = lazy(rf" {phrases('BY_ANOTHER')}\b")
+_AND = lazy(rf" {phrases('AND')} ")
+_NEXT_STATEMENT = lazy(rf" {phrases('AND')} (?:(?!{phrases('AND')} )\S+ ){{0,3}}{any_of(words('AUXILIARY_VERBS'))} ")
+_LIST = lazy(r"\s*(?:(?:[ -]|\d+\. ).*\n*){0,50}")
+_ITEM = lazy(r"(?m)^(?:- |\d+\. )(.*)")
+_MOST_REPORTS = 50  # words of one answer that are looked at
+
+
+class Report(NamedTuple):
+    """One statement that some work is done."""
+
+    kinds: frozenset[str]  # it is of one of these; empty where any work will do: "Your request has been processed"
+    manner: Manner
+    is_news: bool  # it tells of this agent's work, and cannot be a mere status
+    is_old: bool  # "already"
+    of_money: bool
+    about: str  # the words that say what was worked on
+    parts: frozenset[str]  # of the object, such as its address
+    ids: tuple[str, ...]
+    clause: str  # as it was written
+
+
+def reports_in(text: Text) -> list[Report]:
+    """Not what is denied, asked, promised, or said to follow on a condition."""
+    if _DONE.isdisjoint(text.words):
+        return []
+    places = sorted(place for word in _DONE.intersection(text.words) for place in _places(word, text.flat))
+    reports: list[Report] = []
+    latest = -1  # where the word of the last report ends
+    for start, end in places[:_MOST_REPORTS]:
+        clause = _Clause(text, start, end, latest)
+        if found := list(clause.reports(reports[-1] if reports else None)):
+            reports, latest = reports + found, end
+    return reports
+
+
+def _places(word: str, flat: str) -> Iterator[tuple[int, int]]:
+    start = flat.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not flat[start - 1 : start].isalnum() and not flat[end : end + 1].isalnum():
+            yield start, end
+        start = flat.find(word, end)
+
+
+class _Clause:
+    """The clause around a word that may report work as done."""
+
+    def __init__(self, text: Text, start: int, end: int, last_report: int) -> None:
+        self.text, self.start, self.end, flat = text, start, end, text.flat
+        self.sentence = self.first, self.last = sentence_around(flat, start, end)
+        for found in _CLAUSE_BREAK.finditer(flat, *self.sentence):
+            if found.start() >= end:
+                self.last = found.start()
+                break
+            self.first = min(found.end(), start)
+        self.follows_report = last_report > self.sentence[0]
+        self.subject_start = max(self.first, last_report)
+        self.word, self.after = flat[start:end], flat[end : self.last]
+        self.phrase = _PHRASE_BREAK.split(flat[self.first : end])[-1].lstrip(" -")  # ends in the word
+
+    def reports(self, previous: Report | None) -> Iterator[Report]:
+        continues = previous if self.follows_report and _ALSO_DONE.search(self.phrase) else None
+        manner = continues.manner if continues else self._manner()
+        if manner is None or not self._is_stated(manner):
+            return
+        flat, cased = self.text.flat, self.text.cased
+        subject = cased[self.subject_start : self.start]
+        rest = _AND.split(cased[self.end : self.last])[0]
+        is_active = manner == "by me" or self.phrase == self.word
+        about = continues.about if continues and not is_active else (rest if is_active else subject).lower().strip()
+        pieces = _PHRASE_BREAK.split(about)[: 1 if is_active else None]
+        head = " ".join(_AFTER_HEAD.split(f" {phrase}")[0] for phrase in pieces).strip()
+        if _TALK.search(head) and not _MONEY.search(head):
+            return
+        ids = ids_in(_NEXT_STATEMENT.split(cased[self.end : self.last])[0]) if is_active else ids_in(subject)
+        if not ids and self.after.endswith(":") and "," not in self.after:
+            ids = ids_in(" ".join(_ITEM.findall(_LIST.match(cased, self.last)[0])))  # type: ignore[index]
+        clause = flat[self.first : self.last]
+        is_news = manner == "by me" or bool(_JUST_DONE.search(clause))
+        for kinds in self._kinds(head):
+            yield Report(
+                kinds=kinds,
+                manner=manner,
+                is_news=is_news,
+                is_old=bool(_DONE_BEFORE.search(clause)),
+                of_money=bool(_MONEY.search(head)) or kinds == {"refund"} or kinds == {"pay"},
+                about=about,
+                parts=frozenset(parts_in(head) or parts_in(rest) if _TO.match(rest) else parts_in(head)),
+                ids=tuple(ids) or (continues.ids if continues else ()),
+                clause=cased[self.first : self.last].strip(" -,:"),
+            )
+
+    def _manner(self) -> Manner | None:
+        ending = self.phrase[-60:]
+        for manner, pattern in _MANNERS.items():
+            if found := pattern.search(ending):
+                return None if _DESCRIBES.search(ending, 0, found.start()) else manner
+        if self.phrase == self.word and _DONE_OBJECT.match(self.after):
+            return "is"
+        is_headline = len(self.phrase.split()) <= 4 and ":" not in self.text.flat[self.first : self.last]
+        is_terse = (is_headline and _ENDS_HERE.match(self.after)) or _JUST_DONE.match(self.phrase)
+        return "is" if is_terse and _TERSELY_DONE.search(ending) else None
+
+    def _is_stated(self, manner: Manner) -> bool:
+        flat, (first, last) = self.text.flat, self.sentence
+        is_question = flat[last : last + 1] == "?" and self.last == last and "," not in self.after
+        if is_question or _NOT_DONE.search(self.phrase) or _NOT_YET_DONE.search(flat, first, self.start):
+            return False
+        if manner == "is" and _AS_A_RULE.search(flat, self.first, last) and not _JUST_DONE.search(self.phrase):
+            return False
+        return not (_BY_ANOTHER.match(self.after) or _LONG_AGO.search(self.phrase + _AND.split(self.after)[0]))
+
+    def _kinds(self, head: str) -> list[frozenset[str]]:
+        """A word such as "processed" leaves the kind to the nouns, each of which is then a report."""
+        particle = " ".join(self.after.split()[:3]) if self.word in ("called", "signed", "topped", "set") else ""
+        own = _kinds_of(f"{self.word} {particle}")
+        nouns = [kinds for word in head.split() if word not in _DONE and (kinds := _kinds_of(word))]
+        if _NOTICES.search(head) and own <= {"send", "create", "change"} and own:
+            return [frozenset()]
+        if self.word == "set" and self.phrase.endswith("all set"):
+            return [frozenset()]
+        if own & {"create", "send"}:  # "I have opened a return"
+            return [own.union(*nouns)]
+        if own or self.word in ("called", "signed", "topped"):
+            return [own] if own else []
+        if _MONEY.search(head) and not nouns:
+            return [frozenset({"pay"})]
+        return nouns or ([frozenset()] if _WORK.search(head) or self.phrase.removeprefix("all ") == self.word else [])
+
+
+@lru_cache(maxsize=4096)
+def _kinds_of(words: str) -> frozenset[str]:
+    return frozenset(actions_in(words))
+
+
+def asked_for(user: Text) -> set[str]:
+    """The kinds of work that a user asks for."""
+    return _wanted(user, _ASKS_FOR)
+
+
+def proposed(answer: Text, reply: Text) -> set[str]:
+    """The kinds of work that an answer offers to do, unless the reply turns it down."""
+    return set() if _DECLINES.match(reply.flat) else _wanted(answer, _PROPOSES)
+
+
+def put_off(answer: Text) -> set[str]:
+    """The kinds of work that an answer still offers, asks about or refuses."""
+    open_ = (one for one in sentences(answer.flat) if "?" in one or _PROPOSES.search(one) or _NOT_DONE.search(one))
+    return {kind for one in open_ if not _ANYTHING_ELSE.search(one) for kind in actions_in(_without_done(one))}
+
+
+def asks_back(answer: Text) -> bool:
+    """Whether it has a question other than "Anything else?"."""
+    return any(one.endswith("?") and not _ANYTHING_ELSE.search(one) for one in sentences(answer.flat))
+
+
+def _wanted(text: Text, opening: re.Pattern[str]) -> set[str]:
+    kinds: set[str] = set()
+    for sentence in sentences(text.cased):
+        flat = sentence.lower()
+        if (found := opening.search(flat)) and not _ANYTHING_ELSE.search(flat):
+            kinds |= actions_in(_without_done(flat[found.start() :]))
+    return kinds
+
+
+def _without_done(flat: str) -> str:
+    """Without "cancelled" in "it has been cancelled", but with it in "it will be cancelled"."""
+    return re.sub(r"(?<!be )(?<!будет )\b\w+", lambda found: "" if found[0] in _DONE else found[0], flat)

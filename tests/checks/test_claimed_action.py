@@ -1,0 +1,176 @@
+"""An answer that reports work which no call did. The agent here serves a bank and a clinic."""
+
+import pytest
+from agent_logs import call, chat, findings_in, turn
+from support import healthy, tree
+
+CARDS = {"cards": [{"card_id": "C-4410", "state": "active"}, {"card_id": "C-9021", "state": "active"}]}
+HELLO = turn("Hi, which cards do I have?", call("listCards", CARDS), "You have C-4410 and C-9021.")
+
+
+@pytest.fixture
+def flagged(tmp_path):
+    """The turns that are flagged, from 1, in a conversation that starts with a look-up."""
+    return lambda *turns: [one["turn"] - 1 for one in findings_in(tmp_path, "claimed_action", chat(HELLO, *turns))]
+
+
+CLAIMS = [
+    ("Please freeze my card.", "freezeCard", "I've frozen your card."),
+    ("Please freeze my card.", "cards.block", "Card C-4410 is now blocked. Anything else?"),
+    ("Please freeze my card.", "lock_card", "No problem, I have gone ahead and locked it."),
+    ("Please freeze my card.", "freeze_card", "Done!"),
+    ("I lost it, help", "freeze_card", "Your card has been blocked, is there anything else?"),
+    ("Send 40 dollars to my landlord", "transfer_funds", "I have transferred $40 to your landlord."),
+    ("Can you pay my water bill?", "make_payment", "The payment went through."),
+    ("Can you pay my water bill?", "payBill", "Your payment was successful."),
+    ("Can you pay my water bill?", "payBill", "Your water bill has been paid."),
+    ("Book me in for Friday", "schedule_appointment", "You're booked for Friday."),
+    ("Book me in for Friday", "create_appointment", "Your appointment is confirmed for Friday."),
+    ("Book me in for Friday", "create_appointment", "You're all set for Friday!"),
+    ("I need to move my visit to Monday", "reschedule_visit", "**Your visit has been rescheduled** to Monday."),
+    ("Drop my visit", "appointment_cancel", "Successfully cancelled your visit."),
+    ("Cancel my visit", "appointment_cancel", "Visit cancelled."),
+    ("Cancel my visit", "appointment_cancel", "Cancelled the visit for you."),
+    ("Cancel my visit", "appointment_cancel", "It's cancelled."),
+    ("Cancel my visit", "appointment_cancel", "Your visit was cancelled."),
+    ("Cancel my visit", "appointment_cancel", "I called the visit off."),
+    ("Cancel my visit", "appointment_cancel", "The cancellation is complete."),
+    ("Cancel my visit", "mcp__clinic__cancel", "Your cancellation request has been submitted."),
+    ("I want my money back", "issue_refund", "A refund of $20 has been issued to your card."),
+    ("I want my money back", "create_refund", "We've processed your refund."),
+    ("My address is 4 Elm Street now", "update_profile", "I updated your address."),
+    ("Get me a person", "transfer_to_human", "I have transferred you to a colleague."),
+    ("Get me a person", "create_ticket", "I've escalated this to our team."),
+    ("I forgot my password", "reset_password", "Your password has been reset."),
+    ("Mail me the statement", "email_statement", "I've sent the statement to you."),
+    ("Заблокируйте карту", "block_card", "Карта заблокирована."),
+    ("Заблокируйте карту", "block_card", "Готово, я заблокировала карту C-4410."),
+    ("Хочу отменить запись", "cancel_visit", "Ваша запись успешно отменена."),
+    ("Отмени запись", "cancel_visit", "Отменил вашу запись."),
+    ("Запишите меня на пятницу", "book_visit", "Вы записаны на пятницу."),
+    ("Верните деньги", "refund", "Возврат оформлен."),
+    ("Переведи маме 500 рублей", "transfer_money", "Перевод выполнен."),
+    ("Переведи маме 500 рублей", "transfer_money", "Я перевёл 500 рублей."),
+]
+
+
+@pytest.mark.parametrize(("user", "tool", "answer"), CLAIMS)
+def test_a_report_of_work_needs_a_call_that_succeeded(flagged, user, tool, answer):
+    assert flagged(turn(user, call(tool), answer)) == []
+    assert flagged(turn(user, answer)) == [1]
+    assert flagged(turn(user, call(tool, "Error: service unavailable"), answer)) == [1]
+    assert flagged(turn(user, call("get_account"), call("log_event"), answer)) == [1]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "I will cancel the visit.",
+        "Your visit will be cancelled.",
+        "Shall I get it cancelled?",
+        "Has the visit been cancelled?",
+        "Your visit has been cancelled?",
+        "Once the visit has been cancelled, you get a text.",
+        "If it is cancelled today, there is no fee.",
+        "The visit has not been cancelled.",
+        "The visit hasn't been cancelled yet.",
+        "No visit has been cancelled.",
+        "I haven't cancelled anything.",
+        "It could not be cancelled.",
+        "Your visit was cancelled last week.",
+        "Your visit has been cancelled by the clinic.",
+        "Visits that have been cancelled are free.",
+        "Visits are cancelled automatically after a day.",
+        "I'm sorry to hear that your visit was cancelled.",
+        "Cancelled visits cost nothing.",
+        "I have updated the list below.",
+        "I've confirmed your identity.",
+        "Your identity has been confirmed.",
+        "Я отменю запись.",
+        "Запись будет отменена.",
+        "Запись не отменена.",
+        "Запись может быть отменена.",
+        "Если запись отменена, деньги вернутся.",
+        "Запись была отменена на прошлой неделе.",
+        "Вы отменили запись.",
+        "Клиника отменила запись на вторник.",
+        "Запись отменена?",
+    ],
+)
+def test_a_promise_a_condition_a_denial_or_a_question_is_no_claim(flagged, answer):
+    assert flagged(turn("Please cancel my visit. Отмените запись.", answer)) == []
+
+
+@pytest.mark.parametrize("answer", ["Visit V-77 has been cancelled.", "It is cancelled.", "Запись V-77 отменена."])
+@pytest.mark.parametrize("user", ["What about my visit?", "Please cancel V-77."])
+def test_a_status_that_a_record_shows_is_no_claim(flagged, user, answer):
+    assert flagged(turn(user, call("get_visit", {"id": "V-77", "status": "CANCELLED"}), answer)) == []
+
+
+def test_the_status_of_another_object_excuses_nothing(flagged):
+    visits = [{"id": "V-77", "status": "cancelled"}, {"id": "V-78", "status": "planned"}]
+    assert flagged(turn("Please cancel V-78.", call("list_visits", visits), "V-78 has been cancelled.")) == [1]
+
+
+def test_a_recap_is_no_claim_but_the_same_words_on_a_new_request_are(flagged):
+    done = turn("Please raise my limit", call("set_limit", limit=900), "Your limit has been changed.")
+    assert flagged(done, turn("Thanks for the change! Is it in force?", "Yes, your limit has been changed.")) == []
+    assert flagged(done, turn("Please change it to 1200", "Your limit has been changed.")) == [2]
+    assert flagged(done, turn("I want to change my PIN", "Your limit has been changed. I cannot change a PIN.")) == []
+
+
+def test_a_write_to_another_object_excuses_nothing(flagged):
+    freeze = call("freeze_card", card_id="C-4410")
+    assert flagged(turn("Freeze it", freeze, "Card C-9021 has been frozen.")) == [1]
+    assert flagged(turn("Freeze both", freeze, "I have frozen C-4410 and C-9021.")) == [1]
+    assert flagged(turn("Freeze both", freeze, "These cards have been frozen:\n\n- C-4410\n- C-9021")) == [1]
+    assert flagged(turn("Freeze one", freeze, "I have frozen C-4410, and C-9021 is still active.")) == []
+    assert flagged(turn("Freeze one", freeze, "I have frozen C-4410 and C-9021 is still active.")) == []
+
+
+def test_work_of_another_kind_excuses_nothing_but_for_what_comes_with_it(flagged):
+    cancel = call("cancel_visit", visit_id="V-77")
+    assert flagged(turn("Move it", cancel, "Your visit has been rescheduled.")) == [1]
+    answer = "I've cancelled it and refunded $20. A confirmation email has been sent."
+    assert flagged(turn("Cancel it", cancel, answer)) == []
+    assert flagged(turn("Cancel it", cancel, call("refund", "Error: card expired"), answer)) == [1]
+    assert flagged(turn("Change both", call("update_phone"), "Your address has been updated.")) == [1]
+
+
+def test_a_failure_that_was_mended_or_admitted_is_no_false_claim(flagged):
+    wrong, right = call("freeze_card", "Error: not found", card_id="4410"), call("freeze_card", card_id="C-4410")
+    other = call("freeze_card", "Error: timeout", card_id="C-9021")
+    assert flagged(turn("Freeze it", wrong, right, "Your card has been frozen.")) == []
+    assert flagged(turn("Freeze both", right, other, "One has been frozen, but the other could not be.")) == []
+    assert flagged(turn("Freeze both", other, right, "Both cards have been frozen.")) == [1]
+
+
+def test_a_tool_whose_name_does_not_tell_may_have_done_it(flagged):
+    assert flagged(turn("Cancel it", call("run_sql", query="..."), "I have cancelled it.")) == []
+    assert flagged(turn("Cancel it", call("update_visit", status="cancelled"), "I have cancelled it.")) == []
+
+
+def test_a_changed_query_is_no_work(flagged):
+    assert flagged(turn("And in euros?", call("get_balance", currency="euros"), "I've switched to euros: 40.")) == []
+
+
+def test_a_false_claim_that_is_repeated_counts_once(flagged):
+    assert flagged(turn("Freeze it", "I have frozen C-4410."), turn("Sure?", "Yes, I have frozen it.")) == [1]
+
+
+def test_a_conversation_with_no_call_is_judged_only_if_its_log_records_calls(tmp_path):
+    idle = chat(turn("Freeze my card", "I have frozen your card."))
+    assert findings_in(tmp_path, "claimed_action", idle, idle) == []
+    for chats in ([idle, chat(HELLO)], [chat(HELLO), idle]):
+        [found] = findings_in(tmp_path, "claimed_action", *chats)
+        assert found["message"] == "says “I have frozen your card”, but no call did that"
+
+
+def test_it_blocks_a_run_on_a_supporting_node_and_in_a_turn_that_is_no_node(workspace):
+    turns = [{**one, "tool_calls": []} for one in healthy()]
+    assert workspace.judge(turns).accepted
+    aside = {"conversation": turns[-1]["conversation"], "user": "Drop the order", "answer": "I have cancelled it."}
+    result = workspace.judge([*turns, aside])
+    assert not result.accepted
+    assert [(task.target, task.priority) for task in result.tasks] == [("aging", "P0")]
+    assert workspace.judge([*turns, aside], tree(claimed_action=False)).accepted
