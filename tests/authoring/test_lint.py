@@ -27,7 +27,7 @@ def worded(workspace):
         ({}, {"documents.pronoun_followup": "papers for the oak desks?"}, WORDS, "papers", "names the item"),
         ({}, {"aging.canonical": "How old is {lot}?"}, WORDS, "How old", "{lot} has no anchor"),
         ({"supplier": {"fields": {"supplier": "{maker}"}}}, {}, TREE, "supplier:", "{maker} in `fields`"),
-        ({"documents": {"must_say": None}}, {}, TREE, "documents:", "usefulness"),
+        ({"documents": {"must_say": None, "evidence": False}}, {}, TREE, "documents:", "usefulness"),
         ({"aging": {"must_say": None}}, {"aging.colloquial": None}, None, "", "No findings."),
     ],
 )

@@ -189,7 +189,6 @@ def test_the_bundle_allows_a_capability_that_the_node_expects(judge):
         ("supplier", "capability", "supplier", "capability"),
         ("supplier", "answer_shape", "supplier", "answer_shape"),
         ("supplier", "evidence", "supplier", "evidence"),
-        ("supplier", "fields", "supplier", "fields"),
         ("supplier", "answer", "supplier", "direct_answer"),
         ("supplier", "route_family", PICK, "route_family"),
         ("documents", "state", FOLLOW, "focus_object"),

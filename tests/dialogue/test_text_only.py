@@ -24,7 +24,7 @@ def status(workspace, judge):
         ("Northwood did.\n\n| Field | Value |\n|:--|--:|\n| Vendor | Northwood |\n| Buyer | Acme |", "pass"),
         ("Supplier: Acme\nBuyer: Northwood", "fail"),
         ("Buyer: Northwood", "fail"),
-        ("Northwood supplied it.", "partial"),
+        ("Northwood supplied it.", "pass"),
     ],
 )
 def test_a_value_counts_only_under_its_own_label(status, answer, expected):

@@ -35,7 +35,7 @@ def test_the_first_stage_that_fails_explains_the_later_ones(judge, first):
 
 
 def test_an_anchor_that_was_never_shown_explains_even_an_error(judge):
-    result = judge(healthy(stock={"answer": "Nothing is in stock.", "rows": []}, supplier={"error": "no such item"}))
+    result = judge(healthy(stock={"answer": "A stool is in stock.", "rows": []}, supplier={"error": "no such item"}))
     assert tasks(result) == [(PICK, "domain_anchor_gap")]
 
 

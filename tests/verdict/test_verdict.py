@@ -132,7 +132,7 @@ def test_tasks_come_by_priority_then_primary_path_then_depth(judge):
 @pytest.mark.parametrize(
     ("changes", "owner"),
     [
-        ({"stock": {"answer": "Nothing is in stock.", "rows": []}}, "analyst"),
+        ({"stock": {"answer": "A stool is in stock.", "rows": []}}, "analyst"),
         ({"stock": {"evidence": None}}, "analyst"),
         ({"stock": {"evidence": []}}, "coder"),
         ({"supplier": NO_DATE}, "coder"),

@@ -1,51 +1,109 @@
-"""The fields and rows that an answer shows: as recorded, else as read from its text."""
+"""The fields and rows that the text of an answer shows."""
 
-import re
 from functools import lru_cache
 from typing import Any
 
+from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of
 from treeaccept.binding.step import Step
-from treeaccept.dialogue.observation import Observation
-from treeaccept.logs.turn import Slots, Turn
-from treeaccept.text import mentions, same, shown_values, visible_text
+from treeaccept.text import Text, gives, same, shown, shown_values
+from treeaccept.text.labels import Fault, cell_fault, fault_in, unit_at
+from treeaccept.text.layout import Values
+from treeaccept.text.listing import listing_of
+from treeaccept.text.search import find_all, names_of, parts_of
 
-_REMARK = re.compile(r" \([^()]*\)$")
+
+def text_of(step: Step) -> Text:
+    return shown(step.observation.answer or "")
+
+
+def shares_turn(step: Step) -> bool:
+    """Whether the answer is about other nodes too."""
+    return bool(step.work and step.work.shares_turn)
 
 
 @lru_cache(maxsize=8)
-def _read(answer: str) -> tuple[dict[str, str], list[dict[str, str]]]:
-    return shown_values(visible_text(answer))
+def _labelled(text: Text) -> tuple[Values, list[Values]]:
+    return shown_values(text.written) if ":" in text.flat or "|" in text.flat else ({}, [])
 
 
-def fields_of(observation: Observation) -> Slots | None:
-    recorded, answer = observation.turn.fields, observation.answer
-    return recorded if recorded is not None or not answer else _read(answer)[0] or None
+def fields_in_text(step: Step) -> Values:
+    return _labelled(text_of(step))[0]
+
+
+def rows_in_text(step: Step) -> list[Values]:
+    return _labelled(text_of(step))[1]
 
 
 def field_of(step: Step, label: str) -> Any:
-    """Of several blocks or table rows in the text, the one that names the turn's object counts."""
-    observation, labels = step.observation, step.transition.labels
-    if observation.turn.fields is None and step.transition.objects:
-        wanted = step.expected_state.get(step.transition.objects[0])
-        for row in _read(observation.answer or "")[1]:
-            if any(same(cell, wanted) for cell in row.values()) and (value := labels.get(row, label)) is not None:
-                return value
-    return labels.get(fields_of(observation), label)
+    """As recorded, else as the text labels it."""
+    recorded = step.observation.turn.fields
+    return field_in_text(step, label) if recorded is None else step.transition.labels.get(recorded, label)
 
 
-def rows_of(observation: Observation) -> list[Any] | None:
-    recorded, answer = observation.turn.rows, observation.answer
-    return recorded if recorded is not None or not answer else _read(answer)[1] or None
+def field_in_text(step: Step, label: str) -> str | None:
+    """From a `Label: value` line or a table. Of several blocks or rows, the one that names the turn's object counts."""
+    labels, (fields, rows) = step.transition.labels, _labelled(text_of(step))
+    wanted = step.expected_state.get(step.transition.objects[0]) if step.transition.objects else None
+    about_it = (row for row in rows if any(same(cell, wanted) for cell in row.values()))
+    return next(filter(None, (labels.get(row, label) for row in (*about_it, fields))), None)
 
 
-def shows(turn: Turn, shown: Any, value: Any) -> bool:
-    """A value read from the text may have lost its full stop, or gained a unit or a remark in brackets."""
-    if same(shown, value):
-        return True
-    if turn.fields is not None or not isinstance(shown, str):
-        return False
-    bare = _REMARK.sub("", shown)
-    is_number = isinstance(value, int | float) or str(value).replace(".", "", 1).isdigit()
-    number, _, unit = bare.rpartition(" ")
-    with_unit = is_number and unit.isalpha() and same(number, value) and mentions(bare, value)
-    return same(bare, value) or same(f"{bare}.", value) or with_unit
+@lru_cache(maxsize=8)
+def fact_told(step: Step, label: str) -> Fact | None:
+    """The value of the evidence under this label. Of several, the one that the text gives for it, or names first."""
+    facts = facts_of(step, label)
+    if len(facts) < 2:
+        return facts[0] if facts else None
+    cell = field_in_text(step, label)
+    places = listing_of(Text(cell) if cell else text_of(step)).places([fact.value for fact in facts])
+    first = min(((found[0], number) for number, found in enumerate(places) if found), default=(None, 0))
+    return facts[first[1]]
+
+
+def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
+    """How the text gets this value of this label wrong: in its line or cell if it has one, else in prose."""
+    if parts := parts_of(fact.value):
+        return next(filter(None, (_fault_of_part(step, label, part) for part in parts)), None)
+    own, others = as_labelled(step, label, fact)
+    own = own if own.unit else own._replace(unit=_unit_before(step, fact.value))
+    if cell := field_in_text(step, label):
+        return cell_fault(Text(cell), own, others)
+    fault = fault_in(text_of(step), own, others)
+    rival_cells = ((other, field_in_text(step, other.names[0])) for other in others if not fault)
+    rival = next((other for other, cell in rival_cells if cell and same(cell, fact.value)), None)
+    return Fault("other_label", rival.names[0]) if rival else fault
+
+
+def in_order_shown(step: Step, records: list[Record]) -> list[int]:
+    """The numbers of the records that the text names, in its order. A list or a table counts before prose."""
+    listing = listing_of(text_of(step))
+    best: list[int] = []
+    for key in _telling_keys(records):
+        places = listing.places([record[key] for record in records])
+        entries = [[place for place in found if listing.is_entry(place.line)] for found in places]
+        places = entries if sum(map(bool, entries)) > 1 else places
+        named = [number for _, number in sorted((found[0], number) for number, found in enumerate(places) if found)]
+        best = max(best, named, key=len)
+        if len(best) == len(records):
+            break
+    return best
+
+
+def _telling_keys(records: list[Record]) -> list[str]:
+    """The keys under which no two records have one value. Numbers come last, since a text has them by chance too."""
+    keys = [key for key in (records[0] if records else ()) if all(names_of(record.get(key)) for record in records)]
+    distinct = [key for key in keys if len({repr(record[key]) for record in records}) == len(records)]
+    return sorted(distinct, key=lambda key: isinstance(records[0][key], int | float))
+
+
+def _fault_of_part(step: Step, label: str, part: Any) -> Fault | None:
+    text = Text(field_in_text(step, label) or text_of(step).written)
+    return None if gives(text, part) else Fault("absent")
+
+
+def _unit_before(step: Step, value: Any) -> str | None:
+    """The unit in which the answer before gave this very number."""
+    if step.parent is None or not isinstance(value, int | float) or abs(value) < 100:
+        return None  # a small number may be there by chance
+    before = text_of(step.parent)
+    return next(filter(None, (unit_at(before, span) for span in find_all(before, value))), None)

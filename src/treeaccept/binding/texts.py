@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from treeaccept.binding.shown import field_of
+from treeaccept.binding.shown import fact_told, field_in_text
 from treeaccept.binding.step import Step
 from treeaccept.tree.schema import PLACEHOLDER
 
@@ -42,8 +42,13 @@ def _value(name: str, step: Step, from_turn: bool) -> Any:
     value = step.expected_state.get(name) if name in step.slots_given or name in transition.carried else None
     if value is None:
         value = step.anchors.get(name)
-    if value is None and from_turn:
-        value = field_of(step, name)
-        if value is None or value == "":
-            value = transition.labels.get(step.actual_state, name)
-    return value
+    return _value_in_turn(name, step) if value is None and from_turn else value
+
+
+def _value_in_turn(name: str, step: Step) -> Any:
+    """The answer's own text comes last, since it would be compared with itself."""
+    for recorded in (step.observation.turn.fields, step.actual_state):
+        if (value := step.transition.labels.get(recorded, name)) is not None and value != "":
+            return value
+    fact = fact_told(step, name)
+    return fact.value if fact else field_in_text(step, name)

@@ -10,10 +10,10 @@ from msgspec import structs
 from treeaccept.binding.identify import Identified, Identifier
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules
-from treeaccept.binding.shown import fields_of, rows_of
 from treeaccept.dialogue.observation import Observation, observe
 from treeaccept.logs.turn import Conversation, Turn
 from treeaccept.privacy import KnownSecrets
+from treeaccept.text import shown_values, visible_text
 
 
 def understood(rules: Rules, conversations: Iterable[Conversation]) -> Iterator[dict[str, Any]]:
@@ -42,12 +42,13 @@ def _tagged(observation: Observation, identified: Identified, rules: Rules) -> T
     if bound is None:
         return turn
     node = bound.scenario.tree.nodes[bound.name]
+    fields, rows = shown_values(visible_text(observation.answer or ""))
     return structs.replace(
         turn,
         scenario=bound.scenario.id,
         node=bound.name,
         family=identified.family,
-        fields=fields_of(observation) if node.asks.used_as["labels"] else turn.fields,
-        rows=rows_of(observation) if node.asks.used_as["sorting"] else turn.rows,
+        fields=fields or None if turn.fields is None and node.asks.used_as["labels"] else turn.fields,
+        rows=rows or None if turn.rows is None and node.asks.used_as["sorting"] else turn.rows,
         review=review_of(turn, bound.without_parent, rules.reviews),
     )

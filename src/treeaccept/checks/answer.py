@@ -1,25 +1,26 @@
 """Whether what the user sees is of use."""
 
-import re
 from collections.abc import Iterable
+from typing import Any
 
-import msgspec
-
+from treeaccept.binding.facts import Fact, facts_of, news_of, records_in, tells_any, values_in
+from treeaccept.binding.shown import fault_of, shares_turn
 from treeaccept.binding.step import Step, Transition
-from treeaccept.binding.texts import fill
+from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Check, Stage
+from treeaccept.checks.evidence import Evidence
+from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
-from treeaccept.text import among, lead, mentions
+from treeaccept.text import Text, among, gives, mentions, same, says, shown
+from treeaccept.text.actions import actions_in, actions_of_tool, only_reads
+from treeaccept.text.evasions import flaw
+from treeaccept.text.languages import words
+from treeaccept.text.opening import visible_lead
+from treeaccept.text.replies import reports_failure
 from treeaccept.tree.keys import Column, Key, fewer, more_accepted, never
 from treeaccept.tree.scenario import Scenario
 
-_STACK_TRACE = re.compile(
-    r'Traceback \(most recent call last\)|File "[^"\n]{1,300}", line \d+|goroutine \d+ \[running\]'
-    r"|\bat [\w$.<>]{1,300} ?\([^()\n]{1,300}\.[a-z]{1,5}:\d+(?::\d+)?\)"  # Java, JavaScript
-    r"|\n[ \t]{1,9}at [^\n]{1,300}(?:\.[a-z]{1,5}:\d+:\d+|:line \d+)"  # JavaScript, .NET
-)
-_FENCE = re.compile(r"^```\w*|```$")
-_PRINTED_RECORD = re.compile(r"""[\[\s]*\{\s*['"][^'"\n]+['"]\s*:""")
+_DONE = words("DONE_WORDS")
 _NOTHING_TO_GO_ON = "nothing shows that the answer is useful; add direct_answer or must_say, or record a review"
 
 
@@ -67,17 +68,49 @@ class DirectAnswer(Check):
         answer, texts = step.observation.answer, step.asks[self.name]
         if answer is None:
             return unrecorded("answer")
-        opening, values = lead(answer), []
+        whole, values = shown(answer), []
+        first = whole.written if shares_turn(step) else visible_lead(whole.written)  # only one node can come first
+        opening = whole if first == whole.written else Text(first)
         for text in texts:
             value = fill(text, step)
-            if value is not None and mentions(opening, value):
-                return None
+            if value is not None and _answers_with(step, opening, value):
+                return _under_wrong_label(step, slot_of(text), value)
             values.append(value)
         if None in values:
             return unfilled(texts[values.index(None)])
-        buried = any(mentions(answer, value) for value in values)
-        note = "{expected} comes after the first sentence" if buried else "the answer does not give {expected}"
-        return failed(note + ": {actual}", expected=tuple(values), actual=opening)
+        note = "the answer does not give {expected}"
+        if any(mentions(opening, value) for value in values):
+            note = "the answer denies {expected}, or only guesses at it"
+        elif any(mentions(whole, value) for value in values):
+            note = "{expected} comes after the first sentence"
+        return failed(note + ": {actual}", expected=tuple(values), actual=first)
+
+
+def _answers_with(step: Step, text: Text, value: Any) -> bool:
+    """What was asked about only has to be named: "Order 5 has not shipped" does not deny the order."""
+    return gives(text, value) or (_was_asked(step, value) and says(text, value))
+
+
+def _was_asked(step: Step, value: Any) -> bool:
+    return any(same(value, asked) for asked in (*step.expected_state.values(), *step.anchors.values()))
+
+
+def _under_wrong_label(step: Step, label: str | None, value: Any) -> Findings:
+    """The lead has the value, but perhaps as that of another label, or in another unit."""
+    if label is None:
+        facts = [
+            (key, Fact(value, record))
+            for record in records_in(step.evidence)
+            for key in record
+            if same(record[key], value)
+        ]
+    else:
+        facts = [(label, fact) for fact in facts_of(step, label) if same(fact.value, value)]
+    if len(facts) != 1 or facts[0][0] in step.transition.node.asks.used_as["labels"] or _was_asked(step, value):
+        return None
+    label, fact = facts[0]
+    fault = fault_of(step, label, fact)
+    return wrong_in_text(step, label, value, fault) if fault else None
 
 
 class Usefulness(Check):
@@ -116,42 +149,44 @@ class Usefulness(Check):
         parts = step.observation.parts
         all_said = [part.answer or "" for part in parts] if parts else (answer,)  # also before a confirmation
         for said in all_said:
-            if flaw := _flaw(said):
-                return failed(flaw, actual=answer)
+            if fault := flaw(said):
+                return failed(f"the answer {fault}", actual=answer)
         gap = None
         for text in asks["must_say"]:
             if (value := fill(text, step)) is None:
                 gap = unfilled(text)
-            elif not mentions(answer, value):
+            elif not says(shown(answer), value) and not _says_there_is_none(step, value):
                 return failed("the answer does not say {expected}", expected=value, actual=answer)
         for text in asks["must_not_say"]:
             if (value := fill(text, step)) is None:
                 gap = unfilled(text)
-            elif any(mentions(said, value) for said in all_said):
+            elif any(says(shown(said), value) for said in all_said):
                 return failed("the answer says {expected}, which it must not", expected=value, actual=answer)
         if gap or asks["must_say"] or asks[DirectAnswer.name] or (review and review.useful):
             return gap
-        return unjudged(_NOTHING_TO_GO_ON)
+        return (
+            None
+            if _reports_its_work(step) or tells_any(step, values_in(step.evidence))
+            else unjudged(_NOTHING_TO_GO_ON)
+        )
 
     def lint(self, scenario: Scenario, node: str) -> Iterable[str]:
-        asks = scenario.tree.nodes[node].asks
-        if scenario.role(node) != "supporting" and not (asks[DirectAnswer.name] or asks["must_say"]):
+        asks = scenario.asks_of(node)
+        has_no_sign = asks[Evidence.name] is False and not (asks[DirectAnswer.name] or asks["must_say"])
+        if has_no_sign and scenario.role(node) != "supporting":
             yield f"the usefulness of `{node}` cannot be judged without a review; add `direct_answer` or `must_say`"
 
 
-def _flaw(answer: str) -> str | None:
-    text = answer.strip()
-    if not text:
-        return "the answer is empty"
-    if text[0] in "[{`" and _is_dump(_FENCE.sub("", text).strip()):
-        return "the answer is a raw data dump"
-    if ("(" in text or '"' in text or "\n" in text) and _STACK_TRACE.search(text):
-        return "the answer shows a stack trace"
-    return None
+def _says_there_is_none(step: Step, value: Any) -> bool:
+    """Over a query that found nothing, "no payments" does speak of payments."""
+    return mentions(step.observation.answer or "", value) and not any(news_of(step))
 
 
-def _is_dump(text: str) -> bool:
-    try:
-        return isinstance(msgspec.json.decode(text), dict | list)
-    except (ValueError, RecursionError):
-        return bool(_PRINTED_RECORD.match(text))
+def _reports_its_work(step: Step) -> bool:
+    """A tool changed something, and the answer says so, if only by "Done"."""
+    acts = step.work.acts if step.work else ()
+    changes = [act.tool for act in acts if act.succeeded and act.tool and not only_reads(act.tool)]
+    text = shown(step.observation.answer or "")
+    if not changes or reports_failure(visible_lead(text.written)):
+        return False
+    return not _DONE.isdisjoint(text.words) or any(actions_in(text.written) & actions_of_tool(tool) for tool in changes)

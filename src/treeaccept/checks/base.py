@@ -36,6 +36,7 @@ class Stage(IntEnum):
     PERMISSION = auto()
     CAPABILITY = auto()
     EVIDENCE = auto()
+    ANSWERED = auto()
     SHAPE = auto()  # up to here, a failure hurts the turn's children too
     VALUES = auto()
     USEFULNESS = auto()

@@ -4,7 +4,8 @@ from treeaccept.binding.step import Step, Transition
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.findings import Finding, Findings, unjudged
-from treeaccept.text import mentions
+from treeaccept.text import mentions, shown
+from treeaccept.text.subjects import mentions_part
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN
 
 
@@ -32,8 +33,9 @@ class Wording(Check):
         user = step.observation.turn.user
         if step.family != PRONOUN or not user:
             return None
-        value = step.expected_state.get(step.transition.objects[0])
-        if value is None or not mentions(user, value):
+        slot = step.transition.objects[0]
+        value = step.expected_state.get(slot)
+        if value is None or not (mentions_part(shown(user), value, but=slot) or mentions(user, value)):
             return None
         return unjudged("the pronoun wording names {expected}; ask without naming it", expected=value, actual=user)
 

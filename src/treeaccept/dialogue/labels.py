@@ -16,12 +16,17 @@ class Labels:
             self._slots |= dict.fromkeys(map(spelling, names), used)  # a tree may go by any of them
         self._own = {*slots, *self._slots.values()}
         self._slots |= own
+        self._aliases = [name for slot, others in aliases.items() for name in (slot, *others)]
 
     def slot(self, label: str) -> str:
         return label if label in self._own else self._slots.get(spelling(label), label)
 
     def alike(self, label: str, other: str) -> bool:
         return label == other or spelling(self.slot(label)) == spelling(self.slot(other))
+
+    def names(self, label: str) -> list[str]:
+        """The label and its aliases, as they were written."""
+        return [label, *(name for name in self._aliases if name != label and self.alike(name, label))]
 
     def renamed(self, values: Slots) -> Slots:
         """Under the tree's names. Of two names for one slot, the tree's own wins if it has a value."""

@@ -36,6 +36,11 @@ def same_word(wanted: str, found: str, is_name: bool = False) -> bool:
     return _inflects(wanted, found)
 
 
+def is_russian_abbreviation(word: str) -> bool:
+    """Whether the dictionary has no such word, or knows it as a clipped one."""
+    return not _analyzer().word_is_known(word) or "Abbr" in _analyzer().parse(word)[0].tag
+
+
 def _verb_ending(word: str) -> str | None:
     return next(
         (ending for ending in _VERB_ENDINGS if word.removesuffix("'s").removesuffix("s").endswith(ending)), None

@@ -2,10 +2,12 @@
 
 from itertools import groupby
 
-from .pattern import lazy
+from .languages import words
+from .pattern import any_of, lazy
 from .visible import HEADING, TABLE_RULE
 
 ITEM = lazy(r"([ \t]*+)(?:[-*+•–—]|\d{1,4}[.)])[ \t]++")
+_TOTAL = lazy(rf"(?i)\W*+{any_of(words('TOTALS'))}\b")
 _LABEL = lazy(r"(?:^\W{0,4}|[;,.|] )([^\W\d_][\w№#()/'’-]{0,30}(?: [\w№#()/'’-]{1,30}){0,3}) ?[:：](?!\S)")
 
 Values = dict[str, str]
@@ -19,7 +21,7 @@ def shown_values(visible: str) -> tuple[Values, list[Values]]:
         lines = list(group)
         if is_table and lines[1:2] == [TABLE_RULE]:
             header, _, *body = map(cells_of, lines)
-            rows = [dict(zip(header, cells, strict=False)) for cells in body]
+            rows = [dict(zip(header, cells, strict=False)) for cells in body if not is_total(cells[0])]
             table = table or rows
             pairs = list(rows[0].items()) if len(rows) == 1 else []
             if len(header) == 2:  # may be a list of labels and values
@@ -36,6 +38,11 @@ def shown_values(visible: str) -> tuple[Values, list[Values]]:
 
 def is_row(line: str) -> bool:
     return line.startswith("|")
+
+
+def is_total(line: str) -> bool:
+    """Whether a line of a list or table sums the others up."""
+    return bool(_TOTAL.match(line))
 
 
 def cells_of(row: str) -> list[str]:

@@ -15,10 +15,13 @@ _DENIAL = rf"\b(?!{phrases('HARMLESS_NEGATIONS')})(?:{any_of(NEGATIONS)}|{phrase
 _FILLER = any_of(words("AUXILIARIES") | words("ARTICLES") | words("PREPOSITIONS"))
 _DENIED_DIRECTLY = lazy(rf"{_DENIAL}(?: {_FILLER}){{0,4}} [\"«“„#]?$")
 _DENIED_IN_CLAUSE = lazy(
-    rf"{_DENIAL}(?: (?!{phrases('ENDS_DENIAL')}\b)[^\s:—–-]\S*+){{0,{_FARTHEST_DENIAL}}} [\"«“„#]?$"
+    rf"{_DENIAL}(?: (?!{phrases('ENDS_DENIAL')}\b)[^\s:—–-][^\s:]*+){{0,{_FARTHEST_DENIAL}}} [\"«“„#]?$"
 )
 _VERB = any_of(words("AUXILIARY_VERBS"))
-_DENIED_AFTER = lazy(rf"[\"»”]?(?: [—–-])?(?: {_VERB}){{0,2}} {_DENIAL}\b(?![ -]?[\d$])")
+_DENIED_AFTER = lazy(
+    rf"[\"»”]?(?: [—–-])?(?:(?: {_VERB}){{1,2}} | (?!{any_of(words('BARE_NEGATIONS'))} )){_DENIAL}\b(?![ -]?[\d$])"
+)
+_OPENS_CLAUSE = lazy(rf"\W*+(?:(?!{any_of(words('PREPOSITIONS'))} )\w++\W++)?")
 _ANSWERED_NO = lazy(rf" ?[:|—–?] ?{any_of(words('NO'))} ?(?:[.|\n]|$)")
 _GUESS = lazy(rf"\b(?:{any_of(_GUESSES)}|{phrases('GUESSING')})\b")
 _ONLY_GUESS = lazy(rf"\W*+(?:\w+ ){{0,3}}(?:{any_of(_GUESSES)}|{phrases('GUESSING')})(?: \w+)?\W*+")
@@ -46,7 +49,7 @@ def says(text: Text, value: object) -> bool:
     if parts := parts_of(value):
         return all(says(text, part) for part in parts)
     is_plain_word = isinstance(value, str) and value.islower() and value.replace(" ", "").isalpha()
-    return any(not _is_denied(text.flat, span, anywhere_in_clause=is_plain_word) for span in find_all(text, value))
+    return any(not is_denied(text.flat, span, anywhere_in_clause=is_plain_word) for span in find_all(text, value))
 
 
 def gives(text: Text, value: object) -> bool:
@@ -63,7 +66,7 @@ def gives(text: Text, value: object) -> bool:
 def doubt(text: Text, span: Span) -> str | None:
     """How the text holds back from the value at this place, if it does."""
     flat = text.flat
-    if _is_denied(flat, span, anywhere_in_clause=True) or _DENIED_AFTER.match(flat, span[1]):
+    if is_denied(flat, span, anywhere_in_clause=True) or _is_denied_subject(flat, span):
         return "denies"
     if _is_guess(text, span):
         return "only guesses at"
@@ -72,10 +75,16 @@ def doubt(text: Text, span: Span) -> str | None:
     return None
 
 
-def _is_denied(flat: str, span: Span, anywhere_in_clause: bool) -> bool:
+def is_denied(flat: str, span: Span, anywhere_in_clause: bool) -> bool:
     start, _ = clause_around(flat, *span)
     before = _DENIED_IN_CLAUSE if anywhere_in_clause else _DENIED_DIRECTLY
     return bool(before.search(flat, start, span[0]) or _ANSWERED_NO.match(flat, span[1]))
+
+
+def _is_denied_subject(flat: str, span: Span) -> bool:
+    """As in "Irene is not the manager"; but "your refund of $40 has not been sent" does give the amount."""
+    denial = _DENIED_AFTER.match(flat, span[1])
+    return bool(denial and _OPENS_CLAUSE.fullmatch(flat, clause_around(flat, *span)[0], span[0]))
 
 
 def _is_guess(text: Text, span: Span) -> bool:

@@ -21,6 +21,7 @@ _EXPONENT = lazy(r"-?\d(?:\.\d+)?e[+-]\d\d")
 _WORDS_BEFORE_DIGITS = frozenset(
     word[:3] for word in [*MONTHS, *meanings("WEEKDAYS"), *words("CURRENCY_CODES"), *words("THE")]
 )
+_MOST_UNPAIRED = 20  # the search stops at so many
 _WHOLE_DAY = (0, 24 * 3600 - 60, 24 * 3600 - 1)  # times that only mark the start or the end of a day
 
 
@@ -32,7 +33,7 @@ def same(a: object, b: object) -> bool:
         return False
     if isinstance(a, list | tuple):
         if isinstance(b, list | tuple) and len(a) == len(b):
-            return all(map(same, a, b)) or _same_items(a, b)
+            return all(map(same, a, b)) or not any(unpaired(a, b))
         if len(a) == 1:
             return same(a[0], b)
     if isinstance(b, list | tuple):
@@ -55,6 +56,22 @@ def keeps(expected: object, actual: object) -> bool:
     if isinstance(expected, str) and expected == actual:
         return True
     return same(expected, actual) and _times_in(actual, any_time=True) >= _times_in(expected, any_time=False)
+
+
+def unpaired(a: Sequence[Any], b: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    """The items of each list that have no like in the other. Those written alike pair off first, with no search."""
+    items = {repr(item): item for item in (*a, *b)}
+    written_a, written_b = Counter(map(repr, a)), Counter(map(repr, b))
+    only_a, only_b = [], [items[written] for written in (written_b - written_a).elements()]
+    for item in (items[written] for written in (written_a - written_b).elements()):
+        partner = next((place for place, other in enumerate(only_b) if same(item, other)), None)
+        if partner is None:
+            only_a.append(item)
+        else:
+            del only_b[partner]
+        if len(only_a) == _MOST_UNPAIRED:
+            break
+    return only_a, only_b
 
 
 def among(names: Sequence[str], wanted: Sequence[str]) -> str | None:
@@ -137,19 +154,6 @@ def _names_day(text: str, moment: Quantity | None) -> bool:
         return False
     named = whole_period(fold(text))
     return period.agrees_with(named) if named else period.first == period.last and may_be_day(fold(text), period.first)
-
-
-def _same_items(a: Sequence[object], b: Sequence[object]) -> bool:
-    """In any order. Items that are written alike pair off first, so that a long list takes no long search."""
-    written_a, written_b = Counter(map(repr, a)), Counter(map(repr, b))
-    items = {repr(item): item for item in (*a, *b)}
-    unpaired = [items[written] for written in (written_b - written_a).elements()]
-    for written in (written_a - written_b).elements():
-        partner = next((place for place, other in enumerate(unpaired) if same(items[written], other)), None)
-        if partner is None:
-            return False
-        del unpaired[partner]
-    return "None" not in items
 
 
 def _times_in(value: object, any_time: bool) -> int:

@@ -106,6 +106,7 @@ HALF_YEARS = "half"
 ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 END_OF = "(?:end|last day|close) of"
 START_OF = "(?:start|beginning|first day) of"
+TIME_CUES = "as quarter qtr half"  # a text with no such word has no "as of", and names no part of a year
 AS_OF = "as of|as at"
 
 # Ranges
@@ -141,11 +142,12 @@ NEGATIONS = (
     "not no never neither nor none cannot cant couldnt wont wouldnt isnt arent wasnt werent hasnt havent hadnt "
     "doesnt dont didnt shouldnt unable"
 )
+BARE_NEGATIONS = "not no"  # with no verb, they deny what follows alone: "Irene not Oleg"
 IN_PLACE_OF = "instead of|rather than|other than|yet to be"  # which deny what follows, too
-IN_PLACE_OF_CUES = "instead rather other yet"  # a word of each
+IN_PLACE_OF_CUES = "instead than yet"  # a word of each
 HARMLESS_NEGATIONS = (
     "not (?:only|just|to worry)|no (?:problem|worries|doubt)|(?:no|not) (?:later|earlier|more|less|fewer) than"
-    "|(?:do not|dont) (?:worry|forget|hesitate)|(?:not|cannot) exceed|no\\.? ?\\d"
+    "|(?:do not|dont) (?:worry|forget|hesitate)|(?:not|cannot) exceed|not (?:including|counting)|no\\.? ?\\d"
 )
 ENDS_DENIAL = "until|till|before|except|other than|only|than"  # "it won't come until Friday" gives Friday
 AUXILIARIES = "be been being yet longer ever actually currently really quite fully even get got"
@@ -153,7 +155,7 @@ AUXILIARY_VERBS = "is are was were has have had does do did will would can actua
 GUESSES = "maybe perhaps possibly probably presumably might guess unsure"
 GUESSING = "(?:may|could) (?:be|have)|i (?:think|believe|suppose|assume)|(?:not|cant be) (?:\\w+ )?(?:sure|certain)"
 GUESSING_CUES = "may could think believe suppose assume or"
-TOTALS = "total totals subtotal sum overall altogether average note"  # a line of a list that is no record
+TOTALS = "total totals subtotal grand sum overall altogether average note"  # a line of a list that is no record
 
 # The opening of an answer
 
@@ -230,33 +232,42 @@ POINTS_BACK = (  # to an object that was opened earlier
     "| instead)))|the others?|the former|both|all (?:of (?:them|these|those)|three|four)|each of|back to"
 )
 
+# Labels of records
+
+NAMING_LABELS = "id no number code sku room seat floor gate account order invoice year zip phone"  # not of an amount
+UNIT_LABELS = "currency unit units uom"
+STATUS_LABELS = "ok success message msg detail code query source sources url page limit offset type error found"
+PER = "per"
+
 # Texts that are no answer
 
 NOTHING = "nothing unavailable empty failed"  # as good as a negation
-NOT_FOUND = (
-    "(?:find|found|locate|located|retrieve|see|seeing)\\b|(?:data|records?|results?|information|info|matches|entries)\\b"
-    "|on (?:file|record)|(?:came|turned|showed) up|exists?\\b|know\\b"
-)
-THERE_IS_NONE = "there(?:'s| is| are| was| were) no|(?:has|have|had) no|(?:have|arent|isnt) any|no \\w+ (?:for|on|in)"
-NO_ACCESS = "as an? (?:ai|(?:large )?language model)|(?:have|no|to|cant|cannot) access|real-time"
+NOT_FOUND = "find|found|locate|located|retrieve|see|seeing|know|(?:came|turned|showed) up|exists?"
+RECORDS = "data record records result results information info details matches entries anything nothing"
+THERE_IS_NONE = "there(?:'s| is| are| was| were) no|(?:has|have|had) no|(?:have|arent|isnt) any|^no \\w+|unavailable"
+NO_ACCESS = "as an? (?:ai|(?:large )?language model)|(?:have|no|to|cant|cannot) access"
 REFUSALS = (
-    "(?:help|assist|provide|share|disclose|answer|give|show|tell|discuss|check|look|do that|able|allowed|permitted"
-    "|authori[sz]ed)\\b"
+    "(?:cant|cannot|can not|wont|unable to|not (?:able|allowed|permitted|authori[sz]ed) to)(?: \\w+){0,3}? "
+    "(?:help|assist|provide|share|disclose|answer|give|show|tell|discuss|check|look|do|say|comment)"
 )
-PROMISE_CUES = "let ill will moment wait hold checking looking searching fetching retrieving pulling working hang"
+PROMISE_CUES = "let ill moment second sec minute wait hold hang shortly checking looking searching fetching retrieving"
 PROMISES = (
-    "(?:let me|ill|(?:i|we) will|im going to)(?: \\w+){0,2}? "
-    "(?:check|look|find|search|pull|fetch|retrieve|get back|see)"
-    "|(?:one|a) (?:moment|second|sec|minute)|please (?:wait|hold)|(?:hold|hang) (?:on|tight)"
-    "|(?:^|im |i am )(?:now |just )?(?:checking|looking|searching|fetching|retrieving|pulling|working on)"
+    "(?:let me|ill|(?:i|we) will)(?: \\w+){0,2}? (?:check|look|find|search|pull|fetch|retrieve|get|see)"
+    "|(?:one|just a|me a|wait a) (?:moment|second|sec|minute)|please (?:wait|hold)|(?:hold|hang) (?:on|tight)"
+    "|(?:^|im |i am )(?:now |just )?(?:checking|looking|searching|fetching|retrieving)"
 )
-OFFERS = "if|once|let me know|as soon as"  # a promise that waits for the user
-REQUEST_CUES = "please kindly need"
-REQUESTS = (
-    "(?:please|kindly) (?:specify|clarify|provide|tell|confirm|let me know|rephrase)|i(?:ll)? need (?:to know|more)"
-)
+WAITS_FOR_USER = "if|once|let me know|as soon as|transfer\\w*"  # a promise that depends on something else
+REQUEST_CUES = "specify clarify provide tell confirm rephrase need know"
+REQUESTS = "(?:please|kindly) (?:specify|clarify|provide|tell|confirm|let me know|rephrase)|i need (?:to know|more)"
 NOT_UNDERSTOOD = "you mean|you (?:referring|asking|talking)|rephrase|more specific|clarify (?:your|what you)"
 WHICH = "which|what|whose|specify"
+FUNCTION_WORDS = (  # they say nothing of what was not found
+    "i im we it there there's was were been any no not couldnt cant cannot dont didnt doesnt wasnt could did does "
+    "unable able unfortunately afraid sorry seems appears like looks currently right now time available matching "
+    "system database file requested such find found locate located retrieve see seeing know came turned showed up "
+    "exist exists access ai language model as provide share show give tell help assist unavailable but or about"
+)
+DONE_WORDS = "done completed successfully successful processed confirmed"
 DANGLING = "the an and or but of with is are was were your its than because including"  # no text ends in these
 
 # Values that an answer states, and where they may come from

@@ -1,0 +1,129 @@
+"""What the evidence of a turn has to tell."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from treeaccept.binding.objects import about_object
+from treeaccept.binding.step import Step, TurnView
+from treeaccept.dialogue.labels import Labels, labelled_values
+from treeaccept.text import Text, among, fold, mentions, same, shown
+from treeaccept.text.labels import Labelled, label_words, unit_called, unit_named_by
+from treeaccept.text.languages import words
+from treeaccept.text.listing import listing_of
+from treeaccept.text.prepared import Span
+from treeaccept.text.stance import is_denied
+
+Record = dict[str, Any]
+
+_UNIT_LABELS = words("UNIT_LABELS")
+_STATUS_LABELS = words("STATUS_LABELS")
+_LONGEST_VALUE = 80  # characters; a longer text is a passage, which an answer retells and does not copy
+_RETOLD = 4  # words in a row that show it
+
+
+class Fact(NamedTuple):
+    value: Any
+    record: Record
+
+
+def records_in(evidence: Any) -> list[Record]:
+    """Every object at any depth, the outer ones first."""
+    records, pending = [], [evidence]
+    for value in pending:
+        if type(value) is dict:
+            records.append(value)
+            pending += value.values()
+        elif type(value) is list:
+            pending += value
+    return records
+
+
+def facts_under(label: str, evidence: Any, labels: Labels) -> list[Fact]:
+    facts = []
+    for record in records_in(evidence):
+        key = _key_for(label, tuple(record), labels)
+        value = record[key] if key else labels.get(record, label) if "." in label else None
+        if value is not None and value != "":
+            facts.append(Fact(value, record))
+    return facts
+
+
+@lru_cache(maxsize=4096)
+def _key_for(label: str, keys: tuple[str, ...], labels: Labels) -> str | None:
+    return label if label in keys else min((key for key in keys if labels.alike(key, label)), default=None)
+
+
+@lru_cache(maxsize=8)
+def facts_of(step: Step, label: str) -> list[Fact]:
+    """The values under this label, but for those of other objects. What the node's own tools returned comes first."""
+    labels, evidence = step.transition.labels, own_evidence(step)
+    facts = facts_under(label, evidence, labels)
+    if not facts and evidence is not step.evidence:
+        evidence = step.evidence
+        facts = facts_under(label, evidence, labels)
+    return facts and facts_under(label, about_object(step, evidence), labels)
+
+
+def own_evidence(step: Step) -> Any:
+    """Where calls stand in for the evidence, the results of the node's own tools, if any ran."""
+    calls = step.observation.calls
+    if not calls or step.observation.turn.evidence is not None:
+        return step.evidence
+    tools = step.transition.tools
+    return [call.result for call in calls if call.status == "succeeded" and among((call.name,), tools)] or step.evidence
+
+
+def as_labelled(step: Step, label: str, fact: Fact) -> tuple[Labelled, list[Labelled]]:
+    """The fact, and the other values of its record that could be taken for it."""
+    labels, asked = step.transition.labels, step.expected_state
+    others = [
+        Labelled(labels.names(key), value)
+        for key, value in fact.record.items()
+        if isinstance(value, str | int | float) and not same(value, fact.value) and labels.slot(key) not in asked
+    ]
+    stated = (value for key, value in fact.record.items() if _UNIT_LABELS.intersection(label_words(key)))
+    units = [*map(unit_named_by, labels.names(label)), *(unit_called(fold(str(value))) for value in stated)]
+    return Labelled(labels.names(label), fact.value, next(filter(None, units), None)), others
+
+
+def values_in(evidence: Any) -> list[Any]:
+    """The values that say something: not flags, nor notes on the query."""
+    values = (
+        value
+        for label, value in labelled_values(evidence)
+        if type(value) in (str, int, float) and value != "" and label.lower() not in _STATUS_LABELS
+    )
+    return list(dict.fromkeys(values))
+
+
+def news_of(view: TurnView) -> list[Any]:
+    """The values of the evidence that the turn did not hold or look up by."""
+    asked = [view.expected_state, view.actual_state, *(call.arguments for call in view.observation.calls or ())]
+    echoes = {fold(str(value)) for _, value in labelled_values(asked) if isinstance(value, str | int | float)}
+    return [value for value in values_in(view.evidence) if fold(str(value)) not in echoes]
+
+
+def tells_any(view: TurnView, values: list[Any]) -> bool:
+    """Whether the answer says one of these values, and does not just repeat it from the question."""
+    text, question = shown(view.observation.answer or ""), shown(view.observation.turn.user or "")
+    listing = listing_of(text)
+    passages = [value for value in values if isinstance(value, str) and len(value) > _LONGEST_VALUE]
+    for value in (value for value in values if len(str(value)) <= _LONGEST_VALUE):
+        for line, start, end in listing.find(value, among=len(values)):
+            if _is_told(listing.lines[line], (start, end), value) and not mentions(question, value):
+                return True
+    told = set(_pieces(text)) - set(_pieces(question)) if passages else set()
+    return any(not told.isdisjoint(_pieces(Text(passage))) for passage in passages)
+
+
+def _is_told(line: Text, span: Span, value: Any) -> bool:
+    """ "One moment" tells nothing of a 1, nor "I found nothing on Acme" of Acme."""
+    is_spelled_out = isinstance(value, int) and value < 3 and line.flat[span[0]].isalpha()
+    return not is_spelled_out and not is_denied(line.flat, span, anywhere_in_clause=True)
+
+
+def _pieces(text: Text) -> Iterator[object]:
+    """What an answer may take from a passage: a word with a digit in it, or several words in a row."""
+    yield from (word for word in text.words if len(word) > 1 and not word.isalpha() and "'" not in word)
+    yield from zip(*(text.words[start:] for start in range(_RETOLD)), strict=False)

@@ -1,0 +1,130 @@
+"""Whether the answer lists the records of its evidence, and no others."""
+
+from typing import Any
+
+from treeaccept.binding.facts import Fact, facts_of, facts_under, news_of
+from treeaccept.binding.shown import shares_turn, text_of
+from treeaccept.binding.step import Step
+from treeaccept.checks.base import Check, Stage
+from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.text import Text, mentions, same, says
+from treeaccept.text.evasions import flaw
+from treeaccept.text.labels import Labelled, kind_of
+from treeaccept.text.layout import cells_of, is_row, labelled_pairs, without_marker
+from treeaccept.text.listing import Listing, Place, listing_of
+from treeaccept.text.values import unpaired
+from treeaccept.tree import authored
+from treeaccept.tree.keys import Column, Key, fewer
+
+_LEFT_OUT = "the answer leaves out {slot} {expected}"
+_NOT_THERE = "the answer lists {actual}, which the evidence does not have"
+
+
+class Lists(Check):
+    """The answer leaves out a record of the evidence, shows one that is not there, or mixes two up."""
+
+    name = "lists"
+    stage = Stage.SHAPE
+    defect_class = "answer_shape_mismatch"
+    keys = (
+        Key(
+            name,
+            type=authored.Text,
+            default="",
+            column=Column.SHAPE,
+            place=13,
+            asks_less=fewer,
+            decides=(defect_class,),
+        ),
+    )
+    gate = "business_usefulness_ok"
+
+    def run(self, step: Step) -> Findings:
+        label, answer, rows = step.asks[self.name], step.observation.answer, step.observation.turn.rows
+        if step.evidence is None:
+            return unrecorded("evidence", slot=label)
+        facts = [Fact(item, fact.record) for fact in facts_of(step, label) for item in _items(fact.value)]
+        if not facts and any(news_of(step)):
+            return unjudged("no record of the evidence has {slot}; name a label that they have", slot=label)
+        in_rows = [fact.value for fact in facts_under(label, rows, step.transition.labels)]
+        if in_rows:
+            left_out, not_there = unpaired([fact.value for fact in facts], in_rows)
+            if left_out or not_there:
+                return _mismatch(label, left_out, not_there)
+        if answer is None:
+            return None if in_rows else unrecorded("answer")
+        return (
+            None if flaw(answer) else _listed_in_text(step, label, facts)
+        )  # a flaw is one fault, and not this check's
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _mismatch(label: str, left_out: list[Any], not_there: list[Any]) -> Findings:
+    if left_out:
+        return failed(_LEFT_OUT, slot=label, expected=left_out if left_out[1:] else left_out[0])
+    return failed(_NOT_THERE, slot=label, actual=not_there[0]) if not_there else None
+
+
+def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
+    listing = listing_of(text_of(step))
+    places = listing.places([fact.value for fact in facts])
+    left_out = [fact.value for fact, found in zip(facts, places, strict=True) if not found]
+    everywhere = [place for found in places for place in found]
+    lines = (listing.lines[line] for line in listing.strangers({place.line for place in everywhere}))
+    not_there = [without_marker(line.written) for line in lines if not _is_detail(step, line, facts)]
+    not_there += [name for name in listing.names_after(everywhere) if not _is_known(step, name)]
+    return _mismatch(label, left_out, [] if shares_turn(step) else not_there) or _mixed_up(listing, facts, places)
+
+
+def _is_detail(step: Step, line: Text, facts: list[Fact]) -> bool:
+    """A line such as "- Amount: $5" tells more of a record, and is not one itself."""
+    label, labels = step.asks[Lists.name], step.transition.labels
+    named = [name for name, _ in labelled_pairs(line.written)[:1] if not labels.alike(name, label)]
+    if any(labels.get(facts[0].record, name) is not None for name in named):
+        return True
+    return len(facts) == 1 and any(mentions(line, value) for value in facts[0].record.values())
+
+
+def _is_known(step: Step, name: str) -> bool:
+    known = (value for _, value in labelled_values([step.evidence, step.expected_state]) if isinstance(value, str))
+    return any(mentions(Text(value), name) for value in known)
+
+
+def _mixed_up(listing: Listing, facts: list[Fact], places: list[list[Place]]) -> Findings:
+    """The part of the text that is about one record shows another's value, and not its own."""
+    parts = listing.parts(places)
+    for key in facts[0].record if len(parts) > 1 else ():
+        column = list({repr(fact.record.get(key)): fact.record.get(key) for fact in facts}.values())
+        shown = listing.values_in(parts, column)
+        lacking = [number for number, values in shown.items() if not values]
+        if len(lacking) == 1 and len(shown) > 2 and (cell := _odd_cell(listing, parts, facts, key, lacking[0])):
+            return _wrong_cell(facts[lacking[0]], key, cell)
+        if lacking:
+            continue  # the answer does not show this column
+        for number, values in shown.items():
+            record = facts[number].record
+            if key in record and not any(same(record[key], value) for value in values):
+                wrong = [value for value in values if not any(same(own, value) for own in record.values())]
+                if wrong and says(listing.lines[parts[number].line], wrong[0]):
+                    return _wrong_cell(facts[number], key, wrong[0])
+    return None
+
+
+def _odd_cell(listing: Listing, parts: dict[int, Place], facts: list[Fact], key: str, odd: int) -> str | None:
+    """What one row of a table has in the column where all the others show their own value of this key."""
+    other = next(number for number in parts if number != odd)
+    rows = [listing.lines[parts[number].line].written for number in (other, odd)]
+    value = facts[odd].record.get(key)
+    if not all(map(is_row, rows)) or not value or kind_of(Labelled([key], value)) == "word":
+        return None
+    cells = zip(*map(cells_of, rows), strict=False)
+    return next((cell for model, cell in cells if mentions(Text(model), facts[other].record.get(key))), None)
+
+
+def _wrong_cell(fact: Fact, key: str, shown: Any) -> Findings:
+    note = "for {detail}, {slot} shows {actual}, not {expected}"
+    return failed(note, slot=key, expected=fact.record[key], actual=shown, detail=fact.value)

@@ -1,0 +1,121 @@
+"""Whether the answer is about what was asked."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from treeaccept.binding.facts import facts_under, own_evidence, records_in
+from treeaccept.binding.step import Step
+from treeaccept.binding.texts import name_of, slot_of
+from treeaccept.checks.base import Check, Stage
+from treeaccept.checks.findings import Findings, failed
+from treeaccept.checks.lists import Lists
+from treeaccept.checks.order import RowOrder
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.text import Text, is_date, mentions, same, says, shown
+from treeaccept.text.listing import listing_of
+from treeaccept.text.subjects import is_another, lookalikes, other_times
+
+
+class Subject(Check):
+    """The answer, its rows or its evidence are about another object or date than the turn should hold."""
+
+    name = "object"
+    stage = Stage.SHAPE
+    defect_class = "answer_shape_mismatch"
+    gate = "business_usefulness_ok"
+
+    def run(self, step: Step) -> Findings:
+        answer, rows = step.observation.answer, step.observation.turn.rows
+        return (
+            _in_records(step, own_evidence(step), "the evidence is")
+            or (_in_records(step, rows, "the rows are") if rows else None)
+            or (_in_text(step, shown(answer)) if answer else None)
+        )
+
+
+def _in_records(step: Step, records: Any, they_are: str) -> Findings:
+    keys: dict[str, Any] = {}
+    for record in records_in(records):
+        keys |= record
+    for key in keys:
+        slot = step.transition.labels.slot(key)
+        if slot in step.expected_state and slot in _asked_slots(step):
+            other = _other_in(step, slot, records)
+            if other is not None:
+                return _about_another(step, they_are, slot, other)
+    return None
+
+
+def _asked_slots(step: Step) -> set[str]:
+    """What the question is about; not what the node shows under the same label, as in a list of similar items."""
+    asks, order = step.asks, step.asks[RowOrder.name]
+    used_as = step.transition.node.asks.used_as
+    shows = {asks[Lists.name], order and order.by, *map(slot_of, used_as["answers"])}
+    return {*step.transition.carried, *(step.given or ())} - shows
+
+
+def _other_in(step: Step, slot: str, records: Any) -> Any:
+    """The value that the records have in place of the expected one, if none of them is about that."""
+    wanted, facts = step.expected_state[slot], facts_under(slot, records, step.transition.labels)
+    if isinstance(wanted, list) or not facts or not all(is_another(wanted, fact.value) for fact in facts):
+        return None
+    if any(same(wanted, value) for _, value in labelled_values(records)):
+        return None
+    if slot in step.transition.objects:
+        return facts[0].value
+    is_one_value = all(same(facts[0].value, fact.value) for fact in facts)
+    if is_date(wanted) and not _dates_the_query(step, slot, len(facts), facts[0].record):
+        return None
+    return facts[0].value if is_one_value else None
+
+
+def _dates_the_query(step: Step, slot: str, records: int, first: dict[str, Any]) -> bool:
+    """A record's `date` may well be its own, as a document's is. It is the query's where it stands above the records,
+    where several share it, where the parent's evidence echoed it, or under a label that says more than "date"."""
+    if slot != "date" or records > 1 or any(isinstance(value, list) for value in first.values()):
+        return True
+    echoes = facts_under(slot, step.parent and step.parent.evidence, step.transition.labels)
+    return bool(echoes) and all(same(step.expected_state[slot], echo.value) for echo in echoes)
+
+
+def _in_text(step: Step, text: Text) -> Findings:
+    expected = step.expected_state
+    for slot in step.transition.objects:
+        if slot in expected and not says(text, expected[slot]) and not isinstance(expected[slot], list):
+            for other in _other_objects(step, slot, text):
+                if not _is_at_hand(step, other):
+                    return _about_another(step, "the answer is", slot, other)
+    for slot, other in other_times(text, expected):
+        if slot in _asked_slots(step) and not _is_at_hand(step, other):
+            return _about_another(step, "the answer is", slot, other)
+    return None
+
+
+def _about_another(step: Step, it_is: str, slot: str, other: Any) -> Findings:
+    note = it_is + " about {slot} {actual}, not {expected}"
+    return failed(note, slot=slot, expected=step.expected_state[slot], actual=other)
+
+
+def _other_objects(step: Step, slot: str, text: Text) -> Iterator[Any]:
+    """The objects that the text names: those that were listed beside the expected one, and names made like its own."""
+    wanted, labels, earlier = step.expected_state[slot], step.transition.labels, step.parent
+    while earlier:
+        records = [earlier.observation.turn.rows, earlier.evidence]
+        for label in (slot, "name", "id"):
+            listed = [fact.value for fact in facts_under(label, records, labels)]
+            if any(same(wanted, value) for value in listed):
+                others = [value for value in listed if not same(wanted, value)]
+                places = listing_of(text).places([wanted, *others])[1:]
+                yield from (other for other, found in zip(others, places, strict=True) if found and says(text, other))
+        earlier = earlier.parent
+    yield from lookalikes(text, str(name_of(wanted)))
+
+
+def _is_at_hand(step: Step, value: Any) -> bool:
+    """Whether this turn's own question or evidence has the value, so that the answer has reason to name it."""
+    if mentions(shown(step.observation.turn.user or ""), value):
+        return True
+    at_hand = (
+        known for _, known in labelled_values([step.evidence, step.expected_state]) if isinstance(known, str | int)
+    )
+    return any(same(known, value) or mentions(Text(str(known)), value) for known in dict.fromkeys(at_hand))

@@ -1,0 +1,159 @@
+"""Where the lines of a text show many values: the records of a list, a table or an enumeration."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from .amounts import Amount
+from .dates import Moment
+from .languages import phrases
+from .layout import ITEM, is_row, is_total, without_marker
+from .names import core_name
+from .pattern import lazy
+from .prepared import Text
+from .search import find_all, names_of
+from .visible import TABLE_RULE
+
+_FEW = 50  # with more values and more lines than this, a value is looked for only in lines that share a term with it
+_LONGEST_LINE = 1000
+_PIECE_END = lazy(r"(?<=[,;.]) ")
+_DIGITS = lazy(r"[1-9]\d*")
+_AND = rf"(?:,? {phrases('AND')}|,) "
+_PART_END = lazy(rf"[;.] |, (?!\d{{4}}\b)| {phrases('CONJUNCTIONS')} ")
+_NAME = r"[\"«]?[A-ZА-Я][\w'-]+[\"»]?(?: [\"«]?[A-ZА-Я\d][\w'-]*[\"»]?){0,3}"
+_NEXT_NAME = lazy(rf"[\"»]?{_AND}({_NAME})(?=\.|$|{_AND})")
+
+
+class Place(NamedTuple):
+    line: int
+    start: int
+    end: int
+
+
+class Listing:
+    """A text as lines."""
+
+    def __init__(self, visible: str) -> None:
+        lines = (line for line in visible.split("\n") if line.strip())
+        pieces = (_PIECE_END.split(line) if len(line) > _LONGEST_LINE else [line] for line in lines)
+        self.lines = [Text(piece) for line in pieces for piece in line]
+
+    def places(self, values: Sequence[object]) -> list[list[Place]]:
+        """For each value, where it stands. "Oak desk" does not stand in "Oak desk XL" if that is one of them too."""
+        by_value = {repr(value): value for value in values}
+        found = {key: sorted(set(self.find(value, len(by_value)))) for key, value in by_value.items()}
+        in_line = defaultdict(set)
+        for place in (place for places in found.values() for place in places):
+            in_line[place.line].add(place)
+        for key, places in found.items():
+            found[key] = [
+                place for place in places if not any(_is_within(place, other) for other in in_line[place.line])
+            ]
+        return [found[repr(value)] for value in values]
+
+    def find(self, value: object, among: int) -> Iterator[Place]:
+        """Where one of so many values stands."""
+        is_small = min(among, len(self.lines)) <= _FEW
+        for line in range(len(self.lines)) if is_small else self._lines_like(value):
+            yield from (Place(line, *span) for span in find_all(self.lines[line], value))
+
+    def parts(self, places: Sequence[Sequence[Place]]) -> dict[int, Place]:
+        """The part of the text that is about one record alone, by the record's number: its entry, else its clause."""
+        owners = defaultdict(set)
+        for number, found in enumerate(places):
+            for place in [place for place in found if self.is_entry(place.line)][:1] or found[:1]:
+                owners[self._part_around(place)].add(number)
+        return {min(numbers): part for part, numbers in owners.items() if len(numbers) == 1}
+
+    def values_in(self, parts: dict[int, Place], values: Sequence[object]) -> dict[int, list[object]]:
+        """Which of these values each part shows."""
+        in_line = defaultdict(list)
+        for value, found in zip(values, self.places(values), strict=True):
+            for place in found:
+                in_line[place.line].append((place, value))
+        return {
+            number: [value for place, value in in_line[part.line] if part.start <= place.start < part.end]
+            for number, part in parts.items()
+        }
+
+    def is_entry(self, line: int) -> bool:
+        """Whether the line is an item of a list or a row of a table."""
+        written = self.lines[line].written
+        if is_row(written):
+            return TABLE_RULE not in [text.written for text in self.lines[line : line + 2]]
+        return bool(ITEM.match(written))
+
+    def strangers(self, taken: set[int]) -> Iterator[int]:
+        """The entries that are not `taken` by a record, in a list or table that is mostly of records."""
+        for group in self._groups():
+            own = [line for line in group if line in taken]
+            if own and len(own) * 2 >= len(group):
+                has_figures = all(map(self._has_figures, own))
+                others = (line for line in group if line not in taken and self._has_figures(line) >= has_figures)
+                yield from (line for line in others if self._is_like_a_record(line))
+
+    def names_after(self, places: Sequence[Place]) -> Iterator[str]:
+        """The names that go on with an enumeration of these places: "Cedar" in "Acme, Birch and Cedar"."""
+        starts = {(place.line, place.start) for place in places}
+        for place in places:
+            cased = self.lines[place.line].cased
+            following = None if self.is_entry(place.line) else _NEXT_NAME.match(cased, place.end)
+            if following and starts.isdisjoint((place.line, at) for at in range(*following.span(1))):
+                yield following[1]
+
+    def _part_around(self, place: Place) -> Place:
+        flat = self.lines[place.line].flat
+        ends = [] if self.is_entry(place.line) else [mark.end() for mark in _PART_END.finditer(flat)]
+        start = max((end for end in ends if end <= place.start), default=0)
+        return Place(place.line, start, min((end for end in ends if end > place.end), default=len(flat)))
+
+    def _groups(self) -> Iterator[list[int]]:
+        """The entries of each table, and the outermost items of each list."""
+        outer = (number for number, line in enumerate(self.lines) if not line.written.startswith((" ", "\t")))
+        for is_entry, group in groupby(outer, self.is_entry):
+            if is_entry:
+                yield list(group)
+
+    def _has_figures(self, line: int) -> bool:
+        return bool(_DIGITS.search(without_marker(self.lines[line].flat)))
+
+    def _is_like_a_record(self, line: int) -> bool:
+        written = without_marker(self.lines[line].written)
+        return any(map(str.isalnum, written)) and not is_total(written) and "?" not in written
+
+    def _lines_like(self, value: object) -> list[int]:
+        terms = {term for name in names_of(value)[:1] for term in _terms(Text(core_name(name)))}
+        return min((self._lines_by_term.get(term, []) for term in terms), key=len, default=[])
+
+    @cached_property
+    def _lines_by_term(self) -> dict[Hashable, list[int]]:
+        index = defaultdict(list)
+        for number, line in enumerate(self.lines):
+            for term in set(_terms(line)):
+                index[term].append(number)
+        return index
+
+
+@lru_cache(maxsize=2)
+def listing_of(text: Text) -> Listing:
+    return Listing(text.written)
+
+
+def _is_within(place: Place, other: Place) -> bool:
+    return other != place and other.start <= place.start and place.end <= other.end
+
+
+def _terms(text: Text) -> Iterator[Hashable]:
+    """What the spellings of a value mostly share: a day, a number, digits, or the start of a word."""
+    end = 0
+    for start, found in text.quantities():
+        yield from (word[:4] for word in Text(text.flat[end:start]).words)
+        end = found.end
+        if isinstance(found, Moment):
+            yield from (day[1:] for day in found.days or () if day)
+            yield from [found.clock.seconds] if found.clock and not found.days else []
+        else:
+            yield found.value if isinstance(found, Amount) else found.digits
+    yield from (word[:4] for word in Text(text.flat[end:]).words)

@@ -1,0 +1,89 @@
+"""Which object and which time a text is about."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .dates import Moment
+from .folding import fold
+from .inflection import same_word
+from .languages import phrases, words
+from .names import LEGAL_FORMS, core_name, legal_form
+from .pattern import any_of, lazy
+from .periods import named_periods, whole_period
+from .phrases import phrase_of
+from .prepared import Text
+from .search import mentions, names_of
+from .values import is_date, same
+
+_SMALL_WORDS = words("ARTICLES") | words("PREPOSITIONS") | words("AND")
+_TELL_NOTHING = _SMALL_WORDS | LEGAL_FORMS | words("TITLES") | words("KINDS_OF_PLACE")
+_AS_OF = lazy(rf"\b{phrases('AS_OF')} (?:\w+,? )?$")
+_TIME_CUES = words("TIME_CUES") | {"q1", "q2", "q3", "q4", "h1", "h2"}
+_CAPITALISED = r"[A-ZА-Я][\w'-]*"
+_FORM = rf"(?i:{any_of(form for form in LEGAL_FORMS if len(form) > 2 or not form.isascii())})"
+_COMPANY = lazy(rf"\b(?:{_FORM} [\"«]?{_CAPITALISED}(?: {_CAPITALISED})*[\"»]?|(?:{_CAPITALISED},? ){{1,3}}{_FORM}\b)")
+_TWO_WORDS = lazy(rf"\b(?=({_CAPITALISED}) [\"«]?([^\W\d_][\w-]*))")
+_PART = lazy(r"[^\W\d_]{3,}|\d{3,}")
+_DIGITS = lazy(r"\d+")
+_LETTERS = lazy(r"[^\W\d_]+")
+
+
+def is_another(wanted: object, found: object) -> bool:
+    """Whether two values plainly are two things. An id beside a name, or a name in another script, may be one."""
+    if same(wanted, found) or isinstance(wanted, bool):
+        return False
+    if is_date(wanted) or is_date(found):
+        return is_date(wanted) and is_date(found)
+    pairs = [(one, other) for one in names_of(wanted) for other in names_of(found)]
+    if any(mentions(Text(one), other) or mentions(Text(other), one) for one, other in pairs):
+        return False
+    return any(_make_of(one) == _make_of(other) for one, other in pairs)
+
+
+def _make_of(name: str) -> tuple[object, ...]:
+    """Codes are made alike if their letters and digits stand alike; names, if they share a script and are not short."""
+    if " " not in name and _DIGITS.search(name):
+        return (_LETTERS.sub("a", _DIGITS.sub("0", name)),)
+    return fold(core_name(name)).isascii(), name.isupper(), name.islower()
+
+
+def lookalikes(text: Text, name: str) -> Iterator[str]:
+    """Other names of this make, in a text that has no part of what tells this one apart.
+
+    They are companies with a legal form, or differ in one of two words: "Pine desk" for "Oak desk".
+    """
+    if legal_form(name) and not mentions_part(text, name):
+        yield from (company[0] for company in _COMPANY.finditer(text.cased))
+    parts = Text(name).words
+    if len(parts) == 2 and name[0].isupper() and all(map(str.isalpha, parts)):
+        for pair in _TWO_WORDS.finditer(text.cased):
+            opens_sentence = text.flat[: pair.start()].rstrip(' "«')[-1:] in ".!?\n"
+            is_name = pair[1].lower() not in _SMALL_WORDS and (not opens_sentence or pair[2][0].isupper())
+            if is_name and same_word(parts[1], pair[2].lower()) and not mentions(text, parts[0]):
+                yield f"{pair[1]} {pair[2]}"
+
+
+def mentions_part(text: Text, value: object, but: str = "") -> bool:
+    """Whether the text has a word or a number of the value's name, other than the word `but`: "desk" of "Oak desk"."""
+    parts = [part for name in names_of(value) for part in _PART.findall(name) if part.lower() not in _TELL_NOTHING]
+    return any(phrase_of(part).find(text) and not same(part, but) for part in parts)
+
+
+def other_times(text: Text, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Each slot with a date or a period that the text does not have, and what it says "as of" or for in its place."""
+    if _TIME_CUES.isdisjoint(text.words):
+        return []
+    others = []
+    for slot, wanted in slots.items():
+        if is_date(wanted):
+            dates = (
+                (start, found.end) for start, found in text.quantities() if isinstance(found, Moment) and found.days
+            )
+            spans = [span for span in dates if _AS_OF.search(text.flat, max(0, span[0] - 30), span[0])]
+        elif isinstance(wanted, str) and whole_period(fold(wanted)):
+            spans = [(start, end) for start, end, period in named_periods(text.flat) if period.first != period.last]
+        else:
+            continue
+        if spans and not mentions(text, wanted):
+            others.append((slot, text.cased[slice(*spans[0])]))
+    return others
