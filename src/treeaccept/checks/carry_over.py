@@ -11,7 +11,7 @@ from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.text import keeps, mentions, same
 from treeaccept.tree.authored import Text
-from treeaccept.tree.keys import Key, fewer
+from treeaccept.tree.keys import Key, fewer, loosened
 
 _NOTHING_TO_CARRY = "{slot} has no value to carry; record it in given or in the parent's state"
 
@@ -212,7 +212,7 @@ class AnswerMentions(Check):
     name = "answer_mentions"
     stage = Stage.CARRY_OVER
     defect_class = "edge_carryover_gap"
-    keys = (Key(name, on="edge", place=8, asks_less=fewer, decides=(defect_class,)),)
+    keys = (Key(name, on="edge", place=8, asks_less=loosened, decides=(defect_class,)),)
     judges_answer = True
 
     def run(self, step: Step) -> Findings:

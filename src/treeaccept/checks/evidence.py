@@ -5,7 +5,7 @@ from treeaccept.checks.base import Check, Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed, unrecorded, untested
 from treeaccept.dialogue.failures import is_failure
 from treeaccept.text import among
-from treeaccept.tree.keys import Column, Key, more_accepted, waiver
+from treeaccept.tree.keys import Column, Key, any_added, more_accepted, waiver
 
 _BLANK: tuple[object, ...] = ([None], [""], [{}])  # unlike a call's empty result, these name no query
 _ERROR_KEYS = frozenset(
@@ -62,7 +62,10 @@ class Evidence(Check):
     name = "evidence"
     stage = Stage.EVIDENCE
     defect_class = "runtime_capability_gap"
-    keys = (waiver(name, Column.SHAPE), Key("expected_errors", use="excuses", column=Column.CAPABILITY, place=24))
+    keys = (
+        waiver(name, Column.SHAPE),
+        Key("expected_errors", use="excuses", column=Column.CAPABILITY, place=24, asks_less=any_added),
+    )
     gate = "business_usefulness_ok"
     exposes_guess = True
 

@@ -66,8 +66,11 @@ def _causes(kinds: dict[Pair, Kind], rows: int) -> dict[Kind, list[Cause]]:
     groups: dict[tuple[Kind, str, str, str | None], list[Pair]] = defaultdict(list)
     for pair, kind in kinds.items():
         blamed = pair.old if kind == "fix" else pair.new
-        is_its_own = kind == "not_exercised" or (pair.is_free and pair.new.failed <= pair.old.failed)
-        key = (blamed.id, None) if is_its_own else (blamed.caused_by or blamed.id, blamed.defect_class)
+        key = (
+            (blamed.id, None)
+            if kind == "not_exercised" or _was_missed(pair, kind)
+            else (blamed.caused_by or blamed.id, blamed.defect_class)
+        )
         groups[kind, pair.head.id, *key].append(pair)
     found: dict[Kind, list[Cause]] = defaultdict(list)
     for (kind, _, target, _), pairs in groups.items():
@@ -95,13 +98,18 @@ def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int) -> Cause:
     return cause
 
 
+def _was_missed(pair: Pair, kind: Kind) -> bool:
+    """Whether the change is that a free step occurred less, and not that it fails more."""
+    fails_more = pair.not_passed.rose or any(table.rose for table in pair.causes.values())
+    return kind in ("regression", "not_exercised") and pair.is_free and pair.missed.rise > 0 and not fails_more
+
+
 def _details(pair: Pair, kind: Kind) -> Iterator[str]:
-    if pair.is_free and kind in ("regression", "not_exercised") and pair.missed.rise > 0:
+    if _was_missed(pair, kind):
         missed = pair.missed
         now, then = missed.head_samples - missed.head, missed.base_samples - missed.base
         yield f"occurred in {now:,} of {missed.head_samples:,} conversations, was {then:,} of {missed.base_samples:,}"
-        if kind == "not_exercised" or not pair.new.samples:
-            return
+        return
     findings = (pair.old if kind == "fix" else pair.new).findings
     risen = {cause for cause, table in pair.causes.items() if table.rose and kind != "fix"}
     for finding in findings:

@@ -94,6 +94,11 @@ def _changed_values(pair: Pair) -> Iterator[str]:
     texts = [*pair.old.wordings, *(text for values in pair.old.expects.values() for text in values)]
     names = {name for text in texts for name in PLACEHOLDER.findall(text)} | {slot for _, slot in pair.causes if slot}
     base, head = pair.base, pair.head
-    for what, before, after in (("anchor", base.anchors, head.anchors), ("aliases", base.aliases, head.aliases)):
-        changed = {setting.partition(" = ")[0] for setting in set(before) ^ set(after)}
-        yield from (f"the {what} of {name} changed" for name in sorted(names & changed))
+    for what, before, after in (
+        ("anchor", base.anchors, head.anchors),
+        ("alias or default", base.aliases, head.aliases),
+    ):
+        changed = set(before) ^ set(after)  # each starts with the name that it is for
+        for name in sorted(names):
+            if any(setting.startswith(f"{name} ") for setting in changed):
+                yield f"the {what} of {name} changed"

@@ -55,7 +55,7 @@ def _without_rate(pair: Pair) -> Kind | None:
 def _by_samples(pair: Pair) -> Kind | None:
     """Nothing fails more or less, but the row may have more or fewer samples than it needs."""
     old, new = pair.old, pair.new
-    if pair.is_free and new.samples < old.samples and (pair.missed.rise > 0 or old.status != new.status):
+    if pair.is_free and new.samples < old.samples and (pair.occurred_less or old.status != new.status):
         return "not_exercised"
     if old.samples >= (new.min_samples or 0) > new.samples:
         return "regression" if pair.lost_samples else "not_exercised"

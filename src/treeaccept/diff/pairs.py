@@ -8,6 +8,8 @@ from typing import NamedTuple
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.matrix import Row, ScenarioResult
 
+_NOTABLE = 0.2  # of the conversations in which a step occurred
+
 CauseName = tuple[str, str | None]  # a check and a slot
 
 
@@ -61,6 +63,16 @@ class Pair:
         """The free conversations in which the step did not occur."""
         before, after = heard_in(self.base), heard_in(self.head)
         return Table(before - (self.old.conversations or 0), before, after - (self.new.conversations or 0), after)
+
+    @property
+    def occurred_less(self) -> bool:
+        """In free conversations, and by enough to mention."""
+        missed = self.missed
+        return (
+            self.is_free
+            and missed.rise > 0
+            and missed.rise >= _NOTABLE * (1 - missed.base / (missed.base_samples or 1))
+        )
 
     @property
     def lost_samples(self) -> bool:

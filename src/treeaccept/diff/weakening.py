@@ -129,7 +129,10 @@ def _key_edits(
     if set(old) - set(new) and not vanished.isdisjoint(key.decides):
         yield Edit(True, target, f"{message}, and its failure went with it")
     else:
-        yield Edit(bool(old) and key.asks_less(set(old), {*new, *after.get(key.stronger_key, ())}), target, message)
+        asked_something = bool(old) or key.use == "excuses"  # to excuse nothing is to ask the most
+        yield Edit(
+            asked_something and key.asks_less(set(old), {*new, *after.get(key.stronger_key, ())}), target, message
+        )
 
 
 def _replaced(key: str, old: list[str], new: list[str]) -> str:

@@ -6,10 +6,12 @@ from treeaccept.checks.registry import Checks
 from treeaccept.reports.markdown import COLUMNS
 from treeaccept.reports.words import by_column, finding_line
 from treeaccept.text.printable import one_line
+from treeaccept.verdict.chance import interval
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row
 
 _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_COUNTS = ("samples", "passed", "failed", "not judged", "rate", "95% interval from", "95% interval to", "pass_rate")
 
 
 def render(judgement: Judgement) -> bytes:
@@ -26,13 +28,18 @@ def matrix_frame(judgement: Judgement) -> pd.DataFrame:
         (
             *map(one_line, (scenario.id, row.id, row.role, row.family)),
             *_cells(row, judgement.checks),
-            row.samples,
-            row.passed,
+            *_counts(row),
         )
         for scenario in judgement.matrix.scenarios
         for row in scenario.rows
     ]
-    return pd.DataFrame(records, columns=[*COLUMNS, "caused by", "samples", "passed"], dtype=object)
+    return pd.DataFrame(records, columns=[*COLUMNS, "caused by", *_COUNTS], dtype=object)
+
+
+def _counts(row: Row) -> list[float | str]:
+    shares = [row.passed / row.samples, *interval(row.passed, row.samples)] if row.samples else []
+    rates: list[float | str] = [round(share, 4) for share in shares] if shares else ["", "", ""]
+    return [row.samples, row.passed, row.failed, row.unjudged, *rates, row.pass_rate or ""]
 
 
 def _cells(row: Row, checks: Checks) -> list[str]:

@@ -17,11 +17,13 @@ _TEXT_STAYS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False, "in_
 
 def render(judgement: Judgement) -> bytes:
     verdicts = [(one_line(s.id), s.verdict, s.score, ", ".join(s.failed_gates)) for s in judgement.matrix.scenarios]
-    tasks = [(t.priority, one_line(t.id), t.owner, one_line(t.summary), t.where) for t in judgement.tasks]
+    tasks = [
+        (t.priority, one_line(t.id), t.owner, one_line(t.summary), t.where, t.conversations) for t in judgement.tasks
+    ]
     sheets = {
         "Matrix": matrix_frame(judgement),
         "Verdicts": pd.DataFrame(verdicts, columns=["scenario", "verdict", "score", "gates that fail"]),
-        "Tasks": pd.DataFrame(tasks, columns=["priority", "id", "owner", "summary", "where"]),
+        "Tasks": pd.DataFrame(tasks, columns=["priority", "id", "owner", "summary", "where", "conversations"]),
     }
     file = io.BytesIO()
     with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": _TEXT_STAYS_TEXT}) as writer:

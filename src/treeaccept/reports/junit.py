@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from treeaccept.reports.words import finding_line
+from treeaccept.reports.words import counts_line, finding_line
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
 
@@ -21,8 +21,12 @@ def render(judgement: Judgement) -> bytes:
                 places = (f" at {finding.where}" if finding.where else "" for finding in row.findings)
                 reason = SubElement(case, tag, message=lines[0])
                 reason.text = "\n".join(f"- {line}{place}" for line, place in zip(lines, places, strict=True))
+                if row.samples > 1:
+                    reason.text = f"{counts_line(row)}\n{reason.text}"
                 if tag == "failure":
                     reason.set("type", row.defect_class or row.status)
+            elif row.findings:  # within its pass rate
+                SubElement(case, "system-out").text = counts_line(row)
         _count(suite)
     _count(root)
     indent(root)

@@ -14,6 +14,7 @@ from treeaccept.reports.words import (
     counted_finding,
     counts_line,
     fold_unasked,
+    hurts,
     spoken,
     steadiness,
     told_findings,
@@ -118,8 +119,8 @@ def _task_list(tasks: list[Task]) -> str:
     for task in tasks[:SHOWN_TASKS]:
         several = len(task.details) > 1
         heading = task.target if several else task.summary
-        kind = f"`{task.defect_class}`, " if task.defect_class else ""
-        lines.append(f"- **{task.priority}** {escape(heading)} — {kind}for the {task.owner}")
+        facts = (task.defect_class and f"`{task.defect_class}`", f"for the {task.owner}", hurts(task))
+        lines.append(f"- **{task.priority}** {escape(heading)} — {', '.join(filter(None, facts))}")
         if several:
             lines.append("  - " + some_of([escape_item(detail) for detail in task.details], 5, "\n  - "))
     if tasks[SHOWN_TASKS:]:

@@ -5,15 +5,27 @@ from collections.abc import Iterator
 
 from click import style
 
-from treeaccept.reports.words import MARKS, finding_line, fold_unasked, spoken, standing, worst
+from treeaccept.reports.words import (
+    MARKS,
+    counts_line,
+    finding_line,
+    fold_unasked,
+    hurts,
+    interval_of,
+    percent,
+    spoken,
+    standing,
+    steadiness,
+    worst,
+)
 from treeaccept.text.printable import counted, one_line
-from treeaccept.tree.schema import family_order
+from treeaccept.tree.schema import edge_id, family_order
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row, ScenarioResult, Status, Task
 
 _COLOURS: dict[Status, str] = {"pass": "green", "partial": "yellow", "fail": "red"}
 _SHORT_NAMES = {"ui_selected_object": "selected", "pronoun_followup": "pronoun"}
-SHOWN_TREES, SHOWN_LINES, SHOWN_TASKS = 4, 25, 10
+SHOWN_TREES, SHOWN_LINES, SHOWN_TASKS, SHOWN_RATES = 4, 25, 10, 6
 
 
 def summary(judgement: Judgement, verbose: bool = False) -> str:
@@ -40,6 +52,19 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
 
 
 def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
+    yield f"Scenario {style(one_line(scenario.id), bold=True)}: {standing(scenario)}"
+    yield from _grid(scenario, verbose)
+    if any(max(row.passed, row.failed, row.unjudged) < row.samples for row in scenario.rows):  # a mark cannot tell it
+        yield from () if verbose else _rates(scenario.rows)
+        if passed := steadiness(scenario):
+            yield f"  {passed}"
+    for row in scenario.rows if verbose else ():
+        lines = [counts_line(row)] * (row.samples > 1) + [finding_line(finding, row) for finding in row.findings]
+        for line in lines or ["pass"]:
+            yield one_line(f"{MARKS[row.status]} {row.id} ({row.family}): {line}")
+
+
+def _grid(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
     rows: dict[str, dict[str, Row]] = defaultdict(dict)
     for row in scenario.rows:
         rows[row.id][row.family] = row
@@ -50,21 +75,30 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
         )
         branches = [(one_line(targets[0]), targets) for targets in broken][:SHOWN_LINES]
     families = sorted({row.family for row in scenario.rows}, key=family_order)
-    names = [one_line(_SHORT_NAMES.get(family, family)) for family in families]
+    names = [one_line(_SHORT_NAMES.get(family, family)).center(5) for family in families]
     on_edges = {(row.id.partition("->")[2], row.family) for row in scenario.rows}
     width = max((len(label) for label, _ in branches), default=0)
-    yield f"Scenario {style(one_line(scenario.id), bold=True)}: {standing(scenario)}"
     if branches:
-        yield style(" " * (width + 4) + "  ".join(names), dim=True)
+        yield style((" " * (width + 4) + "  ".join(names)).rstrip(), dim=True)
     for label, targets in branches:
-        marks = (
-            " " * (len(name) // 2) + _mark(rows, targets, family, on_edges) + " " * ((len(name) - 1) // 2)
-            for family, name in zip(families, names, strict=True)
-        )
-        yield f"  {label:{width}}  {'  '.join(marks)}".rstrip()
-    for row in scenario.rows if verbose else ():
-        for line in [finding_line(finding, row) for finding in row.findings] or ["pass"]:
-            yield one_line(f"{MARKS[row.status]} {row.id} ({row.family}): {line}")
+        shown = (_deciding_row(rows, targets, family, on_edges) for family in families)
+        cells = (_cell(row, len(name)) for row, name in zip(shown, names, strict=True))
+        yield f"  {label:{width}}  {'  '.join(cells)}".rstrip()
+
+
+def _rates(rows: list[Row]) -> Iterator[str]:
+    """The rows that fail most often."""
+    mixed = [row for row in rows if row.passed < row.samples > 1]
+    mixed.sort(key=lambda row: (-row.failed / row.samples, row.passed / row.samples))
+    labels = [one_line(f"{row.id} ({row.family})") for row in mixed[:SHOWN_RATES]]
+    width = max(map(len, labels))
+    yield ""
+    yield style(f"  {'':{width}}  passed  failed  not judged  rate  95% interval", dim=True)
+    for label, row in zip(labels, mixed, strict=False):
+        counts = f"{row.passed:6,}  {row.failed:6,}  {row.unjudged:10,}"
+        yield f"  {label:{width}}  {counts}  {percent(row.passed / row.samples):>4}  {interval_of(row)}"
+    if mixed[SHOWN_RATES:]:
+        yield f"  and {counted(len(mixed) - SHOWN_RATES, 'more row')}; --verbose shows all"
 
 
 def _branches(scenario: ScenarioResult, rows: dict[str, dict[str, Row]]) -> Iterator[tuple[str, list[str]]]:
@@ -78,22 +112,33 @@ def _branches(scenario: ScenarioResult, rows: dict[str, dict[str, Row]]) -> Iter
     stack = [(root, [root], "", "")]
     while stack:
         name, targets, prefix, indent = stack.pop()
-        yield prefix + one_line(name), targets
+        is_repeat = targets[0] == edge_id(name, name)
+        yield prefix + ("↻ again" if is_repeat else one_line(name)), targets
         for place, child in enumerate(reversed(children.pop(name, []))):
             branch, trunk = ("├─ ", "│  ") if place else ("└─ ", "   ")
             stack.append((child, [f"{name}->{child}", child], indent + branch, indent + trunk))
 
 
-def _mark(rows: dict[str, dict[str, Row]], targets: list[str], family: str, on_edges: set[tuple[str, str]]) -> str:
-    """One mark for an edge and the node that it leads to; the node's row alone where no edge into it has the family."""
+def _deciding_row(
+    rows: dict[str, dict[str, Row]], targets: list[str], family: str, on_edges: set[tuple[str, str]]
+) -> Row | None:
+    """The worse of an edge and the node that it leads to; the node alone where no edge into it has the family."""
     own, node = rows[targets[0]].get(family), rows[targets[-1]].get(family)
     own = own or (None if (targets[-1], family) in on_edges else node)
-    if own is None:
-        return " "
-    if not own.samples:
-        return style("?", fg="yellow")
-    status = worst([own.status, node.status]) if node and "->" not in (node.caused_by or "") else own.status
-    return style(MARKS[status], fg=_COLOURS[status])
+    if not (own and own.samples and node) or "->" in (node.caused_by or ""):
+        return own
+    is_worse = worst([own.status, node.status]) != own.status or own.passed == own.samples
+    return node if is_worse else own
+
+
+def _cell(row: Row | None, width: int) -> str:
+    """A mark, and the share that passed where it is neither all nor none."""
+    if row is None:
+        return " " * width
+    mark, colour = (MARKS[row.status], _COLOURS[row.status]) if row.samples else ("?", "yellow")
+    text = f"{mark} {percent(row.passed / row.samples)}" if 0 < row.passed < row.samples else mark
+    room = width - len(text)
+    return " " * ((room + 1) // 2) + style(text, fg=colour) + " " * (room // 2)
 
 
 def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[str]:
@@ -103,7 +148,7 @@ def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[st
     for task in shown:
         priority = style(task.priority, fg="red" if task.priority == "P0" else "yellow")
         yield f"  {priority} {one_line(task.scenario) + ': ' if name_scenario else ''}{one_line(task.summary)}"
-        facts = (task.defect_class, f"for the {task.owner}", task.where or f"{task.file}:{task.line}")
+        facts = (task.defect_class, f"for the {task.owner}", task.where or f"{task.file}:{task.line}", hurts(task))
         yield style("     " + ", ".join(filter(None, facts)), dim=True)
     if len(shown) < len(tasks):
         yield f"  and {counted(len(tasks) - len(shown), 'more task')}; --verbose shows all"

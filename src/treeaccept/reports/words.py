@@ -29,14 +29,22 @@ def percent(share: float) -> str:
     return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
+def interval_of(row: Row) -> str:
+    low, high = interval(row.passed, row.samples)
+    return f"{percent(low)[:-1]}–{percent(high)}"
+
+
+def hurts(task: Task) -> str | None:
+    return f"in {task.conversations:,} conversations" if task.conversations > 1 else None
+
+
 def counts_line(row: Row, with_interval: bool = True) -> str:
     """`7 of 10 passed (70%, 95% interval 40–89%), 2 failed, 1 not judged`"""
     if not row.samples:
         return "no sample"
     line = f"{row.passed:,} of {row.samples:,} passed"
     if row.samples > 1:
-        low, high = interval(row.passed, row.samples)
-        spread = f", 95% interval {100 * low:.0f}–{high:.0%}" if with_interval else ""
+        spread = f", 95% interval {interval_of(row)}" if with_interval else ""
         line += f" ({percent(row.passed / row.samples)}{spread})"
     others = {"failed": row.failed, "of them forgiven by no rate": row.unforgiven, "not judged": row.unjudged}
     return ", ".join([line, *(f"{count:,} {what}" for what, count in others.items() if count)])

@@ -56,6 +56,28 @@ def fewer(before: set[str], after: set[str]) -> bool:
     return len(after) < len(before)
 
 
+def loosened(before: set[str], after: set[str]) -> bool:
+    """For texts that an answer must say. They may be reworded, but not dropped, cut down, or stripped of a value."""
+    added = [text.casefold() for text in after - before]
+    dropped = [old for old in map(str.casefold, before - after) if not any(old in new for new in added)]
+    return fewer(before, after) or any(_says_less(new, old) for old in dropped for new in added)
+
+
+def _says_less(new: str, old: str) -> bool:
+    return new in old or 2 * len(new) < len(old) or new.count("{") < old.count("{")
+
+
+def narrowed(before: set[str], after: set[str]) -> bool:
+    """For texts that an answer must not say. A longer one forbids less."""
+    added, dropped = ([text.casefold() for text in texts] for texts in (after - before, before - after))
+    return fewer(before, after) or any(old in new and old not in added for old in dropped for new in added)
+
+
+def any_added(before: set[str], after: set[str]) -> bool:
+    """For values that excuse a failure."""
+    return bool(after - before)
+
+
 def never(before: set[str], after: set[str]) -> bool:
     return False
 

@@ -9,4 +9,4 @@ def interval(passed: int, samples: int) -> tuple[float, float]:
     """Wilson's 95% interval of the share that passes."""
     centre = (passed + Z**2 / 2) / (samples + Z**2)
     spread = Z * sqrt(passed * (samples - passed) / samples + Z**2 / 4) / (samples + Z**2)
-    return max(0.0, centre - spread), min(1.0, centre + spread)
+    return (centre - spread if passed else 0.0), (centre + spread if passed < samples else 1.0)

@@ -10,6 +10,7 @@ from treeaccept.verdict.examples import Example, Examples
 
 KEPT_STATEMENTS = 100  # of one finding, unless more examples than that are asked for
 FEW_STATEMENTS = 3
+TOLD_WITHOUT_SLOT = 10
 COMMON_SHARE = 0.1
 
 # What a finding says, after its rank: texts with no number come first, as they recur, and then the short ones.
@@ -77,10 +78,11 @@ class FindingCount:
     def parted(self) -> tuple[list[Occurrences], Occurrences | None]:
         """The statements that are told one by one, and all the rare ones together."""
         found = sorted(self.statements.values(), key=lambda one: (-one.count, one.example))
-        if len(found) <= FEW_STATEMENTS:
-            return found, None
-        common = [one for one in found if one.count > 1 and one.count >= COMMON_SHARE * self.count]
-        if len(found) - len(common) < 2:
+        if found[0].finding.slot is None:  # then its words are all that tells one fault from another
+            common = found[:TOLD_WITHOUT_SLOT]
+        else:
+            common = [one for one in found if one.count > 1 and one.count >= COMMON_SHARE * self.count]
+        if len(found) <= max(FEW_STATEMENTS, len(common) + 1):
             return found, None
         rare = reduce(_joined, found[len(common) :])
         return common, Occurrences(rare.examples, self.count - sum(one.count for one in common))
