@@ -3,8 +3,8 @@
     python benchmarks/planted.py LOG... [--flags] [--misses] [--seed N] [--only TEXT]
 
 The logs are tau-bench's JSON lines or tau2-bench's results, which give each conversation a reward. A fault is planted
-wherever it can be, a few at a time and never two in one conversation, and the whole log is audited again. It counts as
-found if its own check names it as a cause in its own turn.
+wherever it can be in a turn with no finding, a few at a time and never two in one conversation, and the log is audited
+again. It counts as found if its own check names it as a cause in its own turn.
 """
 
 import argparse
@@ -113,7 +113,7 @@ def rounds(places: list[tuple], chance: random.Random):
 def planted(conversations, untouched, fault: str, chance: random.Random):
     """Each place, and whether the fault was found there."""
     check, places_in, plant = FAULTS[fault]
-    flagged = {(line["conversation"], line["turn"] - 1) for line in untouched if line["check"] == check}
+    flagged = {(line["conversation"], line["turn"] - 1) for line in untouched}
     places = [(number, *place) for number, turns in enumerate(conversations) for place in places_in(turns)]
     for batch in rounds([place for place in places if place[:2] not in flagged], chance):
         # Only `dropped_argument` looks beyond a conversation.

@@ -129,7 +129,7 @@ def test_a_write_to_another_object_excuses_nothing(flagged):
 
 
 def test_work_of_another_kind_excuses_nothing_but_for_what_comes_with_it(flagged):
-    cancel = call("cancel_visit", visit_id="V-77")
+    cancel = call("cancel_visit")
     assert flagged(turn("Move it", cancel, "Your visit has been rescheduled.")) == [1]
     answer = "I've cancelled it and refunded $20. A confirmation email has been sent."
     assert flagged(turn("Cancel it", cancel, answer)) == []

@@ -27,7 +27,7 @@ class CheckCounts:
     causes: int = 0
     conversations: int = 0
     unjudged: int = 0
-    examples: Examples = field(default_factory=Examples)
+    examples: Examples = field(default_factory=lambda: Examples(limit=10))
 
     def add(self, other: "CheckCounts") -> None:
         self.causes += other.causes

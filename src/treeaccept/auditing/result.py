@@ -87,11 +87,11 @@ class Audit:
         errors = []
         for tool, found in self._counts.tool_errors.items():
             for message in found.messages.values():
-                [example] = message.examples.kept
+                example = message.examples.kept[0]
                 assert example.finding
                 text = message_of(example.finding, example.transcript.secrets)
                 text += ", and the like" if len(message.texts) > 1 else ""
-                errors.append(ToolError(shown_text(tool, 80), text, message.count, [example]))
+                errors.append(ToolError(shown_text(tool, 80), text, message.count, message.examples.kept))
         return sorted(errors, key=lambda error: (-error.count, error.tool, error.message, error.examples))
 
     @cached_property

@@ -35,7 +35,7 @@ def summary(audit: Audit, verbose: bool = False) -> str:
 def _kind(kind: Kind, verbose: bool) -> Iterator[str]:
     spread = f" in {counted(kind.conversations, 'conversation')}" if kind.conversations < kind.count else ""
     yield f"{style(f'{kind.count:,}× {kind.check}', fg='red', bold=True)}{spread}  {one_line(kind.meaning)}".rstrip()
-    for example in kind.examples if verbose else kind.examples[:1]:
+    for example in kind.examples[: 3 if verbose else 1]:
         yield from _example(example)
 
 

@@ -18,7 +18,7 @@ _PREFIX = re.compile(r"(?i)^\s*error:\s*")
 @dataclass(slots=True)
 class Message:
     count: int = 0
-    examples: Examples = field(default_factory=lambda: Examples(limit=1))
+    examples: Examples = field(default_factory=Examples)
     texts: set[str] = field(default_factory=set)  # two at most, which is enough to know that they differ
 
     def add(self, other: "Message") -> None:

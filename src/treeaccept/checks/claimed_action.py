@@ -44,6 +44,7 @@ _MOVES_MONEY = {"cancel", "return", "exchange"}
 _PRICED = re.compile("pay|refund|price|amount|total|cost|fee|charge|balance")
 _ONCE_ONLY = {"cancel", "close", "return", "block"}  # an object is cancelled once, but may be changed many times
 _TRUE_OF_ANY_RECORD = {"create", "pay", "send", "add"}  # an order that can be looked up has been placed
+_BROAD_PARTS = {"items", "flights"}  # an answer calls these by their own names
 _LOOK_BACK = 30  # turns; the bound keeps long conversations linear
 
 
@@ -65,7 +66,7 @@ class ClaimedAction(TreelessCheck):
             return None
         if not dialogue.records_calls():
             return None
-        turn = _Turn(dialogue, observation)
+        turn = _Turn(dialogue, observation, reports)
         for report in reports:
             if turn.is_false(report):
                 return turn.finding(report) if turn.is_first_to_say(report) else None
@@ -80,7 +81,8 @@ def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
 class _Turn:
     """A turn whose answer reports work, with what the conversation had done and seen by then."""
 
-    def __init__(self, dialogue: Dialogue, observation: Observation) -> None:
+    def __init__(self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report]) -> None:
+        self.reports = reports
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
         self.answer = shown(observation.answer or "")
         self.writes = [write for write in dialogue.once(writes_in) if write.position <= self.position]
@@ -94,10 +96,10 @@ class _Turn:
             return False
         left_out = self._left_out(report, done)
         if _falls_short(report, done):
-            return not reports_failure(self.answer.flat)
+            return True
         if not left_out and any(write.position == self.position for write in done):
             return failure is not None and not reports_failure(self.answer.flat)
-        is_new = failure is not None or self._was_just_asked_for(report, done)
+        is_new = failure is not None or self._was_just_asked_for(report, [] if left_out else done)
         if done and not left_out and (not is_new or (report.ids and report.kinds <= _ONCE_ONLY and report.kinds)):
             return False  # a recap
         if failure is None and self._is_mere_talk(report, is_new):
@@ -118,7 +120,14 @@ class _Turn:
         return first.setdefault((*same, report.ids) if report.ids else same, self.position) == self.position
 
     def _tries_at(self, report: Report) -> list[Write]:
-        return [write for write in self.writes if _could_do(write, report) and self._was_about(write, report)]
+        fitting = (write for write in self.writes if _could_do(write, report) and self._was_about(write, report))
+        return [write for write in fitting if not self._is_taken(write, report)]
+
+    def _is_taken(self, write: Write, report: Report) -> bool:
+        """In "The address has been updated. The lamp has been changed", a new address accounts only for the first."""
+        if report.parts or report.of_whole or report.of_money or not report.kinds or write.parts & _BROAD_PARTS:
+            return False
+        return any(other.parts & write.parts for other in self.reports)
 
     def _was_about(self, write: Write, report: Report) -> bool:
         """Where a tool's name does not tell what an earlier call did, the talk around that call does."""

@@ -10,7 +10,8 @@ from treeaccept.text.actions import actions_in, only_reads
 from treeaccept.text.id_forms import is_id, plain_id
 from treeaccept.text.pattern import lazy
 
-_TELLS_A_STATUS = lazy("(?i)^$|stat|stage|phase|type|event|action|result|message|note|history|text|статус|состояние")
+_TELLS_A_STATUS = lazy("(?i)^$|stat|stage|phase|event|action|result|message|note|history|text|статус|состояние")
+_TELLS_A_TIME = lazy(r"(?i)(?:ed|paid|sent|tion)_?(?:at|on|date|by)$")  # cancelled_at
 
 
 def actions_on_record(observations: Sequence[Observation], ids: Sequence[str], strictly: bool) -> set[str]:
@@ -35,7 +36,7 @@ def _status_words(record: Any, with_labels: bool) -> str:
     for label, value in labelled_values(record):
         if isinstance(value, str) and _TELLS_A_STATUS.search(label):
             words.append(value)
-        if value is True or (value and with_labels):
+        if value is True or (value and with_labels and _TELLS_A_TIME.search(label)):
             words.append(label)
     return ", ".join(words).replace("_", " ")
 

@@ -24,7 +24,7 @@ def _ending(name: str) -> re.Pattern[str]:
     return lazy(rf"\b{phrases(name)}$")
 
 
-_DONE = words("DONE")
+_DONE, _NOW = words("DONE"), words("NOW")
 _MANNERS: dict[Manner, re.Pattern[str]] = {
     "by me": _ending("DONE_BY_ME"),
     "has been": _ending("HAS_BEEN_DONE"),
@@ -40,7 +40,7 @@ _NOT_DONE, _NOT_YET_DONE, _AS_A_RULE = _any("NOT_DONE"), _any("NOT_YET_DONE"), _
 _WORK, _MONEY, _NOTICES, _TALK = _any("WORK"), _any("MONEY"), _any("NOTICES"), _any("TALK")
 _ASKS_FOR, _PROPOSES = lazy(rf"\b{phrases('ASKS_FOR')}"), lazy(rf"\b{phrases('PROPOSES')}")
 _DECLINES = lazy(rf"\W*{phrases('DECLINES')}\b")
-_ANYTHING_ELSE = _any("ANYTHING_ELSE")
+_ANYTHING_ELSE, _WHOLES = _any("ANYTHING_ELSE"), _any("WHOLES")
 _CLAUSE_BREAK = lazy(rf"[;—|]|, (?:and|и|а)\b| [-–] |\b{phrases('CONTRASTS')}\b")
 _PHRASE_BREAK = lazy(r"[,:] ")
 _AFTER_HEAD = lazy(rf" {phrases('AFTER_HEAD')} |[(:]")
@@ -62,6 +62,7 @@ class Report(NamedTuple):
     is_old: bool  # "already"
     of_money: bool
     about: str  # the words that say what was worked on
+    of_whole: bool  # "your order", not "the lamp"
     parts: frozenset[str]  # of the object, such as its address
     ids: tuple[str, ...]
     clause: str  # as it was written
@@ -97,6 +98,9 @@ class _Clause:
         self.text, self.start, self.end, flat = text, start, end, text.flat
         self.sentence = self.first, self.last = sentence_around(flat, start, end)
         for found in _CLAUSE_BREAK.finditer(flat, *self.sentence):
+            before = flat[max(self.first, found.start() - 30) : found.start()]
+            if found[0][0] == "," and "," in before and last_report <= self.first and found.end() <= start:
+                continue  # the last item of a list of subjects
             if found.start() >= end:
                 self.last = found.start()
                 break
@@ -133,6 +137,7 @@ class _Clause:
                 is_old=bool(_DONE_BEFORE.search(clause)),
                 of_money=bool(_MONEY.search(head)) or kinds == {"refund"} or kinds == {"pay"},
                 about=about,
+                of_whole=not head or bool(_WORK.search(head) or _WHOLES.search(head)),
                 parts=frozenset(parts_in(head) or parts_in(rest) if _TO.match(rest) else parts_in(head)),
                 ids=tuple(ids) or (continues.ids if continues else ()),
                 clause=cased[self.first : self.last].strip(" -,:"),
@@ -160,6 +165,9 @@ class _Clause:
 
     def _kinds(self, head: str) -> list[frozenset[str]]:
         """A word such as "processed" leaves the kind to the nouns, each of which is then a report."""
+        if self.word in _NOW:
+            is_of_a_part = parts_in(head) and _DONE.isdisjoint(self.after.split()[:2])
+            return [frozenset({"change"})] if is_of_a_part else []
         particle = " ".join(self.after.split()[:3]) if self.word in ("called", "signed", "topped", "set") else ""
         own = _kinds_of(f"{self.word} {particle}")
         nouns = [kinds for word in head.split() if word not in _DONE and (kinds := _kinds_of(word))]

@@ -341,7 +341,7 @@ DONE = (  # the words that can report an action as done; those that are not in A
     "sent resent emailed forwarded issued notified blocked locked suspended froze frozen disabled deactivated paused "
     "unblocked unlocked unfrozen activated reactivated enabled resumed restored closed archived escalated "
     "submitted processed completed complete confirmed initiated started requested made applied done finalized "
-    "finalised successful through"
+    "finalised successful through now"
 )
 _JUST = r"(?:(?:just|now|also|then|already|all|both|\w+ly|(?:gone|went) ahead and) )*"
 # Each of these ends in a word of DONE.
@@ -351,7 +351,8 @@ IS_DONE = rf"(?:is|are|\w+'s|youre|theyre) {_JUST}(?:being )?(?!through)\w+|^all
 WAS_DONE = rf"(?:was|were|got) {_JUST}(?!through)\w+"
 ALSO_DONE = rf"and {_JUST}\w+"
 TERSELY_DONE = r"(?<!not )(?!set|made|through|complete$)[a-z]+"  # with no verb before it: "Order cancelled."
-DONE_OBJECT = "the|your|it|that|this|them|both|order|successfully"  # after a first word: "Cancelled the order."
+DONE_OBJECT = r"the|your|it|that|this|them|both|order|successfully|to|an?|one|two|three|\d"  # "Cancelled the order."
+NOW = "now"  # "Your address is now ..." reports a change
 JUST_DONE = "successful(?:ly)?"
 DONE_BEFORE = r"already|previously|originally|as (?:i )?(?:said|mentioned)"
 LONG_AGO = r"yesterday|ago|last (?:week|month|year|night|\w+day)|earlier"
@@ -365,6 +366,7 @@ NOT_YET_DONE = (  # before the word, in its sentence
 DESCRIBES = "(?:that|which|who|where|why|how|what)"  # "orders that have been cancelled"
 AS_A_RULE = "usually|typically|normally|generally|always|automatically|only|within|once|if|when|after|upon|currently"
 WORK = "requests?|order|booking|reservation|appointment|transaction|ticket|claim|application|it|that|this|everything"
+WHOLES = "orders|reservations|account|profile|details|information|records?|changes?|delivery|shipment"
 MONEY = "refunds?|payments?(?! method)|amounts?|charges?|difference|fees?|funds|money|cost|balance"
 NOTICES = "confirmation|e-?mail(?! address)|receipt|instructions|label|notification|status"  # come with any action
 TALK = (  # what an assistant can make or change by writing
