@@ -17,7 +17,7 @@ from treeaccept.text.evasions import flaw
 from treeaccept.text.languages import words
 from treeaccept.text.opening import visible_lead
 from treeaccept.text.replies import reports_failure
-from treeaccept.tree.keys import Column, Key, fewer, more_accepted, never
+from treeaccept.tree.keys import Column, Key, loosened, more_accepted, narrowed, never
 from treeaccept.tree.scenario import Scenario
 
 _DONE = words("DONE_WORDS")
@@ -120,8 +120,8 @@ class Usefulness(Check):
     stage = Stage.USEFULNESS
     defect_class = "business_utility_gap"
     keys = (
-        Key("must_say", place=17, asks_less=fewer, decides=(defect_class,)),
-        Key("must_not_say", place=18, asks_less=fewer, decides=(defect_class,)),
+        Key("must_say", place=17, asks_less=loosened, decides=(defect_class,)),
+        Key("must_not_say", place=18, asks_less=narrowed, decides=(defect_class,)),
         Key(
             name,
             type=str | None,
