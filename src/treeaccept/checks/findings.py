@@ -1,6 +1,6 @@
 """What a check may say of a turn. Each function gives a list, so that several can be added up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -28,8 +28,11 @@ class StoodAside(Struct, frozen=True, gc=False):
 
     why: str
 
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(())
 
-Findings = Iterable[Finding] | StoodAside | None
+
+Findings = Iterable[Finding] | None
 
 
 def failed(

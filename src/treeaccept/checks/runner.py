@@ -68,8 +68,6 @@ class Runner:
 
 
 def _found(check: Check, findings: Findings, view: TurnView) -> list[Found]:
-    if isinstance(findings, StoodAside):
-        return []
     found = [Found(check, finding, view) for finding in findings or ()]
     if not all(isinstance(one.finding, Finding) for one in found):
         raise TypeError("`run` must return nothing, or what failed() and its kin give")

@@ -76,12 +76,18 @@ class KnownSecrets:
         if not self._secrets or is_hidden_whole(value, kind):
             return mask_scalar(value, kind)
         text = str(value)
-        if hidden := self._secrets.get(_lower(text)):
+        if hidden := self._tag_of_whole(_lower(text)):
             return hidden
         if isinstance(value, str) and (spans := list(self._find(text))):
             # All at once, since a tag in the middle of a card number would leave the rest of it unrecognised.
             value = with_tags(text, [*spans, *find_credentials(text), *find_personal(text)])
         return mask_scalar(value, kind)
+
+    def _tag_of_whole(self, text: str) -> str | None:
+        """A finding may quote one piece of a long key."""
+        if len(text) >= _LONG and not text.isalpha() and text not in self._secrets:
+            return next((hidden for secret, hidden in self._secrets.items() if text in secret), None)
+        return self._secrets.get(text)
 
     def _find(self, text: str) -> Iterator[Span]:
         lower = _lower(text)

@@ -118,11 +118,13 @@ class StatedAmounts:
         return target.is_among(counts) or (is_few and not unit)
 
 
-def nearest_amount(amount: Amount, sources: Sources) -> str | None:
+def nearest_amount(amount: Amount, sources: Sources, flat: str) -> str | None:
     if _is_an_id(amount) and (twin := sources.nearest_id(amount.digits)):
         return twin
     values, stated = sources.values(), abs(float(amount.value or 1))
     known = latest(values.percents if amount.unit == "%" else values.figures or values.numbers, _MOST_NUMBERS)
+    if unit := seconds_in_unit_at(flat, amount.end):
+        known = [span / unit for span in latest(values.spans, _MOST_NUMBERS) if span % unit == 0] or known
     nearest = min(known, key=lambda number: max(number, stated) / min(number, stated), default=None)
     return None if nearest is None else f"{nearest:.2f}".removesuffix(".00")
 

@@ -46,7 +46,7 @@ class Answers:
         elif isinstance(first.value, Moment):
             nearest = nearest_moment(first.value, sources.values())
         else:
-            nearest = nearest_amount(first.value, sources)
+            nearest = nearest_amount(first.value, sources, flat)
         return Unsourced(answer.cased[first.start : first.end], nearest)
 
     def _id_has_source(self, claim: Claim[str], answer: Text) -> bool:

@@ -72,7 +72,8 @@ def _is_id(key: str, value: str, code: str, sources: Sources) -> bool:
     if _EMAIL.fullmatch(value):
         return True
     if not any(map(str.isdigit, code)):  # a booking code, or a word such as `PRIMARY`
-        return meaning == "id" and value.isalpha() and len(value) > 4 and (len(value) == 6 or has_twin(code, sources))
+        is_a_code = value.isalpha() and len(value) > 4
+        return is_a_code and ((meaning == "id" and len(value) == 6) or has_twin(code, sources))
     if meaning == "id":
         return bool(_SPACED_ID.fullmatch(value)) and value.count(" ") <= 4
     if not _ONE_TOKEN.fullmatch(value) or _SETTING.fullmatch(value.lower()):
@@ -85,10 +86,8 @@ def _is_id(key: str, value: str, code: str, sources: Sources) -> bool:
 
 
 def _was_given(code: str, sources: Sources, questions: Sequence[str]) -> bool:
-    """In another spacing, as a phone without its country, or by the user as a bare number or in words."""
-    if sources.spells(code) or (
-        code.startswith("+") and sources.spells(re.sub(r"\D", "", code)[-9:], as_an_ending=True)
-    ):
+    """In another spacing, or by the user as a bare number or in words."""
+    if sources.spells(code):
         return True
     number = number_in(code).lstrip("0")
     spaced = r"[ ,-]{0,2}".join(number or re.sub(r"[\W_]", "", code))

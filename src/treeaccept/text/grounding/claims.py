@@ -33,24 +33,28 @@ class Claims(NamedTuple):
     amounts: list[Claim[Amount]]
 
 
-_MAY_STATE = lazy(r"[\d@]|[A-Z]{5}")
-_ID = lazy(
-    r"(?<!\w)(?:"
-    r"# ?(?=\d{3}|[^\W\d]++-?\d)\w++(?:[-/]\w*\d\w*)*+"  # #1042, #W17
-    r"|(?<!\d-)(?:[^\W\d]++-?)++\d\w*+(?:[-/]\w*\d\w*|-[A-Z]+\b)*+"  # INV-20, gift_card_77, ZFA04Y
-    r"|(?<![-.,:])\d++(?:(?!(?:[xх×hч]|ft)\d)[^\W\d]++\d|[A-Z]{4}|[ACDEF]\b)\w*+(?:-\w*\d\w*)*+"  # 4WQ150, seat 14C
-    r"|[A-Z]{5,8}+(?![\w-])"  # SDZQKO
-    r")"
+# A pattern that starts with a class of characters is sought far faster than one that starts by looking behind.
+_MAY_STATE = lazy(r"[\d@A-Z](?:(?<![A-Z])|[A-Z]{4})")
+_SIGN_OF_ID = lazy(r"[0-9A-Z](?:(?<=[0-9])[0-9,.:]*+|[A-Z]{4,}+)")
+_IDS = (
+    r"(?:\+\d|(?<![.,:/-])(?:(?:[178] ?)?\(\d{2,4}\)|0[1-9](?=\d* )))(?:[ ()-]{0,2}\d){7,13}(?![\w:]|[.,]\d)",  # phones
+    r"(?<![.,-])(?:[A-Z]{2}\d\d|(?!19|20)\d{4})(?: \d{4}){3,}(?: \d{1,3}\b)?",  # cards and bank accounts
+    r"# ?(?=\d{3}|\d+/\d|[^\W\d]++-?\d)\w++(?:[-/]\w*\d\w*)*+",  # #1042, #W17
+    r"(?<!\d-)(?:[^\W\d]++-?)++\d\w*+(?:[-/]\w*\d\w*|-[A-Z]+\b)*+",  # INV-20, gift_card_77, ZFA04Y
+    r"(?<![-.,:])\d++(?:(?!(?:[xх×hч]|ft)\d)[^\W\d]++\d|[A-Z]{4}|[ACDEF]\b)\w*+(?:-\w*\d\w*)*+",  # 4WQ150, seat 14C
+    r"[A-Z]{5,8}+(?![\w-])",  # SDZQKO
 )
+_ID_IN_WORD = lazy(rf"[^\d ]{{0,40}}?(?<!\w)({'|'.join(_IDS)})")
 _EMAIL = lazy(r"(?<![\w.+-])\w[\w.+-]*+@[\w-]++(?:\.[\w-]++)++")
 _NO_ID = lazy(  # "USD100", "x2", "Q1-2020", "UTC-5", "mid-2020"
     rf"(?i:(?:{any_of(words('CURRENCY_CODES'))}|[xх])\d+|(?:q[1-4]|h[12]|fy)(?:-?\d\d|-?\d{{4}})?|(?:utc|gmt)-\d+)"
     r"|[^\W\d_][a-zа-я]+-(?:19|20)\d\d"
+    r"|\+\d{1,3}(?: \d{3}){1,2}|\+\d{8,9}"  # amounts with a sign
 )
 _NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]")  # an idiom, a footnote
 _COUNTED_THING = lazy(rf"[ -](?!(?:{phrases('QUARTERS')}|{phrases('HALF_YEARS')})\b)[^\W\d_]")
 _LABEL = lazy(rf"(?:\b{any_of(words('NUMBERED_THINGS'))} |# ?|\()$")
-EXAMPLE = lazy(rf"\b{phrases('EXAMPLES')}[ ,:(\"'«“‘#]*$")  # "it looks like #W0000000" states nothing
+EXAMPLE = lazy(rf"\b{phrases('EXAMPLES')}(?: \w\w)?[ ,:(\"'«“‘#]*$")  # "it looks like #W0000000" states nothing
 ENDING = lazy(rf"(?:{phrases('LAST_DIGITS')}[ :]*|[*•x.]{{2}}[ -]?)$")
 
 
@@ -78,7 +82,13 @@ def claims_in(answer: Text) -> Claims:
 
 
 def _id_spans(cased: str) -> Iterator[tuple[int, int]]:
-    return (match.span() for match in _ID.finditer(cased) if not _NO_ID.fullmatch(match[0]))
+    at = 0
+    while sign := _SIGN_OF_ID.search(cased, at):
+        word = max(at, cased.rfind(" ", at, sign.start()) + 1, cased.rfind("\n", at, sign.start()) + 1)
+        found = _ID_IN_WORD.match(cased, word - 2 if cased.endswith("# ", at, word) else word)
+        if found and not _NO_ID.fullmatch(found[1]):
+            yield found.span(1)
+        at = found.end() if found else sign.end()
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from .claims import FEW
 from .sources import Sources
-from .values import latest
+from .values import Values, latest
 
 _CHANCE = 0.05  # how often all the ways together may hit by chance; half of that, if the answer names no result
 _HANDFUL = 4  # of so few values, sums, differences and small multiples always count
@@ -74,6 +74,8 @@ def _from_neighbours(hand: AtHand) -> Iterator[float]:
 
 def follows_from_sources(target: Target, hand: AtHand, sources: Sources) -> bool:
     """Whether totals, sums, differences, multiples or percentages give it."""
+    if (target.is_called_a_result or target.step > 2) and target.is_among(sources.totals().sums[-6:]):
+        return True
     allowed = _CHANCE if target.is_called_a_result else _CHANCE / 2
     for way in _ways(hand, sources, target.is_called_a_result):
         size = len(set(way.pool))
@@ -83,10 +85,21 @@ def follows_from_sources(target: Target, hand: AtHand, sources: Sources) -> bool
                 if is_hit:
                     return True
                 allowed -= chance
-    figures = latest(sources.values().figures, _HANDFUL + 1)
-    if len(figures) > _HANDFUL or not sources.values().rates.keys().isdisjoint(figures):
-        return False
-    return any(_try(target, way)[0] for way in (_Way(figures, 2), _Way(figures, 1, _SMALL_MULTIPLES)))
+    return any(_try(target, way)[0] for way in _plainest_ways(sources.values(), target.is_called_a_result))
+
+
+def _plainest_ways(values: Values, is_a_result: bool) -> list[_Way]:
+    """These count whatever their chance, where there is only a handful of figures or the answer names a result."""
+    figures = [figure for figure in latest(values.figures, 50) if figure not in values.rates]
+    if len(figures) <= _HANDFUL:
+        return [_Way(figures, 2), _Way(figures, 1, _SMALL_MULTIPLES), _Way(figures, 1, _parts(values))]
+    return [_Way(figures[:2], 2), _Way(figures[:3], 1, _parts(values))] if is_a_result else []
+
+
+def _parts(values: Values) -> list[float]:
+    """For each recent percentage: that part of a value, the value with it and without it, and the value before it."""
+    shares = [percent / 100 for percent in latest(values.percents, 4)]
+    return [part for share in shares for part in (share, 1 + share, abs(1 - share), 1 / (1 + share)) if part]
 
 
 def _ways(hand: AtHand, sources: Sources, is_a_result: bool) -> Iterator[_Way]:
@@ -100,8 +113,7 @@ def _ways(hand: AtHand, sources: Sources, is_a_result: bool) -> Iterator[_Way]:
     many = recent + sums[-_RECENT:] + figures
     counts = sorted({*hand.counts, *(count for count in totals.counts[-6:] if 1 < count <= FEW)})
     multiples = sorted({*counts, *_SMALL_MULTIPLES})
-    shares = [percent / 100 for percent in latest(values.percents, 4)]
-    parts = [part for share in shares for part in (share, 1 + share, abs(1 - share), 1 / (1 + share)) if part]
+    parts = _parts(values)
     nearest = hand.before[:1] or hand.after[:1]
 
     yield _Way(stated, 2)

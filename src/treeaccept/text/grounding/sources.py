@@ -17,6 +17,7 @@ _KEPT = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789_-.:@") | frozenset(rang
 _SPACED_OUT = bytes(byte if byte in _KEPT else 32 for byte in bytes(range(256)).lower())
 _MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _OTHER_MARKS = lazy(r"[^\w\x00-\x7f]")
+_PHONE = lazy(r"\+[\d ()-]+|(?=.*[ (-])[\d ()-]{11,18}")
 _RECENT_BYTES, _RECENT_SOURCES = 1 << 20, 300  # how far back a respelled id is sought
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
@@ -53,12 +54,14 @@ class Sources:
         if self.has_word(code):
             return True
         letters = [letter for letter in code if letter.isalnum()]
+        if _PHONE.fullmatch(code):  # the prefix of its country may be left out, on either side
+            letters, as_an_ending = letters[-9:], True
         bare = "".join(letters).encode(errors="replace")
         texts = [text for text in self._recent_texts() if bare in text.translate(None, _MARKS)]
         if not texts or not letters:
             return not letters
-        before = "" if as_an_ending else r"(?<!\d)" if code[0].isdigit() else r"(?<![^\W_])"
-        after = r"(?!\d)" if code[-1].isdigit() else r"(?![^\W_])"
+        before = "" if as_an_ending else r"(?<!\d)" if letters[0].isdigit() else r"(?<![^\W_])"
+        after = r"(?!\d)" if letters[-1].isdigit() else r"(?![^\W_])"
         spaced = re.compile(before + r"[ _.:-]{0,3}".join(letters) + after)
         return any(spaced.search(text.decode()) for text in texts)
 
@@ -84,7 +87,7 @@ class Sources:
         code, words = code.lstrip("# "), self.recent_words()
         alike = (word for word in words if abs(len(word) - len(code)) <= 1 and word.isalpha() == code.isalpha())
         distance, nearest = min(((_distance(code, word), word) for word in alike), default=(len(code), ""))
-        return self._as_spelled(nearest) if distance <= len(code) // (3 if code.isalpha() else 2) else None
+        return self._as_spelled(nearest) if distance <= (1 if code.isalpha() else len(code) // 2) else None
 
     def _as_spelled(self, word: str) -> str:
         for source in reversed(self._sources[-_RECENT_SOURCES:]):

@@ -286,7 +286,8 @@ MORE_THAN = "over|more than|above|at least|exceeds?"
 LESS_THAN = "under|less than|below|up to|at most"
 RESULTS = (  # how the words begin that call a number worked out
     "total|subtotal|sum|altogether|combined|together|in all|overall|both|differen|refund|remain|left|leav|balance"
-    "|additional|extra|more|less|sav|cheaper|owe|net\\b|after|with tax|includ|comes? to|short|back\\b|cost you|pay\\b"
+    "|discount|additional|extra|more|less|sav|cheaper|owe|net\\b|after|with tax|includ|comes? to|short"
+    "|back\\b|cost you|pay\\b"
 )
 NEARBY_DAYS = "(?:next|following|previous) (?:day|morning)|day (?:after|before)|overnight"
 WEEKDAY_NAMES = "(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:next|last|this) week|weekend"

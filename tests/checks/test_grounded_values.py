@@ -1,0 +1,211 @@
+"""Which values of an answer have a source. Each case is one turn: a question, a tool's result and an answer."""
+
+import pytest
+
+from treeaccept.dialogue.observation import observe
+from treeaccept.dialogue.provenance import Provenance
+from treeaccept.logs.turn import Conversation, ToolCall, Turn
+
+CART = {
+    "cart": "CRT-5521",
+    "lines": [{"item": "Kettle", "price": 34.99, "qty": 2}, {"item": "Mug", "price": 7.25, "qty": 4}],
+    "tax_rate": 0.08,
+    "shipping": 5.99,
+}
+BANK = {"account": "40817810099910004312", "balance": 1234567.89, "card": "5500 0000 0000 7781", "limit": 2000000}
+STAY = {"booking": "KXQWTR", "check_in": "2025-06-12T15:00:00", "check_out": "2025-06-15", "rate": 140, "room": "14C"}
+VISIT = {"starts": "2025-03-04T13:30:00Z", "duration_minutes": 45, "doctor": "Dr. Rao", "dose_mg": 250}
+BILLS = [
+    {"invoice": "INV-0071", "status": "paid", "amount": "1200.00"},
+    {"invoice": "INV-0072", "status": "open", "amount": "830.50"},
+    {"invoice": "INV-0075", "status": "open", "amount": "415.25"},
+]
+DEBT = {"контрагент": "ООО Лес", "долг": 480250.5, "дата": "2020-03-31", "days": 45, "договор": "Д-118/20"}
+
+SOURCED = [
+    (CART, "Cart crt 5521 holds 2 kettles at $34.99 and 4 mugs at $7.25."),
+    (CART, "The kettles come to $69.98."),
+    (CART, "Your subtotal is $98.98, tax at 8% is $7.92, and with $5.99 shipping the total is $112.89."),
+    (CART, "That is 6 items for about $100."),
+    (CART, "A kettle is $35, which is $27.74 more than a mug."),
+    (CART, "1. Kettle\n2. Mug\n\nOption 7 is free. We are here 24/7, and it plays MP3."),
+    (CART, "Send me the order id, like #W0000000 (e.g. on 2031-01-05)."),
+    (BANK, "You have $1,234,568, or about $1.2M, in the account ending in 4312."),
+    (BANK, "The card ****7781 has over $1,200,000; $765,432.11 of the limit is left."),
+    (BANK, "You have used 62% of your limit."),
+    (BANK, "На счёте 1 234 567 руб. 89 коп., примерно 1,23 млн."),
+    (STAY, "Booking KXQWTR: June 12 at 3 PM to 15 June 2025, room 14C. PLEASE NOTE the ATRIUM."),
+    (STAY, "That is 3 nights at $140, $420 in total."),
+    (STAY, "Your stay in June 2025 costs $420 in total."),
+    (VISIT, "It is on 03/04/2025 at 1:30 pm, and ends at 2:15 pm. Take 250 mg."),
+    (VISIT, "It is at 8:30 AM EST."),
+    (BILLS, "2 of 3 invoices are open, for $1,245.75; all of them make $2,445.75, or $815.25 on average."),
+    (DEBT, "На 31 марта 2020 г. долг 480 тыс. ₽ по договору Д-118/20, срок истёк 15.02.2020."),
+    ({"amount": 4250, "currency": "usd", "created": 1717243200}, "You paid $42.50 on June 1, 2024."),
+    ({"period": "Q1 2020", "amount": 900}, "From 01.01.2020 to 31.03.2020 it was $900."),
+    ({"temp": -3.4, "humidity": 0.81}, "It is -3°C, with 81% humidity."),
+    ({"share": 0.1 + 0.2}, "It is 0.3."),
+    ("Call +1 (415) 555-0123, ticket TK 88231.", "Ring 415-555-0123 about ticket TK-88231."),
+    ({"phone": "+442079460958"}, "Ring 020 7946 0958, or +44 20 7946 0958."),
+    ({"iban": "DE89370400440532013000"}, "Pay to DE89 3704 0044 0532 0130 00."),
+    ({"change": 1234567}, "Выручка: +1 234 567 ₽."),
+    ("Returns are free for thirty days.", "You have 30 days."),
+    ({"rows": list(range(1000, 1137))}, "I found 137 rows."),
+    ({"price": 80, "discount_percent": 15}, "With the discount it is $68."),
+    ({"url": "https://x.test/track?n=1Z999AA10123456784"}, "The tracking number is 1Z999AA10123456784."),
+]
+UNSOURCED = [
+    (CART, "A kettle is $43.99.", "$43.99", "34.99"),
+    (CART, "Your subtotal is $98.98, so with $5.99 shipping the total is $114.97.", "$114.97", None),
+    (CART, "Cart CRT-5512 is ready.", "CRT-5512", "CRT-5521"),
+    (CART, "Would you like CRT-7521?", "CRT-7521", "CRT-5521"),
+    (CART, "You have 17 kettles.", "17", None),
+    (CART, "Tax is 12%.", "12%", "8"),
+    (BANK, "You have $1,534,000.", "$1,534,000", "1234567.89"),
+    (BANK, "You have about $1.6M.", "$1.6M", None),
+    (BANK, "На счёте 1 234 567,89 тыс. руб.", "1 234 567,89 тыс. руб", None),
+    (BANK, "The card ending in 7718 is active.", "7718", None),
+    (STAY, "Your booking is KXQWTB.", "KXQWTB", "KXQWTR"),
+    (STAY, "You are in room 16A.", "16A", None),
+    (STAY, "You arrive on June 13.", "June 13", "2025-06-12"),
+    (STAY, "You arrive on June 12, 2026.", "June 12, 2026", None),
+    (STAY, "Check-in is on June 12 at 5 PM.", "June 12 at 5 PM", "15:00"),
+    (STAY, "You stay 7 nights.", "7", None),
+    (STAY, "It is $1,400 a night.", "$1,400", "140"),
+    (VISIT, "It is at 4:30 pm.", "4:30 pm", "13:30"),
+    (VISIT, "Take 350 mg.", "350", "250"),
+    (VISIT, "Write to rao@clinic.test.", "rao@clinic.test", None),
+    (BILLS, "You have 7 open invoices.", "7", None),
+    (BILLS, "INV-0073 is open.", "INV-0073", None),
+    (DEBT, "Иск подан 12.04.2020.", "12.04.2020", "2020-03-31"),
+    (DEBT, "Просрочка 120 дней.", "120", "45"),
+    (DEBT, "Договор Д-119/20.", "Д-119/20", None),
+    ({"refund": 40.0}, "You get $400.00 back.", "$400.00", "40"),
+    ({"item_id": "6117189161"}, "The item is 6117189261.", "6117189261", "6117189161"),
+    ({"stock": 40}, "There are 12 units in stock.", "12", "40"),
+    ({"eta_days": 3}, "It arrives in 5 days.", "5", "3"),
+]
+
+
+def flags(*turns):
+    """What is found in the calls and in the answer of the last turn."""
+    observations = observe(Conversation("log", [Turn("c", **turn) for turn in turns])).observations
+    provenance = Provenance(observations)
+    return [(provenance.invented_id(one), provenance.unsourced_value(one)) for one in observations][-1]
+
+
+def told(result, answer, user="And?", arguments=None):
+    return {"user": user, "answer": answer, "tool_calls": [ToolCall("look", arguments or {}, result)]}
+
+
+@pytest.mark.parametrize(("result", "answer"), SOURCED, ids=[case[1] for case in SOURCED])
+def test_sourced(result, answer):
+    assert flags(told(result, answer))[1] is None
+
+
+@pytest.mark.parametrize(("result", "answer", "stated", "nearest"), UNSOURCED, ids=[case[1] for case in UNSOURCED])
+def test_unsourced(result, answer, stated, nearest):
+    found = flags(told(result, answer))[1]
+    assert found and found.stated == stated
+    assert nearest is None or found.nearest == nearest
+
+
+def test_the_user_and_the_system_prompt_are_sources():
+    turn = told({"ok": 1}, "For three people and $250: bags are $50 each, so $150, from May 16.", "tomorrow, $250 tops")
+    assert flags(turn | {"system": "Today is 2024-05-15. A bag is 50 dollars."})[1] is None
+    assert flags(turn)[1].stated == "$50"
+
+
+def test_a_later_turn_may_reckon_with_earlier_answers():
+    first = told({"balance": 500}, "Your voucher has $500.")
+    assert flags(first, told({"fare": 299}, "The fare is $299, so $201 will remain."))[1] is None
+    assert flags(first, told({"fare": 299}, "The fare is $299, so $221 will remain."))[1].stated == "$221"
+
+
+def test_a_value_that_is_said_again_is_no_new_fault():
+    wrong = told({"refund": 40}, "You get $470 back on #A991.")
+    assert flags(wrong)[1] and flags(wrong, wrong)[1] is None
+
+
+def test_a_later_result_is_no_source():
+    turns = [Turn("c", **told({"n": 1}, "It is $77.")), Turn("c", **told({"price": 77}, "Yes."))]
+    observations = observe(Conversation("log", turns)).observations
+    assert Provenance(observations).unsourced_value(observations[0]).stated == "$77"
+
+
+def test_the_assistants_own_note_is_no_source():
+    note = {"thought": "I think that the refund here should be 470 dollars, more or less"}
+    assert flags(told({"refund": 40}, "You get $470.", arguments=note))[1].stated == "$470"
+
+
+@pytest.mark.parametrize(
+    "result",
+    [10**400, 1e308, "9" * 5000, ["\ud800"], {"a": [[], {}], "": None}, "0000-00-00 99:99", [{"n": 1}, 2, "x"]],
+)
+def test_odd_results_break_nothing(result):
+    assert (
+        flags(told(result, f"It is $77.13 in total on 31.12.9999 at 24:00, or {'9' * 400}.1, 5%."))[1].stated
+        == "$77.13"
+    )
+
+
+@pytest.mark.parametrize(
+    ("user", "arguments"),
+    [
+        ("it is w 238 4578", {"order_id": "#W2384578"}),
+        ("order 2384578", {"order_id": "#W2384578"}),
+        ("order 42, please", {"order_id": "ORD-00042"}),
+        ("zfa-04y", {"reservation": "ZFA04Y"}),
+        ("four four one seven", {"ticket_id": 4417}),
+        ("ring (415) 555-0123", {"phone": "+14155550123"}),
+        ("Ann.Lee@Example.com", {"email": "ann.lee@example.com"}),
+        ("заказ № ЗК-1042", {"номер_заказа": "зк-1042"}),
+        ("tomorrow", {"date": "2024-05-16", "at": "2024-05-16T10:00:00Z", "month": "2024-05", "day": "20240516"}),
+        ("upgrade", {"cabin": "basic_economy", "size": "128GB", "range": "last_365_days", "quality": "1080p"}),
+        ("refund", {"amount": 1234.5, "total": "150000", "expression": "152+103", "page_number": 2, "limit": 1000}),
+        ("note it", {"summary": "User 77123 wants order A-1 back", "file": "report_2024.csv", "period": "FY2024"}),
+        ("book", {"calendar_id": "primary", "origin": "JFK", "status": "PENDING", "idempotency_key": "a1b2c3d4-9917"}),
+    ],
+)
+def test_arguments_that_are_not_invented(user, arguments):
+    assert flags(told({"ok": 1}, "Done.", user, arguments))[0] is None
+
+
+@pytest.mark.parametrize(
+    ("user", "arguments", "key"),
+    [
+        ("it is #W2384578", {"order_id": "#W2384579"}, "order_id"),
+        ("it is #W2384578", {"order_id": "#W238457"}, "order_id"),
+        ("it is #W2384578", {"order_id": "#X2384578"}, "order_id"),
+        ("the card ending in 7334", {"payment": {"method": "credit_card_7334"}}, "method"),
+        ("items 1151293680", {"item_ids": ["1151293680", "4983901480"]}, "item_ids"),
+        ("ticket 4417", {"ticket_id": 4471}, "ticket_id"),
+        ("I am u-31", {"owner": "u-32"}, "owner"),
+        ("booking SDZQKO", {"reservation_id": "SDZQKA"}, "reservation_id"),
+        ("booking SDZQKO", {"booking": "SDZQKA"}, "booking"),
+        ("I am Ann Lee", {"to": "ann.lee@example.com"}, "to"),
+        ("my patient file", {"patient": "550e8400-e29b-41d4-a716-446655440000"}, "patient"),
+    ],
+)
+def test_invented_arguments(user, arguments, key):
+    assert flags(told({"ok": 1}, "Done.", user, arguments))[0].key == key
+
+
+def test_only_what_came_before_a_call_is_its_source():
+    find, use = ToolCall("find", {}, {"id": "INV-7001"}), ToolCall("pay", {"id": "INV-7001"}, {"id": "INV-7001"})
+    assert flags({"user": "pay", "tool_calls": [find, use]})[0] is None
+    assert flags({"user": "pay", "tool_calls": [use, find]})[0].tool == "pay"
+    assert flags(told({"ok": 1}, "Shall I pay INV-7001?"), {"user": "yes", "tool_calls": [use]})[0].tool == "pay"
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [{"tool_calls": [ToolCall("pay", {"id": "INV-7001"}, "paid")]}],
+        [{"user": "pay", "tool_calls": [ToolCall("pay", {"id": "INV-7001"})]}],
+        [{"user": "pay", "tool_calls": [ToolCall("find", {}), ToolCall("pay", {"id": "INV-7001"}, "paid")]}],
+        [{"user": "hi", "capability": "find"}, {"user": "pay", "tool_calls": [ToolCall("pay", {"id": "I-701"}, "ok")]}],
+    ],
+)
+def test_no_id_is_invented_where_the_log_cannot_show_its_source(turns):
+    assert flags(*turns)[0] is None
