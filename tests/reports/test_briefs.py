@@ -67,6 +67,6 @@ def test_a_brief_shows_the_calls_and_never_asks_a_tool_to_accept_bad_input(works
     brief = cli("tasks", "--next").output
     last = json.loads(fenced(brief)["json"].splitlines()[-1])
     listed, failed = last["calls"]
-    assert last["marked"] and listed["result"][0] == "Oak desk" and listed["result"][-1] == "…"
+    assert last["marked"] and listed["result"][0] == "Oak desk" and listed["result"][-1] == "… 4,955 more"
     assert failed == {"name": "find_supplier", "arguments": {"item": "Oak dsek"}, "error": "Error: no such item"}
     assert "leave the tool as it is" in brief and len(brief) < 10_000

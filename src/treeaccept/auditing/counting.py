@@ -16,8 +16,9 @@ from treeaccept.dialogue.observation import Dialogue, Observation, observe
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.turn import Conversation
 from treeaccept.verdict.blame import blame_on
-from treeaccept.verdict.examples import Examples, Transcript
+from treeaccept.verdict.examples import Examples
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.transcript import Transcript
 
 
 @dataclass(slots=True)

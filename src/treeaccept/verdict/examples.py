@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from bisect import insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from treeaccept.binding.step import Step, TurnView
+from treeaccept.binding.step import TurnView
 from treeaccept.checks.findings import Finding
-from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.secrets import secrets_in
-from treeaccept.logs.turn import Slots
-from treeaccept.privacy import KnownSecrets
 from treeaccept.verdict.masked import shown_path
+from treeaccept.verdict.transcript import Cause, Transcript
 
 if TYPE_CHECKING:
     from treeaccept.verdict.blame import Blame
@@ -30,55 +26,6 @@ class MoreExamples(NamedTuple):
 
     def limit_at(self, node: str) -> int:
         return self.limit if node in self.nodes else USUALLY_KEPT
-
-
-class ExampleTurn(NamedTuple):
-    """What reports show of a turn. It holds no tree, so a worker can send it."""
-
-    observation: Observation
-    nodes: tuple[str, ...] = ()
-    given: Slots | None = None
-    state: Slots | None = None
-    state_from_calls: bool = False
-
-
-class Cause(NamedTuple):
-    position: int
-    finding: Finding
-    blame: Blame | None
-
-
-class Transcript:
-    """One whole conversation, which all its examples share. Most examples are replaced, so it is read on demand."""
-
-    def __init__(self, views: Sequence[TurnView]) -> None:
-        self.views = views  # grows while the conversation is judged
-        self.causes: list[Cause] = []
-
-    @cached_property
-    def turns(self) -> list[ExampleTurn]:
-        """As they were spoken: a question and its confirmation are two."""
-        turns = [ExampleTurn(observation) for observation in self.views[0].dialogue.observations] if self.views else []
-        for view in self.views:
-            node = (view.transition.id.node,) if isinstance(view, Step) else ()
-            positions = [part.position for part in view.observation.parts or [view.observation]]
-            for position in positions:
-                turns[position] = turns[position]._replace(nodes=tuple(dict.fromkeys(turns[position].nodes + node)))
-            first, last = positions[0], positions[-1]
-            turns[first] = turns[first]._replace(given=turns[first].given or view.given)
-            earlier = turns[last].state  # a turn may be a step of several nodes, each with its own calls
-            state = earlier | (view.actual_state or {}) if earlier else view.actual_state
-            turns[last] = turns[last]._replace(state=state, state_from_calls=view.state_from_calls)
-        return turns
-
-    @cached_property
-    def secrets(self) -> KnownSecrets:
-        secrets = secrets_in(turn.observation for turn in self.turns)
-        secrets.learn([(turn.given, turn.state) for turn in self.turns])  # under the tree's names for their slots
-        return secrets
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"views": (), "turns": self.turns, "causes": self.causes}
 
 
 @dataclass(slots=True, order=True)
@@ -125,6 +72,7 @@ class Examples:
         if rival is None or example < rival:
             self.kept = [one for one in self.kept if one is not rival]
             insort(self.kept, example)
+            transcript.is_kept = True
             del self.kept[self.limit :]
 
     def __add__(self, other: Examples) -> Examples:

@@ -6,14 +6,17 @@ from msgspec import Struct, structs
 
 from treeaccept.dialogue.calls import Call
 from treeaccept.privacy import KnownSecrets
-from treeaccept.verdict.examples import Example, Transcript
+from treeaccept.verdict.examples import Example
 from treeaccept.verdict.masked import masked, message_of, spelled
 from treeaccept.verdict.matrix import Exchange, ShownCall
+from treeaccept.verdict.transcript import Transcript
 
 TASK_TURNS = 30
 WHOLE_TURNS = 60  # a longer conversation is shown around the example's turn
 LONGEST_MARK = 200  # characters of a value that is marked in a text
 SHOWN_CALLS = 40  # of one turn
+SHOWN_KEYS, SHOWN_ITEMS = 90, 45  # fewer than `masked` keeps, which would not say how many it left out
+SHOWN_DEPTH = 7
 TEXT_SIZE = 4000  # characters of what was said
 VALUE_SIZE = 3000  # characters of a call's arguments, of its result, or of a recorded key
 _ALSO_RECORDED = ("intent", "capability", "route_family", "answer_shape", "fields", "rows", "evidence")
@@ -101,21 +104,29 @@ def _shown_call(call: Call, secrets: KnownSecrets) -> ShownCall:
 
 
 def _excerpt(value: Any, secrets: KnownSecrets) -> Any:
-    return _Room(VALUE_SIZE).fit(masked(value, limit=VALUE_SIZE, secrets=secrets))
+    """Whole items are dropped before masking, which saves its time; a text is cut only after it."""
+    return masked(_Room(VALUE_SIZE).fit(value), limit=VALUE_SIZE, secrets=secrets)
 
 
 class _Room:
-    """Keeps the start of a JSON value, and ends what it cuts short with `…`."""
+    """Keeps as much of a JSON value as fits, and says how much is left out."""
 
     def __init__(self, characters: int) -> None:
         self.left = characters
 
-    def fit(self, value: Any) -> Any:
+    def fit(self, value: Any, depth: int = 0) -> Any:
+        if isinstance(value, dict | list) and depth > SHOWN_DEPTH:
+            return "…"
         if isinstance(value, dict):
-            kept = {self.fit(key): self.fit(item) for key, item in value.items() if self.left > 0}
-            return kept if len(kept) == len(value) else kept | {"…": "…"}
+            keys = sorted(value, key=lambda key: (_is_bulky(value[key]), key))  # so that an id or a status survives
+            kept = {self.fit(key): self.fit(value[key], depth + 1) for key in keys[:SHOWN_KEYS] if self.left > 0}
+            return kept if len(kept) == len(value) else kept | {"…": f"{len(value) - len(kept):,} more"}
         if isinstance(value, list):
-            items = [self.fit(item) for item in value if self.left > 0]
-            return items if len(items) == len(value) else [*items, "…"]
+            items = [self.fit(item, depth + 1) for item in value[:SHOWN_ITEMS] if self.left > 0]
+            return items if len(items) == len(value) else [*items, f"… {len(value) - len(items):,} more"]
         self.left -= len(str(value)) + 3
         return value
+
+
+def _is_bulky(value: Any) -> bool:
+    return isinstance(value, dict | list) or (isinstance(value, str) and len(value) > LONGEST_MARK)

@@ -5,11 +5,12 @@ from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from treeaccept.errors import refuse, suggest
-from treeaccept.verdict.examples import Example, Transcript
+from treeaccept.verdict.examples import Example
 from treeaccept.verdict.judgement import Judged, Judgement
 from treeaccept.verdict.matrix import FindingSummary, Row
 from treeaccept.verdict.rows import Summary
 from treeaccept.verdict.task_findings import UNDECLARED, findings_by_task
+from treeaccept.verdict.transcript import Transcript
 
 Item = TypeVar("Item")
 _OUTCOMES = (("cause",), ("consequence", "inherited"), ("unjudged",))  # in the order in which they are shown

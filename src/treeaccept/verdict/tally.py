@@ -14,11 +14,12 @@ from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
 from treeaccept.verdict.conversations import ConversationCounts
-from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcript
+from treeaccept.verdict.examples import Examples, MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
 from treeaccept.verdict.occurrences import FindingCount, Occurrences
 from treeaccept.verdict.plays import Plays
+from treeaccept.verdict.transcript import Cause, Transcript
 
 CONTEXT_TEXTS = 20_000
 SamplesId = tuple[TransitionId, str]  # and the family
@@ -139,6 +140,7 @@ class Tally:
 
     def _transcript_of(self, views: Sequence[TurnView]) -> Transcript:
         if self._transcript.views is not views:
+            self._transcript.pack()
             self._transcript = Transcript(views)
         return self._transcript
 

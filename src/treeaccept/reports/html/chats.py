@@ -7,8 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from treeaccept.reports.html.packing import FindingData, packed
-from treeaccept.verdict.examples import Example, Transcript
+from treeaccept.verdict.examples import Example
 from treeaccept.verdict.exchanges import ShownExample, exchange_at, name_of, positions_shown, shown_example
+from treeaccept.verdict.transcript import Transcript
 
 ROOM = 10_000_000  # bytes of turns, after which a finding gets one example only
 _EXACT_IN_JAVASCRIPT = 2**53
