@@ -20,6 +20,8 @@ from treeaccept.verdict.examples import Examples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.transcript import Transcript
 
+KEPT_EXAMPLES = 10  # of each kind; the HTML report lists them
+
 
 @dataclass(slots=True)
 class CheckCounts:
@@ -28,7 +30,7 @@ class CheckCounts:
     causes: int = 0
     conversations: int = 0
     unjudged: int = 0
-    examples: Examples = field(default_factory=lambda: Examples(limit=10))
+    examples: Examples = field(default_factory=lambda: Examples(KEPT_EXAMPLES))
 
     def add(self, other: "CheckCounts") -> None:
         self.causes += other.causes
@@ -129,6 +131,7 @@ class Auditor:
             transcript = Transcript(self._views_of(dialogue))
             counts.count_turns(dialogue, transcript)
             counts.flagged_conversations += counts.count_findings(_found_by(runner, transcript.views), transcript)
+            transcript.pack()
         return _flushed(counts)
 
     def count_dropped(self, check: DroppedArgument, conversations: Iterable[Conversation]) -> Counts:

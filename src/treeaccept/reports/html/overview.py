@@ -69,7 +69,7 @@ def _warnings(judgement: Judgement) -> Iterator[Element]:
             tag("li", "", f"{turns:,}× “{text}”", nearest and f", nearest: {nearest}")
             for text, turns, nearest in judgement.unmatched
         ]
-        words = (share, " against a tree: they match no node, and count as context only.")
+        words = (share, " as a step of a tree: they match no node.")
         yield tag("li", "", tag("details", "", tag("summary", "", words), tag("ul", "", texts)) if texts else words)
     for warning in judgement.warnings:
         yield tag("li", "", one_line(warning))

@@ -27,7 +27,7 @@ function turnItem(turn, turnNumber, focus) {
     html("p", { class: "turn-head" }, `Turn ${turnNumber}`, turn.node && html("b", {}, turn.node)),
     bubble("user", turn.user),
     turn.earlier_calls > 0 && html("p", { class: "cut" }, `${counted(turn.earlier_calls, "earlier call")} not shown`),
-    turn.calls.map((call) => callBox(call, marks, focus.slot, isOwn || isOrigin)),
+    turn.calls.map((call) => callBox(call, marks, focus.slot)),
     bubble("assistant", turn.answer),
     heldLine(turn, turnNumber, focus, marks),
     flag && html("p", { class: "flag" }, `${SIGNS[focus.look]} ${flag}`));
@@ -47,7 +47,7 @@ function marksOf({ example, look, query }, turnNumber) {
   ];
 }
 
-function callBox(call, marks, slot, isInFocus) {
+function callBox(call, marks, slot) {
   const hasFailed = "error" in call;
   const outcome = hasFailed ? call.error : call.result;
   const hasArguments = "arguments" in call && spelled(call.arguments) !== "{}";
@@ -56,17 +56,17 @@ function callBox(call, marks, slot, isInFocus) {
     hasArguments && valueBlock(call.arguments, marks, slot),
     outcome === undefined
       ? html("p", { class: "outcome quiet" }, "no result was recorded")
-      : outcomeOf(outcome, hasFailed, valueBlock(outcome, marks, slot), isInFocus));
+      : outcomeOf(outcome, hasFailed, valueBlock(outcome, marks, slot)));
 }
 
-// A long result is folded to one line, unless it is an error or holds what the reader is looking for.
-function outcomeOf(outcome, hasFailed, block, isInFocus) {
+// A long result is folded to one line, unless it is an error or holds what is searched for.
+function outcomeOf(outcome, hasFailed, block) {
   const label = html("b", {}, hasFailed ? "error" : "result");
   const text = spelled(outcome);
   if (text.length < 120 && !isRecord(outcome)) return html("div", { class: "outcome brief" }, label, block);
-  const isOpen = hasFailed || block.querySelector(isInFocus ? "mark.wrong, mark.found" : "mark.found") !== null;
+  const isOpen = hasFailed || block.querySelector("mark.found") !== null;
   return html("details", { class: "outcome", open: isOpen },
-    html("summary", {}, label, html("span", { class: "preview" }, previewOf(text, block.querySelector("mark")))), block);
+    html("summary", {}, label, html("span", { class: "preview" }, previewOf(text, block.querySelector("mark.wrong") ?? block.querySelector("mark")))), block);
 }
 
 // The start of a result, or the part around its first mark.

@@ -28,7 +28,7 @@ function findingItem(finding, isChosen, href, cause, search) {
   const facts = [look === "unjudged" && "not judged", finding.check, !cause && finding.defect_class, finding.where];
   return html("li", { class: classes(look, isChosen && "chosen", cause && "caused") },
     html("a", { href, class: "statement", "aria-current": isChosen },
-      html("span", { class: "count" }, SIGNS[look], finding.count > 0 && ` ${number(finding.count)}`), " ",
+      html("span", { class: classes("count", finding.count > 0 && "numbered") }, SIGNS[look], finding.count > 0 && ` ${number(finding.count)}`), " ",
       html("span", {}, withMarks(finding.message, marks))),
     html("span", { class: "facts" }, facts.filter(Boolean).join(" · "), cause && [" · caused by ", cause]));
 }

@@ -48,14 +48,16 @@ function cellLink(scenario, cell, address) {
   return cell.link;
 }
 
-function markInGrid(cell) {
+function markInGrid(cell, bringsIntoView) {
   for (const link of $("grid").querySelectorAll("[aria-current]")) {
     link.removeAttribute("aria-current");
     link.tabIndex = -1;
   }
   fill(cell.link, { "aria-current": true, tabindex: 0 }, []);
-  centreIn($("grid").parentElement, cell.link);
-  centreIn($("index"), cell.link);
+  if (bringsIntoView) {
+    centreIn($("grid").parentElement, cell.link);
+    centreIn($("index"), cell.link);
+  }
 }
 
 function moveInGrid(event) {

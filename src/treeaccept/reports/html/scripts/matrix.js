@@ -11,7 +11,7 @@ function drawPage(address, before) {
   const { scenario, cells } = drawn;
   const cell = chosenCell(scenario, cells, address);
   if (cell) {
-    markInGrid(cell);
+    markInGrid(cell, cell.id === address.row);
     if (hadFocus && document.activeElement === document.body) cell.link.focus({ preventScroll: true });
     markInTree(cell.id);
     drawCell(scenario, cell, address, search);

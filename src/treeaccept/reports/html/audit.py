@@ -1,0 +1,104 @@
+"""The HTML report of an audit. Its lists show without scripts, and `audit.js` opens their examples beside them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from xml.etree.ElementTree import Element
+
+from msgspec import Struct
+
+from treeaccept.auditing.result import Audit, Kind, ToolError
+from treeaccept.reports.html.chats import Chats
+from treeaccept.reports.html.packing import FindingData
+from treeaccept.reports.html.page import is_ours, page, tag
+from treeaccept.reports.html.parts import card, headline, link, total, warnings_box
+from treeaccept.text.printable import counted, one_line, some_of
+from treeaccept.verdict.exchanges import shown_example
+
+__all__ = ["is_ours", "render"]
+
+
+class Entry(Struct):
+    """A kind of finding, or a tool with its errors."""
+
+    kind: str  # `check` or `tool`: its key in the address
+    name: str
+    meaning: str
+    counts: str
+    findings: list[FindingData]
+    heading: str
+
+
+def render(audit: Audit) -> bytes:
+    chats = Chats()
+    kinds = [_kind(kind, chats) for kind in audit.kinds]
+    tools = [_tool(errors, chats) for errors in _by_tool(audit.tool_errors)]
+    verdict = audit.headline[:1].upper() + audit.headline[1:]
+    subject = "Audit of " + some_of([one_line(source) for source in audit.sources], 3)
+    overview = tag(
+        "div",
+        "",
+        headline(subject, verdict, "failed" if kinds else "unjudged" if audit.unseen else "passed", _totals(audit)),
+        warnings_box([tag("li", "", tag("b", "", "Not checked"), f" – {one_line(line)}") for line in audit.unseen]),
+        tag("div", "cards", _findings(kinds, audit.passed), _tool_errors(tools), _next_step(audit), id="lists"),
+        id="overview",
+    )
+    return page(f"Audit: {audit.headline}", overview, {"entries": kinds + tools, **chats.tables()}, ("audit",))
+
+
+def _totals(audit: Audit) -> Iterator[Element]:
+    for count, noun in ((audit.conversations, "conversation"), (audit.turns, "turn"), (audit.calls, "call")):
+        yield total(f"{count:,}", noun if count == 1 else f"{noun}s")
+    errors = sum(error.count for error in audit.tool_errors)
+    yield total(f"{errors:,}", "tool error" if errors == 1 else "tool errors", "unjudged" if errors else "")
+
+
+def _kind(kind: Kind, chats: Chats) -> Entry:
+    """Each example is listed with its own words, and with no count."""
+    findings = []
+    for example in kind.examples:
+        message = shown_example(example).message or ""
+        findings.append(FindingData(message, "", "cause", 0, chats.add([example], message)))
+    counts = f"{counted(kind.count, 'finding')} in {counted(kind.conversations, 'conversation')}"
+    heading = f"{counted(len(findings), 'example')} · {kind.defect_class}"
+    return Entry("check", kind.check, kind.meaning.replace("`", ""), counts, findings, heading)
+
+
+def _by_tool(errors: Sequence[ToolError]) -> list[list[ToolError]]:
+    """The tool that failed most often first."""
+    tools = [list(own) for _, own in groupby(sorted(errors, key=lambda error: error.tool), lambda error: error.tool)]
+    return sorted(tools, key=lambda own: -sum(error.count for error in own))
+
+
+def _tool(errors: Sequence[ToolError], chats: Chats) -> Entry:
+    findings = [
+        FindingData(one.message, "", "cause", one.count, chats.add(one.examples, one.message)) for one in errors
+    ]
+    meaning = "A tool may be right to refuse, so these are no findings."
+    counts = counted(sum(error.count for error in errors), "error")
+    return Entry("tool", errors[0].tool, meaning, counts, findings, counted(len(findings), "message"))
+
+
+def _findings(kinds: Sequence[Entry], passed: Sequence[str]) -> Element:
+    items = [_item(kind, "failed", [kind.meaning], [kind.findings[0].message]) for kind in kinds]
+    clean = tag("p", "clean passed", "✓ Nothing found by ", ", ".join(passed)) if passed else None
+    return card("kinds", "Findings, the worst first" if kinds else "Findings", tag("ul", "", items), clean)
+
+
+def _tool_errors(tools: Sequence[Entry]) -> Element | None:
+    items = [_item(tool, "unjudged", [], [f"{one.count:,}× {one.message}" for one in tool.findings]) for tool in tools]
+    return card("tools", "Tool errors", tag("ul", "", items)) if tools else None
+
+
+def _item(entry: Entry, look: str, meaning: Sequence[str], quotes: Sequence[str]) -> Element:
+    head = tag("span", "entry-head", tag("b", "", entry.name), " ", tag("span", f"badge {look}", entry.counts))
+    lines = [*(tag("span", "", line) for line in meaning), *(tag("span", "quote", line) for line in quotes)]
+    return tag("li", "", link("entry", head, lines, **{entry.kind: entry.name}))
+
+
+def _next_step(audit: Audit) -> Element:
+    parts = one_line(audit.next_step).split("`")
+    return card(
+        "next",
+        "Next",
+        tag("div", "next", (tag("code", "", part) if place % 2 else part for place, part in enumerate(parts))),
+    )
