@@ -84,6 +84,22 @@ def test_cells_are_shaded_by_their_failure_rate_and_can_be_sorted(report):
     expect(row_names(page).first).to_have_text("stock")
 
 
+def test_a_row_with_a_rate_passes_with_failures_and_one_with_too_few_samples_does_not(report, workspace):
+    workspace.write(workspace.TREE, tree(pass_rate=0.8, aging={"min_samples": 50}))
+    page = report([*healthy(), *repeats(8), *repeats(1, "bad", supplier=LOST)], "#status=failed")
+    expect(cell(page, "stock->supplier")).to_have_text("✓ passed9 of 10")
+    expect(page.locator("#detail .counts")).to_contain_text("90% pass (95% interval 60–98%); 80% must")
+    page.select_option("#status", "unjudged")
+    expect(cell(page, "aging")).to_have_text("? too few10 passed")
+
+
+def test_a_step_that_is_asked_again_is_drawn_on_its_node(report, workspace):
+    workspace.write(workspace.TREE, tree(supplier={"again": {"scope": ["date"]}}))
+    page = report([*healthy(), turn("stock"), turn("supplier"), turn("supplier", **LOST)])
+    page.click('#tree [data-id="supplier->supplier"]')
+    expect(page.locator(".turn.own")).to_contain_text("lost here")
+
+
 def test_the_other_filters(report):
     page = report(LOST_DATE + repeats(1, aging={"intent": "other"}))
     for control, value, cells in [("class", "edge_carryover_gap", 2), ("only", FAMILIES[3], 2)]:

@@ -89,7 +89,7 @@ def _cell(row: Row, summed: RowSummary, chats: Chats) -> Cell:
 
 
 def _rate(row: Row) -> str | None:
-    if row.samples < 2 or row.unjudged == row.samples:
+    if row.samples < 2 or (row.unjudged and not row.passed and not row.pass_rate):
         return None
     low, high = interval(row.passed, row.samples)
     asked = f"; {row.pass_rate * 100:g}% must" if row.pass_rate else ""

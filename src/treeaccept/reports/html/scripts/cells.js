@@ -24,6 +24,7 @@ function cellWords(cell) {
   const share = (part) => (part === samples ? `all ${number(samples)}` : `${number(part)} of ${number(samples)}`);
   if (look === "unasked") return [LOOKS.unasked];
   if (cell.kind === "undeclared") return ["? not in tree", counted(samples, "time")];
+  if (look === "unjudged" && !unjudgedIn(cell)) return ["? too few", `${number(samples)} passed`];
   if (look === "unjudged") return ["? not judged", samples > 1 && share(unjudgedIn(cell))];
   if (mustNotHappen(cell)) return [failed ? "✗ happened" : "✓ did not happen", samples > 1 && `${share(failed || samples)} runs`];
   if (look === "passed") return ["✓ passed", samples > 1 && share(cell.passed)];

@@ -25,7 +25,8 @@ function findingsView(findings, isWanted, address, search, { linkTo, causeLink, 
 function findingItem(finding, isChosen, href, cause, search) {
   const marks = search.query ? [{ text: search.query, look: "found" }] : [];
   const look = OUTCOMES[finding.outcome];
-  const facts = [look === "unjudged" && "not judged", finding.check, !cause && finding.defect_class, finding.where];
+  const follows = !cause && finding.caused_by && "follows from another finding here";
+  const facts = [look === "unjudged" && "not judged", finding.check, follows || (!cause && finding.defect_class), finding.where];
   return html("li", { class: classes(look, isChosen && "chosen", cause && "caused") },
     html("a", { href, class: "statement", "aria-current": isChosen },
       html("span", { class: classes("count", finding.count > 0 && "numbered") }, SIGNS[look], finding.count > 0 && ` ${number(finding.count)}`), " ",
