@@ -20,11 +20,12 @@ from treeaccept.judging import tally_conversations
 from treeaccept.logs.grouping import conversations_of, turn_from_python
 from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.played import without_samples
+from treeaccept.logs.reader import Reader
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.reviews import REVIEWS_FILE, opinions_in
 from treeaccept.logs.turn import Conversation
 from treeaccept.paths import AnyPath, label
-from treeaccept.plugins import load_checks
+from treeaccept.plugins import load_checks, load_readers
 from treeaccept.result import Result
 from treeaccept.settings import NAMES, OBSERVATION, RUN, RUNS, Config, load_config
 from treeaccept.tree.loading import authored_files, load_scenarios
@@ -47,11 +48,12 @@ def load_project(
     families: AnyPath | None = None,
     needs_trees: bool = True,
     checks: Iterable[Check | type[Check]] = (),
+    readers: Iterable[Reader | type[Reader]] = (),
     plugins: Collection[str] = (),
 ) -> "Project":
     """Reads a project's settings, trees and wordings, and raises `InputError` with all their faults.
 
-    `checks` are the user's own, and `plugins` the names of modules that define more.
+    `checks` and `readers` are the user's own, and `plugins` the names of modules that define more.
     """
     base = Path(root)
     config, all_checks = load_config(base), load_checks(plugins, checks)
@@ -68,7 +70,8 @@ def load_project(
     named = {"--trees": trees, "--families": families}
     options = [word for flag, path in named.items() if path for word in (flag, label(Path(path), base))]
     options += [word for name in plugins for word in ("--plugin", name)]
-    return Project(base, config, trees_at, families_at, scenarios, all_checks, options, has_others)
+    own_readers = load_readers(plugins, readers)
+    return Project(base, config, trees_at, families_at, scenarios, all_checks, own_readers, options, has_others)
 
 
 def _families_for(trees: Path, root: Path, config: Config) -> Path:
@@ -86,6 +89,7 @@ class Project:
     families: Path
     scenarios: dict[str, Scenario]
     checks: Checks
+    readers: list[Reader]  # the user's own
     options: list[str]  # how a command finds the same project
     has_journeys_or_packs: bool
 
@@ -126,7 +130,7 @@ class Project:
         log = FindingLog(Path(scratch.name) if scratch else None, scenarios) if findings else None
         judge = partial(tally_conversations, self.rules, self.checks, log=log, more_examples=more_examples)
         sources = without_samples(sources_of(files, named, self.root))
-        tally = do_job(Job(judge, self.config.read, format), sources, jobs, cluster, progress)
+        tally = do_job(Job(judge, self.config.read, format, self.readers), sources, jobs, cluster, progress)
         names = [name_of_results(name, self.root) for name in named]
         arguments = (names if results else []) + (["--format", format] if format else [])
         result = self._result(tally, others, scenarios, ", ".join(names), arguments)
@@ -168,7 +172,8 @@ class Project:
         files = local_files(named)
         if self._may_have_runs(files):
             files = turn_files(files, self.root, self.config)
-        return read_sources(without_samples(sources_of(files, named, self.root)), self.config.read, format)
+        sources = without_samples(sources_of(files, named, self.root))
+        return read_sources(sources, self.config.read, format, self.readers)
 
     def _may_have_runs(self, files: list[Path]) -> bool:
         return self.has_journeys_or_packs or any(file.name in (RUN, OBSERVATION) for file in files)

@@ -28,23 +28,6 @@ def turns_in(*args):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def read(folder):
-    """One value is saved as a document, several as lines."""
-
-    def turns(*values):
-        (folder / "log.json").write_text(jsonl(values) if values[1:] else json.dumps(values[0], indent=1))
-        return turns_in("log.json")
-
-    return turns
-
-
 def text(words, **more):
     return {"type": "text", "text": words, **more}
 

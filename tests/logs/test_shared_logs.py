@@ -53,3 +53,38 @@ def test_rasa_logs_are_read_whole(workspace):
     files = sorted((LOGS / "rasa").iterdir())
     (workspace.root / workspace.TREE).unlink()
     assert [len(turns_in(file)) for file in files] == [7, 2, 2]
+
+
+def test_tau2_results_are_read_with_their_policy(workspace):
+    turns = turns_in(LOGS / "tau_bench/retail_tau2.json")
+    assert len({turn["conversation"] for turn in turns}) == 40
+    assert all(turn.get("system", "").startswith("# Retail") == (turn["turn"] == 1) for turn in turns)
+
+
+FRAMEWORKS = sorted(LOGS.parent.glob("frameworks/*/*"))
+WITHOUT_THE_CALLS = ("langfuse_traces", "sharegpt", "structured_output", "named_output_tool")
+LOST_DATE = """
+id: inventory
+primary_path: [stock, supplier, documents]
+nodes:
+  stock: {role: root, meaning: Stock on a date, capability: list_stock}
+  supplier: {role: critical_child, meaning: Its supplier, capability: find_supplier}
+  documents: {role: critical_child, meaning: Its documents, capability: list_documents}
+edges:
+  - {from: stock, to: supplier, invariants: {scope: date}}
+  - {from: supplier, to: documents, invariants: {scope: date}}
+"""
+
+
+@pytest.mark.parametrize("file", FRAMEWORKS, ids=lambda file: f"{file.parent.name}/{file.name}")
+def test_every_framework_gives_one_conversation_that_has_lost_the_date(workspace, file):
+    workspace.write(workspace.TREE, LOST_DATE)
+    turns = turns_in(file)
+    assert [turn["turn"] for turn in turns] == ([1, 2] if "summarized" in file.name else [1, 2, 3])
+    assert turns[-1]["user"] == "Show its documents"
+    if file.stem not in WITHOUT_THE_CALLS:
+        assert turns[-1]["answer"].startswith("Documents for Oak desk: INV-7.")
+        assert all(len(turn.get("tool_calls", "1")) == 1 for turn in turns)
+        assert workspace.run(file).exit_code == 1
+        lost = [task["id"] for task in workspace.routing()["tasks"] if "carryover" in task["id"]]
+        assert lost == ["inventory/supplier->documents/edge_carryover_gap"]

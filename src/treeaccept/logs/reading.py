@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from os.path import isfile
 from pathlib import PurePath
 
-from treeaccept.errors import TOO_DEEP, unreadable
+from treeaccept.errors import TOO_DEEP, InputError, unreadable
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.reader import Reader
@@ -73,11 +73,15 @@ def _read_log(log: Log, reader: Reader | None, own: Sequence[Reader]) -> Iterato
         for conversation in reader.read(log):
             if conversation.turns:
                 yield conversation
+    except (InputError, OSError):
+        raise
     except RecursionError:
         raise log.latest.fault(TOO_DEEP) from None
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except Exception as error:
         if reader in own or (reader is None and own):
             raise log.latest.fault(f"a reader of your own failed on this record ({error!r}); mend either") from None
+        if not isinstance(error, AttributeError | LookupError | TypeError | ValueError):
+            raise
         what = f"has no {error}" if isinstance(error, KeyError) else "has a part of the wrong type"
         mend = "export it again, or name another --format"
         raise log.latest.fault(f"this {reader.name if reader else 'JSON'} record {what}; {mend}") from None

@@ -18,8 +18,9 @@ class Langfuse(Reader):
     name = "langfuse"
 
     def recognises(self, first: Record, log: Log) -> bool:
-        if log.paths.reached(first.value) & {"user", "answer", "messages"}:
-            return False  # a record of the project's own that borrows the names
+        reached = log.paths.reached(first.value)
+        if "messages" in reached or reached >= {"conversation", "answer"}:
+            return False  # the project reads its records in its own way
         return next(_entries(first), None) is not None
 
     def read(self, log: Log) -> Iterator[Conversation]:

@@ -39,6 +39,8 @@ def _spans(record: Record, log: Log, parent: Span | None = None) -> Iterator[Spa
     )
     span.tags |= log.paths.found(record)
     span.describe(run["run_type"], run.get("inputs"), run.get("outputs"))
+    if span.parent is None and first_of(first_of(run.get("extra"), "metadata"), "langgraph_node"):
+        return  # a step that `collect_runs` has cut loose from its graph, whose own run tells it all
     yield span
     for child in record.items("child_runs"):
         yield from _spans(child, log, span)

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from treeaccept.logs.calls import calls_in, text_of
 from treeaccept.logs.grouping import conversations_of, to_turn
@@ -28,19 +31,38 @@ class Promptfoo(Reader):
         return first_of(first_of(value, "results"), "results") is not None or first_of(value, "testCase") is not None
 
     def read(self, log: Log) -> Iterator[Conversation]:
-        turns: list[Turn] = []
-        for record in log.records():
-            for result in record.items("results", "results") if "results" in record.value else [record]:
+        for records in log.groups(partial(_key, paths=log.paths)):
+            turns: list[Turn] = []
+            for result in (one for record in records for one in _results(record)):
+                log.latest = result
                 if played := _transcript(result.value):
-                    tags = tags_in(result.value["testCase"].get("metadata")) | log.paths.found(result)
-                    tags |= {"error": error} if (error := _error(result.value)) else {}
-                    yield conversation_of(result, _split(played, result, log.paths), _name(result.value), tags)
+                    yield _played(result, played, log.paths)
                 else:
                     turns.append(
                         to_turn(_values(result, log.paths) | log.paths.found(result), result.path, result.line)
                     )
-        if turns:
-            yield from conversations_of(turns, record.path)
+            yield from map(_renumbered, conversations_of(turns, log.source.label))
+
+
+def _results(record: Record) -> list[Record]:
+    return record.items("results", "results") if "results" in record.value else [record]
+
+
+def _key(record: Record, paths: Paths) -> str | None:
+    """None for a record that has the whole evaluation."""
+    return None if "results" in record.value else str(paths.get("conversation", record) or _name(record.value))
+
+
+def _played(result: Record, messages: list[Any], paths: Paths) -> Conversation:
+    tags = tags_in(result.value["testCase"].get("metadata")) | paths.found(result)
+    tags |= {"error": error} if (error := _error(result.value)) else {}
+    return conversation_of(result, _split(messages, result, paths), _name(result.value), tags)
+
+
+def _renumbered(conversation: Conversation) -> Conversation:
+    """The numbers of the tests gave the order, but they count on through the whole file."""
+    turns = [replace(turn, turn=position) for position, turn in enumerate(conversation.turns, 1)]
+    return Conversation(conversation.path, turns)
 
 
 def _transcript(result: dict[str, Any]) -> list[Any] | None:

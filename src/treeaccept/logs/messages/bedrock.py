@@ -9,7 +9,7 @@ from treeaccept.logs.records import Record, first_of, printed
 
 def result_in(blocks: Any) -> Any:
     """What the blocks of a tool's result hold: the one value, or a list of several."""
-    if not isinstance(blocks, list):
+    if not isinstance(blocks, list) or not all(isinstance(block, dict) and len(block) == 1 for block in blocks):
         return blocks
     values = [printed(value) for block in blocks if (value := first_of(block, "json", "text")) is not None]
     return values[0] if len(values) == 1 else values or blocks

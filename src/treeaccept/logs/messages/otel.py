@@ -3,6 +3,7 @@
 from typing import Any
 
 from treeaccept.logs.calls import Returned, call_of, returned_by
+from treeaccept.logs.messages.bedrock import result_in
 from treeaccept.logs.messages.message import PartReader
 from treeaccept.logs.records import Record, first_of
 
@@ -16,7 +17,7 @@ def is_tools_note(parts: list[Any]) -> bool:
 
 
 def _response(part: dict[str, Any], record: Record) -> Returned:
-    return returned_by(part, first_of(part, "response", "result", "content", part["type"]))
+    return returned_by(part, result_in(first_of(part, "response", "result", "content", part["type"])))
 
 
 PARTS: dict[str, PartReader] = {

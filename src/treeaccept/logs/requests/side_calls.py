@@ -8,7 +8,6 @@ from typing import Any
 from treeaccept.logs.requests.request import Request
 
 _NEIGHBOURS = 4  # requests on either side, in which a side call looks for the one that it serves
-_LABEL = re.compile(r"\s*([\[{].*|(\S+\s+){0,7}\S*[^\s.!?…])\s*", re.DOTALL)  # JSON, or a few words and no full stop
 
 
 def without_side_calls(sessions: Sequence[list[Request]], tools_run: Iterable[str] = ()) -> list[list[Request]]:
@@ -33,11 +32,17 @@ class _Proof:
             or any(call["name"] in ran for call in request.calls[len(request.calls) - request.new_calls :])
         }
         self.voices = {_voice(request) for request in self.requests}
+        self.questions = {request.question for request in self.requests}
 
     def of(self, request: Request) -> tuple[bool, ...]:
         """The greater, the likelier the dialogue's."""
-        is_prose = not _LABEL.fullmatch(request.answer)
+        is_prose = not _is_label(request.answer)
         return request in self.requests, _voice(request) in self.voices, is_prose, len(request.turns) > 1
+
+
+def _is_label(answer: str) -> bool:
+    """JSON, or a few words with no full stop: what a guard, a router or a writer of titles gives."""
+    return answer.startswith(("{", "[")) or (len(answer.split()) <= 8 and not answer.endswith((".", "!", "?", "…")))
 
 
 def _voice(request: Request) -> str:
@@ -69,7 +74,9 @@ def _serves(request: Request, main: Request, proof: _Proof) -> bool:
         is_next_turn = len(request.turns) > len(main.turns)
         return is_same_trace and quotes and not is_next_turn and proof.of(main) >= proof.of(request)
     is_another_agent = bool(request.system) and _voice(request) in proof.voices
-    if is_another_agent or not (is_same_trace or is_same_question or quotes):
+    has_taken_over = not is_same_question and request.question in proof.questions
+    sums_up = _is_label(request.answer) and any(values.get("answer") == main.answer for values in request.history[-1:])
+    if is_another_agent or has_taken_over or not (is_same_trace or is_same_question or quotes or sums_up):
         return False
     if proof.of(main) != proof.of(request):
         return proof.of(main) > proof.of(request)

@@ -52,8 +52,8 @@ class Thread:
             _merge(self.last, turns[place][1], request if is_current else None)
             new = turns[place + 1 :]
         else:
-            asked = {values.get("user") for _, values in self.turns}
-            is_asked_again = any(values.get("user") in asked for values in request.history)
+            repeated = {values.get("user") for values in request.history}
+            is_asked_again = bool(repeated) and any(values.get("user") in repeated for _, values in self.turns)
             new = turns[-1:] if is_asked_again else turns
         self.turns += [(line, _copy(values)) for line, values in new]
         added = self.turns[-(len(new) or 1) :]
@@ -109,6 +109,8 @@ def _add_calls(known: list[Call], told: list[Call], new_calls: int) -> None:
         if matches:
             unmatched = [other for other in unmatched if other is not matches[0]]
             _complete(matches[0], call)
+            if call["result"] is not None:  # as the model saw it, which is plainer than a span's
+                matches[0]["result"] = call["result"]
         else:
             known.append(dict(call))
 

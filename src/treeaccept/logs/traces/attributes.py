@@ -27,6 +27,7 @@ _PAYLOADS = (  # the attributes that have a span's whole input and output
     ("traceloop.entity.input", "traceloop.entity.output"),
     ("gen_ai.prompt", "gen_ai.completion"),
 )
+_NO_TOOLS = ("(merged tools)", "handoff to ")  # spans of ADK and the Agents SDK that repeat other calls
 _TOOL_PAYLOADS = (
     ("gen_ai.tool.call.arguments", "gen_ai.tool.call.result"),
     ("gcp.vertex.agent.tool_call_args", "gcp.vertex.agent.tool_response"),
@@ -46,6 +47,8 @@ def describe(span: Span, attributes: Attributes, events: list[Event], paths: Pat
         _describe_tool(span, attributes, events)
         return
     span.finish_reason = _finish_reason(attributes)
+    output_tools = first_of(embedded(attributes.get("model_request_parameters")), "output_tools")  # pydantic-ai
+    span.output_tools = [tool["name"] for tool in output_tools or ()]
     if exchange := messages_in(attributes, events):
         span.input, span.output = exchange[0], exchange[1] or span.output
         span.kind = span.kind if first_of(attributes, *_KIND_KEYS) else "model"
@@ -84,5 +87,5 @@ def _describe_tool(span: Span, attributes: Attributes, events: list[Event]) -> N
             span.output = result_in(embedded(details.get("message")))
     if attributes.get("gen_ai.tool.status") == "error" or attributes.get("error.type"):
         span.error = span.error or "the tool failed"
-    if span.name == "(merged tools)":  # ADK's summary of parallel calls, each of which has its own span
+    if str(span.name).startswith(_NO_TOOLS):
         span.kind, span.input, span.output = "other", None, None

@@ -1,6 +1,6 @@
 """One step of a trace, in one shape."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -32,6 +32,7 @@ class Span:
     error: str | None = None
     call_id: Any = None  # of a tool
     finish_reason: str | None = None
+    output_tools: Collection[str] = ()  # by calling one of these, the model gives a structured answer
     tags: Values = field(default_factory=dict)  # and `conversation`
 
     def describe(self, kind: Any, input: Any, output: Any) -> None:

@@ -1,7 +1,7 @@
 """The spans of one trace to its requests, and to the runs of its tools."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import msgspec
 
@@ -38,10 +38,21 @@ def steps_of(spans: dict[object, Span], paths: Paths) -> list[Step]:
             step.trace, step.tags = span.trace, tags
             step.turn.update({key: value for key, value in tags.items() if key not in _OF_THE_WHOLE})
             _add_outcome(step.turn, span, above[span])
-    if not requests and (silent := next((span for span in above if span.kind == "model" and not span.error), None)):
-        mend = "switch on the capture of message content, and if that goes to log events, save those in the same file"
-        raise silent.place.fault(f"the span `{silent.name}` is a call to a model, but has no messages; {mend}")
+    if not requests:
+        _refuse_unread(above)
     return steps
+
+
+def _refuse_unread(spans: Iterable[Span]) -> None:
+    """For a trace that gave no turn. It may be a health check or a job, but not if it has one of these."""
+    for span in spans:
+        if span.kind == "model" and not span.error:
+            fault = f"the span `{span.name}` is a call to a model, but has no messages"
+            mend = "switch on the capture of message content, or save the log events that hold it in the same file"
+            raise span.place.fault(f"{fault}; {mend}")
+        if span.kind != "tool" and span.input and span.output and "conversation" in span.tags:
+            mend = "say where `user` and `answer` are under `read:` in treeaccept.yaml"
+            raise span.place.fault(f"the span `{span.name}` is in a session, but has no question that is known; {mend}")
 
 
 def _ancestors(span: Span, spans: dict[object, Span]) -> list[Span]:
@@ -56,7 +67,10 @@ def _request(span: Span, paths: Paths) -> Request:
     if any(map(is_cut_off, (span.input, first_of(span.input, "messages"), span.output))):
         raise span.place.fault(f"the messages of span {span.id} are cut off; raise the limit on attribute length")
     asked = asked_in(span.place.holding(span.input))
-    request = asked and request_of(span.place, asked, _reply(span), paths)
+    replied = _reply(span)
+    for call in (call for message in (*(asked or ()), *replied) for call in message.calls if span.output_tools):
+        call["is_answer"] = call["name"] in span.output_tools
+    request = asked and request_of(span.place, asked, replied, paths)
     if not request:
         mend = "record the messages in the provider's own format"
         raise span.place.fault(f"the input of span {span.id}, a call to a model, has no known shape; {mend}")
@@ -74,26 +88,31 @@ def _reply(span: Span) -> list[Message]:
 
 def _add_application(requests: dict[Span, Request], above: dict[Span, list[Span]], paths: Paths) -> None:
     """The outermost span that has a question tells what the user asked and saw. With no model below, it is the turn."""
-    told: dict[Span, Request] = {}
-    has_models = bool(requests)
+    below: dict[Span, list[Request]] = {}
+    for span, request in requests.items():
+        for other in above[span]:
+            below.setdefault(other, []).append(request)
+    has_models, told = bool(requests), set(requests)
     for span in sorted(above, key=lambda span: len(above[span])):
-        if span.kind == "tool" or span in requests or not span.input or any(other in told for other in above[span]):
+        is_turn = span not in below and (not has_models or span.kind == "agent")
+        if span.kind == "tool" or not (is_turn or span in below) or not told.isdisjoint([span, *above[span]]):
             continue
-        asked = asked_in(span.place.holding(span.input))
-        replied = replied_in(span.place.holding(span.output))
-        outer = request_of(span.place, asked or [], replied or [], paths)
-        inner = [request for other, request in requests.items() if span in above[other]]
-        if not outer or not outer.question:
-            continue
-        if not has_models:
-            if span.output and not replied and not span.error:
-                outer.turn["answer"] = _reply(span)[0].text
-            if not outer.calls:
-                outer.turn.pop("tool_calls", None)
-            told[span] = requests[span] = outer
-        elif _is_about(outer, inner):
-            told[span] = outer
-            _tell(outer, inner)
+        outer = _outer_request(span, paths, is_turn)
+        if outer and is_turn:
+            requests[span] = outer
+            told.add(span)
+        elif outer and _is_about(outer, below[span]):
+            _tell(outer, below[span])
+            told.add(span)
+
+
+def _outer_request(span: Span, paths: Paths, is_turn: bool) -> Request | None:
+    asked = asked_in(span.place.holding(span.tags.get("user") or span.input)) or []
+    replied = _reply(span) if is_turn else replied_in(span.place.holding(span.output)) or []
+    outer = request_of(span.place, asked, replied, paths)
+    if outer and not outer.calls:
+        outer.turn.pop("tool_calls", None)  # they may have been made, and not recorded
+    return outer if outer and outer.question else None
 
 
 def _is_about(outer: Request, inner: list[Request]) -> bool:
