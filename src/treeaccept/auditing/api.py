@@ -22,7 +22,7 @@ from treeaccept.logs.turn import Conversation
 from treeaccept.paths import AnyPath, visible_files
 from treeaccept.plugins import load_checks, load_readers
 from treeaccept.settings import Config, load_config
-from treeaccept.text.printable import some_of
+from treeaccept.text.printable import one_line, some_of
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import shown_path
 from treeaccept.workers import Job, Progress, do_job, without_gc
@@ -48,7 +48,7 @@ def audit(
     base = Path(root)
     config, named_checks = load_config(base), load_checks(plugins, checks).without_tree
     own_readers, named = load_readers(plugins, readers), named_results(logs, base, config)
-    names = [shown_path(name_of_results(name, base)) for name in named]
+    names = sorted(shown_path(name_of_results(name, base)) for name in named)
 
     scratch = TemporaryDirectory(prefix="treeaccept-")
     sources = [_rereadable(source, scratch.name) for source in sources_of(local_files(named), named, base)]
@@ -63,8 +63,9 @@ def audit(
     if dropped.broken:
         counts.add(read_with(partial(auditor.count_dropped, dropped), None))
 
+    typed = sorted(_as_typed(name, base) for name in named)
     options = [*(["--format", format] if format else []), *(word for name in plugins for word in ("--plugin", name))]
-    result = Audit(names, [*named_checks, dropped], counts, _next_step(names, options, counts, base, config))
+    result = Audit(names, [*named_checks, dropped], counts, _next_step(typed, options, counts, base, config))
     if result.clean and not any(counts.recorded):
         mend = "name a log of conversations, or say where its answers are under `read:` in treeaccept.yaml"
         raise refuse(some_of(names, 3), None, f"has no answers and no tool calls to check; {mend}")
@@ -81,6 +82,13 @@ def _rereadable(source: Source, folder: str) -> Source:
     return source._replace(location=copy.name, beside=())
 
 
+def _as_typed(name: Path | str, root: Path) -> str:
+    """For a command that can be pasted. A pipe cannot be read again, and a URL goes without its credentials."""
+    if isinstance(name, str):
+        return name_of_results(name, root)
+    return "LOG" if name.is_fifo() else shown_path(one_line(name.as_posix()))
+
+
 def _next_step(names: list[str], options: list[str], counts: Counts, root: Path, config: Config) -> str:
     logs = f"{shlex.join(names) if len(names) <= 3 else 'LOG...'} {shlex.join(options)}".rstrip()
     trees = root / (config.trees or "trees")
@@ -88,4 +96,4 @@ def _next_step(names: list[str], options: list[str], counts: Counts, root: Path,
         return f"judge it against your trees too, with `treeaccept run {logs}`"
     if not counts.calls:
         return "log each tool call with its arguments and result, or start a tree with `treeaccept init`"
-    return f"`treeaccept draft {logs}` writes the rules that this agent mostly keeps as a tree, to gate on"
+    return f"turn the rules that this agent mostly keeps into a gate, with `treeaccept draft {logs}`"

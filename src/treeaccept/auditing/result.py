@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from treeaccept.auditing.counting import Counts
-from treeaccept.checks.base import RECORDED, Check, Recorded
+from treeaccept.checks.base import RECORDED, Check, Recorded, TreelessCheck
 from treeaccept.checks.defects import DefectClass
 from treeaccept.errors import refuse
 from treeaccept.files import refuse_foreign, write_files
@@ -79,7 +79,8 @@ class Audit:
     def passed(self) -> list[str]:
         """The checks that had something to go on, and found nothing."""
         failing = {kind.check for kind in self.kinds}
-        return [check.name for check in self._checks if check.name not in failing and self._could_see(check)]
+        looking = (check for check in self._checks if isinstance(check, TreelessCheck) and self._could_see(check))
+        return [check.name for check in looking if check.name not in failing]
 
     @cached_property
     def tool_errors(self) -> list[ToolError]:

@@ -9,6 +9,7 @@ import msgspec
 from click import style
 
 from treeaccept.auditing.result import Audit, Kind
+from treeaccept.text.actions import is_aside
 from treeaccept.text.printable import clip, counted, one_line
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.exchanges import exchange_at
@@ -58,9 +59,10 @@ def _example(example: Example) -> Iterator[str]:
 
 def _telling_calls(calls: list[ShownCall], message: str, quoted: str) -> list[ShownCall]:
     """Those that the finding is about, else the last."""
+    calls = [call for call in calls if call.name in message or not is_aside(call.name)]
     holding = [call for call in calls if quoted in _arguments(call)]
     named = [call for call in calls if call.name in message]
-    return [call for call in holding if call in named][:1] or named[-SHOWN_CALLS:] or calls[-SHOWN_CALLS:]
+    return [call for call in holding if call in named][:1] or named[-SHOWN_CALLS:] or calls[-1:]
 
 
 def _call(call: ShownCall, quoted: str) -> str:

@@ -30,6 +30,8 @@ class Grounded(TreelessCheck):
         observation = step.observation
         if isinstance(step, Step) and not step.asks[Evidence.name]:
             return _WAIVED
+        if observation.answer is None:
+            return None
         if hides_its_sources(observation):
             return _ONLY_NAMED if observation.turn.evidence else _NOT_RECORDED
         if not observation.answer or not may_state_values(observation.answer):

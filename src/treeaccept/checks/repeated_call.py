@@ -24,7 +24,6 @@ class RepeatedCall(TreelessCheck):
     keys = (waiver(name, Column.SHAPE),)
     needs = ("results",)
     gate = "business_usefulness_ok"
-    allows_no_failure = True
     is_own_cause = True
 
     def run(self, step: TurnView) -> Findings:
