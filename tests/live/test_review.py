@@ -141,6 +141,8 @@ def test_the_model_sees_the_history_and_the_evidence_masked_and_cut(review, work
 
 
 def test_a_node_that_requires_a_review_is_unjudged_without_one(review, workspace, cli):
+    workspace.write(workspace.TREE, tree(supplier={"review": "required", "direct_answer": None, "evidence": False}))
+    assert "usefulness" not in cli("lint").output
     workspace.write(workspace.TREE, tree(supplier={"review": "required"}))
     assert (workspace.run().exit_code, routed_causes()) == (1, [("supplier", "loop_coverage_gap")])
     assert workspace.run(turns=everywhere(supplier={"review": {"useful": True}})).exit_code == 0

@@ -210,3 +210,27 @@ def test_an_unused_plugin_imports_nothing_and_writes_nothing():
     assert set(Path().rglob("*")) - before == {Path("modules")}
     ours = {name for name in Path("modules").read_text().split() if name.startswith(("treeaccept", "msgspec"))}
     assert ours == {"treeaccept", "treeaccept.pytest_plugin"}
+
+
+def test_a_check_of_the_users_own_judges_the_planned_tests(starter):
+    check = """
+import treeaccept
+
+class Terse(treeaccept.Check):
+    name, stage, defect_class = "terse", treeaccept.Stage.USEFULNESS, "business_utility_gap"
+
+    def run(self, step):
+        return treeaccept.failed("too chatty") if step.family == "pronoun_followup" else None
+"""
+    write("own_checks.py", check)
+    write("tests/conftest.py", ASSISTANT)
+    assert "too chatty" in session("1 failed, 4 passed", "--treeaccept-plugin", "own_checks", exits=1)
+    assert routed_causes() == [("status", "business_utility_gap")]
+
+
+def test_each_set_of_anchors_has_its_tests(starter):
+    tree = Path("trees/orders.yaml")
+    march = "{month: March, order: A-1001}"
+    tree.write_text(tree.read_text().replace(march, f"[{march}, {{month: April, order: A-2002}}]"))
+    write("tests/conftest.py", ASSISTANT)
+    assert "A-2002" in session("4 failed, 5 passed", exits=1)  # the sample assistant knows only March

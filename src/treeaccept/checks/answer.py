@@ -173,7 +173,7 @@ class Usefulness(Check):
     def lint(self, scenario: Scenario, node: str) -> Iterable[str]:
         asks = scenario.asks_of(node)
         has_no_sign = asks[Evidence.name] is False and not (asks[DirectAnswer.name] or asks["must_say"])
-        if has_no_sign and scenario.role(node) != "supporting":
+        if has_no_sign and not asks["review"] and scenario.role(node) != "supporting":
             yield f"the usefulness of `{node}` cannot be judged without a review; add `direct_answer` or `must_say`"
 
 
