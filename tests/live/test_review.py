@@ -62,11 +62,12 @@ def test_run_reads_the_opinion_offline_and_says_whose_it_is(review, workspace, m
 
 
 def test_a_review_is_a_positive_sign_until_the_answer_changes(review, workspace):
-    workspace.write(workspace.TREE, tree(stock={"must_say": None}))
-    assert workspace.run().exit_code == 1
+    workspace.write(workspace.TREE, tree(stock={"must_say": None, "evidence": False}))
+    unbacked = {"evidence": None}  # a value from the evidence would be a positive sign too
+    assert workspace.run(turns=everywhere(stock=unbacked)).exit_code == 1
     review(USEFUL)
     assert workspace.run().exit_code == 0
-    assert workspace.run(turns=healthy(stock={"answer": "Oak desk, I guess."})).exit_code == 1
+    assert workspace.run(turns=healthy(stock=unbacked | {"answer": "Oak desk, I guess."})).exit_code == 1
     assert [asked["answer"] for asked in review(USEFUL).asked] == ["Oak desk, I guess."]
 
 
