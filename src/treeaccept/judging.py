@@ -30,7 +30,7 @@ def tally_conversations(
 ) -> Tally:
     """`log` is an empty one, where every finding is wanted. The tally has a copy, so it can be used again."""
     log = deepcopy(log)
-    judge = _Judge(rules, checks, Tally(log=log, more_examples=more_examples or MoreExamples()))
+    judge = Judge(rules, checks, Tally(log=log, more_examples=more_examples or MoreExamples()))
     for conversation in conversations:
         judge.add(observe(conversation))
     if log:
@@ -38,13 +38,14 @@ def tally_conversations(
     return judge.tally
 
 
-class _Judge:
+class Judge:
     def __init__(self, rules: Rules, checks: Checks, tally: Tally) -> None:
         self.rules, self.checks, self.tally = rules, checks, tally
         self.identifier = Identifier(rules)
         self._runners = cache(self._runner_for)
 
-    def add(self, dialogue: Dialogue) -> None:
+    def add(self, dialogue: Dialogue) -> tuple[list[TurnView], Charged]:
+        """Counts the conversation, and gives its turns as they were bound, with their findings."""
         faults = OpenFaults()
         memory = Memory(self.rules, dialogue, faults.failed, faults.lost)
         charged: Charged = {}
@@ -66,6 +67,7 @@ class _Judge:
             self.tally.count_findings(step, findings, memory.views)
         self.tally.conversations.count(memory.views, charged)
         self.tally.turns += len(dialogue.observations)
+        return memory.views, charged
 
     def _add_steps(self, identified: Identified, memory: Memory, faults: OpenFaults, charged: Charged) -> None:
         memory.begin_steps(identified)

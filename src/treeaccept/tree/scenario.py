@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from treeaccept.tree.document import Item
 from treeaccept.tree.schema import PLACEHOLDER, Edge, Node, Role, Tree, Wording, edge_id
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ class Scenario:
     graph: "nx.DiGraph[str]"  # frozen; its nodes and edges have the keys of the file as attributes
     path: str
     lines: dict[str, int]  # by node or edge id
+    written: Item  # the file as it was parsed
     wordings: list[Wording] = field(default_factory=list)
 
     @property

@@ -34,7 +34,7 @@ def load_tree(document: Document, keys: tuple[Key, ...]) -> Scenario | None:
         _check_primary_path(document, tree, root, lines)
         for name in sorted(tree.nodes.keys() - nx.descendants(graph, root) - {root}):
             document.fault(lines[name], f"the root does not reach `{name}`; add an edge to it, or remove it")
-    return None if document.problems else Scenario(tree, graph, document.path, lines)
+    return None if document.problems else Scenario(tree, graph, document.path, lines, document.root)
 
 
 def _graph(tree: Tree, edges: list[Edge]) -> "nx.DiGraph[str]":
