@@ -22,7 +22,12 @@ _REASONING_END = lazy(rf"</{_REASONING}>")  # some chat templates open the reaso
 # Plain "- item" and "1. item" lines are already as they would be written here.
 _MARKUP = lazy(
     r"[*`\\|<\]&~_#>\r=-](?:(?<=[*`\\|<\r])|(?<=\])\(|(?<=&)#?\w+;|(?<=~)~|(?<=_)(?<!\w_)"
-    r"|(?<![^\n].)(?:(?<=#)#* |(?<=>)|(?<=[=-])[=-]{2}))"
+    r"|(?<![^\n].)(?:(?<=#)(?!# )#* |(?<=>)|(?<=[=-])[=-]{2}))"
+)
+_HEADING_MARKS = lazy(r"(?m)^#{1,6} +(?=[^#\n]+$)")
+# Bold by any reading: it starts a word and ends one. A whole line in bold may be a heading, so it is not among these.
+_BOLD_WORDS = lazy(
+    r"\*\*(?<![^\s(]..)(?!(?<![^\n]..)[^*\n]*[^*\n.:!]\*\* *(?:\n|\Z))([^\s*][^*\n]*+)(?<!\s)\*\*(?![^\s.,:;!?)])"
 )
 _TIMES_SIGN = lazy(r"(?<=\d)\*(?=\d)")  # Markdown would read "2*3 or 4*5" as emphasis
 _INLINE_TAG = lazy(r"(?i)</?(?:b|i|u|s|a|em|strong|code|mark|span|small|su[bp]|font|img|answer)(?:\s[^<>]*+)?/?>")
@@ -33,8 +38,10 @@ _LINE_TAG = lazy(r"(?i)</?(?:br|p|div|[uo]l|li|h[1-6]|table|thead|tbody|tr|hr|pr
 
 def visible_text(answer: str) -> str:
     """The answer as plain lines: "## A heading", "- an item", "1. an item", "| a | row |", and paragraphs."""
-    if not _MARKUP.search(answer):
-        return answer
+    plain = _HEADING_MARKS.sub(HEADING, answer) if "# " in answer else answer
+    plain = _BOLD_WORDS.sub(r"\1", plain) if "**" in plain else plain
+    if not _MARKUP.search(plain):  # the parser takes a millisecond, and most answers give it nothing to do
+        return plain
     shown = _TIMES_SIGN.sub(r"\\*", without_reasoning(answer))
     return "".join(_lines(_parser().parse(shown))).strip()
 
