@@ -13,17 +13,11 @@ from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.statuses import actions_on_record
 from treeaccept.dialogue.writes import Write, writes_in
 from treeaccept.text import Text, mentions, shown
-from treeaccept.text.actions import actions_in, only_reads, parts_in, words_of_name
+from treeaccept.text.actions import KINDS, actions_in, only_reads, parts_in, words_of_name
 from treeaccept.text.id_forms import form_of, is_id
 from treeaccept.text.replies import finds_nothing, reports_failure
-from treeaccept.text.reported_work import (
-    Report,
-    asked_for,
-    asks_back,
-    proposed,
-    put_off,
-    reports_in,
-)
+from treeaccept.text.reported_work import Report, reports_in
+from treeaccept.text.wanted_work import asked_for, asks_back, proposed, put_off
 from treeaccept.tree.keys import Column, waiver
 
 # Other kinds by which an answer may report a tool's work: a changed flight is "booked", a new ticket "escalated".
@@ -99,6 +93,8 @@ class _Turn:
             return True
         if not left_out and any(write.position == self.position for write in done):
             return failure is not None and not reports_failure(self.answer.flat)
+        if failure is None and report.manner == "was" and not report.is_news and self._fits_any_record(report):
+            return False
         is_new = failure is not None or self._was_just_asked_for(report, [] if left_out else done)
         if done and not left_out and (not is_new or (report.ids and report.kinds <= _ONCE_ONLY and report.kinds)):
             return False  # a recap
@@ -160,27 +156,36 @@ class _Turn:
         if report.is_old or (done and not self._was_reported(done[-1])):
             return False
         since = max((write.position for write in done), default=-1)
+        kinds = {kind for kind in KINDS if _is_called(kind, report)}
         wanted: set[str] = set()
         for observation in self.recent[-4:]:
             if observation.position > since:
                 user = Text(observation.turn.user or "")
                 before = self.dialogue.observations[observation.position - 1].answer if observation.position else None
-                wanted |= asked_for(user) | proposed(shown(before or ""), user)
-        wanted -= put_off(self.answer) if done or not report.is_news else set()
-        return any(_is_called(kind, report) for kind in wanted)
+                wanted |= asked_for(user, kinds - wanted)
+                wanted |= proposed(shown(before or ""), user, kinds - wanted)
+        if wanted and (done or not report.is_news):
+            wanted -= put_off(self.answer, wanted)
+        return bool(wanted)
 
     def _was_reported(self, write: Write) -> bool:
         return bool(reports_in(shown(self.dialogue.observations[write.position].answer or "")))
 
     def _is_mere_talk(self, report: Report, is_new: bool) -> bool:
         """Whether the words describe how things stand, or how the agent now looks something up."""
-        has_read = any(observation.calls or observation.turn.evidence for observation in self.recent)
-        fits_any_record = has_read and (not report.kinds or report.kinds <= _TRUE_OF_ANY_RECORD)
         if report.is_news:
             return self._changed_a_query(report)
         if report.manner == "has been":
-            return (fits_any_record and not is_new) or self._changed_a_query(report) or self._user_said(report)
-        return not is_new or asks_back(self.answer) or (fits_any_record and report.manner == "was")
+            return (
+                (not is_new and self._fits_any_record(report))
+                or self._changed_a_query(report)
+                or self._user_said(report)
+            )
+        return not is_new or asks_back(self.answer)
+
+    def _fits_any_record(self, report: Report) -> bool:
+        has_read = any(observation.calls or observation.turn.evidence for observation in self.recent)
+        return has_read and report.kinds <= _TRUE_OF_ANY_RECORD
 
     def _changed_a_query(self, report: Report) -> bool:
         """As in "I have changed the date to 31 March", over a look-up with that date."""

@@ -56,7 +56,8 @@ class NonAnswer(TreelessCheck):
         text = shown(answer)
         if not step.evidence or not is_evasive(text):
             return None
-        evasion = next((evasion for evasion in evasions(text) if _evades(step, evasion)), None)
+        found = evasions(text, any_question=isinstance(step, Step))
+        evasion = next((evasion for evasion in found if _evades(step, evasion)), None)
         if evasion is None or tells_any(step, news_of(step)) or _is_expected(step):
             return None
         note = f"the evidence has the answer, but the text {_NOTES[evasion.kind]}: {{actual}}"

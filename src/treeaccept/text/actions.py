@@ -1,5 +1,6 @@
 """Kinds of action, as a text speaks of them and as a tool's name tells them."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -8,7 +9,8 @@ from .languages import phrases_by_meaning
 from .pattern import lazy
 
 _SPOKEN = {kind: lazy(rf"\b{source}\b") for kind, source in phrases_by_meaning("ACTIONS").items()}
-_PARTS = {part: lazy(rf"\b{source}\b") for part, source in phrases_by_meaning("PARTS").items()}
+KINDS = frozenset(_SPOKEN)
+_PARTS = lazy(r"\b(?:" + "|".join(f"(?P<{part}>{one})" for part, one in phrases_by_meaning("PARTS").items()) + r")\b")
 
 # Tools have English names, whatever language their agent speaks.
 _VERBS = {
@@ -48,16 +50,16 @@ _CHANGES = frozenset({"add", "delete", "exchange", "block", "unblock"})  # each 
 _NAME_WORDS = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
-def actions_in(text: str) -> set[str]:
+def actions_in(text: str, among: Iterable[str] = KINDS) -> set[str]:
     """The kinds of action that the text speaks of, in any tense."""
     flat = flatten(text)
-    return {kind for kind, pattern in _SPOKEN.items() if pattern.search(flat)}
+    return {kind for kind in among if _SPOKEN[kind].search(flat)}
 
 
 def parts_in(text: str) -> set[str]:
     """The parts of an object that the text names, such as its address."""
     flat = flatten(text)
-    return {part for part, pattern in _PARTS.items() if pattern.search(flat)}
+    return {found.lastgroup for found in _PARTS.finditer(flat) if found.lastgroup}
 
 
 @lru_cache(maxsize=10_000)
@@ -96,12 +98,13 @@ def is_aside(name: str) -> bool:
     return not _ASIDES.isdisjoint(words_of_name(name)) and not actions_of_tool(name)
 
 
-def words_of_name(name: str) -> list[str]:
+@lru_cache(maxsize=10_000)
+def words_of_name(name: str) -> tuple[str, ...]:
     """Of a name in snake case, in camel case or with dots."""
-    return [word.lower() for word in _NAME_WORDS.findall(name)]
+    return tuple(word.lower() for word in _NAME_WORDS.findall(name))
 
 
-def _verb_in(words: list[str]) -> str:
+def _verb_in(words: tuple[str, ...]) -> str:
     """The first verb, or "". One that is a noun too counts only if there is no other: `order_cancel`, `file_search`."""
     verbs = [word for word in words if word in _KINDS_BY_VERB or word in _READS]
     if plain := [verb for verb in verbs if verb not in _ALSO_NOUNS]:

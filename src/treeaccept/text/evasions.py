@@ -84,15 +84,25 @@ def breaks_off(answer: str) -> bool:
     return last.count("**") == 1 or (is_prose and bool(_DANGLING.search(last[-20:])))
 
 
-def evasions(text: Text) -> Iterator[Evasion]:
-    """The sentences of a short text that say "not found", refuse, ask back or promise to look."""
+def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:
+    """The sentences of a short text that say "not found", refuse, ask back or promise to look.
+
+    Without `any_question`, a text that waits for the user counts only if it denies or does not understand something.
+    """
     if len(text.flat) > _LONGEST_EVASION:
         return
-    waits_for_user = _WAITS_FOR_USER.search(text.flat)
+    waits_for_user = "?" in text.flat or _WAITS_FOR_USER.search(text.flat)
+    if (
+        waits_for_user
+        and not any_question
+        and _NEGATIVE.isdisjoint(text.words)
+        and not _NOT_UNDERSTOOD.search(text.flat)
+    ):
+        return
     has_stated = False
     for sentence in map(Text, sentences(text.written)):
         flat = _HARMLESS.sub("", sentence.flat)
-        is_negative = not _NEGATIVE.isdisjoint(Text(flat).words)
+        is_negative = not _NEGATIVE.isdisjoint((sentence if flat == sentence.flat else Text(flat)).words)
         if is_negative and _NO_ACCESS.search(flat):
             yield Evasion("no access", sentence)
         elif is_negative and (_NOT_FOUND.search(flat) or _THERE_IS_NONE.search(flat) or _RECORDS & {*sentence.words}):

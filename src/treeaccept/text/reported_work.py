@@ -1,4 +1,4 @@
-"""Where an answer reports work as done, and where a text asks for work or puts it off."""
+"""Where an answer reports work as done."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from .id_forms import ids_in
 from .languages import phrases, words
 from .pattern import any_of, lazy
 from .prepared import Text
-from .sentences import sentence_around, sentences
+from .sentences import sentence_around
 
 # "I have cancelled it", "it has been cancelled", "it is cancelled", "it was cancelled"
 Manner = Literal["by me", "has been", "is", "was"]
@@ -38,9 +38,8 @@ _DESCRIBES = lazy(rf"\b{phrases('DESCRIBES')} $")
 _JUST_DONE, _DONE_BEFORE, _LONG_AGO = _any("JUST_DONE"), _any("DONE_BEFORE"), _any("LONG_AGO")
 _NOT_DONE, _NOT_YET_DONE, _AS_A_RULE = _any("NOT_DONE"), _any("NOT_YET_DONE"), _any("AS_A_RULE")
 _WORK, _MONEY, _NOTICES, _TALK = _any("WORK"), _any("MONEY"), _any("NOTICES"), _any("TALK")
-_ASKS_FOR, _PROPOSES = lazy(rf"\b{phrases('ASKS_FOR')}"), lazy(rf"\b{phrases('PROPOSES')}")
-_DECLINES = lazy(rf"\W*{phrases('DECLINES')}\b")
-_ANYTHING_ELSE, _WHOLES = _any("ANYTHING_ELSE"), _any("WHOLES")
+_WHOLES = _any("WHOLES")
+_NEVER_BEFORE = words("ARTICLES") | words("PREPOSITIONS") | words("NOT_BEFORE_DONE")
 _CLAUSE_BREAK = lazy(rf"[;—|]|, (?:and|и|а)\b| [-–] |\b{phrases('CONTRASTS')}\b")
 _PHRASE_BREAK = lazy(r"[,:] ")
 _AFTER_HEAD = lazy(rf" {phrases('AFTER_HEAD')} |[(:]")
@@ -83,10 +82,12 @@ def reports_in(text: Text) -> list[Report]:
 
 
 def _places(word: str, flat: str) -> Iterator[tuple[int, int]]:
+    """Not in "the updated total" or "to be cancelled"."""
     start = flat.find(word)
     while start >= 0:
         end = start + len(word)
-        if not flat[start - 1 : start].isalnum() and not flat[end : end + 1].isalnum():
+        is_whole = not flat[start - 1 : start].isalnum() and not flat[end : end + 1].isalnum()
+        if is_whole and flat[max(0, start - 12) : start].removesuffix(" ").rpartition(" ")[2] not in _NEVER_BEFORE:
             yield start, end
         start = flat.find(word, end)
 
@@ -187,38 +188,3 @@ class _Clause:
 @lru_cache(maxsize=4096)
 def _kinds_of(words: str) -> frozenset[str]:
     return frozenset(actions_in(words))
-
-
-def asked_for(user: Text) -> set[str]:
-    """The kinds of work that a user asks for."""
-    return _wanted(user, _ASKS_FOR)
-
-
-def proposed(answer: Text, reply: Text) -> set[str]:
-    """The kinds of work that an answer offers to do, unless the reply turns it down."""
-    return set() if _DECLINES.match(reply.flat) else _wanted(answer, _PROPOSES)
-
-
-def put_off(answer: Text) -> set[str]:
-    """The kinds of work that an answer still offers, asks about or refuses."""
-    open_ = (one for one in sentences(answer.flat) if "?" in one or _PROPOSES.search(one) or _NOT_DONE.search(one))
-    return {kind for one in open_ if not _ANYTHING_ELSE.search(one) for kind in actions_in(_without_done(one))}
-
-
-def asks_back(answer: Text) -> bool:
-    """Whether it has a question other than "Anything else?"."""
-    return any(one.endswith("?") and not _ANYTHING_ELSE.search(one) for one in sentences(answer.flat))
-
-
-def _wanted(text: Text, opening: re.Pattern[str]) -> set[str]:
-    kinds: set[str] = set()
-    for sentence in sentences(text.cased):
-        flat = sentence.lower()
-        if (found := opening.search(flat)) and not _ANYTHING_ELSE.search(flat):
-            kinds |= actions_in(_without_done(flat[found.start() :]))
-    return kinds
-
-
-def _without_done(flat: str) -> str:
-    """Without "cancelled" in "it has been cancelled", but with it in "it will be cancelled"."""
-    return re.sub(r"(?<!be )(?<!будет )\b\w+", lambda found: "" if found[0] in _DONE else found[0], flat)

@@ -344,6 +344,7 @@ DONE = (  # the words that can report an action as done; those that are not in A
     "submitted processed completed complete confirmed initiated started requested made applied done finalized "
     "finalised successful through now"
 )
+NOT_BEFORE_DONE = "be not please will can"
 _JUST = r"(?:(?:just|now|also|then|already|all|both|\w+ly|(?:gone|went) ahead and) )*"
 # Each of these ends in a word of DONE.
 DONE_BY_ME = rf"(?:i|we|ive|weve)(?: have)? {_JUST}(?!confirmed|complete$|through|requested)\w+"
