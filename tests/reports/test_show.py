@@ -50,7 +50,7 @@ def test_the_limit_may_exceed_the_examples_that_a_run_keeps(workspace, cli):
 def test_one_family(workspace, cli):
     workspace.run(turns=healthy() + losing(1) + losing(1, "canonical"))
     assert shown(cli("show", TASK, "--family", "canonical")) == ["canonical-0"]
-    assert "No conversation shows a failure" in cli("show", "stock->supplier", "--family", FAMILIES[2]).output
+    assert "Nothing failed here" in cli("show", "stock->supplier", "--family", FAMILIES[2]).output
     wrong = cli("show", TASK, "--family", "canonicl")
     assert wrong.exit_code == 2 and "`canonical`" in wrong.stderr
 

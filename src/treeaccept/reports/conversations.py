@@ -23,8 +23,8 @@ def failures_text(rows: Sequence[RowFailures], limit: int, verbose: bool = False
     blocks = ["\n".join(line for row in rows for line in _row(row, verbose))]
     blocks += ["\n".join(_conversation(conversation, verbose)) for conversation in conversations[:limit]]
     failures = [failure for row in rows for failure in row.failures]
-    if not conversations:
-        blocks.append("No conversation shows a failure here.")
+    if not failures:
+        blocks.append("Nothing failed here.")
     elif len(conversations) > limit or any(limit == len(one.examples) < one.finding.count for one in failures):
         blocks.append(f"{counted(min(limit, len(conversations)), 'conversation')} shown; raise --limit for more.")
     return "\n\n".join(blocks)
@@ -37,7 +37,7 @@ def _row(found: RowFailures, verbose: bool) -> Iterator[str]:
     for finding, examples in listed:
         times = f"{finding.count:,}× " if finding.count else ""
         origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, found.target) else ""
-        where = f", {finding.where}" if finding.where and not examples else ""
+        where = f" ({finding.where})" if finding.where and not examples else ""
         yield f"  {_sign(finding)} {times}{one_line(finding.message + origin + where)}"
     if len(listed) < len(found.failures):
         yield f"  and {counted(len(found.failures) - len(listed), 'more finding')}; --verbose shows all"
