@@ -68,7 +68,8 @@ def test_faults_are_found_in_the_calls(judge, calls, target, check):
 
 def test_a_query_that_found_nothing_is_evidence(judge):
     turns = calling(aging=[call("measure_age", result=[])])
-    turns = [t | {"answer": "No days are on record."} if t["node"] == "aging" else t for t in turns]
+    [empty] = [t for t in turns if t["tool_calls"][0]["result"] == []]
+    empty["answer"] = "No days are on record."
     assert tasks(judge(turns)) == []
 
 

@@ -87,6 +87,12 @@ def as_labelled(step: Step, label: str, fact: Fact) -> tuple[Labelled, list[Labe
     return Labelled(labels.names(label), fact.value, next(filter(None, units), None)), others
 
 
+def has_value(records: Any, value: Any) -> bool:
+    """Whether some value of the records is this one, or mentions it."""
+    leaves = dict.fromkeys(leaf for _, leaf in labelled_values(records) if isinstance(leaf, str | int))
+    return any(same(leaf, value) or mentions(Text(str(leaf)), value) for leaf in leaves)
+
+
 def values_in(evidence: Any) -> list[Any]:
     """The values that say something: not flags, nor notes on the query."""
     values = (

@@ -5,11 +5,12 @@ from typing import Any
 
 from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of
 from treeaccept.binding.step import Step
-from treeaccept.text import Text, gives, same, shown, shown_values
-from treeaccept.text.labels import Fault, cell_fault, fault_in, unit_at
+from treeaccept.text import Text, gives, mentions, same, shown, shown_values
+from treeaccept.text.labels import Fault, cell_fault, fault_in, unit_at, unit_named_by
 from treeaccept.text.layout import Values
 from treeaccept.text.listing import listing_of
 from treeaccept.text.search import find_all, names_of, parts_of
+from treeaccept.text.units import conversions
 
 
 def text_of(step: Step) -> Text:
@@ -60,11 +61,20 @@ def fact_told(step: Step, label: str) -> Fact | None:
     return facts[first[1]]
 
 
+def as_converted(step: Step, label: str, value: Any) -> Any:
+    """The value, or its spelling in another unit where the text has only that: "2.5 hours" for 150 `minutes`."""
+    if type(value) not in (int, float) or mentions(text_of(step), value):
+        return value
+    spellings = conversions(value, unit_named_by(label))
+    return next((spelling for spelling in spellings if mentions(text_of(step), spelling)), value)
+
+
 def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
     """How the text gets this value of this label wrong: in its line or cell if it has one, else in prose."""
     if parts := parts_of(fact.value):
         return next(filter(None, (_fault_of_part(step, label, part) for part in parts)), None)
     own, others = as_labelled(step, label, fact)
+    own = own._replace(value=as_converted(step, label, fact.value))
     own = own if own.unit else own._replace(unit=_unit_before(step, fact.value))
     if cell := field_in_text(step, label):
         return cell_fault(Text(cell), own, others)

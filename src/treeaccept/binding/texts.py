@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from treeaccept.binding.shown import fact_told, field_in_text
+from treeaccept.binding.shown import as_converted, fact_told, field_in_text
 from treeaccept.binding.step import Step
 from treeaccept.tree.schema import PLACEHOLDER
 
@@ -49,6 +49,6 @@ def _value_in_turn(name: str, step: Step) -> Any:
     """The answer's own text comes last, since it would be compared with itself."""
     for recorded in (step.observation.turn.fields, step.actual_state):
         if (value := step.transition.labels.get(recorded, name)) is not None and value != "":
-            return value
+            return as_converted(step, name, value)
     fact = fact_told(step, name)
-    return fact.value if fact else field_in_text(step, name)
+    return as_converted(step, name, fact.value) if fact else field_in_text(step, name)

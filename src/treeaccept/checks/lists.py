@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from treeaccept.binding.facts import Fact, facts_of, facts_under, news_of
+from treeaccept.binding.facts import Fact, facts_of, facts_under, has_value, news_of
 from treeaccept.binding.shown import shares_turn, text_of
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.text import Text, mentions, same, says
 from treeaccept.text.evasions import flaw
 from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.layout import cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.text.listing import Listing, Place, listing_of
+from treeaccept.text.names import PROPER_NAME
+from treeaccept.text.subjects import mentions_part
 from treeaccept.text.values import unpaired
 from treeaccept.tree import authored
 from treeaccept.tree.keys import Column, Key, fewer
@@ -76,7 +77,9 @@ def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
     everywhere = [place for found in places for place in found]
     lines = (listing.lines[line] for line in listing.strangers({place.line for place in everywhere}))
     not_there = [without_marker(line.written) for line in lines if not _is_detail(step, line, facts)]
-    not_there += [name for name in listing.names_after(everywhere) if not _is_known(step, name)]
+    not_there += [
+        name for name in listing.names_beside(everywhere) if not has_value([step.evidence, step.expected_state], name)
+    ]
     return _mismatch(label, left_out, [] if shares_turn(step) else not_there) or _mixed_up(listing, facts, places)
 
 
@@ -87,11 +90,6 @@ def _is_detail(step: Step, line: Text, facts: list[Fact]) -> bool:
     if any(labels.get(facts[0].record, name) is not None for name in named):
         return True
     return len(facts) == 1 and any(mentions(line, value) for value in facts[0].record.values())
-
-
-def _is_known(step: Step, name: str) -> bool:
-    known = (value for _, value in labelled_values([step.evidence, step.expected_state]) if isinstance(value, str))
-    return any(mentions(Text(value), name) for value in known)
 
 
 def _mixed_up(listing: Listing, facts: list[Fact], places: list[list[Place]]) -> Findings:
@@ -115,12 +113,17 @@ def _mixed_up(listing: Listing, facts: list[Fact], places: list[list[Place]]) ->
 
 
 def _odd_cell(listing: Listing, parts: dict[int, Place], facts: list[Fact], key: str, odd: int) -> str | None:
-    """What one row of a table has in the column where all the others show their own value of this key."""
+    """What one entry has in the place where all the others show their own value of this key."""
     other = next(number for number in parts if number != odd)
     rows = [listing.lines[parts[number].line].written for number in (other, odd)]
-    value = facts[odd].record.get(key)
-    if not all(map(is_row, rows)) or not value or kind_of(Labelled([key], value)) == "word":
+    record = facts[odd].record
+    kind = kind_of(Labelled([key], record.get(key)))
+    if kind == "word" or not listing.is_entry(parts[odd].line):
         return None
+    if not all(map(is_row, rows)):
+        elsewhere = Text(" ".join([rows[0], *map(str, record.values())]))
+        names = PROPER_NAME.findall(without_marker(rows[1]), 1) if kind == "name" else []
+        return next((name for name in names if not mentions_part(elsewhere, name)), None)
     cells = zip(*map(cells_of, rows), strict=False)
     return next((cell for model, cell in cells if mentions(Text(model), facts[other].record.get(key))), None)
 

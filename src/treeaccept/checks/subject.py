@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.binding.facts import facts_under, own_evidence, records_in
+from treeaccept.binding.facts import facts_under, has_value, own_evidence, records_in
+from treeaccept.binding.in_play import RECENT
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import name_of, slot_of
 from treeaccept.checks.base import Check, Stage
@@ -11,7 +12,8 @@ from treeaccept.checks.findings import Findings, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
 from treeaccept.dialogue.labels import labelled_values
-from treeaccept.text import Text, is_date, mentions, same, says, shown
+from treeaccept.dialogue.observation import Observation
+from treeaccept.text import Text, is_date, same, says, shown
 from treeaccept.text.listing import listing_of
 from treeaccept.text.subjects import is_another, lookalikes, other_times
 
@@ -105,17 +107,27 @@ def _other_objects(step: Step, slot: str, text: Text) -> Iterator[Any]:
             listed = [fact.value for fact in facts_under(label, records, labels)]
             if any(same(wanted, value) for value in listed):
                 others = [value for value in listed if not same(wanted, value)]
-                places = listing_of(text).places([wanted, *others])[1:]
-                yield from (other for other, found in zip(others, places, strict=True) if found and says(text, other))
+                own, *places = listing_of(text).places([wanted, *others])
+                if own:
+                    return  # it is named after all, by a part of its name
+                yield from (other for other, found in zip(others, places, strict=True) if found)
         earlier = earlier.parent
-    yield from lookalikes(text, str(name_of(wanted)))
+    for name in lookalikes(text, str(name_of(wanted)), labels.names(slot)):
+        if not _came_up_before(step, name):
+            yield name
+
+
+def _came_up_before(step: Step, name: str) -> bool:
+    """Whether the instructions, the user or earlier evidence had the name, in whatever role."""
+    last = step.observation.position
+    earlier = step.dialogue.observations[max(1, last - RECENT) : last] + step.dialogue.observations[:1]
+    return has_value([[one.turn.system, one.turn.user, one.turn.evidence, _results(one)] for one in earlier], name)
+
+
+def _results(observation: Observation) -> list[Any]:
+    return [call.result for call in observation.calls or ()]
 
 
 def _is_at_hand(step: Step, value: Any) -> bool:
     """Whether this turn's own question or evidence has the value, so that the answer has reason to name it."""
-    if mentions(shown(step.observation.turn.user or ""), value):
-        return True
-    at_hand = (
-        known for _, known in labelled_values([step.evidence, step.expected_state]) if isinstance(known, str | int)
-    )
-    return any(same(known, value) or mentions(Text(str(known)), value) for known in dict.fromkeys(at_hand))
+    return has_value([step.observation.turn.user, step.evidence, step.expected_state], value)

@@ -29,7 +29,7 @@ _CENTS = lazy(rf"\.?(?: {phrases('AND')})? (\d\d?) ?{any_of(words('CENTS'))}\b")
 _SMALLER_PART = lazy(r"\.? (?=[1-9])")
 _POINT = lazy(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+|\d+)(?:\.\d+)?")
 _COMMA = lazy(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?")
-_NEXT_WORD = lazy(r"[ -]?([^\W\d_]+)")
+_NEXT_WORD = lazy(rf"[ -]?(?:{phrases('KINDS_OF_DAY')} )?([^\W\d_]+)")
 
 
 class Amount(NamedTuple):

@@ -10,6 +10,7 @@ from .dates import Moment
 from .folding import flatten, fold
 from .inflection import same_word
 from .languages import phrases, words
+from .names import PROPER_NAME
 from .numerals import numeral_at
 from .pattern import any_of, lazy
 from .prepared import Span, Text
@@ -21,6 +22,8 @@ from .stance import doubt
 Kind = Literal["amount", "date", "time", "code", "name", "word"]
 
 _NAMING_LABELS = words("NAMING_LABELS")
+_STATE_LABELS = words("STATE_LABELS")
+_FUTURE = lazy(rf"{phrases('FUTURE')} $")
 _SMALL_WORDS = words("ARTICLES") | words("PREPOSITIONS")
 _LABEL_WORD = lazy(r"[A-ZА-Я]+(?![a-zа-я])|[^\W\d_][^\W\d_A-ZА-Я]*")
 _WORD = lazy(r"[^\W\d_]+")
@@ -34,7 +37,6 @@ _AFTER_PREPOSITION = lazy(rf"\b{any_of(words('PREPOSITIONS'))}(?: {_ARTICLE})? $
 _NUMBER_SIGN = lazy(rf"(?:#|\b{phrases('NUMBER_SIGNS')}) ?$")
 _NAME_GOES_ON = lazy(rf" (?!(?i:{any_of(words('LEGAL_FORMS'))})\b)[A-ZА-Я][a-zа-я]")
 _YES_OR_NO = dict.fromkeys(words("YES"), True) | dict.fromkeys(words("NO"), False)
-_PROPER_NAME = lazy(r"[A-ZА-Я][\w'-]+(?:\.? [\"«]?[A-ZА-Я][\w'-]+[\"»]?){0,3}")
 
 
 class Labelled(NamedTuple):
@@ -52,6 +54,9 @@ class Fault(NamedTuple):
     detail: object = None  # how it is doubted, or the other unit, label or value
 
 
+_NOT_AN_AMOUNT = Fault("doubted", "has only something's number for")  # "invoice #45" gives no 45 days
+
+
 def fault_in(text: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
     """None if the text gives the value, and neither under another label of its record nor after another value."""
     kind = kind_of(own)
@@ -61,7 +66,7 @@ def fault_in(text: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | N
     if any(_has_label(text, span, own, rivals) for span in given):
         return None
     usurper = next(_usurpers(text, own, rivals, places), None)
-    if not places or set(places.values()) == {Fault("absent")}:
+    if set(places.values()) <= {_NOT_AN_AMOUNT}:
         usurper = usurper or next(_stand_ins(text, own, rivals), None)
     if usurper and (not given or usurper < min(given)):
         return Fault("other_value", text.cased[slice(*usurper)])
@@ -138,10 +143,13 @@ def _fault_at(text: Text, span: Span, own: Labelled, rivals: Sequence[Labelled])
         return Fault("doubted", how)
     if kind_of(own) == "amount":
         if _NUMBER_SIGN.search(text.flat, max(0, span[0] - 10), span[0]):
-            return Fault("absent")
+            return _NOT_AN_AMOUNT
         unit = own.unit and unit_at(text, span)
         if unit and unit != own.unit and (unit in UNITS) == (own.unit in UNITS):
             return Fault("other_unit", unit)
+    is_state = not _STATE_LABELS.isdisjoint(label_words(own.names[0]))
+    if is_state and _FUTURE.search(text.flat, max(0, span[0] - 24), span[0]):
+        return Fault("doubted", "only promises")
     if rivals and not _has_label(text, span, own, rivals):
         rival = next((rival for rival in rivals if _has_label(text, span, rival, [own])), None)
         return rival and Fault("other_label", rival.names[0])
@@ -208,7 +216,7 @@ def _unknown_values(text: Text, start: int, end: int, own: Labelled) -> Iterator
     """Whatever looks like a value of this kind, right after "is" or a colon."""
     kind = kind_of(own)
     if kind == "name":
-        spans = [name.span() for name in _PROPER_NAME.finditer(text.cased, start, end)]
+        spans = [name.span() for name in PROPER_NAME.finditer(text.cased, start, end)]
     else:
         wanted = Amount if kind == "amount" else Moment if kind in ("date", "time") else ()
         clause = Text(text.flat[start:end])

@@ -21,7 +21,7 @@ def shown_values(visible: str) -> tuple[Values, list[Values]]:
         lines = list(group)
         if is_table and lines[1:2] == [TABLE_RULE]:
             header, _, *body = map(cells_of, lines)
-            rows = [dict(zip(header, cells, strict=False)) for cells in body if not is_total(cells[0])]
+            rows = [dict(zip(header, cells, strict=False)) for cells in body if not is_total(" ".join(cells))]
             table = table or rows
             pairs = list(rows[0].items()) if len(rows) == 1 else []
             if len(header) == 2:  # may be a list of labels and values

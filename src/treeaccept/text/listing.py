@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from .amounts import Amount
 from .dates import Moment
-from .languages import phrases
+from .languages import phrases, words
 from .layout import ITEM, is_row, is_total, without_marker
 from .names import core_name
-from .pattern import lazy
+from .pattern import any_of, lazy
 from .prepared import Text
-from .search import find_all, names_of
+from .search import find_all, mentions, names_of
+from .stance import is_denied
 from .visible import TABLE_RULE
 
 _FEW = 50  # with more values and more lines than this, a value is looked for only in lines that share a term with it
@@ -24,6 +25,16 @@ _AND = rf"(?:,? {phrases('AND')}|,) "
 _PART_END = lazy(rf"[;.] |, (?!\d{{4}}\b)| {phrases('CONJUNCTIONS')} ")
 _NAME = r"[\"«]?[A-ZА-Я][\w'-]+[\"»]?(?: [\"«]?[A-ZА-Я\d][\w'-]*[\"»]?){0,3}"
 _NEXT_NAME = lazy(rf"[\"»]?{_AND}({_NAME})(?=\.|$|{_AND})")
+_NAME_FIRST = lazy(rf"(?:[^\W\d]+ [^\W\d]+|:) ({_NAME}), [\"«]?$")
+_GOES_ON = lazy(rf"[\"»]?{_AND}")
+_SMALL_WORD = any_of(words("PREPOSITIONS") | words("AUXILIARY_VERBS") | words("AND") | words("ARTICLES"))
+_NAME_ENDS = lazy(rf"$|[^\w ]| (?:\W|\d|{_SMALL_WORD}\b|{phrases('LINKS')}\b)")
+_NAME_BEFORE = lazy(rf"\w,? (?!(?i:{any_of(words('TITLES'))}) )[A-ZА-Я]\w+ $")
+_AFTER_COMMA = lazy(rf", (?:{any_of(words('ARTICLES'))} )?$")
+_LAST_THING = lazy(
+    rf",? {phrases('AND')} (?:{any_of(words('ARTICLES'))} )?(?!{any_of(words('FUNCTION_WORDS') | words('TOTALS'))}\b)"
+    rf"([^\W\d][\w-]+(?: (?!{_SMALL_WORD}\b)[^\W\d][\w-]+){{0,2}})(?=\.|$| {_SMALL_WORD} )"
+)
 
 
 class Place(NamedTuple):
@@ -44,6 +55,8 @@ class Listing:
         """For each value, where it stands. "Oak desk" does not stand in "Oak desk XL" if that is one of them too."""
         by_value = {repr(value): value for value in values}
         found = {key: sorted(set(self.find(value, len(by_value)))) for key, value in by_value.items()}
+        if len(by_value) <= _FEW:
+            found = {key: places or self._by_part(key, by_value) for key, places in found.items()}
         in_line = defaultdict(set)
         for place in (place for places in found.values() for place in places):
             in_line[place.line].add(place)
@@ -54,10 +67,11 @@ class Listing:
         return [found[repr(value)] for value in values]
 
     def find(self, value: object, among: int) -> Iterator[Place]:
-        """Where one of so many values stands."""
+        """Where one of so many values stands, other than to be denied."""
         is_small = min(among, len(self.lines)) <= _FEW
         for line in range(len(self.lines)) if is_small else self._lines_like(value):
-            yield from (Place(line, *span) for span in find_all(self.lines[line], value))
+            text = self.lines[line]
+            yield from (Place(line, *span) for span in find_all(text, value) if not is_denied(text.flat, span))
 
     def parts(self, places: Sequence[Sequence[Place]]) -> dict[int, Place]:
         """The part of the text that is about one record alone, by the record's number: its entry, else its clause."""
@@ -94,14 +108,37 @@ class Listing:
                 others = (line for line in group if line not in taken and self._has_figures(line) >= has_figures)
                 yield from (line for line in others if self._is_like_a_record(line))
 
-    def names_after(self, places: Sequence[Place]) -> Iterator[str]:
-        """The names that go on with an enumeration of these places: "Cedar" in "Acme, Birch and Cedar"."""
+    def names_beside(self, places: Sequence[Place]) -> Iterator[str]:
+        """The other names in an enumeration of these places: "Cedar" in "Acme, Birch and Cedar"."""
         starts = {(place.line, place.start) for place in places}
         for place in places:
             cased = self.lines[place.line].cased
-            following = None if self.is_entry(place.line) else _NEXT_NAME.match(cased, place.end)
-            if following and starts.isdisjoint((place.line, at) for at in range(*following.span(1))):
+            following = _NEXT_NAME.match(cased, place.end)
+            if not following and len(places) > 1 and _AFTER_COMMA.search(cased, max(0, place.start - 8), place.start):
+                following = _LAST_THING.match(cased, place.end)  # "a, b and" can only go on with one more
+            if (
+                following
+                and not self.is_entry(place.line)
+                and starts.isdisjoint((place.line, at) for at in range(*following.span(1)))
+            ):
                 yield following[1]
+            before = _NAME_FIRST.search(cased, max(0, place.start - 60), place.start)
+            if before and len(places) > 1 and starts.isdisjoint((place.line, at) for at in range(*before.span(1))):
+                yield from [] if self.is_entry(place.line) or not _GOES_ON.match(cased, place.end) else [before[1]]
+
+    def _by_part(self, key: str, values: dict[str, object]) -> list[Place]:
+        """Among a few names, the first or last word that only one has will do for it: "the MRI", "Ms Lopez"."""
+        name = core_name(next(iter(names_of(values[key])), "")).split()
+        others = Text(" ".join(str(value) for other, value in values.items() if other != key))
+        ends = [word for word in (name[0], name[-1]) if word[0].isupper() and len(word) > 2] if name[1:] else []
+        places = (place for word in ends if not mentions(others, word) for place in self.find(word, among=1))
+        return sorted(place for place in places if self._stands_alone(place))
+
+    def _stands_alone(self, place: Place) -> bool:
+        """Whether the word is a whole name, unlike the "Oak" of "Oak table"."""
+        cased = self.lines[place.line].cased
+        follows_name = _NAME_BEFORE.search(cased, max(0, place.start - 24), place.start)
+        return cased[place.start].isupper() and not follows_name and bool(_NAME_ENDS.match(cased, place.end))
 
     def _part_around(self, place: Place) -> Place:
         flat = self.lines[place.line].flat

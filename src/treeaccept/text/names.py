@@ -10,6 +10,7 @@ LEGAL_FORMS = words("LEGAL_FORMS")
 _TITLES = words("TITLES")
 _OPTIONAL = LEGAL_FORMS | _TITLES | words("KINDS_OF_PLACE")
 
+PROPER_NAME = lazy(r"[A-ZА-Я][\w'-]+(?:(?:(?<=\b\w\w)\.)? [\"«]?[A-ZА-Я][\w'-]+[\"»]?){0,3}")
 _PART = lazy(r"[^\s,.\"«»“”„]+")
 _QUOTED = lazy(r"[^\W\d_][\w ]*? ?[\"«“„]([^\"«»“”„]+)[\"»”“]")
 _PATRONYMIC = lazy(rf"\w+{phrases('PATRONYMIC_ENDINGS')}")
@@ -54,6 +55,8 @@ def other_names(name: str) -> tuple[str, ...]:
     names = [core, *(reorderings(core) if not legal_form(name) or _has_patronymic(core) else ())]
     if len(names) > 1:
         names += _with_initials(_PART.findall(core), titled=_PART.findall(name)[0].lower() in _TITLES)
+    if legal_form(name) and not _has_patronymic(core) and " " in core and core.istitle():
+        names.append(core.rpartition(" ")[0])  # "Blue Heron" for "Blue Heron Logistics Ltd"
     return tuple(other for other in dict.fromkeys(names) if other != name)
 
 

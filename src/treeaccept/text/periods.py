@@ -8,9 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .dates import MONTHS, Day, Moment
+from .folding import fold
 from .languages import meanings, phrases
 from .pattern import any_of, lazy
-from .quantities import scan
+from .quantities import DIGIT, scan, whole_quantity
 
 _NUMBERS: dict[str, int] = meanings("ORDINALS") | {"i": 1, "ii": 2, "iii": 3, "iv": 4, "1": 1, "2": 2, "3": 3, "4": 4}
 _WEEKDAYS: dict[str, int] = meanings("WEEKDAYS")
@@ -27,6 +28,8 @@ _PART_OF_YEAR = lazy(
 _MONTH_RANGE = lazy(rf"\b(?<!\d )(?P<first>{_MONTH}){_TO}(?P<last>{_MONTH})\b(?! \d\d?\b){_YEAR}")
 _EDGE = lazy(rf"\b(?:(?P<end>{phrases('END_OF')})|{phrases('START_OF')}) (?:{phrases('THE')} )?")
 _WHOLE_MONTH = lazy(rf"(?P<month>{_MONTH})\b{_YEAR}")
+_BEFORE_MONTH = lazy(rf"\b{phrases('BEFORE_MONTH')} ")
+_DAY_FOLLOWS = lazy(r"\.? \d")
 _BETWEEN_DATES = lazy(rf"{_TO}(?:{phrases('THE')} )?")
 _ONLY_OPENING_WORDS = lazy(rf"(?:(?:{phrases('FROM')}|{phrases('THE')}) )?")
 _RELATIVE_DAY = lazy(phrases("RELATIVE_DAYS"))
@@ -38,6 +41,10 @@ class Period(NamedTuple):
 
     first: Day
     last: Day
+
+    @property
+    def months(self) -> int:
+        return (self.last[1] - self.first[1]) % 12 + 1
 
     def agrees_with(self, other: "Period") -> bool:
         return all(a[1:] == b[1:] and (a[0] == b[0] or not a[0] or not b[0]) for a, b in zip(self, other, strict=True))
@@ -75,6 +82,22 @@ def whole_period(text: str) -> Period | None:
         if not text[end:].strip(" .") and _ONLY_OPENING_WORDS.fullmatch(text, 0, start):
             return period
     return None
+
+
+def whole_months(text: str) -> Iterator[tuple[int, int, Period]]:
+    """Months that are named with no day: "in October", "for October 2024"."""
+    for opening in _BEFORE_MONTH.finditer(text):
+        if (month := _whole_month(text, opening.end())) and not _DAY_FOLLOWS.match(text, month[0]):
+            yield opening.end(), *month
+
+
+@lru_cache(maxsize=4096)
+def period_in(value: str) -> Period | None:
+    """The day, month or longer period that a value is."""
+    if not DIGIT.search(value):
+        return None
+    moment = whole_quantity(fold(value))
+    return period_of(moment) if isinstance(moment, Moment) else whole_period(fold(value))
 
 
 def period_of(moment: Moment) -> Period | None:

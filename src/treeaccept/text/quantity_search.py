@@ -16,6 +16,7 @@ CODE_GOES_ON = lazy(rf"{LETTER}|[-_]{LETTER}{{1,2}}(?!{LETTER})|[_,]\d")
 _INSIDE_CODE = lazy(rf"(?<={LETTER})(?<!\bv)|(?<={LETTER}[-_])")
 _VERSION_LIKE = lazy(r"\d\d?\.\d*[1-9]0+")
 _DAY_AND_MONTH = lazy(r"(?<![\d/])(?:(\d\d)\.(\d\d)|(?!\d/\d\b)(\d\d?)/(\d\d?))(?![\d/])")
+_DOTTED_TIME = lazy(r"(\d\d?)\.([0-5]\d)(?![.,]?\d)")
 _WORD_FOLLOWS = lazy(rf" ?{LETTER}")
 _ROUGHLY = lazy(rf"(?:\b{phrases('ABOUT')} |[~≈] ?)\W?$")
 _ROUGHEST = Decimal("0.05")  # how far off a rounded number may be
@@ -49,7 +50,9 @@ def quantity_end(wanted: Quantity, found: Quantity, text: str, at: int) -> int:
         return found.end if _is_amount(wanted, found, text, at) else 0
     if isinstance(found, Moment):
         return found.end if _is_moment(wanted, found) else 0
-    return _short_date_end(wanted, text, at) if wanted.days and not getattr(found, "unit", "") else 0
+    if isinstance(found, Amount) and found.unit:
+        return 0
+    return _short_date_end(wanted, text, at) if wanted.days else _dotted_time_end(wanted, text, at)
 
 
 def _is_amount(wanted: Amount, found: Quantity, text: str, at: int) -> bool:
@@ -108,6 +111,13 @@ def _is_moment(wanted: Moment, found: Moment) -> bool:
 def _is_time(wanted: Clock, found: Clock) -> bool:
     minutes_later = found.seconds // 60 - wanted.seconds // 60
     return minutes_later == 0 or (wanted.either_half and minutes_later == 12 * 60)
+
+
+def _dotted_time_end(wanted: Moment, text: str, at: int) -> int:
+    """ "14.30" is a number, until a time is looked for."""
+    match = _DOTTED_TIME.match(text, at)
+    found = match and Clock(int(match[1]) * 3600 + int(match[2]) * 60)
+    return match.end() if match and found and wanted.clock and _is_time(wanted.clock, found) else 0
 
 
 def _short_date_end(wanted: Moment, text: str, at: int) -> int:

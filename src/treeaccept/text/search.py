@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from .amounts import exact
-from .dates import Moment
-from .folding import fold
 from .names import LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
-from .periods import Period, find_periods, named_periods, period_of, whole_period
+from .periods import find_periods, named_periods, period_in, whole_months
 from .phrases import phrase_of
 from .prepared import Span, Text
-from .quantities import DIGIT, whole_quantity
 from .visible import visible_text
 
 _FORM_BEFORE = lazy(rf"\b({any_of(LEGAL_FORMS)})\W{{1,3}}$")
 _FORM_AFTER = lazy(rf"[\"»”]?,? ({any_of(LEGAL_FORMS)})\b")
+_CAPITAL_FOLLOWS = lazy(r" [A-Z][a-z]")
 _LONGEST_NAME = 80
 
 
@@ -68,9 +67,10 @@ def parts_of(value: object) -> list[object]:
 def _in_other_words(text: Text, value: str) -> Iterator[Span]:
     if len(value) > _LONGEST_NAME:
         return
-    if period := _period(value):
-        spelled = named_periods if period.first == period.last else find_periods
-        yield from ((start, end) for start, end, found in spelled(text.flat) if period.agrees_with(found))
+    if period := period_in(value):
+        is_day = period.first == period.last
+        spelled = named_periods(text.flat) if is_day else chain(find_periods(text.flat), whole_months(text.flat))
+        yield from ((start, end) for start, end, found in spelled if period.agrees_with(found))
         return
     for name in other_names(value):
         for span in phrase_of(name).find_all(text):
@@ -78,19 +78,13 @@ def _in_other_words(text: Text, value: str) -> Iterator[Span]:
                 yield span
 
 
-@lru_cache(maxsize=4096)
-def _period(value: str) -> Period | None:
-    if not DIGIT.search(value):
-        return None
-    moment = whole_quantity(fold(value))
-    return period_of(moment) if isinstance(moment, Moment) else whole_period(fold(value))
-
-
 def _is_that_name(text: Text, span: Span, full_name: str) -> bool:
-    """A shortened name keeps its capital, unlike "the best" for "Best Ltd"; and it has no other legal form."""
+    """A short name keeps its capital, unlike "the best" for "Best Ltd", and has no other word or legal form."""
     start, end = span
     if text.cased[start].islower() and not text.cased.islower():
         return False
     own = legal_form(full_name)
+    if own and not _FORM_AFTER.match(text.flat, end) and _CAPITAL_FOLLOWS.match(text.cased, end):
+        return False
     beside = _FORM_BEFORE.search(text.flat, max(0, start - 16), start) or _FORM_AFTER.match(text.flat, end)
     return not (own and beside) or beside[1][:3] == own[:3]

@@ -17,10 +17,10 @@ _DENIED_DIRECTLY = lazy(rf"{_DENIAL}(?: {_FILLER}){{0,4}} [\"«“„#]?$")
 _DENIED_IN_CLAUSE = lazy(
     rf"{_DENIAL}(?: (?!{phrases('ENDS_DENIAL')}\b)[^\s:—–-][^\s:]*+){{0,{_FARTHEST_DENIAL}}} [\"«“„#]?$"
 )
-_VERB = any_of(words("AUXILIARY_VERBS"))
-_DENIED_AFTER = lazy(
-    rf"[\"»”]?(?: [—–-])?(?:(?: {_VERB}){{1,2}} | (?!{any_of(words('BARE_NEGATIONS'))} )){_DENIAL}\b(?![ -]?[\d$])"
-)
+_VERB = rf"(?:{any_of(words('AUXILIARY_VERBS'))}|{phrases('BEFORE_DENIAL')})"
+_NEGATED_VERB = rf"(?:(?: {_VERB}){{1,2}} | (?!{phrases('BARE_NEGATIONS')})){_DENIAL}\b(?![ -]?[\d$])"
+_DENIED_AFTER = lazy(rf"[\"»”]?(?: [—–-])?(?:{_NEGATED_VERB}| {phrases('AFTER_SUBJECT')})")
+_IS_NOT_THERE = lazy(rf"{_NEGATED_VERB} {phrases('NOT_THERE')}\b")
 _OPENS_CLAUSE = lazy(rf"\W*+(?:(?!{any_of(words('PREPOSITIONS'))} )\w++\W++)?")
 _ANSWERED_NO = lazy(rf" ?[:|—–?] ?{any_of(words('NO'))} ?(?:[.|\n]|$)")
 _GUESS = lazy(rf"\b(?:{any_of(_GUESSES)}|{phrases('GUESSING')})\b")
@@ -49,7 +49,8 @@ def says(text: Text, value: object) -> bool:
     if parts := parts_of(value):
         return all(says(text, part) for part in parts)
     is_plain_word = isinstance(value, str) and value.islower() and value.replace(" ", "").isalpha()
-    return any(not is_denied(text.flat, span, anywhere_in_clause=is_plain_word) for span in find_all(text, value))
+    spans = (span for span in find_all(text, value) if not is_denied(text.flat, span, is_plain_word))
+    return any(not (is_plain_word and _IS_NOT_THERE.match(text.flat, end)) for _, end in spans)
 
 
 def gives(text: Text, value: object) -> bool:
@@ -75,7 +76,8 @@ def doubt(text: Text, span: Span) -> str | None:
     return None
 
 
-def is_denied(flat: str, span: Span, anywhere_in_clause: bool) -> bool:
+def is_denied(flat: str, span: Span, anywhere_in_clause: bool = False) -> bool:
+    """Whether a negation stands right before the value or, if that is enough, a few words before it."""
     start, _ = clause_around(flat, *span)
     before = _DENIED_IN_CLAUSE if anywhere_in_clause else _DENIED_DIRECTLY
     return bool(before.search(flat, start, span[0]) or _ANSWERED_NO.match(flat, span[1]))
@@ -122,7 +124,7 @@ def _is_in_range(text: Text, span: Span) -> bool:
 def _is_range(flat: str, start: int, low: Amount, high_start: int, high: Amount) -> bool:
     if low.value is None or high.value is None or (low.unit and high.unit and low.unit != high.unit):
         return False
-    joint = flat[low.end : high_start]
+    joint = flat[low.end : high_start] or flat[high_start]  # a dash is read as the start of the second number
     if measure := measure_at(flat, low.end):
         if measure != measure_at(flat, high.end):
             return False

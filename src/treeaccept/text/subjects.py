@@ -1,15 +1,15 @@
 """Which object and which time a text is about."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from .dates import Moment
 from .folding import fold
 from .inflection import same_word
 from .languages import phrases, words
-from .names import LEGAL_FORMS, core_name, legal_form
+from .names import LEGAL_FORMS, core_name, legal_form, reorderings
 from .pattern import any_of, lazy
-from .periods import named_periods, whole_period
+from .periods import named_periods, period_in
 from .phrases import phrase_of
 from .prepared import Text
 from .search import mentions, names_of
@@ -23,6 +23,9 @@ _CAPITALISED = r"[A-ZА-Я][\w'-]*"
 _FORM = rf"(?i:{any_of(form for form in LEGAL_FORMS if len(form) > 2 or not form.isascii())})"
 _COMPANY = lazy(rf"\b(?:{_FORM} [\"«]?{_CAPITALISED}(?: {_CAPITALISED})*[\"»]?|(?:{_CAPITALISED},? ){{1,3}}{_FORM}\b)")
 _TWO_WORDS = lazy(rf"\b(?=({_CAPITALISED}) [\"«]?([^\W\d_][\w-]*))")
+_SENTENCE_START = lazy(r"[.!?:|\n]\W*$")
+_AFTER_WORD = lazy(rf"\b(?=([^\W\d_]+)(:?) [\"«]?({_CAPITALISED}(?: {_CAPITALISED}){{0,2}}))")
+_POSSESSOR = lazy(r"\b([A-Z][a-z]+ [A-Z][a-z]+)'s\b")
 _PART = lazy(r"[^\W\d_]{3,}|\d{3,}")
 _DIGITS = lazy(r"\d+")
 _LETTERS = lazy(r"[^\W\d_]+")
@@ -47,20 +50,32 @@ def _make_of(name: str) -> tuple[object, ...]:
     return fold(core_name(name)).isascii(), name.isupper(), name.islower()
 
 
-def lookalikes(text: Text, name: str) -> Iterator[str]:
-    """Other names of this make, in a text that has no part of what tells this one apart.
-
-    They are companies with a legal form, or differ in one of two words: "Pine desk" for "Oak desk".
-    """
-    if legal_form(name) and not mentions_part(text, name):
-        yield from (company[0] for company in _COMPANY.finditer(text.cased))
+def lookalikes(text: Text, name: str, labels: Sequence[str]) -> Iterator[str]:
+    """Names that stand where this one would: "Pine desk" for "Oak desk", and in a text with no part of it, a company
+    for a company, "the patient Tom Baker", or "Tom Baker's"."""
+    if not name[:1].isupper() or _DIGITS.search(name):
+        return
     parts = Text(name).words
-    if len(parts) == 2 and name[0].isupper() and all(map(str.isalpha, parts)):
-        for pair in _TWO_WORDS.finditer(text.cased):
-            opens_sentence = text.flat[: pair.start()].rstrip(' "«')[-1:] in ".!?\n"
-            is_name = pair[1].lower() not in _SMALL_WORDS and (not opens_sentence or pair[2][0].isupper())
-            if is_name and same_word(parts[1], pair[2].lower()) and not mentions(text, parts[0]):
-                yield f"{pair[1]} {pair[2]}"
+    if len(parts) == 2 and not mentions(text, parts[0]):
+        yield from _with_last_word(text, parts[1])
+    if mentions_part(text, name):
+        return
+    if legal_form(name):
+        yield from (company[0] for company in _COMPANY.finditer(text.cased))
+    for found in _AFTER_WORD.finditer(text.cased):
+        is_title = found[1].isascii() and found[1][0].isupper() and not found[2]  # "Patient Details"
+        if not is_title and any(same_word(label.lower(), found[1].lower()) for label in labels):
+            yield found[3]
+    if reorderings(name):
+        yield from _POSSESSOR.findall(text.cased)
+
+
+def _with_last_word(text: Text, last: str) -> Iterator[str]:
+    for pair in _TWO_WORDS.finditer(text.cased):
+        opens_sentence = _SENTENCE_START.search(text.flat, max(0, pair.start() - 6), pair.start()) or not pair.start()
+        is_name = pair[1].lower() not in _TELL_NOTHING and (not opens_sentence or pair[2][0].isupper())
+        if is_name and same_word(last, pair[2].lower()):
+            yield f"{pair[1]} {pair[2]}"
 
 
 def mentions_part(text: Text, value: object, but: str = "") -> bool:
@@ -80,8 +95,9 @@ def other_times(text: Text, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
                 (start, found.end) for start, found in text.quantities() if isinstance(found, Moment) and found.days
             )
             spans = [span for span in dates if _AS_OF.search(text.flat, max(0, span[0] - 30), span[0])]
-        elif isinstance(wanted, str) and whole_period(fold(wanted)):
-            spans = [(start, end) for start, end, period in named_periods(text.flat) if period.first != period.last]
+        elif isinstance(wanted, str) and (own := period_in(wanted)):
+            periods = (found for found in named_periods(text.flat) if found[2].first != found[2].last)
+            spans = [(start, end) for start, end, period in periods if period.months >= own.months]
         else:
             continue
         if spans and not mentions(text, wanted):

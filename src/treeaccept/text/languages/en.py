@@ -44,6 +44,7 @@ MEASURES = {
     "week": "wk wks week weeks",
     "month": "month months",
     "year": "yr yrs year years",
+    "mcg": "mcg μg microgram micrograms",
     "mg": "mg milligram milligrams",
     "g": "g gram grams",
     "kg": "kg kgs kilo kilos kilogram kilograms",
@@ -61,12 +62,16 @@ MEASURES = {
     "mb": "mb megabyte megabytes",
     "gb": "gb gigabyte gigabytes",
     "tb": "tb terabyte terabytes",
+    "mbps": "mbps",
+    "gbps": "gbps",
+    "kw": "kw",
     "kwh": "kwh",
     "mwh": "mwh",
     "piece": "pcs piece pieces",
     "point": "pts point points",
 }
-GLUED_UNITS = "x|[kmc]?m|[km]?g(?<!\\dg)|m?l|lbs?|oz|ft|mi|[kmgt]b|m?s|secs?|mins?|h|hrs?|pcs|k?wh?"  # "5G" is a name
+# Which may touch their number; but "5G" is a name.
+GLUED_UNITS = "x|[kmc]?m|(?:[km]|mc)?g(?<!\\dg)|m?l|lbs?|oz|ft|mi|[kmgt]b|m?s|secs?|mins?|h|hrs?|pcs|k?wh?"
 
 # Dates and times
 
@@ -101,6 +106,7 @@ RELATIVE_DAYS = (
     "|\\w+ (?:days?|weeks?) (?:ago|from now)"
 )
 BEFORE_WEEKDAY = "on|this|next|last|coming"
+BEFORE_MONTH = "in|for|during"
 QUARTERS = "quarter|qtr"
 HALF_YEARS = "half"
 ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
@@ -142,16 +148,19 @@ NEGATIONS = (
     "not no never neither nor none cannot cant couldnt wont wouldnt isnt arent wasnt werent hasnt havent hadnt "
     "doesnt dont didnt shouldnt unable"
 )
-BARE_NEGATIONS = "not no"  # with no verb, they deny what follows alone: "Irene not Oleg"
+BARE_NEGATIONS = "not |no (?!longer)"  # with no verb, they deny what follows alone: "Irene not Oleg"
 IN_PLACE_OF = "instead of|rather than|other than|yet to be"  # which deny what follows, too
-IN_PLACE_OF_CUES = "instead than yet"  # a word of each
+IN_PLACE_OF_CUES = "instead than yet used"  # a word of each
 HARMLESS_NEGATIONS = (
-    "not (?:only|just|to worry)|no (?:problem|worries|doubt)|(?:no|not) (?:later|earlier|more|less|fewer) than"
+    "not (?:only|just|to worry)|no (?:problem|worries|doubt)|(?:no|not) (?:\\w+er|more|less) than"
     "|(?:do not|dont) (?:worry|forget|hesitate)|(?:not|cannot) exceed|not (?:including|counting)|no\\.? ?\\d"
 )
 ENDS_DENIAL = "until|till|before|except|other than|only|than"  # "it won't come until Friday" gives Friday
 AUXILIARIES = "be been being yet longer ever actually currently really quite fully even get got"
 AUXILIARY_VERBS = "is are was were has have had does do did will would can actually"  # "Irene is not ..."
+AFTER_SUBJECT = "used to(?= be)"  # which denies it now
+BEFORE_DENIAL = ""
+NOT_THERE = "(?:be )?(?:possible|available|due|needed|required|offered|issued|given|allowed|appl\\w+)"  # after "is not"
 GUESSES = "maybe perhaps possibly probably presumably might guess unsure"
 GUESSING = "(?:may|could) (?:be|have)|i (?:think|believe|suppose|assume)|(?:not|cant be) (?:\\w+ )?(?:sure|certain)"
 GUESSING_CUES = "may could think believe suppose assume or"
@@ -163,7 +172,7 @@ GREETINGS = "hello|hi|hey|greetings|dear|good (?:morning|afternoon|evening|day)|
 COURTESY_OPENERS = (
     "hello hi hey greetings dear good great excellent perfect sure certainly absolutely definitely of ok okay alright "
     "all right got understood noted no not gladly my happy glad thanks thank sorry apologies yes yeah yep i im id ill "
-    "ive let one just that that's what you youre done well hmm oh ah welcome here there we please"
+    "ive let one just that that's what you youre done found well hmm oh ah welcome here there we please"
 )
 COURTESY = (  # a sentence of these words alone says nothing
     "morning afternoon evening day thing course it problem worries at pleasure question questions news a an the am "
@@ -177,6 +186,7 @@ ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
     "here(?:'s| is| are)|below (?:is|are)|let me|ill (?:check|look|pull)"
     "|thank(?:s| you) for|(?:im |i am )?sorry (?:for|about|to)"
     "|i apologi[sz]e|i understand|(?:id be |im |i am |i would be )?(?:happy|glad) to|i can help"
+    "|i(?:ve)? (?:checked|looked|pulled|found)[^.!?]* for you"
 )
 
 # Asking for leave, and replies to that
@@ -238,6 +248,8 @@ NAMING_LABELS = "id no number code sku room seat floor gate account order invoic
 UNIT_LABELS = "currency unit units uom"
 STATUS_LABELS = "ok success message msg detail code query source sources url page limit offset type error found"
 PER = "per"
+STATE_LABELS = "status state stage"
+FUTURE = "(?:will|should|to|ll)(?: \\w+ly| soon)? be"
 
 # Texts that are no answer
 
