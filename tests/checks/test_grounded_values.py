@@ -49,6 +49,12 @@ SOURCED = [
     ({"phone": "+442079460958"}, "Ring 020 7946 0958, or +44 20 7946 0958."),
     ({"iban": "DE89370400440532013000"}, "Pay to DE89 3704 0044 0532 0130 00."),
     ({"change": 1234567}, "Выручка: +1 234 567 ₽."),
+    ({"temp_c": 21.5, "distance_m": 12400}, "It is 71°F, and 12.4 km (7.7 miles) away."),
+    ({"amount": 250, "rate": 1.0837}, "That makes $270.93."),
+    ({"leaves": "09:10", "arrives": "11:45"}, "It takes 2h 35m."),
+    ({"ok": 1}, "Restart it and wait 20-30 seconds. Send the 6-digit code (e.g., 123456 or 654321)."),
+    ({"ok": 1}, "Run this:\n```python\nsleep(3600)\n```"),
+    ({"names": ["Ann"]}, "| # | Name |\n|---|---|\n" + "".join(f"| {row} | Ann |\n" for row in range(1, 20))),
     ("Returns are free for thirty days.", "You have 30 days."),
     ({"rows": list(range(1000, 1137))}, "I found 137 rows."),
     ({"price": 80, "discount_percent": 15}, "With the discount it is $68."),
@@ -98,7 +104,7 @@ def told(result, answer, user="And?", arguments=None):
     return {"user": user, "answer": answer, "tool_calls": [ToolCall("look", arguments or {}, result)]}
 
 
-@pytest.mark.parametrize(("result", "answer"), SOURCED, ids=[case[1] for case in SOURCED])
+@pytest.mark.parametrize(("result", "answer"), SOURCED, ids=[case[1][:60] for case in SOURCED])
 def test_sourced(result, answer):
     assert flags(told(result, answer))[1] is None
 
@@ -111,7 +117,7 @@ def test_unsourced(result, answer, stated, nearest):
 
 
 def test_the_user_and_the_system_prompt_are_sources():
-    turn = told({"ok": 1}, "For three people and $250: bags are $50 each, so $150, from May 16.", "tomorrow, $250 tops")
+    turn = told({"ok": 1}, "For $250: bags are $50 each, so $150, from May 16.", "three bags tomorrow, $250 tops")
     assert flags(turn | {"system": "Today is 2024-05-15. A bag is 50 dollars."})[1] is None
     assert flags(turn)[1].stated == "$50"
 
@@ -209,3 +215,14 @@ def test_only_what_came_before_a_call_is_its_source():
 )
 def test_no_id_is_invented_where_the_log_cannot_show_its_source(turns):
     assert flags(*turns)[0] is None
+
+
+def test_a_day_of_the_month_may_be_given_its_month():
+    assert flags(told({"ok": 1}, "On May 6th.", "the 6th, please"))[1] is None
+    assert flags(told({"ok": 1}, "On May 8th.", "the 6th, please"))[1].stated == "May 8th"
+
+
+def test_two_records_that_the_answer_names_may_be_added_up():
+    legs = [{"train": f"IC{number}", "fares": {"second": 100 + number * 7 % 90}} for number in range(100, 160)]
+    assert flags(told(legs, "Take IC101, then IC140: $357."))[1] is None
+    assert flags(told(legs, "Take IC101, then IC140: $358."))[1].stated == "$358"

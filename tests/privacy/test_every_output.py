@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import chdir
 from pathlib import Path
 
 import openpyxl
@@ -36,7 +37,7 @@ def outputs_of(workspace, cli, monkeypatch, turns, file="reports/turns/log.jsonl
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "reports/summary.md")
     reports = [f"--report=reports/r.{kind}" for kind in ("html", "xml", "csv", "xlsx", "jsonl")]
-    commands = [["run", "--verbose", *reports], ["tasks"], ["tasks", "--format", "json"]]
+    commands = [["run", "--verbose", *reports], ["show", "stock->supplier"], ["tasks"], ["tasks", "--format", "json"]]
     commands += [["diff", "base", "--format", format] for format in ("text", "md", "json")]
     outputs = {}
     for words in commands:
@@ -68,3 +69,22 @@ def test_an_address_in_a_file_name_is_in_no_output(workspace, cli, monkeypatch):
     outputs = outputs_of(workspace, cli, monkeypatch, leaking({}), "reports/turns/ann.lee@example.com.jsonl")
     assert [name for name, text in outputs.items() if "ann.lee" in text] == []
     assert re.search(r"reports/turns/\[email \w{4}\]\.jsonl:3", outputs["r.jsonl"])
+
+
+def test_an_audit_shows_no_secret(workspace, cli):
+    calls = [{"name": "unlock", "arguments": {"password": SECRET, "door_id": "D-7719"}, "result": f"Error: bad {SECRET}"}]
+    asked = {"conversation": SECRET, "user": f"try {SECRET}", "tool_calls": calls, "answer": f"{SECRET} costs $91."}
+    workspace.write("ann.lee@example.com.jsonl", [asked])
+    done = cli("audit", "ann.lee@example.com.jsonl", "--verbose", "--report", "a.jsonl", "--report", "a.html")
+    assert done.exit_code == 1
+    for text in (done.output, Path("a.jsonl").read_text(), Path("a.html").read_text(encoding="utf-8")):
+        assert "D-7719" in text and SECRET not in text and "ann.lee" not in text
+
+
+def test_a_drafted_tree_holds_no_secret(workspace, cli):
+    turns = [one | {"conversation": f"c{n}"} for n in range(3) for one in leaking(NAMED["argument"])]
+    workspace.write("new/log.jsonl", turns)
+    with chdir("new"):
+        assert cli("draft", "log.jsonl").exit_code == 0
+        drafted = [file.read_text().lower() for file in Path().rglob("*.yaml")]
+    assert drafted and not any(SECRET in text for text in drafted)

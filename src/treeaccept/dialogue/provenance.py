@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from treeaccept.dialogue.observation import Observation
 from treeaccept.text import shown
 from treeaccept.text.grounding import Answers, Sources, Unsourced, invented_id, may_state_values
+from treeaccept.text.pattern import lazy
 
 # A record with only these keys says where something was found, and not what.
 _REFERENCE_KEYS = frozenset(
@@ -15,6 +16,7 @@ _REFERENCE_KEYS = frozenset(
 )
 _REFERENCE_WORDS = 5
 _PROSE_WORDS = 8
+_PROGRAM = lazy(r"(?s)```(?!json|text|csv|markdown|md)\w+\n.*?```")  # its numbers state nothing
 
 
 class InventedId(NamedTuple):
@@ -78,8 +80,9 @@ class Provenance:
         position = observation.position
         if position not in self._unsourced:
             self._take_in(position)
-            answer, question = shown(observation.answer or ""), observation.turn.user or ""
-            self._unsourced[position] = self._answers.first_unsourced(answer, question)
+            answer, question = observation.answer or "", observation.turn.user or ""
+            prose = _PROGRAM.sub("", answer) if "```" in answer else answer
+            self._unsourced[position] = self._answers.first_unsourced(shown(prose), question)
         return self._unsourced[position]
 
     def invented_id(self, observation: Observation) -> InventedId | None:

@@ -1,15 +1,15 @@
 """Whether a stated amount or quantity is in the sources, rounded, counted or worked out from them."""
 
-from collections.abc import Container
+from collections.abc import Callable
 from decimal import Decimal
 
-from treeaccept.text.amounts import Amount
+from treeaccept.text.amounts import Amount, measure_at
 from treeaccept.text.languages import phrases
 from treeaccept.text.numerals import numerals
 from treeaccept.text.pattern import lazy
 
 from .claims import ENDING, FEW, Claim
-from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_share
+from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_share, is_converted
 from .sources import Sources
 from .timing import span_has_source
 from .values import latest, seconds_in_unit_at
@@ -18,8 +18,11 @@ _MORE_THAN = lazy(rf"\b{phrases('MORE_THAN')} $")
 _LESS_THAN = lazy(rf"\b{phrases('LESS_THAN')} $")
 _ROUGHLY = lazy(rf"(?:\b{phrases('ABOUT')} |[~≈] ?)$")
 _RESULT = lazy(rf"=|\b{phrases('RESULTS')}")
+_WORD = lazy(r"\w[\w-]*")
+_COUNT = lazy(r"(?<![\w$#.,:/-])\d\d?(?= [^\W\d])")
 _MOST_NUMBERS = 5000  # of the latest ones may be rounded; the bound keeps long conversations linear
-_MOST_UNSOURCED = 20  # an answer with more than this is not worked out to its end
+_MOST_NEIGHBOURS = 200  # on either side of an amount
+_MOST_UNSOURCED = 100  # an answer with more than this is not worked out to its end
 _LONGEST_AMOUNT = 6  # digits with no separator; more of them are an id
 
 
@@ -31,24 +34,12 @@ class StatedAmounts:
         self._said: set[float] = set()
         self._operands: list[float] = []
 
-    def unsourced(self, claims: list[Claim[Amount]], flat: str) -> list[Claim[Amount]]:
-        numbers = [abs(float(claim.value.value or 0)) for claim in claims]
-        lacking = {at: _targets(claims[at], flat) for at, number in enumerate(numbers) if not self._is_written(number)}
-        # The answer's own figures come first, since the sources must be parsed; and one result may lead to the next.
-        for asks_sources in (False, True, True) if lacking else ():
-            count, failures = len(lacking), 0
-            for at, targets in list(lacking.items()):
-                hand = self._at_hand(at, claims, numbers, lacking, flat)
-                if any(
-                    follows_from_answer(target, hand)
-                    or (asks_sources and self._follows(target, hand, claims[at], flat))
-                    for target in targets
-                ):
-                    del lacking[at]
-                elif asks_sources and (failures := failures + 1) > _MOST_UNSOURCED:
-                    break
-            if asks_sources and len(lacking) == count:
-                break
+    def unsourced(self, claims: list[Claim[Amount]], flat: str, question: str) -> list[Claim[Amount]]:
+        numbers = [_size(claim.value) for claim in claims]
+        lacking = [at for at, number in enumerate(numbers) if not self._is_written(number)]
+        if lacking:
+            earlier = self._operands[: -FEW - 1 : -1]
+            lacking = _Working(claims, lacking, flat, question, earlier, self._sources).unexplained()
         self._said.update(numbers)
         self._operands += [number for number, claim in zip(numbers, claims, strict=True) if _is_operand(claim.value)]
         return [claims[at] for at in lacking]
@@ -63,31 +54,60 @@ class StatedAmounts:
             or (float(with_cents) == number and has_word(with_cents))
         )
 
-    def _at_hand(
-        self, place: int, claims: list[Claim[Amount]], numbers: list[float], lacking: Container[int], flat: str
-    ) -> AtHand:
-        claim = claims[place]
-        is_money = claim.value.unit not in ("", "%")
-        hand = AtHand([], [], [], self._operands[: -FEW - 1 : -1], is_money)
+
+class _Working:
+    """Works out the amounts of one answer that no source spells. `lacking` are their places among the claims."""
+
+    def __init__(
+        self,
+        claims: list[Claim[Amount]],
+        lacking: list[int],
+        flat: str,
+        question: str,
+        earlier: list[float],
+        sources: Sources,
+    ) -> None:
+        self.claims, self.flat, self.question, self.earlier, self.sources = claims, flat, question, earlier, sources
+        self.lacking = {at: _targets(claims[at], flat) for at in lacking}
+
+    def unexplained(self) -> list[int]:
+        """The answer's own figures come first, since the sources must be parsed. One result may lead to the next."""
+        self._explain(lambda target, hand, _: follows_from_answer(target, hand))
+        if self._explain(self._follows):
+            self._explain(self._follows)
+        return list(self.lacking)
+
+    def _explain(self, follows: Callable[[Target, AtHand, Claim[Amount]], bool]) -> bool:
+        """Whether any amount was explained."""
+        count, failures = len(self.lacking), 0
+        for at, targets in list(self.lacking.items()):
+            hand = self._at_hand(at)
+            if any(follows(target, hand, self.claims[at]) for target in targets):
+                del self.lacking[at]
+            elif (failures := failures + 1) > _MOST_UNSOURCED:
+                break
+        return len(self.lacking) < count
+
+    def _at_hand(self, place: int) -> AtHand:
+        claims = self.claims
+        hand = AtHand([], [], [], self.earlier, is_money=claims[place].value.unit not in ("", "%"))
         for side, places in ((hand.before, range(place - 1, -1, -1)), (hand.after, range(place + 1, len(claims)))):
-            for at in places[:200]:
-                unit = claims[at].value.unit
-                if at in lacking or unit == "%":
+            for at in places[:_MOST_NEIGHBOURS]:
+                amount = claims[at].value
+                if at in self.lacking or amount.unit == "%":
                     continue
-                if unit or not is_money:
-                    side.append(numbers[at])
-                if not unit and numbers[at] < 1000 and abs(at - place) <= 4:
-                    hand.counts.append(numbers[at])
+                if amount.unit or not hand.is_money:
+                    side.append(_size(amount))
+                if not amount.unit and abs(at - place) <= 4 and _size(amount) < 1000:
+                    hand.counts.append(_size(amount))
         return hand
 
-    def _follows(self, target: Target, hand: AtHand, claim: Claim[Amount], flat: str) -> bool:
-        sources, amount = self._sources, claim.value
-        if not amount.unit and amount.digits.isdigit() and len(amount.digits) > 2:
+    def _follows(self, target: Target, hand: AtHand, claim: Claim[Amount]) -> bool:
+        sources, amount, flat = self.sources, claim.value, self.flat
+        if not amount.unit and amount.digits.isdigit() and len(amount.digits) > 2:  # it may be part of an id
             is_an_ending = claim.follows(ENDING, flat)
-            if sources.spells(amount.digits, as_an_ending=is_an_ending):
-                return True
-            if is_an_ending:
-                return False
+            if (is_spelled := sources.spells(amount.digits, as_an_ending=is_an_ending)) or is_an_ending:
+                return is_spelled
         values = sources.values()
         if target.value in values.numbers:
             return True
@@ -96,32 +116,42 @@ class StatedAmounts:
         if target.is_among(latest(values.numbers, _MOST_NUMBERS)):
             return True
         if amount.unit == "%":
-            return (
-                target.value == 100
-                or target.is_among(latest(values.percents, 200))
-                or is_a_share(target, hand, sources)
-            )
-        if not amount.unit and self._is_counted(target, claim, flat):
+            return target.is_among([100, *latest(values.percents, 200)]) or is_a_share(target, hand, sources)
+        if not amount.unit and (self._is_counted(target, claim) or self._is_converted(target, claim)):
             return True
-        in_words = numerals(flat[max(0, claim.start - 200) : claim.end + 100])
-        hand.counts.extend(float(count.value) for _, count in in_words if count.value and count.value > 1)
-        return follows_from_answer(target, hand) or follows_from_sources(target, hand, sources)
+        hand = hand._replace(counts=hand.counts + self._counts_named(claim))
+        return (
+            target.is_among(sources.totals().between(_WORD.findall(flat, max(0, claim.start - 400), claim.start)))
+            or follows_from_answer(target, hand)
+            or follows_from_sources(target, hand, sources)
+        )
 
-    def _is_counted(self, target: Target, claim: Claim[Amount], flat: str) -> bool:
+    def _is_counted(self, target: Target, claim: Claim[Amount]) -> bool:
         """A few records may be picked out by any rule, so a small count needs only a list that is as long."""
-        unit = seconds_in_unit_at(flat, claim.end)
-        if unit and span_has_source(target, unit, self._sources.values()):
+        unit = seconds_in_unit_at(self.flat, claim.end)
+        if unit and span_has_source(target, unit, self.sources.values()):
             return True
-        counts = self._sources.totals().counts[-200:]
-        listed = flat.count("\n- ") or sum(f"\n{number}. " in flat for number in range(1, FEW + 1))
+        counts = self.sources.totals().counts[-200:]
+        listed = self.flat.count("\n- ") or sum(f"\n{number}. " in self.flat for number in range(1, FEW + 1))
         is_few = target.value.is_integer() and target.value <= min(FEW, max([2, listed, *counts]))
         return target.is_among(counts) or (is_few and not unit)
+
+    def _is_converted(self, target: Target, claim: Claim[Amount]) -> bool:
+        measure = "°" if "°" in self.flat[claim.end : claim.end + 2] else measure_at(self.flat, claim.end)
+        return measure is not None and is_converted(target, measure, self.sources.values())
+
+    def _counts_named(self, claim: Claim[Amount]) -> list[float]:
+        """The small numbers of the question, and those that the answer spells in words near this amount."""
+        question = self.question[-500:].lower()
+        around = self.flat[max(0, claim.start - 200) : claim.end + 100]
+        in_words = [_size(count) for _, count in numerals(f"{question}\n{around}")]
+        return [count for count in (*in_words, *map(float, _COUNT.findall(question))) if count > 1]
 
 
 def nearest_amount(amount: Amount, sources: Sources, flat: str) -> str | None:
     if _is_an_id(amount) and (twin := sources.nearest_id(amount.digits)):
         return twin
-    values, stated = sources.values(), abs(float(amount.value or 1))
+    values, stated = sources.values(), _size(amount)
     known = latest(values.percents if amount.unit == "%" else values.figures or values.numbers, _MOST_NUMBERS)
     if unit := seconds_in_unit_at(flat, amount.end):
         known = [span / unit for span in latest(values.spans, _MOST_NUMBERS) if span % unit == 0] or known
@@ -160,3 +190,7 @@ def _targets(claim: Claim[Amount], flat: str) -> list[Target]:
 
 def _unit_of_last_digit(number: Decimal) -> float:
     return float(Decimal(1).scaleb(int(number.as_tuple().exponent)))
+
+
+def _size(amount: Amount) -> float:
+    return abs(float(amount.value or 0))

@@ -34,7 +34,7 @@ class Answers:
         sources, flat = self._sources, answer.flat
         ids = [claim for claim in ids if not self._id_has_source(claim, answer)]
         moments = [claim for claim in moments if not self._moment_has_source(claim.value, flat, question)]
-        amounts = self._amounts.unsourced(amounts, flat) if amounts else []
+        amounts = self._amounts.unsourced(amounts, flat, question) if amounts else []
         if not (ids or moments or amounts):
             return None
         stated = (claim for claims in (ids, moments, amounts) for claim in claims if not claim.follows(EXAMPLE, flat))

@@ -22,7 +22,7 @@ class Claim(NamedTuple, Generic[Value]):
     value: Value
 
     def follows(self, words_before: re.Pattern[str], flat: str) -> bool:
-        return bool(words_before.search(flat, max(0, self.start - 32), self.start))
+        return bool(words_before.search(flat, max(0, self.start - 48), self.start))
 
 
 class Claims(NamedTuple):
@@ -54,7 +54,12 @@ _NO_ID = lazy(  # "USD100", "x2", "Q1-2020", "UTC-5", "mid-2020"
 _NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]")  # an idiom, a footnote
 _COUNTED_THING = lazy(rf"[ -](?!(?:{phrases('QUARTERS')}|{phrases('HALF_YEARS')})\b)[^\W\d_]")
 _LABEL = lazy(rf"(?:\b{any_of(words('NUMBERED_THINGS'))} |# ?|\()$")
-EXAMPLE = lazy(rf"\b{phrases('EXAMPLES')}(?: \w\w)?[ ,:(\"'«“‘#]*$")  # "it looks like #W0000000" states nothing
+_FORMAT = lazy(rf"[ -]{phrases('CHARACTERS')}\b")  # "a 6-digit code"
+# "It looks like #W0000000 or #W1234567" and "wait 10-15 seconds" state nothing about the data.
+EXAMPLE = lazy(
+    rf"\b(?:{phrases('EXAMPLES')}(?: \w\w)?|{phrases('WAITING')}(?: {phrases('ABOUT')})?)[ ,:(\"'«“‘#]*"
+    rf"(?:\S*\d\S*?(?:-|–|,? {phrases('OR')} | {phrases('TO')} )[\"'«“‘#]*)?$"
+)
 ENDING = lazy(rf"(?:{phrases('LAST_DIGITS')}[ :]*|[*•x.]{{2}}[ -]?)$")
 
 
@@ -76,8 +81,11 @@ def claims_in(answer: Text) -> Claims:
         elif isinstance(quantity, Code):
             if len(quantity.digits) > 2:
                 claims.ids.append(Claim(start, quantity.end, quantity.digits))
-        elif _says_how_much(claim := Claim(start, quantity.end, quantity), flat):
-            claims.amounts.append(claim)
+        else:
+            ends_a_range = flat[start] in "-–" and flat[start - 1 : start].isdigit()
+            claim = Claim(start + ends_a_range, quantity.end, quantity)
+            if _says_how_much(claim, flat):
+                claims.amounts.append(claim)
     return claims
 
 
@@ -104,6 +112,12 @@ def _says_how_much(claim: Claim[Amount], flat: str) -> bool:
     amount, value = claim.value, claim.value.value
     if not value:
         return False
-    if amount.unit or abs(value) > FEW or not amount.digits.isdigit():
+    if amount.unit or abs(value) > 999 or not amount.digits.isdigit():
         return True
-    return value > 1 and bool(_COUNTED_THING.match(flat, claim.end)) and not claim.follows(_LABEL, flat)
+    if _FORMAT.match(flat, claim.end):
+        return False
+    if abs(value) <= FEW:
+        return value > 1 and bool(_COUNTED_THING.match(flat, claim.end)) and not claim.follows(_LABEL, flat)
+    opening = flat[max(0, claim.start - 8) : claim.start]
+    numbers_a_list = (opening.endswith("\n| ") or claim.follows(_LABEL, flat)) and f"{opening[-3:]}{value - 1}" in flat
+    return not numbers_a_list

@@ -19,6 +19,12 @@ _CHANCE = 0.05  # how often all the ways together may hit by chance; half of tha
 _HANDFUL = 4  # of so few values, sums, differences and small multiples always count
 _SMALL_MULTIPLES = (2, 3, 4, 5)
 _RECENT = 12
+_CONVERSIONS = {
+    "kg": (0.001, 0.45359), "g": (1000, 0.001, 28.3495), "lb": (2.20462,), "tonne": (0.001,),
+    "km": (0.001, 1.60934), "mile": (0.621371, 0.000621371), "m": (1000, 0.01, 0.3048), "ft": (3.28084,),
+    "cm": (100, 0.1, 2.54), "l": (0.001,), "ml": (1000,),
+    "mb": (1000, 1024, 1e-3, 2**-10, 1e-6, 2**-20), "gb": (1e-3, 2**-10, 1e-9, 2**-30), "tb": (1e-3, 2**-10, 2**-40),
+}  # fmt: skip
 _MOST_SUMS = 20_000  # that one way may try
 
 
@@ -41,7 +47,7 @@ class AtHand(NamedTuple):
 
     before: list[float]  # the answer's amounts before this one, the nearest first
     after: list[float]  # and after it
-    counts: list[float]  # its numbers of things
+    counts: list[float]  # the numbers of things that it or the question names
     earlier: list[float]  # the amounts of earlier answers, the latest first
     is_money: bool  # the number that is sought has a currency
 
@@ -92,7 +98,8 @@ def _plainest_ways(values: Values, is_a_result: bool) -> list[_Way]:
     """These count whatever their chance, where there is only a handful of figures or the answer names a result."""
     figures = [figure for figure in latest(values.figures, 50) if figure not in values.rates]
     if len(figures) <= _HANDFUL:
-        return [_Way(figures, 2), _Way(figures, 1, _SMALL_MULTIPLES), _Way(figures, 1, _parts(values))]
+        products = [_Way(figures[at + 1 :], 1, [figure]) for at, figure in enumerate(figures)]
+        return [_Way(figures, 2), _Way(figures, 1, _SMALL_MULTIPLES), _Way(figures, 1, _parts(values)), *products]
     return [_Way(figures[:2], 2), _Way(figures[:3], 1, _parts(values))] if is_a_result else []
 
 
@@ -112,7 +119,7 @@ def _ways(hand: AtHand, sources: Sources, is_a_result: bool) -> Iterator[_Way]:
     recent = stated + earlier
     many = recent + sums[-_RECENT:] + figures
     counts = sorted({*hand.counts, *(count for count in totals.counts[-6:] if 1 < count <= FEW)})
-    multiples = sorted({*counts, *_SMALL_MULTIPLES})
+    multiples = sorted({*counts, *_SMALL_MULTIPLES}) if is_a_result else counts
     parts = _parts(values)
     nearest = hand.before[:1] or hand.after[:1]
 
@@ -128,8 +135,7 @@ def _ways(hand: AtHand, sources: Sources, is_a_result: bool) -> Iterator[_Way]:
     if is_a_result:
         for pool in (stated, few, recent, many):
             yield from (_Way(pool, 2), _Way(pool, 1, multiples), _Way(pool, 1, parts), _Way(pool, 2, counts))
-        for pool in (stated, few, recent):
-            yield from (_Way(pool, 3), _Way(pool, 2, parts), _Way(pool, 4))
+        yield from (_Way(stated, 3), _Way(stated, 4), _Way(few, 2, parts), _Way(few, 3))
 
 
 def _try(target: Target, way: _Way) -> tuple[bool, float]:
@@ -152,6 +158,15 @@ def _try(target: Target, way: _Way) -> tuple[bool, float]:
                 around += found
                 hits += bisect_right(seconds, high - first) - bisect_left(seconds, low - first)
     return hits > 0, (around - hits) / repeats * target.step / (2 * reach)
+
+
+def is_converted(target: Target, measure: str, values: Values) -> bool:
+    """Whether a recent figure gives it in this unit of measure, when taken to be in another."""
+    figures = latest(values.figures, _RECENT)
+    if measure == "°":
+        signed = [sign * figure for figure in figures for sign in (1, -1)]
+        return target.is_among(abs(degrees) for one in signed for degrees in (one * 1.8 + 32, (one - 32) / 1.8))
+    return target.is_among(figure * factor for figure in figures for factor in _CONVERSIONS.get(measure, ()))
 
 
 def is_a_share(target: Target, hand: AtHand, sources: Sources) -> bool:

@@ -41,6 +41,8 @@ def _day_has_source(day: Day, values: Values, days_off: int) -> bool:
             return True
     if not of_month:
         return any(first[:2] <= (year if first[0] else 0, month) <= last[:2] for first, last in values.periods)
+    if (0, of_month) in values.years_of:
+        return True
     spans = [span / DAY for span in latest(values.spans, _MOST) if span >= DAY]
     for known in _latest_days(values):
         apart = _days_apart(day, known)
@@ -72,6 +74,8 @@ def span_has_source(target: Target, seconds_in_unit: int, values: Values) -> boo
         minutes = list(values.minutes)[-2 * _MOST :]
         between = [(a - b) % 1440 * 60 for a in minutes for b in minutes]
     lengths = [seconds / seconds_in_unit for seconds in (*latest(values.spans, _MOST), *between)]
+    if seconds_in_unit == 3600:
+        lengths += [length + 24 * days for length in lengths for days in (1, 2) if length]
     if seconds_in_unit == 60:
         lengths += [length % 60 for length in lengths]  # the minutes of "2 hours 15 minutes"
     return target.is_among(lengths) or target.is_among(map(int, lengths))

@@ -1,7 +1,7 @@
 """What the lists in a conversation's sources add up to."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -16,6 +16,7 @@ class Totals:
     def __init__(self) -> None:
         self.sums: list[float] = []  # of columns, whole and by kind of record; of prices by quantities; and means
         self.counts: list[int] = []  # lengths of lists, and how many records are of one kind
+        self.records: dict[str, dict[Any, Any]] = {}  # by their first text, which is mostly their id or name
         self.tables_read = 0
 
     def read(self, rows: Sequence[Any]) -> None:
@@ -29,6 +30,9 @@ class Totals:
             for key, item in records[0].items()
             if figure_in(item) is not None
         }
+        for record in records if columns else ():
+            name = next((item for item in record.values() if type(item) is str), "")
+            self.records[name.lower().lstrip("#")] = record
         for places in _kinds(records, columns):
             self.counts.append(len(places))
             self._add(*(sum(column[at] for at in places) for column in columns.values()))
@@ -37,6 +41,14 @@ class Totals:
                 self._add(sum(price * quantity for price, quantity in zip(prices, quantities, strict=True)))
             self._add(*(sum(column) / len(rows) for column in columns.values()))
         self._add(*map(sum, columns.values()))
+
+    def between(self, names: Iterable[str]) -> Iterator[float]:
+        """The sums and differences of the last two records that are named, such as the two legs of a journey."""
+        named = [self.records[name] for name in dict.fromkeys(names) if name in self.records][-2:]
+        for key in named[0] if len(named) == 2 else ():
+            first, second = figure_in(named[0][key]), figure_in(named[1].get(key))
+            if first and second:
+                yield from (abs(first + second), abs(first - second))
 
     def _add(self, *sums: float) -> None:
         self.sums += [round(abs(total), 6) for total in sums if total]

@@ -20,10 +20,11 @@ T = TypeVar("T")
 
 DAY = 86400
 _SECONDS_IN = {
-    "second": 1, "minute": 60, "hour": 3600, "day": DAY, "night": DAY, "week": 7 * DAY,
-    "month": 2_629_800, "year": 31_557_600,
+    "second": 1, "minute": 60, "m": 60, "hour": 3600, "day": DAY, "night": DAY,
+    "week": 7 * DAY, "month": 2_629_800, "year": 31_557_600,
 }  # fmt: skip
 _UNIT_AFTER = lazy(rf"(?:[ -]{phrases('KINDS_OF_DAY')})?[ -]?([^\W\d_]+)")  # "3 days", "5 business days", "2-hour"
+_DAY_ENDING = lazy(rf"{phrases('DAY_ENDINGS')}\b")
 _KEY_WORD = lazy(r"[A-ZА-Я]+(?![a-zа-я])|[^\W\d_][a-zа-я]*")
 _CENT_KEYS = words("CENTS") | {"minor"}
 _PERCENT_KEYS, _FUND_KEYS = words("PERCENT_KEYS"), words("FUND_KEYS")
@@ -45,7 +46,7 @@ class Values:
         self.days: dict[Day, None] = {}
         self.years_of: defaultdict[tuple[int, int], set[int]] = defaultdict(
             set
-        )  # by month and day; day 0 is a whole month
+        )  # by month and day; 0 for one not stated
         self.periods: set[Period] = set()
         self.minutes: dict[int, None] = {}  # times of day, since midnight
         self.has_zones = False
@@ -113,6 +114,8 @@ class Values:
         ):
             for number in new:
                 _note(values, number)
+        for day in found.days_of_month:
+            self.years_of[0, day].add(0)
         for period in found.periods:
             self.periods.add(period)
             self._read_day(period.first)
@@ -192,6 +195,7 @@ class _InText(NamedTuple):
     spans: list[float]
     moments: list[Moment]
     periods: list[Period]
+    days_of_month: list[int]  # "on the 6th"
     is_a_number: bool = False  # the whole text is one, and not so long as to be an id
 
 
@@ -199,7 +203,7 @@ class _InText(NamedTuple):
 def _values_in(text: str) -> _InText | None:
     """Cached, since a system prompt comes with every conversation and a date with every record."""
     flat = flatten(text)
-    found = _InText([], [], [], [], [], [period for _, _, period in named_periods(flat)])
+    found = _InText([], [], [], [], [], [period for _, _, period in named_periods(flat)], [])
     in_words = () if NUMBER_WORDS.isdisjoint(_KEY_WORD.findall(flat)) else numerals(flat)
     for start, quantity in chain(scan(flat), in_words):
         if isinstance(quantity, Moment):
@@ -208,6 +212,8 @@ def _values_in(text: str) -> _InText | None:
                 found.periods.append(period)
         elif isinstance(quantity, Amount):
             _keep(found, quantity, flat)
+            if len(quantity.digits) <= 2 and quantity.digits.isdigit() and _DAY_ENDING.match(flat, quantity.end):
+                found.days_of_month.append(int(quantity.digits))
             if found.numbers and (start, quantity.end) == (0, len(flat)) and not (flat.isdigit() and len(flat) > 4):
                 return found._replace(is_a_number=True)
     return found if any(found) else None

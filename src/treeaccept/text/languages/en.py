@@ -292,6 +292,8 @@ NUMBERED_THINGS = (  # "Option 2" counts nothing
     "option step item flight leg segment passenger guest order part page point question day week row line level tier "
     "phase method choice route trip reservation payment"
 )
+WAITING = "(?:wait|hold (?:it|down))(?: for)?"
+CHARACTERS = "digits?|characters?|letters?"
 ID_NAMES = "(?:id|code|number|reference|ref|reservation|booking|confirmation|pnr)(?: is)?"
 LAST_DIGITS = "end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?(?: are| is)?"
 MORE_THAN = "over|more than|above|at least|exceeds?"
@@ -303,6 +305,7 @@ RESULTS = (  # how the words begin that call a number worked out
 )
 NEARBY_DAYS = "(?:next|following|previous) (?:day|morning)|day (?:after|before)|overnight"
 WEEKDAY_NAMES = "(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:next|last|this) week|weekend"
+DAY_ENDINGS = "st|nd|rd|th"
 KINDS_OF_DAY = "business|working|calendar|full|more"
 LOCAL_TIMES = "local|your time|[ecmp][sd]?t|ces?t|[bij]st|msk|eastern|central|pacific"
 PERCENT_KEYS = "percent percentage pct rate discount tax vat"
@@ -408,3 +411,19 @@ DECLINES = r"no|nope|not|dont|never ?mind|thanks|thank you|that's (?:all|it)"
 ANYTHING_ELSE = r"else|other|further|more (?:help|questions)|any questions|in the future"
 CONTRASTS = "but|while|whereas|however|although|though|because|since|so|instead of|rather than|leaving|keeping"
 AFTER_HEAD = "for|of|from|on|in|with|at|to (?:the|your|an?|you)"  # ends the main words of "the refund for your order"
+
+# Secrets
+
+# What may follow "the password is" and is not the password; and the endings of more such words.
+SAID_OF_A_SECRET = (
+    "a an the this that these those it its my your his her our their not no yes now still also just only too very so "
+    "quite always never already again all any both either one same different at in on of for from to with without "
+    "under over about between as by like less more up out off here there what which where when how why something "
+    "anything nothing somewhere being been due good bad fine ok okay right wrong correct incorrect valid invalid weak "
+    "strong short long simple easy hard difficult safe unsafe secure insecure new old empty blank set unset reset "
+    "sent lost gone known unknown hidden shown stolen forgotten broken chosen given taken written kept ready private "
+    "public personal confidential secret important necessary unnecessary mandatory temporary unique common similar "
+    "identical visible current fresh stale below above inside part case none null true false success failure error "
+    "basic bearer oauth email sms guest anonymous optional must will can should"
+)
+SAID_OF_A_SECRET_ENDINGS = "ed|ing|ly|[ai]ble|ive|ant|less"
