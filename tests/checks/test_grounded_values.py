@@ -226,3 +226,9 @@ def test_two_records_that_the_answer_names_may_be_added_up():
     legs = [{"train": f"IC{number}", "fares": {"second": 100 + number * 7 % 90}} for number in range(100, 160)]
     assert flags(told(legs, "Take IC101, then IC140: $357."))[1] is None
     assert flags(told(legs, "Take IC101, then IC140: $358."))[1].stated == "$358"
+
+
+def test_the_results_of_several_calls_may_be_added_up():
+    calls = [ToolCall("order", {}, {"total": total, "items": 3}) for total in (402.5, 306, 1308, 77.25, 19, 640)]
+    assert flags({"user": "And?", "tool_calls": calls, "answer": "In all, $2,752.75."})[1] is None
+    assert flags({"user": "And?", "tool_calls": calls, "answer": "In all, $2,762.75."})[1]

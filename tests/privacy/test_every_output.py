@@ -72,7 +72,9 @@ def test_an_address_in_a_file_name_is_in_no_output(workspace, cli, monkeypatch):
 
 
 def test_an_audit_shows_no_secret(workspace, cli):
-    calls = [{"name": "unlock", "arguments": {"password": SECRET, "door_id": "D-7719"}, "result": f"Error: bad {SECRET}"}]
+    calls = [
+        {"name": "unlock", "arguments": {"password": SECRET, "door_id": "D-7719"}, "result": f"Error: bad {SECRET}"}
+    ]
     asked = {"conversation": SECRET, "user": f"try {SECRET}", "tool_calls": calls, "answer": f"{SECRET} costs $91."}
     workspace.write("ann.lee@example.com.jsonl", [asked])
     done = cli("audit", "ann.lee@example.com.jsonl", "--verbose", "--report", "a.jsonl", "--report", "a.html")

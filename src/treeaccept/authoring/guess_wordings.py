@@ -7,7 +7,7 @@ from treeaccept.authoring.visits import Observed, Visit
 from treeaccept.binding.references import POINTERS
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Matcher, phrase
-from treeaccept.privacy import mask_credentials
+from treeaccept.privacy import KnownSecrets, mask_credentials
 from treeaccept.text.replies import says_yes
 from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, Wording, family_name, family_order
 
@@ -23,7 +23,7 @@ def guess_wordings(observed: Observed, objects: dict[str, set[str]]) -> dict[str
     secrets = _secrets(observed)
     for node, visits in observed.visits.items():
         for visit in visits:
-            if (text := _template(visit)) and not any(secret in text for secret in secrets):
+            if (text := _template(visit)) and secrets.mask_credentials(text) == mask_credentials(text):
                 uses[node][text, visit.turn.family and family_name(visit.turn.family)] += 1
     times = [count for found in uses.values() for count in found.values()]
     is_free_talk = times.count(1) > FREE_TALK
@@ -50,12 +50,11 @@ def _by_family(uses: dict[Said, int], objects: set[str], limit: int | None) -> d
     return {family: families[family][:limit] for family in sorted(families, key=family_order)}
 
 
-def _secrets(observed: Observed) -> set[str]:
-    """The values of slots that are named as secrets. In a sentence, nothing else gives them away."""
-    visits = (visit for found in observed.visits.values() for visit in found)
-    values = {(slot, str(value)) for visit in visits for slot, value in (visit.held | visit.given).items() if value}
-    secret_slots = {slot for slot in {slot for slot, _ in values} if mask_credentials({slot: "x"}) != {slot: "x"}}
-    return {value for slot, value in values if slot in secret_slots}
+def _secrets(observed: Observed) -> KnownSecrets:
+    """The values of slots and arguments that are named as secrets. In a sentence, nothing else gives them away."""
+    visits = [visit for found in observed.visits.values() for visit in found]
+    arguments = [call.arguments for visit in visits for call in visit.turn.tool_calls or ()]
+    return KnownSecrets(arguments, [(visit.held, visit.given) for visit in visits])
 
 
 def _points_back(text: str) -> bool:

@@ -128,6 +128,9 @@ def _ways(hand: AtHand, sources: Sources, is_a_result: bool) -> Iterator[_Way]:
         yield _Way(latest(values.funds, 8) if is_a_result else earlier[:3], 1, less=nearest[0])
         yield _Way(earlier[:6], 1, less=nearest[0])
     yield _Way(sums[-_RECENT:], 1)
+    if is_a_result:  # of records that were fetched one by one
+        funds = latest(values.funds, _RECENT)
+        yield _Way([total for first in range(len(funds)) for total in accumulate(funds[first : first + 8])], 1)
     yield _Way(latest(values.rates, 6), 1, multiples)
     yield _Way(sums, 1)
     for pool in (stated, few):

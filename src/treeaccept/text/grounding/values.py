@@ -114,8 +114,8 @@ class Values:
         ):
             for number in new:
                 _note(values, number)
-        for day in found.days_of_month:
-            self.years_of[0, day].add(0)
+        for of_month in found.days_of_month:
+            self.years_of[0, of_month].add(0)
         for period in found.periods:
             self.periods.add(period)
             self._read_day(period.first)
