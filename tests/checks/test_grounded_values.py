@@ -232,3 +232,11 @@ def test_the_results_of_several_calls_may_be_added_up():
     calls = [ToolCall("order", {}, {"total": total, "items": 3}) for total in (402.5, 306, 1308, 77.25, 19, 640)]
     assert flags({"user": "And?", "tool_calls": calls, "answer": "In all, $2,752.75."})[1] is None
     assert flags({"user": "And?", "tool_calls": calls, "answer": "In all, $2,762.75."})[1]
+
+
+def test_the_order_of_asking_changes_nothing():
+    turns = [Turn("c", **told({"n": 1}, "It is $77. Go on?")), Turn("c", **told({"price": 77}, "Done.", "yes"))]
+    question, confirmed = observations = observe(Conversation("log", turns)).observations
+    provenance = Provenance(observations)
+    assert provenance.invented_id(confirmed) is None
+    assert provenance.unsourced_value(question).stated == "$77"

@@ -59,6 +59,7 @@ class Provenance:
         self._answers = Answers(self._sources)
         self._questions: list[str] = []
         self._invented: list[InventedId | None] = []  # for each turn that was taken in
+        self._shown: list[bool] = []  # the same: whether the log shows the sources of its answer
         self._unsourced: dict[int, Unsourced | None] = {}  # by position, for the answers that were asked about
         self._trees: set[str] = set()
         self._was_told = False  # by a system prompt or a tool, and the log shows what
@@ -72,9 +73,9 @@ class Provenance:
             self._sources.add(written)
 
     def shows_sources(self, observation: Observation) -> bool:
-        """Whether the log shows what a turn that hides nothing itself may have answered from."""
+        """Whether the log shows all that this turn may have answered from."""
         self._take_in(observation.position)
-        return bool(observation.calls or observation.turn.evidence) or (self._was_told and not self._was_hidden)
+        return self._shown[observation.position]
 
     def unsourced_value(self, observation: Observation) -> Unsourced | None:
         position = observation.position
@@ -91,12 +92,21 @@ class Provenance:
 
     def _take_in(self, last: int) -> None:
         for position in range(len(self._invented), last + 1):
-            if position and position - 1 not in self._unsourced:  # it was not judged, so its values are not doubted
-                self._add_answer(self._observations[position - 1])
-            self._invented.append(self._take_in_turn(self._observations[position]))
+            if position:
+                self._settle_answer(self._observations[position - 1])
+            observation = self._observations[position]
+            self._invented.append(self._take_in_turn(observation))
+            has_its_own = bool(observation.calls or observation.turn.evidence)
+            has_earlier = self._was_told and not self._was_hidden
+            self._shown.append(not hides_its_sources(observation) and (has_its_own or has_earlier))
 
-    def _add_answer(self, observation: Observation) -> None:
-        if observation.answer and may_state_values(observation.answer):
+    def _settle_answer(self, observation: Observation) -> None:
+        """Judges it before later sources come in. If it cannot be judged, its values are not doubted afterwards."""
+        if observation.position in self._unsourced or not may_state_values(observation.answer or ""):
+            return
+        if self._shown[observation.position]:
+            self.unsourced_value(observation)
+        else:
             self._sources.add(observation.answer)
 
     def _take_in_turn(self, observation: Observation) -> InventedId | None:
