@@ -13,6 +13,7 @@ _REACH = 4000  # characters of an answer that are looked at
 _LONGEST_CARD = 8  # lines
 _LONGEST_TITLE = 8  # words
 
+_COLONS = (":", "：")
 _OPENERS = words("COURTESY_OPENERS")
 _COURTESY = _OPENERS | words("COURTESY")
 _YES_OR_NO = words("YES") | words("NO")
@@ -45,18 +46,18 @@ def visible_lead(visible: str) -> str:
                 at += len(lines[0])
                 continue
             if item := ITEM.match(text, at):
-                if parts and parts[-1].endswith((":", "：")) and _has_second_item(lines):
+                if parts and parts[-1].endswith(_COLONS) and _has_second_item(lines):
                     break
                 at = item.end()
         start, at = at, sentence_end(text, at)
         sentence = text[start:at].rstrip()
         if at == len(text):
             parts.append(sentence.removeprefix(HEADING))
-        elif said := _courtesy(sentence):
+        elif not sentence.endswith(_COLONS) and (said := _courtesy(sentence)):
             parts += [sentence] if said[0] in _YES_OR_NO else []  # "Yes." may be the answer
         else:
             parts.append(sentence)
-            if not sentence.endswith((":", "：")):
+            if not sentence.endswith(_COLONS):
                 if announced or not _ANNOUNCEMENT.match(flatten(sentence)):
                     break
                 announced = True
@@ -88,7 +89,7 @@ def _is_heading(lines: list[str]) -> bool:
         return True
     stands_apart = len(lines) > 1 and (not lines[1].strip() or bool(ITEM.match(lines[1]) or labelled_pairs(lines[1])))
     is_title = len(line.split()) <= _LONGEST_TITLE and sentence_end(line + " X", 0) > len(line)
-    return stands_apart and is_title and not line.endswith((":", "：", ",")) and not ITEM.match(line)
+    return stands_apart and is_title and not line.endswith((*_COLONS, ",")) and not ITEM.match(line)
 
 
 def _table(lines: list[str]) -> list[str]:
