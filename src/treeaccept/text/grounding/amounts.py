@@ -11,7 +11,7 @@ from treeaccept.text.pattern import lazy
 from .claims import ENDING, FEW, Claim
 from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_share, is_converted
 from .sources import Sources
-from .timing import span_has_source
+from .timing import is_a_known_moment, span_has_source
 from .values import latest, seconds_in_unit_at
 
 _MORE_THAN = lazy(rf"\b{phrases('MORE_THAN')} $")
@@ -117,7 +117,11 @@ class _Working:
             return True
         if amount.unit == "%":
             return target.is_among([100, *latest(values.percents, 200)]) or is_a_share(target, hand, sources)
-        if not amount.unit and (self._is_counted(target, claim) or self._is_converted(target, claim)):
+        if not amount.unit and (
+            self._is_counted(target, claim)
+            or self._is_converted(target, claim)
+            or is_a_known_moment(amount.digits, sources)
+        ):
             return True
         hand = hand._replace(counts=hand.counts + self._counts_named(claim))
         return (

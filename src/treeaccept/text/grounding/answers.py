@@ -11,7 +11,7 @@ from .amounts import StatedAmounts, nearest_amount
 from .claims import ENDING, EXAMPLE, Claim, claims_in
 from .ids import has_twin, may_be_a_word, number_in
 from .sources import Sources
-from .timing import has_source, nearest_moment
+from .timing import has_source, is_a_known_moment, nearest_moment
 
 _CALLED_AN_ID = lazy(rf"\b{phrases('ID_NAMES')}[ :#\"«(]+$")
 
@@ -55,6 +55,8 @@ class Answers:
             return True
         self._said.add(code)
         if sources.spells(code, as_an_ending=claim.follows(ENDING, answer.flat)):
+            return True
+        if is_a_known_moment(code, sources):
             return True
         number = number_in(code)
         if len(number) > 4 and sources.has_word(number):  # the user left out its prefix

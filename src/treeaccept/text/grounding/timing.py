@@ -14,6 +14,7 @@ from .values import DAY, Values, latest
 _RELATIVE_DAY = lazy(rf"\b(?:{phrases('RELATIVE_DAYS')}|{phrases('NEARBY_DAYS')})\b")
 _WEEKDAY_ASKED = lazy(rf"\b{phrases('WEEKDAY_NAMES')}\b")
 _LOCAL_TIME = lazy(rf"\b{phrases('LOCAL_TIMES')}\b")
+_DOTTED = lazy(r"(\d\d?)\.(\d\d)")
 _MOST = 12  # of the latest dates, times and lengths of time are reckoned with
 
 
@@ -63,6 +64,17 @@ def _time_has_source(clock: Clock, values: Values, is_local: bool) -> bool:
         return True
     shifts = {sign * round(span / 60) for span in latest(values.spans, 4) if span < DAY for sign in (1, -1)}
     return any((one + shift) % 1440 in readings for one in known for shift in shifts)
+
+
+def is_a_known_moment(digits: str, sources: Sources) -> bool:
+    """Whether what reads as a decimal is a day or a time that a source has: «17.04», «в 14.30»."""
+    dotted = _DOTTED.fullmatch(digits)
+    if not dotted:
+        return False
+    first, second, values = int(dotted[1]), int(dotted[2]), sources.values()
+    return (second > 0 and (second, first) in values.years_of) or (
+        second < 60 and first * 60 + second in values.minutes
+    )
 
 
 def span_has_source(target: Target, seconds_in_unit: int, values: Values) -> bool:

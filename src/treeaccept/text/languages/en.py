@@ -48,7 +48,7 @@ MEASURES = {
     "mg": "mg milligram milligrams",
     "g": "g gram grams",
     "kg": "kg kgs kilo kilos kilogram kilograms",
-    "tonne": "ton tons tonne tonnes",
+    "tonne": "t ton tons tonne tonnes",
     "lb": "lb lbs pound pounds",
     "oz": "oz ounce ounces",
     "mm": "mm millimeter millimeters millimetre millimetres",
