@@ -43,10 +43,10 @@ def test_a_missing_configured_folder_is_named_whatever_else_there_is(workspace, 
     assert refusal(workspace.run()).startswith("logs/night: ")
 
 
-@pytest.mark.parametrize("name", ["empty.jsonl", "empty.csv"])
-def test_an_empty_file_that_was_asked_for_is_named(workspace, name):
-    result = workspace.run(workspace.write("run.jsonl", healthy()), workspace.write(name, ""))
-    assert refusal(result).startswith(f"{name}: is empty")
+@pytest.mark.parametrize(("name", "text"), [("none.jsonl", ""), ("none.json", "[]"), ("none.csv", "dialog,user\n")])
+def test_an_empty_file_that_was_asked_for_is_named(workspace, name, text):
+    result = workspace.run(workspace.write("run.jsonl", healthy()), workspace.write(name, text), "--jobs", 2)
+    assert refusal(result).startswith(f"{name}:1: has no turn results")
 
 
 def test_links_that_lead_back_add_nothing(workspace):
@@ -114,6 +114,7 @@ def test_positions_and_errors_as_tables_export_them(workspace):
         ("cp1252", "Où est le café de Müller, à 5 €?"),
         ("cp1251", "Кто поставил дубовый стол?"),
         ("utf-16", "Кто поставил café?"),
+        ("utf-8", "Ёж №5"),
         ("utf-8", "北京 ✓✓✓ ¿¿¿ ░▒▓ ☃☃☃ §§§ ¤¤¤ ±±±"),
     ],
 )

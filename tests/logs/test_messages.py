@@ -1,6 +1,7 @@
 """Each provider's messages give the same turn, with what the model was told and why it stopped."""
 
 import json
+from uuid import uuid4
 
 import pytest
 from test_formats import (
@@ -104,6 +105,8 @@ LOGS = {
         ("tool", f'<tool_response>\n{{"name": "find", "content": {FOUND_JSON}}}\n</tool_response>'),
         ("gpt", SAY),
     ),
+    "prompt and completion": {"prompt": [USER], "completion": OPENAI[2:]},
+    "a request that has a type": {"type": "chat", "request": {"messages": OPENAI[:-1]}, "response": ANSWER},
     "agents sdk": [*OPENAI[:3], {"type": "function_call_output", "call_id": "1", "output": str(FOUND)}, ANSWER],
     "tau2": {"simulations": [{"id": "s", "messages": TAU2}]},
     "promptfoo object": [promptfoo(response={"output": {"answer": SAY, "toolCalls": [CALL]}})],
@@ -225,6 +228,18 @@ def test_langgraphs_history_is_one_conversation_with_what_was_summarised_away(re
     assert values(turns, "conversation", "user", "answer") == [("t", "0", "1"), ("t", "2", "3"), ("t", "4", "5")]
 
 
+def test_the_states_of_one_transcript_are_known_by_the_ids_of_their_messages(read):
+    state = [message | {"id": str(uuid4())} for message in STATE]
+    states = [{"messages": state[:end]} for end in (1, 2, 2, 3, 6, 6)]
+    for log in (states, states[::-1]):
+        assert values(read(log), "turn", "answer") == [(1, "1"), (2, "3"), (3, "5")]
+
+
+def test_a_question_and_an_answer_beside_the_history_are_the_last_turn(read):
+    record = {"history": [USER, ANSWER], "question": "When?", "answer": "In May."}
+    assert values(read(record), "user", "answer") == [(ASK, SAY), ("When?", "In May.")]
+
+
 @pytest.mark.parametrize("mark", [{"metadata": {"reset": True}}, {}])
 def test_the_slots_that_a_finished_flow_resets_are_its_turns_state(read, mark):
     asked, item = {"event": "user", "text": ASK}, {"event": "slot", "name": "item", "value": "Oak desk"}
@@ -245,6 +260,7 @@ def test_read_names_the_list_of_conversations(read, folder):
     [
         ([USER, assistant({"type": "utterance", "text": SAY})], "unknown part of type `utterance`"),
         ([USER, {"type": "utterance", "content": SAY}], "unknown type `utterance`"),
+        ([USER, {"role": "assistant", "utterance": SAY}], "has no `content`"),
         ([USER, OPENAI[3], ANSWER], "answers no call"),
         ({"messages": [USER], "response": {"words": SAY, "ms": 5}}, "its reply has no known shape"),
         (shared(("human", ASK), ("function_call", "find(")), "a tool call is not JSON"),

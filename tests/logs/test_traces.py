@@ -120,6 +120,10 @@ LOGS = {
         {"session_id": "s", "messages": [SYSTEM, *asked[1:][-5:]], "response": response(replied)}
         for _, asked, replied in REQUESTS
     ],
+    "requests, the latest first": [
+        {"session_id": "s", "timestamp": time(place), "input": asked, "output": replied}
+        for place, (_, asked, replied) in enumerate(REQUESTS)
+    ][::-1],
     "mlflow": [mlflow_trace(number) for number in (2, 1, 0)],
     "langsmith": [
         {"id": place, "trace_id": f"t{number}", "run_type": "llm", "start_time": time(place), "session_id": "project"}
@@ -227,6 +231,13 @@ def test_two_runs_that_open_alike_and_name_no_session_stay_apart(read):
     turns = read(*(request for pair in zip(first, second, strict=True) for request in pair))
     assert [turn["answer"] for turn in turns if turn["turn"] == 2] == ["Acme did.", "Zenith did."]
     assert len(turns) == 6
+
+
+def test_a_last_turn_with_a_terse_answer_and_a_changing_system_prompt_is_no_side_call(read):
+    first = gen_ai([told("Answer from this context: lot 7"), user("What?")], assistant("Desks."))
+    history = [told("Answer from this context: Acme"), user("What?"), assistant("Desks."), user("Who?")]
+    turns = read(otlp(span(1, first), span(2, gen_ai(history, assistant("Acme")))))
+    assert values(turns, "answer") == [("Desks.",), ("Acme",)]
 
 
 def test_a_question_that_is_asked_again_is_another_turn(read):

@@ -75,4 +75,6 @@ def text_of(content: Any) -> str | None:
 def text_of_part(part: Any) -> str | None:
     if isinstance(part, dict) and part.get("type") in _TEXT_PARTS and not part.get("thought"):
         part = first_of(part, "text", "content", "refusal")
+    elif isinstance(part, dict):
+        part = part.get("transcript")  # of speech
     return part if isinstance(part, str) else None

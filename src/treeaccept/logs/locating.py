@@ -12,8 +12,6 @@ from treeaccept.paths import AnyPath, label, visible_files
 from treeaccept.settings import RUNS, Config
 from treeaccept.text.printable import one_line
 
-_EMPTY = "is empty, and so has no turn results; run the dialogue tests again, or leave it out"
-
 
 def named_results(results: Sequence[AnyPath], root: Path, config: Config) -> list[Path | str]:
     """Paths, and the URLs of remote storage."""
@@ -52,10 +50,10 @@ def _files_at(path: Path) -> list[Path]:
 def sources_of(files: Sequence[Path], named: Sequence[Path | str], root: Path) -> list[Source]:
     """The local files, and those at the URLs among `named`."""
     asked_for = set(named)
-    for file in files:
-        if file in asked_for and file.is_file() and not file.stat().st_size:
-            raise refuse(label(file, root), None, _EMPTY)
-    sources = [Source(os.path.abspath(f), label(f, root), f.stat().st_size if f.is_file() else 0) for f in files]
+    sources = [
+        Source(os.path.abspath(f), label(f, root), f.stat().st_size if f.is_file() else 0, is_asked_for=f in asked_for)
+        for f in files
+    ]
     sources += dict.fromkeys(found for url in named if isinstance(url, str) for found in _remote(url, root))
     return _with_neighbours(sources)
 
@@ -75,7 +73,7 @@ def _remote(url: str, root: Path) -> list[Source]:
     system, path = filesystem_of(url, shown)
     try:
         if "*" not in path and system.isfile(path):
-            return [Source(url, shown, system.size(path) or 0)]
+            return [Source(url, shown, system.size(path) or 0, is_asked_for=True)]
         found = system.glob(path, detail=True) if "*" in path else system.find(path, detail=True)
     except Exception as error:  # each kind of storage has errors of its own
         raise refuse(

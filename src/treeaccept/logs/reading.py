@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from os.path import isfile
 from pathlib import PurePath
 
-from treeaccept.errors import TOO_DEEP, InputError, unreadable
+from treeaccept.errors import TOO_DEEP, InputError, refuse, unreadable
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.reader import Reader
@@ -31,8 +31,11 @@ def read_sources(
     rotation = Rotation(conversations_in)
     for source in sources:
         conversations, calls = conversations_in(source), _CallsInLog(source, conversations_in)
+        conversation = None
         for conversation in rotation.checked(source, conversations) if source.beside else conversations:
             yield calls.noted(conversation)
+        if conversation is None and source.is_asked_for and source.shards == 1:
+            raise refuse(source.label, 1, "has no turn results; run the dialogue tests again, or leave it out")
 
 
 class _CallsInLog:

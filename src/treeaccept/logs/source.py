@@ -17,6 +17,7 @@ class Source(NamedTuple):
     size: int
     shard: int = 0
     shards: int = 1
+    is_asked_for: bool = False  # by its own name, rather than found in a folder
     beside: tuple["Source", ...] = ()  # all that are read from its folder, since rotation may have split a log
 
     @property
@@ -31,7 +32,8 @@ class Source(NamedTuple):
     @property
     def most_shards(self) -> int:
         """Each shard scans the whole file, so more would gain nothing; each also holds the text of a CSV file."""
-        return 1 if self.is_remote else _MOST_SHARDS.get(Path(self.location).suffix.lower(), 1)
+        is_tiny = self.size < 500  # one process must see that a file has no turns
+        return 1 if self.is_remote or is_tiny else _MOST_SHARDS.get(Path(self.location).suffix.lower(), 1)
 
     def owns(self, conversation: object) -> bool:
         return self.shards == 1 or crc32(str(conversation).encode()) % self.shards == self.shard

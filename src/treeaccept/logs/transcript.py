@@ -60,6 +60,9 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
             turn.values |= tags_in(message.metadata) | (facts_in(message.metadata) if role == "assistant" else {})
         if paths:
             turn.mapped |= paths.found(message.record)
+        if message.is_unread and not message.error and not turn.mapped.keys() & {"user", "answer"}:
+            mend = "say where `user` and `answer` are under `read:` in treeaccept.yaml"
+            raise message.record.fault(f"a message has no `content`; {mend}")
     if greetings and not turns:  # no greeting, then, but an answer whose question is not in the log
         turns.append(_Turn(greetings[0].record.line, calls_by_id, {}))
         for message in greetings:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from math import inf
 
 from treeaccept.errors import refuse
 from treeaccept.logs.log import Log
@@ -18,14 +19,8 @@ class Csv(Reader):
     suffixes = (".csv", ".tsv")
 
     def read(self, log: Log) -> Iterator[Conversation]:
-        from charset_normalizer import from_bytes
-
         path, paths = log.source.label, log.paths
-        decoded = from_bytes(log.stream.read(), cp_isolation=_ENCODINGS).best()
-        if decoded is None:
-            raise refuse(path, 1, "is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251; save it as UTF-8")
-        text = str(decoded).replace("\r\n", "\n")
-        del decoded
+        text = _text_of(log.stream.read(), path).replace("\r\n", "\n")
         csv.field_size_limit(max(len(text), csv.field_size_limit()))
         for separator in ",;\t|":
             if header_in(_csv_rows(text[:100_000], separator, path, strict=False), paths):
@@ -34,6 +29,16 @@ class Csv(Reader):
         if text.strip():
             raise no_header(path, text.strip().partition("\n")[0])
         return iter(())
+
+
+def _text_of(data: bytes, path: str) -> str:
+    """The likeliest reading, unless the data is valid UTF-8: the library ranks by how tidy a text looks."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, chunk_size=8192, preemptive_behaviour=False)
+    if not readings:
+        raise refuse(path, 1, "is not text in UTF-8, UTF-16, Windows-1252 or Windows-1251; save it as UTF-8")
+    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
 
 
 def _csv_rows(text: str, separator: str, path: str, strict: bool) -> Rows:

@@ -5,7 +5,7 @@ from typing import Any
 
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
-from treeaccept.logs.messages import all_messages
+from treeaccept.logs.messages import all_messages, message_id
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
@@ -19,7 +19,7 @@ class LangGraph(Reader):
 
     def recognises(self, first: Record, log: Log) -> bool:
         snapshot = _snapshot(first).value
-        return "messages" not in log.paths and _state_key(snapshot) is not None and _checkpoint(snapshot) is not None
+        return "messages" not in log.paths and all((_state_key(snapshot), _thread(snapshot), _checkpoint(snapshot)))
 
     def read(self, log: Log) -> Iterator[Conversation]:
         for records in log.groups(lambda record: _thread(_snapshot(record).value)):
@@ -47,8 +47,9 @@ def _settings(snapshot: Any) -> Any:
 
 
 def _checkpoint(snapshot: Any) -> Any:
-    """Their ids sort by time."""
-    return first_of(_settings(snapshot), "checkpoint_id")
+    """A text that sorts by time."""
+    step = first_of(first_of(snapshot, "metadata"), "step")
+    return first_of(_settings(snapshot), "checkpoint_id") or (f"{step + 1:09}" if isinstance(step, int) else None)
 
 
 def _thread(snapshot: Any) -> Any:
@@ -64,12 +65,8 @@ def _messages(snapshot: Record) -> list[Record]:
 
 def _with_earlier(messages: list[Record], earlier: list[Record]) -> list[Record]:
     """What was trimmed or summarised away is put back from an earlier snapshot, whose messages have the same ids."""
-    places = {_id(message): place for place, message in enumerate(earlier) if _id(message)}
+    places = {message_id(message.value): place for place, message in enumerate(earlier)}
     for place, message in enumerate(messages[:2]):  # the first may be the summary
-        if _id(message) in places:
-            return earlier[: places[_id(message)]] + messages[place:] if places[_id(message)] else messages
+        if (name := message_id(message.value)) and name in places:
+            return earlier[: places[name]] + messages[place:] if places[name] else messages
     return messages
-
-
-def _id(message: Record) -> Any:
-    return first_of(first_of(message.value, "kwargs", "data") or message.value, "id")

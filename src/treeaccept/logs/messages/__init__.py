@@ -8,7 +8,7 @@ from treeaccept.logs.messages.chat import chat_message
 from treeaccept.logs.messages.message import ROLES, Message, finish_reason_in
 from treeaccept.logs.records import Record, first_of
 
-__all__ = ["Message", "all_messages", "is_message", "is_transcript", "messages_of"]
+__all__ = ["Message", "all_messages", "is_message", "is_transcript", "message_id", "messages_of"]
 
 _WITHOUT_ROLE = (pydantic_ai, langchain, sharegpt, openai)
 
@@ -23,6 +23,10 @@ def is_message(value: Any) -> bool:
 
 def is_transcript(value: Any) -> bool:
     return isinstance(value, list) and any(is_message(item) or _wrapped(item) for item in value[:3])
+
+
+def message_id(value: Any) -> Any:
+    return first_of(first_of(value, "kwargs", "data") or value, "id")
 
 
 def all_messages(records: Iterable[Record]) -> list[Message]:

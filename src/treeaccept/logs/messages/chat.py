@@ -1,17 +1,20 @@
 """What most providers' messages share: a role, and a text or a list of parts."""
 
+import re
 from typing import Any
 
 import msgspec
 
 from treeaccept.logs.calls import Call, Returned, call_of, returned_by, text_of, text_of_part
-from treeaccept.logs.messages import anthropic, bedrock, gemini, otel, vercel
+from treeaccept.logs.messages import anthropic, bedrock, gemini, openai, otel, vercel
 from treeaccept.logs.messages.message import ROLES, Message, PartReader, Piece, finish_reason_in
 from treeaccept.logs.records import Record, first_of
 
 _PARTS: dict[str, PartReader] = anthropic.PARTS | otel.PARTS | vercel.PARTS | gemini.PARTS | bedrock.PARTS
-_UNSEEN = ("thinking", "reasoning", "compaction", "image", "audio", "video", "file", "document", "source", "data")
+_UNSEEN = "thinking reasoning compaction image audio video file document text-plain source data-".split()
 _RETRY = "Fix the errors and try again."  # how pydantic-ai ends its feedback to the model
+_WORDS = re.compile(r"[^\W\d] [^\W\d]")
+_CONTENT_KEYS = {"content", "parts"}
 _PLAIN_KEYS = {"role", "content", "tool_calls"}
 
 
@@ -63,6 +66,8 @@ def _add_details(message: Message, value: dict[str, Any]) -> None:
         message.metadata = (value.get("response_metadata") or {}) | (value.get("additional_kwargs") or {})
         if message.role == "user" and message.metadata.get("lc_source") == "summarization":
             message.role = "summary"
+    if message.text is None and not message.calls and message.role != "tool" and not value.keys() & _CONTENT_KEYS:
+        message.is_unread = any(isinstance(words, str) and _WORDS.search(words) for words in value.values())
     if message.role == "assistant":
         message.is_aside = value.get("phase") == "commentary"
         message.finish_reason = finish_reason_in(value) or finish_reason_in(message.metadata)
@@ -97,6 +102,8 @@ def _piece(part: Any, message: Message) -> Piece:
     keys = (key for key in part if key in _PARTS and part[key] is not None)
     if read := _PARTS.get(kind) or anthropic.result_reader(kind) or _PARTS.get(next(keys, "")):
         return read(part, message.record)
+    if kind.endswith("_call"):  # LangChain keeps the items of the Responses API as parts
+        return openai.call_in(part, message.record)
     may_matter = part.get("text") or first_of(part, "arguments", "args", "input") is not None
     if may_matter and message.role != "tool" and not part.get("thought") and not any(word in kind for word in _UNSEEN):
         mend = "save the messages in OpenAI's format"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from treeaccept.logs.calls import call_of, returned_by
+from treeaccept.logs.calls import Call, call_of, returned_by
 from treeaccept.logs.messages.message import Message
 from treeaccept.logs.records import Record, first_of
 
@@ -22,13 +22,19 @@ def messages_of(record: Record) -> list[Message]:
         output = output["text"] if first_of(output, "type") == "text" else output
         return [Message(record, "tool", returned=[returned_by(value, output)])]
     if kind.endswith("_call"):
-        built_in = {
-            "name": value.get("name") or kind.removesuffix("_call"),
-            "arguments": first_of(value, "action", "arguments"),
-            "result": first_of(value, "results", "outputs", "result"),
-        }
-        call = call_of(value if kind in _CALLS else value | built_in, record)
-        return [Message(record, "assistant", calls=[call], is_aside=True)]
+        return [Message(record, "assistant", calls=[call_in(value, record)], is_aside=True)]
     if kind != "reasoning" and (value.get("content") or value.get("text")):
         raise record.fault(f"an item of the unknown type `{kind}` has a text; give it a `role`, or remove it")
     return []
+
+
+def call_in(item: dict[str, Any], record: Record) -> Call:
+    """A tool that the provider runs is named by the item's type, such as `web_search_call`."""
+    if item["type"] in _CALLS:
+        return call_of(item, record)
+    built_in = {
+        "name": item.get("name") or item["type"].removesuffix("_call"),
+        "arguments": first_of(item, "action", "arguments"),
+        "result": first_of(item, "results", "outputs", "result"),
+    }
+    return call_of(item | built_in, record)

@@ -21,6 +21,6 @@ def _response(part: dict[str, Any], record: Record) -> Returned:
 
 
 PARTS: dict[str, PartReader] = {
-    **dict.fromkeys(("tool_call", "invalid_tool_call"), call_of),
+    **dict.fromkeys(("tool_call", "invalid_tool_call", "tool_call_chunk"), call_of),
     **dict.fromkeys(("tool_call_response", "server_tool_call_response"), _response),
 }

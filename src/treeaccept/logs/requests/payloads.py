@@ -8,6 +8,7 @@ from treeaccept.logs.messages.message import ROLES, finish_reason_in
 from treeaccept.logs.records import Record, embedded, first_of
 
 QUESTION_KEYS = ("message", "question", "query", "input", "user_input", "user_message", "prompt")
+HISTORY_KEYS = ("history", "chat_history")
 ANSWER_KEYS = ("answer", "response", "reply", "final_output", "output", "text", "content", "message", "completion")
 _ASKED_UNDER = ("messages", "contents", "request", "body", "new_message", *QUESTION_KEYS, "inputs", "kwargs", "args")
 _REPLIED_UNDER = ("messages", "message", "body", *ANSWER_KEYS, "outputs", "result")
@@ -29,7 +30,7 @@ def asked_in(record: Record) -> list[Message] | None:
     asked = next(filter(None, found), None)
     if asked is None:
         return None
-    history = first_of(value, "history", "chat_history")
+    history = first_of(value, *HISTORY_KEYS)
     earlier = all_messages(record.holding(history).items()) if is_transcript(history) and len(asked) == 1 else []
     return [*instructions_in(record.holding(value)), *earlier, *asked]
 

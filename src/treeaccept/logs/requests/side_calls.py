@@ -70,17 +70,19 @@ def _serves(request: Request, main: Request, proof: _Proof) -> bool:
     is_same_question = request.question == main.question
     quotable = (text for text in (main.question, main.answer) if len(text) > 10)
     quotes = not is_same_question and any(text in request.question for text in quotable)
+    follows = any((values.get("answer") or "").strip() == main.answer for values in request.history[-1:])
+    is_weaker, is_equal = proof.of(request) < proof.of(main), proof.of(request) == proof.of(main)
+    if follows and request.system[:20] == main.system[:20]:
+        return False  # the next turn
     if _voice(request) == _voice(main):
-        is_next_turn = len(request.turns) > len(main.turns)
-        return is_same_trace and quotes and not is_next_turn and proof.of(main) >= proof.of(request)
+        is_discarded = is_same_question and bool(request.answer) and is_weaker
+        return is_same_trace and (is_discarded or (quotes and (is_weaker or is_equal)))
     is_another_agent = bool(request.system) and _voice(request) in proof.voices
     has_taken_over = not is_same_question and request.question in proof.questions
-    sums_up = _is_label(request.answer) and any(values.get("answer") == main.answer for values in request.history[-1:])
-    if is_another_agent or has_taken_over or not (is_same_trace or is_same_question or quotes or sums_up):
+    if is_another_agent or has_taken_over:
         return False
-    if proof.of(main) != proof.of(request):
-        return proof.of(main) > proof.of(request)
-    if is_same_trace and is_same_question and request.answer:
+    if is_equal and is_same_trace and is_same_question and request.answer:
         mend = "record the answer as the output of a span around them"
         raise request.place.fault(f"two system prompts answer one question, and which was shown is not known; {mend}")
-    return quotes
+    is_related = is_same_trace or is_same_question or quotes or (follows and _is_label(request.answer))
+    return (is_weaker and is_related) or (is_equal and quotes)
