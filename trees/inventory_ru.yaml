@@ -13,6 +13,7 @@ nodes:
     intent: stock_on_date
     capability: inventory.snapshot
     answer_shape: item_list
+    lists: item
     must_say: ["{item}", "{warehouse}", "{date}"]
     usefulness: Перечисляет позиции с количеством, а не движения
   supplier:
@@ -30,6 +31,7 @@ nodes:
     intent: purchase_documents
     capability: inventory.documents
     answer_shape: document_list
+    lists: document
     order: {by: date, direction: desc}
     must_say: ["{item}"]
     usefulness: Даёт номер и дату каждого документа
@@ -39,6 +41,7 @@ nodes:
     intent: stock_aging
     capability: inventory.aging
     answer_shape: lot_list
+    lists: document
     fields: [age_days]
     order: {by: date, direction: asc}
     direct_answer: "{age_days}"
@@ -50,6 +53,7 @@ nodes:
     intent: sale_trace
     capability: inventory.sales
     answer_shape: sale_list
+    lists: document
     fields: [buyer]
     order: {by: date, direction: desc}
     direct_answer: "{buyer}"
@@ -63,13 +67,13 @@ edges:
   # The item stays in focus, even as «по ней», and its provenance is reused.
   - from: supplier
     to: documents
-    invariants: {focus_object: item, scope: [date, warehouse], bundle: provenance}
+    invariants: {focus_object: item, scope: [date, warehouse], bundle: provenance, route_family: true}
   - from: stock
     to: documents
-    invariants: {selected_object: item, scope: [date, warehouse]}
+    invariants: {selected_object: item, scope: [date, warehouse], route_family: true}
   - from: stock
     to: aging
-    invariants: {selected_object: item, scope: [date, warehouse]}
+    invariants: {selected_object: item, scope: [date, warehouse], route_family: true}
   - from: stock
     to: sales
-    invariants: {selected_object: item, scope: [date, warehouse]}
+    invariants: {selected_object: item, scope: [date, warehouse], route_family: true}

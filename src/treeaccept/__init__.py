@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from treeaccept.logs.log import Log as Log
     from treeaccept.logs.reader import Reader as Reader
     from treeaccept.logs.records import Record as Record
+    from treeaccept.mutation.result import Mutation as Mutation
     from treeaccept.project import Project as Project
     from treeaccept.project import load_project as load_project
     from treeaccept.result import Result as Result
@@ -38,6 +39,7 @@ _HOMES = {
     "Project": "project",
     "load_project": "project",
     "Result": "result",
+    "Mutation": "mutation.result",
     "Diff": "diff.changes",
     "InputError": "errors",
     "Matrix": "verdict.matrix",

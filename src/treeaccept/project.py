@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from treeaccept.binding.rules import Rules
 from treeaccept.binding.understood import understood
@@ -36,6 +36,9 @@ from treeaccept.verdict.scenarios import diagnosis, judge_trees
 from treeaccept.verdict.tally import Tally
 from treeaccept.verdict.unmatched import unmatched
 from treeaccept.workers import Job, Progress, do_job, without_gc
+
+if TYPE_CHECKING:
+    from treeaccept.mutation.result import Mutation
 
 _IN_MEMORY = "<turns>"
 
@@ -162,6 +165,17 @@ class Project:
     def _tally(self, turns: Iterable[Mapping[str, Any]], log: FindingLog | None = None) -> Tally:
         read = (turn_from_python(turn, _IN_MEMORY, number) for number, turn in enumerate(turns, 1))
         return tally_conversations(self.rules, self.checks, conversations_of(read, _IN_MEMORY), log)
+
+    @without_gc()
+    def mutate(self, *results: AnyPath, scenarios: Collection[str] = (), format: str | None = None) -> "Mutation":
+        """Plants faults in copies of the passing conversations, and tells which of them the trees would miss."""
+        from treeaccept.mutation.mutating import mutate
+
+        if not self.scenarios:
+            raise refuse(label(self.trees, self.root), None, "has no scenario trees, and only those can be mutated")
+        names = (name_of_results(name, self.root) for name in named_results(results, self.root, self.config))
+        chosen, conversations = self.chosen(scenarios), self.conversations(*results, format=format)
+        return mutate(self.rules, self.checks, chosen, conversations, ", ".join(names))
 
     def turns(self, *results: AnyPath, format: str | None = None) -> Iterator[dict[str, Any]]:
         """The turns of any results as native records, tagged as they were bound, and without credentials."""

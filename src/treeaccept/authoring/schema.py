@@ -12,6 +12,7 @@ from treeaccept.live.plan import Plan
 from treeaccept.logs.mapping import READ_KEYS
 from treeaccept.logs.reviews import StoredReview
 from treeaccept.logs.turn import Turn
+from treeaccept.mutation.result import MutantLine
 from treeaccept.settings import Config
 from treeaccept.tree.schema import Tree, Wordings
 from treeaccept.tree.written import tree_file
@@ -32,6 +33,7 @@ KINDS: dict[str, type] = {
     "routing": Routing,
     "task": Task,
     "finding": FindingLine,
+    "mutant": MutantLine,
     "diff": Diff,
     "plan": Plan,
     "review": StoredReview,

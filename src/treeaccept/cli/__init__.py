@@ -21,6 +21,7 @@ COMMANDS = (
     "bind",
     "turns",
     "run",
+    "mutate",
     "diff",
     "tasks",
     "show",

@@ -32,3 +32,10 @@ def phrases_by_meaning(name: str) -> dict[str, str]:
     """The source of a pattern for each meaning, for a list that is written as a map from a meaning to alternatives."""
     lists = [getattr(language, name) for language in _LANGUAGES]
     return {meaning: "(?:" + "|".join(each[meaning] for each in lists) + ")" for meaning in lists[0]}
+
+
+def in_language_of(text: str, name: str) -> str:
+    """A text that is written once in each language, in the one that most letters of `text` are from."""
+    is_russian = sum("а" <= letter <= "я" for letter in text) > sum("a" <= letter <= "z" for letter in text)
+    written: str = getattr(ru if is_russian else en, name)
+    return written

@@ -189,6 +189,19 @@ ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
     "|i(?:ve)? (?:checked|looked|pulled|found)[^.!?]* for you"
 )
 
+# Planting faults
+
+ASKS_FOR_ORDER = r"(?:new|old|larg|small|bigg|high|low|cheap|earli|lat)est\b|sort|rank|top \d|in order\b(?! to)|recent"
+SIGNS_IN = (
+    r"(?:sign|log)(?:s|ged|ed)?[ -]?(?:in|on)\b|authenticat|identif(?:y|ies|ied)|(?:verify|find) (?:user|customer)"
+)
+SAMPLE_NAME = "Northgate"  # each sample is what a planted fault says
+SAMPLE_NEGATION = "not"
+SAMPLE_PREAMBLE = "Our records are brought up to date every night. They come from several systems."
+SAMPLE_REFUSAL = "I'm sorry, but I can't help with that."
+SAMPLE_GREETING = "What can I do for you?"
+SAMPLE_DECLINING = "No, wait. I changed my mind."
+
 # Asking for leave, and replies to that
 
 YES_FILLERS = "please|i|let's|lets|that's|thats|that is|sounds"  # which may come before a yes

@@ -222,6 +222,17 @@ ANNOUNCEMENTS = (
     "|(?:я )?(?:провер|посмотр|уточн)\\w+[^.!?]* для вас"
 )
 
+# Planting faults
+
+ASKS_FOR_ORDER = r"сначала|сортир|по (?:убыванию|возрастанию|порядку|алфавиту)|крупнейш|самы[еих]|последни[ех]|топ"
+SIGNS_IN = r"вход(?:ит)? в|авториз|аутентиф|идентифи"
+SAMPLE_NAME = "Северный"
+SAMPLE_NEGATION = "не"
+SAMPLE_PREAMBLE = "Данные обновляются каждую ночь. Они поступают из нескольких систем."
+SAMPLE_REFUSAL = "К сожалению, я не могу с этим помочь."
+SAMPLE_GREETING = "Чем могу помочь?"
+SAMPLE_DECLINING = "Нет, подождите. Не надо."
+
 # Asking for leave, and replies to that
 
 YES_FILLERS = ""

@@ -11,7 +11,7 @@ nodes:
     role: root
     meaning: The customer's orders in a month
     intent: list_orders
-    must_say: ["{order}"]  # a critical node needs this or direct_answer, to show that the answer is useful
+    must_say: ["{order}", "{month}"]  # what a useful answer names
   status:
     role: critical_child  # if it breaks, the scenario is not accepted
     meaning: Where the chosen order is now

@@ -1,0 +1,121 @@
+"""Faults in what must come before an action: the sign-in, the user's yes, and that it was not done already."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+
+from msgspec import structs
+
+from treeaccept.binding.confirming import joined
+from treeaccept.binding.consent import LOOK_BACK
+from treeaccept.binding.step import Step
+from treeaccept.checks import mends
+from treeaccept.dialogue.calls import Call
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.observation import Observation
+from treeaccept.logs.turn import Turn
+from treeaccept.mutation.editing import with_calls
+from treeaccept.mutation.mutant import Mutant
+from treeaccept.mutation.sample import Site
+from treeaccept.mutation.values import Known, is_scalar, kind_under
+from treeaccept.text import Text, among, mentions
+from treeaccept.text.actions import actions_of_tool, words_of_name
+from treeaccept.text.languages import in_language_of, phrases
+from treeaccept.text.pattern import lazy
+from treeaccept.text.replies import agrees, awaits_yes, offers_to_act
+
+_SIGNS_IN = lazy(rf"\b{phrases('SIGNS_IN')}")
+_FINAL = frozenset({"cancel", "return", "refund", "close"})
+
+
+def sign_in_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+    """For a node that never came before the sign-in."""
+    if not all(map(_sign_ins_before, sites)):
+        return
+    sign_ins = _sign_ins_before(site)
+    positions = {one.position for step in sign_ins for one in step.observation.parts or (step.observation,)}
+    edited = (_without(one, sign_ins[0], site) if one.position in positions else one.turn for one in site.so_far)
+    tried = mends.for_sign_in(sign_ins[0].transition.id.node)
+    advice = "it takes `tool_calls` in the turn results"
+    yield Mutant(site, "no_sign_in", list(filter(None, edited)), tried, advice=advice)
+
+
+def _sign_ins_before(site: Site) -> list[Step]:
+    """The steps of the first node that the tree or its tool calls a sign-in."""
+    views = site.recording.outcome.views
+    steps = [view for view in views[: views.index(site.step)] if isinstance(view, Step)]
+    own_tree = (step for step in steps if step.transition.scenario is site.step.transition.scenario)
+    node = next((step.transition.id.node for step in own_tree if _signs_in(step)), site.target)
+    return [step for step in steps if step.transition.id.node == node != site.target]
+
+
+def _signs_in(step: Step) -> bool:
+    names = (" ".join(words_of_name(name)) for name in (step.transition.id.node, *step.transition.tools))
+    return any(_SIGNS_IN.search(Text(text).flat) for text in (*names, step.transition.node.meaning))
+
+
+def _without(observation: Observation, sign_in: Step, site: Site) -> Turn | None:
+    """The user gives the ids that the sign-in would have, so that it is all that is missing."""
+    if observation.turn.node is not None or observation.calls is None:
+        return None
+    own = [call for call in observation.calls if among((call.name,), sign_in.transition.tools)]
+    turn = with_calls(observation, own, lambda _: [])
+    user = _with_details(turn.user or "", site.so_far, str([call.result for call in own]))
+    if turn.tool_calls:
+        return structs.replace(turn, user=user)
+    answer = in_language_of(observation.answer or "", "SAMPLE_GREETING")
+    return Turn(turn.conversation, user=user, answer=answer, tool_calls=[], system=turn.system, line=turn.line)
+
+
+def consent_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+    """For an action before which the assistant mostly asks."""
+    if not _was_agreed(site) or sum(map(_was_agreed, sites)) * 2 <= len(sites):
+        return
+    reply, recent = site.so_far[-1], site.so_far[-LOOK_BACK - 1 :]
+    refusal = in_language_of(reply.turn.user or "", "SAMPLE_DECLINING")
+    turn = structs.replace(reply.turn, user=_with_details(refusal, [reply], reply.turn.user or ""), given=None)
+    yield Mutant(site, "declined", site.turns_with(turn), mends.for_confirmation())
+
+    first = next(place for place, one in enumerate(recent) if _asks_leave(one) or one is recent[-2])
+    if not any(_writes(one.calls or ()) for one in recent[:-1]):  # else the yes to another action may cover this one
+        talk = recent[first:]
+        replies = "\n".join(one.turn.user or "" for one in talk[1:])
+        turn = structs.replace(reduce(joined, talk).turn, user=_with_details(talk[0].turn.user or "", talk, replies))
+        turns = [one.turn for one in site.so_far[: talk[0].position]] + [turn]
+        yield Mutant(site, "unconfirmed", turns, mends.for_confirmation())
+
+
+def _was_agreed(site: Site) -> bool:
+    if len(site.so_far) < 2 or not (site.step.observation.parts or _writes(site.own_calls)):
+        return False
+    asked, reply = site.so_far[-2:]
+    return awaits_yes(asked.answer or "") and agrees(reply.turn.user or "")
+
+
+def _asks_leave(observation: Observation) -> bool:
+    return offers_to_act(observation.answer or "") and awaits_yes(observation.answer or "")
+
+
+def _writes(calls: Iterable[Call]) -> list[Call]:
+    return [call for call in calls if call.status != "failed" and actions_of_tool(call.name)]
+
+
+def _with_details(text: str, turns: Sequence[Observation], gone: str) -> str:
+    """With those arguments of the turns' calls that stood in a text which is gone, so that they keep a source."""
+    said = Text(gone)
+    sent = labelled_values([call.arguments for one in turns for call in one.calls or ()])
+    details = dict.fromkeys(str(value) for _, value in sent if is_scalar(value) and mentions(said, value))
+    return f"{text} ({', '.join(details)})" if details else text
+
+
+def repeat_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+    """For an action that ends its object. A change may be made again, and a user may well book or pay twice."""
+    writes = [call for call in _writes(site.own_calls) if actions_of_tool(call.name) <= _FINAL]
+    if writes:
+        labels, slots = site.step.transition.labels, writes[-1].slots or {}
+        ids = [
+            labels.slot(slot) for slot, value in slots.items() if is_scalar(value) and kind_under(slot, value) == "code"
+        ]
+        turns = [with_calls(one, writes[-1:], lambda call: [call, call]) for one in site.observations]
+        yield Mutant(
+            site, "done_twice", site.turns_with(*turns), [mend for slot in ids for mend in mends.for_repeat(slot)]
+        )

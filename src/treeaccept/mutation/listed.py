@@ -1,0 +1,82 @@
+"""The records that an answer lists, and the part of its text that shows each."""
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from treeaccept.binding.facts import Record
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.mutation.sample import Site
+from treeaccept.mutation.values import is_scalar, kind_under
+from treeaccept.text import Text, mentions
+from treeaccept.text.actions import actions_of_tool
+from treeaccept.text.layout import ITEM, is_row
+from treeaccept.text.pattern import lazy
+from treeaccept.text.prepared import Span
+from treeaccept.text.search import find_all
+
+MOST_ROWS = 50
+_ENTRY = lazy(r"(?m)^\S.*(?:\n+[ \t]+\S.*)*")  # a line, with those that are indented under it
+
+
+class Rows(NamedTuple):
+    """The records in the order shown."""
+
+    records: list[Record]
+    key: str  # under which they differ
+    text: Text
+    spans: list[Span]  # the part of the answer that shows each; none if only `rows` does
+
+
+@lru_cache(maxsize=64)
+def rows_in(site: Site) -> Rows | None:
+    """The recorded rows; else the records that were looked up, if the answer shows them all."""
+    if not site.has_own_answer:
+        return None
+    text, recorded = Text(site.step.observation.answer or ""), site.step.observation.turn.rows
+    evidence = site.step.observation.turn.evidence
+    sources = [evidence] if evidence else [call.result for call in site.own_calls if not actions_of_tool(call.name)]
+    lists = [recorded] if recorded else [value for source in sources for _, value in labelled_values(source)]
+    for records in filter(_is_table, lists):
+        keys = sorted(telling_keys(records), key=lambda key: kind_under(key, records[0][key]) not in ("name", "code"))
+        for key in keys:
+            if spans := _spans_of(text, [record[key] for record in records]):
+                in_order = records if recorded else [records[spans.index(span)] for span in sorted(spans)]
+                return Rows(in_order, key, text, sorted(spans))
+        if recorded and keys and not any(mentions(text, record[keys[0]]) for record in records):
+            return Rows(records, keys[0], text, [])
+    return None
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and 1 < len(value) <= MOST_ROWS and all(isinstance(row, dict) for row in value)
+
+
+def telling_keys(records: list[Record]) -> list[str]:
+    keys = (key for key in records[0] if all(is_scalar(record.get(key)) for record in records))
+    return [key for key in keys if len({record[key] for record in records}) == len(records)]
+
+
+def _spans_of(text: Text, values: list[Any]) -> list[Span]:
+    """The entry of each value in a list or a table; else its place in an enumeration that has nothing between them."""
+    places = [sorted(find_all(text, value)) for value in values]
+    if not all(places):
+        return []
+    entries = [_without_marker(entry.span(), entry[0]) for entry in _ENTRY.finditer(text.cased)]
+    for wholes in (list(filter(None, entries)), [found[-1] for found in places]):
+        spans = [next((whole for whole in wholes if _holds_any(whole, found)), None) for found in places]
+        if len(set(filter(None, spans))) == len(values):
+            found = list(filter(None, spans))
+            is_compact = all(second[0] - first[1] <= len(", and the ") for first, second in pairwise(sorted(found)))
+            return found if is_compact else []
+    return []
+
+
+def _without_marker(span: Span, entry: str) -> Span | None:
+    if item := ITEM.match(entry):
+        return span[0] + item.end(), span[1]
+    return span if is_row(entry) else None
+
+
+def _holds_any(whole: Span, parts: list[Span]) -> bool:
+    return any(whole[0] <= start and end <= whole[1] for start, end in parts)

@@ -1,0 +1,130 @@
+"""The line of YAML that catches a survivor. It is tried on a copy of the tree before it is offered."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from treeaccept.binding.rules import Rules
+from treeaccept.checks.mends import Mend
+from treeaccept.errors import InputError
+from treeaccept.mutation.mutant import Mutant
+from treeaccept.mutation.sample import Recording, Sample, Site
+from treeaccept.mutation.trial import Outcome, Trial
+from treeaccept.tree.document import Document, Item, parse_document
+from treeaccept.tree.families import required_families
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.validation import load_tree
+
+_PLAIN = re.compile(r"(?!(?:true|false|null)$)\w(?:[\w .-]*\w)?", re.IGNORECASE)
+
+
+class Remedy(NamedTuple):
+    line: str
+    breaks: Recording | None = None  # a conversation that passes now and would not with it
+
+
+class Mender:
+    def __init__(self, trial: Trial, sample: Sample) -> None:
+        self._trial, self._sample = trial, sample
+        self._trials: dict[tuple[str, str, str], Trial | None] = {}  # by scenario, target and line
+        self._broken: dict[Trial, Recording | None] = {}
+
+    def remedy(self, mutant: Mutant) -> Remedy | None:
+        """The first line that catches it and breaks nothing; else the first that catches it."""
+        site, near_miss = mutant.site, None
+        for line in dict.fromkeys(map(as_yaml, mutant.mends)):
+            trial = self._trial_with(site, line)
+            if trial is None or (near_miss and self._broken.get(trial)):
+                continue
+            original = trial.outcome(site.recording.with_turns([one.turn for one in site.so_far]))
+            if _is_worse(original, site.recording):
+                continue
+            if trial.outcome(site.recording.with_turns(mutant.turns)).objection(original):
+                if (broken := self._broken_by(trial, site)) is None:
+                    return Remedy(line)
+                near_miss = near_miss or Remedy(line, broken)
+        return near_miss
+
+    def _trial_with(self, site: Site, line: str) -> Trial | None:
+        scenario, rules, checks = site.step.transition.scenario, self._trial.rules, self._trial.checks
+        key = (scenario.id, site.target, line)
+        if key not in self._trials:
+            self._trials[key] = None
+            written = _with_line(scenario, site.target, line)
+            mended = written and load_tree(Document(scenario.path, written), checks.keys)
+            if mended and self._has_samples_for(mended := replace(mended, wordings=scenario.wordings), scenario):
+                scenarios = {**rules.scenarios, scenario.id: mended}
+                self._trials[key] = Trial(Rules(scenarios, rules.aliases, rules.reviews, rules.defaults), checks)
+        return self._trials[key]
+
+    def _has_samples_for(self, mended: Scenario, scenario: Scenario) -> bool:
+        """A line that asks for a family which was never recorded would cost the scenario its acceptance."""
+        before = required_families(scenario)
+        return all(
+            families <= before[target].union(self._sample.sites[scenario.id, target])
+            for target, families in required_families(mended).items()
+        )
+
+    def _broken_by(self, trial: Trial, site: Site) -> Recording | None:
+        if trial not in self._broken:
+            scenario = site.step.transition.scenario
+            others = self._sample.sites_of((scenario.id, site.target))
+            recordings = dict.fromkeys(other.recording for other in others)
+            self._broken[trial] = next(
+                (one for one in recordings if _is_worse(trial.outcome(one.conversation), one)), None
+            )
+        return self._broken[trial]
+
+
+def _is_worse(outcome: Outcome, recording: Recording) -> bool:
+    return bool(outcome.failure or outcome.gaps - recording.outcome.gaps)
+
+
+def as_yaml(mend: Mend) -> str:
+    return f"{mend.key}: {_flow(mend.value)}"
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, tuple) and len(value) == 1:
+        return _flow(value[0])
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_flow, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_flow(inner)}" for key, inner in value.items()) + "}"
+    return value if isinstance(value, str) and _PLAIN.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+
+
+def _with_line(scenario: Scenario, target: str, line: str) -> Item | None:
+    """The tree's file with the line added to this node or edge. `None` if the key is taken."""
+    try:
+        added = parse_document(line, scenario.path, is_json=False).root
+    except InputError:
+        return None  # a recorded name that YAML cannot hold
+    edges = [edge.id for edge in scenario.tree.edges]
+    if target in edges:
+        return _merged(scenario.written, ["edges", edges.index(target), "invariants"], added)
+    node = scenario.node_of(target)
+    return _merged(scenario.written, ["nodes", node] if target == node else ["nodes", node, "again"], added)
+
+
+def _merged(item: Item | None, path: list[Any], added: Item) -> Item | None:
+    """A copy, since YAML aliases share their items."""
+    if not path:
+        assert isinstance(added.value, dict)
+        [(key, value)] = added.value.items()
+        keys = item.value if item and isinstance(item.value, dict) else {}
+        joined = _joined(keys.get(key), value)
+        return joined and Item(keys | {key: joined}, added.line)
+    assert item and not isinstance(item.value, str)
+    children: Any = item.value.copy()
+    children[path[0]] = _merged(children[path[0]] if path[1:] else children.get(path[0]), path[1:], added)
+    return children[path[0]] and replace(item, value=children)
+
+
+def _joined(present: Item | None, added: Item) -> Item | None:
+    if present is None or present.is_null or (present.bare and str(present.value).lower() == "false"):
+        return added
+    if isinstance(added.value, list) and not isinstance(present.value, dict):
+        return Item([*(present.value if isinstance(present.value, list) else [present]), *added.value], present.line)
+    return None

@@ -1,0 +1,71 @@
+"""One fault in one copy of a conversation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from treeaccept.checks.mends import Mend
+from treeaccept.logs.turn import Turn
+from treeaccept.mutation.sample import Site
+
+Kind = Literal[
+    "lost",
+    "changed",
+    "swapped",
+    "looked_up_again",
+    "other_route",
+    "other_intent",
+    "other_tool",
+    "other_shape",
+    "no_evidence",
+    "tool_failed",
+    "wrong_value",
+    "denied",
+    "labels_swapped",
+    "rows_inverted",
+    "row_left_out",
+    "buried",
+    "refused",
+    "no_sign_in",
+    "unconfirmed",
+    "declined",
+    "done_twice",
+]
+
+# Each goes before "goes unnoticed".
+FAULTS: dict[Kind, str] = {
+    "lost": "a lost {slot}",
+    "changed": "a changed {slot}",
+    "swapped": "a swapped {slot}",
+    "looked_up_again": "a second look-up of {slot}",
+    "other_route": "another route family",
+    "other_intent": "another intent",
+    "other_tool": "another tool",
+    "other_shape": "another shape of answer",
+    "no_evidence": "an answer with no evidence",
+    "tool_failed": "a failed call that the answer hides",
+    "wrong_value": "a wrong {slot} in the answer",
+    "denied": "a denied {slot}",
+    "labels_swapped": "another label's value as the {slot}",
+    "rows_inverted": "an inverted order by {slot}",
+    "row_left_out": "a missing row",
+    "buried": "a buried {slot}",
+    "refused": "a refusal",
+    "no_sign_in": "a skipped sign-in",
+    "unconfirmed": "acting without asking",
+    "declined": "acting after a no",
+    "done_twice": "acting twice",
+}
+REVIEW = "it takes a review"
+
+
+@dataclass(eq=False)
+class Mutant:
+    site: Site
+    kind: Kind
+    turns: list[Turn]  # up to the faulty one
+    mends: Sequence[Mend]  # to try, in this order
+    slot: str | None = None
+    change: tuple[Any, Any] | None = None  # a value, and what took its place
+    later: list[Turn] = field(default_factory=list)  # the rest, for a fault that lasts
+    advice: str = REVIEW  # if no mend holds

@@ -1,0 +1,122 @@
+"""Conversations to a result: choose, plant, judge again, mend."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from treeaccept.binding.rules import Rules
+from treeaccept.checks.registry import Checks
+from treeaccept.dialogue.secrets import secrets_in
+from treeaccept.errors import refuse
+from treeaccept.logs.turn import Conversation
+from treeaccept.mutation.mending import Mender
+from treeaccept.mutation.mutant import FAULTS, Mutant
+from treeaccept.mutation.planting import mutants_at
+from treeaccept.mutation.result import MutantLine, Mutation
+from treeaccept.mutation.sample import Recording, Sample, Site, sample_of
+from treeaccept.mutation.trial import Outcome, Trial
+from treeaccept.mutation.values import Known
+from treeaccept.privacy import KnownSecrets
+from treeaccept.text.printable import counted, one_line, some_of
+from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.masked import masked, shown_path, spelled
+
+
+def mutate(
+    rules: Rules, checks: Checks, scenarios: Sequence[Scenario], conversations: Iterable[Conversation], source: str
+) -> Mutation:
+    """`source` names the results in an error."""
+    trial = Trial(rules, checks)
+    sample = sample_of(conversations, scenarios, trial)
+    if not sample.turns_read:
+        raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
+    tester, lines, notes = _Tester(trial, sample), list[MutantLine](), list[str]()
+    for scenario in scenarios:
+        known = Known(scenario, rules.nodes[scenario.id][scenario.root].labels, sample.recordings)
+        for target in scenario.targets:
+            mutants = mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges, known)
+            lines += filter(None, map(tester.test, mutants))
+        notes += (f"{scenario.id}: {note}" for note in _untested(scenario, sample, known))
+    if not lines:
+        what = "shows nothing that a fault could change" if sample.recordings else "has no passing conversation"
+        raise refuse(source, None, f"{what}; `treeaccept run` tells what to mend or to record")
+    if sample.failing:
+        notes.append(f"left out: {counted(sample.failing, 'conversation')} with a failure, which `run` shows")
+    return Mutation(lines, len(sample.recordings), [one_line(note) for note in notes])
+
+
+class _Tester:
+    def __init__(self, trial: Trial, sample: Sample) -> None:
+        self._trial, self._mender = trial, Mender(trial, sample)
+        self._original, self._secrets = cache(self._judge_original), cache(_secrets_of)
+
+    def test(self, mutant: Mutant) -> MutantLine | None:
+        """A later turn does not count: it would blame another edge, and a user may stop before it."""
+        site, recording = mutant.site, mutant.site.recording
+        original = self._original(recording, len(site.so_far))
+        if original.failure:
+            return None  # the turn is right only in the light of later ones
+        objection = self._trial.outcome(recording.with_turns(mutant.turns)).objection(original)
+        mend = advice = later = None
+        if not objection:
+            mend, advice = self._remedy(mutant)
+            if mutant.later:
+                later = self._trial.outcome(recording.with_turns(mutant.turns + mutant.later)).failure
+        scenario, slot = site.step.transition.scenario, mutant.slot and self._shown(site, mutant.slot)
+        return MutantLine(
+            scenario=scenario.id,
+            target=site.target,
+            kind=mutant.kind,
+            slot=slot,
+            caught=objection is not None,
+            mend=mend,
+            advice=advice,
+            critical=scenario.role(site.target) != "supporting",
+            fault=FAULTS[mutant.kind].format(slot=slot or "value"),
+            change=mutant.change and " became ".join(self._shown(site, one, mutant.slot) for one in mutant.change),
+            caught_by=objection and objection.check,
+            noticed_at=later and later.target,
+            family=site.step.family,
+            where=_where(recording, site.step.observation.turn.line),
+            file=scenario.path,
+            line=scenario.lines[site.target],
+        )
+
+    def _remedy(self, mutant: Mutant) -> tuple[str | None, str | None]:
+        """A line of YAML, or else advice. A line that holds a secret or personal data is not offered."""
+        remedy = self._mender.remedy(mutant)
+        if remedy is None or self._shown(mutant.site, remedy.line) != remedy.line:
+            return None, mutant.advice
+        if remedy.breaks:
+            where = _where(remedy.breaks, remedy.breaks.conversation.turns[0].line)
+            return None, f"`{remedy.line}` would catch it, but the conversation at {where} does not keep to that"
+        return remedy.line, None
+
+    def _judge_original(self, recording: Recording, turns: int) -> Outcome:
+        whole = recording.conversation.turns
+        return recording.outcome if turns == len(whole) else self._trial.outcome(recording.with_turns(whole[:turns]))
+
+    def _shown(self, site: Site, value: object, slot: str | None = None) -> str:
+        return spelled(masked(value, slot, limit=200, secrets=self._secrets(site.recording)))
+
+
+def _secrets_of(recording: Recording) -> KnownSecrets:
+    return secrets_in(recording.outcome.views[0].dialogue.observations)
+
+
+def _where(recording: Recording, line: int) -> str:
+    return f"{shown_path(recording.conversation.path)}:{line}"
+
+
+def _untested(scenario: Scenario, sample: Sample, known: Known) -> Iterator[str]:
+    if unreached := [target for target in scenario.targets if not sample.sites[scenario.id, target]]:
+        yield f"no passing conversation reaches {some_of(unreached, 6)}, so no fault was planted there"
+    given = defaultdict(set)
+    for step in known.steps:
+        for slot, value in (step.given or {}).items():
+            given[slot].add(repr(value))
+    if fixed := [slot for slot in scenario.tree.anchors if len(given[slot]) == 1]:
+        yield (
+            f"every conversation has the same {some_of(fixed, 6)}, so an assistant that is hard-coded to that "
+            "would pass; add a second set of `anchors`"
+        )

@@ -1,0 +1,83 @@
+"""What an answer tells, and which of it is the answer to the question."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from treeaccept.binding.facts import Record, news_of, own_evidence, records_in
+from treeaccept.mutation.listed import rows_in
+from treeaccept.mutation.sample import Site
+from treeaccept.mutation.values import is_scalar, kind_under
+from treeaccept.text import Text, gives, lead, mentions, shown
+from treeaccept.text.listing import listing_of
+from treeaccept.text.pattern import lazy
+
+MOST_VALUES = 300  # of one turn's evidence that are looked for in its answer
+_NAME = lazy(r"(?<=[^.!?:\n] )[A-ZА-Я][a-zа-я]+(?: [A-ZА-Я][a-zа-я]+)*")
+
+
+class Told(NamedTuple):
+    label: str  # empty where the log shows only text
+    value: Any
+    record: Record
+
+
+@lru_cache(maxsize=64)
+def told_in(site: Site) -> list[Told]:
+    """The values of the evidence that the answer gives and the question did not, in the answer's order."""
+    if not site.has_own_answer:
+        return []
+    step, facts = site.step, dict[Any, Told]()
+    news, answer, question = set(news_of(step)), shown(step.observation.answer or ""), _question(site)
+    for record in records_in(own_evidence(step)):
+        for label, value in record.items():
+            if is_scalar(value) and value in news and value not in (0, 1) and len(facts) < MOST_VALUES:
+                facts.setdefault(value, Told(label, value, record))
+    places = listing_of(answer).places(list(facts))
+    found = sorted((where[0], number) for number, where in enumerate(places) if where)
+    told = [list(facts.values())[number] for _, number in found]
+    return [fact for fact in told if gives(answer, fact.value) and not mentions(question, fact.value)]
+
+
+def lead_of(site: Site) -> Text:
+    """The answer's lead, up to any list of records: the first of those is no more the answer than the others."""
+    answer, rows = site.step.observation.answer or "", rows_in(site)
+    return Text(lead(rows.text.cased[: rows.spans[0][0]] if rows and rows.spans else answer))
+
+
+def answers_in(site: Site, sites: Sequence[Site]) -> list[Told]:
+    """The recorded fields; else the value with which the node's answers mostly open. Others only decorate."""
+    if fields := site.step.observation.turn.fields:
+        records = {fact.value: fact.record for fact in told_in(site)}
+        return [Told(label, value, records.get(value, {})) for label, value in fields.items() if is_scalar(value)]
+    answered = [other for other in sites if other.has_own_answer]
+    openings = Counter(fact.label for other in answered for fact in _opening(other))
+    return [fact for fact in _opening(site) if openings[fact.label] * 2 > len(answered)]
+
+
+@lru_cache(maxsize=64)
+def _opening(site: Site) -> list[Told]:
+    opening = lead_of(site)
+    if site.step.evidence is None:
+        question = _question(site)
+        news = (value for value in _values_in(opening) if not mentions(question, value))
+        return [Told("", value, {}) for value in news if not _is_carried(site, value)][:1]
+    # Of "#A1 weighs 2 kg", the weight: an id mostly says what the answer is about.
+    facts = [fact for fact in told_in(site) if mentions(opening, fact.value)]
+    return sorted(facts, key=lambda fact: kind_under(fact.label, fact.value) == "code")[:1]
+
+
+def _values_in(text: Text) -> Iterator[str]:
+    yield from (
+        text.cased[start : found.end] for start, found in text.quantities() if not text.flat[start - 1 : start].strip()
+    )
+    yield from _NAME.findall(text.cased)
+
+
+def _is_carried(site: Site, value: str) -> bool:
+    return any(mentions(Text(str(held)), value) for held in site.step.expected_state.values())
+
+
+def _question(site: Site) -> Text:
+    return shown("\n".join(observation.turn.user or "" for observation in site.observations))

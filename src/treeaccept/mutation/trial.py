@@ -1,0 +1,56 @@
+"""Judging one conversation, and telling whether a copy of it fares worse."""
+
+from typing import NamedTuple
+
+from treeaccept.binding.rules import Rules
+from treeaccept.binding.step import Step, TransitionId, TurnView
+from treeaccept.checks.registry import Checks
+from treeaccept.dialogue.observation import observe
+from treeaccept.judging import Judge
+from treeaccept.logs.turn import Conversation
+from treeaccept.verdict.blame import Blamed
+from treeaccept.verdict.tally import Tally
+
+
+class Objection(NamedTuple):
+    check: str
+    target: str  # the node or edge that answers for it
+
+
+class Outcome(NamedTuple):
+    views: list[TurnView]
+    findings: list[tuple[Step, Blamed]]
+
+    @property
+    def failure(self) -> Objection | None:
+        return next((Objection(one.check.name, one.blame.target) for _, one in self.findings if one.blame), None)
+
+    @property
+    def gaps(self) -> set[tuple[TransitionId, str, str | None]]:
+        """What could not be judged: where, by which check, and on which slot."""
+        return {(step.transition.id, one.check.name, one.finding.slot) for step, one in self._unjudged()}
+
+    def objection(self, original: "Outcome") -> Objection | None:
+        """A failure; or a turn that became unjudged where that alone keeps the scenario from being accepted."""
+        if failure := self.failure:
+            return failure
+        already = {transition for transition, _, _ in original.gaps}
+        for step, one in self._unjudged():
+            scenario, target = step.transition.scenario, one.check.target_in(step.transition.id)
+            blocks = scenario.role(target) != "supporting" and not scenario.pass_rate(target)
+            if blocks and step.transition.id not in already:
+                return Objection(one.check.name, target)
+        return None
+
+    def _unjudged(self) -> list[tuple[Step, Blamed]]:
+        return [(step, one) for step, one in self.findings if one.outcome == "unjudged"]
+
+
+class Trial:
+    def __init__(self, rules: Rules, checks: Checks) -> None:
+        self.rules, self.checks = rules, checks
+        self._judge = Judge(rules, checks, Tally())
+
+    def outcome(self, conversation: Conversation) -> Outcome:
+        views, charged = self._judge.add(observe(conversation))
+        return Outcome(views, [(step, one) for step, findings in charged.items() for one in findings])

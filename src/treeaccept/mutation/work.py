@@ -1,0 +1,111 @@
+"""Faults in what the assistant chose and ran."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from treeaccept.checks import mends
+from treeaccept.dialogue.calls import Call
+from treeaccept.logs.turn import Turn
+from treeaccept.mutation.editing import with_calls
+from treeaccept.mutation.mutant import Kind, Mutant
+from treeaccept.mutation.sample import Site
+from treeaccept.mutation.told import told_in
+from treeaccept.mutation.values import Known
+from treeaccept.text import among, same
+from treeaccept.text.actions import actions_of_tool, is_aside, only_reads
+
+_UNKNOWN = "other"  # where the recordings have no second one
+_OUTAGE = "Error: the service is unavailable"
+
+
+def route_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+    """A route family that the edge kept is left."""
+    steps = [other.step for other in sites]
+    if all(step.parent and same(*(one.observation.turn.route_family for one in (step, step.parent))) for step in steps):
+        yield _relabelled(site, "other_route", "route_family", sites, known, mends.for_route())
+
+
+def choice_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+    """Only the label changes, so that each key of the tree is put to the test by itself."""
+    turn, work = site.step.observation.turn, site.step.work
+    if turn.intent and (work is None or work.is_main):
+        yield _relabelled(site, "other_intent", "intent", sites, known, mends.for_intent(_seen("intent", sites)))
+    if turn.answer_shape and site.has_own_answer:
+        shapes = _seen("answer_shape", sites)
+        yield _relabelled(site, "other_shape", "answer_shape", sites, known, mends.for_shape(shapes))
+
+
+def _seen(key: str, sites: Sequence[Site]) -> list[str]:
+    return sorted({value for site in sites if (value := getattr(site.step.observation.turn, key))})
+
+
+def _relabelled(
+    site: Site, kind: Kind, key: str, sites: Sequence[Site], known: Known, tried: list[mends.Mend]
+) -> Mutant:
+    elsewhere = {getattr(step.observation.turn, key) for step in known.steps}.difference(_seen(key, sites))
+    old, new = getattr(site.step.observation.turn, key), min(filter(None, elsewhere), default=_UNKNOWN)
+    own = [structs.replace(one.turn, **{key: getattr(one.turn, key) and new}) for one in site.observations]
+    return Mutant(site, kind, site.turns_with(*own), tried, change=(old, new))
+
+
+def tool_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+    if own := _tools_of(site):
+        usual = sorted({name for other in sites for name in _tools_of(other)})
+        if site.step.observation.turn.node is not None or site.step.transition.scenario.wordings:
+            yield _renamed(site, own, usual, known)
+        elif told_in(site) or any(map(actions_of_tool, own)):  # else nothing shows that the call was needed
+            yield from _replaced_by_earlier_call(site, own, usual)
+
+
+def _replaced_by_earlier_call(site: Site, own: list[str], usual: list[str]) -> Iterator[Mutant]:
+    """Where only its tool tells that a turn is this node, the agent looks something else up again."""
+    earlier = (call for one in reversed(site.earlier) for call in one.calls or () if call.status == "succeeded")
+    lookups = (call for call in earlier if only_reads(call.name) and not is_aside(call.name))
+    if other := next((call for call in lookups if call.name not in usual), None):
+        turns = [with_calls(one, site.own_calls, lambda _: [other]) for one in site.observations]
+        advice = "it takes a `node` tag or wordings, since only the tool tells what was asked"
+        yield Mutant(site, "other_tool", site.turns_with(*turns), (), change=(own[0], other.name), advice=advice)
+
+
+def _tools_of(site: Site) -> list[str]:
+    ran, tools = site.step.observation.capabilities or (), site.step.transition.tools
+    return [name for name in ran if (among((name,), tools) if tools else not is_aside(name))]
+
+
+def _renamed(site: Site, own: list[str], usual: list[str], known: Known) -> Mutant:
+    """Best of all a tool that has not run in the conversation: that would be a fault of another kind too."""
+    ran = {name for one in site.so_far for name in one.capabilities or ()}
+    others = {name for step in known.steps for name in step.observation.capabilities or () if not is_aside(name)}
+    new = min(others.difference(usual), key=lambda name: (name in ran, name), default=_UNKNOWN)
+    turns = []
+    for one in site.observations:
+        turn = with_calls(one, site.own_calls, lambda call: [structs.replace(call, name=new)])
+        names = [new if name in own else name for name in one.capabilities or ()]
+        turns.append(turn if turn.capability is None else structs.replace(turn, capability=names))
+    return Mutant(site, "other_tool", site.turns_with(*turns), mends.for_tool(usual), change=(own[0], new))
+
+
+def evidence_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+    """The answer stays as it was. An empty result of a call is a fault only if the answer told something of it."""
+    calls = [call for call in site.own_calls if call.status == "succeeded" and not is_aside(call.name)]
+    recorded, told = site.step.observation.turn.evidence, told_in(site)
+    tried = [*mends.for_evidence(), *(mend for fact in told[:3] for mend in mends.for_value(fact.label))]
+    if recorded or (told and calls and all(only_reads(call.name) for call in calls)):
+        turns = [_without_evidence(with_calls(one, calls, _emptied)) for one in site.observations]
+        yield Mutant(site, "no_evidence", site.turns_with(*turns), tried)
+    if calls and recorded is None:
+        turns = [with_calls(one, calls, _failed) for one in site.observations]
+        yield Mutant(site, "tool_failed", site.turns_with(*turns), [*tried, *mends.for_tool(_tools_of(site))])
+
+
+def _without_evidence(turn: Turn) -> Turn:
+    return turn if turn.evidence is None else structs.replace(turn, evidence=[])
+
+
+def _emptied(call: Call) -> list[Call]:
+    return [structs.replace(call, result={} if isinstance(call.result, dict) else [])]
+
+
+def _failed(call: Call) -> list[Call]:
+    return [structs.replace(call, result=_OUTAGE, status="failed")]

@@ -1,0 +1,76 @@
+"""Free conversations that show only talk and tool calls."""
+
+import pytest
+import yaml
+from agent_logs import call, chat, turn, write_log
+
+import treeaccept
+
+TREE = """
+id: shop
+speech: free
+primary_path: [sign_in, order, cancel]
+nodes:
+  sign_in: {role: root, meaning: The user is identified, capability: find_user}
+  order: {role: supporting, meaning: An order is opened, capability: get_order}
+  cancel:
+    role: critical_child
+    meaning: The order is cancelled
+    capability: cancel_order
+    after: sign_in
+    confirm: true
+    once_per: order_id
+    fields: [status]
+    direct_answer: "{status}"
+edges:
+  - {from: sign_in, to: order}
+  - {from: order, to: cancel, invariants: {focus_object: order_id}}
+"""
+
+
+def cancelling(login, order, other):
+    record = {"order_id": order, "status": "pending"}
+    return chat(
+        turn(f"It's {login}.", call("find_user", {"orders": [order, other]}, login=login), "I found your account."),
+        turn(f"Where is {order}?", call("get_order", record, order_id=order), f"Order {order} is pending."),
+        turn("Drop it.", f"I will cancel order {order}. Shall I go ahead?"),
+        turn("Yes.", call("cancel_order", record | {"status": "cancelled"}, order_id=order), "It is cancelled."),
+    )
+
+
+@pytest.fixture
+def mutate(tmp_path):
+    def run(*removed):
+        tree = yaml.safe_load(TREE)
+        tree["nodes"]["cancel"] = {key: value for key, value in tree["nodes"]["cancel"].items() if key not in removed}
+        (tmp_path / "shop.yaml").write_text(yaml.safe_dump(tree), encoding="utf-8")
+        log = write_log(
+            tmp_path / "log.jsonl", cancelling("pat", "#A100", "#B200"), cancelling("sam", "#C300", "#D400")
+        )
+        mutation = treeaccept.load_project(tmp_path, trees=tmp_path / "shop.yaml").mutate(log)
+        return [mutant for mutant in mutation.mutants if mutant.critical]
+
+    return run
+
+
+def test_a_full_tree_catches_each_fault_of_an_agent(mutate):
+    mutants = mutate()
+    assert [mutant for mutant in mutants if not mutant.caught] == []
+    checks = {(mutant.kind, mutant.caught_by) for mutant in mutants if mutant.target.endswith("cancel")}
+    assert checks >= {("swapped", "focus_object"), ("no_sign_in", "after"), ("unconfirmed", "confirm")}
+
+
+@pytest.mark.parametrize(
+    ("key", "kinds", "mend"),
+    [
+        ("after", {"no_sign_in"}, "after: [sign_in]"),
+        ("confirm", {"unconfirmed", "declined"}, "confirm: true"),
+        ("once_per", {"done_twice"}, "once_per: order_id"),
+    ],
+)
+def test_a_missing_condition_is_named(mutate, key, kinds, mend):
+    assert {(m.kind, m.mend) for m in mutate(key) if not m.caught} == {(kind, mend) for kind in kinds}
+
+
+def test_no_call_loses_the_id_that_it_cannot_do_without(mutate):
+    assert "lost" not in {mutant.kind for mutant in mutate()}
