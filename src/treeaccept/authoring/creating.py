@@ -14,7 +14,7 @@ from treeaccept.journeys.files import load_written
 from treeaccept.journeys.journey import Profile
 from treeaccept.logs.played import SAMPLE, PlayedName
 from treeaccept.logs.records import parse_json
-from treeaccept.paths import AnyPath, visible_files
+from treeaccept.paths import visible_files
 from treeaccept.project import Project, load_project
 from treeaccept.settings import load_config
 from treeaccept.tree.document import Document
@@ -54,7 +54,7 @@ def init_journeys(folder: Path) -> list[Path]:
 
 def new_tree(name: str, plugins: Sequence[str] = ()) -> list[Path]:
     project = load_project(needs_trees=False, plugins=plugins)
-    _refuse_known(project, name)
+    refuse_known(project, name)
     files = {}
     for folder, starter in ((project.trees, "trees"), (project.families, "paraphrase_families")):
         text = (STARTERS / "tree" / starter / "orders.yaml").read_text(encoding="utf-8")
@@ -112,26 +112,8 @@ def install_skill(folder: Path) -> list[Path]:
     return list(contents)
 
 
-def _refuse_known(project: Project, name: str) -> None:
+def refuse_known(project: Project, name: str) -> None:
     if not name.strip():
         raise refuse("ID", None, "is empty; give the tree a name")
     if name in project.scenarios:
         raise refuse(project.scenarios[name].path, None, f"is the tree `{name}` already; use another id or folder")
-
-
-def draft_trees(project: Project, results: Sequence[AnyPath], name: str, format: str | None) -> list[Path]:
-    from treeaccept.authoring.draft import TreeDraft
-    from treeaccept.authoring.visits import visits_in
-
-    found = visits_in(project.conversations(*results, format=format), project.rules, name)
-    drafts = [TreeDraft(name, observed) for name, observed in found.items() if observed.steps]
-    if not drafts:
-        source = ", ".join(map(str, results or project.config.results))
-        mend = "a tree needs two different nodes, intents or capabilities in one conversation; see `treeaccept turns`"
-        raise refuse(source, None, f"shows no follow-up: {mend}")
-    files = {}
-    for draft in drafts:
-        _refuse_known(project, draft.name)
-        files[project.trees / f"{file_name(draft.name)}.yaml"] = draft.tree_yaml().encode()
-        files[project.families / f"{file_name(draft.name)}.yaml"] = draft.wordings_yaml().encode()
-    return create_files(files)

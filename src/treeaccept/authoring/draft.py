@@ -1,27 +1,25 @@
 """A first tree and its wordings, as commented YAML, from what a log shows."""
 
-import textwrap
 from collections import Counter, defaultdict
 from typing import Any
 
 import msgspec
 import networkx as nx
-import yaml
 
 from treeaccept.authoring import guess
 from treeaccept.authoring.guess_wordings import guess_wordings
 from treeaccept.authoring.visits import Observed
+from treeaccept.authoring.yaml_text import HEADER, flow, key_line
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.carry_over import FocusObject, RouteFamily, SelectedObject
 from treeaccept.checks.evidence import Evidence
 from treeaccept.files import json_line
 from treeaccept.privacy import mask_credentials
 from treeaccept.text.printable import clip, counted, one_line, some_of
-from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, UI_SELECTED, edge_id
+from treeaccept.tree.schema import FREE, PLACEHOLDER, PRONOUN, UI_SELECTED, edge_id
 
 RARE = 0.02  # an edge with a smaller share of its node's arrivals is noise
 COMMON = 0.05  # a node with this share of the root's visits is critical
-_HEADER = "# Drafted from a log, which shows what the assistant does and not what it should do. See each REVIEW.\n"
 
 
 class TreeDraft:
@@ -36,7 +34,7 @@ class TreeDraft:
         for _, node, edge in self.graph.edges(data=True):
             found = edge["invariants"]
             objects[node] |= {found[key] for key in (SelectedObject.name, FocusObject.name) if key in found}
-        self.wordings = guess_wordings(observed, objects)
+        self.wordings = {} if observed.is_free_talk else guess_wordings(observed, objects)
         self.anchors = self._anchors()
 
     def _acyclic(self) -> "nx.DiGraph[str]":
@@ -90,23 +88,29 @@ class TreeDraft:
 
     def tree_yaml(self) -> str:
         visits = [visit for found in self.observed.visits.values() for visit in found]
-        lines = [_line("id", self.name), _line("primary_path", self.primary, note="the steps that users took most")]
+        lines = [
+            key_line("id", self.name),
+            key_line("primary_path", self.primary, note="the steps that users took most"),
+        ]
+        if self.observed.is_free_talk:
+            lines.insert(1, key_line("speech", FREE))
         if self.anchors:
-            lines.append(_line("anchors", self.anchors, note="the commonest values"))
+            lines.append(key_line("anchors", self.anchors, note="the commonest values"))
         if not any(visit.evidence for visit in visits):
-            lines.append(_line(Evidence.name, False, note="the log records none"))
+            lines.append(key_line(Evidence.name, False, note="the log records none"))
         seen = {family for families in self.wordings.values() for family in families}
-        if skipped := [family for family in (UI_SELECTED, PRONOUN) if family not in seen]:
-            lines.append(_line("skip_families", skipped, note="not in the log; remove what your users do say"))
+        skipped = [family for family in (UI_SELECTED, PRONOUN) if family not in seen]
+        if skipped and not self.observed.is_free_talk:
+            lines.append(key_line("skip_families", skipped, note="not in the log; remove what your users do say"))
         order = list(dict.fromkeys([*self.primary, *nx.topological_sort(self.graph)]))
         lines += ["", "nodes:", *(line for node in order for line in self._node_lines(node)), "", "edges:"]
         for source, target in self.graph.in_edges(order):
             edge = self.graph.edges[source, target]
             note = "; ".join([f"taken {counted(edge['count'], 'time')}", *filter(None, [some_of(edge["notes"], 3)])])
-            lines += [f"  # REVIEW: {one_line(note)}", "  - " + _line("from", source), _line("to", target, 4)]
+            lines += [f"  # REVIEW: {one_line(note)}", "  - " + key_line("from", source), key_line("to", target, 4)]
             lines += ["    invariants:"] * bool(edge["invariants"])
-            lines += [_line(key, value, 6) for key, value in edge["invariants"].items()]
-        return _HEADER + "\n".join(lines) + "\n"
+            lines += [key_line(key, value, 6) for key, value in edge["invariants"].items()]
+        return HEADER + "\n".join(lines) + "\n"
 
     def _node_lines(self, node: str) -> list[str]:
         visits = self.observed.visits[node]
@@ -116,10 +120,10 @@ class TreeDraft:
         checks = guess.node_checks(visits, slots, {slot: self.anchors[slot] for slot in picked if slot in self.anchors})
         meaning = " ".join(node.replace("_", " ").split()).capitalize() or node
         lines = [
-            f"  {_flow(node)}:",
-            _line("role", role, 4, f"seen {counted(len(visits), 'time')}"),
-            _line("meaning", clip(meaning, 100), 4, "say it in your words"),
-            *(_line(key, value, 4) for key, value in checks.items()),
+            f"  {flow(node)}:",
+            key_line("role", role, 4, f"seen {counted(len(visits), 'time')}"),
+            key_line("meaning", clip(meaning, 100), 4, "say it in your words"),
+            *(key_line(key, value, 4) for key, value in checks.items()),
         ]
         if not checks.keys() & {DirectAnswer.name, "must_say"}:
             lines.append("    # REVIEW: add `direct_answer` or `must_say`, so that usefulness can be judged")
@@ -137,7 +141,7 @@ class TreeDraft:
     def wordings_yaml(self) -> str:
         lines = [
             "# REVIEW: what users said. Where the log has no tags, the families are guesses.",
-            _line("scenario", self.name),
+            key_line("scenario", self.name),
         ]
         placed: dict[str, dict[str, list[str]]] = defaultdict(dict)
         for node, families in self.wordings.items():
@@ -147,27 +151,7 @@ class TreeDraft:
                 placed[edge_id(focused[0], node) if family == PRONOUN and len(focused) == 1 else node][family] = texts
         lines.append("wordings:" if placed else "wordings: {}")
         for target, families in placed.items():
-            lines.append(f"  {_flow(target)}:")
+            lines.append(f"  {flow(target)}:")
             for family, texts in families.items():
-                lines += [f"    {_flow(family)}:", *(f"      - {_flow(mask_credentials(text))}" for text in texts)]
-        return _HEADER + "\n".join(lines) + "\n"
-
-
-def _flow(value: Any) -> str:
-    """One YAML value on one line."""
-    style = '"' if not str(value).isprintable() or "\\n" in repr(value) else None
-    text = yaml.safe_dump(
-        [value], default_flow_style=True, default_style=style, allow_unicode=True, width=10**9, sort_keys=False
-    )
-    return text.strip()[1:-1]
-
-
-def _line(key: str, value: Any, indent: int = 0, note: str | None = None) -> str:
-    """Long lists are wrapped."""
-    line = f"{' ' * indent}{key}: {_flow(mask_credentials(value))}"
-    if len(line) > 110 and isinstance(value, list | dict):
-        block = yaml.safe_dump(
-            mask_credentials(value), allow_unicode=True, sort_keys=False, default_flow_style=True, width=100
-        )
-        line = f"{' ' * indent}{key}: " + textwrap.indent(block, " " * (indent + 2)).strip()
-    return line + (f"  # REVIEW: {note}" if note else "")
+                lines += [f"    {flow(family)}:", *(f"      - {flow(mask_credentials(text))}" for text in texts)]
+        return HEADER + "\n".join(lines) + "\n"

@@ -10,14 +10,16 @@ from treeaccept.binding.memory import Memory
 from treeaccept.binding.rules import Rules
 from treeaccept.dialogue.calls import arguments_of
 from treeaccept.dialogue.labels import held_of
-from treeaccept.dialogue.observation import observe
+from treeaccept.dialogue.observation import Dialogue
 from treeaccept.logs.turn import Conversation, Slots, Turn
 from treeaccept.privacy import mask_credentials
 from treeaccept.text import mentions
 from treeaccept.text.printable import clip
 
 MAX_CONVERSATIONS = 5000
+FREE_TALK = 10  # conversations; fewer do not show whether users speak freely
 MAX_ID = 400
+NO_INTENT = ("null", "none", "nan", "n/a", "nlu_fallback")  # how logs spell an intent that was not recognised
 
 
 @dataclass
@@ -39,39 +41,53 @@ class Observed:
     steps: dict[tuple[str, str], list[tuple[Visit, Visit]]] = field(default_factory=lambda: defaultdict(list))
     openings: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def is_free_talk(self) -> bool:
+        """Its turns are known by their tools alone, and most of its many questions are worded anew."""
+        visits = [visit for found in self.visits.values() for visit in found]
+        if self.openings.total() < FREE_TALK or not all(one.is_by_tool and not one.turn.family for one in visits):
+            return False
+        return 2 * len({visit.turn.user for visit in visits}) > len({id(visit.turn) for visit in visits})
 
-def visits_in(conversations: Iterable[Conversation], rules: Rules, default_id: str) -> dict[str, Observed]:
-    """By scenario."""
-    played: dict[str, list[list[Visit]]] = defaultdict(list)
+
+def by_scenario(conversations: Iterable[Conversation], default_id: str) -> dict[str, list[Conversation]]:
+    played: dict[str, list[Conversation]] = defaultdict(list)
     for conversation in islice(conversations, MAX_CONVERSATIONS):
         name = next((str(turn.scenario) for turn in conversation.turns if turn.scenario), default_id)
-        played[name].append(_visits(conversation, rules))
-    return {name: _tallied(_without_helpers(walks)) for name, walks in played.items()}
+        played[name].append(conversation)
+    return played
 
 
-def _visits(conversation: Conversation, rules: Rules) -> list[Visit]:
-    dialogue = observe(conversation)
+def visits_in(dialogues: Iterable[Dialogue], rules: Rules) -> Observed:
+    return _tallied(_without_helpers([_visits(dialogue, rules) for dialogue in dialogues]))
+
+
+def _visits(dialogue: Dialogue, rules: Rules) -> list[Visit]:
     memory, visits, said = Memory(rules, dialogue, (), {}), list[Visit](), list[str]()
-    is_tagged = any(turn.node is not None for turn in conversation.turns)
+    is_tagged = any(observation.turn.node is not None for observation in dialogue.observations)
+    has_intents = any(observation.turn.intent for observation in dialogue.observations)
     for observation in dialogue.observations:
         turn, view = observation.turn, memory.add_context(observation)
         ran, held, before = list(dict.fromkeys(observation.capabilities or ())), view.actual_state or {}, len(visits)
         said.append(turn.user or "")
         tag = turn.node if is_tagged else turn.intent
         name = "" if tag is None else str(tag).strip()
-        for node in [name] if name else [] if is_tagged else filter(str.strip, ran):
+        if not is_tagged and name.lower() in NO_INTENT:
+            name = ""
+        goes_by_tool = not is_tagged and (observation.calls or not has_intents)
+        for node in [name] if name else filter(str.strip, ran) if goes_by_tool else []:
             if not name and view.state_from_calls:
                 own_calls = [call for call in observation.calls or () if call.name == node]
                 held = held_of(rules.labels.renamed(arguments_of(own_calls) or {}))
             spoken = {slot: value for slot, value in held.items() if any(mentions(text, value) for text in said)}
             given = spoken if turn.given is None else view.given or {}
-            visits.append(Visit(_node_id(node), turn, _named(held), _named(given), ran, view.evidence, not name))
+            visits.append(Visit(node_id(node), turn, _named(held), _named(given), ran, view.evidence, not name))
         if len(visits) > before:
             said = []
     return visits
 
 
-def _node_id(name: str) -> str:
+def node_id(name: str) -> str:
     """`->` joins the nodes of an edge's id, and YAML has no long keys."""
     return clip(re.sub("->+", "-", mask_credentials(name.strip())), MAX_ID)
 

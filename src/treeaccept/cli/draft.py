@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from treeaccept.authoring.creating import draft_trees
+from treeaccept.authoring.drafting import draft_trees
 from treeaccept.cli import options
 from treeaccept.cli.telling import tell_written
 from treeaccept.project import load_project
@@ -27,7 +27,7 @@ def draft(
     plugins: tuple[str, ...],
     format: str | None,
 ) -> None:
-    """Write a first tree and its wordings from logs. Never overwrites."""
+    """Write a first tree from logs, with its wordings unless users speak freely. Never overwrites."""
     project = load_project(trees=trees, families=families, plugins=plugins, needs_trees=False)
     tell_written(
         draft_trees(project, results, name, format), "Next: check each line marked REVIEW, then `treeaccept lint`."
