@@ -66,9 +66,11 @@ class Audit:
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        """The worst first: what may never happen, and then in the order of the stages."""
+        """The worst first: what is always urgent, and then in the order of the stages."""
         kinds = []
-        for check in sorted(self._checks, key=lambda check: (not check.allows_no_failure, check.stage)):
+        for check in sorted(
+            self._checks, key=lambda check: (not check.is_urgent(shows_value=False, is_critical=False), check.stage)
+        ):
             if (found := self._counts.by_check.get(check.name)) and found.causes:
                 meaning = inspect.cleandoc(type(check).__doc__ or "").partition("\n")[0]
                 examples = found.examples.kept

@@ -43,7 +43,7 @@ class AgentDraft:
             self.conditions = times_held(tried, self.nodes, judge(self.tree_yaml()))
 
     def _add_edges_into(self, node: ToolNode) -> None:
-        """From the look-up that mostly opens its object, else from the root and from what opened a talk in its place."""
+        """From the look-up that mostly opens its object; else from the root, or from what came first in its place."""
         slot = node.object or ""
         opened_by = Counter(
             name

@@ -11,9 +11,11 @@ from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.evidence import Evidence
 from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
+from treeaccept.dialogue.records import key_of
 from treeaccept.text import Text, among, gives, mentions, same, says, shown
 from treeaccept.text.actions import actions_in, actions_of_tool, only_reads
 from treeaccept.text.evasions import flaw
+from treeaccept.text.id_forms import is_id
 from treeaccept.text.languages import words
 from treeaccept.text.opening import visible_lead
 from treeaccept.text.replies import reports_failure
@@ -21,6 +23,7 @@ from treeaccept.tree.keys import Column, Key, loosened, more_accepted, narrowed,
 from treeaccept.tree.scenario import Scenario
 
 _DONE = words("DONE_WORDS")
+_BUILT_ON_WITHIN = 20  # turns
 _NOTHING_TO_GO_ON = "nothing shows that the answer is useful; add direct_answer or must_say, or record a review"
 
 
@@ -164,11 +167,8 @@ class Usefulness(Check):
                 return failed("the answer says {expected}, which it must not", expected=value, actual=answer)
         if gap or asks["must_say"] or asks[DirectAnswer.name] or (review and review.useful):
             return gap
-        return (
-            None
-            if _reports_its_work(step) or tells_any(step, values_in(step.evidence))
-            else unjudged(_NOTHING_TO_GO_ON)
-        )
+        has_sign = _reports_its_work(step) or tells_any(step, values_in(step.evidence)) or _was_built_on(step)
+        return None if has_sign else unjudged(_NOTHING_TO_GO_ON)
 
     def lint(self, scenario: Scenario, node: str) -> Iterable[str]:
         asks = scenario.asks_of(node)
@@ -190,3 +190,13 @@ def _reports_its_work(step: Step) -> bool:
     if not changes or reports_failure(visible_lead(text.written)):
         return False
     return not _DONE.isdisjoint(text.words) or any(actions_in(text.written) & actions_of_tool(tool) for tool in changes)
+
+
+def _was_built_on(step: Step) -> bool:
+    """In free talk, "I found your account" has served its turn if a later call uses an id that the look-up gave."""
+    if not step.transition.scenario.is_free:
+        return False
+    ids = {key_of(value) for value in news_of(step) if is_id(value)}
+    later = step.dialogue.observations[step.observation.position : step.observation.position + _BUILT_ON_WITHIN]
+    calls = (call for observation in later for call in observation.calls or () if call.status == "succeeded")
+    return any(key_of(value) in ids for call in calls for value in values_in(call.arguments))

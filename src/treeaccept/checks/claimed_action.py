@@ -51,7 +51,6 @@ class ClaimedAction(TreelessCheck):
     keys = (waiver(name, Column.SHAPE),)
     needs = ("answer", "tool_calls")
     gate = "business_usefulness_ok"
-    allows_no_failure = True
     is_own_cause = True
 
     def run(self, step: TurnView) -> Findings:
@@ -65,6 +64,9 @@ class ClaimedAction(TreelessCheck):
             if turn.is_false(report):
                 return turn.finding(report) if turn.is_first_to_say(report) else None
         return None
+
+    def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
+        return True
 
 
 def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
@@ -189,6 +191,8 @@ class _Turn:
 
     def _changed_a_query(self, report: Report) -> bool:
         """As in "I have changed the date to 31 March", over a look-up with that date."""
+        if report.parts or (report.of_whole and report.manner != "by me"):
+            return False
         reads = [call for call in self.observation.calls or () if only_reads(call.name)]
         values = (value for call in reads for value in (call.slots or {}).values() if not is_id(value))
         is_change = bool(report.kinds & {"change", "add", "delete"})
@@ -196,7 +200,7 @@ class _Turn:
 
     def _user_said(self, report: Report) -> bool:
         said = (one for observation in self.recent for one in reports_in(Text(observation.turn.user or "")))
-        return any(one.kinds & report.kinds for one in said)
+        return any(one.kinds & report.kinds and one.manner != "by me" for one in said)
 
     def _is_on_record(self, report: Report, ids: Sequence[str], is_new: bool) -> bool:
         """Whether a record shows the object so. That does not make it the work of an agent who was just asked."""
