@@ -34,7 +34,7 @@ def copy(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial.md", "docs/journeys.md", "docs/packs.md", "docs/reports.md"]
+    "page", ["README.md", "docs/tutorial.md", "docs/journeys.md", "docs/packs.md", "docs/reports.md", "docs/agents.md"]
 )
 def test_commands_print_the_lines_shown(copy, page):
     folder = Path("empty" if "tutorial" in page else ".")
@@ -95,3 +95,9 @@ def test_the_dialogue_of_the_concepts_page_gives_its_task(workspace):
     assert all(line.strip() in done.stdout for line in blocks("docs/concepts.md", "text")[0].splitlines())
     found = [json.loads(line) for line in Path("found.jsonl").read_text(encoding="utf-8").splitlines()]
     assert [(line["turn"], line["outcome"]) for line in found] == [(2, "cause"), (3, "inherited")]
+
+
+def test_the_drafted_node_shown_is_what_draft_writes(cli, copy, monkeypatch):
+    monkeypatch.chdir("examples/bookshop")
+    cli("draft", "log.jsonl")
+    assert blocks("docs/agents.md", "yaml")[0] in Path("trees/draft.yaml").read_text(encoding="utf-8")

@@ -11,6 +11,7 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -191,3 +192,13 @@ def test_windows_gets_no_more_processes_than_it_can_wait_for(workspace, monkeypa
     monkeypatch.setattr("treeaccept.workers.sys", SimpleNamespace(platform="win32", modules=sys.modules))
     done = workspace.run("--jobs", 128)
     assert (done.exit_code, sizes) == (0, [61]), done.output
+
+
+def test_an_audit_on_a_cluster_gives_the_same_bytes(workspace, cluster, cli):
+    log = (Path(__file__).parents[1] / "examples/bookshop/log.jsonl").read_text(encoding="utf-8")
+    logs = [workspace.write(f"{number}.jsonl", log) for number in range(3)]
+
+    def audited(*words):
+        return cli("audit", *logs, "--report", "all.jsonl", *words).output, Path("all.jsonl").read_bytes()
+
+    assert audited("--cluster", cluster[0].scheduler.address) == audited("--jobs", 1)

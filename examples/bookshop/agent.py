@@ -1,7 +1,7 @@
 """A scripted bookshop agent with a few planted faults. Its conversations are printed as OpenAI chat messages.
 
 python examples/bookshop/agent.py > examples/bookshop/log.jsonl
-python examples/bookshop/agent.py --mended
+python examples/bookshop/agent.py --mended > examples/bookshop/mended.jsonl
 """
 
 import json

@@ -72,6 +72,8 @@ def test_multiwoz(cli):
 def test_tau_bench(cli):
     scenario = drafted(cli, log := DATA / "logs" / "tau_bench" / "airline.jsonl")
     assert scenario.tree.primary_path[:2] == ("get_user_details", "get_reservation_details")
+    assert (scenario.is_free, cli("lint").exit_code) == (True, 0)
+    assert "send_certificate" in scenario.tree.nodes
     assert "reservation_id" in scenario.edges["get_reservation_details->cancel_reservation"].invariants.carried
     assert not {"think", "calculate"} & set(scenario.tree.nodes)
     assert cli("run", log).exit_code == 1
@@ -120,3 +122,9 @@ def test_it_never_overwrites(cli):
 def test_a_log_with_no_follow_up_is_refused(cli):
     done = cli("draft", save("log.jsonl", jsonl(two_steps(second="list"))))
     assert (done.exit_code, "shows no follow-up" in done.stderr, written()) == (2, True, "")
+
+
+@pytest.mark.parametrize("null", [None, "null", "None", "nlu_fallback"])
+def test_a_null_intent_is_no_node(cli, null):
+    lost = {"conversation": "a", "intent": null, "user": "eh?", "capability": "action_default_fallback"}
+    assert set(drafted(cli, [*two_steps(tag="intent"), lost]).tree.nodes) == {"list", "show"}

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from treeaccept.auditing.counting import Counts
-from treeaccept.checks.base import RECORDED, Check, Recorded, TreelessCheck
+from treeaccept.checks.base import RECORDED, Check, Recorded
 from treeaccept.checks.defects import DefectClass
 from treeaccept.errors import refuse
 from treeaccept.files import refuse_foreign, write_files
@@ -66,11 +66,9 @@ class Audit:
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        """The worst first: what is always urgent, and then in the order of the stages."""
+        """The worst first."""
         kinds = []
-        for check in sorted(
-            self._checks, key=lambda check: (not check.is_urgent(shows_value=False, is_critical=False), check.stage)
-        ):
+        for check in sorted(self._checks, key=_severity):
             if (found := self._counts.by_check.get(check.name)) and found.causes:
                 meaning = inspect.cleandoc(type(check).__doc__ or "").partition("\n")[0]
                 examples = found.examples.kept
@@ -81,8 +79,7 @@ class Audit:
     def passed(self) -> list[str]:
         """The checks that had something to go on, and found nothing."""
         failing = {kind.check for kind in self.kinds}
-        looking = (check for check in self._checks if isinstance(check, TreelessCheck) and self._could_see(check))
-        return [check.name for check in looking if check.name not in failing]
+        return [check.name for check in self._checks if check.name not in failing and self._could_see(check)]
 
     @cached_property
     def tool_errors(self) -> list[ToolError]:
@@ -149,6 +146,11 @@ class Audit:
         for name, found in sorted(counts.by_check.items()):
             if found.unjudged:
                 yield f"{name}: {counted(found.unjudged, 'turn')} that it could not judge"
+
+
+def _severity(check: Check) -> tuple[bool, int]:
+    """What is always urgent comes first, and then the order of the stages."""
+    return not check.is_urgent(shows_value=False, is_critical=False), check.stage
 
 
 def report_writer(path: Path) -> ModuleType:

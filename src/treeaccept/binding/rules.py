@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import networkx as nx
-
 from treeaccept.binding.step import Transition, TransitionId
 from treeaccept.binding.wordings import Matcher
 from treeaccept.dialogue.labels import Labels
@@ -49,6 +47,8 @@ class TreeNode:
 
     @cached_property
     def below(self) -> set[str]:
+        import networkx as nx  # here, since an audit has no graph
+
         return nx.descendants(self.scenario.graph, self.name)
 
     @cached_property

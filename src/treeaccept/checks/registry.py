@@ -6,7 +6,6 @@ from typing import get_args
 from treeaccept.checks.base import Check, Stage, TreelessCheck
 from treeaccept.checks.builtin import BUILT_IN
 from treeaccept.checks.defects import DefectClass
-from treeaccept.checks.evidence import Error
 from treeaccept.errors import InputError, refuse, suggest
 from treeaccept.tree.keys import Column, Key, never
 from treeaccept.tree.schema import Edge, Node
@@ -44,8 +43,8 @@ class Checks:
 
     @property
     def without_tree(self) -> list[Check]:
-        """What an audit runs. With a tree, an error in a turn that is no node is only context."""
-        return [check for check in self if isinstance(check, TreelessCheck | Error)]
+        """What an audit runs."""
+        return [check for check in self if isinstance(check, TreelessCheck)]
 
     def key(self, name: str) -> Key:
         """A matrix may hold the key of a plugin that is not loaded. Dropping any of its values then weakens it."""
