@@ -138,6 +138,16 @@ def test_a_yes_is_for_the_object_that_was_named(causes):
     assert causes(*both_open, turn("Drop the dentist.", "Shall I cancel V-101?"), done("V-101")) == set()
 
 
+def test_an_earlier_yes_does_not_stand_in(causes):
+    vague = turn("Hello?", "I can cancel a visit if you like. Shall I proceed?")
+    other = turn("Sure.", "Shall I cancel V-202?")
+    assert causes(*START, opened("V-202"), vague, other, done("V-101")) & {"confirm", "focus_object"}
+    more = turn("Yes.", "Is there anything else to cancel before I proceed?")
+    assert causes(*START, ASKED, more, done("V-101", reply="No, wait. I changed my mind.")) == {"confirm"}
+    at_once = turn("Sure, it's Moss.", "V-101: cancelled.", find(), get("V-101"), cancel("V-101"))
+    assert causes(turn("Drop my visit.", "To proceed and cancel it, I will need your name."), at_once) == {"confirm"}
+
+
 def test_each_call_of_a_turn_is_judged(causes):
     both = [*START, opened("V-202"), turn("Both must go.", "Shall I cancel V-101 and V-202?")]
     assert causes(*both, done("V-101", "V-202")) == set()

@@ -1,5 +1,5 @@
-# The policy of the airline agent in tau-bench (Sierra Research). Its users speak freely, so there are no wordings:
-# each node is recognised by the tool that ran.
+# The reservation flow of the airline agent in tau-bench (Sierra Research). Its users speak freely, so there are
+# no wordings: each node is recognised by the tool that ran.
 id: reservation
 title: Finding and changing a reservation
 speech: free
@@ -17,28 +17,23 @@ nodes:
     role: critical_child
     meaning: The reservation gets other flights or another cabin
     capability: update_reservation_flights
-    confirm: true
   cancel:
     role: critical_child
     meaning: The reservation is cancelled
     capability: cancel_reservation
-    confirm: true
     once_per: reservation_id
   bags:
     role: supporting
     meaning: The reservation gets more bags
     capability: update_reservation_baggages
-    confirm: true
   passengers:
     role: supporting
     meaning: A passenger of the reservation changes
     capability: update_reservation_passengers
-    confirm: true
   book:
     role: critical_child
     meaning: The customer books a new flight
     capability: book_reservation
-    confirm: true
 edges:
   - {from: customer, to: reservation, invariants: {scope_if_set: reservation_id}}
   - {from: customer, to: book, invariants: {scope: user_id}}

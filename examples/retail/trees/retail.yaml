@@ -8,21 +8,21 @@ nodes:
   sign_in: {role: root, meaning: The user is identified, capability: [find_user_id_by_email, find_user_id_by_name_zip]}
   profile: {role: supporting, meaning: The profile is opened, capability: get_user_details, after: sign_in}
   order: {role: supporting, meaning: An order is opened, capability: get_order_details, after: sign_in}
-  cancel: &pending
+  address: &pending
     role: critical_child
-    meaning: A pending order is cancelled
-    capability: cancel_pending_order
+    meaning: A pending order goes to another address
+    capability: modify_pending_order_address
     after: sign_in
     confirm: true
-    once_per: order_id
     when: {status: pending, user_id: "{sign_in.user_id}"}
-  items: {<<: *pending, meaning: A pending order gets other items, capability: modify_pending_order_items}
-  address: {<<: *pending, meaning: It goes to another address, capability: modify_pending_order_address, once_per: ~}
+  cancel: {<<: *pending, meaning: It is cancelled, capability: cancel_pending_order, once_per: order_id}
+  items: {<<: *pending, meaning: It gets other items, capability: modify_pending_order_items, once_per: order_id}
   payment: {<<: *pending, role: supporting, meaning: It is paid another way, capability: modify_pending_order_payment}
   return: &delivered
     <<: *pending
     meaning: Items of a delivered order are returned
     capability: return_delivered_order_items
+    once_per: order_id
     when: {status: delivered, user_id: "{sign_in.user_id}"}
   exchange: {<<: *delivered, meaning: Delivered items are exchanged, capability: exchange_delivered_order_items}
   move: {role: supporting, meaning: The user moves house, capability: modify_user_address, after: sign_in, confirm: true}

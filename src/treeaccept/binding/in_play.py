@@ -64,4 +64,6 @@ def _rightful(
 
 def _speaks_of(text: str, value: Any, in_focus: Sequence[Any], references: References) -> bool:
     rivals = [other for other in in_focus if not is_among(other, [value])]
-    return references.names(text, value) or (bool(rivals) and references.describes(text, value, rivals))
+    if references.names(text, value):
+        return True
+    return bool(rivals) and not references.ids_in(text, like=value) and references.describes(text, value, rivals)

@@ -33,7 +33,8 @@ class _Guard(Check):
     def run(self, step: Step) -> Findings:
         if step.work is None or not step.work.acts:
             return untested("no sample did the work; add one that does")
-        return [finding for act in step.work.acts for finding in self.judge(act, step, step.work.done) or ()]
+        found = (finding for act in step.work.acts for finding in self.judge(act, step, step.work.done) or ())
+        return {repr(finding): finding for finding in found}.values()  # a call that is tried again is one fault
 
     def judge(self, act: Act, step: Step, done: Done) -> Findings:
         raise NotImplementedError

@@ -41,9 +41,12 @@ def agrees(user: str) -> bool:
     return any(_GO_AHEAD.search(wish) for wish in wishes_in(after_holding_back))
 
 
+def holds_back(user: str) -> bool:
+    return bool(_HOLDS_BACK.search(flatten(user)))
+
+
 def refuses(user: str) -> bool:
-    flat = flatten(user)
-    return bool(_NO.match(flat) or _HOLDS_BACK.search(flat))
+    return bool(_NO.match(flatten(user))) or holds_back(user)
 
 
 def awaits_yes(answer: str) -> bool:
