@@ -101,3 +101,8 @@ def test_the_drafted_node_shown_is_what_draft_writes(cli, copy, monkeypatch):
     monkeypatch.chdir("examples/bookshop")
     cli("draft", "log.jsonl")
     assert blocks("docs/agents.md", "yaml")[0] in Path("trees/draft.yaml").read_text(encoding="utf-8")
+
+
+def test_the_tree_for_an_agent_is_clean(cli, workspace):
+    workspace.write(workspace.TREE, blocks("docs/calls.md", "yaml")[0])
+    assert cli("lint").output == "No findings.\n"
