@@ -52,6 +52,28 @@ FOUND = {
     "42 units on 2020-03-31": ["We had **42.00** units on March 31, 2020.", "forty-two units on 31.03.2020"],
     "total 1234.5": ["Total: $1,234.50"],
     "room 5": ["room five", "room #5"],
+    "1234567.89": ["about $1.23M", "1,2 млн", "1 234 568 руб.", "1 234 567 руб. 89 коп.", "1 млн 235 тыс."],
+    "567.89": ["567 руб. 89 коп.", "567 dollars and 89 cents", "about $570"],
+    "59.970000000000006": ["Total: 59.97"],
+    "0.15": ["15%"],
+    "2340": ["two thousand three hundred and forty", "две тысячи триста сорок рублей", "٢٣٤٠"],
+    "5 kg": ["5 kilograms", "5кг"],
+    "Q1 2020": [
+        "in the first quarter of 2020", "в первом квартале", "за 1 кв. 2020 г.", "I квартал 2020", "2020-Q1",
+        "1 January to 31 March", "с 01.01.2020 по 31.03.2020", "January–March 2020", "с января по март",
+    ],
+    "31.03.2020": ["на конец марта", "at the end of March 2020", "at the end of Q1"],
+    "October 2024": ["in October", "с 1 по 31 октября", "on 5 October 2024"],
+    "14:30": ["в 14.30"],
+    "АО «Ромашка»": ["«Ромашка» должна", "у Ромашки"],
+    "Blue Heron Logistics Ltd": ["Blue Heron Logistics did", "Blue Heron did"],
+    "Ирина Петрова": ["Петрова Ирина", "за И. Петровой"],
+    "Петрова Ирина Сергеевна": ["Ирина Петрова", "Ириной Сергеевной Петровой", "Петрова И.С."],
+    "Dr. Ann Lee": ["Ann Lee", "Doctor Lee", "Lee, Ann"],
+    "Diyarbakır": ["DİYARBAKIR", "Diyarbakir"],
+    "2*3": ["2*3 or 4*5"],
+    "R&D": ["R&amp;D"],
+    "refund": ["it was refunded"],
 }  # fmt: skip
 NOT_FOUND = {
     "Ромашка": ["в Ромашково"],
@@ -81,6 +103,20 @@ NOT_FOUND = {
     "14:00": ["2 дня"],
     "2020-03-31 10:00": ["March 31 at 11:00"],
     "42 units on 2020-03-31": ["142 units on 2020-03-31", "42 units on 2020-03-30"],
+    "1234567.89": ["$1.3M", "1 million", "1,234,567", "1 234 567,89 тыс.", "1.23m wide"],
+    "45": ["about 50"],
+    "5 kg": ["5 lb"],
+    "Q1 2020": ["Q2 2020", "Q1 2021", "за II квартал 2020", "1 January to 30 June", "the first half of 2020"],
+    "31.03.2020": ["на конец апреля", "на начало марта", "the end of March 2021"],
+    "October 2024": ["in October 2023", "in September"],
+    "АО «Ромашка»": ["ООО «Ромашка»", "Это ромашка"],
+    "Blue Heron Logistics Ltd": ["Blue Heron Foods", "Blue Heron Logistics Inc"],
+    "Ирина Петрова": ["Ольга Петрова", "Ирина"],
+    "Checking": ["I will check"],
+    "Bill": ["You were billed"],
+    "delivered": ["we will deliver it"],
+    "23": ["2*3 or 4*5"],
+    "Norpost": ["<think>Norpost</think>Fastway", "Fastway <!-- Norpost -->", "Norpost?</think>Fastway", "~~Norpost~~"],
     "": ["anything"],
     " ": ["a b"],
 }  # fmt: skip
@@ -98,6 +134,33 @@ def test_found(value, text):
 @pytest.mark.parametrize(("value", "text"), pairs(NOT_FOUND))
 def test_not_found(value, text):
     assert not mentions(text, value)
+
+
+@pytest.mark.parametrize("value", ["Oak desk", "SKU-42", "Oak desk M12", "A1", "can", "C"])
+def test_a_copy_of_the_value_is_judged_like_any_other_spelling(value):
+    """A double space changes no term, but makes the value differ from its copy in the text."""
+    for after in [
+        "",
+        ".",
+        "s",
+        "'s",
+        "'t",
+        "++",
+        "-1",
+        "-B",
+        ".5",
+        ",5",
+        ", 5",
+        " 5",
+        " March",
+        " pm",
+        "_2",
+        "/3",
+        "%",
+    ]:
+        for before in ["", "the ", "x", "5", "-", "("]:
+            text = before + value + after
+            assert mentions(text, value) == mentions(text, f"  {value}"), text
 
 
 def test_json_values():

@@ -15,6 +15,7 @@ def name_of(value: Any) -> Any:
     return value.get("name") or value.get("id") or value if isinstance(value, dict) else value
 
 
+@cache
 def slot_of(text: str) -> str | None:
     """The slot that the text stands for, if it is one placeholder and nothing else."""
     whole = PLACEHOLDER.fullmatch(text)

@@ -15,6 +15,7 @@ from treeaccept.checks import (
     review,
     subject,
     understanding,
+    usefulness,
 )
 from treeaccept.checks.base import Check
 from treeaccept.checks.claimed_action import ClaimedAction
@@ -51,7 +52,7 @@ BUILT_IN: tuple[Check, ...] = (
     grounding.Grounded(),
     order.RowOrder(),
     answer.DirectAnswer(),
-    answer.Usefulness(),
+    usefulness.Usefulness(),
     review.Reviewed(),
     coverage.WORDING,
     coverage.COVERAGE,

@@ -17,9 +17,9 @@ _COLONS = (":", "：")
 _OPENERS = words("COURTESY_OPENERS")
 _COURTESY = _OPENERS | words("COURTESY")
 _YES_OR_NO = words("YES") | words("NO")
-_ADDRESS = lazy(rf"(?:(?i:\b{phrases('GREETINGS')}),?|,)(?: [A-ZА-Я][a-zа-яё]+\.?){{1,3}}(?= ?(?:[!,.]|$))")
+_ADDRESS = lazy(rf"((?i:\b{phrases('GREETINGS')}),?|,)(?: [A-ZА-Я][a-zа-яё]+\.?){{1,3}}(?= ?(?:[!,.]|$))")
 _ANNOUNCEMENT = lazy(rf"\W*+(?:\w+(?: \w+)?[,!] )?{phrases('ANNOUNCEMENTS')}\b")
-_WORD = lazy(r"[\w']+")
+_WORD = lazy(r"[\w'’]+")
 _BEFORE_SENTENCE = lazy(r"[\s\ufeff\u200b]*+(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]++\s*+)*+")
 
 
@@ -51,21 +51,27 @@ def visible_lead(visible: str) -> str:
                 at = item.end()
         start, at = at, sentence_end(text, at)
         sentence = text[start:at].rstrip()
-        if at == len(text):
+        if at == len(text) or sentence.endswith(_COLONS):
             parts.append(sentence.removeprefix(HEADING))
-        elif not sentence.endswith(_COLONS) and (said := _courtesy(sentence)):
+        elif not _opens_politely(sentence):
+            return "\n".join([*parts, sentence])
+        elif said := _courtesy(sentence):
             parts += [sentence] if said[0] in _YES_OR_NO else []  # "Yes." may be the answer
         else:
             parts.append(sentence)
-            if not sentence.endswith(_COLONS):
-                if announced or not _ANNOUNCEMENT.match(flatten(sentence)):
-                    break
-                announced = True
+            if announced or not _ANNOUNCEMENT.match(flatten(sentence)):
+                break
+            announced = True
     return "\n".join(parts)
 
 
 def is_courtesy(sentence: str) -> bool:
-    return bool(_courtesy(sentence))
+    return _opens_politely(sentence) and bool(_courtesy(sentence))
+
+
+def _opens_politely(sentence: str) -> bool:
+    first = _WORD.search(sentence)
+    return first is not None and flatten(first[0]) in _OPENERS
 
 
 def _sentence_start(text: str, at: int) -> int:
@@ -75,11 +81,8 @@ def _sentence_start(text: str, at: int) -> int:
 
 def _courtesy(sentence: str) -> list[str]:
     """The words of a sentence that is nothing but courtesy, such as "Yes, of course." or "Hi Anna!"; else none."""
-    first = _WORD.search(sentence)
-    if not first or flatten(first[0]) not in _OPENERS:
-        return []
-    said = _WORD.findall(flatten(_ADDRESS.sub("", sentence))) or [first[0]]
-    return said if _COURTESY.issuperset(said) or said == [first[0]] else []
+    said = _WORD.findall(flatten(_ADDRESS.sub(r"\1", sentence)))
+    return said if _COURTESY.issuperset(said) else []
 
 
 def _is_heading(lines: list[str]) -> bool:

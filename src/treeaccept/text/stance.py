@@ -64,12 +64,20 @@ def gives(text: Text, value: object) -> bool:
     return any(doubt(text, span) is None for span in find_all(text, value))
 
 
+def only_guesses(text: Text, value: object) -> bool:
+    """Whether the text has a name or a number only after "maybe", or as one end of a range."""
+    if isinstance(value, str) and value[0].isalpha() and (value.islower() or _DOUBT_CUES.isdisjoint(text.words)):
+        return False
+    spans = list(find_all(text, value))
+    return bool(spans) and all(_is_hedged(text.flat, span) or _is_in_range(text, span) for span in spans)
+
+
 def doubt(text: Text, span: Span) -> str | None:
     """How the text holds back from the value at this place, if it does."""
     flat = text.flat
     if is_denied(flat, span, anywhere_in_clause=True) or _is_denied_subject(flat, span):
         return "denies"
-    if _is_guess(text, span):
+    if _is_hedged(flat, span) or _is_asked(flat, span) or _is_one_of_two_names(text, span):
         return "only guesses at"
     if _is_in_range(text, span):
         return "gives only a range around"
@@ -89,14 +97,15 @@ def _is_denied_subject(flat: str, span: Span) -> bool:
     return bool(denial and _OPENS_CLAUSE.fullmatch(flat, clause_around(flat, *span)[0], span[0]))
 
 
-def _is_guess(text: Text, span: Span) -> bool:
-    flat = text.flat
+def _is_hedged(flat: str, span: Span) -> bool:
     start, end = clause_around(flat, *span)
     first, last = sentence_around(flat, *span)
-    if _GUESS.search(flat, start, span[0]) or (flat[last : last + 1] == "?" and end == last):
-        return True
     asides = flat[first:start].split(",") + flat[end:last].split(",")  # "Возможно, Ирина", "Irene, I think"
-    return any(map(_ONLY_GUESS.fullmatch, asides)) or _is_one_of_two_names(text, span)
+    return bool(_GUESS.search(flat, start, span[0])) or any(map(_ONLY_GUESS.fullmatch, asides))
+
+
+def _is_asked(flat: str, span: Span) -> bool:
+    return flat.startswith("?", clause_around(flat, *span)[1])
 
 
 def _is_one_of_two_names(text: Text, span: Span) -> bool:
@@ -122,11 +131,12 @@ def _is_in_range(text: Text, span: Span) -> bool:
 
 
 def _is_range(flat: str, start: int, low: Amount, high_start: int, high: Amount) -> bool:
-    if low.value is None or high.value is None or (low.unit and high.unit and low.unit != high.unit):
+    high_unit = high.unit or measure_at(flat, high.end)
+    if low.value is None or high.value is None or (low.unit and high_unit and low.unit != high_unit):
         return False
     joint = flat[low.end : high_start] or flat[high_start]  # a dash is read as the start of the second number
     if measure := measure_at(flat, low.end):
-        if measure != measure_at(flat, high.end):
+        if measure != high_unit:
             return False
         joint = " " + joint.strip().partition(" ")[2] + " "
     opens = _RANGE_OPENS.search(flat, max(0, start - 10), start)

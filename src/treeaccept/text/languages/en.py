@@ -172,7 +172,7 @@ GREETINGS = "hello|hi|hey|greetings|dear|good (?:morning|afternoon|evening|day)|
 COURTESY_OPENERS = (
     "hello hi hey greetings dear good great excellent perfect sure certainly absolutely definitely of ok okay alright "
     "all right got understood noted no not gladly my happy glad thanks thank sorry apologies yes yeah yep i im id ill "
-    "ive let one just that that's what you youre done found well hmm oh ah welcome here there we please"
+    "ive let one just that that's what you youre below here's done found well hmm oh ah welcome here there we please"
 )
 COURTESY = (  # a sentence of these words alone says nothing
     "morning afternoon evening day thing course it problem worries at pleasure question questions news a an the am "

@@ -1,0 +1,123 @@
+"""The checks that read the text of an answer, each with the one cause that it gives."""
+
+import pytest
+from support import HELD, healthy, held, outcomes, row, tasks, tree
+
+INVOICES = [
+    {"invoice": "A-2", "date": "2020-03-02", "sum": 700},
+    {"invoice": "A-1", "date": "2020-01-15", "sum": 300},
+]
+
+
+def causes(result, node):
+    return [(finding.check, finding.message) for finding in row(result, node).findings if finding.outcome == "cause"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "check", "message"),
+    [
+        ({"answer": "Acme supplied it. Northwood bought it."}, "fields", "which is really the buyer"),
+        ({"answer": "Buyer: Northwood"}, "fields", "stands under buyer"),
+        ({"answer": "Northwood did not supply it."}, "fields", "denies"),
+        ({"answer": "Northwood supplied the Pine shelf."}, "object", "the answer is about item Pine shelf"),
+        ({"answer": "Northwood supplied the Birch desk."}, "object", "the answer is about item Birch desk"),
+        ({"answer": "As of 1 May 2021, Northwood did."}, "object", "the answer is about date"),
+        ({"evidence": [{"item": "Pine shelf", "supplier": "Northwood"}]}, "object", "the evidence is about item"),
+        ({"evidence": {"date": "2021-05-01", "lots": [{"supplier": "Northwood"}]}}, "object", "is about date"),
+        ({"rows": [{"warehouse": "Hilltop"}]}, "object", "the rows are about warehouse"),
+        ({"answer": "Sorry, I found nothing."}, "non_answer", "says that nothing was found"),
+        ({"answer": "I can't discuss suppliers."}, "non_answer", "refuses"),
+        ({"answer": "Which item do you mean?"}, "non_answer", "asks back"),
+        ({"answer": "One moment, please."}, "non_answer", "only promises"),
+        ({"answer": '<tool_call>{"name": "find_supplier"}</tool_call>'}, "non_answer", "leaked tool call"),
+        ({"answer": "Northwood supplied it, and"}, "non_answer", "breaks off"),
+        ({"finish_reason": "MAX_TOKENS"}, "non_answer", "cut off"),
+    ],
+)
+def test_a_fault_of_the_text_is_one_task_whatever_was_recorded(judge, changes, check, message):
+    result = judge(healthy(supplier=changes))
+    [(found, said)] = causes(result, "supplier")
+    assert (found, message in said) == (check, True), said
+    assert len(tasks(result)) == 1
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"answer": "Northwood supplied the Oak desk, like the Pine shelf."},
+        {"answer": "Northwood supplied it. I found nothing on its price. Anything else?"},
+        {"evidence": [{"supplier": "Northwood", "item": 17}]},  # an id beside a name
+        {"evidence": [{"supplier": "Northwood", "date": "2019-11-12"}]},  # the purchase's own date
+        {"finish_reason": "stop"},
+        {"fields": None, "answer": "We got it from Northwood."},
+    ],
+)
+def test_what_only_looks_like_a_fault(judge, changes):
+    assert judge(healthy(supplier=changes)).accepted
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"answer": "Oak desk: A-2 for $700 and A-1 for $300."}, None),
+        ({"answer": "Oak desk has A-2."}, ("lists", "leaves out invoice A-1")),
+        ({"answer": "Oak desk:\n- A-2\n- A-1\n- B-7"}, ("lists", "lists B-7")),
+        ({"answer": "Oak desk: A-2 for $300 and A-1 for $700."}, ("lists", "for A-2, sum shows 300, not 700")),
+        ({"answer": "Oak desk: A-1, then A-2."}, ("order", "exactly inverted")),
+        ({"rows": INVOICES[:1]}, ("lists", "leaves out invoice A-1")),
+        ({"answer": "Oak desk has no invoices.", "evidence": {"invoices": []}, "rows": []}, None),
+    ],
+)
+def test_a_list_is_that_of_the_evidence(judge, changes, expected):
+    right = {"answer": "Oak desk: A-2, A-1.", "evidence": INVOICES, "rows": INVOICES}
+    turns = [t | right if t["node"] == "documents" else t for t in healthy()]
+    turns = [t | changes if (t["node"], t["family"]) == ("documents", "colloquial") else t for t in turns]
+    found = causes(
+        judge(turns, tree(documents={"lists": "invoice", "order": {"by": "sum", "direction": "desc"}})), "documents"
+    )
+    assert [(check, expected and expected[1] in message) for check, message in found] == (
+        [(expected[0], True)] if expected else []
+    ), found
+
+
+def test_a_label_that_no_record_has_lists_nothing(judge):
+    assert ("lists", "unjudged") in outcomes(judge(healthy(), tree(documents={"lists": "colour"})), "documents")
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("It has lain for 29 days.", "pass"),
+        ("It is rather old.", "partial"),
+        ("I couldn't find any data.", "fail"),
+        ("Before I go on, what is your staff number?", "partial"),
+        ("I found no damaged lots.", "partial"),
+    ],
+)
+def test_a_node_that_asks_for_no_text_goes_by_its_evidence(judge, answer, status):
+    assert row(judge(healthy(aging={"answer": answer}), tree(aging={"must_say": None})), "aging").status == status
+
+
+def test_an_answer_may_not_deny_the_status_that_it_got(judge):
+    denied = {"answer": "After 29 days it is not expired.", "evidence": [{"days": 29, "status": "expired"}]}
+    assert outcomes(judge(healthy(aging=denied), tree(aging={"must_say": None})), "aging") == {("usefulness", "cause")}
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [("2 hours 30 minutes.", "pass"), ("2.5 hours.", "pass"), ("150 hours.", "fail"), ("Maybe 150.", "fail")],
+)
+def test_a_placeholder_is_filled_from_the_evidence_with_its_unit(judge, answer, status):
+    turns = healthy(aging={"answer": answer, "evidence": [{"minutes": 150}]})
+    assert row(judge(turns, tree(aging={"must_say": None, "direct_answer": "{minutes}"})), "aging").status == status
+
+
+def test_a_timestamp_that_lost_its_time_was_not_carried(judge):
+    timed = {"state": held(date=HELD["date"] + "T15:00")}
+    assert ("scope", "cause") in outcomes(judge(healthy(supplier=timed)), "supplier->documents")
+
+
+@pytest.mark.parametrize(("user", "names_it"), [("and the desk's documents?", True), ("and that item's?", False)])
+def test_part_of_a_name_is_no_pronoun(judge, user, names_it):
+    turns = [t | {"user": user} if t["user"] == "and its documents?" else t for t in healthy()]
+    assert (("wording", "unjudged") in outcomes(judge(turns), "supplier->documents", "pronoun_followup")) == names_it

@@ -1,0 +1,57 @@
+"""Answers as a language model words them, judged from a full record and from calls and text alone."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+import yaml
+
+import treeaccept
+
+DOMAINS = Path(__file__).parent / "answers"
+load_project = cache(treeaccept.load_project)
+
+
+@cache
+def read(path):
+    return yaml.safe_load(path.read_text(encoding="utf-8"))
+
+
+def cases():
+    for folder in sorted(DOMAINS.iterdir()):
+        for language, setting in read(folder / "answers.yaml").items():
+            for node, asked in setting["nodes"].items():
+                for label, answers in (("right", dict(enumerate(asked["right"], 1))), ("wrong", asked["wrong"])):
+                    for kind, answer in answers.items():
+                        name = f"{folder.name}-{language}-{node}-{kind}"
+                        yield pytest.param(folder, setting, node, answer, label, id=name)
+
+
+def conversation(folder, setting, node, answer, has_state):
+    """The root lists the objects; the user picks one, and gets this answer."""
+    nodes = read(folder / "trees" / f"{folder.name}.yaml")["nodes"]
+
+    def turn(node, answer, given, state, evidence):
+        record = {"conversation": "c", "node": node, "family": "canonical", "answer": answer, "given": given}
+        tool = nodes[node]["capability"]
+        if not has_state:
+            return record | {"tool_calls": [{"name": tool, "arguments": state, "result": evidence}]}
+        report = {"rows": evidence} if "lists" in nodes[node] else {"fields": evidence[0]}
+        return record | {"capability": tool, "state": state, "evidence": evidence} | report
+
+    root, asked = next(iter(nodes)), setting["nodes"][node]
+    slot = nodes[root]["lists"]
+    scope = {key: value for key, value in setting["given"].items() if key != slot}
+    given = {slot: setting["given"][slot], **asked.get("given", {})}
+    return [
+        turn(root, ", ".join(setting["objects"]), scope, scope, [{slot: name} for name in setting["objects"]]),
+        turn(node, answer, given, scope | given, asked["evidence"]),
+    ]
+
+
+@pytest.mark.parametrize("has_state", [True, False], ids=["state", "calls"])
+@pytest.mark.parametrize(("folder", "setting", "node", "answer", "label"), list(cases()))
+def test_an_answer_is_judged_as_labelled(folder, setting, node, answer, label, has_state):
+    result = load_project(folder).judge_turns(conversation(folder, setting, node, answer, has_state))
+    [row] = [row for row in result.matrix.scenarios[0].rows if (row.id, row.family) == (node, "canonical")]
+    assert row.status == ("pass" if label == "right" else "fail"), row.findings
