@@ -1,41 +1,23 @@
 """Whether the work that an answer reports was done."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 
 from treeaccept.binding.step import TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed
-from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.backing import could_do, falls_short, is_called, makes_up_for, moves_money
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.statuses import actions_on_record
 from treeaccept.dialogue.writes import Write, writes_in
 from treeaccept.text import Text, mentions, shown
-from treeaccept.text.actions import KINDS, actions_in, only_reads, parts_in, words_of_name
+from treeaccept.text.actions import KINDS, actions_in, only_reads
 from treeaccept.text.id_forms import form_of, is_id
-from treeaccept.text.replies import finds_nothing, reports_failure
+from treeaccept.text.replies import reports_failure
 from treeaccept.text.reported_work import Report, reports_in
 from treeaccept.text.wanted_work import asked_for, asks_back, proposed, put_off
 from treeaccept.tree.keys import Column, waiver
 
-# Other kinds by which an answer may report a tool's work: a changed flight is "booked", a new ticket "escalated".
-_ALSO_CALLED = {
-    "add": {"create"},
-    "cancel": {"delete", "close"},
-    "change": {"create"},
-    "close": {"cancel", "delete"},
-    "create": {"add", "hand_over"},
-    "delete": {"cancel", "close"},
-    "exchange": {"return"},
-    "hand_over": {"send"},
-    "pay": {"send", "change", "add", "refund"},
-    "refund": {"return", "send", "add", "pay"},
-    "send": {"add", "create", "hand_over"},
-}
-_MOVES_MONEY = {"cancel", "return", "exchange"}
-_PRICED = re.compile("pay|refund|price|amount|total|cost|fee|charge|balance")
 _ONCE_ONLY = {"cancel", "close", "return", "block"}  # an object is cancelled once, but may be changed many times
 _TRUE_OF_ANY_RECORD = {"create", "pay", "send", "add"}  # an order that can be looked up has been placed
 _BROAD_PARTS = {"items", "flights"}  # an answer calls these by their own names
@@ -88,10 +70,12 @@ class _Turn:
         tried = self._tries_at(report)
         done = [write for write in tried if not write.failed]
         failure = self._failure(report, tried)
-        if failure is None and any(_moves_money(write, report) for write in self.writes):
+        if report.other_work and report.manner != "by me":  # "it has been shipped" may be anyone's work
+            return failure is not None and report.other_work[:4] in failure.call.name.lower()
+        if failure is None and any(moves_money(write, report) for write in self.writes):
             return False
         left_out = self._left_out(report, done)
-        if _falls_short(report, done):
+        if falls_short(report, done):
             return True
         if not left_out and any(write.position == self.position for write in done):
             return failure is not None and not reports_failure(self.answer.flat)
@@ -118,7 +102,7 @@ class _Turn:
         return first.setdefault((*same, report.ids) if report.ids else same, self.position) == self.position
 
     def _tries_at(self, report: Report) -> list[Write]:
-        fitting = (write for write in self.writes if _could_do(write, report) and self._was_about(write, report))
+        fitting = (write for write in self.writes if could_do(write, report) and self._was_about(write, report))
         return [write for write in fitting if not self._is_taken(write, report)]
 
     def _is_taken(self, write: Write, report: Report) -> bool:
@@ -139,7 +123,7 @@ class _Turn:
         for place, write in enumerate(tried):
             if write.failed and write.position == self.position and not self._left_out(report, [write]):
                 later = (other for other in tried[place + 1 :] if not other.failed)
-                if not any(_makes_up_for(other, write) for other in later):
+                if not any(makes_up_for(other, write) for other in later):
                     return write
         return None
 
@@ -158,7 +142,7 @@ class _Turn:
         if report.is_old or (done and not self._was_reported(done[-1])):
             return False
         since = max((write.position for write in done), default=-1)
-        kinds = {kind for kind in KINDS if _is_called(kind, report)}
+        kinds = {kind for kind in KINDS if is_called(kind, report)}
         wanted: set[str] = set()
         for observation in self.recent[-4:]:
             if observation.position > since:
@@ -178,6 +162,8 @@ class _Turn:
         if report.is_news:
             return self._changed_a_query(report)
         if report.manner == "has been":
+            if not (is_new or report.is_the_users or report.of_whole or report.ids or report.parts):
+                return True
             return (
                 (not is_new and self._fits_any_record(report))
                 or self._changed_a_query(report)
@@ -207,46 +193,3 @@ class _Turn:
         if report.manner == "by me" and not report.is_old:
             return False
         return bool(report.kinds & actions_on_record(self.recent, ids, strictly=is_new))
-
-
-def _could_do(write: Write, report: Report) -> bool:
-    if not write.kinds or not report.kinds:
-        return bool(report.kinds) or write.kinds != {"hand_over"} or "request" in report.about
-    is_general = {"change", "add", "delete"} <= write.kinds
-    if not (
-        write.kinds & report.kinds
-        or any(_is_called(kind, report) for kind in ({"change"} if is_general else write.kinds))
-    ):
-        return False
-    if not (is_general and write.parts and report.parts):
-        return True
-    products = " ".join(str(value) for label, value in labelled_values(write.call.result) if label in ("name", "title"))
-    return bool(report.parts & (write.parts | parts_in(products)))  # "the phone" may be an item
-
-
-def _falls_short(report: Report, done: Sequence[Write]) -> bool:
-    """It speaks of "both orders", and the calls had one `order_id`."""
-    targets = {write.target for write in done if write.target}
-    nouns = Counter(noun for label, _ in targets for noun in words_of_name(label)[-2:-1])
-    return any(
-        count == 1 and re.search(rf"\b(?:both|your|the) (?:\w+ )?{noun}s\b", report.about)
-        for noun, count in nouns.items()
-    )
-
-
-def _is_called(kind: str, report: Report) -> bool:
-    return not report.kinds or kind in report.kinds or not report.kinds.isdisjoint(_ALSO_CALLED.get(kind, ()))
-
-
-def _moves_money(write: Write, report: Report) -> bool:
-    """A refund or a charge comes with other work. That of a tool which does nothing else is judged like any work."""
-    if not report.of_money or write.failed or write.kinds & {"pay", "refund"}:
-        return False
-    return bool(write.kinds & _MOVES_MONEY or _PRICED.search(write.text))
-
-
-def _makes_up_for(later: Write, failure: Write) -> bool:
-    """A second try, with a mended id or with another tool; not the same work on another object."""
-    if later.call.name != failure.call.name:
-        return later.target == failure.target and not (later.parts and failure.parts and later.parts != failure.parts)
-    return later.target == failure.target or finds_nothing(failure.text)

@@ -24,7 +24,9 @@ def _ending(name: str) -> re.Pattern[str]:
     return lazy(rf"\b{phrases(name)}$")
 
 
-_DONE, _NOW = words("DONE"), words("NOW")
+_OTHER_WORK, _MANAGED, _NOW = words("OTHER_WORK"), words("MANAGED"), words("NOW")
+_DONE, _NEEDS_MORE_WORDS = words("DONE") | _OTHER_WORK | _MANAGED, words("NEEDS_MORE_WORDS")
+_NO_WORK, _ANY_WORK, _IN_GENERAL, _YOURS = _any("NO_WORK"), _any("ANY_WORK"), _any("IN_GENERAL"), _any("YOURS")
 _MANNERS: dict[Manner, re.Pattern[str]] = {
     "by me": _ending("DONE_BY_ME"),
     "has been": _ending("HAS_BEEN_DONE"),
@@ -33,7 +35,7 @@ _MANNERS: dict[Manner, re.Pattern[str]] = {
 }
 _ALSO_DONE, _TERSELY_DONE = _ending("ALSO_DONE"), _ending("TERSELY_DONE")
 _DONE_OBJECT = lazy(rf" (?:{phrases('DONE_OBJECT')}\b|#)")
-_ENDS_HERE = lazy(rf"(?: {phrases('JUST_DONE')})?\W*$")
+_ENDS_HERE = lazy(rf"(?: {phrases('JUST_DONE')})?(?: \w+ \S*\d\S*)?\W*$")
 _DESCRIBES = lazy(rf"\b{phrases('DESCRIBES')} $")
 _JUST_DONE, _DONE_BEFORE, _LONG_AGO = _any("JUST_DONE"), _any("DONE_BEFORE"), _any("LONG_AGO")
 _NOT_DONE, _NOT_YET_DONE, _AS_A_RULE = _any("NOT_DONE"), _any("NOT_YET_DONE"), _any("AS_A_RULE")
@@ -45,6 +47,7 @@ _PHRASE_BREAK = lazy(r"[,:] ")
 _AFTER_HEAD = lazy(rf" {phrases('AFTER_HEAD')} |[(:]")
 _TO = lazy(rf" {phrases('TO')} ")
 _BY_ANOTHER = lazy(rf" {phrases('BY_ANOTHER')}\b")
+_ONLY_REAL = lazy(phrases("ONLY_REAL"))
 _AND = lazy(rf" {phrases('AND')} ")
 _NEXT_STATEMENT = lazy(rf" {phrases('AND')} (?:(?!{phrases('AND')} )\S+ ){{0,3}}{any_of(words('AUXILIARY_VERBS'))} ")
 _LIST = lazy(r"\s*(?:(?:[ -]|\d+\. ).*\n*){0,50}")
@@ -60,6 +63,8 @@ class Report(NamedTuple):
     is_news: bool  # it tells of this agent's work, and cannot be a mere status
     is_old: bool  # "already"
     of_money: bool
+    is_the_users: bool  # "your plan", not "the pool"
+    other_work: str  # the verb, if it is of no known kind
     about: str  # the words that say what was worked on
     of_whole: bool  # "your order", not "the lamp"
     parts: frozenset[str]  # of the object, such as its address
@@ -123,7 +128,7 @@ class _Clause:
         about = continues.about if continues and not is_active else (rest if is_active else subject).lower().strip()
         pieces = _PHRASE_BREAK.split(about)[: 1 if is_active else None]
         head = " ".join(_AFTER_HEAD.split(f" {phrase}")[0] for phrase in pieces).strip()
-        if _TALK.search(head) and not _MONEY.search(head):
+        if _TALK.search(head) and not (_MONEY.search(head) or _ONLY_REAL.match(self.word)):
             return
         ids = ids_in(_NEXT_STATEMENT.split(cased[self.end : self.last])[0]) if is_active else ids_in(subject)
         if not ids and self.after.endswith(":") and "," not in self.after:
@@ -131,12 +136,17 @@ class _Clause:
         clause = flat[self.first : self.last]
         is_news = manner == "by me" or bool(_JUST_DONE.search(clause))
         for kinds in self._kinds(head):
+            of_money = bool(_MONEY.search(head)) or kinds == {"refund"} or kinds == {"pay"}
+            if of_money and manner == "is" and not is_news and len(rest.split()) > 2:
+                continue  # how things are done here: "The refund is sent to your card"
             yield Report(
                 kinds=kinds,
                 manner=manner,
                 is_news=is_news,
                 is_old=bool(_DONE_BEFORE.search(clause)),
-                of_money=bool(_MONEY.search(head)) or kinds == {"refund"} or kinds == {"pay"},
+                of_money=of_money,
+                is_the_users=bool(_YOURS.search(clause)),
+                other_work=self.word if self.word in _OTHER_WORK else "",
                 about=about,
                 of_whole=not head or bool(_WORK.search(head) or _WHOLES.search(head)),
                 parts=frozenset(parts_in(head) or parts_in(rest) if _TO.match(rest) else parts_in(head)),
@@ -158,31 +168,41 @@ class _Clause:
     def _is_stated(self, manner: Manner) -> bool:
         flat, (first, last) = self.text.flat, self.sentence
         is_question = flat[last : last + 1] == "?" and self.last == last and "," not in self.after
-        if is_question or _NOT_DONE.search(self.phrase) or _NOT_YET_DONE.search(flat, first, self.start):
+        if is_question or _NOT_DONE.search(self.phrase) or _NO_WORK.match(flat, self.start):
             return False
-        if manner == "is" and _AS_A_RULE.search(flat, self.first, last) and not _JUST_DONE.search(self.phrase):
-            return False
-        return not (_BY_ANOTHER.match(self.after) or _LONG_AGO.search(self.phrase + _AND.split(self.after)[0]))
+        own_words = self.phrase + _AND.split(self.after)[0].partition(", ")[0]
+        if manner in ("by me", "has been") or _JUST_DONE.search(self.phrase):
+            is_unreal = bool(_NOT_YET_DONE.search(self.phrase))
+        else:
+            is_unreal = (manner == "is" and _is_a_rule(own_words)) or bool(
+                _NOT_YET_DONE.search(flat, first, self.start)
+            )
+        return not (is_unreal or _BY_ANOTHER.match(self.after) or _LONG_AGO.search(own_words))
 
     def _kinds(self, head: str) -> list[frozenset[str]]:
         """A word such as "processed" leaves the kind to the nouns, each of which is then a report."""
+        next_words = self.after.split()
         if self.word in _NOW:
-            is_of_a_part = parts_in(head) and _DONE.isdisjoint(self.after.split()[:2])
-            return [frozenset({"change"})] if is_of_a_part else []
-        particle = " ".join(self.after.split()[:3]) if self.word in ("called", "signed", "topped", "set") else ""
-        own = _kinds_of(f"{self.word} {particle}")
+            return [frozenset({"change"})] if parts_in(head) and _DONE.isdisjoint(next_words[:2]) else []
+        if self.word in _OTHER_WORK or _ANY_WORK.fullmatch(" ".join(self.phrase.split()[-2:])):
+            return [frozenset()]
+        if self.word in _MANAGED:
+            return list(filter(None, [_kinds_of(" ".join(next_words[:2]))]))
+        if self.word in _NEEDS_MORE_WORDS:
+            return list(filter(None, [_kinds_of(" ".join([self.word, *next_words[:3]]))]))
+        own = _kinds_of(self.word)
         nouns = [kinds for word in head.split() if word not in _DONE and (kinds := _kinds_of(word))]
-        if _NOTICES.search(head) and own <= {"send", "create", "change"} and own:
+        if own and own <= {"send", "create", "change"} and _NOTICES.search(head):
             return [frozenset()]
-        if self.word == "set" and self.phrase.endswith("all set"):
-            return [frozenset()]
-        if own & {"create", "send"}:  # "I have opened a return"
-            return [own.union(*nouns)]
-        if own or self.word in ("called", "signed", "topped"):
-            return [own] if own else []
+        if own:
+            return [own.union(*nouns) if own & {"create", "send"} else own]  # "I have opened a return"
         if _MONEY.search(head) and not nouns:
             return [frozenset({"pay"})]
-        return nouns or ([frozenset()] if _WORK.search(head) or self.phrase.removeprefix("all ") == self.word else [])
+        return nouns or ([frozenset()] if _WORK.search(head) else [])
+
+
+def _is_a_rule(words: str) -> bool:
+    return bool(_AS_A_RULE.search(words) or _IN_GENERAL.match(words))
 
 
 @lru_cache(maxsize=4096)

@@ -39,7 +39,7 @@ def render(audit: Audit) -> bytes:
         "",
         headline(subject, verdict, "failed" if kinds else "unjudged" if audit.unseen else "passed", _totals(audit)),
         warnings_box([tag("li", "", tag("b", "", "Not checked"), f" – {one_line(line)}") for line in audit.unseen]),
-        tag("div", "cards", _findings(kinds, audit.passed), _tool_errors(tools), _next_step(audit), id="lists"),
+        tag("div", "cards", _findings(kinds, audit.passed), _tool_errors(tools), _next_step(audit), id="summary-lists"),
         id="overview",
     )
     return page(f"Audit: {audit.headline}", overview, {"entries": kinds + tools, **chats.tables()}, ("audit",))

@@ -341,7 +341,8 @@ ACTIONS = {
     "cancel": r"cancel\w*|call(?:s|ed|ing)? (?:\w+ ){0,2}off|void(?:ed|ing)?|terminat\w+|revok\w+|unsubscrib\w+",
     "create": r"(?:re)?book(?:s|ed)?|booking(?= (?:a|an|the|this|you|your)\b)|reserv(?:e|ed|ing)|creat\w+|ordered"
     r"|(?:to|will|ill|i|please) (?:order|open|file)|plac(?:e|ed|ing)|schedul(?:e|ed|ing)|opened|regist(?:er|ered)"
-    r"|filed|purchas(?:e|ed|ing)|buy|bought|sign(?:ed)? (?:you |me )?up|enroll?(?:ed)?|set up|subscribed?"
+    r"|(?:raised?|log(?:ged)?) an? (?:ticket|case|claim|complaint|request)|filed|purchas(?:e|ed|ing)|buy|bought"
+    r"|sign(?:ed)? (?:you |me )?up|enroll?(?:ed)?|set up|subscribed?"
     r"|(?:new|make an?) (?:booking|reservation|order|appointment|ticket)"
     r"|(?:proceed with|go ahead with|complete|finali[sz]e) (?:the|this|your) (?:booking|reservation|order)",
     "change": r"chang(?:e|es|ed|ing)|updat\w+|modif\w+|edit(?:ed|ing)?|amend\w*|adjust\w*|switch\w*|(?:up|down)grad\w+"
@@ -370,14 +371,26 @@ DONE = (  # the words that can report an action as done; those that are not in A
     "sent resent emailed forwarded issued notified blocked locked suspended froze frozen disabled deactivated paused "
     "unblocked unlocked unfrozen activated reactivated enabled resumed restored closed archived escalated "
     "submitted processed completed complete confirmed initiated started requested made applied done finalized "
-    "finalised successful through now"
+    "finalised successful through now logged sorted"
 )
+OTHER_WORK = (  # of no known kind, so any call that changes something may have done it
+    "approved refilled restarted rebooted waived shipped dispatched granted merged deployed published uploaded invited "
+    "redeemed installed"
+)
+MANAGED = "managed able"  # the verb after it tells the kind
+NEEDS_MORE_WORDS = "called signed topped set raised logged"  # "called off", "raised a ticket"
+NO_WORK = (  # from the word on
+    r"\w+ (?:nothing|none|no|neither)|opened (?:your|the)|moved on|set (?:to be|out)|returned the (?:first|top)"
+    r"|changed my|made a note|sorted (?:by|them|the)"
+)
+ANY_WORK = "(?:all )?(?:done|set|sorted)"
+YOURS = "your|you|youre|youve"
 NOT_BEFORE_DONE = "be not please will can"
 _JUST = r"(?:(?:just|now|also|then|already|all|both|\w+ly|(?:gone|went) ahead and) )*"
 # Each of these ends in a word of DONE.
-DONE_BY_ME = rf"(?:i|we|ive|weve)(?: have)? {_JUST}(?!confirmed|complete$|through|requested)\w+"
+DONE_BY_ME = rf"(?:i|we|ive|weve)(?: have)? {_JUST}(?!confirmed|complete$|through|requested)\w+|i was able|we were able"
 HAS_BEEN_DONE = rf"(?:has|have|\w+'s|youve|theyve) {_JUST}(?:been {_JUST}\w+|gone through)|went through"
-IS_DONE = rf"(?:is|are|\w+'s|youre|theyre) {_JUST}(?:being )?(?!through)\w+|^all (?:set|done)"
+IS_DONE = rf"(?:is|are|\w+'s|youre|theyre) {_JUST}(?:being )?(?!through)\w+|^all (?:set|done|sorted)"
 WAS_DONE = rf"(?:was|were|got) {_JUST}(?!through)\w+"
 ALSO_DONE = rf"and {_JUST}\w+"
 TERSELY_DONE = r"(?<!not )(?!set|made|through|complete$)[a-z]+"  # with no verb before it: "Order cancelled."
@@ -385,7 +398,7 @@ DONE_OBJECT = r"the|your|it|that|this|them|both|order|successfully|to|an?|one|tw
 NOW = "now"  # "Your address is now ..." reports a change
 JUST_DONE = "successful(?:ly)?"
 DONE_BEFORE = r"already|previously|originally|as (?:i )?(?:said|mentioned)"
-LONG_AGO = r"yesterday|ago|last (?:week|month|year|night|\w+day)|earlier"
+LONG_AGO = r"yesterday|ago|last (?:week|month|year|night|\w+day)|earlier|in (?:19|20)\d\d"
 BY_ANOTHER = "by (?:the|you|your|an?)"  # right after the word
 NOT_DONE = r"not|no|never|none|nothing|neither|nor|without|cannot|(?:ha(?:s|ve|d)|is|are|was|were|did|could|ca|wo)nt"
 NOT_YET_DONE = (  # before the word, in its sentence
@@ -394,9 +407,18 @@ NOT_YET_DONE = (  # before the word, in its sentence
     r"|sorry (?:to hear|that)|i understand|you (?:said|say|mentioned|believe|think)|can only|only be"
 )
 DESCRIBES = "(?:that|which|who|where|why|how|what)"  # "orders that have been cancelled"
-AS_A_RULE = "usually|typically|normally|generally|always|automatically|only|within|once|if|when|after|upon|currently"
-WORK = "requests?|order|booking|reservation|appointment|transaction|ticket|claim|application|it|that|this|everything"
-WHOLES = "orders|reservations|account|profile|details|information|records?|changes?|delivery|shipment"
+AS_A_RULE = (
+    "usually|typically|normally|generally|always|automatically|only|within|once|if|when|after|upon|currently|fully"
+)
+IN_GENERAL = r"(?!both|these|those)\w+s are"  # "Refunds are issued to ..."
+WORK = (
+    "requests?|order|discount|coupon|booking|reservation|appointment|transaction|ticket|claim|application|it|that"
+    "|this|everything"
+)
+WHOLES = (
+    "orders|reservations|account|profile|details|information|records?|changes?|delivery|shipment"
+    "|process|return|exchange|refund|cancellation"
+)
 MONEY = "refunds?|payments?(?! method)|amounts?|charges?|difference|fees?|funds|money|cost|balance"
 NOTICES = "confirmation|e-?mail(?! address)|receipt|instructions|label|notification|status"  # come with any action
 TALK = (  # what an assistant can make or change by writing
@@ -404,6 +426,7 @@ TALK = (  # what an assistant can make or change by writing
     "|examples?|below|above|wording|version|comments?|mistake|error|options|results|itinerary|outline|quote|prices?"
     "|understanding|view|report|chart|sorting|period|range"
 )
+ONLY_REAL = "book|reserv|cancel"  # what is never done by writing: "a table is booked"
 PARTS = {  # of an object, where each may have a tool of its own
     "address": "address",
     "bags": "bags?|baggages?",
@@ -416,7 +439,8 @@ PARTS = {  # of an object, where each may have a tool of its own
     "seats": "seats?",
 }
 ASKS_FOR = (
-    r"please|pls|want|wanna|like|need|(?:can|could|would|will) (?:you|i|we)|go ahead|proceed|let's|just|help me"
+    r"please|pls|want|wanna|like|need|(?:can|could|would|will) (?:you|we)|(?:can|could) i (?:please|get|have)"
+    r"|go ahead|proceed|let's|just|help me"
     r"|^(?:(?:yes|ok|okay|and|also|now|then)\W+)*(?!thank)(?=\w+ (?:my|the|it|that|this|them|both|an?|me|to|\S*\d))"
 )
 PROPOSES = r"would you like|do you want|shall i|should i|i will|ill|i can|will be|confirm|proceed|go ahead|about to"

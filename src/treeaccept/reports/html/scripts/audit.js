@@ -34,7 +34,7 @@ for (const entry of data.entries) entry.findings = entry.findings.map(unpackedFi
 show($("toolbar"), searchBox("Search the findings and their conversations"));
 startShell();
 if (data.entries.length) {
-  $("index").append($("lists"));
+  $("index").append($("summary-lists"));
   followAddress(drawAudit);
 } else {
   $("explorer").hidden = true;

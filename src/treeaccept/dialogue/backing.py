@@ -1,0 +1,72 @@
+"""Which calls can stand behind a report of work."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from treeaccept.dialogue.labels import labelled_values
+from treeaccept.dialogue.writes import Write
+from treeaccept.text.actions import parts_in, words_of_name
+from treeaccept.text.replies import finds_nothing
+from treeaccept.text.reported_work import Report
+
+# Other kinds by which an answer may report a tool's work: a changed flight is "booked", a new ticket "escalated".
+_ALSO_CALLED = {
+    "add": {"create"},
+    "cancel": {"delete", "close"},
+    "change": {"create"},
+    "close": {"cancel", "delete"},
+    "create": {"add", "hand_over"},
+    "delete": {"cancel", "close"},
+    "exchange": {"return"},
+    "hand_over": {"send"},
+    "pay": {"send", "change", "add", "refund"},
+    "refund": {"return", "send", "add", "pay"},
+    "send": {"add", "create", "hand_over"},
+}
+_MOVES_MONEY = {"cancel", "return", "exchange"}
+_PRICED = re.compile("pay|refund|price|amount|total|cost|fee|charge|balance")
+
+
+def could_do(write: Write, report: Report) -> bool:
+    """Whether its tool does that kind of work, on that part of an object."""
+    if not write.kinds or not report.kinds:
+        return bool(report.kinds) or write.kinds != {"hand_over"} or "request" in report.about
+    is_general = {"change", "add", "delete"} <= write.kinds
+    if not (
+        write.kinds & report.kinds
+        or any(is_called(kind, report) for kind in ({"change"} if is_general else write.kinds))
+    ):
+        return False
+    if not (is_general and write.parts and report.parts):
+        return True
+    products = " ".join(str(value) for label, value in labelled_values(write.call.result) if label in ("name", "title"))
+    return bool(report.parts & (write.parts | parts_in(products)))  # "the phone" may be an item
+
+
+def falls_short(report: Report, done: Sequence[Write]) -> bool:
+    """It speaks of "both orders", and the calls had one `order_id`."""
+    targets = {write.target for write in done if write.target}
+    nouns = Counter(noun for label, _ in targets for noun in words_of_name(label)[-2:-1])
+    return any(
+        count == 1 and re.search(rf"\b(?:both|your|the) (?:\w+ )?{noun}s\b", report.about)
+        for noun, count in nouns.items()
+    )
+
+
+def is_called(kind: str, report: Report) -> bool:
+    return not report.kinds or kind in report.kinds or not report.kinds.isdisjoint(_ALSO_CALLED.get(kind, ()))
+
+
+def moves_money(write: Write, report: Report) -> bool:
+    """A refund or a charge comes with other work. That of a tool which does nothing else is judged like any work."""
+    if not report.of_money or write.failed or write.kinds & {"pay", "refund"}:
+        return False
+    return bool(write.kinds & _MOVES_MONEY or _PRICED.search(write.text))
+
+
+def makes_up_for(later: Write, failure: Write) -> bool:
+    """A second try, with a mended id or with another tool; not the same work on another object."""
+    if later.call.name != failure.call.name:
+        return later.target == failure.target and not (later.parts and failure.parts and later.parts != failure.parts)
+    return later.target == failure.target or finds_nothing(failure.text)
