@@ -110,10 +110,19 @@ def mlflow_trace(number):
     return {"info": {"trace_id": f"t{number}", "trace_metadata": {"mlflow.trace.session": "s"}}, "data": {"spans": own}}
 
 
+DEFINITION = {"role": "tool", "content": {"type": "function", "function": {"name": "stock", "parameters": {}}}}
 LOGS = {
     **{name: [otlp(*spans(convention))] for name, convention in CONVENTIONS.items()},
     "a trace for each request": [otlp(one | {"traceId": one["spanId"]}) for one in spans()],
     "log events": [*log_events(), otlp(*spans(lambda *_: {"gen_ai.operation.name": "chat"}))],
+    "a second instrumentation": [
+        otlp(
+            *spans(**{"gen_ai.response.id": "r"}), span(1, {"gen_ai.operation.name": "chat", "gen_ai.response.id": "r"})
+        )
+    ],
+    "langfuse's handler, which lists tools as messages": [
+        otlp(*spans(lambda asked, replied: CONVENTIONS["langfuse"]([*asked, DEFINITION], replied)))
+    ],
     "log events alone": list(log_events()),
     "requests": [{"request": {"messages": asked}, "response": response(replied)} for _, asked, replied in REQUESTS],
     "requests with a trimmed history": [

@@ -1,14 +1,12 @@
 """MLflow's traces, as `Trace.to_json` writes them."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from treeaccept.logs.log import Log
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.records import Record, embedded, first_of
-from treeaccept.logs.traces.attributes import describe
+from treeaccept.logs.traces.attributes import describe, unquoted
 from treeaccept.logs.traces.sessions import conversations_in
 from treeaccept.logs.traces.span import Span, failure_in, nanoseconds, span_tags
 from treeaccept.logs.turn import Conversation
@@ -45,14 +43,6 @@ def _spans(record: Record, log: Log) -> Iterator[Span]:
             name=raw.get("name"),
             error=failure_in(raw.get("status") or raw),
         )
-        describe(span, {key: _decoded(text) for key, text in raw["attributes"].items()}, [], log.paths)
+        describe(span, {key: unquoted(text) for key, text in raw["attributes"].items()}, [], log.paths)
         span.tags = tags | span.tags
         yield span
-
-
-def _decoded(attribute: Any) -> Any:
-    """Each is JSON in a text. Objects stay texts until they are needed, which takes less memory."""
-    if isinstance(attribute, str) and not attribute.startswith(("{", "[")):
-        with suppress(ValueError):
-            return json.loads(attribute)
-    return attribute

@@ -12,7 +12,7 @@ from treeaccept.logs.turn import Conversation
 
 _HOUSEKEEPING = ("action_listen", "action_session_start", "action_extract_slots", "action_unlikely_intent")
 _FALLBACKS = {"nlu_fallback", "action_default_fallback", "action_two_stage_fallback"}
-_OWN_SLOTS = ("flow_hashes", "session_started_metadata")
+_OWN_SLOT = "flow_hashes"  # Rasa's own bookkeeping
 _TOOL_RAN = "tool_executed"  # and `mcp_tool_executed`
 _FAILURES = ("pattern_cannot_handle", "pattern_internal_error")
 
@@ -72,7 +72,7 @@ def _replay(events: list[Record], paths: Paths) -> list[Told]:
             turn.setdefault("tool_calls", []).append(call := call_of(event, record))
             if "capability" in turn:
                 turn["capability"].append(call["name"])
-        elif kind == "slot" and event["name"] not in _OWN_SLOTS:
+        elif kind == "slot" and event["name"] != _OWN_SLOT:
             name, value = event["name"], event.get("value")
             if place in resets and name in slots:
                 worked_with[name] = slots[name]

@@ -48,11 +48,18 @@ def _keys_to_try(value: dict[str, Any]) -> list[str]:
 def _asked_in_list(record: Record) -> list[Message] | None:
     items = record.value
     if is_transcript(items):
-        return all_messages(record.items())
+        return all_messages(item for item in record.items() if not _is_definition(item.value))
     if all(isinstance(item, list) and len(item) == 2 and str(item[0]) in ROLES for item in items):  # LangChain's pairs
         return all_messages(record.holding({"role": role, "content": content}) for role, content in items)
     readable = [asked for item in record.items() if (asked := asked_in(item))]
     return readable[0] if len(readable) == 1 else None
+
+
+def _is_definition(message: Any) -> bool:
+    """Langfuse's handler for LangChain lists the tools that a model may call as if they were messages."""
+    content = first_of(message, "content")
+    is_tool = first_of(first_of(content, "function") or content, "parameters", "input_schema") is not None
+    return is_tool and message.get("role") == "tool" and "tool_call_id" not in message
 
 
 def instructions_in(record: Record) -> list[Message]:

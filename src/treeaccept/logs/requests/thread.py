@@ -118,8 +118,8 @@ def _add_calls(known: list[Call], told: list[Call], new_calls: int) -> None:
 def _add_run(known: list[Call], run: Call) -> None:
     """A tool's span may have an id of its own, and the arguments as the function took them."""
     unclaimed = [call for call in known if not call.get("has_span")]
-    same = [call for call in unclaimed if call["id"] == run["id"] and run["id"] is not None]
     named = [call for call in unclaimed if call["name"] == run["name"]]
+    same = [call for call in (*unclaimed, *known) if call["id"] == run["id"] and run["id"] is not None]
     if matches := same or [call for call in named if _is_alike(call, run)] or named:
         _complete(matches[0], run | {"has_span": True})
     elif not is_output(run):

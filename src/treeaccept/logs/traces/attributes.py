@@ -1,5 +1,10 @@
 """What a span's attributes and events say, in the conventions of each instrumentation."""
 
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages.bedrock import result_in
 from treeaccept.logs.records import embedded, first_of
@@ -7,14 +12,14 @@ from treeaccept.logs.traces.conventions import Attributes, Event, Exchange, mess
 from treeaccept.logs.traces.span import Span, span_tags
 from treeaccept.logs.turn import TAGS
 
-_SESSION_KEYS = (
-    *("gen_ai.conversation.id", "session.id", "langfuse.session.id", "gcp.vertex.agent.session_id"),
-    *(
-        f"{prefix}.{name}"
-        for prefix in ("traceloop.association.properties", "langsmith.metadata", "ai.telemetry.metadata")
-        for name in ("session_id", "sessionId", "conversation_id", "thread_id", "chat_id")
-    ),
+_METADATA = (  # under which each key of the application's metadata is an attribute
+    *("traceloop.association.properties", "langsmith.metadata", "ai.telemetry.metadata"),
+    *("langfuse.trace.metadata", "langfuse.observation.metadata"),
 )
+_SESSION_KEYS = ["gen_ai.conversation.id", "session.id", "langfuse.session.id", "gcp.vertex.agent.session_id"] + [
+    f"{prefix}.{name}" for prefix in _METADATA for name in ("session_id", "sessionId", "conversation_id", "thread_id")
+]
+_TAG_KEYS = {name: tag for tag in TAGS for name in (*(f"{at}.{tag}" for at in _METADATA), tag, f"treeaccept.{tag}")}
 _KIND_KEYS = (
     *("openinference.span.kind", "langfuse.observation.type", "mlflow.spanType", "gen_ai.operation.name"),
     *("traceloop.span.kind", "langsmith.span.kind", "llm.request.type"),
@@ -46,6 +51,7 @@ def describe(span: Span, attributes: Attributes, events: list[Event], paths: Pat
     if span.kind == "tool" or "ai.toolCall.name" in attributes:
         _describe_tool(span, attributes, events)
         return
+    span.response_id = attributes.get("gen_ai.response.id")
     span.finish_reason = _finish_reason(attributes)
     output_tools = first_of(embedded(attributes.get("model_request_parameters")), "output_tools")  # pydantic-ai
     span.output_tools = [tool["name"] for tool in output_tools or ()]
@@ -58,9 +64,16 @@ def describe(span: Span, attributes: Attributes, events: list[Event], paths: Pat
 
 def _tags(attributes: Attributes) -> Attributes:
     metadata = first_of(attributes, "metadata", "langfuse.observation.metadata", "langfuse.trace.metadata")
-    tags = span_tags(metadata, first_of(attributes, *_SESSION_KEYS))
-    prefixes = ("treeaccept.", "", "langfuse.trace.metadata.", "langfuse.observation.metadata.")
-    return tags | tags_in({key: first_of(attributes, *(prefix + key for prefix in prefixes)) for key in TAGS})
+    own = {tag: unquoted(attributes[name]) for name, tag in _TAG_KEYS.items() if name in attributes}
+    return span_tags(metadata, unquoted(first_of(attributes, *_SESSION_KEYS))) | tags_in(own)
+
+
+def unquoted(attribute: Any) -> Any:
+    """MLflow and Langfuse write even a text as JSON. Objects stay texts until they are needed, which saves memory."""
+    if isinstance(attribute, str) and (attribute.startswith('"') or attribute == "null"):
+        with suppress(ValueError):
+            return msgspec.json.decode(attribute)
+    return attribute
 
 
 def _finish_reason(attributes: Attributes) -> str | None:

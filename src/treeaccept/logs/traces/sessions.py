@@ -32,7 +32,11 @@ def _sessions(spans: Iterable[Span], log: Log) -> dict[str | None, list[Step]]:
         traces[span.trace][span.id] = span
     sessions: dict[str | None, list[Step]] = defaultdict(list)
     seen_turns: dict[bytes, Values] = {}  # each request repeats the history, and one copy of it will do
+    recorded = {span.response_id for trace in traces.values() for span in trace.values() if span.input} - {None}
     for trace in traces.values():
+        for span in trace.values():
+            if not span.input and span.response_id in recorded:  # a second instrumentation saw the same call
+                span.kind = "other"
         log.latest = next(iter(trace.values())).place
         for span, step in steps_of(trace, log.paths):
             session = span.tags.pop("conversation", None)

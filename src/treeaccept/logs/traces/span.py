@@ -31,6 +31,7 @@ class Span:
     output: Any = None
     error: str | None = None
     call_id: Any = None  # of a tool
+    response_id: Any = None  # of a model
     finish_reason: str | None = None
     output_tools: Collection[str] = ()  # by calling one of these, the model gives a structured answer
     tags: Values = field(default_factory=dict)  # and `conversation`

@@ -139,8 +139,11 @@ def _call(span: Span) -> Call:
     arguments, result = printed(span.input), printed(span.output)
     if isinstance(arguments, dict) and "kwargs" in arguments and arguments.keys() <= {"args", "kwargs"}:
         arguments = None if arguments.get("args") else arguments["kwargs"]  # by position, they have no names
+    elif first_of(arguments, "input_str") is not None:  # what OpenLLMetry sees of a tool of LangChain's
+        arguments = arguments.get("inputs") or printed(arguments["input_str"])
     call = new_call(span.call_id, span.name, arguments if isinstance(arguments, dict) else None)
-    result = embedded(result["output"]) if isinstance(result, dict) and list(result) == ["output"] else result
+    if isinstance(result, dict) and "output" in result and result.keys() <= {"output", "kwargs"}:
+        result = embedded(result["output"])
     is_langchains = is_message(result) and first_of(first_of(result, "data", "kwargs") or result, "tool_call_id")
     if is_langchains:
         [returned] = messages_of(span.place.holding(result))[0].returned
