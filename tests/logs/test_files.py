@@ -69,7 +69,7 @@ SESSION = "0df975b0-883c-46d2-82a4-304de81718ea"
 @pytest.mark.parametrize(
     ("older", "newer", "turns"),
     [
-        ("monday.jsonl", "tuesday.jsonl", numbered(conversation(name="c7"))),
+        ("monday/log.jsonl", "tuesday/log.jsonl", numbered(conversation(name="c7"))),
         ("bot.jsonl.1", "bot.jsonl", without(conversation(name="c7"), "turn")),
         ("bot.jsonl.2.gz", "bot.jsonl.1", without(conversation(name="c7"), "turn", "node")),
         ("bot-2020-03-30.jsonl", "bot-2020-03-31.jsonl", without(conversation(name=SESSION), "turn")),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import pairwise
 from typing import BinaryIO
 
@@ -42,35 +43,34 @@ class Lines:
 
 
 class Document:
-    """Its text is held whole, but its records are parsed one at a time."""
+    """Its text is held only until its records are found. They are then read and parsed one at a time."""
 
     def __init__(self, stream: BinaryIO, path: str) -> None:
-        start = stream.tell()
-        if stream.seek(0, 2) > MAX_DOCUMENT:
+        self._stream, self._start = stream, stream.tell()
+        if (size := stream.seek(0, 2)) > MAX_DOCUMENT:
             raise refuse(path, 1, "is one JSON value of more than 1 GB; split it, or write one record a line")
-        stream.seek(start)
-        self._data = stream.read()
-        places = self._items(path) if re.match(rb"\s*\[", self._data) else self._values()
+        stream.seek(self._start)
+        data = stream.read(size - self._start)
+        try:
+            places = list(item_places(data, 1) if re.match(rb"\s*\[", data) else _value_places(data))
+        except (ValueError, RecursionError):  # the lenient parser either takes it, or tells what is wrong
+            data = msgspec.json.encode(parse_json(data, path, 1))
+            self._stream, self._start, places = BytesIO(data), 0, list(item_places(data, 1))
         self._places = {start: (line, end) for line, start, end in places}
 
-    def _items(self, path: str) -> list[tuple[int, int, int]]:
-        try:
-            return list(item_places(self._data, 1))
-        except (ValueError, RecursionError):  # the lenient parser either takes it, or tells what is wrong
-            self._data = msgspec.json.encode(parse_json(self._data, path, 1))
-            return list(item_places(self._data, 1))
-
-    def _values(self) -> Iterator[tuple[int, int, int]]:
-        line, starts = 1, [0, *(found.end() for found in _NEXT_VALUE.finditer(self._data))]
-        for start, end in pairwise([*starts, len(self._data)]):
-            yield line, start, end
-            line += self._data.count(b"\n", start, end)
-
     def __iter__(self) -> Iterator[Piece]:
-        return ((start, line, self._data[start:end]) for start, (line, end) in self._places.items())
+        return ((start, line, self.at(start)) for start, (line, _) in self._places.items())
 
     def at(self, offset: int) -> bytes:
-        return self._data[offset : self._places[offset][1]]
+        self._stream.seek(self._start + offset)
+        return self._stream.read(self._places[offset][1] - offset)
+
+
+def _value_places(data: bytes) -> Iterator[tuple[int, int, int]]:
+    line, starts = 1, [0, *(found.end() for found in _NEXT_VALUE.finditer(data))]
+    for start, end in pairwise([*starts, len(data)]):
+        yield line, start, end
+        line += data.count(b"\n", start, end)
 
 
 def too_long(path: str, line: int) -> InputError:

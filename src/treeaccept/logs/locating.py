@@ -55,17 +55,8 @@ def sources_of(files: Sequence[Path], named: Sequence[Path | str], root: Path) -
         for f in files
     ]
     sources += dict.fromkeys(found for url in named if isinstance(url, str) for found in _remote(url, root))
-    return _with_neighbours(sources)
-
-
-def _with_neighbours(sources: list[Source]) -> list[Source]:
-    """A pipe has no size, and can be read only once."""
-    folders: dict[str, list[Source]] = {}
-    for source in sources:
-        if source.size:
-            folders.setdefault(os.path.dirname(source.location), []).append(source)
-    beside = {folder: tuple(found) for folder, found in folders.items() if len(found) > 1}
-    return [source._replace(beside=beside.get(os.path.dirname(source.location), ())) for source in sources]
+    beside = tuple(source for source in sources if source.size)  # a pipe has no size, and can be read only once
+    return [source._replace(beside=beside) for source in sources] if len(beside) > 1 else sources
 
 
 def _remote(url: str, root: Path) -> list[Source]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from os.path import basename, dirname
 from typing import NamedTuple
 
 from treeaccept.errors import InputError, refuse
@@ -26,7 +25,7 @@ class Rotation:
     def __init__(self, read: Callable[[Source], Iterable[Conversation]]) -> None:
         self._read = read
         self._ends: dict[str, dict[str, _Ends]] = {}
-        self._rings: dict[tuple[str, _Stem], dict[str, Source]] = {}
+        self._rings: dict[_Stem, dict[str, Source]] = {}
 
     def checked(self, source: Source, conversations: Iterable[Conversation]) -> Iterable[Conversation]:
         rotated, numbered = (self._before(source, stem_of) for stem_of in (_unrotated, _unnumbered))
@@ -45,10 +44,9 @@ class Rotation:
             yield conversation
 
     def _before(self, source: Source, stem_of: _Stem) -> Source | None:
-        key = (dirname(source.location), stem_of)
-        if key not in self._rings:
-            self._rings[key] = _ring(source.beside, stem_of)
-        return self._rings[key].get(source.location)
+        if stem_of not in self._rings:
+            self._rings[stem_of] = _ring(source.beside, stem_of)
+        return self._rings[stem_of].get(source.location)
 
     def _ends_in(self, source: Source) -> dict[str, _Ends]:
         if source.location not in self._ends:
@@ -76,8 +74,8 @@ def _unnumbered(name: str) -> str:
 def _ring(sources: Iterable[Source], stem_of: _Stem) -> dict[str, Source]:
     """For each file, the one before it among those with its stem. The first gets the last: the newest has no number."""
     alike: dict[str, list[Source]] = {}
-    for source in sorted(sources, key=lambda source: list(map(int, re.findall(r"\d+", basename(source.location))))):
-        alike.setdefault(stem_of(basename(source.location)), []).append(source)
+    for source in sorted(sources, key=lambda source: list(map(int, re.findall(r"\d+", source.location)))):
+        alike.setdefault(stem_of(source.location), []).append(source)
     rings = (ring for ring in alike.values() if len(ring) > 1)
     return {source.location: ring[place - 1] for ring in rings for place, source in enumerate(ring)}
 

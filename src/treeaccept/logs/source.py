@@ -18,7 +18,7 @@ class Source(NamedTuple):
     shard: int = 0
     shards: int = 1
     is_asked_for: bool = False  # by its own name, rather than found in a folder
-    beside: tuple["Source", ...] = ()  # all that are read from its folder, since rotation may have split a log
+    beside: tuple["Source", ...] = ()  # all that are read with it, since rotation may have split a log
 
     @property
     def is_remote(self) -> bool:
