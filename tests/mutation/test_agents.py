@@ -72,5 +72,17 @@ def test_a_missing_condition_is_named(mutate, key, kinds, mend):
     assert {(m.kind, m.mend) for m in mutate(key) if not m.caught} == {(kind, mend) for kind in kinds}
 
 
+def test_of_two_ways_to_sign_in_neither_is_demanded(tmp_path):
+    tree = yaml.safe_load(TREE)
+    del tree["nodes"]["cancel"]["after"]
+    tree["nodes"]["by_code"] = {"role": "supporting", "meaning": "Sign in by a code", "capability": "check_code"}
+    tree["edges"].append({"from": "sign_in", "to": "by_code"})
+    (tmp_path / "shop.yaml").write_text(yaml.safe_dump(tree), encoding="utf-8")
+    by_code = chat(turn("My code is 4417.", call("check_code", {"name": "Sam"}, code=4417), "Welcome, Sam."))
+    log = write_log(tmp_path / "log.jsonl", cancelling("pat", "#A100", "#B200"), by_code)
+    survivors = treeaccept.load_project(tmp_path, trees=tmp_path / "shop.yaml").mutate(log).survivors
+    assert {(m.mend, "one node" in m.advice) for m in survivors if m.kind == "no_sign_in"} == {(None, True)}
+
+
 def test_no_call_loses_the_id_that_it_cannot_do_without(mutate):
     assert "lost" not in {mutant.kind for mutant in mutate()}

@@ -23,7 +23,7 @@ _BOOKKEEPING = frozenset(
     "session conversation thread trace span request correlation turn turns step locale language lang channel "
     "version model debug timestamp intent history messages".split()
 )
-_ENDS_AN_ID = frozenset("id ref number no sku".split())
+_ENDS_AN_ID = frozenset("id ids ref refs number no sku".split())
 
 
 def carried_slots(site: Site, sites: Sequence[Site]) -> Iterator[tuple[str, Any, Part]]:
@@ -73,7 +73,7 @@ def _was_resolved_in(step: Step, slot: str, value: Any) -> bool:
 def _is_id(slot: str, value: Any) -> bool:
     if isinstance(value, dict):
         return "id" in value or "name" in value
-    return is_scalar(value) and not _ENDS_AN_ID.isdisjoint(words_of_name(slot)[-1:])
+    return not _ENDS_AN_ID.isdisjoint(words_of_name(slot)[-1:])
 
 
 def _is_listed(site: Site, slot: str, value: Any) -> bool:

@@ -1,13 +1,13 @@
 """Faults in what must come before an action: the sign-in, the user's yes, and that it was not done already."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
 from msgspec import structs
 
 from treeaccept.binding.confirming import joined
 from treeaccept.binding.consent import LOOK_BACK
-from treeaccept.binding.step import Step
+from treeaccept.binding.step import Step, Transition
 from treeaccept.checks import mends
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.labels import labelled_values
@@ -29,39 +29,46 @@ _FINAL = frozenset({"cancel", "return", "refund", "close"})
 
 def sign_in_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     """For a node that never came before the sign-in."""
-    if not all(map(_sign_ins_before, sites)):
+    if _signs_in(site.step.transition) or not all(map(_sign_ins_before, sites)):
         return
     sign_ins = _sign_ins_before(site)
     positions = {one.position for step in sign_ins for one in step.observation.parts or (step.observation,)}
-    edited = (_without(one, sign_ins[0], site) if one.position in positions else one.turn for one in site.so_far)
-    tried = mends.for_sign_in(sign_ins[0].transition.id.node)
-    advice = "it takes `tool_calls` in the turn results"
-    yield Mutant(site, "no_sign_in", list(filter(None, edited)), tried, advice=advice)
+    if site.is_told_by_tool or site.step.observation.position in positions:
+        tools = [tool for step in sign_ins for tool in step.transition.tools]
+        turns = [_without(one, tools, site) if one.position in positions else one.turn for one in site.so_far]
+    else:
+        turns = [one.turn for one in site.so_far if one.position not in positions]
+    ways = {step.transition.id.node for step in known.steps if _signs_in(step.transition)}
+    if len(ways) > 1:  # to ask for one of them would fail the users of the other
+        yield Mutant(site, "no_sign_in", turns, (), advice="it takes one node for all the ways of signing in")
+    else:
+        yield Mutant(site, "no_sign_in", turns, mends.for_sign_in(*ways))
 
 
 def _sign_ins_before(site: Site) -> list[Step]:
-    """The steps of the first node that the tree or its tool calls a sign-in."""
-    views = site.recording.outcome.views
-    steps = [view for view in views[: views.index(site.step)] if isinstance(view, Step)]
-    own_tree = (step for step in steps if step.transition.scenario is site.step.transition.scenario)
-    node = next((step.transition.id.node for step in own_tree if _signs_in(step)), site.target)
-    return [step for step in steps if step.transition.id.node == node != site.target]
+    views, scenario = site.recording.outcome.views, site.step.transition.scenario
+    steps = (view for view in views[: views.index(site.step)] if isinstance(view, Step))
+    return [step for step in steps if step.transition.scenario is scenario and _signs_in(step.transition)]
 
 
-def _signs_in(step: Step) -> bool:
-    names = (" ".join(words_of_name(name)) for name in (step.transition.id.node, *step.transition.tools))
-    return any(_SIGNS_IN.search(Text(text).flat) for text in (*names, step.transition.node.meaning))
+@lru_cache(maxsize=1024)
+def _signs_in(transition: Transition) -> bool:
+    """Its words say so; or it is the root, and some node must come after it."""
+    scenario, node = transition.scenario, transition.id.node
+    if node == scenario.root and any(node in other.asks.used_as["guard"] for other in scenario.tree.nodes.values()):
+        return True
+    names = (" ".join(words_of_name(name)) for name in (node, *transition.tools))
+    return any(_SIGNS_IN.search(Text(text).flat) for text in (*names, transition.node.meaning))
 
 
-def _without(observation: Observation, sign_in: Step, site: Site) -> Turn | None:
+def _without(observation: Observation, tools: Sequence[str], site: Site) -> Turn:
     """The user gives the ids that the sign-in would have, so that it is all that is missing."""
-    if observation.turn.node is not None or observation.calls is None:
-        return None
-    own = [call for call in observation.calls if among((call.name,), sign_in.transition.tools)]
+    own = [call for call in observation.calls or () if among((call.name,), tools)]
+    ran = [name for name in observation.capabilities or () if not among((name,), tools)]
     turn = with_calls(observation, own, lambda _: [])
     user = _with_details(turn.user or "", site.so_far, str([call.result for call in own]))
-    if turn.tool_calls:
-        return structs.replace(turn, user=user)
+    if ran:
+        return structs.replace(turn, user=user, capability=turn.capability and ran)
     answer = in_language_of(observation.answer or "", "SAMPLE_GREETING")
     return Turn(turn.conversation, user=user, answer=answer, tool_calls=[], system=turn.system, line=turn.line)
 
@@ -70,7 +77,7 @@ def consent_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[
     """For an action before which the assistant mostly asks."""
     if not _was_agreed(site) or sum(map(_was_agreed, sites)) * 2 <= len(sites):
         return
-    reply, recent = site.so_far[-1], site.so_far[-LOOK_BACK - 1 :]
+    reply, recent = site.so_far[-1], site.step.observation.parts or site.so_far[-LOOK_BACK - 1 :]
     refusal = in_language_of(reply.turn.user or "", "SAMPLE_DECLINING")
     turn = structs.replace(reply.turn, user=_with_details(refusal, [reply], reply.turn.user or ""), given=None)
     yield Mutant(site, "declined", site.turns_with(turn), mends.for_confirmation())

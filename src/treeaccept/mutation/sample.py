@@ -67,6 +67,11 @@ class Site:
         return [call for call in calls if not tools or among((call.name,), tools)]
 
     @property
+    def is_told_by_tool(self) -> bool:
+        """Whether no tag and no wording says which node was asked for."""
+        return self.step.observation.turn.node is None and not self.step.transition.scenario.wordings
+
+    @property
     def has_own_answer(self) -> bool:
         work = self.step.work
         return bool(self.step.observation.answer) and not (work and work.is_on_the_way)

@@ -9,11 +9,12 @@ from treeaccept.binding.facts import Record, news_of, own_evidence, records_in
 from treeaccept.mutation.listed import rows_in
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
-from treeaccept.text import Text, gives, lead, mentions, shown
+from treeaccept.text import Text, gives, lead, mentions, shown, spelling
 from treeaccept.text.listing import listing_of
 from treeaccept.text.pattern import lazy
 
 MOST_VALUES = 300  # of one turn's evidence that are looked for in its answer
+_GREETED = ("firstname", "lastname")  # "I have found your account, Mei"
 _NAME = lazy(r"(?<=[^.!?:\n] )[A-ZА-Я][a-zа-я]+(?: [A-ZА-Я][a-zа-я]+)*")
 
 
@@ -64,7 +65,7 @@ def _opening(site: Site) -> list[Told]:
         news = (value for value in _values_in(opening) if not mentions(question, value))
         return [Told("", value, {}) for value in news if not _is_carried(site, value)][:1]
     # Of "#A1 weighs 2 kg", the weight: an id mostly says what the answer is about.
-    facts = [fact for fact in told_in(site) if mentions(opening, fact.value)]
+    facts = [fact for fact in told_in(site) if mentions(opening, fact.value) and spelling(fact.label) not in _GREETED]
     return sorted(facts, key=lambda fact: kind_under(fact.label, fact.value) == "code")[:1]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from treeaccept.binding.step import Step
@@ -94,12 +94,19 @@ def _rival(label: str, value: Any, candidates: list[Any], talk: list[str]) -> An
 def _made_up(label: str, value: Scalar) -> list[Scalar]:
     text, kind = str(value), kind_under(label, value)
     if kind == "date":
-        day = iso_date(text[:10])
-        return [str(date.fromisoformat(day) - timedelta(days)) + text[10:] for days in (47, 101)] if day else []
+        return _earlier_days(text)
     if kind == "name":
         return [_other_month(text) or in_language_of(text, "SAMPLE_NAME")]
     digit = _FIRST_DIGIT if kind == "amount" else _LAST_DIGIT
     return [type(value)(with_other_digit(text, digit, shift)) for shift in (3, 5, 7)] if digit.search(text) else []
+
+
+def _earlier_days(text: str) -> list[Scalar]:
+    day, time = (whole, "") if (whole := iso_date(text)) else (iso_date(text[:10]), text[10:])
+    if day is None:
+        return []
+    number = date.fromisoformat(day).toordinal()
+    return [f"{date.fromordinal(number - days)}{time}" for days in (47, 101) if number > days]
 
 
 def _other_month(text: str) -> str | None:

@@ -8,9 +8,10 @@ from treeaccept.checks import mends
 from treeaccept.dialogue.calls import Call
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.editing import with_calls
+from treeaccept.mutation.listed import rows_in
 from treeaccept.mutation.mutant import Kind, Mutant
 from treeaccept.mutation.sample import Site
-from treeaccept.mutation.told import told_in
+from treeaccept.mutation.told import answers_in, told_in
 from treeaccept.mutation.values import Known
 from treeaccept.text import among, same
 from treeaccept.text.actions import actions_of_tool, is_aside, only_reads
@@ -52,7 +53,7 @@ def _relabelled(
 def tool_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     if own := _tools_of(site):
         usual = sorted({name for other in sites for name in _tools_of(other)})
-        if site.step.observation.turn.node is not None or site.step.transition.scenario.wordings:
+        if not site.is_told_by_tool:
             yield _renamed(site, own, usual, known)
         elif told_in(site) or any(map(actions_of_tool, own)):  # else nothing shows that the call was needed
             yield from _replaced_by_earlier_call(site, own, usual)
@@ -90,7 +91,8 @@ def evidence_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator
     """The answer stays as it was. An empty result of a call is a fault only if the answer told something of it."""
     calls = [call for call in site.own_calls if call.status == "succeeded" and not is_aside(call.name)]
     recorded, told = site.step.observation.turn.evidence, told_in(site)
-    tried = [*mends.for_evidence(), *(mend for fact in told[:3] for mend in mends.for_value(fact.label))]
+    tried = mends.for_evidence() + (mends.for_rows(rows.key) if (rows := rows_in(site)) else [])
+    tried += [mend for fact in (*answers_in(site, sites), *told[:3]) for mend in mends.for_value(fact.label)]
     if recorded or (told and calls and all(only_reads(call.name) for call in calls)):
         turns = [_without_evidence(with_calls(one, calls, _emptied)) for one in site.observations]
         yield Mutant(site, "no_evidence", site.turns_with(*turns), tried)

@@ -193,7 +193,8 @@ ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
 
 ASKS_FOR_ORDER = r"(?:new|old|larg|small|bigg|high|low|cheap|earli|lat)est\b|sort|rank|top \d|in order\b(?! to)|recent"
 SIGNS_IN = (
-    r"(?:sign|log)(?:s|ged|ed)?[ -]?(?:in|on)\b|authenticat|identif(?:y|ies|ied)|(?:verify|find) (?:user|customer)"
+    r"(?:sign|log)(?:s|ged|ed)?[ -]?in\b|authenticat|find user|(?:identif|verif)\w* (?:the )?(?:user|customer|caller"
+    r"|identity)|(?:user|customer|caller) is (?:identified|verified)"
 )
 SAMPLE_NAME = "Northgate"  # each sample is what a planted fault says
 SAMPLE_NEGATION = "not"
