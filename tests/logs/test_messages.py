@@ -107,6 +107,8 @@ LOGS = {
     ),
     "prompt and completion": {"prompt": [USER], "completion": OPENAI[2:]},
     "a request that has a type": {"type": "chat", "request": {"messages": OPENAI[:-1]}, "response": ANSWER},
+    "a request merged with its response": {"messages": OPENAI[:-1], **ANSWER},
+    "a response under any name": {"params": {"messages": OPENAI[:-1]}, "got": {"choices": [{"message": ANSWER}]}},
     "agents sdk": [*OPENAI[:3], {"type": "function_call_output", "call_id": "1", "output": str(FOUND)}, ANSWER],
     "tau2": {"simulations": [{"id": "s", "messages": TAU2}]},
     "promptfoo object": [promptfoo(response={"output": {"answer": SAY, "toolCalls": [CALL]}})],

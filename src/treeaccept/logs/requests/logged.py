@@ -10,8 +10,9 @@ from treeaccept.logs.requests.payloads import ALTERNATIVES, HISTORY_KEYS, QUESTI
 from treeaccept.logs.requests.request import Request, request_of
 
 _IDS = ("conversation", "conversation_id", "conversationId", "thread_id", "threadId", "session_id", "sessionId")
-_HOLDERS = ("values", "channel_values", "request", "body")  # of the messages, where the record itself is not
-_REPLIES = ("response", "output", "completion", "reply", "answer")
+_REQUESTS = ("request", "body", "input", "inputs", "params", "kwargs")
+_HOLDERS = ("values", "channel_values", *_REQUESTS)  # of the messages, where the record itself is not
+_REPLIES = ("response", "output", "outputs", "completion", "reply", "answer")
 
 
 def conversation_in(record: Record, paths: Paths) -> str | int | None:
@@ -56,19 +57,26 @@ def reply_in(record: Record) -> Any:
     value = record.value
     if not isinstance(value, dict):
         return None
-    if first_of(value, *ALTERNATIVES):
+    if _is_response(value):  # its keys are among the request's
         return value
-    reply = first_of(value, *_REPLIES)
+    reply = first_of(value, *_REPLIES) or next(filter(_is_response, value.values()), None)
     if is_transcript(reply) and not value.keys() & {"input", "request"} and sum(map(is_transcript, value.values())) < 2:
         return None  # it is the transcript itself
     return reply
+
+
+def _is_response(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    is_answer = value.get("role") in ("assistant", "model") and first_of(value, "content", "parts", "tool_calls")
+    return bool(is_answer or is_transcript(first_of(value, *ALTERNATIVES)))
 
 
 def request_in(record: Record, paths: Paths) -> Request | None:
     value, items = record.value, transcript_in(record, paths)
     if items is None:
         raise record.fault("is neither a message nor a transcript; mend or remove it")
-    sent = first_of(value, "request", "body") or value
+    sent = next((inner for key in _REQUESTS if isinstance(inner := first_of(value, key), dict)), value)
     if first_of(sent, "previous_response_id") and conversation_in(record, paths) is None:
         mend = "add a `session_id` to each, or save all the items of a conversation in one list"
         raise record.fault(f"is one request of a chain; {mend}")
@@ -88,7 +96,7 @@ def _replied(record: Record, asked: list[Message], paths: Paths) -> list[Message
     if not reply:
         return replied_in(record.holding({"error": error})) if error and not is_answered else None
     replied = replied_in(record.holding(reply))
-    is_a_models = first_of(reply, *ALTERNATIVES) or is_transcript([reply]) or is_transcript(reply)
+    is_a_models = _is_response(reply) or is_transcript(reply)
     if is_answered and (not replied or not is_a_models or replied[-1].text == asked[-1].text):
         return None
     if not replied and paths.get("answer", record) is None:
