@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from treeaccept.logs.registry import READERS
+from treeaccept.logs.registry import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -17,7 +17,7 @@ families = click.option("--families", type=PATH, metavar="DIR", help="The wordin
 log_format = click.option(
     "--format",
     metavar="NAME",
-    help=f"The format of the results, if their shape does not tell: {', '.join(reader.name for reader in READERS)}.",
+    help=f"The format of the results, if their shape does not tell: {', '.join(FORMATS)}.",
 )
 plugins = click.option(
     "--plugin", "plugins", multiple=True, metavar="MODULE", help="A Python module that has your own checks or readers."

@@ -11,7 +11,6 @@ from treeaccept.logs.layouts import Document, Lines, layout_of
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.records import Record, not_utf8, parse_json
 from treeaccept.logs.source import Source
-from treeaccept.logs.transcript import conversation_of
 from treeaccept.logs.turn import Conversation
 
 AS_BEFORE = object()  # the key of a record that belongs where the one before it does
@@ -70,6 +69,8 @@ class Log:
 
     def conversation(self, name: str | int, turns: Iterable[tuple[Record, Mapping[str, Any]]]) -> Conversation:
         """Each turn is the record that it was read from, and the keys of a turn result."""
+        from treeaccept.logs.transcript import conversation_of  # which imports every provider's messages
+
         told = [(record.line, from_python(dict(values), record.path, record.line)) for record, values in turns]
         return conversation_of(self.latest, told, name, {})
 
