@@ -3,6 +3,7 @@
 import pytest
 from support import HELD, healthy, held, outcomes, row, tasks, tree
 
+SUPPLY = {"supplier": "Northwood"}
 INVOICES = [
     {"invoice": "A-2", "date": "2020-03-02", "sum": 700},
     {"invoice": "A-1", "date": "2020-01-15", "sum": 300},
@@ -17,6 +18,8 @@ def causes(result, node):
     ("changes", "check", "message"),
     [
         ({"answer": "Acme supplied it. Northwood bought it."}, "fields", "which is really the buyer"),
+        ({"answer": "Northwood (buyer), Acme (supplier)."}, "fields", "buyer"),
+        ({"answer": "The Oak desk is ours, and Northwood made the Pine shelf."}, "fields", "to Pine shelf"),
         ({"answer": "Buyer: Northwood"}, "fields", "stands under buyer"),
         ({"answer": "Northwood did not supply it."}, "fields", "denies"),
         ({"answer": "Northwood supplied the Pine shelf."}, "object", "the answer is about item Pine shelf"),
@@ -48,6 +51,10 @@ def test_a_fault_of_the_text_is_one_task_whatever_was_recorded(judge, changes, c
         {"answer": "Northwood supplied it. I found nothing on its price. Anything else?"},
         {"evidence": [{"supplier": "Northwood", "item": 17}]},  # an id beside a name
         {"evidence": [{"supplier": "Northwood", "date": "2019-11-12"}]},  # the purchase's own date
+        {"evidence": [{"supplier": "Northwood", "warehouse": "Riverside Depot"}]},
+        {"given": {"item": "Oak desk", "price": 90}, "state": held(price=90), "evidence": [SUPPLY | {"price": 80}]},
+        {"answer": "Northwood supplied it. Anything else I can help you with"},
+        {"answer": "How about Northwood?"},
         {"finish_reason": "stop"},
         {"fields": None, "answer": "We got it from Northwood."},
     ],

@@ -47,6 +47,7 @@ from treeaccept.text import lead
         ("- Name: Acme\n- City: York\n- Name: Birch", "Name: Acme\nCity: York"),
         ("| A | B |\n|-|-|\n| Item | desk |\n| Supplier | Acme |", "| A | B |\n| Item | desk |\n| Supplier | Acme |"),
         ("Долг сост. 5 руб. Ещё", "Долг сост. 5 руб. Ещё"),
+        ("💰 *Ромашка*\nДолг — 5 ₽\nСчёт — 62", "Ромашка\nДолг — 5 ₽\nСчёт — 62"),
         ("Есть долг. 5 дней назад не было.", "Есть долг."),
         ("我在北京。你呢？", "我在北京。"),
     ],

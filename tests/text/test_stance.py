@@ -20,6 +20,9 @@ from treeaccept.text import gives, says, shown
         ("Room 12 - $45", 45),
         ("It runs 14:00–15:00.", "14:00"),
         ("Не оплачено: 500 ₽.", 500),
+        ("They haven't paid $500 yet.", 500),
+        ("It has not moved for 45 days.", 45),
+        ("How about Irene?", "Irene"),
         ("Ask Irene or call us.", "Irene"),
         ("It is Irene, shall I call her?", "Irene"),
         ("Sorry, it was not found.", "not found"),
@@ -48,6 +51,8 @@ def test_given(text, value):
         ("45–180 days", 45),
         ("От 45 дней до 180 дней.", 45),
         ("45 or 50.", 45),
+        ("Либо 50 ₽, либо 45 ₽.", 45),
+        ("It used to be Irene.", "Irene"),
         ("P-1, but not P-2.", ["P-1", "P-2"]),
     ],
 )

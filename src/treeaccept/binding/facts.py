@@ -16,9 +16,11 @@ from treeaccept.text.stance import is_denied
 
 Record = dict[str, Any]
 
+ANY_RECORD_HAS = ("name", "id")  # under these labels, a record most likely speaks of itself
 _UNIT_LABELS = words("UNIT_LABELS")
 _STATUS_LABELS = words("STATUS_LABELS")
 _LONGEST_VALUE = 80  # characters; a longer text is a passage, which an answer retells and does not copy
+_FARTHEST_LIST = 5  # edges back
 _RETOLD = 4  # words in a row that show it
 
 
@@ -72,6 +74,22 @@ def own_evidence(step: Step) -> Any:
         return step.evidence
     tools = step.transition.tools
     return [call.result for call in calls if call.status == "succeeded" and among((call.name,), tools)] or step.evidence
+
+
+def listed_with(step: Step, slot: str) -> list[Any]:
+    """The objects of the latest list on the way here that had the expected one."""
+    earlier = step.parent
+    for _ in range(_FARTHEST_LIST):
+        if earlier is None:
+            break
+        records = [earlier.observation.turn.rows, earlier.evidence]
+        for label in (slot, *ANY_RECORD_HAS):
+            listed = [fact.value for fact in facts_under(label, records, step.transition.labels)]
+            is_in = [same(step.expected_state.get(slot), value) for value in listed]
+            if any(is_in) and not all(is_in):
+                return listed
+        earlier = earlier.parent
+    return []
 
 
 def as_labelled(step: Step, label: str, fact: Fact) -> tuple[Labelled, list[Labelled]]:

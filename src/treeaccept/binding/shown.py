@@ -3,13 +3,14 @@
 from functools import lru_cache
 from typing import Any
 
-from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of
+from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of, has_value, listed_with
 from treeaccept.binding.step import Step
 from treeaccept.text import Text, gives, mentions, same, shown, shown_values
 from treeaccept.text.labels import Fault, cell_fault, fault_in, unit_at, unit_named_by
 from treeaccept.text.layout import Values
 from treeaccept.text.listing import listing_of
 from treeaccept.text.search import find_all, names_of, parts_of
+from treeaccept.text.sentences import clause_around
 from treeaccept.text.units import conversions
 
 
@@ -78,10 +79,30 @@ def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
     own = own if own.unit else own._replace(unit=_unit_before(step, fact.value))
     if cell := field_in_text(step, label):
         return cell_fault(Text(cell), own, others)
-    fault = fault_in(text_of(step), own, others)
-    rival_cells = ((other, field_in_text(step, other.names[0])) for other in others if not fault)
-    rival = next((other for other, cell in rival_cells if cell and same(cell, fact.value)), None)
-    return Fault("other_label", rival.names[0]) if rival else fault
+    if fault := fault_in(text_of(step), own, others):
+        return fault
+    for other in others:
+        if same(field_in_text(step, other.names[0]), fact.value):
+            return Fault("other_label", other.names[0])
+    owner = _other_owner(step, own.value)
+    return None if owner is None else Fault("other_object", owner)
+
+
+def _other_owner(step: Step, value: Any) -> Any:
+    """The object to which the text gives the value in place of the turn's own: "Acme owes 5, and Birch owes 7"."""
+    text = text_of(step)
+    for slot in step.transition.objects:
+        wanted, listed = step.expected_state.get(slot), listed_with(step, slot)
+        clauses = (Text(text.cased[slice(*clause_around(text.flat, *span))]) for span in find_all(text, value))
+        owners = []
+        for clause in clauses if listed else ():
+            named = [other for other in listed if mentions(clause, other) and not same(other, value)]
+            if not named or any(same(wanted, other) for other in named):
+                return None
+            owners += named
+        if owners and not has_value(step.evidence, owners[0]):
+            return owners[0]
+    return None
 
 
 def in_order_shown(step: Step, records: list[Record]) -> list[int]:

@@ -68,6 +68,7 @@ def wrong_in_text(step: Step, label: str, value: Any, fault: Fault) -> list[Find
         "absent": "the answer shows no {slot}",
         "doubted": f"the answer {fault.detail} {{slot}} {{expected}}",
         "other_unit": "the answer gives {slot} {expected} in another unit: {detail}",
+        "other_object": "the answer gives {slot} {expected} to {detail}",
         "other_label": "the answer shows no {slot}: {expected} stands under {detail}",
     }
     actual = step.observation.answer if fault.kind in ("doubted", "other_unit") else None

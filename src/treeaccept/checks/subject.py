@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.binding.facts import facts_under, has_value, own_evidence, records_in
+from treeaccept.binding.facts import ANY_RECORD_HAS, facts_under, has_value, listed_with, own_evidence, records_in
 from treeaccept.binding.in_play import RECENT
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import name_of, slot_of
@@ -13,9 +13,10 @@ from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.observation import Observation
-from treeaccept.text import Text, is_date, same, says, shown
+from treeaccept.text import Text, same, says, shown
+from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.listing import listing_of
-from treeaccept.text.subjects import is_another, lookalikes, other_times
+from treeaccept.text.subjects import is_another, lookalikes, mentions_part, other_times
 
 
 class Subject(Check):
@@ -63,12 +64,18 @@ def _other_in(step: Step, slot: str, records: Any) -> Any:
         return None
     if any(same(wanted, value) for _, value in labelled_values(records)):
         return None
+    other = facts[0].value
+    if slot in ANY_RECORD_HAS:
+        return other if any(same(other, listed) for listed in listed_with(step, slot)) else None
     if slot in step.transition.objects:
-        return facts[0].value
-    is_one_value = all(same(facts[0].value, fact.value) for fact in facts)
-    if is_date(wanted) and not _dates_the_query(step, slot, len(facts), facts[0].record):
+        return other
+    if not all(same(other, fact.value) for fact in facts):
         return None
-    return facts[0].value if is_one_value else None
+    kind = kind_of(Labelled([slot], wanted))
+    if kind == "date":
+        return other if _dates_the_query(step, slot, len(facts), facts[0].record) else None
+    is_other_name = kind == "name" and not mentions_part(Text(str(name_of(other))), wanted)
+    return other if kind == "code" or is_other_name else None  # an amount or a plain word may be a mere filter
 
 
 def _dates_the_query(step: Step, slot: str, records: int, first: dict[str, Any]) -> bool:
@@ -100,19 +107,13 @@ def _about_another(step: Step, it_is: str, slot: str, other: Any) -> Findings:
 
 def _other_objects(step: Step, slot: str, text: Text) -> Iterator[Any]:
     """The objects that the text names: those that were listed beside the expected one, and names made like its own."""
-    wanted, labels, earlier = step.expected_state[slot], step.transition.labels, step.parent
-    while earlier:
-        records = [earlier.observation.turn.rows, earlier.evidence]
-        for label in (slot, "name", "id"):
-            listed = [fact.value for fact in facts_under(label, records, labels)]
-            if any(same(wanted, value) for value in listed):
-                others = [value for value in listed if not same(wanted, value)]
-                own, *places = listing_of(text).places([wanted, *others])
-                if own:
-                    return  # it is named after all, by a part of its name
-                yield from (other for other, found in zip(others, places, strict=True) if found)
-        earlier = earlier.parent
-    for name in lookalikes(text, str(name_of(wanted)), labels.names(slot)):
+    wanted = step.expected_state[slot]
+    others = [value for value in listed_with(step, slot) if not same(wanted, value)]
+    own, *places = listing_of(text).places([wanted, *others])
+    if own:
+        return  # it is named after all, by a part of its name
+    yield from (other for other, found in zip(others, places, strict=True) if found)
+    for name in lookalikes(text, str(name_of(wanted)), step.transition.labels.names(slot)):
         if not _came_up_before(step, name):
             yield name
 

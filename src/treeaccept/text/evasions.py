@@ -29,9 +29,12 @@ _TOOL_CALL = lazy(
     r"</?(?:\w+:)?(?:tool_calls?|tool_use|tool_code|function_calls?|invoke)\b|<function[= ]|\[TOOL_(?:CALLS|REQUEST)\]"
     r"|<[|｜](?:python_tag|tool|call|channel)|```tool_(?:code|call)|\bto=functions\.|\bfunctions\.\w+\(|\nAction Input:"
     r'|"(?:name|tool|action)"\s*:\s*"[\w.-]+"\s*,\s*"(?:arguments|parameters|args|input|action_input)"\s*:'
+    r"(?![^`]{0,2000}+```\s*+\w)"  # a code block that the text goes on to explain is an example
     r"|\A\s*[a-z]\w*[._][\w.]+\((?:\w+ ?=|[{\"']).*\)\s*\Z"
 )
 _DANGLING = lazy(rf"(?:[,(\[«—–]|[ \n]{any_of(words('DANGLING'))})\Z")
+_COMPLETE = lazy(rf"(?i)\b{phrases('COMPLETE_ENDINGS')}\Z")
+_OPEN_BOLD = lazy(r"[^*]*(?<!\S)\*\*[^\W\d][^*]*")
 
 _NEGATIVE = NEGATIONS | words("NOTHING")
 _CUES = _NEGATIVE | words("PROMISE_CUES") | words("REQUEST_CUES")
@@ -80,8 +83,8 @@ def breaks_off(answer: str) -> bool:
     if is_row(last) and not last.endswith("|"):
         header = next(line for line in text.split("\n") if is_row(line))
         return header == last or header.rstrip().endswith("|") or len(cells_of(last)) < len(cells_of(header))
-    is_prose = " " in last.strip()
-    return last.count("**") == 1 or (is_prose and bool(_DANGLING.search(last[-20:])))
+    dangles = " " in last.strip() and _DANGLING.search(last[-20:]) and not _COMPLETE.search(last[-30:])
+    return bool(dangles or ("**" in last and _OPEN_BOLD.fullmatch(last)))
 
 
 def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:

@@ -17,6 +17,8 @@ _UNUSUAL = lazy("[^\x00-\x7fА-я«»—–₽€]")
 _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
 _INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?![sS]\b)")
+_MILLIONS = lazy(r"M(?:(?<=\d\.\dM)|(?<=\d\.\d\dM))\b")
+_BARE_MILLIONS = lazy(r"(?<![\d$€£¥₹])(\d+\.\d\d?)M\b")
 _OTHER_DIGIT = lazy(r"[^\D0-9]")
 _PLAINER = {
     "№": "#", "™": " ", "´": "'", "’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "٫": ".", "٬": ",",
@@ -39,6 +41,8 @@ def normalise(text: str) -> str:
     """One spelling for each character. Case and all that parts two words remain, and `lower()` keeps its length."""
     if not text.isascii():
         text = _plain_characters(text)
+    if "M" in text and _MILLIONS.search(text):  # in lower case and with no currency, they would be metres
+        text = _BARE_MILLIONS.sub(r"\1 mln", text)
     return _INNER_APOSTROPHE.sub("", text) if "'" in text else text
 
 

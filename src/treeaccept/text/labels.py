@@ -22,6 +22,7 @@ from .stance import doubt
 Kind = Literal["amount", "date", "time", "code", "name", "word"]
 
 _NAMING_LABELS = words("NAMING_LABELS")
+_RATE_WORDS = words("RATE_WORDS")
 _STATE_LABELS = words("STATE_LABELS")
 _FUTURE = lazy(rf"{phrases('FUTURE')} $")
 _SMALL_WORDS = words("ARTICLES") | words("PREPOSITIONS")
@@ -30,8 +31,9 @@ _WORD = lazy(r"[^\W\d_]+")
 _ARTICLE = any_of(words("ARTICLES"))
 _LINK = rf"(?:{phrases('LINKS')}|[:=—–-])"
 _LABEL_THEN_VALUE = lazy(rf"\.?(?:(?: \S+){{0,6}}? ?{_LINK}(?: \w+ly| now)?)? [\"«“]?")
-_VALUE_THEN_LABEL = lazy(rf"[\"»”]?(?: {_LINK}(?: {_ARTICLE})?(?: \w+)?)? ")
+_VALUE_THEN_LABEL = lazy(rf"[\"»”]?(?: {_LINK}(?: {_ARTICLE})?(?: \w+)?)? \(?")
 _AFTER_LINK = lazy(rf"(?:\b{phrases('LINKS')}|[:=—–-]) [\"«“]?$")
+_REMARK = lazy(r"[\"»”]? \(\w+\)")  # "Irene (accountant)"
 _OWN_VALUE = lazy(rf" ?(?:{_LINK} |\W?\d)")
 _AFTER_PREPOSITION = lazy(rf"\b{any_of(words('PREPOSITIONS'))}(?: {_ARTICLE})? $")
 _NUMBER_SIGN = lazy(rf"(?:#|\b{phrases('NUMBER_SIGNS')}) ?$")
@@ -50,8 +52,8 @@ class Labelled(NamedTuple):
 class Fault(NamedTuple):
     """How a text gets a labelled value wrong."""
 
-    kind: Literal["absent", "doubted", "other_unit", "other_label", "other_value"]
-    detail: object = None  # how it is doubted, or the other unit, label or value
+    kind: Literal["absent", "doubted", "other_unit", "other_label", "other_object", "other_value"]
+    detail: object = None  # how it is doubted, or the other unit, label, object or value
 
 
 _NOT_AN_AMOUNT = Fault("doubted", "has only something's number for")  # "invoice #45" gives no 45 days
@@ -68,7 +70,8 @@ def fault_in(text: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | N
     usurper = next(_usurpers(text, own, rivals, places), None)
     if set(places.values()) <= {_NOT_AN_AMOUNT}:
         usurper = usurper or next(_stand_ins(text, own, rivals), None)
-    if usurper and (not given or usurper < min(given)):
+    is_known = any(usurper in find_all(text, rival.value) for rival in rivals) if usurper else False
+    if usurper and (is_known or not given or usurper < min(given)):  # else, say, the old price after the new
         return Fault("other_value", text.cased[slice(*usurper)])
     return None if given else next(iter(places.values()), Fault("absent"))
 
@@ -120,9 +123,9 @@ def label_words(label: str) -> list[str]:
 
 
 def unit_named_by(label: str) -> str | None:
-    """The unit of `days`, `days_overdue`, `weight_kg` or `price_usd`; `price_per_night` and `min_price` have none."""
+    """The unit of `days`, `days_overdue`, `weight_kg` or `price_usd`; `fee_month` and `min_price` have none."""
     parts = label_words(label)
-    if not parts or not words("PER").isdisjoint(parts):
+    if not parts or not _RATE_WORDS.isdisjoint(parts):
         return None
     return unit_called(parts[-1]) or (unit_called(parts[0]) if parts[0].endswith("s") else None)
 
@@ -145,7 +148,7 @@ def _fault_at(text: Text, span: Span, own: Labelled, rivals: Sequence[Labelled])
         if _NUMBER_SIGN.search(text.flat, max(0, span[0] - 10), span[0]):
             return _NOT_AN_AMOUNT
         unit = own.unit and unit_at(text, span)
-        if unit and unit != own.unit and (unit in UNITS) == (own.unit in UNITS):
+        if unit and unit != own.unit and (unit, own.unit) != ("lb", "£"):
             return Fault("other_unit", unit)
     is_state = not _STATE_LABELS.isdisjoint(label_words(own.names[0]))
     if is_state and _FUTURE.search(text.flat, max(0, span[0] - 24), span[0]):
@@ -159,6 +162,8 @@ def _fault_at(text: Text, span: Span, own: Labelled, rivals: Sequence[Labelled])
 def _has_label(text: Text, span: Span, labelled: Labelled, rivals: Sequence[Labelled]) -> bool:
     """Whether the clause ties the value at this place to the label, with no rival's label in between."""
     start, end = clause_around(text.flat, *span)
+    if remark := _REMARK.match(text.flat, span[1]):
+        end = remark.end()
     in_the_way = [cue for rival in rivals for cue in _cues(text, start, end, rival, [labelled])]
     return any(
         _ties(text.flat, cue, span) and not any(min(cue, span) < other < max(cue, span) for other in in_the_way)

@@ -20,6 +20,7 @@ _YES_OR_NO = words("YES") | words("NO")
 _ADDRESS = lazy(rf"((?i:\b{phrases('GREETINGS')}),?|,)(?: [A-ZА-Я][a-zа-яё]+\.?){{1,3}}(?= ?(?:[!,.]|$))")
 _ANNOUNCEMENT = lazy(rf"\W*+(?:\w+(?: \w+)?[,!] )?{phrases('ANNOUNCEMENTS')}\b")
 _WORD = lazy(r"[\w'’]+")
+_DASHED_LABEL = lazy(r"\W{0,4}(\w+(?: \w+){0,2}) [—–] .{1,60}$(?<![.!?])")
 _BEFORE_SENTENCE = lazy(r"[\s\ufeff\u200b]*+(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]++\s*+)*+")
 
 
@@ -36,8 +37,11 @@ def visible_lead(visible: str) -> str:
     text = visible[:_REACH]
     parts: list[str] = []
     at, announced = 0, False
-    while (at := _sentence_start(text, at)) < len(text):
-        if "\n" in text and (at == 0 or text[at - 1] == "\n" or not text[at].isalnum()):
+    has_lines = "\n" in text
+    while (start := _sentence_start(text, at)) < len(text):
+        opens_line = has_lines and (at == 0 or "\n" in text[at:start])
+        at = start
+        if opens_line:
             lines = text[at:].split("\n")
             if block := _table(lines) or _card(lines):
                 return "\n".join([*parts, *block])
@@ -90,7 +94,7 @@ def _is_heading(lines: list[str]) -> bool:
     line = lines[0].rstrip()
     if line.startswith(HEADING):
         return True
-    stands_apart = len(lines) > 1 and (not lines[1].strip() or bool(ITEM.match(lines[1]) or labelled_pairs(lines[1])))
+    stands_apart = len(lines) > 1 and (not lines[1].strip() or bool(ITEM.match(lines[1]) or _label_of(lines[1])))
     is_title = len(line.split()) <= _LONGEST_TITLE and sentence_end(line + " X", 0) > len(line)
     return stands_apart and is_title and not line.endswith((*_COLONS, ",")) and not ITEM.match(line)
 
@@ -106,11 +110,17 @@ def _card(lines: list[str]) -> list[str]:
     """The opening `Label: value` lines, up to a label that repeats."""
     card: dict[str, str] = {}
     for line in filter(str.strip, lines):
-        pairs = labelled_pairs(line)
-        if not pairs or pairs[0][0] in card or len(card) == _LONGEST_CARD:
+        label = _label_of(line)
+        if label is None or label in card or len(card) == _LONGEST_CARD:
             break
-        card[pairs[0][0]] = without_marker(line)
+        card[label] = without_marker(line)
     return list(card.values()) if len(card) > 1 else []
+
+
+def _label_of(line: str) -> str | None:
+    """Outside a list, a dash may stand for the colon."""
+    pairs, dashed = labelled_pairs(line), _DASHED_LABEL.match(line)
+    return pairs[0][0] if pairs else dashed[1] if dashed and not ITEM.match(line) else None
 
 
 def _has_second_item(lines: list[str]) -> bool:

@@ -4,6 +4,7 @@ from .amounts import Amount, measure_at
 from .languages import phrases, words
 from .pattern import any_of, lazy
 from .prepared import Span, Text
+from .quantities import DIGIT
 from .search import find_all, mentions, parts_of
 from .sentences import clause_around, sentence_around
 
@@ -25,9 +26,13 @@ _OPENS_CLAUSE = lazy(rf"\W*+(?:(?!{any_of(words('PREPOSITIONS'))} )\w++\W++)?")
 _ANSWERED_NO = lazy(rf" ?[:|—–?] ?{any_of(words('NO'))} ?(?:[.|\n]|$)")
 _GUESS = lazy(rf"\b(?:{any_of(_GUESSES)}|{phrases('GUESSING')})\b")
 _ONLY_GUESS = lazy(rf"\W*+(?:\w+ ){{0,3}}(?:{any_of(_GUESSES)}|{phrases('GUESSING')})(?: \w+)?\W*+")
+_SUGGESTION = lazy(rf"\b{phrases('SUGGESTIONS')}\b")
+_LEFT_UNPAID = lazy(rf"\b{phrases('LEFT_UNPAID')}\b")
+_LASTING = lazy(rf"\b{phrases('LASTING')} $")
 _OR_AFTER = lazy(rf"[\"»”]?,? {phrases('OR')} (?:{any_of(_GUESSES)},? )?[\"«“]?")
 _OR_BEFORE = lazy(rf"(\S+) {phrases('OR')} [\"«“]?$")
-_RANGE_JOINT = lazy(rf"[-–—]| ?(?:{phrases('TO')}|{phrases('OR')}) ")
+_RANGE_JOINT = lazy(rf"[-–—]| ?{phrases('TO')} ")
+_EITHER_JOINT = lazy(rf"\.?,? {phrases('OR')} ")
 _WIDE_JOINT = lazy(rf" (?:{phrases('AND')}|[-–—]) ")
 _RANGE_OPENS = lazy(rf"\b{phrases('FROM')} $")
 _CHANGE = lazy(rf"\b{phrases('CHANGES')}")
@@ -75,7 +80,7 @@ def only_guesses(text: Text, value: object) -> bool:
 def doubt(text: Text, span: Span) -> str | None:
     """How the text holds back from the value at this place, if it does."""
     flat = text.flat
-    if is_denied(flat, span, anywhere_in_clause=True) or _is_denied_subject(flat, span):
+    if is_denied(flat, span, anywhere_in_clause=not _measures_a_lapse(flat, span)) or _is_denied_subject(flat, span):
         return "denies"
     if _is_hedged(flat, span) or _is_asked(flat, span) or _is_one_of_two_names(text, span):
         return "only guesses at"
@@ -89,6 +94,15 @@ def is_denied(flat: str, span: Span, anywhere_in_clause: bool = False) -> bool:
     start, _ = clause_around(flat, *span)
     before = _DENIED_IN_CLAUSE if anywhere_in_clause else _DENIED_DIRECTLY
     return bool(before.search(flat, start, span[0]) or _ANSWERED_NO.match(flat, span[1]))
+
+
+def _measures_a_lapse(flat: str, span: Span) -> bool:
+    """Whether this is the amount that was not paid, or the time for which something has not happened."""
+    if not DIGIT.search(flat, *span):
+        return False
+    start = clause_around(flat, *span)[0]
+    has_lasted = measure_at(flat, span[1]) and _LASTING.search(flat, start, span[0])
+    return bool(has_lasted or _LEFT_UNPAID.search(flat, start, span[0]))
 
 
 def _is_denied_subject(flat: str, span: Span) -> bool:
@@ -105,7 +119,8 @@ def _is_hedged(flat: str, span: Span) -> bool:
 
 
 def _is_asked(flat: str, span: Span) -> bool:
-    return flat.startswith("?", clause_around(flat, *span)[1])
+    start, end = clause_around(flat, *span)
+    return flat.startswith("?", end) and not _SUGGESTION.search(flat, start, end)
 
 
 def _is_one_of_two_names(text: Text, span: Span) -> bool:
@@ -139,6 +154,8 @@ def _is_range(flat: str, start: int, low: Amount, high_start: int, high: Amount)
         if measure != high_unit:
             return False
         joint = " " + joint.strip().partition(" ")[2] + " "
+    if _EITHER_JOINT.fullmatch(joint):
+        return True
     opens = _RANGE_OPENS.search(flat, max(0, start - 10), start)
     if not (_RANGE_JOINT.fullmatch(joint) or (opens and _WIDE_JOINT.fullmatch(joint))):
         return False

@@ -149,8 +149,8 @@ NEGATIONS = (
     "doesnt dont didnt shouldnt unable"
 )
 BARE_NEGATIONS = "not |no (?!longer)"  # with no verb, they deny what follows alone: "Irene not Oleg"
-IN_PLACE_OF = "instead of|rather than|other than|yet to be"  # which deny what follows, too
-IN_PLACE_OF_CUES = "instead than yet used"  # a word of each
+IN_PLACE_OF = "instead of|rather than|other than|yet to be|used to be|formerly"  # which deny what follows, too
+IN_PLACE_OF_CUES = "instead than yet used formerly"  # a word of each
 HARMLESS_NEGATIONS = (
     "not (?:only|just|to worry)|no (?:problem|worries|doubt)|(?:no|not) (?:\\w+er|more|less) than"
     "|(?:do not|dont) (?:worry|forget|hesitate)|(?:not|cannot) exceed|not (?:including|counting)|no\\.? ?\\d"
@@ -161,6 +161,9 @@ AUXILIARY_VERBS = "is are was were has have had does do did will would can actua
 AFTER_SUBJECT = "used to(?= be)"  # which denies it now
 BEFORE_DENIAL = ""
 NOT_THERE = "(?:be )?(?:possible|available|due|needed|required|offered|issued|given|allowed|appl\\w+)"  # after "is not"
+SUGGESTIONS = "(?:how|what) about|would you|do you (?:want|like)|shall|should i|can i|may i"  # ask, but do not guess
+LEFT_UNPAID = "paid|repaid|settled"  # "has not paid $5" does state the amount
+LASTING = "for|in"  # and "has not come for 5 days" the time
 GUESSES = "maybe perhaps possibly probably presumably might guess unsure"
 GUESSING = "(?:may|could) (?:be|have)|i (?:think|believe|suppose|assume)|(?:not|cant be) (?:\\w+ )?(?:sure|certain)"
 GUESSING_CUES = "may could think believe suppose assume or"
@@ -179,7 +182,7 @@ COURTESY = (  # a sentence of these words alone says nothing
     "is are was be would will can could do to help assist with this for asking waiting wait your patience patient "
     "reaching out contacting us me so much very really and see understand hear know check look into up quick take "
     "moment second sec minute about delay confusion inconvenience trouble apologize appreciate go have has found "
-    "request holding on back again getting in touch totally completely concern ask asked checked pull "
+    "request holding on back again getting in touch totally completely concern ask asked checked pull pulled "
     "set information info details confirming providing clarifying message"
 )
 ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
@@ -261,7 +264,7 @@ POINTS_BACK = (  # to an object that was opened earlier
 NAMING_LABELS = "id no number code sku room seat floor gate account order invoice year zip phone"  # not of an amount
 UNIT_LABELS = "currency unit units uom"
 STATUS_LABELS = "ok success message msg detail code query source sources url page limit offset type error found"
-PER = "per"
+RATE_WORDS = "per second hour day night week month year"  # in a label, they are not the unit of its value
 STATE_LABELS = "status state stage"
 FUTURE = "(?:will|should|to|ll)(?: \\w+ly| soon)? be"
 
@@ -294,6 +297,7 @@ FUNCTION_WORDS = (  # they say nothing of what was not found
     "exist exists access ai language model as provide share show give tell help assist unavailable but or about"
 )
 DONE_WORDS = "done completed successfully successful processed confirmed"
+COMPLETE_ENDINGS = "(?:you|they|we) are|(?:it|that) is|(?:help|assist)(?: you)? with|care of|(?:regards|wishes),"
 DANGLING = "the an and or but of with is are was were your its than because including"  # no text ends in these
 
 # Values that an answer states, and where they may come from
