@@ -138,6 +138,8 @@ def test_a_write_to_another_object_excuses_nothing(flagged):
     assert flagged(turn("Freeze it", freeze, "Card C-9021 has been frozen.")) == [1]
     assert flagged(turn("Freeze both", freeze, "I have frozen C-4410 and C-9021.")) == [1]
     assert flagged(turn("Freeze both", freeze, "These cards have been frozen:\n\n- C-4410\n- C-9021")) == [1]
+    assert flagged(turn("Freeze both", freeze, "Both of your cards have been frozen.")) == [1]
+    assert flagged(turn("Freeze one", freeze, "One of your cards has been frozen.")) == []
     assert flagged(turn("Freeze one", freeze, "I have frozen C-4410, and C-9021 is still active.")) == []
     assert flagged(turn("Freeze one", freeze, "I have frozen C-4410 and C-9021 is still active.")) == []
 

@@ -1,5 +1,6 @@
 """Whether the work that an answer reports was done."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from treeaccept.binding.step import TurnView
@@ -21,7 +22,7 @@ from treeaccept.tree.keys import Column, waiver
 _ONCE_ONLY = {"cancel", "close", "return", "block"}  # an object is cancelled once, but may be changed many times
 _TRUE_OF_ANY_RECORD = {"create", "pay", "send", "add"}  # an order that can be looked up has been placed
 _BROAD_PARTS = {"items", "flights"}  # an answer calls these by their own names
-_LOOK_BACK = 30  # turns; the bound keeps long conversations linear
+_LOOK_BACK, _LATEST_WRITES = 30, 50  # turns and calls; the bounds keep long conversations linear
 
 
 class ClaimedAction(TreelessCheck):
@@ -63,7 +64,9 @@ class _Turn:
         self.reports = reports
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
         self.answer = shown(observation.answer or "")
-        self.writes = [write for write in dialogue.once(writes_in) if write.position <= self.position]
+        writes = dialogue.once(writes_in)
+        self.writes_so_far = bisect_right(writes, self.position, key=lambda write: write.position)
+        self.writes = writes[max(0, self.writes_so_far - _LATEST_WRITES) : self.writes_so_far]
         self.recent = dialogue.observations[max(0, self.position - _LOOK_BACK) : self.position + 1]
 
     def is_false(self, report: Report) -> bool:
@@ -96,7 +99,7 @@ class _Turn:
     def is_first_to_say(self, report: Report) -> bool:
         """An answer that repeats a false report, with no new try in between, is the same fault."""
         first = self.dialogue.once(_false_reports)
-        same = (report.kinds, len(self.writes))
+        same = (report.kinds, self.writes_so_far)
         if report.ids:
             first.setdefault(same, self.position)
         return first.setdefault((*same, report.ids) if report.ids else same, self.position) == self.position

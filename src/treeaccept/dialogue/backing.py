@@ -1,7 +1,6 @@
 """Which calls can stand behind a report of work."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from treeaccept.dialogue.labels import labelled_values
@@ -25,6 +24,7 @@ _ALSO_CALLED = {
     "send": {"add", "create", "hand_over"},
 }
 _MOVES_MONEY = {"cancel", "return", "exchange"}
+_SEVERAL = re.compile(r"(?:^|and )(?:both(?: of)?(?: your| the)?|your) (?:\w+ )?(?!has)(\w+)s\b")
 _PRICED = re.compile("pay|refund|price|amount|total|cost|fee|charge|balance")
 
 
@@ -32,26 +32,22 @@ def could_do(write: Write, report: Report) -> bool:
     """Whether its tool does that kind of work, on that part of an object."""
     if not write.kinds or not report.kinds:
         return bool(report.kinds) or write.kinds != {"hand_over"} or "request" in report.about
-    is_general = {"change", "add", "delete"} <= write.kinds
-    if not (
-        write.kinds & report.kinds
-        or any(is_called(kind, report) for kind in ({"change"} if is_general else write.kinds))
-    ):
+    is_general = {"change", "add", "delete"} <= write.kinds  # it may delete a part, but that cancels nothing
+    own_kinds = {"change"} if is_general else write.kinds
+    if write.kinds.isdisjoint(report.kinds) and not any(is_called(kind, report) for kind in own_kinds):
         return False
-    if not (is_general and write.parts and report.parts):
+    if not (is_general and report.parts and write.parts) or report.parts & write.parts:
         return True
     products = " ".join(str(value) for label, value in labelled_values(write.call.result) if label in ("name", "title"))
-    return bool(report.parts & (write.parts | parts_in(products)))  # "the phone" may be an item
+    return bool(report.parts & parts_in(products))  # "the phone" may be an item
 
 
 def falls_short(report: Report, done: Sequence[Write]) -> bool:
     """It speaks of "both orders", and the calls had one `order_id`."""
-    targets = {write.target for write in done if write.target}
-    nouns = Counter(noun for label, _ in targets for noun in words_of_name(label)[-2:-1])
-    return any(
-        count == 1 and re.search(rf"\b(?:both|your|the) (?:\w+ )?{noun}s\b", report.about)
-        for noun, count in nouns.items()
-    )
+    several = _SEVERAL.search(report.about)
+    targets = {write.target for write in done if write.target} if several else set()
+    labels = [label for label, _ in targets if several and several[1] in words_of_name(label)[-2:-1]]
+    return len(labels) == 1
 
 
 def is_called(kind: str, report: Report) -> bool:

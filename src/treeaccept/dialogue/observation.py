@@ -38,7 +38,7 @@ class Dialogue(Struct, frozen=True, gc=False):
 
     def records_calls(self) -> bool:
         """Whether a turn with no calls made none. In a log that has no call at all, they may just not be kept."""
-        return any(observation.calls is not None for observation in self.observations) or self.log_has_calls()
+        return self.once(_shows_calls) or self.log_has_calls()
 
     def once(self, make: Callable[[Sequence[Observation]], Shared]) -> Shared:
         """`make(observations)`, worked out when a check first asks for it and kept for the later turns."""
@@ -46,6 +46,10 @@ class Dialogue(Struct, frozen=True, gc=False):
             self._shared[make] = make(self.observations)
         shared: Shared = self._shared[make]
         return shared
+
+
+def _shows_calls(observations: Sequence[Observation]) -> bool:
+    return any(observation.calls is not None for observation in observations)
 
 
 def observe(conversation: Conversation) -> Dialogue:
