@@ -44,10 +44,11 @@ def could_do(write: Write, report: Report) -> bool:
 
 def falls_short(report: Report, done: Sequence[Write]) -> bool:
     """It speaks of "both orders", and the calls had one `order_id`."""
-    several = _SEVERAL.search(report.about)
-    targets = {write.target for write in done if write.target} if several else set()
-    labels = [label for label, _ in targets if several and several[1] in words_of_name(label)[-2:-1]]
-    return len(labels) == 1
+    for noun in _SEVERAL.findall(report.about):
+        targets = {write.target for write in done if write.target and noun in words_of_name(write.target[0])[-2:-1]}
+        if len(targets) == 1:
+            return True
+    return False
 
 
 def is_called(kind: str, report: Report) -> bool:
