@@ -6,6 +6,7 @@ stock -> supplier -> documents      the primary path
 
 import copy
 import json
+import subprocess
 
 import yaml
 from click.testing import CliRunner
@@ -239,3 +240,20 @@ class Workspace:
 
     def routing(self):
         return json.loads(self.reports()[REPORTS[2]])
+
+
+def git(*words):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    subprocess.run(["git", *identity, *words], check=True, capture_output=True)
+
+
+def commit(*paths):
+    git("init", "-b", "main")
+    git("add", *paths)
+    git("commit", "-m", "change")
+
+
+def repeated(times, failing=0, **fault):
+    """`healthy`, played so many times. The first `failing` repeats have the fault in their colloquial conversation."""
+    plays = (healthy(**(fault if number < failing else {})) for number in range(times))
+    return [t | {"conversation": f"{t['conversation']}-{number}"} for number, play in enumerate(plays) for t in play]

@@ -26,7 +26,7 @@ class Inputs(NamedTuple):
     paths: Sequence[Path]  # files and folders; some may not exist
 
 
-class LastRun(msgspec.Struct):
+class Checksums(msgspec.Struct):
     matrix: str
     inputs: dict[str, str]  # by path from the project
 
@@ -37,19 +37,19 @@ class LastRun(msgspec.Struct):
         return [name for name, then in self.inputs.items() if _input_checksum(root / name) != then]
 
 
-def remember_run(inputs: Inputs, out: Path) -> None:
+def store_checksums(inputs: Inputs, out: Path) -> None:
     """Once its reports are written. A run that writes outside the project leaves nothing in it."""
     root = inputs.root
     if _is_inside(out, root):
         names = (label(path, root) if _is_inside(path, root) else os.path.abspath(path) for path in inputs.paths)
-        run = LastRun(_checksum([out / MATRIX_JSON]), {name: _input_checksum(root / name) for name in names})
+        run = Checksums(_checksum([out / MATRIX_JSON]), {name: _input_checksum(root / name) for name in names})
         with suppress(InputError):  # only the folder of the reports has to be writable
             write_files({root / CACHE / ".gitignore": b"*\n", _note(root, out): json_bytes(run)})
 
 
-def last_run(root: Path, out: Path) -> LastRun | None:
+def stored_checksums(root: Path, out: Path) -> Checksums | None:
     try:
-        return msgspec.json.decode(_note(root, out).read_bytes(), type=LastRun)
+        return msgspec.json.decode(_note(root, out).read_bytes(), type=Checksums)
     except (OSError, ValueError):
         return None
 

@@ -10,7 +10,7 @@ import msgspec
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.errors import refuse
 from treeaccept.files import json_bytes, refuse_foreign, write_files
-from treeaccept.freshness import Inputs, remember_run
+from treeaccept.freshness import Inputs, store_checksums
 from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
@@ -43,7 +43,7 @@ class Result(Judgement):
                 contents[Path(out, name)] = json_bytes(value)
         write_files(contents)
         if out is not None and self.inputs:
-            remember_run(self.inputs, Path(out))
+            store_checksums(self.inputs, Path(out))
 
     def is_fixed(self, task_id: str, families: Collection[str] = ()) -> bool:
         """The task is gone, and its rows were seen to pass its checks: in these families, else in all."""

@@ -1,47 +1,15 @@
 import json
 import random
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from support import REPORTS, WORDINGS, conversation, everywhere, healthy, held, tree, turn
+from support import REPORTS, WORDINGS, commit, conversation, everywhere, healthy, held, tree, turn
 
 REPOSITORY = Path(__file__).parents[2]
 MD, JSON = REPORTS[:2]
 LOST_DATE = healthy(supplier={"state": held(date=None)})
 INVERTED = everywhere(documents={"rows": [{"date": "2020-01-15"}, {"date": "2020-03-02"}]})
-
-
-def git(*words):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *words], check=True, capture_output=True)
-
-
-def commit(*paths):
-    git("init", "-b", "main")
-    git("add", *paths)
-    git("commit", "-m", "change")
-
-
-@pytest.fixture
-def compare(workspace, cli):
-    """Judges a base and a head, each (turns, tree), and diffs them. Both forms of a matrix must say the same."""
-
-    def compare(base, head, *flags):
-        for out, (turns, asked) in (("base", base), ("head", head)):
-            workspace.write(workspace.TREE, asked)
-            judged = workspace.run("--out", out, turns=turns)
-            assert judged.exit_code in (0, 1), judged.output
-        for format in ("json", "md", "text"):
-            pairs = [(JSON, JSON), (MD, JSON), (MD, MD)]
-            found = [cli("diff", f"base/{old}", f"head/{new}", "--format", format, *flags) for old, new in pairs]
-            for other in found[1:]:
-                assert other.output.split("\n") == found[0].output.split("\n")
-                assert other.exit_code == found[0].exit_code
-        return found[0]
-
-    return compare
 
 
 @pytest.mark.parametrize("committed", [MD, JSON])
@@ -101,6 +69,10 @@ WEAKER_TREES = {
     "pronoun_followup is skipped": tree(skip_families=["pronoun_followup"]),
     "evidence is waived on aging": tree(aging={"evidence": False}),
     "evidence is waived in the whole tree": tree(evidence=False),
+    "must_say: in stock became stock": tree(stock={"must_say": ["stock"]}),
+    "must_say: {item} became invoices": tree(documents={"must_say": ["invoices"]}),
+    "expected_errors: busy was added": tree(stock={"expected_errors": ["busy"]}),
+    "pass_rate: 1 became 0.9 on stock->aging, aging": tree(aging={"pass_rate": 0.9}),
     "the scenario was removed": tree(id="renamed"),
 }
 

@@ -18,8 +18,8 @@ Scenarios = dict[str, ScenarioResult]
 _FLAKY = "it passes only at times; if that is accepted, set a pass_rate, and the diff will tell noise from a regression"
 
 
-def compare(base: Matrix | None, head: Matrix, checks: Checks, new_settings: Sequence[str] = ()) -> Diff:
-    """Both are as the Markdown keeps them. `new_settings` names those that changed how logs are read."""
+def compare(base: Matrix | None, head: Matrix, checks: Checks, beside: Sequence[str] = ()) -> Diff:
+    """Both are as the Markdown keeps them. `beside` has the changes in other files that can hide a fault."""
     if base and 1 in (base.format, head.format):
         base, head = coarsened(base), coarsened(head)
     before, after = ({scenario.id: scenario for scenario in side.scenarios} if side else {} for side in (base, head))
@@ -34,7 +34,7 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, new_settings: Seq
         changes = [Edit(True, None, "the scenario was removed")]
         if name in after:
             changes = list(edits(scenario, after[name], pairs[name], checks))
-            changes += hidden_faults(pairs[name], beyond_chance.better, new_settings, has_counts=head.format > 1)
+            changes += hidden_faults(pairs[name], beyond_chance.better, beside, has_counts=head.format > 1)
         for weakens, target, message in dict.fromkeys(changes):
             (weakened if weakens else to_review).append(TreeChange(name, target, message, scenario.gating))
 

@@ -126,6 +126,8 @@ class _Section:
                 scenario.own_checks = _values(text)
             case "Waiver":
                 scenario.waivers.append(unescape(text))
+            case "Stood aside":
+                scenario.stood_aside.append(unescape(text))
             case "Warning":
                 scenario.warnings.append(unescape(text))
             case "Conversations":

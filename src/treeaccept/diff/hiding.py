@@ -13,7 +13,7 @@ from treeaccept.verdict.matrix import Row
 
 
 def hidden_faults(
-    pairs: Sequence[Pair], better: Collection[Pair], new_settings: Sequence[str], has_counts: bool
+    pairs: Sequence[Pair], better: Collection[Pair], beside: Sequence[str], has_counts: bool
 ) -> Iterator[Edit]:
     """Of one scenario. `better` has the rows with a pass rate whose failures fell beyond chance."""
     if not pairs:
@@ -28,8 +28,10 @@ def hidden_faults(
     for pair in mended:
         if not pair.is_rated or pair in better:
             yield from _no_longer_judged(pair, known_gaps)
+            yield from _stands_aside(pair)
+        yield from _diluted(pair)
         if owner_of(pair.old.defect_class) == "coder":  # for the analyst's faults, such a change is the mend
-            for change in (*_changed_values(pair), *new_settings):
+            for change in (*_changed_values(pair), *beside):
                 yield Edit(True, pair.old.id, f"{change}, and its failure went with it")
 
 
@@ -87,6 +89,22 @@ def _no_longer_judged(pair: Pair, known_gaps: Collection[str]) -> Iterator[Edit]
         if gap.outcome == "unjudged" and gap.count and (gap.check in failed or gap.check not in known_gaps):
             yield Edit(True, pair.old.id, f"failed in {pair.old.family}, and is now {gap.message or 'not judged'}")
             return
+
+
+def _diluted(pair: Pair) -> Iterator[Edit]:
+    """Easy questions lift a row to its pass rate, while the hard one fails as before."""
+    old, new = pair.old, pair.new
+    asks_more = set(new.wordings) - set(old.wordings) or set(pair.head.anchor_sets) - set(pair.base.anchor_sets)
+    if asks_more and new.status == "pass" and new.samples > old.samples and 2 * new.failed > old.failed:
+        failures = f"{counted(new.failed, 'sample')} of {new.samples:,} fail, and {old.failed:,} of {old.samples:,} did"
+        yield Edit(True, old.id, f"reaches its pass rate in {old.family} through added wordings or anchors: {failures}")
+
+
+def _stands_aside(pair: Pair) -> Iterator[Edit]:
+    mended = tuple(f"{check} " for (check, _), table in pair.causes.items() if table.rise < 0)
+    for line in pair.head.stood_aside:  # each starts with the name of its check
+        if line.startswith(mended) and line not in pair.base.stood_aside:
+            yield Edit(True, pair.old.id, f"failed in {pair.old.family}, and its check now stands aside: {line}")
 
 
 def _changed_values(pair: Pair) -> Iterator[str]:

@@ -1,18 +1,19 @@
 """Comparing two matrices, each in a file, a folder of reports or a git revision."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
+from treeaccept.diff.beside import changes_beside
 from treeaccept.diff.changes import Diff, TreeChange
 from treeaccept.diff.compare import compare
 from treeaccept.diff.from_markdown import matrix_from_markdown
 from treeaccept.diff.revision import Revision, is_committed, revision_named
 from treeaccept.errors import refuse
-from treeaccept.freshness import last_run
+from treeaccept.freshness import stored_checksums
 from treeaccept.paths import AnyPath, label
 from treeaccept.plugins import load_checks
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD
@@ -52,21 +53,14 @@ def diff_matrices(
         return compare(old, new, finder.checks)
     if old is None:
         old, notes = finder.elsewhere(before, new)
-    new_settings: list[str] = []
+    beside: list[str] = []
     if old and isinstance(after, Revision | None):
-        new_settings = list(_new_settings(before.config(), after.config() if after else finder.config))
+        beside = list(changes_beside(before, after))
         edited = before.edited([*NAMES, finder.config.families or "paraphrase_families"], after)
         notes += [TreeChange("", path, "was edited", True) for path in edited]
-    found = compare(old, new, finder.checks, new_settings)
+    found = compare(old, new, finder.checks, beside)
     found.changed_expectations += notes
     return found
-
-
-def _new_settings(before: Config, after: Config) -> Iterator[str]:
-    """Those that decide what a log is taken to say."""
-    for name, old, new in (("read", before.read, after.read), ("slots", before.slots, after.slots)):
-        if old != new:
-            yield f"`{name}` changed in {NAMES[0]}"
 
 
 @dataclass
@@ -108,7 +102,7 @@ class _Finder:
         return self.reports.resolve() in (path.resolve(), path.resolve().parent if path.name in _FORMS else None)
 
     def refuse_stale(self) -> None:
-        file, run = _matrix_file(self.reports), last_run(self.root, self.reports)
+        file, run = _matrix_file(self.reports), stored_checksums(self.root, self.reports)
         mend = "write it again with `treeaccept run`, without --scenario or --task"
         if file is None:
             return

@@ -12,6 +12,7 @@ from treeaccept.text.printable import some_of
 from treeaccept.tree.keys import Key
 from treeaccept.verdict.expects import WHOLE_TREE
 from treeaccept.verdict.matrix import Row, ScenarioResult
+from treeaccept.verdict.play_gaps import ONLY_SAMPLES
 
 Rows = dict[str, Row]  # by family
 Expects = dict[str, list[str]]
@@ -57,6 +58,9 @@ def _scenario_edits(base: ScenarioResult, head: ScenarioResult) -> Iterator[Edit
     for waiver in head.waivers:
         if waiver not in base.waivers and f"{waiver.partition(' on ')[0]} {WHOLE_TREE}" not in base.waivers:
             yield Edit(True, None, f"new waiver: {waiver}")
+    for warning in head.warnings:
+        if warning not in base.warnings:
+            yield Edit(warning == ONLY_SAMPLES, None, f"new warning: {warning}")
     if dropped := [name for name in base.own_checks if name not in head.own_checks]:
         yield Edit(True, None, f"no longer judged by {some_of(dropped, 10)}")
     before, after = base.anchors + base.aliases, head.anchors + head.aliases

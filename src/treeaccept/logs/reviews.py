@@ -1,6 +1,7 @@
 """The reviews that a model gave earlier."""
 
 from pathlib import Path
+from typing import BinaryIO
 
 from msgspec import Struct
 
@@ -26,7 +27,11 @@ def read_reviews(file: Path) -> dict[str, StoredReview]:
     if not file.is_file():
         return {}
     with file.open("rb") as lines:
-        reviews = [record.shaped(StoredReview, "remove the line") for record in line_records(lines, file.as_posix())]
+        return reviews_in(lines, file.as_posix())
+
+
+def reviews_in(lines: BinaryIO, path: str) -> dict[str, StoredReview]:
+    reviews = [record.shaped(StoredReview, "remove the line") for record in line_records(lines, path)]
     return {review.key: review for review in reviews}
 
 

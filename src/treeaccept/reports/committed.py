@@ -21,6 +21,7 @@ def _scenario(scenario: ScenarioResult) -> ScenarioResult:
         scenario,
         id=one_line(scenario.id),
         primary_path=path.split(ARROW) if path else [],
+        warnings=list(map(one_line, scenario.warnings)),
         conversations=scenario.conversations if scenario.conversations and scenario.conversations.total else None,
         rows=list(map(_row, scenario.rows)),
     )
