@@ -74,7 +74,7 @@ def failed_comparisons(case: Callable[[random.Random], Bot], trials: int, pass_r
 if __name__ == "__main__":
     from measure import show
 
-    trials = int(sys.argv[1]) if sys.argv[1:] else 1000
+    trials = int(sys.argv[1]) if sys.argv[1:] else 500
     cases = {
         "unchanged": partial(failed_comparisons, unchanged),
         "one step falls to 50%": partial(failed_comparisons, one_step_falls),

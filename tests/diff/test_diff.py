@@ -88,8 +88,11 @@ REWRITTEN = {
     "intent": (everywhere(documents={"intent": "other"}), tree(documents={"intent": "other"})),
     "capability": (everywhere(aging={"capability": "guess"}), tree(aging={"capability": "guess"})),
     "answer_shape": (everywhere(aging={"answer_shape": "raw"}), tree(aging={"answer_shape": "raw"})),
-    "must_say": (everywhere(aging={"answer": "No idea."}), tree(aging={"must_say": ["idea"]})),
-    "direct_answer": (everywhere(supplier={"answer": "Acme did."}), tree(supplier={"direct_answer": "did"})),
+    "must_say": (everywhere(aging={"answer": "It is old."}), tree(aging={"must_say": ["old"]})),
+    "direct_answer": (
+        everywhere(supplier={"answer": "It came by road. Northwood sent it."}),
+        tree(supplier={"direct_answer": "road"}),
+    ),
     "fields": (
         everywhere(supplier={"fields": {"supplier": "Acme"}}),
         tree(supplier={"fields": {"supplier": "Acme"}}),

@@ -69,7 +69,7 @@ def test_the_anchor_that_failed_may_not_change(compare):
     assert is_weakened(found, "the anchor of date changed, and its failure went with it")
 
 
-@pytest.mark.parametrize("settings", [{"read": {"error": "nothing"}}, {"results": ["reports/turns", "reports/turns"]}])
+@pytest.mark.parametrize("settings", [{"read": {"error": "`false`"}}, {"results": ["reports/turns", "reports/turns"]}])
 def test_settings_may_not_make_a_failure_go(workspace, cli, settings):
     workspace.run(turns=healthy(aging={"error": "timeout"}))
     commit(".")

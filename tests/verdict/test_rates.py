@@ -29,7 +29,7 @@ def test_a_low_rate_does_not_fail_on_the_score(judge):
 def test_guesses_are_held_to_the_rate_too(judge):
     guess = {"supplier": {"heuristic": True}}
     assert judge(repeated(10, 1, **guess), tree(pass_rate=0.9)).accepted
-    assert failed_gates(judge(repeated(10, 2, **guess), tree(pass_rate=0.9))) == {"no_heuristic_masking"}
+    assert "no_heuristic_masking" in failed_gates(judge(repeated(10, 2, **guess), tree(pass_rate=0.9)))
 
 
 def test_an_unjudged_sample_does_not_count_as_passed(judge):

@@ -1,6 +1,7 @@
 """The phrases that every output shares."""
 
-from itertools import islice
+from itertools import chain, groupby, islice, zip_longest
+from operator import attrgetter
 
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
@@ -63,9 +64,14 @@ def steadiness(scenario: ScenarioResult) -> str | None:
 
 
 def told_findings(row: Row) -> tuple[dict[str, FindingSummary], int]:
-    """The first few by their lines, and how many more there are: the row's own causes, if it has any."""
+    """The first few by their lines, and how many more there are: the row's own causes, if it has any.
+
+    Each check and slot has its commonest statement told before any has a second.
+    """
+    findings = [finding for finding in row.findings if finding.outcome == "cause"] or row.findings
+    alike = (list(group) for _, group in groupby(findings, attrgetter("check", "slot")))
     lines: dict[str, FindingSummary] = {}
-    for finding in [finding for finding in row.findings if finding.outcome == "cause"] or row.findings:
+    for finding in filter(None, chain.from_iterable(zip_longest(*alike))):
         lines.setdefault(one_line(finding_line(finding, row, row.caused_by)), finding)
     return dict(islice(lines.items(), TOLD_FINDINGS)), max(0, len(lines) - TOLD_FINDINGS)
 
