@@ -6,10 +6,9 @@ The bot plays the example's plan. Each turn fails on its own, with the chance th
 import json
 import random
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
+from functools import cache
 from pathlib import Path
 
 import treeaccept
@@ -19,9 +18,10 @@ RECORDED = (REPOSITORY / "reports/turns/inventory.drive.jsonl").read_text("utf-8
 HEALTHY = [json.loads(line) for line in RECORDED.splitlines()]
 STEPS = sorted({turn["node"] for turn in HEALTHY})
 WORDINGS = sorted({(turn["node"], turn["family"]) for turn in HEALTHY})
-REPEATS = 10
+REPEATS, RUNS, PAIRINGS = 10, 200, 5
 
 Bot = Callable[[dict], float]  # the chance that it gets this turn right
+Case = Callable[[random.Random], Bot]
 
 
 def unchanged(chance: random.Random) -> Bot:
@@ -59,27 +59,29 @@ def played(project: treeaccept.Project, bot: Bot, chance: random.Random) -> tree
     return project.judge_turns(turns).matrix
 
 
-def failed_comparisons(case: Callable[[random.Random], Bot], trials: int, pass_rate: float | None = 0.9) -> int:
+def share_failed(case: Case, runs: int, pass_rate: float | None = 0.9) -> float:
+    """Each of so many runs of the case is compared with a few runs of the unchanged bot."""
+    bases, heads = _runs(unchanged, runs, pass_rate, "base"), _runs(case, runs, pass_rate, "head")
+    pairs = [(bases[place - shift], head) for place, head in enumerate(heads) for shift in range(PAIRINGS)]
+    return sum(not treeaccept.diff_matrices(base, head).passes() for base, head in pairs) / len(pairs)
+
+
+@cache
+def _runs(case: Case, runs: int, pass_rate: float | None, side: str) -> list[treeaccept.Matrix]:
     with tempfile.TemporaryDirectory() as folder:
         project = project_in(Path(folder), pass_rate)
-
-        def fails(seed: int) -> bool:
-            chance = random.Random(seed)
-            base, head = (played(project, bot, chance) for bot in (unchanged(chance), case(chance)))
-            return not treeaccept.diff_matrices(base, head, root=folder).passes()
-
-        return sum(map(fails, range(trials)))
+        chances = (random.Random(f"{side} {number}") for number in range(runs))
+        return [played(project, case(chance), chance) for chance in chances]
 
 
 if __name__ == "__main__":
     from measure import show
 
-    trials = int(sys.argv[1]) if sys.argv[1:] else 500
-    cases = {
-        "unchanged": partial(failed_comparisons, unchanged),
-        "one step falls to 50%": partial(failed_comparisons, one_step_falls),
-        "one wording breaks wholly": partial(failed_comparisons, one_wording_breaks),
-        "unchanged, with no pass_rate": partial(failed_comparisons, unchanged, pass_rate=None),
+    shares = {
+        "is unchanged": share_failed(unchanged, RUNS),
+        "has one step fall to 50%": share_failed(one_step_falls, RUNS),
+        "has one wording break wholly": share_failed(one_wording_breaks, RUNS),
+        "is unchanged, with no pass_rate": share_failed(unchanged, RUNS // 10, pass_rate=None),
     }
-    rows = [(name, f"{count(trials) / trials:.1%}") for name, count in cases.items()]
-    show(f"{trials:,} comparisons of a 95% bot at {REPEATS} repeats", ("the head", "diff fails"), rows)
+    rows = [(name, f"{share:.1%}") for name, share in shares.items()]
+    show(f"A 95% bot at {REPEATS} repeats", ("the head", "diff fails"), rows)

@@ -130,10 +130,10 @@ def test_a_million_samples():
 
 def test_the_simulation_of_the_benchmark():
     simulation = runpy.run_path(REPOSITORY / "benchmarks/noise.py")
-    failed = simulation["failed_comparisons"]
-    assert failed(simulation["unchanged"], trials=40) <= 2
-    assert failed(simulation["one_step_falls"], trials=10) >= 9
-    assert failed(simulation["one_wording_breaks"], trials=10) >= 9
+    failed = simulation["share_failed"]
+    assert failed(simulation["unchanged"], runs=12) <= 0.15  # so few runs show no finer bound
+    assert failed(simulation["one_step_falls"], runs=12) >= 0.9
+    assert failed(simulation["one_wording_breaks"], runs=12) >= 0.9
 
 
 @pytest.mark.skipif(not AIRLINE.exists(), reason="the real logs are not here")

@@ -109,6 +109,16 @@ def test_tasks_are_ranked_by_the_conversations_that_they_hurt_and_gaps_come_last
     assert ranked == [("documents", "P0", 2), ("supplier", "P0", 1), ("stock", "P0", 12)]
 
 
+def test_free_users_who_all_say_yes_still_have_their_own_words(judge):
+    def turns(requests):
+        for name, request in enumerate(requests, 1):
+            yield {"conversation": name, "user": request, "answer": "Hello."}
+            yield conversation(name=name)[0] | {"family": None, "user": "Yes"}
+
+    for requests, status in (("abc", "pass"), ("aab", "partial")):
+        assert row(judge(turns(requests), tree(speech="free")), "stock", "free").status == status
+
+
 def failing_with(errors):
     return [t for place, error in enumerate(errors) for t in conversation(name=f"e{place}", aging={"error": error})]
 

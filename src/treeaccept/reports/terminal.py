@@ -19,7 +19,7 @@ from treeaccept.reports.words import (
     worst,
 )
 from treeaccept.text.printable import counted, one_line
-from treeaccept.tree.schema import edge_id, family_order
+from treeaccept.tree.schema import FREE, edge_id, family_order
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row, ScenarioResult, Status, Task
 
@@ -157,7 +157,12 @@ def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[st
 
 
 def _unmatched(judgement: Judgement) -> Iterator[str]:
-    if judgement.context_turns:
-        yield f"{counted(judgement.context_turns, 'turn')} matched no wording, and counted as context only"
+    if not judgement.context_turns:
+        return
+    rows = [row for scenario in judgement.matrix.scenarios if scenario.kind == "tree" for row in scenario.rows]
+    if rows and all(row.family == FREE for row in rows):  # then talk between the steps is no mistake to look into
+        yield f"{counted(judgement.context_turns, 'turn')} reached no node, and counted as context only"
+        return
+    yield f"{counted(judgement.context_turns, 'turn')} matched no wording, and counted as context only"
     for text, turns, nearest in judgement.unmatched:
         yield f'  {turns:,}× "{text}"' + (f", nearest: {nearest}" if nearest else "")

@@ -39,14 +39,13 @@ def hurts(task: Task) -> str | None:
     return f"in {task.conversations:,} conversations" if task.conversations > 1 else None
 
 
-def counts_line(row: Row, with_interval: bool = True) -> str:
+def counts_line(row: Row) -> str:
     """`7 of 10 passed (70%, 95% interval 40–89%), 2 failed, 1 not judged`"""
     if not row.samples:
         return "no sample"
     line = f"{row.passed:,} of {row.samples:,} passed"
     if row.samples > 1:
-        spread = f", 95% interval {interval_of(row)}" if with_interval else ""
-        line += f" ({percent(row.passed / row.samples)}{spread})"
+        line += f" ({percent(row.passed / row.samples)}, 95% interval {interval_of(row)})"
     others = {"failed": row.failed, "of them forgiven by no rate": row.unforgiven, "not judged": row.unjudged}
     return ", ".join([line, *(f"{count:,} {what}" for what, count in others.items() if count)])
 

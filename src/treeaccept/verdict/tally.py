@@ -12,6 +12,8 @@ from zlib import crc32
 from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
+from treeaccept.text.replies import says_yes
+from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
 from treeaccept.verdict.conversations import ConversationCounts
 from treeaccept.verdict.examples import Examples, MoreExamples
@@ -101,7 +103,7 @@ class Tally:
         if not step.index:
             self.plays.count_opening(step)
         if user := step.observation.turn.user:
-            samples.phrasings.append(fingerprint(user))
+            samples.phrasings.append(fingerprint(_request(step, user) if step.family == FREE else user))
         if scenario.optional_slots and step.actual_state:
             self.slots_held.update((scenario.id, slot) for slot in scenario.optional_slots if slot in step.actual_state)
 
@@ -146,6 +148,13 @@ class Tally:
 
     def _no_examples(self, step: Step) -> Examples:
         return Examples(self.more_examples.limit_at(step.transition.id.node))
+
+
+def _request(step: Step, user: str) -> str:
+    """Users who ask in their own words may all confirm with the same "yes"."""
+    earlier = step.dialogue.observations[: step.observation.position] if says_yes(user) else ()
+    texts = (observation.turn.user for observation in reversed(earlier))
+    return next((text for text in texts if text and not says_yes(text)), user)
 
 
 def _first_of_each(blamed: Sequence[Blamed]) -> dict[FindingId, Blamed]:
