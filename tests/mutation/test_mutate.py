@@ -100,10 +100,33 @@ def test_a_slot_that_the_call_is_not_sent_is_not_mutated(mutate):
     assert {m.slot for m in planted(mutation, "supplier->documents", "lost")} == {"date", "item", "provenance"}
 
 
+def test_an_answer_that_names_the_object_does_not_cover_for_the_call(mutate):
+    call = {"name": "list_documents", "arguments": {"item": "Oak desk", **SCOPE}, "result": [{"invoice": "A-2"}]}
+    turns = everywhere(documents={"state": None, "tool_calls": [call]})
+    mutation = mutate(turns, tree({"supplier->documents": {"focus_object": None}}))
+    assert mends(mutation, "supplier->documents", "swapped") == set()
+    assert "focus_object: item" in mends(mutation, "supplier->documents", "changed")
+
+
 def test_a_swapped_object_is_another_real_one(mutate):
     assert {m.change for m in planted(mutate(healthy()), "stock->supplier", "swapped")} == {
         "Oak desk became Pine shelf"
     }
+
+
+def test_a_name_that_ends_in_the_same_number_is_still_another(mutate):
+    turns = json.loads(json.dumps(healthy()).replace("Oak desk", "Oak desk 5").replace("Pine shelf", "Pine shelf 5"))
+    wrong = planted(mutate(turns), "documents", "wrong_value")
+    assert {(mutant.change, mutant.caught) for mutant in wrong} == {("Oak desk 5 became Pine shelf 5", True)}
+
+
+def test_a_value_that_varies_is_never_written_into_the_tree(mutate):
+    other = {"answer": "Birch supplied it.", "fields": {"supplier": "Birch"}, "evidence": [{"lot": 7}]}
+    turns = healthy(supplier=other)
+    wrong = planted(mutate(turns, tree(supplier={"fields": None})), "supplier", "wrong_value")
+    assert [mutant.advice for mutant in wrong if mutant.family == "colloquial"] == [
+        "it takes `evidence` or a tool's result that has the true value"
+    ]
 
 
 def test_swapped_labels_need_fields(mutate):

@@ -1,6 +1,7 @@
 """Faults in what the answer says, while the work behind it stays right."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
@@ -20,7 +21,7 @@ from treeaccept.text.pattern import any_of, lazy
 from treeaccept.text.search import find_all
 
 _LEADS_UP = lazy(rf"(?:\b{any_of(words('PREPOSITIONS') | words('ARTICLES'))} ){{0,2}}[*_\"«$€£#]*$")
-_RECORD_EVIDENCE = "it takes `evidence` or `tool_calls` in the turn results, to show what is true"
+_RECORD_EVIDENCE = "it takes `evidence` or a tool's result that has the true value"
 
 
 def answer_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
@@ -28,9 +29,10 @@ def answer_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[M
         return
     facts, echoes = answers_in(site, sites), _echoes(site, sites)
     for fact in facts:
-        tried = _mends_for(site, fact, mends.for_value)
+        tried = _mends_for(site, sites, fact, mends.for_value)
         if (other := known.other_value(site, fact.label, fact.value)) is not None:
-            yield _changed(site, "wrong_value", fact.label, tried, (fact.value, other))
+            mutant = _changed(site, "wrong_value", fact.label, tried, (fact.value, other))
+            yield mutant if fact.record else replace(mutant, advice=_RECORD_EVIDENCE)
         if (rival := _rival_in_record(site, fact)) is not None:
             yield _changed(site, "labels_swapped", fact.label, tried, (fact.value, rival), (rival, fact.value))
     for slot, value in echoes.items():
@@ -39,9 +41,9 @@ def answer_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[M
         if other is not None:
             yield _changed(site, "wrong_value", slot, mends.for_echo(slot), (value, other))
     if leading := next((fact for fact in facts if mentions(lead_of(site), fact.value)), None):
-        yield from _denied_and_buried(site, leading)
+        yield from _denied_and_buried(site, sites, leading)
     if facts or echoes or told_in(site):
-        yield _refused(site, facts or told_in(site)[:1], echoes)
+        yield _refused(site, sites, facts or told_in(site)[:1], echoes)
 
 
 def _echoes(site: Site, sites: Sequence[Site]) -> dict[str, Any]:
@@ -62,12 +64,13 @@ def _echoed(site: Site) -> dict[str, Any]:
     }
 
 
-def _mends_for(site: Site, fact: Told, by_label: Callable[[str], list[Mend]]) -> list[Mend]:
-    """The value itself may stand in a tree whose questions are always the same ones."""
-    tree = site.step.transition.scenario.tree
-    is_fixed = not site.step.transition.scenario.is_free and len(tree.anchor_sets) == 1
-    as_it_is = mends.for_lead(str(fact.value)) + mends.for_text(str(fact.value)) if is_fixed else []
-    return (by_label(fact.label) if fact.label else []) + as_it_is + mends.for_opinion()
+def _mends_for(site: Site, sites: Sequence[Site], fact: Told, by_label: Callable[[str], list[Mend]]) -> list[Mend]:
+    """The value itself may stand in a tree whose questions, and so its answers, are always the same."""
+    scenario, tried = site.step.transition.scenario, by_label(fact.label) if fact.label else []
+    is_scripted = not scenario.is_free and len(scenario.tree.anchor_sets) == 1
+    if is_scripted and all(mentions(other.step.observation.answer or "", fact.value) for other in sites):
+        tried += mends.for_lead(str(fact.value)) + mends.for_text(str(fact.value))
+    return tried + mends.for_opinion()
 
 
 def _rival_in_record(site: Site, fact: Told) -> Any:
@@ -84,8 +87,8 @@ def _changed(site: Site, kind: Kind, label: str, tried: list[Mend], *changes: Ch
     return Mutant(site, kind, turns, tried, label or None, changes[0], advice=_advice(site))
 
 
-def _denied_and_buried(site: Site, fact: Told) -> Iterator[Mutant]:
-    answer, tried = site.step.observation.answer or "", _mends_for(site, fact, mends.for_lead_value)
+def _denied_and_buried(site: Site, sites: Sequence[Site], fact: Told) -> Iterator[Mutant]:
+    answer, tried = site.step.observation.answer or "", _mends_for(site, sites, fact, mends.for_lead_value)
     text, negation = Text(answer), in_language_of(answer, "SAMPLE_NEGATION")
     starts = [_LEADS_UP.search(text.flat, max(0, start - 30), start) for start, _ in find_all(text, fact.value)]
     if starts:
@@ -95,8 +98,8 @@ def _denied_and_buried(site: Site, fact: Told) -> Iterator[Mutant]:
         yield _saying(site, "buried", f"{in_language_of(answer, 'SAMPLE_PREAMBLE')}\n\n{answer}", tried, fact.label)
 
 
-def _refused(site: Site, facts: list[Told], echoes: dict[str, Any]) -> Mutant:
-    tried = [mend for fact in facts for mend in _mends_for(site, fact, mends.for_lead_value)]
+def _refused(site: Site, sites: Sequence[Site], facts: list[Told], echoes: dict[str, Any]) -> Mutant:
+    tried = [mend for fact in facts for mend in _mends_for(site, sites, fact, mends.for_lead_value)]
     tried += [mend for slot in echoes for mend in mends.for_echo(slot)]
     tried += [mend for fact in facts if fact.label for mend in mends.for_rows(fact.label)]
     mutant = _saying(site, "refused", in_language_of(site.step.observation.answer or "", "SAMPLE_REFUSAL"), tried)

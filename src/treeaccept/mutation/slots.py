@@ -36,6 +36,8 @@ def slot_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mut
         other = known.other_object(site, slot, value) if is_object else known.other_value(site, slot, value)
         if other is not None:
             yield _with_value(site, "swapped" if is_object else "changed", part, slot, other)
+            if is_object and site.step.state_from_calls and not site.is_told_by_tool:
+                yield from _changed_in_call(site, part, slot, other)
         if part == "resolved":
             yield from _looked_up_again(site, slot)
 
@@ -53,6 +55,14 @@ def _with_value(site: Site, kind: Kind, part: Part, slot: str, new: Any) -> Muta
     if site.step.observation.turn.given is None and part != "resolved":
         mutant.advice = _RECORD_GIVEN
     return mutant
+
+
+def _changed_in_call(site: Site, part: Part, slot: str, new: Any) -> Iterator[Mutant]:
+    """The call is for another object, while the answer still names the one that the talk is about."""
+    mutant, recorded = _with_value(site, "changed", part, slot, new), site.observations[-1].turn
+    if mentions(recorded.answer or "", (site.step.actual_state or {})[slot]):
+        mutant.turns[-1] = structs.replace(mutant.turns[-1], answer=recorded.answer)
+        yield mutant
 
 
 def _only_carries(view: TurnView, slot: str, value: Any) -> bool:

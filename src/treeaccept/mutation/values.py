@@ -122,7 +122,7 @@ def with_other_digit(text: str, digit: re.Pattern[str], shift: int) -> str:
 def respelled(written: str, old: Any, new: Any) -> str:
     """`new` in the spelling that a text gave `old`, where both are amounts that differ in their first digit."""
     before, after = str(old), str(new)
-    was, now = _FIRST_DIGIT.search(before), _FIRST_DIGIT.search(after)
-    if was and now and before[was.end() :] == after[now.end() :] and _FIRST_DIGIT.search(written):
-        return _FIRST_DIGIT.sub(now[0], written, count=1)
+    digit = _FIRST_DIGIT.search(after)
+    if digit and _FIRST_DIGIT.sub(digit[0], before, count=1) == after and _FIRST_DIGIT.search(written):
+        return _FIRST_DIGIT.sub(digit[0], written, count=1)
     return after
