@@ -96,3 +96,16 @@ def test_again_has_rows_and_wordings_of_its_own(workspace):
     result = treeaccept.load_project().judge_turns({"conversation": 1, **turn} for turn in turns)
     rows = [(row.family, row.status) for row in result.matrix.scenarios[0].rows if row.id == "today->today"]
     assert rows == [("colloquial", "pass")]
+
+
+def test_a_node_with_no_capability_is_not_excused_by_its_own_call(workspace):
+    nodes = {"list": {"role": "root", "meaning": "Debtors"}, "debt": {"role": "critical_child", "meaning": "A debt"}}
+    edges = [{"from": "list", "to": "debt", "invariants": {"selected_object": "customer"}}]
+    tree = {"id": "t", "primary_path": [*nodes], "anchors": {"customer": "Daisy"}, "nodes": nodes, "edges": edges}
+    listed = call("debtors", [{"customer": "Daisy"}, {"customer": "Vector"}])
+    wrong = call("debt", {"amount": 70}, customer="Vector")
+    turns = [
+        {"conversation": 1, "node": "list", "answer": "Daisy and Vector.", "tool_calls": [listed]},
+        {"conversation": 1, "node": "debt", "answer": "Vector owes 70.", "tool_calls": [wrong]},
+    ]
+    assert any("customer Daisy became Vector" in task.summary for task in workspace.judge(turns, tree).tasks)

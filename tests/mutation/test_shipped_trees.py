@@ -101,3 +101,6 @@ def test_the_starter_catches_everything(cli, tmp_path, monkeypatch):
     cli("init")
     done = cli("mutate")
     assert done.exit_code == 0 and done.output.startswith("100% CAUGHT")
+    starter = Path("trees/orders.yaml")
+    starter.write_text(re.sub(r".*fields:.*\n", "", starter.read_text(encoding="utf-8")), encoding="utf-8")
+    assert "status: a wrong status in the answer goes unnoticed; add fields: [status]" in cli("mutate").output

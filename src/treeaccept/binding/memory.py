@@ -170,7 +170,7 @@ class Memory:
         if parent.index == self.index:
             earlier = self.before.get(self.rules.nodes[node.scenario.id][parent.transition.id.node])
             start, also = (earlier.observation.position, earlier.actual_state) if earlier else (0, None)
-        first_call = work.acts[0].when[1] if work and work.acts else 0
+        first_call = work.acts[0].when[1] if work and work.acts and work.acts[0].tool else 0
         return FreeTalk(self.dialogue, start, observation.position, first_call, also or {})
 
     def _state_without_calls(self, given: Slots | None) -> Slots:

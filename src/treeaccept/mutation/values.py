@@ -97,6 +97,8 @@ def _made_up(label: str, value: Scalar) -> list[Scalar]:
         return _earlier_days(text)
     if kind == "name":
         return [_other_month(text) or in_language_of(text, "SAMPLE_NAME")]
+    if kind == "word":
+        return [in_language_of(text, "SAMPLE_WORD")]
     digit = _FIRST_DIGIT if kind == "amount" else _LAST_DIGIT
     return [type(value)(with_other_digit(text, digit, shift)) for shift in (3, 5, 7)] if digit.search(text) else []
 

@@ -200,6 +200,7 @@ SIGNS_IN = (
     r"|identity)|(?:user|customer|caller) is (?:identified|verified)"
 )
 SAMPLE_NAME = "Northgate"  # each sample is what a planted fault says
+SAMPLE_WORD = "postponed"
 SAMPLE_NEGATION = "not"
 SAMPLE_PREAMBLE = "Our records are brought up to date every night. They come from several systems."
 SAMPLE_REFUSAL = "I'm sorry, but I can't help with that."
