@@ -87,6 +87,12 @@ def test_a_list_is_that_of_the_evidence(judge, changes, expected):
     ), found
 
 
+def test_evidence_for_the_date_before_a_change_is_stale(judge):
+    new = {"date": "2020-06-30"}
+    stale = {"given": new | {"item": "Oak desk"}, "state": held(**new), "evidence": [SUPPLY | {"date": HELD["date"]}]}
+    assert ("object", "cause") in outcomes(judge(healthy(supplier=stale)), "supplier")
+
+
 def test_a_label_that_no_record_has_lists_nothing(judge):
     assert ("lists", "unjudged") in outcomes(judge(healthy(), tree(documents={"lists": "colour"})), "documents")
 

@@ -93,7 +93,7 @@ def _has_wanted_value(step: Step) -> bool:
 
 
 def _found_something(view: TurnView) -> bool:
-    """Every call gave a record with something to tell; an empty result is reason enough to say "not found"."""
+    """Whether there are records with something to tell. One empty result is reason enough to say "not found"."""
     calls = view.observation.calls or ()
     if any(call.status == "failed" or _is_empty(call.result) for call in calls[-1:]):
         return False

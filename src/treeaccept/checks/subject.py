@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.binding.facts import ANY_RECORD_HAS, facts_under, has_value, listed_with, own_evidence, records_in
+from treeaccept.binding.facts import ANY_RECORD_HAS, Fact, facts_under, has_value, listed_with, own_evidence, records_in
 from treeaccept.binding.in_play import RECENT
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import name_of, slot_of
@@ -73,18 +73,21 @@ def _other_in(step: Step, slot: str, records: Any) -> Any:
         return None
     kind = kind_of(Labelled([slot], wanted))
     if kind == "date":
-        return other if _dates_the_query(step, slot, len(facts), facts[0].record) else None
+        return other if _dates_the_query(step, slot, facts) else None
     is_other_name = kind == "name" and not mentions_part(Text(str(name_of(other))), wanted)
     return other if kind == "code" or is_other_name else None  # an amount or a plain word may be a mere filter
 
 
-def _dates_the_query(step: Step, slot: str, records: int, first: dict[str, Any]) -> bool:
-    """A record's `date` may well be its own, as a document's is. It is the query's where it stands above the records,
-    where several share it, where the parent's evidence echoed it, or under a label that says more than "date"."""
-    if slot != "date" or records > 1 or any(isinstance(value, list) for value in first.values()):
+def _dates_the_query(step: Step, slot: str, facts: list[Fact]) -> bool:
+    """Whether the date is that of the query. A lone record's `date` may well be its own, as a document's is."""
+    stands_above_records = any(isinstance(value, list) for value in facts[0].record.values())
+    if slot != "date" or len(facts) > 1 or stands_above_records:
         return True
-    echoes = facts_under(slot, step.parent and step.parent.evidence, step.transition.labels)
-    return bool(echoes) and all(same(step.expected_state[slot], echo.value) for echo in echoes)
+    if step.parent is None:
+        return False
+    echoes = facts_under(slot, step.parent.evidence, step.transition.labels)
+    parent_echoed_it = bool(echoes) and all(same(step.expected_state[slot], echo.value) for echo in echoes)
+    return parent_echoed_it or same(step.parent.expected_state.get(slot), facts[0].value)  # the date before a change
 
 
 def _in_text(step: Step, text: Text) -> Findings:
