@@ -125,6 +125,14 @@ def test_a_placeholder_is_filled_from_the_evidence_with_its_unit(judge, answer, 
     assert row(judge(turns, tree(aging={"must_say": None, "direct_answer": "{minutes}"})), "aging").status == status
 
 
+@pytest.mark.parametrize(("day", "is_accepted"), [("tomorrow", True), ("March 31", True), ("today", False)])
+def test_a_day_may_be_named_as_the_user_did_or_by_its_date(judge, day, is_accepted):
+    asked = {"given": {"date": "tomorrow", "warehouse": "Riverside"}, "answer": f"Oak desk is in stock {day}."}
+    turns = healthy(stock=asked, supplier={"answer": f"Northwood supplies it {day}."})
+    result = judge(turns, tree(stock={"must_say": "{date}"}, supplier={"must_say": "{date}"}))
+    assert [row(result, node).status == "pass" for node in ("stock", "supplier")] == [is_accepted] * 2
+
+
 def test_a_timestamp_that_lost_its_time_was_not_carried(judge):
     timed = {"state": held(date=HELD["date"] + "T15:00")}
     assert ("scope", "cause") in outcomes(judge(healthy(supplier=timed)), "supplier->documents")

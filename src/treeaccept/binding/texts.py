@@ -6,8 +6,10 @@ from typing import Any
 
 from treeaccept.binding.shown import as_converted, fact_told, field_in_text
 from treeaccept.binding.step import Step
+from treeaccept.text import same
 from treeaccept.tree.schema import PLACEHOLDER
 
+_REMEMBERED = 20  # turns
 _split: Callable[[str], list[str]] = cache(PLACEHOLDER.split)  # literal text and names in turn
 
 
@@ -36,6 +38,15 @@ def fill(text: str, step: Step, from_turn: bool = True) -> Any:
         return _value(pieces[1], step, from_turn)
     values = [_value(piece, step, from_turn) if place % 2 else piece for place, piece in enumerate(pieces)]
     return None if None in values else "".join(str(name_of(value)) for value in values)
+
+
+def other_spellings(text: str, value: Any, step: Step) -> list[Any]:
+    """How else the dialogue has put the value of a lone placeholder: the user's "tomorrow", and the tool's date."""
+    slot, earlier = slot_of(text) or "", step
+    while earlier.parent and slot not in (earlier.given or ()) and step.index - earlier.index < _REMEMBERED:
+        earlier = earlier.parent
+    spellings = [(values or {}).get(slot) for values in (earlier.given, step.actual_state)]
+    return [other for other in spellings if other != value and same(other, value)]
 
 
 def _value(name: str, step: Step, from_turn: bool) -> Any:

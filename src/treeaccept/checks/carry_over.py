@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from treeaccept.binding.step import ROUTE, Step, Transition
-from treeaccept.binding.texts import fill, slot_of
+from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded, untested, valueless
 from treeaccept.dialogue.labels import labelled_values
@@ -223,7 +223,9 @@ class AnswerMentions(Check):
             value = fill(text, step)
             if value is None:
                 findings += unfilled(text, slot=slot_of(text))
-            elif not mentions(answer, value):
+            elif not (
+                mentions(answer, value) or any(mentions(answer, one) for one in other_spellings(text, value, step))
+            ):
                 note = "the answer no longer mentions {expected}"
                 findings += failed(note, slot=slot_of(text), expected=value, actual=answer)
         return findings

@@ -5,7 +5,7 @@ from typing import Any
 
 from treeaccept.binding.facts import facts_of, news_of, tells_any, values_in
 from treeaccept.binding.step import Step, Transition
-from treeaccept.binding.texts import fill, slot_of
+from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.evidence import Evidence
@@ -92,6 +92,8 @@ class Usefulness(Check):
 def _is_said(step: Step, answer: Text, text: str, value: Any) -> bool:
     """Over a query that found nothing, "no payments" does speak of payments. What was asked about is never a guess."""
     if not says(answer, value):
+        if any(says(answer, other) for other in other_spellings(text, value, step)):
+            return True
         found_nothing = any(result == [] for _, result in labelled_values(step.evidence)) and not any(news_of(step))
         return found_nothing and mentions(answer, value)
     slot = slot_of(text)
