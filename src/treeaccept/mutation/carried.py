@@ -121,4 +121,4 @@ def _is_mostly_dropped(slot: str, sites: Sequence[Site]) -> bool:
         if step.parent and step.parent.actual_state and slot in step.parent.actual_state
         if slot not in step.slots_changed
     ]
-    return sum(kept) * 2 < len(kept)
+    return not all(kept) and sum(kept) * 2 <= len(kept)
