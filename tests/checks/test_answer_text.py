@@ -73,6 +73,7 @@ def test_what_only_looks_like_a_fault(judge, changes):
         ({"answer": "Oak desk: A-1, then A-2."}, ("order", "exactly inverted")),
         ({"rows": INVOICES[:1]}, ("lists", "leaves out invoice A-1")),
         ({"answer": "Oak desk has no invoices.", "evidence": {"invoices": []}, "rows": []}, None),
+        ({"answer": "Oak desk: A-22.", "evidence": {"invoices": []}, "rows": []}, ("lists", "lists A-22")),
     ],
 )
 def test_a_list_is_that_of_the_evidence(judge, changes, expected):

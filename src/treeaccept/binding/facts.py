@@ -133,7 +133,7 @@ def tells_any(view: TurnView, values: list[Any]) -> bool:
     text, question = shown(view.observation.answer or ""), shown(view.observation.turn.user or "")
     listing = listing_of(text)
     passages = [value for value in values if isinstance(value, str) and len(value) > _LONGEST_VALUE]
-    for value in (value for value in values if len(str(value)) <= _LONGEST_VALUE):
+    for value in listing.likely([value for value in values if len(str(value)) <= _LONGEST_VALUE]):
         for line, start, end in listing.find(value, among=len(values)):
             if _is_told(listing.lines[line], (start, end), value) and not mentions(question, value):
                 return True

@@ -8,11 +8,11 @@ from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
 from treeaccept.text import Text, mentions, same, says
-from treeaccept.text.evasions import flaw
+from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.layout import cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.text.listing import Listing, Place, listing_of
-from treeaccept.text.names import PROPER_NAME
+from treeaccept.text.names import CODE, PROPER_NAME
 from treeaccept.text.subjects import mentions_part
 from treeaccept.text.values import unpaired
 from treeaccept.tree import authored
@@ -72,6 +72,8 @@ def _mismatch(label: str, left_out: list[Any], not_there: list[Any]) -> Findings
 
 def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
     listing = listing_of(text_of(step))
+    if not facts:
+        return _listed_of_none(step, label, listing)
     places = listing.places([fact.value for fact in facts])
     left_out = [fact.value for fact, found in zip(facts, places, strict=True) if not found]
     everywhere = [place for found in places for place in found]
@@ -81,6 +83,17 @@ def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
         name for name in listing.names_beside(everywhere) if not has_value([step.evidence, step.expected_state], name)
     ]
     return _mismatch(label, left_out, [] if shares_turn(step) else not_there) or _mixed_up(listing, facts, places)
+
+
+def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
+    """The query found nothing. A text that does not say so must have no entries, and no ids but those asked about."""
+    text = text_of(step)
+    if is_negative(text):
+        return None
+    entries = [without_marker(line.written) for number, line in enumerate(listing.lines) if listing.is_entry(number)]
+    asked = [step.observation.turn.user, step.expected_state, step.actual_state, step.evidence]
+    ids = [code for code in CODE.findall(text.cased) if not has_value(asked, code)]
+    return _mismatch(label, [], [] if shares_turn(step) else entries or ids)
 
 
 def _is_detail(step: Step, line: Text, facts: list[Fact]) -> bool:

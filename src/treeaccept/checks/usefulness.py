@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from treeaccept.binding.facts import facts_of, news_of, tells_any, values_in
+from treeaccept.binding.facts import news_of, own_evidence, records_in, tells_any, values_in
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks.answer import DirectAnswer
@@ -14,7 +14,7 @@ from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import key_of
 from treeaccept.text import Text, mentions, says, shown
 from treeaccept.text.actions import actions_in, actions_of_tool, only_reads
-from treeaccept.text.evasions import flaw
+from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.id_forms import is_id
 from treeaccept.text.languages import words
 from treeaccept.text.opening import visible_lead
@@ -23,7 +23,7 @@ from treeaccept.text.stance import only_guesses
 from treeaccept.tree.keys import Key, loosened, narrowed, never
 from treeaccept.tree.scenario import Scenario
 
-_STATE_LABELS = sorted(words("STATE_LABELS"))
+_STATE_LABELS = words("STATE_LABELS")
 _DONE = words("DONE_WORDS")
 _BUILT_ON_WITHIN = 20  # turns
 _NOTHING_TO_GO_ON = "nothing shows that the answer is useful; add direct_answer or must_say, or record a review"
@@ -103,7 +103,8 @@ def _is_said(step: Step, answer: Text, text: str, value: Any) -> bool:
 def _by_its_evidence(step: Step, answer: str) -> Findings:
     """Where the tree asks for no text, an answer is of use if it tells what was found or done, and not the opposite."""
     text = shown(answer)
-    states = [fact.value for label in _STATE_LABELS for fact in facts_of(step, label)]
+    records = records_in(own_evidence(step)) if is_negative(text) else ()
+    states = [record[label] for record in records for label in _STATE_LABELS.intersection(record)]
     if len(states) == 1 and mentions(text, states[0]) and not says(text, states[0]):
         return failed("the answer denies {expected}, which its evidence shows", expected=states[0], actual=answer)
     if _reports_its_work(step, text) or tells_any(step, values_in(step.evidence)) or _was_built_on(step):

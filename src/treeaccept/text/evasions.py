@@ -95,20 +95,15 @@ def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:
     if len(text.flat) > _LONGEST_EVASION:
         return
     waits_for_user = "?" in text.flat or _WAITS_FOR_USER.search(text.flat)
-    if (
-        waits_for_user
-        and not any_question
-        and _NEGATIVE.isdisjoint(text.words)
-        and not _NOT_UNDERSTOOD.search(text.flat)
-    ):
+    if waits_for_user and not any_question and not is_negative(text) and not _NOT_UNDERSTOOD.search(text.flat):
         return
     has_stated = False
     for sentence in map(Text, sentences(text.written)):
         flat = _HARMLESS.sub("", sentence.flat)
-        is_negative = not _NEGATIVE.isdisjoint((sentence if flat == sentence.flat else Text(flat)).words)
-        if is_negative and _NO_ACCESS.search(flat):
+        denies = is_negative(sentence if flat == sentence.flat else Text(flat))
+        if denies and _NO_ACCESS.search(flat):
             yield Evasion("no access", sentence)
-        elif is_negative and (_NOT_FOUND.search(flat) or _THERE_IS_NONE.search(flat) or _RECORDS & {*sentence.words}):
+        elif denies and (_NOT_FOUND.search(flat) or _THERE_IS_NONE.search(flat) or _RECORDS & {*sentence.words}):
             yield Evasion("not found", sentence)
         elif _REFUSAL.search(flat):
             yield Evasion("refusal", sentence)
@@ -117,7 +112,11 @@ def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:
         elif _PROMISE.search(flat) and not waits_for_user:
             yield Evasion("promise", sentence)
         else:
-            has_stated = has_stated or not (is_negative or is_courtesy(sentence.written))
+            has_stated = has_stated or not (denies or is_courtesy(sentence.written))
+
+
+def is_negative(text: Text) -> bool:
+    return not _NEGATIVE.isdisjoint(text.words)
 
 
 def is_evasive(text: Text) -> bool:

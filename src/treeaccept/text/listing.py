@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .amounts import Amount
 from .dates import Moment
+from .folding import flatten
 from .languages import phrases, words
 from .layout import ITEM, is_row, is_total, without_marker
 from .names import core_name
@@ -21,6 +22,7 @@ _FEW = 50  # with more values and more lines than this, a value is looked for on
 _LONGEST_LINE = 1000
 _PIECE_END = lazy(r"(?<=[,;.]) ")
 _DIGITS = lazy(r"[1-9]\d*")
+_LAST_TERM = lazy(r"(?:([1-9]\d*+)(?:\.0)?|\b([^\W\d]{1,3})[^\W\d]*+)\W*+$")
 _AND = rf"(?:,? {phrases('AND')}|,) "
 _PART_END = lazy(rf"[;.] |, (?!\d{{4}}\b)| {phrases('CONJUNCTIONS')} ")
 _NAME = r"[\"«]?[A-ZА-Я][\w'-]+[\"»]?(?: [\"«]?[A-ZА-Я\d][\w'-]*[\"»]?){0,3}"
@@ -72,6 +74,14 @@ class Listing:
         for line in range(len(self.lines)) if is_small else self._lines_like(value):
             text = self.lines[line]
             yield from (Place(line, *span) for span in find_all(text, value) if not is_denied(text.flat, span))
+
+    def likely(self, values: list[object]) -> list[object]:
+        """Of many values, those whose last word or number the text may have; which is quick to tell."""
+        if len(values) <= _FEW:
+            return values
+        flat = "\n".join(line.flat for line in self.lines).replace(",", "").replace(" ", "")
+        ends = ((value, _LAST_TERM.search(flatten(str(value)))) for value in values)
+        return [value for value, end in ends if end and (end[1] or end[2]) in flat]
 
     def parts(self, places: Sequence[Sequence[Place]]) -> dict[int, Place]:
         """The part of the text that is about one record alone, by the record's number: its entry, else its clause."""

@@ -11,6 +11,7 @@ _TITLES = words("TITLES")
 _OPTIONAL = LEGAL_FORMS | _TITLES | words("KINDS_OF_PLACE")
 
 PROPER_NAME = lazy(r"[A-ZА-Я][\w'-]+(?:(?:(?<=\b\w\w)\.)? [\"«]?[A-ZА-Я][\w'-]+[\"»]?){0,3}")
+CODE = lazy(r"\b[A-ZА-Я]+-?\d[\w-]+")  # "P-17", "W123"
 _PART = lazy(r"[^\s,.\"«»“”„]+")
 _QUOTED = lazy(r"[^\W\d_][\w ]*? ?[\"«“„]([^\"«»“”„]+)[\"»”“]")
 _PATRONYMIC = lazy(rf"\w+{phrases('PATRONYMIC_ENDINGS')}")
