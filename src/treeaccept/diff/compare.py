@@ -112,8 +112,9 @@ def _details(pair: Pair, kind: Kind) -> Iterator[str]:
         return
     findings = (pair.old if kind == "fix" else pair.new).findings
     risen = {cause for cause, table in pair.causes.items() if table.rose and kind != "fix"}
-    for finding in findings:
+    for finding in findings:  # what rose comes first, though it may be too rare to have been told in words
         if finding.outcome == "cause" and (finding.check, finding.slot) in risen:
+            risen.remove((finding.check, finding.slot))
             yield finding.message or counted_finding(finding)
     yield from (finding.message for finding in findings if finding.message)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.matrix import Row, ScenarioResult
 
+_FAILURES = ("cause", "consequence", "inherited")
 _NOTABLE = 0.2  # of the conversations in which a step occurred
 
 CauseName = tuple[str, str | None]  # a check and a slot
@@ -83,14 +84,14 @@ class Pair:
     @cached_property
     def causes(self) -> dict[CauseName, Table]:
         """Those of either side. In the base, the check may have failed only as a consequence."""
-        before, after = _causes(self.old), _causes(self.new)
-        suffered = _by_check(self.old, ("consequence", "inherited"))
-        return {name: self._table(before[name] + suffered[name[0]], after[name]) for name in before | after}
+        before, after = _by_slot(self.old, ("cause",)), _by_slot(self.new, ("cause",))
+        failed = _by_slot(self.old, _FAILURES)
+        return {name: self._table(failed[name], after[name]) for name in before | after}
 
     def was_uncovered(self, cause: CauseName) -> bool:
         """Whether it only took the place of another check's failure, which may have hidden it."""
-        before = _by_check(self.old, ("cause", "consequence", "inherited"))
-        after = _by_check(self.new, ("cause", "consequence", "inherited", "unjudged"))
+        before = _by_check(self.old, _FAILURES)
+        after = _by_check(self.new, (*_FAILURES, "unjudged"))
         mended = (-self._table(before[check], after[check]).rise for check in before if check != cause[0])
         return max(mended, default=0) >= self.causes[cause].rise / 2
 
@@ -108,10 +109,10 @@ def heard_in(scenario: ScenarioResult) -> int:
     return scenario.conversations.total + scenario.conversations.unmatched if scenario.conversations else 0
 
 
-def _causes(row: Row) -> Counter[CauseName]:
+def _by_slot(row: Row, outcomes: tuple[str, ...]) -> Counter[CauseName]:
     counts = Counter[CauseName]()
     for finding in row.findings:
-        if finding.outcome == "cause":
+        if finding.outcome in outcomes:
             counts[finding.check, finding.slot] += finding.count
     return counts
 

@@ -40,7 +40,7 @@ def _row(row: Row) -> Row:
 def committed_findings(row: Row) -> list[FindingSummary]:
     """First those that are told, each with its line as the message.
 
-    The rest are only counted: causes by check and slot, and the others by check.
+    The rest are only counted: failures by check and slot, and what was not judged by check.
     """
     if not row.findings:
         return []
@@ -54,5 +54,5 @@ def committed_findings(row: Row) -> list[FindingSummary]:
 
 
 def _counted_as(finding: FindingSummary) -> tuple[str, str | None, Outcome]:
-    slot = one_line(finding.slot or "") if finding.outcome == "cause" else ""
+    slot = one_line(finding.slot or "") if finding.outcome != "unjudged" else ""
     return finding.check, slot or None, finding.outcome
