@@ -70,7 +70,7 @@ def test_a_confirmation_belongs_to_the_step_that_it_confirms(play, yes):
 
 def test_a_confirmed_step_that_still_does_nothing_fails(play):
     messages = turn("Cancel it", "Shall I?") + turn("Yes", "It is cancelled.")
-    assert play(messages)[0] == {("cancel", "capability")}
+    assert play(messages)[0] == {("cancel", "capability"), ("cancel", "claimed_action")}
 
 
 def test_an_answer_from_context_needs_no_call_if_an_earlier_result_holds_it(play):
