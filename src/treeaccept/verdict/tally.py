@@ -103,7 +103,7 @@ class Tally:
         if not step.index:
             self.plays.count_opening(step)
         if user := step.observation.turn.user:
-            samples.phrasings.append(fingerprint(_request(step, user) if step.family == FREE else user))
+            samples.phrasings.append(fingerprint(_with_its_request(step, user) if step.family == FREE else user))
         if scenario.optional_slots and step.actual_state:
             self.slots_held.update((scenario.id, slot) for slot in scenario.optional_slots if slot in step.actual_state)
 
@@ -150,11 +150,12 @@ class Tally:
         return Examples(self.more_examples.limit_at(step.transition.id.node))
 
 
-def _request(step: Step, user: str) -> str:
+def _with_its_request(step: Step, user: str) -> str:
     """Users who ask in their own words may all confirm with the same "yes"."""
-    earlier = step.dialogue.observations[: step.observation.position] if says_yes(user) else ()
+    position = step.observation.position
+    earlier = step.dialogue.observations[max(0, position - 5) : position] if says_yes(user) else ()
     texts = (observation.turn.user for observation in reversed(earlier))
-    return next((text for text in texts if text and not says_yes(text)), user)
+    return next((f"{text} {user}" for text in texts if text and not says_yes(text)), user)
 
 
 def _first_of_each(blamed: Sequence[Blamed]) -> dict[FindingId, Blamed]:
