@@ -13,6 +13,7 @@ from treeaccept.binding.rules import Rules
 from treeaccept.binding.understood import understood
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
+from treeaccept.collector import without_gc
 from treeaccept.errors import refuse, suggest
 from treeaccept.freshness import Inputs
 from treeaccept.journeys.judging import Others, judge_others, turn_files
@@ -35,7 +36,7 @@ from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.scenarios import diagnosis, judge_trees
 from treeaccept.verdict.tally import Tally
 from treeaccept.verdict.unmatched import unmatched
-from treeaccept.workers import Job, Progress, do_job, without_gc
+from treeaccept.workers import Job, Progress, do_job
 
 if TYPE_CHECKING:
     from treeaccept.mutation.result import Mutation

@@ -1,12 +1,11 @@
 """Judging result files in one process, on all cores or on a Dask cluster. All give the same bytes."""
 
-import gc
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from math import ceil
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
@@ -202,15 +201,3 @@ def _tally_in_worker(sources: Sequence[Source]) -> Any:
 def _count_turns(turns: int) -> None:
     with _turns_done.get_lock():
         _turns_done.value += turns
-
-
-@contextmanager
-def without_gc() -> Iterator[None]:
-    """Judging makes no cycles, so the collector would only walk the live objects again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -14,6 +14,7 @@ from treeaccept.auditing.result import Audit
 from treeaccept.binding.rules import Rules
 from treeaccept.checks.base import Check
 from treeaccept.checks.dropped_argument import DroppedArgument
+from treeaccept.collector import without_gc
 from treeaccept.errors import refuse
 from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.reader import Reader
@@ -25,7 +26,7 @@ from treeaccept.settings import Config, load_config
 from treeaccept.text.printable import one_line, some_of
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import shown_path
-from treeaccept.workers import Job, Progress, do_job, without_gc
+from treeaccept.workers import Job, Progress, do_job
 
 
 @without_gc()

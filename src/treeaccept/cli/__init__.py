@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from treeaccept.collector import skip_last_collection, without_gc
+
 COMMANDS = (
     "audit",
     "init",
@@ -37,12 +39,14 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"treeaccept.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+        with without_gc():
+            return getattr(import_module(f"treeaccept.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
+        skip_last_collection()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):

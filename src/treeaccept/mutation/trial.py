@@ -9,7 +9,6 @@ from treeaccept.dialogue.observation import observe
 from treeaccept.judging import Judge
 from treeaccept.logs.turn import Conversation
 from treeaccept.verdict.blame import Blamed
-from treeaccept.verdict.tally import Tally
 
 
 class Objection(NamedTuple):
@@ -49,8 +48,9 @@ class Outcome(NamedTuple):
 class Trial:
     def __init__(self, rules: Rules, checks: Checks) -> None:
         self.rules, self.checks = rules, checks
-        self._judge = Judge(rules, checks, Tally())
+        self._judge = Judge(rules, checks)
 
     def outcome(self, conversation: Conversation) -> Outcome:
-        views, charged = self._judge.add(observe(conversation))
+        [judged] = self._judge.judge_all([observe(conversation)])
+        views, charged = judged.views, judged.charged
         return Outcome(views, [(step, one) for step, findings in charged.items() for one in findings])

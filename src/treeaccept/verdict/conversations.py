@@ -7,7 +7,7 @@ from statistics import median_high
 from typing import Self
 from zlib import crc32
 
-from treeaccept.binding.step import Step, TurnView
+from treeaccept.binding.step import Step
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.logs.played import played_name
 from treeaccept.tree.schema import FREE
@@ -54,8 +54,7 @@ class ConversationCounts:
         for scenario, counts in other.by_scenario.items():
             self.by_scenario[scenario].add(counts)
 
-    def count(self, views: Sequence[TurnView], charged: Mapping[Step, Sequence[Blamed]]) -> None:
-        steps = [view for view in views if isinstance(view, Step)]
+    def count(self, steps: Sequence[Step], charged: Mapping[Step, Sequence[Blamed]]) -> None:
         if not steps:
             self.unmatched += 1
             return

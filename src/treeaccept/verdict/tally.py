@@ -9,9 +9,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, Self, TypeVar
 from zlib import crc32
 
+from msgspec import Struct
+
 from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
+from treeaccept.dialogue.observation import Dialogue
 from treeaccept.text.replies import says_yes
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
@@ -56,6 +59,17 @@ class Samples(Occurrences):
         Occurrences.add(self, other)
 
 
+class JudgedDialogue(Struct, gc=False):
+    """One conversation as it was bound, with its findings."""
+
+    dialogue: Dialogue
+    views: list[TurnView]
+    steps: list[Step] = []
+    context: list[tuple[TurnView, Step | None]] = []  # the turns that are no node, each with the step before it
+    undeclared: list[tuple[str, Step]] = []  # the steps that took no edge, each after the node that it came from
+    charged: dict[Step, list[Blamed]] = {}  # the findings of each step that has any
+
+
 @dataclass
 class Tally:
     turns: int = 0
@@ -70,7 +84,6 @@ class Tally:
     idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
     log: FindingLog | None = None  # every finding, where they were asked for
     more_examples: MoreExamples = field(default_factory=MoreExamples)
-    _transcript: Transcript = field(default_factory=lambda: Transcript(()))  # of the conversation being counted
 
     def add(self, other: Tally) -> None:
         self.turns += other.turns
@@ -88,36 +101,50 @@ class Tally:
             self.log.add(other.log)
         self.log = self.log or other.log
 
-    def count_context(self, view: TurnView) -> None:
+    def count(self, judged: JudgedDialogue) -> None:
+        transcript = Transcript(judged.views)
+        self.turns += len(judged.dialogue.observations)
+        self.conversations.count(judged.steps, judged.charged)
+        if judged.steps:
+            self.plays.count_opening(judged.steps[0])
+        for step in judged.steps:
+            self._count_sample(step, transcript)
+        for view, _ in judged.context:
+            self._count_context(view)
+        for source, step in judged.undeclared:
+            self._count_undeclared(source, step, transcript)
+        for step, findings in judged.charged.items():
+            self._count_findings(step, findings, transcript)
+        if transcript.is_kept:
+            transcript.pack()
+
+    def _count_context(self, view: TurnView) -> None:
         self.context_turns += 1
         if user := view.observation.turn.user:
             self.context_texts[without_named_secrets(user[:500], view.dialogue)] += 1
         if len(self.context_texts) > 2 * CONTEXT_TEXTS:
             self.context_texts = Counter(dict(self.context_texts.most_common(CONTEXT_TEXTS)))
 
-    def count_sample(self, step: Step, views: Sequence[TurnView]) -> None:
+    def _count_sample(self, step: Step, transcript: Transcript) -> None:
         key, scenario = (step.transition.id, step.family), step.transition.scenario
         samples = self.samples.get(key) or self.samples.setdefault(key, Samples(Examples(limit=1)))
-        samples.examples.offer(step, self._transcript_of(views))
+        samples.examples.offer(step, transcript)
         samples.count += 1
-        if not step.index:
-            self.plays.count_opening(step)
         if user := step.observation.turn.user:
             samples.phrasings.append(fingerprint(_with_its_request(step, user) if step.family == FREE else user))
         if scenario.optional_slots and step.actual_state:
             self.slots_held.update((scenario.id, slot) for slot in scenario.optional_slots if slot in step.actual_state)
 
-    def count_undeclared(self, source: str, step: Step, views: Sequence[TurnView]) -> None:
+    def _count_undeclared(self, source: str, step: Step, transcript: Transcript) -> None:
         key = (step.transition.id._replace(source=source), step.family)
         counted = self.undeclared.setdefault(key, Occurrences(self._no_examples(step)))
-        counted.examples.offer(step, self._transcript_of(views))
+        counted.examples.offer(step, transcript)
         counted.count += 1
 
-    def count_findings(self, step: Step, blamed: Sequence[Blamed], views: Sequence[TurnView]) -> None:
+    def _count_findings(self, step: Step, blamed: Sequence[Blamed], transcript: Transcript) -> None:
         """All that is charged to one sample."""
         samples = self.samples[step.transition.id, step.family]
         failures = [one.check for one in blamed if one.blame]
-        transcript = self._transcript_of(views)
         for key, one in _first_of_each(blamed).items():
             counted, finding = samples.findings.get(key), one.finding
             if counted is None:
@@ -139,12 +166,6 @@ class Tally:
             self.idle.add((step.transition.id.scenario, step.transition.id.node, step.family))
         if self.log:
             self.log.note(step, blamed)
-
-    def _transcript_of(self, views: Sequence[TurnView]) -> Transcript:
-        if self._transcript.views is not views:
-            self._transcript.pack()
-            self._transcript = Transcript(views)
-        return self._transcript
 
     def _no_examples(self, step: Step) -> Examples:
         return Examples(self.more_examples.limit_at(step.transition.id.node))

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from treeaccept.verdict.blame import Blame
 
 
+_WORTH_PACKING = 2000  # characters of evidence
+
+
 class ExampleTurn(NamedTuple):
     """What reports show of a turn. It holds no tree, so a worker can send it."""
 
@@ -54,7 +57,7 @@ class Transcript:
 
     def pack(self) -> None:
         """Once the conversation is judged. Tool results can be huge, and hundreds of conversations may be kept."""
-        if self.is_kept and any(view.evidence for view in self.views):
+        if any(view.observation.calls or len(str(view.evidence)) > _WORTH_PACKING for view in self.views):
             with suppress(RecursionError):
                 self._turns, self.views = zlib.compress(pickle.dumps(self.turns), level=1), ()
 
