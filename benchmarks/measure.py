@@ -19,6 +19,7 @@ class Measured(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the largest process
     output: str
+    processor_seconds: float  # of all its processes
 
 
 def measure(command: Sequence[object], cwd: Path, exits: Sequence[int] = (0, 1), repeat: int = 3) -> Measured:
@@ -37,7 +38,8 @@ def _run_once(command: list[str], cwd: Path, exits: Sequence[int]) -> Measured:
         text = output.read().decode()
     if process.returncode not in exits:
         raise SystemExit(f"{' '.join(command)} exited {process.returncode}:\n{text[-2000:]}")
-    return Measured(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), text)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Measured(seconds, megabytes, text, usage.ru_utime + usage.ru_stime)
 
 
 def show(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
