@@ -10,25 +10,37 @@ import click
 
 from treeaccept.collector import skip_last_collection, without_gc
 
-COMMANDS = (
-    "audit",
-    "init",
-    "new",
-    "draft",
-    "lint",
-    "schema",
-    "plan",
-    "drive",
-    "review",
-    "bind",
-    "turns",
-    "run",
-    "mutate",
-    "diff",
-    "tasks",
-    "show",
-    "skill",
-)
+# In the order of use. The summaries stand here, so that `--help` imports no command.
+COMMANDS_BY_JOB = {
+    "Start from a log": {
+        "audit": "Find faults in an agent's log, with no tree and no model.",
+        "turns": "Print the turns of a log as they were understood.",
+        "draft": "Write a first tree from logs.",
+    },
+    "Write trees": {
+        "init": "Write a small starter project.",
+        "new": "Write one new tree, profile or journey.",
+        "lint": "Check the files that you write.",
+        "schema": "Print the JSON Schema of a kind of file.",
+        "skill": "Install the skill for coding agents.",
+    },
+    "Record": {
+        "plan": "List the conversations that cover the trees.",
+        "drive": "Play them against a live assistant, and record the turns.",
+        "review": "Ask a model whether each recorded answer is useful.",
+        "bind": "Tie a UX pack to a revision and a run's evidence.",
+    },
+    "Judge and fix": {
+        "run": "Judge the recorded turns, and write the matrix.",
+        "show": "Print the conversations that fail a task, a node or an edge.",
+        "tasks": "Print a brief for each fault to fix.",
+    },
+    "Keep it good": {
+        "mutate": "Find the faults that the trees would miss.",
+        "diff": "Compare with an earlier matrix, and fail if anything got worse.",
+    },
+}
+COMMANDS = [name for commands in COMMANDS_BY_JOB.values() for name in commands]
 SHOWN_PROBLEMS = 50
 
 
@@ -41,6 +53,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         with without_gc():
             return getattr(import_module(f"treeaccept.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for job, commands in COMMANDS_BY_JOB.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
@@ -75,6 +93,8 @@ def _complain(error: Exception) -> None:
 @click.version_option(package_name="treeaccept")
 def main() -> None:
     """Acceptance for assistants that get follow-up questions.
+
+    With a log at hand, start with `treeaccept audit LOG`; with none, with `treeaccept init`.
 
     Exit status: 0 if all is well, 1 if something was judged and found wanting, 2 if it could not be judged.
     """

@@ -22,7 +22,8 @@ def diff(
 ) -> None:
     """Compare two matrices; exit 1 if anything got worse or weaker.
 
-    BASE and HEAD are matrix files (.json or .md) or git revisions. HEAD is by default the present reports.
+    BASE and HEAD are matrix files (.json or .md), folders of reports or git revisions. HEAD is by default the present
+    reports, so call `treeaccept run` first.
     """
     found = treeaccept.diff_matrices(base, head, out=out, plugins=plugins)
     render = diff_markdown if format == "md" else diff_text

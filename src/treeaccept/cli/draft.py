@@ -27,7 +27,10 @@ def draft(
     plugins: tuple[str, ...],
     format: str | None,
 ) -> None:
-    """Write a first tree from logs, with its wordings unless users speak freely. Never overwrites."""
+    """Write a first tree from logs, with its wordings unless users speak freely. Never overwrites.
+
+    RESULTS are files or folders; by default, reports/turns. Each guess is marked REVIEW.
+    """
     project = load_project(trees=trees, families=families, plugins=plugins, needs_trees=False)
     tell_written(
         draft_trees(project, results, name, format), "Next: check each line marked REVIEW, then `treeaccept lint`."

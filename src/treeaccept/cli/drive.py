@@ -35,7 +35,9 @@ from treeaccept.verdict.masked import shown_text
 @options.failing
 @options.task
 @click.option(
-    "--stop-early", is_flag=True, help="With --failing or --task: do not go on to the rest. Nothing is accepted so."
+    "--stop-early",
+    is_flag=True,
+    help="With --failing or --task: do not go on to the rest. A quick look, never accepted.",
 )
 @click.option("--out", type=options.PATH, metavar="DIR", help="Where the turn results go.  [default: reports/turns]")
 @click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Play each conversation N times.")
@@ -59,7 +61,10 @@ def drive(
     concurrency: int,
     timeout: float,
 ) -> None:
-    """Play the plan against a live assistant, and record the turns."""
+    """Play the plan against a live assistant, and record the turns.
+
+    Name the assistant with --http, with --python, or with --openai and --model. `treeaccept run` then judges the turns.
+    """
     if [http, openai, python].count(None) != 2 or (openai is None) != (model is None):
         raise click.UsageError(
             "Name one assistant: --http URL, --openai URL --model NAME, or --python MODULE:FUNCTION."

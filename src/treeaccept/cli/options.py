@@ -40,8 +40,10 @@ def output_format(*choices: str) -> Callable[[Command], Command]:
 
 
 scenario = click.option("--scenario", multiple=True, metavar="ID", help="Only this scenario.")
-failing = click.option("--failing", is_flag=True, help="Only what holds a row that did not pass in the last run.")
-task = click.option("--task", multiple=True, metavar="ID", help="Only what checks this task of the last run.")
+failing = click.option("--failing", is_flag=True, help="The conversations that did not pass in the last run.")
+task = click.option(
+    "--task", multiple=True, metavar="ID", help="The conversations that check this task of the last run."
+)
 openai = partial(
     click.option, "--openai", metavar="URL", help="An OpenAI-compatible base URL. The key is OPENAI_API_KEY."
 )

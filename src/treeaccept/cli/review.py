@@ -20,7 +20,7 @@ from treeaccept.verdict.masked import shown_text
 @options.families
 @options.plugins
 @options.log_format
-@click.option("--max-calls", type=click.IntRange(0), default=200, show_default=True, metavar="N", help="Ask no more.")
+@click.option("--max-calls", type=click.IntRange(0), default=200, show_default=True, metavar="N", help="At most N.")
 @options.concurrency
 @options.timeout
 def review(
@@ -35,7 +35,10 @@ def review(
     concurrency: int,
     timeout: float,
 ) -> None:
-    """Ask a model whether each answer is useful, for `run` to read."""
+    """Ask a model whether each answer is useful, for `run` to read.
+
+    RESULTS are files or folders; by default, reports/turns. The opinions go to reports/reviews.jsonl.
+    """
     from treeaccept.live.openai import completing
     from treeaccept.live.review import Reviewing
 

@@ -54,7 +54,8 @@ def run(
 ) -> None:
     """Judge turn results against the trees, and write the matrix.
 
-    RESULTS are files, folders or fsspec URLs; by default, reports/turns and reports/runs.
+    RESULTS are files, folders or fsspec URLs; by default, reports/turns and reports/runs. Exits 0 if every scenario
+    is accepted, 1 if one is not, and 2 on bad input.
     """
     if family and not task:
         raise click.UsageError("--family goes with --task; to name the folder of wordings, use --families.")

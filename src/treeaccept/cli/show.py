@@ -40,8 +40,8 @@ def show(
 ) -> None:
     """Print the conversations that fail a task, a node or an edge, with their calls.
 
-    TARGET is a node or an edge, as `cancel`, `order->cancel` or `SCENARIO/cancel`. RESULTS and the trees are by
-    default those of the last run in this folder.
+    TARGET is a node or an edge, as cancel, 'order->cancel' (in quotes) or SCENARIO/cancel. RESULTS and the trees are
+    by default those of the last run in this folder.
     """
     last = recall(Path(load_config(Path()).out, ROUTING_JSON))
     project = load_project(
