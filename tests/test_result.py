@@ -1,10 +1,13 @@
 """What a run writes, and what it calls its outcome."""
 
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from support import REPORTS, healthy
+from support import REPORTS, healthy, held
+
+import treeaccept
 
 
 @pytest.mark.parametrize(
@@ -33,3 +36,14 @@ def test_a_run_in_which_nothing_gates_is_not_called_accepted(cli, tmp_path, monk
         assert "nothing_gates" in Path("reports", name).read_text()
     for name in REPORTS[:2]:
         assert cli("diff", shutil.copy(Path("reports", name), name)).exit_code == 0
+
+
+def test_a_check_command_finds_files_that_share_no_folder_with_the_project(workspace, cli):
+    results = workspace.write("logs/run.jsonl", healthy(supplier={"state": held(date=None)}))
+    far_away = Path(workspace.root.anchor, "another top folder", "project")
+    [task] = treeaccept.load_project(far_away, trees=workspace.root / "trees").judge(results).tasks
+    assert task.where.startswith("run.jsonl:")
+    command = shlex.split(task.check_command)[1:]
+    assert cli(*command).exit_code == 1
+    workspace.write("logs/run.jsonl", healthy())
+    assert cli(*command).exit_code == 0

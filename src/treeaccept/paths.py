@@ -12,10 +12,21 @@ AnyPath = str | os.PathLike[str]
 def label(path: Path, root: Path) -> str:
     """Relative to the project. A file that has nothing in common with the project goes by its name."""
     full, base = Path(os.path.abspath(path)), Path(os.path.abspath(root))
-    is_elsewhere = path.is_absolute() and full.parts[:2] != base.parts[:2] and len(base.parts) > 1
-    if is_elsewhere or full.drive.lower() != base.drive.lower():  # on Windows, no relative path leads to another drive
-        return one_line(full.name)
-    return one_line(Path(os.path.relpath(full, base)).as_posix())
+    return one_line(full.name if _is_elsewhere(path, base) else Path(os.path.relpath(full, base)).as_posix())
+
+
+def as_argument(path: Path, root: Path) -> str:
+    """For a command that is run in the project's folder: as `label`, but a file elsewhere keeps its whole path."""
+    if _is_elsewhere(path, Path(os.path.abspath(root))):
+        return one_line(Path(os.path.abspath(path)).as_posix())
+    return label(path, root)
+
+
+def _is_elsewhere(path: Path, base: Path) -> bool:
+    full = Path(os.path.abspath(path))
+    if full.drive.lower() != base.drive.lower():  # on Windows, no relative path leads to another drive
+        return True
+    return path.is_absolute() and full.parts[:2] != base.parts[:2] and len(base.parts) > 1
 
 
 def visible_files(folder: Path) -> list[Path]:

@@ -25,7 +25,7 @@ from treeaccept.logs.reader import Reader
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.reviews import REVIEWS_FILE, opinions_in
 from treeaccept.logs.turn import Conversation
-from treeaccept.paths import AnyPath, label
+from treeaccept.paths import AnyPath, as_argument, label
 from treeaccept.plugins import load_checks, load_readers
 from treeaccept.result import Result
 from treeaccept.settings import NAMES, OBSERVATION, RUN, RUNS, Config, load_config
@@ -72,7 +72,7 @@ def load_project(
         mend = "start with `treeaccept init` or `treeaccept draft`, or name their folder with --trees"
         raise refuse(label(trees_at, base), None, f"has no scenario trees; {mend}")
     named = {"--trees": trees, "--families": families}
-    options = [word for flag, path in named.items() if path for word in (flag, label(Path(path), base))]
+    options = [word for flag, path in named.items() if path for word in (flag, as_argument(Path(path), base))]
     options += [word for name in plugins for word in ("--plugin", name)]
     own_readers = load_readers(plugins, readers)
     return Project(base, config, trees_at, families_at, scenarios, all_checks, own_readers, options, has_others)
@@ -136,7 +136,7 @@ class Project:
         sources = without_samples(sources_of(files, named, self.root))
         tally = do_job(Job(judge, self.config.read, format, self.readers), sources, jobs, cluster, progress)
         names = [name_of_results(name, self.root) for name in named]
-        arguments = (names if results else []) + (["--format", format] if format else [])
+        arguments = [self._as_argument(name) for name in named if results] + (["--format", format] if format else [])
         result = self._result(tally, others, scenarios, ", ".join(names), arguments)
         recorded = [name for name in named if isinstance(name, Path)] + ([] if results else [self.out / RUNS])
         result.inputs = self._inputs(recorded)
@@ -153,6 +153,9 @@ class Project:
         result = self._result(tally, Others(), scenarios, _IN_MEMORY, [])
         result.inputs = self._inputs([])
         return result
+
+    def _as_argument(self, results: Path | str) -> str:
+        return as_argument(results, self.root) if isinstance(results, Path) else name_of_results(results, self.root)
 
     def _inputs(self, recorded: list[Path]) -> Inputs:
         names = (*NAMES, self.config.journeys, self.config.profiles, self.config.packs)
