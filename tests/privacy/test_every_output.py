@@ -16,6 +16,10 @@ NAMED = {
     "argument": {"tool_calls": [{"name": "list_documents", "arguments": {"auth": {"otp": SECRET}}, "result": [1]}]},
     "arguments as text": {"tool_calls": [{"name": "list_documents", "arguments": json.dumps({"pin": SECRET})}]},
     "result": {"tool_calls": [{"name": "list_documents", "arguments": {}, "result": {"token": SECRET}}]},
+    "deep in a result": {"tool_calls": [{"name": "list_documents", "result": [{"user": {"api key": SECRET}}]}]},
+    "JSON in a result": {"tool_calls": [{"name": "list_documents", "result": {"body": json.dumps({"pin": SECRET})}}]},
+    "words of a result": {"tool_calls": [{"name": "list_documents", "result": f"Done.\npwd={SECRET}"}]},
+    "evidence": {"evidence": [{"owner": {"password": SECRET}}]},
 }
 
 

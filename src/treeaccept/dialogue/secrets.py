@@ -6,6 +6,12 @@ import msgspec
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.privacy import KnownSecrets, is_sensitive_name
+from treeaccept.text.pattern import lazy
+
+_NAME = lazy(
+    r"""(?<=["'])[^"'\\]{1,80}+(?=\\*+["']:)"""  # a key at any depth, also of JSON inside a text
+    r"|(?<![\w-])[\w-]++(?: \w++)?(?=[:=]| is )"  # the one or two words to which a text gives a value
+)
 
 
 def secrets_in(observations: Iterable[Observation]) -> KnownSecrets:
@@ -14,11 +20,8 @@ def secrets_in(observations: Iterable[Observation]) -> KnownSecrets:
 
 
 def names_a_secret(observations: Iterable[Observation]) -> bool:
-    """Whether a slot, an argument or a key of a result is named as one. It reads no text, and so costs little."""
-    names: set[str] = set()
-    for observation in observations:
-        turn = observation.turn
-        names.update(turn.given or (), turn.state or (), turn.fields or ())
-        for call in observation.calls or ():
-            names.update(call.slots or (), call.result if isinstance(call.result, dict) else ())
+    """Whether anything in its slots, calls or evidence is named as one. It costs far less than `secrets_in`."""
+    turns = (observation.turn for observation in observations)
+    records = [(turn.given, turn.state, turn.fields, turn.rows, turn.evidence, turn.tool_calls) for turn in turns]
+    names = set(_NAME.findall(repr(records).replace(r"\n", "\n")))
     return any(map(is_sensitive_name, names))
