@@ -14,7 +14,7 @@ import msgspec
 
 from treeaccept.errors import InputError
 from treeaccept.files import file_name, json_bytes, write_files
-from treeaccept.logs.locating import local_files
+from treeaccept.locating import local_files
 from treeaccept.paths import label
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON
 

@@ -18,8 +18,8 @@ from treeaccept.errors import refuse, suggest
 from treeaccept.freshness import Inputs
 from treeaccept.journeys.judging import Others, judge_others, turn_files
 from treeaccept.judging import tally_conversations
+from treeaccept.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.grouping import conversations_of, turn_from_python
-from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.played import without_samples
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.reading import read_sources

@@ -15,7 +15,6 @@ from treeaccept.tree.document import Document, read_document
 NAMES = ("treeaccept.yaml", "treeaccept.yml")
 RUNS = "runs"  # the folder under `out` for the runs of journeys and packs
 RUN, OBSERVATION = "run.json", "observation.json"
-DRIVE_SUFFIX, PYTEST_FILE = ".drive.jsonl", "pytest.jsonl"  # the turn results that we write
 
 
 class Slot(Authored):

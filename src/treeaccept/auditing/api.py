@@ -16,7 +16,7 @@ from treeaccept.checks.base import Check
 from treeaccept.checks.dropped_argument import DroppedArgument
 from treeaccept.collector import without_gc
 from treeaccept.errors import refuse
-from treeaccept.logs.locating import local_files, name_of_results, named_results, sources_of
+from treeaccept.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation

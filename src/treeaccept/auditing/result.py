@@ -19,7 +19,7 @@ from treeaccept.verdict.examples import Example
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import message_of, shown_text
 
-_REPORTS = {".jsonl": "jsonl", ".html": "html.audit"}
+_REPORTS = {".jsonl": "reports.jsonl", ".html": "auditing.html"}
 
 
 @dataclass(frozen=True)
@@ -157,4 +157,4 @@ def report_writer(path: Path) -> ModuleType:
     """The module for this extension, with `render(audit)` and `is_ours(data)`."""
     if path.suffix.lower() not in _REPORTS:
         raise refuse(str(path), None, f"is no report of an audit; end its name in {' or '.join(_REPORTS)}")
-    return import_module(f"treeaccept.reports.{_REPORTS[path.suffix.lower()]}")
+    return import_module(f"treeaccept.{_REPORTS[path.suffix.lower()]}")

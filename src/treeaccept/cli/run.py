@@ -8,7 +8,7 @@ import click
 from treeaccept.cli import options
 from treeaccept.cli.last_run import Named, remember
 from treeaccept.cli.progress import progress_bar
-from treeaccept.logs.locating import name_of_results
+from treeaccept.locating import name_of_results
 from treeaccept.project import load_project
 from treeaccept.reports import MATRIX_MD, report_writer
 from treeaccept.reports.terminal import summary

@@ -7,8 +7,8 @@ import click
 from treeaccept.cli import options
 from treeaccept.files import json_bytes
 from treeaccept.reports.brief import brief
+from treeaccept.reports.stored import stored_routing
 from treeaccept.settings import load_config
-from treeaccept.verdict.stored import stored_routing
 
 
 @click.command()

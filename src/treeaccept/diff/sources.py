@@ -18,10 +18,10 @@ from treeaccept.paths import AnyPath, label
 from treeaccept.plugins import load_checks
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD
 from treeaccept.reports.committed import as_committed
+from treeaccept.reports.stored import decode_stored, read_stored
 from treeaccept.settings import NAMES, Config, load_config
 from treeaccept.text.printable import some_of
 from treeaccept.verdict.matrix import Matrix
-from treeaccept.verdict.stored import decode_stored, read_stored
 
 Source = Revision | Matrix | str
 _FORMS = (MATRIX_JSON, MATRIX_MD)

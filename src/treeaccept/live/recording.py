@@ -11,9 +11,8 @@ from treeaccept.files import append_to, file_name, json_line, write_files
 from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Result
 from treeaccept.logs.grouping import to_turn
-from treeaccept.logs.played import UNFINISHED, PlayedName, is_sample, played_name
+from treeaccept.logs.played import DRIVE_SUFFIX, UNFINISHED, PlayedName, is_sample, played_name
 from treeaccept.logs.records import line_records
-from treeaccept.settings import DRIVE_SUFFIX
 
 Conversations = dict[str, list[Result]]  # by name
 

@@ -10,8 +10,8 @@ from treeaccept.live.plan import Plan, PlannedConversation
 from treeaccept.live.planner import plan_scenarios
 from treeaccept.project import Project
 from treeaccept.reports import MATRIX_JSON
+from treeaccept.reports.stored import decode_stored, read_stored, stored_routing
 from treeaccept.verdict.matrix import Matrix, Task
-from treeaccept.verdict.stored import decode_stored, read_stored, stored_routing
 
 
 def whole_plan(project: Project, scenarios: Collection[str] = ()) -> Plan:

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from treeaccept.logs.source import Source
-from treeaccept.settings import DRIVE_SUFFIX
 
+DRIVE_SUFFIX, PYTEST_FILE = ".drive.jsonl", "pytest.jsonl"  # the turn results that we write
 UNFINISHED, SAMPLE = "unfinished", "sample"
 _NAME = re.compile(rf"(.*-[0-9a-f]{{10}})(?:\.(\d+))?(?:\.({SAMPLE}|{UNFINISHED}-\w+))?", re.DOTALL)
 _FIRST_NAME = re.compile(rb'\{"conversation": "([^"]*)"')

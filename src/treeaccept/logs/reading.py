@@ -8,13 +8,13 @@ from pathlib import PurePath
 from treeaccept.errors import TOO_DEEP, InputError, refuse, unreadable
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths
+from treeaccept.logs.played import DRIVE_SUFFIX, PYTEST_FILE
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.registry import reader_for, reader_named
 from treeaccept.logs.rotation import Rotation
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 from treeaccept.logs.unpacking import opened
-from treeaccept.settings import DRIVE_SUFFIX, PYTEST_FILE
 
 
 def read_sources(

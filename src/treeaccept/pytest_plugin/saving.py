@@ -11,11 +11,10 @@ from treeaccept.files import write_files
 from treeaccept.live.play import Result, is_usable
 from treeaccept.live.recording import Conversations, Recording, as_lines, read_conversations, recordings_of
 from treeaccept.live.selection import results_folder
-from treeaccept.logs.played import PlayedName
+from treeaccept.logs.played import PYTEST_FILE, PlayedName
 from treeaccept.project import Project
 from treeaccept.pytest_plugin import Gatherer
 from treeaccept.pytest_plugin.recorder import SEPARATOR
-from treeaccept.settings import PYTEST_FILE
 
 _FILTERS = ("keyword", "markexpr", "lf", "deselect", "ignore", "ignore_glob", "stepwise")
 

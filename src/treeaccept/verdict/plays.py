@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 
 from treeaccept.binding.step import Step
-from treeaccept.logs.played import SAMPLE, played_name
-from treeaccept.settings import DRIVE_SUFFIX
+from treeaccept.logs.played import DRIVE_SUFFIX, SAMPLE, played_name
 
 
 @dataclass
