@@ -13,7 +13,7 @@ from treeaccept.errors import refuse
 from treeaccept.files import json_bytes, refuse_foreign, write_files
 from treeaccept.freshness import Inputs, store_checksums
 from treeaccept.paths import AnyPath
-from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, report_writer
+from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, rendered, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
 from treeaccept.verdict.judgement import Judgement
 
@@ -30,11 +30,7 @@ class Result(Judgement):
     @without_gc()
     def write(self, out: AnyPath | None = None, reports: Iterable[AnyPath] = ()) -> None:
         """Writes the two matrices and `routing.json` into the folder `out`, and each report by its extension."""
-        contents = {}
-        for path in map(Path, reports):
-            writer = report_writer(path)
-            refuse_foreign(path, writer.is_ours)
-            contents[path] = writer.render(self)
+        contents = rendered(self, reports, report_writer)
         if out is not None:
             refuse_foreign(Path(out, MATRIX_MD), lambda data: SIGNATURE.encode() in data)
             contents[Path(out, MATRIX_MD)] = self.markdown().encode()

@@ -12,8 +12,9 @@ from treeaccept.auditing.counting import Counts
 from treeaccept.checks.base import RECORDED, Check, Recorded
 from treeaccept.checks.defects import DefectClass
 from treeaccept.errors import refuse
-from treeaccept.files import refuse_foreign, write_files
+from treeaccept.files import write_files
 from treeaccept.paths import AnyPath
+from treeaccept.reports import rendered
 from treeaccept.text.printable import counted
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.finding_log import FindingLog
@@ -113,12 +114,7 @@ class Audit:
 
     def write(self, *reports: AnyPath) -> None:
         """Writes each report by its extension: `.html`, or `.jsonl` with every finding."""
-        contents = {}
-        for path in map(Path, reports):
-            writer = report_writer(path)
-            refuse_foreign(path, writer.is_ours)
-            contents[path] = writer.render(self)
-        write_files(contents)
+        write_files(rendered(self, reports, report_writer))
 
     def _could_see(self, check: Check) -> bool:
         return self._turns_with(*check.needs) > 0

@@ -9,6 +9,7 @@ from treeaccept.auditing.result import report_writer
 from treeaccept.auditing.terminal import summary
 from treeaccept.cli import options
 from treeaccept.cli.progress import progress_bar
+from treeaccept.reports import needs_every_finding
 
 
 @click.command()
@@ -37,7 +38,7 @@ def audit(
     """
     for path in report:
         report_writer(path)  # a wrong extension is told before the work
-    findings = any(path.suffix.lower() == ".jsonl" for path in report)
+    findings = needs_every_finding(report)
     with progress_bar("Auditing") as progress:
         result = audit_logs(
             *logs, format=format, plugins=plugins, jobs=jobs, cluster=cluster, progress=progress, findings=findings

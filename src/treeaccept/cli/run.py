@@ -10,7 +10,7 @@ from treeaccept.cli.last_run import Named, remember
 from treeaccept.cli.progress import progress_bar
 from treeaccept.locating import name_of_results
 from treeaccept.project import load_project
-from treeaccept.reports import MATRIX_MD, report_writer
+from treeaccept.reports import MATRIX_MD, needs_every_finding, report_writer
 from treeaccept.reports.terminal import summary
 from treeaccept.result import Result
 
@@ -72,7 +72,7 @@ def run(
             jobs=jobs,
             cluster=cluster,
             progress=progress,
-            findings=any(path.suffix.lower() == ".jsonl" for path in report),
+            findings=needs_every_finding(report),
         )
     passed = result.is_fixed(task, family) if task else result.accepted
     folder = out or (None if scenario or task else project.out)

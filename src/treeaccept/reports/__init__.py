@@ -1,10 +1,14 @@
 """One file for each output."""
 
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from treeaccept.errors import refuse
+from treeaccept.files import refuse_foreign
+from treeaccept.paths import AnyPath
 
 MATRIX_MD = "scenario_acceptance_matrix.md"
 MATRIX_JSON = "scenario_acceptance_matrix.json"
@@ -17,3 +21,17 @@ def report_writer(path: Path) -> ModuleType:
     if path.suffix.lower() not in _REPORTS:
         raise refuse(str(path), None, f"is no known kind of report; end its name in one of {', '.join(_REPORTS)}")
     return import_module(f"treeaccept.reports.{_REPORTS[path.suffix.lower()]}")
+
+
+def rendered(subject: object, paths: Iterable[AnyPath], writer_for: Callable[[Path], ModuleType]) -> dict[Path, Any]:
+    """What each file is to hold. One that is there already, and is not such a report, is refused."""
+    contents = {}
+    for path in map(Path, paths):
+        writer = writer_for(path)
+        refuse_foreign(path, writer.is_ours)
+        contents[path] = writer.render(subject)
+    return contents
+
+
+def needs_every_finding(paths: Iterable[Path]) -> bool:
+    return any(path.suffix.lower() == ".jsonl" for path in paths)
