@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+from treeaccept.binding.bound_turns import bound_turns
 from treeaccept.binding.rules import Rules
-from treeaccept.binding.understood import understood
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
 from treeaccept.collector import without_gc
@@ -183,7 +183,7 @@ class Project:
 
     def turns(self, *results: AnyPath, format: str | None = None) -> Iterator[dict[str, Any]]:
         """The turns of any results as native records, tagged as they were bound, and without credentials."""
-        return understood(self.rules, self.conversations(*results, format=format))
+        return bound_turns(self.rules, self.conversations(*results, format=format))
 
     def conversations(self, *results: AnyPath, format: str | None = None) -> Iterator[Conversation]:
         named = named_results(results, self.root, self.config)

@@ -12,7 +12,7 @@ from treeaccept.auditing.result import Audit, Kind
 from treeaccept.text.actions import is_aside
 from treeaccept.text.printable import clip, counted, one_line
 from treeaccept.verdict.examples import Example
-from treeaccept.verdict.exchanges import exchange_at
+from treeaccept.verdict.exchanges import conversation_name, exchange_at
 from treeaccept.verdict.masked import masked, message_of, spelled
 from treeaccept.verdict.matrix import ShownCall
 
@@ -44,7 +44,7 @@ def _example(example: Example) -> Iterator[str]:
     finding, secrets = example.finding, example.transcript.secrets
     assert finding
     exchange, message = exchange_at(example.transcript, example.position), message_of(finding, secrets)
-    name = spelled(masked(example.transcript.turns[0].observation.turn.conversation, limit=40, secrets=secrets))
+    name = conversation_name(example.transcript, limit=40)
     conversation = "" if name.startswith("line ") else f", conversation {name}"
     yield style(f"  {example.where}{conversation}, turn {exchange.turn}", dim=True)
 

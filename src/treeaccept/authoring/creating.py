@@ -1,4 +1,4 @@
-"""Starting, drafting and linting a project's files."""
+"""New files from the starters: a project, a tree, a profile, a journey, and the skill."""
 
 import re
 import runpy
@@ -93,8 +93,10 @@ def _drafted(file: Path | None, flags: Draft) -> Draft:
     if not isinstance(draft, dict):
         raise refuse(str(file), 1, "is not a JSON object; write the draft as one")
     for key, value in flags.items():
-        if value:
-            draft[key] = draft[key] | value if isinstance(draft.get(key), dict) and isinstance(value, dict) else value
+        if isinstance(value, dict) and isinstance(draft.get(key), dict):
+            draft[key] = draft[key] | value
+        elif value:
+            draft[key] = value
     return draft
 
 
@@ -108,7 +110,8 @@ def install_skill(folder: Path) -> list[Path]:
         return []
     copies = (file.with_name(f"{file.name}.{number}.bak") for number in count(1))
     contents = {next(copy for copy in copies if not copy.exists()): present} if present else {}
-    write_files(contents := contents | {file: content})
+    contents[file] = content
+    write_files(contents)
     return list(contents)
 
 

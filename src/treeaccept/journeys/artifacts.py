@@ -19,7 +19,7 @@ def digest_of(file: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def leaves(file: Path, folder: Path) -> bool:
+def leads_out_of(file: Path, folder: Path) -> bool:
     return not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder))
 
 
@@ -47,7 +47,7 @@ def _fault(artifact: Artifact, folder: Path) -> tuple[str, str] | None:
     if climbs or PureWindowsPath(artifact.path).anchor or "\0" in artifact.path:
         return "unsafe_path", "has a path that is absolute or climbs out; keep it inside the run's folder"
     file = _file(artifact, folder)
-    if leaves(file, folder):
+    if leads_out_of(file, folder):
         return "symlink_escape", "is behind a link that leads out of the run's folder; copy the file in"
     if not os.path.isfile(file) or not os.access(file, os.R_OK):
         return "missing_artifact", f"is not at {artifact.path}; restore it, or mend the path"

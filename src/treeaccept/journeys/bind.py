@@ -5,7 +5,7 @@ from pathlib import Path
 
 from treeaccept.errors import InputError, Problem, suggest
 from treeaccept.files import json_bytes, refuse_foreign, write_files
-from treeaccept.journeys.artifacts import artifact_rejections, digest_of, leaves
+from treeaccept.journeys.artifacts import artifact_rejections, digest_of, leads_out_of
 from treeaccept.journeys.binder import Rejected, export_rejections, observation_rejections, pack_rejections
 from treeaccept.journeys.files import Written, load_written
 from treeaccept.journeys.pack import Binding, Export, Observation, Pack, Rejection
@@ -35,7 +35,7 @@ class _Binder:
             yield from (("invalid", problem) for problem in error.problems)
 
     def _run_rejections(self, run: Path, pack: Pack) -> Rejected:
-        if leaves(run / OBSERVATION, run):
+        if leads_out_of(run / OBSERVATION, run):
             message = "is a link that leads out of the run's folder; copy the file in"
             yield "symlink_escape", Problem(label(run / OBSERVATION, Path()), None, message)
             return

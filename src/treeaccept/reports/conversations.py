@@ -9,7 +9,7 @@ from click import style
 from treeaccept.files import json_line
 from treeaccept.reports.words import counts_line
 from treeaccept.text.printable import clip, counted, one_line
-from treeaccept.verdict.exchanges import ShownExample, exchange_at, name_of, positions_shown, shown_example
+from treeaccept.verdict.exchanges import ShownExample, conversation_name, exchange_at, positions_shown, shown_example
 from treeaccept.verdict.failures import FailedConversation, RowFailures, conversations_of
 from treeaccept.verdict.matrix import Exchange, FindingSummary
 
@@ -50,7 +50,7 @@ def _sign(finding: FindingSummary) -> str:
 def _conversation(conversation: FailedConversation, verbose: bool) -> Iterator[str]:
     first = conversation.marks[0][1]
     transcript = first.transcript
-    yield style(f"── {name_of(transcript)} ({one_line(conversation.family)}), {first.where} ──", bold=True)
+    yield style(f"── {conversation_name(transcript)} ({one_line(conversation.family)}), {first.where} ──", bold=True)
     marks = [(finding, shown_example(example)) for finding, example in conversation.marks]
     positions = sorted({position for _, example in conversation.marks for position in positions_shown(example)})
     for before, position in zip([-1, *positions], [*positions, len(transcript.turns)], strict=True):

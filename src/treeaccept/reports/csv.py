@@ -6,9 +6,9 @@ from treeaccept.checks.registry import Checks
 from treeaccept.reports.markdown import COLUMNS
 from treeaccept.reports.words import by_column, finding_line
 from treeaccept.text.printable import one_line
-from treeaccept.verdict.chance import interval
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row
+from treeaccept.verdict.wilson import interval
 
 _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _COUNTS = ("samples", "passed", "failed", "not judged", "rate", "95% interval from", "95% interval to", "pass_rate")

@@ -8,8 +8,8 @@ from treeaccept.checks.registry import Checks
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import family_order
-from treeaccept.verdict.chance import interval
 from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Status, Task, Verdict
+from treeaccept.verdict.wilson import interval
 
 MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
 TOLD_FINDINGS = 3

@@ -51,8 +51,8 @@ def _marks(value: Any) -> list[str]:
     return [text for text in texts if len(text) <= LONGEST_MARK]
 
 
-def name_of(transcript: Transcript) -> str:
-    return spelled(masked(transcript.turns[0].observation.turn.conversation, limit=120, secrets=transcript.secrets))
+def conversation_name(transcript: Transcript, limit: int = 120) -> str:
+    return spelled(masked(transcript.turns[0].observation.turn.conversation, limit=limit, secrets=transcript.secrets))
 
 
 def positions_shown(example: Example) -> list[int]:

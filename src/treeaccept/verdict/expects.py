@@ -51,7 +51,7 @@ def anchors_of(scenario: Scenario) -> list[str]:
     return [] if sets[1:] else [spelled(pair) for pair in _pairs(sets[0])]
 
 
-def anchor_sets_of(scenario: Scenario) -> list[str]:
+def anchor_set_lines(scenario: Scenario) -> list[str]:
     sets = scenario.tree.anchor_sets
     return [spelled(", ".join(sorted(_pairs(anchors)))) for anchors in sets] if sets[1:] else []
 

@@ -9,7 +9,7 @@ from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
 from treeaccept.text.printable import some_of
 from treeaccept.tree.scenario import Scenario
-from treeaccept.verdict.expects import anchor_sets_of, anchors_of, waivers_of
+from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
 from treeaccept.verdict.play_gaps import ONLY_SAMPLES, mark_unfinished, mark_unplayed_wordings
@@ -47,7 +47,7 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             title=scenario.tree.title and shown_text(scenario.tree.title),
             primary_path=list(scenario.tree.primary_path),
             anchors=anchors_of(scenario),
-            anchor_sets=anchor_sets_of(scenario),
+            anchor_sets=anchor_set_lines(scenario),
             aliases=aliases,
             own_checks=sorted(check.name for check in checks.own),
             conversations=tally.conversations.of(scenario.id),

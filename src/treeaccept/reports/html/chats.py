@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from treeaccept.reports.html.packing import FindingData, packed
 from treeaccept.verdict.examples import Example
-from treeaccept.verdict.exchanges import ShownExample, exchange_at, name_of, positions_shown, shown_example
+from treeaccept.verdict.exchanges import ShownExample, conversation_name, exchange_at, positions_shown, shown_example
 from treeaccept.verdict.transcript import Transcript
 
 ROOM = 10_000_000  # bytes of turns, after which a finding gets one example only
@@ -76,7 +76,7 @@ class Chats:
     def _place_of(self, example: Example) -> int:
         transcript = example.transcript
         if transcript not in self._chats:
-            self._chats[transcript] = len(self._chats), _Chat(name_of(transcript), len(transcript.turns), {})
+            self._chats[transcript] = len(self._chats), _Chat(conversation_name(transcript), len(transcript.turns), {})
         place, chat = self._chats[transcript]
         for position in positions_shown(example):
             if position + 1 not in chat.turns:

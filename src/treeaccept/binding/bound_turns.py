@@ -16,7 +16,7 @@ from treeaccept.privacy import KnownSecrets
 from treeaccept.text import shown_values, visible_text
 
 
-def understood(rules: Rules, conversations: Iterable[Conversation]) -> Iterator[dict[str, Any]]:
+def bound_turns(rules: Rules, conversations: Iterable[Conversation]) -> Iterator[dict[str, Any]]:
     identifier, uses = Identifier(rules), Counter[str]()
     for conversation in conversations:
         turns = conversation.turns
@@ -42,13 +42,18 @@ def _tagged(observation: Observation, identified: Identified, rules: Rules) -> T
     if bound is None:
         return turn
     node = bound.scenario.tree.nodes[bound.name]
-    fields, rows = shown_values(visible_text(observation.answer or ""))
+    fields, rows = turn.fields, turn.rows
+    fields_in_text, rows_in_text = shown_values(visible_text(observation.answer or ""))
+    if fields is None and node.asks.used_as["labels"]:
+        fields = fields_in_text or None
+    if rows is None and node.asks.used_as["sorting"]:
+        rows = rows_in_text or None
     return structs.replace(
         turn,
         scenario=bound.scenario.id,
         node=bound.name,
         family=identified.family,
-        fields=fields or None if turn.fields is None and node.asks.used_as["labels"] else turn.fields,
-        rows=rows or None if turn.rows is None and node.asks.used_as["sorting"] else turn.rows,
+        fields=fields,
+        rows=rows,
         review=review_of(turn, bound.without_parent, rules.reviews),
     )
