@@ -43,8 +43,10 @@ def local_files(named: Sequence[Path | str]) -> list[Path]:
 def _files_at(path: Path) -> list[Path]:
     if path.is_dir():
         return visible_files(path)
-    found = sorted(glob(str(path))) if "*" in str(path) and not path.exists() else []  # for shells that expand no `*`
-    return [file for match in found for file in _files_at(Path(match))] if found else [path]
+    is_pattern = "*" in str(path) and not path.exists()  # for shells that expand no `*`
+    if is_pattern and (matches := sorted(glob(str(path)))):
+        return [file for match in matches for file in _files_at(Path(match))]
+    return [path]
 
 
 def sources_of(files: Sequence[Path], named: Sequence[Path | str], root: Path) -> list[Source]:

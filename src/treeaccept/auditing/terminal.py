@@ -66,7 +66,11 @@ def _telling_calls(calls: list[ShownCall], message: str, quoted: str) -> list[Sh
 
 
 def _call(call: ShownCall, quoted: str) -> str:
-    outcome = f"✗ {spelled(call.error)}" if call.error else "" if call.result is None else f"→ {spelled(call.result)}"
+    outcome = ""
+    if call.error:
+        outcome = f"✗ {spelled(call.error)}"
+    elif call.result is not None:
+        outcome = f"→ {spelled(call.result)}"
     asked = f"{one_line(call.name)}({_around(_arguments(call), quoted, WIDTH // 2)})"
     return f"{asked} {clip(outcome, max(30, WIDTH - len(asked)))}".rstrip()
 
@@ -83,7 +87,8 @@ def _around(text: str, part: str, width: int) -> str:
     start = text.find(part)
     if len(text) <= width or start < 0 or start + min(len(part), width // 2) < width:
         return clip(text, width)
-    return clip("…" + text[text.rfind(" ", 0, max(0, start - width // 4)) + 1 :][-len(text) :], width)
+    word_start = text.rfind(" ", 0, max(0, start - width // 4)) + 1
+    return clip("…" + text[word_start:], width)
 
 
 def _tool_errors(audit: Audit, verbose: bool) -> Iterator[str]:

@@ -148,7 +148,8 @@ class TreeDraft:
             parents = self.graph.pred[node].items()
             focused = [source for source, edge in parents if FocusObject.name in edge["invariants"]]
             for family, texts in families.items():
-                placed[edge_id(focused[0], node) if family == PRONOUN and len(focused) == 1 else node][family] = texts
+                is_of_one_edge = family == PRONOUN and len(focused) == 1
+                placed[edge_id(focused[0], node) if is_of_one_edge else node][family] = texts
         lines.append("wordings:" if placed else "wordings: {}")
         for target, families in placed.items():
             lines.append(f"  {flow(target)}:")

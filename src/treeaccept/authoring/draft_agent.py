@@ -73,7 +73,8 @@ class AgentDraft:
             if node.name in guarded or all(edge["invariants"] for edge in self.graph.pred[node.name].values())
         ]
         fit.sort(key=lambda node: not node.acts)
-        return [node.name for node in [node for node in fit if node.acts and node.user_texts >= ENOUGH] or fit[:1]]
+        well_covered = [node for node in fit if node.acts and node.user_texts >= ENOUGH]
+        return [node.name for node in well_covered or fit[:1]]
 
     def tree_yaml(self) -> str:
         critical = self._critical()

@@ -24,19 +24,16 @@ def node_checks(visits: list[Visit], slots: Iterable[str], offered: dict[str, An
     node, by_tool = visits[0].node, visits[0].is_by_tool
     ran = Counter(name for visit in visits for name in visit.ran)
     labels = [label for label in visits[0].turn.fields or () if all(_is_backed(visit, label) for visit in visits)]
+    nearly_always_ran = [name for name, count in ran.items() if count >= 0.9 * len(visits)]
+    leading = [label for label in labels if all(_leads_with(visit, label) for visit in visits)]
+    said = [slot for slot in dict.fromkeys((*slots, *offered)) if all(_says(visit, slot, offered) for visit in visits)]
     checks = {
         Intent.name: _usual([visit.turn.intent for visit in visits]),
-        Capability.name: [node]
-        if by_tool
-        else [name for name, count in ran.items() if count >= 0.9 * len(visits)][-1:],
+        Capability.name: [node] if by_tool else nearly_always_ran[-1:],
         AnswerShape.name: _usual([visit.turn.answer_shape for visit in visits]),
         Fields.name: labels,
-        DirectAnswer.name: [f"{{{label}}}" for label in labels if all(_leads_with(visit, label) for visit in visits)][
-            :1
-        ],
-        "must_say": [
-            f"{{{slot}}}" for slot in dict.fromkeys((*slots, *offered)) if all(_says(v, slot, offered) for v in visits)
-        ],
+        DirectAnswer.name: [f"{{{label}}}" for label in leading[:1]],
+        "must_say": [f"{{{slot}}}" for slot in said],
     }
     single = (Intent.name, Capability.name, AnswerShape.name, DirectAnswer.name)
     return {key: found[0] if key in single and len(found) == 1 else found for key, found in checks.items() if found}

@@ -40,7 +40,10 @@ def lint_files(*paths: AnyPath, root: AnyPath = ".", plugins: Iterable[str] = ()
     files = _Files(Path(root))
     if not paths and not _project_files(files.root):
         raise refuse("trees", None, _NOTHING)
-    if problems := [problem for path in paths or [root] for problem in files.add(Path(path))]:
+    problems: list[Problem] = []
+    for path in paths or [root]:
+        problems += files.add(Path(path))
+    if problems:
         raise InputError(*problems)
     if not files.named:
         raise refuse(", ".join(map(str, paths)), None, _NOTHING)

@@ -62,9 +62,12 @@ def schema_of(kind: str, checks: Checks) -> dict[str, Any]:
 
 def _accept_any_scalar(schema: Any) -> None:
     """We keep `42` and `no` as typed, but an editor's YAML parser does not. One text may stand for a list of them."""
-    if isinstance(schema, dict) and schema.get("type") == "string":
-        schema["type"] = _SCALARS
-    elif isinstance(schema, dict) and schema.get("items", {}).get("type") == "string":
-        schema["type"] = ["array", *_SCALARS]
-    for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
-        _accept_any_scalar(inner)
+    if isinstance(schema, list):
+        for inner in schema:
+            _accept_any_scalar(inner)
+    elif isinstance(schema, dict):
+        if schema.get("type") == "string":
+            schema["type"] = _SCALARS
+        elif schema.get("items", {}).get("type") == "string":
+            schema["type"] = ["array", *_SCALARS]
+        _accept_any_scalar(list(schema.values()))

@@ -48,7 +48,9 @@ def _joined_turn(asked: Turn, reply: Turn) -> Turn:
 
 
 def _both(first: Sequence[Item] | None, second: Sequence[Item] | None) -> tuple[Item, ...] | None:
-    return None if first is None and second is None else (*(first or ()), *(second or ()))
+    if first is None and second is None:
+        return None
+    return (*(first or ()), *(second or ()))
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -88,8 +88,8 @@ class _Finder:
             return as_committed(source)
         if isinstance(source, Revision):
             return self._in_revision(source, self.out or self.root / source.config().out)
-        file = _matrix_file(Path(source)) if os.path.isdir(source) else Path(source) if os.path.exists(source) else None
-        if file is None:
+        file = _matrix_file(Path(source)) if os.path.isdir(source) else Path(source)
+        if file is None or not os.path.exists(source):
             mend = "check the name (in CI, fetch it first)"
             raise refuse(source, None, f"is neither a matrix file nor a git revision; {mend}")
         return self._parsed(read_stored(file), file.as_posix())

@@ -123,7 +123,10 @@ class _Planner:
             if family in self.required[target] or self._is_optional(family, node, target):
                 fitting.setdefault(family, []).extend(wordings)
         for family in sorted(self.required[target] & fitting.keys(), key=family_order):
-            self.due[way] += own.get(family) or [unused[family].pop(0) if unused[family] else fitting[family][0]]
+            if own.get(family):
+                self.due[way] += own[family]
+            else:
+                self.due[way].append(unused[family].pop(0) if unused[family] else fitting[family][0])
         if fitting:
             self.fitting[way] = fitting
 

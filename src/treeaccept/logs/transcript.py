@@ -17,6 +17,8 @@ Values = dict[str, Any]  # the keys of a turn result
 Told = tuple[int, Values]  # a turn, after its line
 HANDED_BACK = "$handed_back"  # among the values: the part of the answer that a sub-agent gave
 OUTPUT_TOOL = "final_result"  # pydantic-ai's way to a structured answer, which is neither state nor evidence
+_ALL, _FIRST, _LAST = slice(None), slice(1), slice(-1, None)
+_TURNS_TAGGED = {"scenario": _ALL, "family": _ALL, "given": _FIRST, "system": _FIRST}
 _HAND_OVER = re.compile(r"(?i)transfer_?(back|to(?!_?human))|hand_?(off|over|back)")
 
 
@@ -181,8 +183,7 @@ def with_calls_if_kept(turns: list[Told]) -> list[Told]:
 def tagged(turns: list[Told], shared: Values) -> list[Told]:
     """`shared` is what these turns were tagged with as a whole. Its `given` opens them, and its `node` ends them."""
     for key, value in shared.items():
-        holders = turns if key in ("scenario", "family") else turns[:1] if key in ("given", "system") else turns[-1:]
-        for _, values in holders:
+        for _, values in turns[_TURNS_TAGGED.get(key, _LAST)]:
             values.setdefault(key, value)
     return turns
 

@@ -118,8 +118,10 @@ def _merged(item: Item | None, path: list[Any], added: Item) -> Item | None:
         return joined and Item(keys | {key: joined}, added.line)
     assert item and not isinstance(item.value, str)
     children: Any = item.value.copy()
-    children[path[0]] = _merged(children[path[0]] if path[1:] else children.get(path[0]), path[1:], added)
-    return children[path[0]] and replace(item, value=children)
+    place, *below = path
+    child = children[place] if below else children.get(place)  # only the last key of the path may be missing
+    children[place] = _merged(child, below, added)
+    return children[place] and replace(item, value=children)
 
 
 def _joined(present: Item | None, added: Item) -> Item | None:

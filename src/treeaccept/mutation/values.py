@@ -104,7 +104,9 @@ def _made_up(label: str, value: Scalar) -> list[Scalar]:
 
 
 def _earlier_days(text: str) -> list[Scalar]:
-    day, time = (whole, "") if (whole := iso_date(text)) else (iso_date(text[:10]), text[10:])
+    day, time = iso_date(text), ""
+    if day is None:
+        day, time = iso_date(text[:10]), text[10:]
     if day is None:
         return []
     number = date.fromisoformat(day).toordinal()

@@ -58,11 +58,10 @@ class FindingCount:
             self.statements[statement] = Occurrences(Examples(example_limit))
         counted = self.statements[statement]
         counted.count += 1
-        if (
-            len(self.statements) > max(KEPT_STATEMENTS, example_limit)
-            and self.statements.pop(max(self.statements)) is counted
-        ):
-            return None
+        if len(self.statements) > max(KEPT_STATEMENTS, example_limit):
+            dropped = self.statements.pop(max(self.statements))
+            if dropped is counted:
+                return None
         return counted.examples
 
     def add(self, other: Self) -> None:

@@ -139,9 +139,8 @@ class RowSummary:
         groups: dict[object, list[Summary]] = {}
         for summary in self.summaries:
             shown = summary.shown
-            groups.setdefault((shown.check, shown.slot, shown.outcome, shown.caused_by, shown.message), []).append(
-                summary
-            )
+            key = shown.check, shown.slot, shown.outcome, shown.caused_by, shown.message
+            groups.setdefault(key, []).append(summary)
         return list(groups.values())
 
     def _findings(self) -> list[FindingSummary]:

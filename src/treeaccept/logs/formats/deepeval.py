@@ -31,9 +31,7 @@ class DeepEval(Reader):
     def read(self, log: Log) -> Iterator[Conversation]:
         number = 0
         for record in log.records():
-            holder = ("testRunData",) if "testRunData" in record.value else ()
-            is_run = holder or first_of(record.value, *_CASES) is not None
-            for case in [case for key in _CASES for case in record.items(*holder, key)] if is_run else [record]:
+            for case in _cases_in(record):
                 number += 1
                 scenario = case.value.get("scenario")  # usually prose; one word is taken for a tree's id
                 tags = {"scenario": scenario} if scenario and len(scenario.split()) == 1 else {}
@@ -63,3 +61,11 @@ def _message(record: Record) -> Message:
         texts = retrieved.split("|") if isinstance(retrieved, str) else retrieved  # as JSON lines keep a list
         message.metadata = {"evidence": [embedded(text) for text in texts]} | message.metadata
     return message
+
+
+def _cases_in(record: Record) -> list[Record]:
+    """A record is a whole test run, or one case."""
+    holder = ("testRunData",) if "testRunData" in record.value else ()
+    if not holder and first_of(record.value, *_CASES) is None:
+        return [record]
+    return [case for key in _CASES for case in record.items(*holder, key)]

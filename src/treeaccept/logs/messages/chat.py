@@ -113,8 +113,10 @@ def _piece(part: Any, message: Message) -> Piece:
 
 def _speaker(message: Message, content: Any) -> str:
     """Who is behind a message with the user's role."""
+    if message.returned and not message.text:
+        return "tool"
     if message.returned:
-        return "tool" if not message.text else "note" if otel.is_tools_note(content) else "user"
+        return "note" if otel.is_tools_note(content) else "user"
     if message.text and message.text.endswith(_RETRY):
         return "retry"
     return "note" if gemini.is_other_agents(content) else "user"
