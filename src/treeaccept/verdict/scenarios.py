@@ -12,9 +12,11 @@ from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
+from treeaccept.verdict.matrix import Task
 from treeaccept.verdict.play_gaps import ONLY_SAMPLES, mark_unfinished, mark_unplayed_wordings
 from treeaccept.verdict.policy import scenario_result, tree_faults
-from treeaccept.verdict.tally import SamplesId, Tally
+from treeaccept.verdict.rows import RowSummary
+from treeaccept.verdict.tally import Samples, SamplesId, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
 from treeaccept.verdict.tree_rows import rows_of
 
@@ -22,24 +24,14 @@ Counted = TypeVar("Counted")
 
 
 def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, checks: Checks) -> list[Judged]:
-    samples, undeclared, judged = _by_scenario(tally.samples), _by_scenario(tally.undeclared), []
-    aliases = [spelled(f"{slot} = {' = '.join(names)}") for slot, names in rules.aliases.items() if names]
-    aliases += [
-        spelled(f"{slot} is {spelled(masked(value, slot))} by default") for slot, value in rules.defaults.items()
-    ]
+    samples, undeclared = _by_scenario(tally.samples), _by_scenario(tally.undeclared)
+    aliases, judged = _aliases_and_defaults(rules), []
     for scenario in scenarios:
-        counts = tally.conversations.by_scenario[scenario.id]
-        by_target = rows_of(scenario, samples[scenario.id], counts.reached, checks)
-        if scenario.id in tally.plays.played:
-            mark_unplayed_wordings(scenario, by_target)
-        rows = [row for families in by_target.values() for row in families.values()]
-        tasks = list(tasks_of(scenario, by_target, counts.hurt, checks))
-        faults = tree_faults(rules.nodes[scenario.id], rows, tasks, checks)
-        if scenario.id in tally.plays.unfinished and not any(faults.values()):  # a real fault stays the one task
-            mark_unfinished(rows[0])
-            tasks = list(tasks_of(scenario, by_target, counts.hurt, checks))
-            faults = tree_faults(rules.nodes[scenario.id], rows, tasks, checks)
+        rows, tasks, faults = _rows_tasks_and_faults(scenario, samples[scenario.id], tally, rules, checks)
         tasks += undeclared_tasks(scenario, undeclared[scenario.id])
+        warnings = _unseen_slots(scenario, tally, checks)
+        if scenario.id in tally.plays.samples:
+            warnings.append(ONLY_SAMPLES)
         result = scenario_result(
             rows,
             faults,
@@ -53,13 +45,38 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             conversations=tally.conversations.of(scenario.id),
             waivers=waivers_of(scenario),
             stood_aside=_stood_aside(scenario, tally),
-            warnings=_warnings(scenario, tally, checks)
-            + ([ONLY_SAMPLES] if scenario.id in tally.plays.samples else []),
+            warnings=warnings,
         )
         steps = {(str(step.edge), family): one for (step, family), one in undeclared[scenario.id].items()}
         ranked = [(urgency(task, place_in(scenario, task.target)), task) for task in tasks]
         judged.append(Judged(result, ranked, rows, steps))
     return judged
+
+
+def _rows_tasks_and_faults(
+    scenario: Scenario, samples: dict[SamplesId, Samples], tally: Tally, rules: Rules, checks: Checks
+) -> tuple[list[RowSummary], list[Task], dict[str, str]]:
+    counts = tally.conversations.by_scenario[scenario.id]
+    by_target = rows_of(scenario, samples, counts.reached, checks)
+    if scenario.id in tally.plays.played:
+        mark_unplayed_wordings(scenario, by_target)
+    rows = [row for families in by_target.values() for row in families.values()]
+
+    def tasks_and_faults() -> tuple[list[Task], dict[str, str]]:
+        tasks = list(tasks_of(scenario, by_target, counts.hurt, checks))
+        return tasks, tree_faults(rules.nodes[scenario.id], rows, tasks, checks)
+
+    tasks, faults = tasks_and_faults()
+    if scenario.id in tally.plays.unfinished and not any(faults.values()):  # a real fault stays the one task
+        mark_unfinished(rows[0])
+        tasks, faults = tasks_and_faults()
+    return rows, tasks, faults
+
+
+def _aliases_and_defaults(rules: Rules) -> list[str]:
+    aliases = [f"{slot} = {' = '.join(names)}" for slot, names in rules.aliases.items() if names]
+    defaults = [f"{slot} is {spelled(masked(value, slot))} by default" for slot, value in rules.defaults.items()]
+    return [spelled(line) for line in aliases + defaults]
 
 
 def _by_scenario(counts: dict[SamplesId, Counted]) -> dict[str, dict[SamplesId, Counted]]:
@@ -78,7 +95,7 @@ def _stood_aside(scenario: Scenario, tally: Tally) -> list[str]:
     return [spelled(f"{check} on {some_of(sorted(nodes[check, why]), 8)}: {why}") for check, why in sorted(nodes)]
 
 
-def _warnings(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:
+def _unseen_slots(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:
     unseen = [slot for slot in scenario.optional_slots if (scenario.id, slot) not in tally.slots_held]
     if not unseen:
         return []
