@@ -226,3 +226,24 @@ def test_a_grounded_but_useless_answer_blocks_acceptance():
     for scenario in refused(Assistant([Fault.RAW_DUMP])):
         assert "usefulness" in check_names(scenario, "sales")
         assert "evidence" not in check_names(scenario, "sales")
+
+
+@pytest.fixture
+def bookshop(cli, tmp_path, monkeypatch):
+    """The current folder, with the agent's two logs and the tree drafted from one."""
+    shutil.copytree(Path(__file__).parents[1] / "examples/bookshop", tmp_path / "bookshop")
+    monkeypatch.chdir(tmp_path / "bookshop")
+    cli("draft", "log.jsonl")
+
+
+def test_a_free_tree_has_no_plan_and_says_what_to_do(cli, bookshop):
+    done = cli("plan")
+    assert done.exit_code == 2 and "`speech: free`" in done.stderr and "treeaccept run LOG" in done.stderr
+
+
+def test_a_pass_rate_is_not_advised_for_what_no_rate_forgives(cli, bookshop):
+    cli("run", "mended.jsonl", "--out", "base")
+    cli("run", "log.jsonl")
+    regressions = json.loads(cli("diff", "base", "--format", "json").stdout)["regressions"]
+    advised = {cause["target"]: bool(cause["advice"]) for cause in regressions}
+    assert advised["change_address"] and not advised["cancel_order"]  # which acted without asking

@@ -18,10 +18,12 @@ def named_results(results: Sequence[AnyPath], root: Path, config: Config) -> lis
     if results:
         return [_path_or_url(os.fspath(name), Path()) for name in results]
     named, runs = [_path_or_url(name, root) for name in config.results], root / config.out / RUNS
-    if not runs.is_dir():
-        return named
-    has_only_runs = config.results == Config().results and not Path(named[0]).exists() and visible_files(runs)
-    return [runs] if has_only_runs else [*named, runs]
+    if config.results != Config().results or Path(named[0]).exists():
+        return [*named, runs] if runs.is_dir() else named
+    if runs.is_dir() and visible_files(runs):
+        return [runs]
+    mend = "name your log, set `results` in treeaccept.yaml, or record turns with `treeaccept drive`"
+    raise refuse(name_of_results(named[0], root), None, f"does not exist, so there are no results; {mend}")
 
 
 def _path_or_url(name: str, root: Path) -> Path | str:

@@ -34,6 +34,12 @@ def test_an_unreadable_folder_is_named(workspace, monkeypatch):
     assert "reports/turns/nightly: cannot be read (Permission denied)" in refusal(workspace.run(turns=healthy()))
 
 
+@pytest.mark.parametrize("command", ["run", "mutate", "turns", "draft"])
+def test_with_no_results_the_ways_to_get_some_are_named(workspace, cli, command):
+    message = refusal(cli(command))
+    assert message.startswith("reports/turns: does not exist") and "name your log" in message
+
+
 @pytest.mark.parametrize("runs", [[], ["reports/runs/run.jsonl"]])
 def test_a_missing_configured_folder_is_named_whatever_else_there_is(workspace, runs):
     workspace.write("treeaccept.yaml", {"results": ["logs/day", "logs/night"]})

@@ -26,7 +26,8 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, beside: Sequence[
     pairs = {name: pairs_of(before[name], scenario) for name, scenario in after.items() if name in before}
     all_pairs = [pair for found in pairs.values() for pair in found]
     beyond_chance = significant(all_pairs)
-    found = _causes({pair: kind for pair in all_pairs if (kind := kind_of(pair, beyond_chance))}, len(all_pairs))
+    kinds = {pair: kind for pair in all_pairs if (kind := kind_of(pair, beyond_chance))}
+    found = _causes(kinds, len(all_pairs), checks)
 
     weakened: list[TreeChange] = []
     to_review: list[TreeChange] = []
@@ -62,7 +63,7 @@ def _scenario_change(name: str, before: Scenarios, after: Scenarios) -> Scenario
     return ScenarioChange(name, *verdicts, old.score if old else None, new.score if new else None)
 
 
-def _causes(kinds: dict[Pair, Kind], rows: int) -> dict[Kind, list[Cause]]:
+def _causes(kinds: dict[Pair, Kind], rows: int, checks: Checks) -> dict[Kind, list[Cause]]:
     groups: dict[tuple[Kind, str, str, str | None], list[Pair]] = defaultdict(list)
     for pair, kind in kinds.items():
         blamed = pair.old if kind == "fix" else pair.new
@@ -74,11 +75,11 @@ def _causes(kinds: dict[Pair, Kind], rows: int) -> dict[Kind, list[Cause]]:
         groups[kind, pair.head.id, *key].append(pair)
     found: dict[Kind, list[Cause]] = defaultdict(list)
     for (kind, _, target, _), pairs in groups.items():
-        found[kind].append(_cause(kind, target, sorted(pairs, key=lambda pair: pair.new.id != target), rows))
+        found[kind].append(_cause(kind, target, sorted(pairs, key=lambda pair: pair.new.id != target), rows, checks))
     return found
 
 
-def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int) -> Cause:
+def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int, checks: Checks) -> Cause:
     first = pairs[0]
     own = [pair for pair in pairs if pair.new.id == first.new.id]
     cause = Cause(
@@ -93,7 +94,7 @@ def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int) -> Cause:
     if kind == "noise":
         repeats = first.head.conversations.repeats if first.head.conversations else 1
         cause.repeats_to_settle = repeats_to_settle(_largest_rise(own), repeats, rows)
-    if kind == "regression" and any(_is_flaky(pair) and not pair.is_rated for pair in own) and first.head.primary_path:
+    if kind == "regression" and first.head.primary_path and _a_rate_would_help(own, checks):
         cause.advice = _FLAKY
     return cause
 
@@ -122,6 +123,13 @@ def _details(pair: Pair, kind: Kind) -> Iterator[str]:
 def _largest_rise(pairs: list[Pair]) -> Table:
     tables = [table for pair in pairs for table in (pair.failed, pair.not_passed)]
     return max(tables, key=lambda table: table.rise)
+
+
+def _a_rate_would_help(pairs: list[Pair], checks: Checks) -> bool:
+    unforgiven = {check.name for check in checks if check.allows_no_failure}
+    if any(table.rose and check in unforgiven for pair in pairs for (check, _), table in pair.causes.items()):
+        return False
+    return any(_is_flaky(pair) and not pair.is_rated for pair in pairs)
 
 
 def _is_flaky(pair: Pair) -> bool:

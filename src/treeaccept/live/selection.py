@@ -15,7 +15,11 @@ from treeaccept.verdict.matrix import Matrix, Task
 
 
 def whole_plan(project: Project, scenarios: Collection[str] = ()) -> Plan:
-    plan = plan_scenarios(project.chosen(scenarios))
+    chosen = project.chosen(scenarios)
+    plan = plan_scenarios(chosen)
+    if not plan.conversations and chosen and all(scenario.tree.speech == "free" for scenario in chosen):
+        mend = "record your users' conversations, and judge them with `treeaccept run LOG`"
+        raise refuse(chosen[0].path, None, f"has `speech: free` and no wordings to play; {mend}")
     if not plan.conversations:
         raise refuse(
             "paraphrase_families", None, "has no wording that can be played; `treeaccept lint` says what to add"
