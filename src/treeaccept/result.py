@@ -15,6 +15,7 @@ from treeaccept.freshness import Inputs, store_checksums
 from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, rendered, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
+from treeaccept.tree.schema import node_of
 from treeaccept.verdict.judgement import Judgement
 
 
@@ -57,7 +58,7 @@ class Result(Judgement):
         if set(families) - {row.family for row in rows} or not all(row.samples for row in rows):
             return False
         scenario = place.removesuffix(f"/{rows[0].id}")
-        if any((scenario, row.id.rpartition("->")[2], row.family) in self.idle for row in rows):
+        if any((scenario, node_of(row.id), row.family) in self.idle for row in rows):
             return False  # "Which order?" does nothing, so it can do nothing wrong
         findings = (finding for row in rows for finding in row.findings)
         if defect_class == COVERAGE_GAP:

@@ -14,7 +14,7 @@ from treeaccept.reports.markdown import BY_CHECK, COLUMNS, NAMED, NEEDS, NOT_GAT
 from treeaccept.reports.markup import unescape
 from treeaccept.reports.words import MARKS
 from treeaccept.tree.keys import Column
-from treeaccept.tree.schema import FREE
+from treeaccept.tree.schema import FREE, node_of
 from treeaccept.verdict.matrix import (
     MATRIX_FORMAT,
     Conversations,
@@ -142,7 +142,7 @@ class _Section:
         _, target, role, family, *expectations, outcome, status, defect_class = cells
         target, family, lines = unescape(target), unescape(family), outcome.split("<br>")
         origin = _CAUSED_BY.fullmatch(lines[-1])
-        of_node = self.wordings.get((target.rpartition("->")[2], family), [])
+        of_node = self.wordings.get((node_of(target), family), [])
         row = Row(
             id=target,
             kind="edge" if "->" in target else "node",

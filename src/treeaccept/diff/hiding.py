@@ -8,7 +8,7 @@ from treeaccept.checks.defects import COVERAGE_GAP, owner_of
 from treeaccept.diff.pairs import Pair, heard_in
 from treeaccept.diff.weakening import Edit, has_fault, lost_its_fault
 from treeaccept.text.printable import counted, some_of
-from treeaccept.tree.schema import CANONICAL, PLACEHOLDER
+from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, node_of
 from treeaccept.verdict.matrix import Row
 
 
@@ -40,11 +40,11 @@ def _changed_wordings(pairs: Sequence[Pair], mended: Sequence[Pair]) -> Iterator
     for pair in sorted(pairs, key=lambda pair: not has_fault(pair.old)):
         old, new = pair.old, pair.new
         gone = [f'"{text}"' for text in old.wordings if text not in new.wordings]
-        if not gone or (place := (_node_of(old), old.family, *gone)) in told:
+        if not gone or (place := (node_of(old.id), old.family, *gone)) in told:
             continue
         told.add(place)
         added = [f'"{text}"' for text in new.wordings if text not in old.wordings]
-        change = f"{some_of(gone, 3)} {f'became {some_of(added, 3)}' if added else 'was removed'}"
+        change = some_of(gone, 3) + (f" became {some_of(added, 3)}" if added else " was removed")
         if has_fault(old):
             yield Edit(True, old.id, f"failed in {old.family}, and its wording {change}")
         elif later := next((other.old.id for other in mended if _leads_to(pair, other.old)), None):
@@ -55,13 +55,11 @@ def _changed_wordings(pairs: Sequence[Pair], mended: Sequence[Pair]) -> Iterator
 
 def _leads_to(pair: Pair, later: Row) -> bool:
     """Whether a conversation that reaches the later row may have used this row's wording on the way."""
-    graph: nx.DiGraph[str] = nx.DiGraph(row.id.partition("->")[::2] for row in pair.base.rows if "->" in row.id)
-    is_before = _node_of(later) in graph and _node_of(pair.old) in nx.ancestors(graph, _node_of(later))
+    edges = (row.id.partition("->") for row in pair.base.rows)
+    graph: nx.DiGraph[str] = nx.DiGraph((source, target) for source, arrow, target in edges if arrow)
+    later_node = node_of(later.id)
+    is_before = later_node in graph and node_of(pair.old.id) in nx.ancestors(graph, later_node)
     return is_before and pair.old.family in (later.family, CANONICAL)
-
-
-def _node_of(row: Row) -> str:
-    return row.id.rpartition("->")[2]
 
 
 def _dropped_samples(pairs: Sequence[Pair]) -> Iterator[Edit]:

@@ -10,6 +10,7 @@ from treeaccept.diff.pairs import Pair
 from treeaccept.reports.committed import ARROW
 from treeaccept.text.printable import some_of
 from treeaccept.tree.keys import Key
+from treeaccept.tree.schema import node_of
 from treeaccept.verdict.expects import WHOLE_TREE
 from treeaccept.verdict.matrix import Row, ScenarioResult
 from treeaccept.verdict.play_gaps import ONLY_SAMPLES
@@ -29,7 +30,7 @@ def edits(base: ScenarioResult, head: ScenarioResult, pairs: Sequence[Pair], che
     yield from _rate_edits(pairs)
     vanished: dict[str, set[DefectClass | None]] = defaultdict(set)
     for old in (pair.old for pair in pairs if lost_its_fault(pair)):
-        for target in (old.id, old.id.rpartition("->")[2]):  # a node's keys judge the edges into it too
+        for target in (old.id, node_of(old.id)):  # a node's keys judge the edges into it too
             vanished[target].add(old.defect_class)
     yield from _anchor_set_edits(base.anchor_sets, head.anchor_sets, set().union(*vanished.values()))
     after = _by_target(head)

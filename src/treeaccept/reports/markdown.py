@@ -21,6 +21,7 @@ from treeaccept.reports.words import (
 )
 from treeaccept.text.printable import counted, some_of
 from treeaccept.tree.keys import Column, Key
+from treeaccept.tree.schema import node_of
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row, ScenarioResult, Task
 
@@ -173,7 +174,8 @@ def _wordings(scenario: ScenarioResult) -> Iterator[str]:
     """An edge has a line only where its wordings are not those of its node."""
     of_nodes = {(row.id, row.family): row.wordings for row in scenario.rows if row.kind == "node"}
     for row in scenario.rows:
-        if row.wordings != (of_nodes.get((row.id.rpartition("->")[2], row.family), []) if row.kind == "edge" else []):
+        inherited = of_nodes.get((node_of(row.id), row.family), []) if row.kind == "edge" else []
+        if row.wordings != inherited:
             yield f"- **{escape(row.id)}** *({escape(row.family)})*: {_joined(row.wordings)}".rstrip()
 
 

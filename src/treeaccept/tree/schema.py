@@ -27,6 +27,11 @@ def edge_id(source: str, target: str) -> str:
     return f"{source}->{target}"
 
 
+def node_of(target: str) -> str:
+    """The node itself, or the one that an edge leads to."""
+    return target.rpartition("->")[2]
+
+
 def family_name(label: str) -> str:
     """`UI selected object` is `ui_selected_object`."""
     name = re.sub(r"[^\w.-]+", "_", label.strip().casefold())
