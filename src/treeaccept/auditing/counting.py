@@ -18,6 +18,7 @@ from treeaccept.logs.turn import Conversation
 from treeaccept.verdict.blame import blame_on
 from treeaccept.verdict.examples import Examples
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.tally import add_all
 from treeaccept.verdict.transcript import Transcript
 
 KEPT_EXAMPLES = 10  # of each kind; the HTML report lists them
@@ -64,10 +65,8 @@ class Counts:
         self.recorded += other.recorded
         self.stood_aside |= other.stood_aside
         self.habits.add(other.habits)
-        for name, counts in other.by_check.items():
-            self.by_check.setdefault(name, CheckCounts()).add(counts)
-        for tool, errors in other.tool_errors.items():
-            self.tool_errors.setdefault(tool, ToolErrors()).add(errors)
+        add_all(self.by_check, other.by_check)
+        add_all(self.tool_errors, other.tool_errors)
         if self.log and other.log:
             self.log.add(other.log)
 

@@ -69,11 +69,8 @@ class Pair:
     def occurred_less(self) -> bool:
         """In free conversations, and by enough to mention."""
         missed = self.missed
-        return (
-            self.is_free
-            and missed.rise > 0
-            and missed.rise >= _NOTABLE * (1 - missed.base / (missed.base_samples or 1))
-        )
+        occurred_before = 1 - missed.base / (missed.base_samples or 1)
+        return self.is_free and missed.rise > 0 and missed.rise >= _NOTABLE * occurred_before
 
     @property
     def lost_samples(self) -> bool:
@@ -119,7 +116,6 @@ def _by_slot(row: Row, outcomes: tuple[str, ...]) -> Counter[CauseName]:
 
 def _by_check(row: Row, outcomes: tuple[str, ...]) -> Counter[str]:
     counts = Counter[str]()
-    for finding in row.findings:
-        if finding.outcome in outcomes:
-            counts[finding.check] += finding.count
+    for (check, _), count in _by_slot(row, outcomes).items():
+        counts[check] += count
     return counts
