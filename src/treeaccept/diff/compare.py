@@ -67,12 +67,10 @@ def _causes(kinds: dict[Pair, Kind], rows: int, checks: Checks) -> dict[Kind, li
     groups: dict[tuple[Kind, str, str, str | None], list[Pair]] = defaultdict(list)
     for pair, kind in kinds.items():
         blamed = pair.old if kind == "fix" else pair.new
-        key = (
-            (blamed.id, None)
-            if kind == "not_exercised" or _was_missed(pair, kind)
-            else (blamed.caused_by or blamed.id, blamed.defect_class)
-        )
-        groups[kind, pair.head.id, *key].append(pair)
+        if kind == "not_exercised" or _was_missed(pair, kind):
+            groups[kind, pair.head.id, blamed.id, None].append(pair)
+        else:
+            groups[kind, pair.head.id, blamed.caused_by or blamed.id, blamed.defect_class].append(pair)
     found: dict[Kind, list[Cause]] = defaultdict(list)
     for (kind, _, target, _), pairs in groups.items():
         found[kind].append(_cause(kind, target, sorted(pairs, key=lambda pair: pair.new.id != target), rows, checks))

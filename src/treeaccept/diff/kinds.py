@@ -13,8 +13,10 @@ def kind_of(pair: Pair, beyond_chance: Significant) -> Kind | None:
     old, new = pair.old, pair.new
     if pair in beyond_chance.worse:
         return "regression"
+    if not old.samples and new.passed:
+        return "fix"
     if not old.samples:
-        return "fix" if new.passed else "class" if old.defect_class != new.defect_class else None
+        return "class" if old.defect_class != new.defect_class else None
     if not new.samples:
         return _never_reached(pair)
     kind = _with_rate(pair, beyond_chance) if pair.is_rated else _without_rate(pair)

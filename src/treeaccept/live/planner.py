@@ -19,7 +19,7 @@ Way = tuple[str | None, str]  # the parent, if any, and the node
 
 
 def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
-    ranked, unplanned = {}, []
+    by_id, on_primary_path, unplanned = {}, set(), []
     for scenario in scenarios:
         sets, primary = scenario.tree.anchor_sets, list(scenario.tree.primary_path)
         again = asked_again(scenario)
@@ -28,12 +28,15 @@ def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
             for asked in (asked for asked in again if asked.after is anchors):
                 _add_asking_again(conversations, asked)
             for planned in conversations:  # where two sets give the same words, those are played once
-                ranked[planned.id] = ([turn.node for turn in planned.turns[: len(primary)]] != primary, planned)
+                by_id[planned.id] = planned
+                if [turn.node for turn in planned.turns[: len(primary)]] == primary:
+                    on_primary_path.add(planned.id)
             which = f" with set {number} of the anchors" if sets[1:] else ""
             unplanned += [row + which for row in _rows_left_out(scenario, conversations)]
         asked_on = {asked.edge.id for asked in again}
         unplanned += [f"{scenario.id}: {edge.id}" for edge in scenario.again.values() if edge.id not in asked_on]
-    return Plan(conversations=[c for _, c in sorted(ranked.values(), key=lambda pair: pair[0])], unplanned=unplanned)
+    primary_first = sorted(by_id.values(), key=lambda planned: planned.id not in on_primary_path)
+    return Plan(conversations=primary_first, unplanned=unplanned)
 
 
 def _add_asking_again(conversations: list[PlannedConversation], asked: AskedAgain) -> None:
@@ -143,7 +146,8 @@ class _Planner:
             left[way] -= 1
             wording = next((wording for wording in due if wording.family == family), None)
             if wording or (due and (family is None or len(due) > left[way])):
-                due.remove(wording := wording or due[0])
+                wording = wording or due[0]
+                due.remove(wording)
             else:
                 choices = fitting.get(family or CANONICAL) or fitting.get(CANONICAL) or next(iter(fitting.values()))
                 wording = choices[0]
