@@ -3,11 +3,12 @@
 from treeaccept.binding.acts import Act
 from treeaccept.binding.references import References
 from treeaccept.binding.step import Step
-from treeaccept.text import mentions
-from treeaccept.text.actions import actions_in, actions_of_tool
-from treeaccept.text.replies import agrees, asks_for_more, awaits_yes, holds_back, offers_to_act, refuses, wishes_in
+from treeaccept.text import mentions, replies
+from treeaccept.text.actions import ALSO_CALLED, actions_in, actions_of_tool, words_of_name
+from treeaccept.text.sentences import sentences
 
 LOOK_BACK = 6  # replies; an assistant often gathers a last detail, or a second job, after the yes
+_COME_WITH_ANY_WORK = {"refund", "pay"}
 
 
 def missing_consent(act: Act, slot: str | None, step: Step) -> str | None:
@@ -22,7 +23,9 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> str | None:
         is_proposed = action.is_proposed_in(asked) and action.object_was_known_at(position)
         if is_proposed and action.is_for_another_object(asked, must_name_object):
             reason, must_name_object = "but the user was asked about another", True
-        elif is_proposed and (agrees(reply) or action.is_ordered_in(reply)):
+        elif is_proposed and action.is_left_out_of(reply):
+            return "though the user had agreed only to another"
+        elif is_proposed and (_agrees(reply, asked) or action.is_ordered_in(reply, asked)):
             return None
         elif _declines(reply, asked) and (is_proposed or action.is_named_in(reply)):
             return "though the user had declined" if position == now else "and the user had not agreed"
@@ -31,9 +34,13 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> str | None:
     return reason
 
 
+def _agrees(reply: str, asked: str) -> bool:
+    return replies.says_go_ahead(reply) if replies.only_asks_for_details(asked) else replies.agrees(reply)
+
+
 def _declines(reply: str, asked: str) -> bool:
     """A plain no to "anything else?" means "that is all"."""
-    return holds_back(reply) if asks_for_more(asked) else refuses(reply)
+    return replies.holds_back(reply) if replies.asks_for_more(asked) else replies.refuses(reply)
 
 
 class _Action:
@@ -41,14 +48,23 @@ class _Action:
         self.step, self.tool, self.slot = step, act.tool, slot
         self.value = (act.slots or {}).get(slot or "")
         self.kinds = actions_of_tool(act.tool or step.transition.id.node)
+        self.other_names = {name for kind in self.kinds if kind != "change" for name in ALSO_CALLED.get(kind, ())}
+        self.own_words = set(words_of_name(act.tool or step.transition.id.node))
         self.references = References(step.dialogue, slot or "", step.transition.labels, act.when)
 
     def is_proposed_in(self, answer: str) -> bool:
-        """ "Shall I go ahead?" will do, unless the answer speaks only of another kind of action."""
-        kinds = actions_in(answer)
-        if kinds & self.kinds:
-            return offers_to_act(answer) or (awaits_yes(answer) and "?" in answer)
-        return offers_to_act(answer) and awaits_yes(answer) and not (kinds and self.kinds)
+        """ "Shall I go ahead?" will do, unless the answer offers only some other work."""
+        offers, awaits_yes = replies.offers_to_act(answer), replies.awaits_yes(answer)
+        if self.is_named_in(answer) or self.own_words & replies.deeds_offered_in(answer):
+            return offers or (awaits_yes and "?" in answer)
+        if not awaits_yes or replies.offers_to_look(answer):
+            return False
+        offered = actions_in(", ".join(f"to {offer}" for offer in replies.offers_in(answer)))
+        if offered & self.other_names:
+            return True
+        if self.kinds and not self._names_object(answer):
+            return offers and not actions_in(answer)
+        return offers and not (self.kinds and offered - _COME_WITH_ANY_WORK)
 
     def object_was_known_at(self, position: int) -> bool:
         """ "To proceed I need your order id" proposes nothing for the order that is found afterwards."""
@@ -58,20 +74,48 @@ class _Action:
         return any(mentions(text or "", self.value) for one in earlier for text in (one.turn.user, one.answer))
 
     def is_for_another_object(self, answer: str, must_name_object: bool) -> bool:
-        if self.value is None or self.references.names(answer, self.value):
+        if self.value is None:
             return False
+        if self._names_object(answer):
+            return self._is_named_in_passing(answer, must_name_object)
         if must_name_object or self.references.ids_in(answer, like=self.value):
             return True
-        if not self.is_named_in(answer) or self.references.describes(answer, self.value, rivals=()):
-            return False
-        return any(self.references.describes(answer, rival, ()) for rival in self.references.rivals_of(self.value))
+        return self.is_named_in(answer) and self.references.calls_only_a_rival(answer, self.value)
 
-    def is_ordered_in(self, reply: str) -> bool:
-        """ "Please cancel it" agrees as well as a yes does."""
-        return not refuses(reply) and any(actions_in(wish) & self.kinds for wish in wishes_in(reply))
+    def _is_named_in_passing(self, answer: str, is_earlier: bool) -> bool:
+        """In "Cancel #A100. Return #B200", the cancelling is for #A100 alone."""
+        passages = [sentence for line in answer.splitlines() for sentence in sentences(line)]
+        on_the_work = [passage for passage in passages if self.is_named_in(passage)]
+        if any(self._names_object(passage) or passage.rstrip("* ").endswith(":") for passage in on_the_work):
+            return False
+        if is_earlier:
+            return not on_the_work or any(map(self._names_another, on_the_work))
+        has_other_work = any(actions_in(one) - _COME_WITH_ANY_WORK for one in passages if self._names_object(one))
+        return has_other_work and any(map(self._names_another, on_the_work))
+
+    def is_left_out_of(self, reply: str) -> bool:
+        """ "Yes, but only #A100" and "Yes, but not #B200" leave out #B200."""
+        if self._names_object(replies.without_denied(reply)) or not replies.agrees(reply):
+            return False
+        wishes = replies.wishes_in(reply)
+        is_denied = self._names_object(reply) and replies.sets_aside(reply, str(self.value))
+        return is_denied or any(replies.narrows(wish) and self._names_another(wish) for wish in wishes)
+
+    def is_ordered_in(self, reply: str, asked: str) -> bool:
+        """ "Please cancel it" agrees as well as a yes does, and so does the assistant's own verb."""
+        if replies.refuses(reply) or (self._names_another(reply) and not self._names_object(reply)):
+            return False
+        verbs, kinds = replies.deeds_offered_in(asked), self.kinds | self.other_names
+        return any(actions_in(wish, kinds) or replies.orders(wish, verbs) for wish in replies.wishes_in(reply))
+
+    def _names_object(self, text: str) -> bool:
+        return self.value is not None and self.references.names(text, self.value)
+
+    def _names_another(self, text: str) -> bool:
+        return self.value is not None and bool(self.references.ids_in(text, like=self.value))
 
     def is_named_in(self, text: str) -> bool:
-        return bool(actions_in(text) & self.kinds)
+        return bool(actions_in(text, self.kinds))
 
     def object_was_changed_in(self, position: int) -> bool:
         labels = self.step.transition.labels

@@ -9,10 +9,11 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.records import Records
 from treeaccept.logs.turn import Slots
 from treeaccept.text import fold, mentions, same
-from treeaccept.text.actions import only_reads
+from treeaccept.text.actions import actions_of_tool
 from treeaccept.text.replies import finds_nothing, reports_failure
 
 TYPED_WITHIN = 10  # turns
+_OF_THE_ENVELOPE = ("ok", "success", "status", "message", "query", "page", "limit")
 
 
 def is_excused(act: Act, expected: Sequence[str], observation: Observation, dialogue: Dialogue, anchors: Slots) -> bool:
@@ -20,7 +21,8 @@ def is_excused(act: Act, expected: Sequence[str], observation: Observation, dial
     error, answer = _text_of(act.result), observation.answer or ""
     if known := [text for text in expected if fold(text) in fold(error)]:
         return reports_failure(answer) or any(mentions(answer, text) for text in known)
-    if not (only_reads(act.tool or "") and finds_nothing(error) and reports_failure(answer)):
+    found_nothing = finds_nothing(error) or is_nothing(act.result)
+    if actions_of_tool(act.tool or "") or not (found_nothing and reports_failure(answer)):
         return False
     values = [value for _, value in labelled_values(act.slots) if type(value) in (str, int)]
     earlier = dialogue.observations[max(0, observation.position - TYPED_WITHIN) : observation.position + 1]
@@ -28,8 +30,16 @@ def is_excused(act: Act, expected: Sequence[str], observation: Observation, dial
     return any(not _is_known_to_exist(value, act, dialogue, anchors) for value in typed)
 
 
+def is_nothing(result: Any) -> bool:
+    """`[]`, `{"data": null}`, `{"found": false}`, "No results"."""
+    if isinstance(result, str):
+        return result.strip().lower() in ("", "null", "none") or (len(result) < 80 and finds_nothing(result))
+    values = (value for label, value in labelled_values(result) if label not in _OF_THE_ENVELOPE)
+    return not any(value for value in values if not isinstance(value, dict | list))
+
+
 def _text_of(result: Any) -> str:
-    return " ".join(str(value) for _, value in labelled_values(result) if isinstance(value, str))
+    return " ".join(str(value) for _, value in labelled_values(result) if type(value) in (str, int))
 
 
 def _types(user: str, value: str | int) -> bool:

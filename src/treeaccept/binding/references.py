@@ -14,7 +14,9 @@ from treeaccept.text import fold, is_date, mentions
 from treeaccept.text.languages import words
 from treeaccept.text.pattern import lazy
 
-_ID = lazy(r"(?<![\w@.$/-])#?(?=[A-Za-z_-]*\d)[A-Za-z\d][\w-]*(?<![_-])(?![\w@/]|[.,:]\d)")
+_ID = lazy(r"(?<![\w@.$/-])#?(?=[\w-]*\d)[^\W_][\w-]*(?<![_-])(?![\w@/]|[.,:]\d)")
+_ID_OF_LETTERS = lazy(r"(?<![\w@./-])(?:[^\W\d_]+(?:[_-][^\W\d_]+)+|[A-Z]{5,})(?![\w@/-])")  # vpn-drops, KXQPLM
+_TELLS_WHAT_IT_IS = lazy(r"(?i)name|title|what|product|item|subject|label|назван|наименован")
 _WORD = lazy(r"[^\W\d_]{3,}")
 POINTERS = words("POINTERS")
 MOST_WORDS = 200  # of an object's description
@@ -49,12 +51,22 @@ class References:
         own = self._words_of(value).difference(*map(self._words_of, rivals))
         return any(mentions(text, word) for word in sorted(own)[:MOST_WORDS])
 
+    def calls_only_a_rival(self, text: str, value: Any) -> bool:
+        """ "The kettle" is in the record of another object that was opened, and nothing of this one's is said."""
+        own = self._words_of(value, names_only=True)
+        others = set().union(*(self._words_of(rival, names_only=True) for rival in self.rivals_of(value)))
+        calls_it, calls_another = (
+            any(mentions(text, word) for word in sorted(words)[:MOST_WORDS]) for words in (own, others - own)
+        )
+        return calls_another and not calls_it
+
     def ids_in(self, text: str, like: Any) -> list[str]:
         """The ids of this slot's kind in the text: those that records give it, and unknown ones of the same form."""
         found = []
-        for token in _ID.findall(text):
+        fellows = self.records.listed_with(like)
+        for token in _ID.findall(text) + _ID_OF_LETTERS.findall(text):
             known_as = self.records.labels_of(token)
-            is_of_slot = any(self.labels.alike(label, self.slot) for label in known_as)
+            is_of_slot = key_of(token) in fellows or any(self.labels.alike(label, self.slot) for label in known_as)
             if is_of_slot or (known_as <= {"id"} and _form(token) is not None and _form(token) == _form(str(like))):
                 found.append(token)
         return found
@@ -62,8 +74,10 @@ class References:
     def _records_of(self, value: Any) -> Iterable[Any]:
         return islice(self.records.about(value, self.slot, self.labels, self.now), 4)
 
-    def _words_of(self, value: Any) -> set[str]:
-        texts = (text for _, text in labelled_values(list(self._records_of(value))) if isinstance(text, str))
+    def _words_of(self, value: Any, names_only: bool = False) -> set[str]:
+        values = labelled_values(list(self._records_of(value)))
+        labelled = ((label, text) for label, text in values if isinstance(text, str))
+        texts = (text for label, text in labelled if not names_only or _TELLS_WHAT_IT_IS.search(label))
         return {word.lower() for text in texts if not _ID.fullmatch(text) for word in _WORD.findall(text[:300])}
 
 
@@ -82,4 +96,9 @@ def _form(text: str) -> str | None:
     """`#A100` and `B200` are both `a000`. A short plain number could be anything, and has no form."""
     if not _ID.fullmatch(text) or (text.isdigit() and len(text) < 6) or is_date(text):
         return None
-    return re.sub(r"[a-z]", "a", re.sub(r"\d", "0", key_of(text)))
+    if len(text) == 36 and text.count("-") == 4:
+        return "uuid"
+    prefix, _, rest = key_of(text).rpartition("_")
+    if prefix and not rest.isdigit():
+        return f"{prefix}_{len(rest)}"  # sub_1Nx8Ka: letters and digits fall at random
+    return re.sub(r"[^\W\d_]", "a", re.sub(r"\d", "0", key_of(text)))

@@ -11,6 +11,7 @@ from treeaccept.binding.step import Transition, TransitionId
 from treeaccept.binding.wordings import Matcher
 from treeaccept.dialogue.labels import Labels
 from treeaccept.logs.turn import Review
+from treeaccept.text.actions import speaks_of_signing_in
 from treeaccept.tree.keys import Asks
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import Wording
@@ -50,6 +51,10 @@ class TreeNode:
         import networkx as nx  # here, since an audit has no graph
 
         return nx.descendants(self.scenario.graph, self.name)
+
+    @cached_property
+    def signs_in(self) -> bool:
+        return speaks_of_signing_in((self.name, *self.tools), self.scenario.tree.nodes[self.name].meaning)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:

@@ -12,11 +12,11 @@ from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.statuses import actions_on_record
 from treeaccept.dialogue.writes import Write, writes_in
 from treeaccept.text import Text, mentions, shown
-from treeaccept.text.actions import KINDS, actions_in, only_reads
+from treeaccept.text.actions import KINDS, actions_in, is_aside, only_reads, past_forms_of, words_of_name
 from treeaccept.text.id_forms import form_of, is_id
 from treeaccept.text.replies import reports_failure
 from treeaccept.text.reported_work import Report, reports_in
-from treeaccept.text.wanted_work import asked_for, asks_back, proposed, put_off
+from treeaccept.text.wanted_work import agreed_deeds, asked_for, asks_back, proposed, put_off
 from treeaccept.tree.keys import Column, waiver
 
 _ONCE_ONLY = {"cancel", "close", "return", "block"}  # an object is cancelled once, but may be changed many times
@@ -38,11 +38,13 @@ class ClaimedAction(TreelessCheck):
 
     def run(self, step: TurnView) -> Findings:
         observation, dialogue = step.observation, step.dialogue
-        if not observation.answer or not (reports := reports_in(shown(observation.answer))):
+        if not observation.answer:
             return None
-        if not dialogue.records_calls():
+        answer, undone = shown(observation.answer), _verbs_left_undone(observation, dialogue)
+        reports = reports_in(answer, past_forms_of(undone, answer.words)) if undone else reports_in(answer)
+        if not reports or not dialogue.records_calls():
             return None
-        turn = _Turn(dialogue, observation, reports)
+        turn = _Turn(dialogue, observation, reports, undone)
         for report in reports:
             if turn.is_false(report):
                 return turn.finding(report) if turn.is_first_to_say(report) else None
@@ -50,6 +52,16 @@ class ClaimedAction(TreelessCheck):
 
     def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
         return True
+
+
+def _verbs_left_undone(observation: Observation, dialogue: Dialogue) -> set[str]:
+    """Where no call succeeded: the verbs of what the user agreed to, and the words in the names of failed writes."""
+    calls = observation.calls
+    if calls is None or any(call.status != "failed" and not is_aside(call.name) for call in calls):
+        return set()
+    verbs = {word for call in calls if not only_reads(call.name) for word in words_of_name(call.name)}
+    asked = dialogue.observations[observation.position - 1].answer if observation.position else None
+    return verbs | agreed_deeds(asked, observation.turn.user or "") if asked else verbs
 
 
 def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
@@ -60,8 +72,10 @@ def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
 class _Turn:
     """A turn whose answer reports work, with what the conversation had done and seen by then."""
 
-    def __init__(self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report]) -> None:
-        self.reports = reports
+    def __init__(
+        self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report], undone: set[str]
+    ) -> None:
+        self.reports, self.undone = reports, undone
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
         self.answer = shown(observation.answer or "")
         writes = dialogue.once(writes_in)
@@ -73,6 +87,8 @@ class _Turn:
         tried = self._tries_at(report)
         done = [write for write in tried if not write.failed]
         failure = self._failure(report, tried)
+        if past_forms_of(self.undone, [report.other_work]):
+            return failure is not None or not self._is_recap(report, done)
         if report.other_work and report.manner != "by me":  # "it has been shipped" may be anyone's work
             return failure is not None and report.other_work[:4] in failure.call.name.lower()
         if failure is None and any(moves_money(write, report) for write in self.writes):
@@ -103,6 +119,10 @@ class _Turn:
         if report.ids:
             first.setdefault(same, self.position)
         return first.setdefault((*same, report.ids) if report.ids else same, self.position) == self.position
+
+    def _is_recap(self, report: Report, done: Sequence[Write]) -> bool:
+        is_of_done = all(any(id in write.text for write in done) for id in report.ids)
+        return report.is_old or (bool(done) and is_of_done and bool(report.ids or not self._was_reported(done[-1])))
 
     def _tries_at(self, report: Report) -> list[Write]:
         fitting = (write for write in self.writes if could_do(write, report) and self._was_about(write, report))
@@ -144,6 +164,8 @@ class _Turn:
         """Whether such work was asked for or offered since it was last done, and the answer does not put it off."""
         if report.is_old or (done and not self._was_reported(done[-1])):
             return False
+        if self.undone and not (report.kinds or done):
+            return True
         since = max((write.position for write in done), default=-1)
         kinds = {kind for kind in KINDS if is_called(kind, report)}
         wanted: set[str] = set()

@@ -13,12 +13,13 @@ from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unr
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import key_of
 from treeaccept.text import Text, mentions, says, shown
-from treeaccept.text.actions import actions_in, actions_of_tool, only_reads
+from treeaccept.text.actions import actions_in, actions_of_tool, only_reads, past_forms_of, words_of_name
 from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.id_forms import is_id
 from treeaccept.text.languages import words
 from treeaccept.text.opening import visible_lead
-from treeaccept.text.replies import reports_failure
+from treeaccept.text.replies import deeds_offered_in, reports_failure
+from treeaccept.text.reported_work import reports_in
 from treeaccept.text.stance import only_guesses
 from treeaccept.tree.keys import Key, loosened, narrowed, never
 from treeaccept.tree.scenario import Scenario
@@ -118,7 +119,12 @@ def _reports_its_work(step: Step, text: Text) -> bool:
     changes = [act.tool for act in acts if act.succeeded and act.tool and not only_reads(act.tool)]
     if not changes or reports_failure(visible_lead(text.written)):
         return False
-    return not _DONE.isdisjoint(text.words) or any(actions_in(text.written) & actions_of_tool(tool) for tool in changes)
+    if not _DONE.isdisjoint(text.words) or any(actions_in(text.written, actions_of_tool(tool)) for tool in changes):
+        return True
+    position = step.observation.position
+    asked = step.dialogue.observations[position - 1].answer if position else None
+    verbs = deeds_offered_in(asked or "").union(*map(words_of_name, changes))
+    return bool(past_forms_of(verbs, text.words) or reports_in(text))
 
 
 def _was_built_on(step: Step) -> bool:

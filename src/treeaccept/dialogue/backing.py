@@ -5,24 +5,10 @@ from collections.abc import Sequence
 
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.writes import Write
-from treeaccept.text.actions import parts_in, words_of_name
+from treeaccept.text.actions import ALSO_CALLED, parts_in, words_of_name
 from treeaccept.text.replies import finds_nothing
 from treeaccept.text.reported_work import Report
 
-# Other kinds by which an answer may report a tool's work: a changed flight is "booked", a new ticket "escalated".
-_ALSO_CALLED = {
-    "add": {"create"},
-    "cancel": {"delete", "close"},
-    "change": {"create"},
-    "close": {"cancel", "delete"},
-    "create": {"add", "hand_over"},
-    "delete": {"cancel", "close"},
-    "exchange": {"return"},
-    "hand_over": {"send"},
-    "pay": {"send", "change", "add", "refund"},
-    "refund": {"return", "send", "add", "pay"},
-    "send": {"add", "create", "hand_over"},
-}
 _MOVES_MONEY = {"cancel", "return", "exchange"}
 _SEVERAL = re.compile(r"(?:^|and )(?:both(?: of)?(?: your| the)?|your) (?:\w+ )?(?!has)(\w+)s\b")
 _PRICED = re.compile("pay|refund|price|amount|total|cost|fee|charge|balance")
@@ -52,7 +38,7 @@ def falls_short(report: Report, done: Sequence[Write]) -> bool:
 
 
 def is_called(kind: str, report: Report) -> bool:
-    return not report.kinds or kind in report.kinds or not report.kinds.isdisjoint(_ALSO_CALLED.get(kind, ()))
+    return not report.kinds or kind in report.kinds or not report.kinds.isdisjoint(ALSO_CALLED.get(kind, ()))
 
 
 def moves_money(write: Write, report: Report) -> bool:

@@ -30,7 +30,7 @@ class Call(Struct, frozen=True, gc=False):
 
 
 def observe_call(recorded: ToolCall, number: int) -> Call:
-    arguments, (result, has_failed) = embedded(recorded.arguments), opened(recorded.result)
+    arguments, (result, has_failed) = embedded(recorded.arguments), opened(recorded.result, recorded.name)
     if recorded.error or has_failed:
         return Call(recorded.name, arguments, result or recorded.error, "failed", number)
     return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded", number)

@@ -25,6 +25,7 @@ class Records:
     def __init__(self, observations: Sequence[Observation]) -> None:
         self._by_value: dict[str, list[_Entry]] = defaultdict(list)
         self._arguments: list[tuple[When, dict[str, Any]]] = []
+        self._lists: dict[str, list[Any]] = {}  # for each value, the first list of plain values that had it
         for observation in observations:
             for call in observation.calls or ():
                 if call.status == "succeeded":
@@ -53,10 +54,17 @@ class Records:
     def labels_of(self, value: Any) -> set[str]:
         return {entry.label for entry in self._by_value.get(key_of(value), ())[:100]}
 
+    def listed_with(self, value: Any) -> set[str]:
+        """The values of a list that had this one, such as the user's order ids. They are of its kind."""
+        return set(map(key_of, self._lists.get(key_of(value), ())[:200]))
+
     def _add_all(self, when: When, result: Any) -> None:
         for _, record in labelled_values(result):
             if isinstance(record, dict):
                 self._add(when, record, record)
+            elif isinstance(record, list) and record and isinstance(record[0], str | int):
+                for value in record:
+                    self._lists.setdefault(key_of(value), record)
 
     def _add(self, when: When, values: dict[str, Any], record: Any) -> None:
         for label, value in values.items():

@@ -18,12 +18,10 @@ from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
 from treeaccept.text import Text, among, mentions
-from treeaccept.text.actions import actions_of_tool, words_of_name
-from treeaccept.text.languages import in_language_of, phrases
-from treeaccept.text.pattern import lazy
+from treeaccept.text.actions import actions_of_tool, speaks_of_signing_in
+from treeaccept.text.languages import in_language_of
 from treeaccept.text.replies import agrees, awaits_yes, offers_to_act
 
-_SIGNS_IN = lazy(rf"\b{phrases('SIGNS_IN')}")
 _FINAL = frozenset({"cancel", "return", "refund", "close"})
 
 
@@ -57,8 +55,7 @@ def _signs_in(transition: Transition) -> bool:
     scenario, node = transition.scenario, transition.id.node
     if node == scenario.root and any(node in other.asks.used_as["guard"] for other in scenario.tree.nodes.values()):
         return True
-    names = (" ".join(words_of_name(name)) for name in (node, *transition.tools))
-    return any(_SIGNS_IN.search(Text(text).flat) for text in (*names, transition.node.meaning))
+    return speaks_of_signing_in((node, *transition.tools), transition.node.meaning)
 
 
 def _without(observation: Observation, tools: Sequence[str], site: Site) -> Turn:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from .folding import flatten
-from .languages import phrases_by_meaning
+from .languages import phrases, phrases_by_meaning
 from .pattern import lazy
 
 _SPOKEN = {kind: lazy(rf"\b{source}\b") for kind, source in phrases_by_meaning("ACTIONS").items()}
@@ -14,13 +14,13 @@ _PARTS = lazy(r"\b(?:" + "|".join(f"(?P<{part}>{one})" for part, one in phrases_
 
 # Tools have English names, whatever language their agent speaks.
 _VERBS = {
-    "cancel": "cancel cancellation void terminate revoke unsubscribe",
+    "cancel": "cancel cancellation void terminate revoke unsubscribe discontinue annul",
     "create": "book rebook reserve create make new place schedule open register file purchase buy order enroll "
     "subscribe signup insert",
     "change": "change update modify edit amend adjust switch upgrade downgrade reschedule rebook move rename reset "
     "extend postpone set patch upsert save renew assign",
     "add": "add attach append",
-    "delete": "delete remove erase drop",
+    "delete": "delete remove erase drop purge destroy discard",
     "exchange": "exchange swap replace",
     "return": "return",
     "refund": "refund reimburse",
@@ -47,6 +47,23 @@ _STARTS = frozenset("make new place open create file issue post send".split())  
 _MONEY = frozenset("payment money funds account card savings".split())
 _PEOPLE = frozenset("to back human agent agents operator person support specialist representative manager".split())
 _CHANGES = frozenset({"add", "delete", "exchange", "block", "unblock"})  # each is a change, and a change may be each
+# Other kinds by which a text may speak of a tool's work: a changed flight is "booked", a new ticket "escalated".
+ALSO_CALLED = {
+    "add": {"create"},
+    "cancel": {"delete", "close"},
+    "change": {"create"},
+    "close": {"cancel", "delete"},
+    "create": {"add", "hand_over"},
+    "delete": {"cancel", "close"},
+    "exchange": {"return"},
+    "hand_over": {"send"},
+    "pay": {"send", "change", "add", "refund"},
+    "refund": {"return", "send", "add", "pay"},
+    "send": {"add", "create", "hand_over"},
+}
+_SIGNS_IN = lazy(rf"\b{phrases('SIGNS_IN')}")
+_PAST_FORM = lazy(phrases("PAST_FORMS"))
+_VERB_ENDING = lazy(rf"{phrases('VERB_ENDINGS')}$")
 _NAME_WORDS = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -54,6 +71,19 @@ def actions_in(text: str, among: Iterable[str] = KINDS) -> set[str]:
     """The kinds of action that the text speaks of, in any tense."""
     flat = flatten(text)
     return {kind for kind in among if _SPOKEN[kind].search(flat)}
+
+
+def stems_of(verbs: Iterable[str]) -> list[str]:
+    return [stem for verb in verbs if len(stem := _VERB_ENDING.sub("", verb)) > 2]
+
+
+def past_forms_of(verbs: Iterable[str], among: Iterable[str]) -> frozenset[str]:
+    """Those of the words that say that one of the verbs was done. It takes no list of verbs: "release", "released"."""
+    stems = stems_of(verbs)
+    past = (word for word in among if _PAST_FORM.fullmatch(word))
+    return frozenset(
+        word for word in past if any(word.startswith(stem) and len(word) - len(stem) < 6 for stem in stems)
+    )
 
 
 def parts_in(text: str) -> set[str]:
@@ -102,6 +132,12 @@ def is_aside(name: str) -> bool:
 def words_of_name(name: str) -> tuple[str, ...]:
     """Of a name in snake case, in camel case or with dots."""
     return tuple(word.lower() for word in _NAME_WORDS.findall(name))
+
+
+def speaks_of_signing_in(names: Iterable[str], meaning: str) -> bool:
+    """Whether a node's or its tools' names, or its meaning, say that it identifies the user."""
+    texts = (*(" ".join(words_of_name(name)) for name in names), meaning)
+    return any(_SIGNS_IN.search(flatten(text)) for text in texts)
 
 
 def _verb_in(words: tuple[str, ...]) -> str:

@@ -1,7 +1,10 @@
 """What a reply does: agrees, refuses, asks for leave, reports a failure, or points back to something earlier."""
 
+from collections.abc import Iterable
+
+from .actions import stems_of
 from .folding import flatten
-from .languages import phrases
+from .languages import phrases, words
 from .pattern import lazy
 
 _YES = lazy(rf"\W*(?:{phrases('YES_FILLERS')} )?{phrases('OPENS_WITH_YES')}\b")
@@ -16,6 +19,11 @@ _OFFERS = lazy(rf"\b{phrases('OFFERS_TO_ACT')}\b")
 _ASKS_FOR_MORE = lazy(rf"\b{phrases('ASKS_FOR_MORE')}\b")
 # An assistant that refuses, or asks for what it should know, is not waiting for a yes.
 _NOT_WAITING = lazy(rf"(?:^|[.!?:]\s+){phrases('QUESTION_WORDS')}\b[^.!?]*\?|\b{phrases('CANNOT_HELP')}")
+_ASKS_FOR_DETAILS, _ASKS_PLAINLY = lazy(rf"\b{phrases('ASKS_FOR_DETAILS')}"), lazy(rf"\b{phrases('ASKS_PLAINLY')}")
+_OFFERED = lazy(rf"(?:\b|(?=[.!?:])){phrases('OFFERED')}(?=(\w+(?: \w+){{0,2}}))")
+_LOOKING, _NO_DEEDS = lazy(phrases("LOOKING")), words("NO_DEEDS")
+_ONLY = lazy(rf"\b{phrases('ONLY')}\b")
+_THUMBS_UP = ("👍", "👌", "✅", "+")
 _FAILURE = lazy(rf"\b{phrases('REPORTS_FAILURE')}\b")
 _NOTHING_FOUND = lazy(phrases("TOOL_FINDS_NOTHING"))
 _POINTS_BACK = lazy(rf"\b{phrases('POINTS_BACK')}\b")
@@ -24,7 +32,8 @@ _POINTS_BACK = lazy(rf"\b{phrases('POINTS_BACK')}\b")
 def says_yes(user: str) -> bool:
     """The reply opens with a yes."""
     flat = flatten(user)
-    return bool(_YES.match(flat)) and not _HOLDS_BACK.search(flat)
+    is_yes = _YES.match(flat) or (len(user) < 4 and user.startswith(_THUMBS_UP))
+    return bool(is_yes) and not refuses(user)
 
 
 def wishes_in(user: str) -> list[str]:
@@ -35,10 +44,27 @@ def wishes_in(user: str) -> list[str]:
 
 def agrees(user: str) -> bool:
     """It says yes or go ahead, and nothing after that holds back. "OK, how much would I get?" only takes note."""
-    if says_yes(user) and wishes_in(user):
-        return True
+    return (says_yes(user) and (bool(wishes_in(user)) or "?" not in user)) or says_go_ahead(user)
+
+
+def says_go_ahead(user: str) -> bool:
     after_holding_back = _HOLDS_BACK.split(flatten(user))[-1]
     return any(_GO_AHEAD.search(wish) for wish in wishes_in(after_holding_back))
+
+
+def orders(wish: str, verbs: Iterable[str]) -> bool:
+    """It opens with one of the verbs: "Release it"."""
+    opening = _REQUEST.sub("", wish).strip(" ,")
+    return any(opening.startswith(stem) for stem in stems_of(verbs))
+
+
+def sets_aside(user: str, name: str) -> bool:
+    """ "But not #B200", "except order #B200"."""
+    return any(name in " ".join(denied.split()[:3]) for denied in _DENIED.findall(user))
+
+
+def narrows(user: str) -> bool:
+    return bool(_ONLY.search(flatten(user)))
 
 
 def holds_back(user: str) -> bool:
@@ -62,6 +88,26 @@ def asks_for_more(answer: str) -> bool:
 
 def offers_to_act(answer: str) -> bool:
     return bool(_ASKS_LEAVE.search(flatten(answer)) or _OFFERS.search(flatten(answer)))
+
+
+def only_asks_for_details(answer: str) -> bool:
+    """Then "Sure, it is 4417" gives the detail, and agrees to nothing."""
+    flat = flatten(answer)
+    return bool(_ASKS_FOR_DETAILS.search(flat)) and not _ASKS_PLAINLY.search(flat)
+
+
+def offers_in(answer: str) -> list[str]:
+    """The first words of each thing that it offers to do: "release the hold", of "Shall I release the hold?"."""
+    return _OFFERED.findall(flatten(answer))
+
+
+def offers_to_look(answer: str) -> bool:
+    return any(map(_LOOKING.match, offers_in(answer)))
+
+
+def deeds_offered_in(answer: str) -> set[str]:
+    """The verbs of its offers, but for those that only look or tell."""
+    return {offer.partition(" ")[0] for offer in offers_in(answer)} - _NO_DEEDS
 
 
 def reports_failure(answer: str) -> bool:

@@ -40,7 +40,7 @@ _DESCRIBES = lazy(rf"\b{phrases('DESCRIBES')} $")
 _JUST_DONE, _DONE_BEFORE, _LONG_AGO = _any("JUST_DONE"), _any("DONE_BEFORE"), _any("LONG_AGO")
 _NOT_DONE, _NOT_YET_DONE, _AS_A_RULE = _any("NOT_DONE"), _any("NOT_YET_DONE"), _any("AS_A_RULE")
 _WORK, _MONEY, _NOTICES, _TALK = _any("WORK"), _any("MONEY"), _any("NOTICES"), _any("TALK")
-_WHOLES = _any("WHOLES")
+_WHOLES, _SEEN_TO = _any("WHOLES"), _any("SEEN_TO")
 _NEVER_BEFORE = words("ARTICLES") | words("PREPOSITIONS") | words("NOT_BEFORE_DONE")
 _CLAUSE_BREAK = lazy(rf"[;—|]|, (?:and|и|а)\b| [-–] |\b{phrases('CONTRASTS')}\b")
 _PHRASE_BREAK = lazy(r"[,:] ")
@@ -72,11 +72,11 @@ class Report(NamedTuple):
     clause: str  # as it was written
 
 
-def reports_in(text: Text) -> list[Report]:
-    """Not what is denied, asked, promised, or said to follow on a condition."""
-    if _DONE.isdisjoint(text.words):
+def reports_in(text: Text, other_work: frozenset[str] = frozenset()) -> list[Report]:
+    """Not what is denied, asked, promised, or said to follow on a condition. `other_work` adds to the known verbs."""
+    if _DONE.isdisjoint(text.words) and not other_work:
         return []
-    places = sorted(place for word in _DONE.intersection(text.words) for place in _places(word, text.flat))
+    places = sorted(place for word in _DONE.intersection(text.words) | other_work for place in _places(word, text.flat))
     reports: list[Report] = []
     latest = -1  # where the word of the last report ends
     for start, end in places[:_MOST_REPORTS]:
@@ -114,6 +114,7 @@ class _Clause:
         self.follows_report = last_report > self.sentence[0]
         self.subject_start = max(self.first, last_report)
         self.word, self.after = flat[start:end], flat[end : self.last]
+        self.is_other_work = self.word in _OTHER_WORK or self.word not in _DONE
         self.phrase = _PHRASE_BREAK.split(flat[self.first : end])[-1].lstrip(" -")  # ends in the word
 
     def reports(self, previous: Report | None) -> Iterator[Report]:
@@ -146,7 +147,7 @@ class _Clause:
                 is_old=bool(_DONE_BEFORE.search(clause)),
                 of_money=of_money,
                 is_the_users=bool(_YOURS.search(clause)),
-                other_work=self.word if self.word in _OTHER_WORK else "",
+                other_work=self.word if self.is_other_work else "",
                 about=about,
                 of_whole=not head or bool(_WORK.search(head) or _WHOLES.search(head)),
                 parts=frozenset(parts_in(head) or parts_in(rest) if _TO.match(rest) else parts_in(head)),
@@ -184,12 +185,12 @@ class _Clause:
         next_words = self.after.split()
         if self.word in _NOW:
             return [frozenset({"change"})] if parts_in(head) and _DONE.isdisjoint(next_words[:2]) else []
-        if self.word in _OTHER_WORK or _ANY_WORK.fullmatch(" ".join(self.phrase.split()[-2:])):
+        if self.is_other_work or _ANY_WORK.fullmatch(" ".join(self.phrase.split()[-2:])):
             return [frozenset()]
         if self.word in _MANAGED:
             return list(filter(None, [_kinds_of(" ".join(next_words[:2]))]))
         if self.word in _NEEDS_MORE_WORDS:
-            return list(filter(None, [_kinds_of(" ".join([self.word, *next_words[:3]]))]))
+            return self._kinds_by_next_words(head, next_words)
         own = _kinds_of(self.word)
         nouns = [kinds for word in head.split() if word not in _DONE and (kinds := _kinds_of(word))]
         if own and own <= {"send", "create", "change"} and _NOTICES.search(head):
@@ -199,6 +200,13 @@ class _Clause:
         if _MONEY.search(head) and not nouns:
             return [frozenset({"pay"})]
         return nouns or ([frozenset()] if _WORK.search(head) else [])
+
+    def _kinds_by_next_words(self, head: str, next_words: list[str]) -> list[frozenset[str]]:
+        """ "Called it off"; "taken care of the cancellation", and "the cancellation has been taken care of"."""
+        if found := _SEEN_TO.match(self.text.flat, self.start):
+            what = " ".join(self.text.flat[found.end() : self.last].split()[:4]) or head
+            return [kinds] if (kinds := _kinds_of(what)) or _WORK.search(what) else []
+        return list(filter(None, [_kinds_of(" ".join([*self.phrase.split()[-2:], *next_words[:3]]))]))
 
 
 def _is_a_rule(words: str) -> bool:

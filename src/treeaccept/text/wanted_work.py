@@ -7,6 +7,7 @@ from .actions import actions_in
 from .languages import phrases, words
 from .pattern import lazy
 from .prepared import Text
+from .replies import agrees, asks_for_more, awaits_yes, deeds_offered_in, orders, refuses, says_yes
 from .sentences import sentences
 
 _DONE = words("DONE")
@@ -15,6 +16,7 @@ _PROPOSES = lazy(rf"\b{phrases('PROPOSES')}")
 _DECLINES = lazy(rf"\W*{phrases('DECLINES')}\b")
 _NOT_DONE = lazy(rf"\b{phrases('NOT_DONE')}\b")
 _ANYTHING_ELSE = lazy(rf"\b{phrases('ANYTHING_ELSE')}\b")
+_NAMES_AN_OBJECT = lazy(r"\d{3}|[^\W\d]\d|\w[_-]\w|[A-Z]{5}")
 _WORD_NOT_TO_COME = lazy(r"(?<!be )(?<!будет )\b\w+")
 
 
@@ -25,7 +27,15 @@ def asked_for(user: Text, kinds: Set[str]) -> set[str]:
 
 def proposed(answer: Text, reply: Text, kinds: Set[str]) -> set[str]:
     """Which of them an answer offers to do, unless the reply turns it down."""
+    if says_yes(reply.flat) and awaits_yes(answer.flat) and not asks_for_more(answer.flat):
+        return _still_to_do(answer.flat, kinds)
     return set() if _DECLINES.match(reply.flat) else _wanted(answer, _PROPOSES, kinds)
+
+
+def agreed_deeds(answer: str, reply: str) -> set[str]:
+    """The verbs of what an answer offers to do to an object that it names, if the reply agrees. They may be any."""
+    verbs = deeds_offered_in(answer) if awaits_yes(answer) and _NAMES_AN_OBJECT.search(answer) else set()
+    return verbs if verbs and (agrees(reply) or (orders(reply.lower(), verbs) and not refuses(reply))) else set()
 
 
 def put_off(answer: Text, kinds: Set[str]) -> set[str]:

@@ -25,7 +25,10 @@ _OWN_KEY = lazy(phrases("MADE_UP_KEYS"))
 _ONE_TOKEN = lazy(r"#?\w[\w-]{0,80}")
 _SPACED_ID = lazy(r"[#+]?[\w ()./:-]{1,80}")
 _EMAIL = lazy(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_UNMISTAKABLE = lazy(r"#\w*\d{3}\w*|[^\W\d][\w-]*?\d{3}[\w-]*|(?=.*[A-Z].*[A-Z])(?=.*\d)[A-Z\d]{6,}|[\da-f-]{32,36}")
+_UNMISTAKABLE = lazy(
+    r"#\w*\d{3}\w*|[^\W\d][\w-]*?\d{3}[\w-]*|(?=.*[A-Z].*[A-Z])(?=.*\d)[A-Z\d]{6,}|[\da-f-]{32,36}"
+    r"|[a-z]{2,8}_(?=.*\d)(?=.*[A-Z])(?=.*[a-z])[A-Za-z\d]{4,}"  # pm_1Nx8Ka
+)
 _SETTING = lazy(  # "4k", "128gb", "last_365_days", "report-2024", "sha256", "#ff0000", "PT30M"
     r"[\d.]+[ -]?[a-z]{1,4}|\d+x\d+|[a-z_-]+[_-]\d+[_-][a-z_-]{3,}|[a-z_-]*(?<!\d)(?:19|20)\d\d(?:[_-][\w-]*)?"
     r"|(?:sha|aes|rsa|hs|rs|iso|utf|cp|windows|h|top)[_-]?[\d-]+|#(?=.*[a-f].*[a-f]|(.)\1+$)[\da-f]{6}|pt?(?:\d+[ymwdhs])+"

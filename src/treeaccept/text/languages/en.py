@@ -209,43 +209,71 @@ SAMPLE_DECLINING = "No, wait. I changed my mind."
 
 # Asking for leave, and replies to that
 
-YES_FILLERS = "please|i|let's|lets|that's|thats|that is|sounds"  # which may come before a yes
+YES_FILLERS = "oh|well|um+|ah|please|i|let's|lets|that's|thats|that is|sounds"  # which may come before a yes
 OPENS_WITH_YES = (
     "yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?|correct|right|go ahead|proceed|do it|do$|good|fine"
-    "|absolutely|agreed?|approved?"
+    "|absolutely|agreed?|approved?|k|kk|aye|roger|indeed|exactly|totally|gladly|perfect|all right|uh.huh|why not"
+    "|(?:a?m |im )sure|no (?:problem|objections?)"
 )
 GO_AHEAD = (  # anywhere in a reply
     "yes|yeah|yep|yup|go ahead|go for it|go with|proceed|do (?:it|that|so|this|both)|please (?:do|use)|i (?:confirm"
-    "|agree|accept|approve)|confirmed|(?:that|this|it|which)(?:ll| will| would)? works?|(?:sounds|looks|seems"
-    "|that's|thats|that is) (?:all )?(?:good|great|perfect|fine|correct|right|ok(?:ay)?)|works for me|let'?s (?:do"
-    "|go|use)|ill (?:take|use)|deal|affirmative|of course|certainly|definitely|by all means|make it so"
-    "|carry on|try (?:it )?again"
+    "|agree|accept|approve)|confirmed|(?:that|this|it|which)(?:ll| will| would)? works?|(?:sounds|looks|seems|that's"
+    "|thats|that is) (?:all )?(?:good|great|perfect|fine|correct|right|ok(?:ay)?)|works for me|let'?s (?:do|go|use)"
+    "|ill (?:take|use)|deal|affirmative|of course|certainly|definitely|by all means|make it so|carry on"
+    "|try (?:it )?again|fine (?:by|with) me|be my guest|feel free|you (?:bet|may)|what i want|go on|get on with"
+    r"|(?:would|d) be (?:great|good|fine|perfect|lovely)|if you (?:would|could)|please(?=\W*$)(?<=^please)|continue"
 )
 HOLDS_BACK = (
-    "wait(?! (?:for|to))|hold (?:on|off)|hang on|stop|never ?mind|not (?:yet|now|sure)|do(?: not|nt)(?: do|$"
-    "|(?=[.!,]))|let me (?:think|check)|(?:have|need|ill|will) (?:to )?think|maybe|perhaps|second thoughts?"
-    "|changed my mind|forget (?:it|that)|(?:leave|keep) (?:it|them|that)|rather not"
+    "wait(?! (?:for(?! now)|to))|hold (?:on|off)|hang on|stop(?! (?:it|the|my|that|them|all))|never ?mind|not (?:yet"
+    "|now|sure)|do(?: not|nt)(?: do|$|(?=[.!,]))|let me (?:think|check)|(?:have|need|ill|will) (?:to )?think|maybe"
+    "|perhaps|second thoughts?|changed my mind|forget (?:it|that)|(?:leave|keep) (?:it|them|that)|rather not"
+    "|scratch that|better not|not (?:today|just yet|so fast)|sleep on it|get back to you|let me (?:ask|talk|speak)"
+    "|abort|(?:id|i would) (?:rather|prefer to) keep"
 )
 HESITATIONS = "actually|um+|hm+|oh|well|ah"
-OPENS_WITH_NO = "no(?! problem| worries| longer)|nope|nah"
+OPENS_WITH_NO = (
+    "no(?! problem| worries| longer| objection)|nope|nah|negative|n$|(?:absolutely|certainly|definitely|of course) not"
+)
 SETS_ASIDE = (  # what follows is not wanted
     "not|never|instead of|rather than|except|before (?:you|we|i)|(?:do|does|did|wo|ca|is|should|would)n['’]?t"
 )
 POLITE_ORDERS = (  # a question with these is a request
     "(?:can|could|would|will) you(?! (?:tell|explain|remind|check|confirm|let))|(?:can|could|shall) we|please"
 )
-ASKS_LEAVE = r"confirm(?:ation)?\b|proceed|go.ahead|shall i|let me know if (?:i should|you want)"
+ASKS_LEAVE = (
+    r"confirm(?:ation)?\b|proceed|go.ahead|shall i|let me know (?:if|whether) (?:i should|you want|(?:that|this)(?:'s"
+    r"| is) ok)|(?:say|reply|type|answer)(?: with)? \W?(?:yes|the word|so)\b|y(?:es)?/no?\b|if (?:that's"
+    r"|that is) (?:ok|al|fine)|(?:ok|okay|me) to continue|your (?:ok|approval|consent|permission)\b|with your (?:ok"
+    "|permission)|if you agree"
+)
+ONLY = "only|just"  # "Yes, but only the first"
+ASKS_FOR_DETAILS = (
+    "(?:need|provide|share|tell me|give me|have) (?:me |with )*your (?!confirm|approv|ok|go|consent|permi)"
+)
+ASKS_PLAINLY = r"confirm|shall i|should i|would you like|do you want"
 OFFERS_TO_ACT = (
     "i will|ill|i can|i could|i(?: a)?m (?:going|about) to|should i|may i|(?:like|want) (?:me )?to|are you sure"
-    "|will be|ready to"
+    "|will be|ready to|(?:this|that) (?:will|would)|(?:ok|okay|alright|happy) (?:for me |if i )?to|(?:ok|okay) if i"
+    "|can i"
 )
+OFFERED = (  # the verb of the work that is offered follows
+    r"(?:i will|ill|i can|i could|(?:going|about|ready) to|(?:shall|should|may|can|if) i|(?:like|want|wish|ok|okay|for)"
+    r"(?: me)? to|will be)(?: (?:now|then|just|also|go ahead and|\w+ly))* |(?:^|[.!?:] )(?=\w+ [^.!?]*\?)"
+)
+NO_DEEDS = (  # verbs that change nothing, and words that open a question
+    "check look see show find search list tell explain review read pull help assist need know ask confirm proceed go "
+    "continue do be have get give walk describe summarize summarise compare calculate repeat clarify provide verify "
+    "is are was were does did shall should would will can could may want what which who when where how why anything"
+)
+LOOKING = "check|look|show|search|tell|explain|pull up|review"
 QUESTION_WORDS = "which|what|who|where|when"
 CANNOT_HELP = "can(?:not|t) (?:help|do)|unable to"
 ASKS_FOR_MORE = "anything else|any (?:other|more|additional|further)"
 REPORTS_FAILURE = (
     r"cannot|unable|unfortunately|sorry|apolog\w+|errors?|fail\w*|problem|issue|trouble|invalid|incorrect|wrong"
     "|unavailable|insufficient|declined|rejected|refused|denied|impossible|unknown|unrecogni[sz]ed|too late"
-    r"|double.check|typo|(?:no|nothing|nobody|none)\b[^.!?]{0,60}\b(?:found|exists?|match\w*|available|came up|left"
+    r"|double.check|typo|no luck|prevent\w*|afraid|sadly|(?:spell|try|type|enter|check)\w* (?:\w+ ){0,2}again"
+    r"|(?:no|nothing|nobody|none)\b[^.!?]{0,60}\b(?:found|exists?|match\w*|available|came up|left"
     "|under|with|for)|there(?:'s| is| are) no|(?:found|find|see) (?:no|nothing)|(?:could|can|did|was|were|is|are"
     "|does|do|has|have)(?: not|nt)|cant|wont"
 )
@@ -333,6 +361,7 @@ ID_KEYS = (  # the words of an argument's name
     "(?:.* )?(?:ids?|[ug]uids?|skus?|refs?|reference|iban|isbn|pnr|phone)"
     "|(?!(?:page|line|row|step|seat|week|day|version|sequence) ).+ (?:numbers?|no|num)"
     "|(?:.* )?(?:confirmation|booking|reservation|promo|coupon|voucher|tracking|product|item) code"
+    "|(?:.* )?(?:account|card|wallet|coupon|voucher)"
 )
 MADE_UP_KEYS = (  # whose value the caller may choose
     "(?:.* )?(?:idempotency|correlation|trace|span|nonce|client request|tool call|client reference)(?: \\w+)?"
@@ -344,7 +373,8 @@ MADE_UP_KEYS = (  # whose value the caller may choose
 # Each kind with the words that speak of it, in any tense. A word that more often names a thing (order, booking,
 # payment) stands only in a phrase.
 ACTIONS = {
-    "cancel": r"cancel\w*|call(?:s|ed|ing)? (?:\w+ ){0,2}off|void(?:ed|ing)?|terminat\w+|revok\w+|unsubscrib\w+",
+    "cancel": r"cancel\w*|call(?:s|ed|ing)? (?:\w+ ){0,2}off|void(?:ed|ing)?|terminat\w+|revok\w+|unsubscrib\w+"
+    r"|discontinu\w+|annul\w*|(?:to|ill|will|can|i|ive|have|has|been) (?:end|stop)(?:p?ed)?|^(?:ended|stopped)",
     "create": r"(?:re)?book(?:s|ed)?|booking(?= (?:a|an|the|this|you|your)\b)|reserv(?:e|ed|ing)|creat\w+|ordered"
     r"|(?:to|will|ill|i|please) (?:order|open|file)|plac(?:e|ed|ing)|schedul(?:e|ed|ing)|opened|regist(?:er|ered)"
     r"|(?:raised?|log(?:ged)?) an? (?:ticket|case|claim|complaint|request)|filed|purchas(?:e|ed|ing)|buy|bought"
@@ -365,7 +395,7 @@ ACTIONS = {
     r"|notif(?:y|ied)",
     "block": r"(?:b?lock|suspend)(?:ed|ing)?|freez\w+|frozen?|d(?:isabl|eactivat)\w+|paus\w+",
     "unblock": r"unb?lock\w*|unfreez\w+|unfrozen?|(?:re)?activat\w+|enabl\w+|resum(?:e|ed|ing)|restor\w+",
-    "close": r"clos(?:e|ed|ing|ure)|archiv\w+",
+    "close": r"clos(?:e|ed|ing|ure)|archiv\w+|(?:as|been) (?:re)?solved",
     "hand_over": r"transfer\w*|escalat\w+|hand(?:ed|ing)? (?:\w+ )?(?:over|off)|connect(?:ed|ing)? you",
 }
 DONE = (  # the words that can report an action as done; those that are not in ACTIONS leave its kind to a noun
@@ -377,19 +407,24 @@ DONE = (  # the words that can report an action as done; those that are not in A
     "sent resent emailed forwarded issued notified blocked locked suspended froze frozen disabled deactivated paused "
     "unblocked unlocked unfrozen activated reactivated enabled resumed restored closed archived escalated "
     "submitted processed completed complete confirmed initiated started requested made applied done finalized "
-    "finalised successful through now logged sorted"
+    "finalised successful through now logged sorted taken took handled marked ended stopped discontinued annulled"
 )
 OTHER_WORK = (  # of no known kind, so any call that changes something may have done it
     "approved refilled restarted rebooted waived shipped dispatched granted merged deployed published uploaded invited "
-    "redeemed installed"
+    "redeemed installed released"
 )
 MANAGED = "managed able"  # the verb after it tells the kind
-NEEDS_MORE_WORDS = "called signed topped set raised logged"  # "called off", "raised a ticket"
+NEEDS_MORE_WORDS = (
+    "called signed topped set raised logged taken took handled marked ended stopped"  # "called off", "raised a ticket"
+)
+SEEN_TO = "(?:taken|took) care of|handled"  # the words after it, or else its subject, tell the kind
 NO_WORK = (  # from the word on
     r"\w+ (?:nothing|none|no|neither)|opened (?:your|the)|moved on|set (?:to be|out)|returned the (?:first|top)"
-    r"|changed my|made a note|sorted (?:by|them|the)"
+    r"|(?<!been )stopped(?! \w)|changed my|made a note|sorted (?:by|them|the)"
 )
-ANY_WORK = "(?:all )?(?:done|set|sorted)"
+ANY_WORK = r"(?:all |that's |it's )?(?:done|set|sorted)"
+PAST_FORMS = r"\w+(?:ed|en|wn)"
+VERB_ENDINGS = "e|y"  # which a past form may lack
 YOURS = "your|you|youre|youve"
 NOT_BEFORE_DONE = "be not please will can"
 _JUST = r"(?:(?:just|now|also|then|already|all|both|\w+ly|(?:gone|went) ahead and) )*"
@@ -400,7 +435,9 @@ IS_DONE = rf"(?:is|are|\w+'s|youre|theyre) {_JUST}(?:being )?(?!through)\w+|^all
 WAS_DONE = rf"(?:was|were|got) {_JUST}(?!through)\w+"
 ALSO_DONE = rf"and {_JUST}\w+"
 TERSELY_DONE = r"(?<!not )(?!set|made|through|complete$)[a-z]+"  # with no verb before it: "Order cancelled."
-DONE_OBJECT = r"the|your|it|that|this|them|both|order|successfully|to|an?|one|two|three|\d"  # "Cancelled the order."
+DONE_OBJECT = (  # "Cancelled the order."
+    r"the|your|it|that|this|them|both|order|successfully|to|an?|one|two|three|(?:\w+ )?[\w-]*\d\w*"
+)
 NOW = "now"  # "Your address is now ..." reports a change
 JUST_DONE = "successful(?:ly)?"
 DONE_BEFORE = r"already|previously|originally|as (?:i )?(?:said|mentioned)"
