@@ -47,6 +47,13 @@ def test_the_table_of_checks_says_what_each_says_of_itself(check):
     assert fails_when == sentence[0].lower() + sentence[1:]
 
 
+@pytest.mark.parametrize("check", [check for check in BUILT_IN if check.gate], ids=lambda check: check.name)
+def test_the_table_of_gates_names_each_check_that_shuts_one(check):
+    page = (Path(__file__).parents[1] / "docs/verdict.md").read_text(encoding="utf-8")
+    [row] = re.findall(rf"(?m)^\| `{check.gate}` \|.*", page)
+    assert f"`{check.name}`" in row
+
+
 def test_a_check_cannot_change_what_it_is_given(workspace):
     seen = []
 

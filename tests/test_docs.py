@@ -13,6 +13,8 @@ import pytest
 from support import REPORTS
 from ux import save
 
+import treeaccept
+
 REPOSITORY = Path(__file__).parents[1]
 PAGES = [REPOSITORY / "README.md", *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/**/*.md")]
 
@@ -34,7 +36,8 @@ def copy(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial.md", "docs/journeys.md", "docs/packs.md", "docs/reports.md", "docs/agents.md"]
+    "page",
+    ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "journeys", "packs", "reports", "agents", "verdict"))],
 )
 def test_commands_print_the_lines_shown(copy, page):
     folder = Path("empty" if "tutorial" in page else ".")
@@ -60,9 +63,33 @@ def test_the_commands_that_write_journeys_work(cli, tmp_path, monkeypatch):
         assert cli(*shlex.split(command, comments=True)[1:]).exit_code == 0, command
 
 
-def test_the_python_example_runs(copy, capsys):
-    exec(blocks("docs/python-api.md", "python")[0], {})
-    assert "P0 stock->supplier" in capsys.readouterr().out
+def test_the_python_examples_run(copy, capsys):
+    exec("".join(blocks("docs/python-api.md", "python")), {})
+    printed = capsys.readouterr().out
+    assert all(text in printed for text in ("P0 stock->supplier", "1 claimed_action", "100% caught"))
+
+
+def code_words(page):
+    text = (REPOSITORY / page).read_text(encoding="utf-8")
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+
+
+@pytest.mark.parametrize(("kind", "page"), [("tree", "trees"), ("config", "logs"), ("turn", "turn-results")])
+def test_every_key_is_on_its_page(cli, kind, page):
+    schema = json.loads(cli("schema", kind).stdout)
+    keys = {key for part in (schema, *schema["$defs"].values()) for key in part.get("properties", ())}
+    assert keys and keys - {"$schema"} - code_words(f"docs/{page}.md") == set()
+
+
+def test_every_name_of_the_api_is_on_its_page():
+    assert set(treeaccept.__all__) - code_words("docs/python-api.md") == set()
+
+
+def test_the_stages_have_the_numbers_shown():
+    rows = re.findall(r"(?m)^\| (\d+)(?:–(\d+))? \| (`[A-Z].*`) \|", prose(REPOSITORY / "docs/checks.md"))
+    numbers = [number for first, last, _ in rows for number in range(int(first), int(last or first) + 1)]
+    names = [name for *_, cell in rows for name in re.findall(r"\w+", cell)]
+    assert list(zip(numbers, names, strict=True)) == [(stage.value, stage.name) for stage in treeaccept.Stage]
 
 
 def test_the_tree_and_wordings_shown_are_clean(cli, workspace):

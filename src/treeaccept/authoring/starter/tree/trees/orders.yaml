@@ -26,3 +26,5 @@ edges:
     invariants:
       selected_object: order  # the order that the user picked from the list
       scope: [month]  # the month of the question before
+
+# `treeaccept mutate` names the faults that this tree would miss, and `treeaccept schema tree` lists every key.
