@@ -25,6 +25,7 @@ def section(found, title):
 
 def test_a_rise_that_chance_explains_is_listed_apart(compare):
     found = compare((repeated(10), RATED), (repeated(10, 2, **WRONG), RATED))
+    assert found.output.startswith("Nothing got worse beyond chance: ")
     noise = section(found, "May be noise")
     assert found.exit_code == 0 and "10 of 10 (100%) → 8 of 10 (80%)" in noise and "repeats on each side" in noise
 

@@ -17,9 +17,10 @@ _HEADLINES = {"worse": "Worse", "weakened": "Acceptance was weakened", "not_wors
 def _headline(diff: Diff, allowed: bool) -> str:
     was = "the base has no matrix" if diff.base_verdict is None else f"was {spoken(diff.base_verdict)}"
     permit = ", which is allowed" if allowed and diff.outcome == "weakened" else ""
+    chance = " beyond chance" if diff.noise and diff.outcome == "not_worse" else ""
     verdict = spoken(diff.head_verdict)
     now = f"still {verdict}" if diff.base_verdict == diff.head_verdict else f"{verdict} ({was})"
-    return f"{_HEADLINES[diff.outcome]}{permit}: {now}"
+    return f"{_HEADLINES[diff.outcome]}{permit}{chance}: {now}"
 
 
 def _sections(diff: Diff) -> Iterator[tuple[str, list[str]]]:
