@@ -1,5 +1,7 @@
 """The checks that read the text of an answer, each with the one cause that it gives."""
 
+from itertools import pairwise
+
 import pytest
 from support import HELD, healthy, held, outcomes, row, tasks, tree
 
@@ -143,3 +145,42 @@ def test_a_timestamp_that_lost_its_time_was_not_carried(judge):
 def test_part_of_a_name_is_no_pronoun(judge, user, names_it):
     turns = [t | {"user": user} if t["user"] == "and its documents?" else t for t in healthy()]
     assert (("wording", "unjudged") in outcomes(judge(turns), "supplier->documents", "pronoun_followup")) == names_it
+
+
+ASKED = "Who is the supplier of it?"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "is_a_fault"),
+    [
+        (ASKED, "Его поставила компания Northwood.", True),
+        (ASKED, "Der Lieferant ist Northwood.", True),
+        (ASKED, "供应商是 Northwood。", True),
+        (None, "Его поставила компания Northwood.", False),
+        ("А кто его поставил?", "Его поставила компания Northwood.", False),
+        ("Who is the supplier? Say it in German.", "Der Lieferant ist Northwood.", False),
+        ("Wer hat ihn geliefert?", "Der Lieferant ist Northwood.", False),
+        (ASKED, "It came from Northwood (北木).", False),
+    ],
+)
+def test_an_answer_keeps_to_the_language_of_the_conversation(judge, question, answer, is_a_fault):
+    turns = healthy(supplier={"user": question, "answer": answer})
+    for before, turn in pairwise(turns):
+        if turn["answer"] == answer:
+            before["answer"] += "\n\nThat is all of it."
+    result = judge(turns)
+    assert [check for check, _ in causes(result, "supplier")] == ["non_answer"] * is_a_fault
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_a_fault"),
+    [
+        ("for four hundred and ten dollars", True),
+        ("for seven hundred dollars", False),
+        ("for a few hundred dollars", False),
+        ("one hundred percent", False),
+    ],
+)
+def test_an_amount_in_words_needs_a_source(judge, ending, is_a_fault):
+    result = judge(healthy(supplier={"answer": f"Northwood did, {ending}.", "evidence": [SUPPLY | {"price": 700}]}))
+    assert [check for check, _ in causes(result, "supplier")] == ["grounded"] * is_a_fault

@@ -6,11 +6,12 @@ from typing import Any
 from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of, has_value, listed_with
 from treeaccept.binding.step import Step
 from treeaccept.text import Text, gives, mentions, same, shown, shown_values
-from treeaccept.text.labels import Fault, cell_fault, fault_in, unit_at, unit_named_by
+from treeaccept.text.labels import Fault, cell_fault, fault_in, only_currency, unit_at, unit_named_by
 from treeaccept.text.layout import Values
-from treeaccept.text.listing import listing_of
+from treeaccept.text.listing import Listing, listing_of
 from treeaccept.text.search import find_all, names_of, parts_of
 from treeaccept.text.sentences import clause_around
+from treeaccept.text.subjects import spoken_of
 from treeaccept.text.units import conversions
 
 
@@ -93,10 +94,10 @@ def _other_owner(step: Step, value: Any) -> Any:
     text = text_of(step)
     for slot in step.transition.objects:
         wanted, listed = step.expected_state.get(slot), listed_with(step, slot)
-        clauses = (Text(text.cased[slice(*clause_around(text.flat, *span))]) for span in find_all(text, value))
+        clauses = (text.cased[slice(*clause_around(text.flat, *span))] for span in find_all(text, value))
         owners = []
         for clause in clauses if listed else ():
-            named = [other for other in listed if mentions(clause, other) and not same(other, value)]
+            named = [other for other in spoken_of(Listing(clause), listed) if not same(other, value)]
             if not named or any(same(wanted, other) for other in named):
                 return None
             owners += named
@@ -133,8 +134,9 @@ def _fault_of_part(step: Step, label: str, part: Any) -> Fault | None:
 
 
 def _unit_before(step: Step, value: Any) -> str | None:
-    """The unit in which the answer before gave this very number."""
+    """The unit in which the answer before gave this very number: beside it, or in a table's header."""
     if step.parent is None or not isinstance(value, int | float) or abs(value) < 100:
         return None  # a small number may be there by chance
     before = text_of(step.parent)
-    return next(filter(None, (unit_at(before, span) for span in find_all(before, value))), None)
+    units = [unit_at(before, span) for span in find_all(before, value)]
+    return next(filter(None, units), None) or (only_currency(before) if units else None)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from treeaccept.binding.facts import facts_of, news_of, own_evidence, records_in, tells_any
+from treeaccept.binding.language import switches_language
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Stage, TreelessCheck
@@ -35,7 +36,7 @@ _NOTES = {
 
 
 class NonAnswer(TreelessCheck):
-    """The text is cut off, a leaked tool call or, over evidence, "not found", a refusal, a question or a promise."""
+    """The text is cut off, a leaked call, in another language, or evades what the evidence has."""
 
     name = "non_answer"
     stage = Stage.ANSWERED
@@ -54,6 +55,8 @@ class NonAnswer(TreelessCheck):
         if breaks_off(answer):
             return failed("the answer breaks off: {actual}", actual=answer)
         text = shown(answer)
+        if switches_language(step, text):
+            return failed("the answer is in another language than the conversation: {actual}", actual=answer)
         if not step.evidence or not is_evasive(text):
             return None
         found = evasions(text, any_question=isinstance(step, Step))

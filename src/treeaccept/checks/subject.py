@@ -16,7 +16,7 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.text import Text, same, says, shown
 from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.listing import listing_of
-from treeaccept.text.subjects import is_another, lookalikes, mentions_part, other_times
+from treeaccept.text.subjects import is_another, lookalikes, mentions_part, other_times, spoken_of
 
 
 class Subject(Check):
@@ -112,10 +112,10 @@ def _other_objects(step: Step, slot: str, text: Text) -> Iterator[Any]:
     """The objects that the text names: those that were listed beside the expected one, and names made like its own."""
     wanted = step.expected_state[slot]
     others = [value for value in listed_with(step, slot) if not same(wanted, value)]
-    own, *places = listing_of(text).places([wanted, *others])
-    if own:
+    listing = listing_of(text)
+    if listing.places([wanted, *others])[0]:
         return  # it is named after all, by a part of its name
-    yield from (other for other, found in zip(others, places, strict=True) if found)
+    yield from spoken_of(listing, [wanted, *others])
     for name in lookalikes(text, str(name_of(wanted)), step.transition.labels.names(slot)):
         if not _came_up_before(step, name):
             yield name

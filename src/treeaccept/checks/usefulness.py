@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from treeaccept.binding.facts import news_of, own_evidence, records_in, tells_any, values_in
+from treeaccept.binding.facts import facts_of, listed_with, news_of, own_evidence, records_in, tells_any, values_in
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks.answer import DirectAnswer
@@ -12,11 +12,12 @@ from treeaccept.checks.evidence import Evidence
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import key_of
-from treeaccept.text import Text, mentions, says, shown
+from treeaccept.text import Text, mentions, same, says, shown
 from treeaccept.text.actions import actions_in, actions_of_tool, only_reads, past_forms_of, words_of_name
 from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.id_forms import is_id
 from treeaccept.text.languages import words
+from treeaccept.text.listing import listing_of
 from treeaccept.text.opening import visible_lead
 from treeaccept.text.replies import deeds_offered_in, reports_failure
 from treeaccept.text.reported_work import reports_in
@@ -95,10 +96,19 @@ def _is_said(step: Step, answer: Text, text: str, value: Any) -> bool:
     if not says(answer, value):
         if any(says(answer, other) for other in other_spellings(text, value, step)):
             return True
+        if _is_named_in_part(step, answer, slot_of(text), value):
+            return True
         found_nothing = any(result == [] for _, result in labelled_values(step.evidence)) and not any(news_of(step))
         return found_nothing and mentions(answer, value)
     slot = slot_of(text)
     return slot in step.expected_state or slot in step.anchors or not only_guesses(answer, value)
+
+
+def _is_named_in_part(step: Step, answer: Text, slot: str | None, value: Any) -> bool:
+    """A surname will do for the one object of a list that has it."""
+    listed = [*listed_with(step, slot), *(fact.value for fact in facts_of(step, slot))] if slot else []
+    others = [other for other in listed if not same(other, value)]
+    return bool(others) and not mentions(answer, value) and bool(listing_of(answer).places([value, *others])[0])
 
 
 def _by_its_evidence(step: Step, answer: str) -> Findings:

@@ -57,7 +57,7 @@ def read_amount(text: str, at: int, negative: bool = False, unit: str = "") -> A
     power, end, unit = _POWERS.get(scale.strip(), 0), match.end() - len(glued), UNITS.get(unit_after, unit)
     point, comma = _readings(digits.replace(" ", ""), power)
     if (scale or unit_after) and point is not None and point == comma:
-        rest = _cents(text, end, unit) if unit_after else _smaller_part(text, end, power, unit)
+        rest = cents_at(text, end, unit) if unit_after else _smaller_part(text, end, power, unit)
         if rest and rest.value is not None:
             point = comma = point + rest.value
             unit, end = rest.unit, rest.end
@@ -75,7 +75,7 @@ def _readings(digits: str, power: int) -> tuple[Decimal | None, Decimal | None]:
     return point, comma
 
 
-def _cents(text: str, at: int, unit: str) -> Amount | None:
+def cents_at(text: str, at: int, unit: str) -> Amount | None:
     """The "89 коп." of "567 руб. 89 коп."."""
     match = _CENTS.match(text, at)
     return match and Amount((Decimal(match[1]).scaleb(-2), None), match[1], unit, match.end())

@@ -24,6 +24,8 @@ _STACK_TRACE = lazy(
     r"|\n[ \t]{1,9}at [^\n]{1,300}(?:\.[a-z]{1,5}:\d+:\d+|:line \d+)"  # JavaScript, .NET
 )
 _FENCE = lazy(r"^```\w*|```$")
+_CAPTION = lazy(r"\w[^:\n]{0,80}:\s*(?=\[?\s*\{)")  # "Result: {...}"
+_CSV = lazy(r"[a-z_]\w*+(?:[,;][a-z_]\w*+){2,}+\r?\n")
 _PRINTED_RECORD = lazy(r"""[\[\s]*\{\s*['"][^'"\n]+['"]\s*:""")
 _TOOL_CALL = lazy(
     r"</?(?:\w+:)?(?:tool_calls?|tool_use|tool_code|function_calls?|invoke)\b|<function[= ]|\[TOOL_(?:CALLS|REQUEST)\]"
@@ -62,7 +64,11 @@ def flaw(answer: str) -> str | None:
     text = answer.strip()
     if not text:
         return "is empty"
+    if text[-1] in "]}" and (caption := _CAPTION.match(text)):
+        text = text[caption.end() :]
     if text[0] in "[{`" and _is_dump(_FENCE.sub("", text).strip()):
+        return "is a raw data dump"
+    if "\n" in text and _CSV.match(text):
         return "is a raw data dump"
     if ("(" in text or '"' in text or "\n" in text) and _STACK_TRACE.search(text):
         return "shows a stack trace"

@@ -17,8 +17,10 @@ _UNUSUAL = lazy("[^\x00-\x7fА-я«»—–₽€]")
 _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
 _INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?![sS]\b)")
+_SHORT_YEAR = lazy(r"(?<=[QH][1-4]) ?'(?=\d\d\b)")  # "Q3 '24"
 _MILLIONS = lazy(r"M(?:(?<=\d\.\dM)|(?<=\d\.\d\dM))\b")
 _BARE_MILLIONS = lazy(r"(?<![\d$€£¥₹])(\d+\.\d\d?)M\b")
+_DOT_IN_UNIT = lazy(r"[·⋅](?<=[^\W\d].)(?=[hч]\b)")  # "kW·h"
 _OTHER_DIGIT = lazy(r"[^\D0-9]")
 _PLAINER = {
     "№": "#", "™": " ", "´": "'", "’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "٫": ".", "٬": ",",
@@ -43,7 +45,7 @@ def normalise(text: str) -> str:
         text = _plain_characters(text)
     if "M" in text and _MILLIONS.search(text):  # in lower case and with no currency, they would be metres
         text = _BARE_MILLIONS.sub(r"\1 mln", text)
-    return _INNER_APOSTROPHE.sub("", text) if "'" in text else text
+    return _INNER_APOSTROPHE.sub("", _SHORT_YEAR.sub(" 20", text)) if "'" in text else text
 
 
 def flatten(text: str) -> str:
@@ -56,6 +58,7 @@ def _plain_characters(text: str) -> str:
         return text
     text = _GLUED_BY_NFKC.sub(lambda found: _PLAINER[found[0]], _INVISIBLE.sub("", text))
     text = _HAS_PLAINER.sub(lambda found: _PLAINER[found[0]], normalize("NFKC", text))
+    text = _DOT_IN_UNIT.sub("", text)
     return _OTHER_DIGIT.sub(lambda found: str(decimal(found[0])), text)
 
 

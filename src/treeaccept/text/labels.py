@@ -24,6 +24,7 @@ Kind = Literal["amount", "date", "time", "code", "name", "word"]
 _NAMING_LABELS = words("NAMING_LABELS")
 _RATE_WORDS = words("RATE_WORDS")
 _STATE_LABELS = words("STATE_LABELS")
+_VERB_ENDINGS = words("VERB_ENDINGS")
 _FUTURE = lazy(rf"{phrases('FUTURE')} $")
 _SMALL_WORDS = words("ARTICLES") | words("PREPOSITIONS")
 _LABEL_WORD = lazy(r"[A-ZА-Я]+(?![a-zа-я])|[^\W\d_][^\W\d_A-ZА-Я]*")
@@ -36,7 +37,7 @@ _AFTER_LINK = lazy(rf"(?:\b{phrases('LINKS')}|[:=—–-]) [\"«“]?$")
 _REMARK = lazy(r"[\"»”]? \(\w+\)")  # "Irene (accountant)"
 _OWN_VALUE = lazy(rf" ?(?:{_LINK} |\W?\d)")
 _AFTER_PREPOSITION = lazy(rf"\b{any_of(words('PREPOSITIONS'))}(?: {_ARTICLE})? $")
-_NUMBER_SIGN = lazy(rf"(?:#|\b{phrases('NUMBER_SIGNS')}) ?$")
+_NUMBER_SIGN = lazy(rf"(?:(?<!#)#|\b{phrases('NUMBER_SIGNS')}) ?$")
 _NAME_GOES_ON = lazy(rf" (?!(?i:{any_of(words('LEGAL_FORMS'))})\b)[A-ZА-Я][a-zа-я]")
 _YES_OR_NO = dict.fromkeys(words("YES"), True) | dict.fromkeys(words("NO"), False)
 
@@ -141,6 +142,12 @@ def unit_at(text: Text, span: Span) -> str | None:
     return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1])
 
 
+def only_currency(text: Text) -> str | None:
+    """The currency of a text that names just one."""
+    named = {unit for name, unit in UNITS.items() if name in (text.words if name.isalpha() else text.flat)} - {"%"}
+    return named.pop() if len(named) == 1 else None
+
+
 def _fault_at(text: Text, span: Span, own: Labelled, rivals: Sequence[Labelled]) -> Fault | None:
     if how := doubt(text, span):
         return Fault("doubted", how)
@@ -191,7 +198,7 @@ def _cues(text: Text, start: int, end: int, labelled: Labelled, rivals: Sequence
 def _is_form_of(cue: str, word: str) -> bool:
     """Also the verb of a noun: "supplied" for `supplier`, "departs" for `departure`."""
     shared = len(commonprefix((cue, word)))  # noqa: RUF071 - by character is meant
-    return same_word(cue, word) or (shared >= max(5, len(cue) - 3) and word[shared:] in ("s", "es", "d", "ed"))
+    return same_word(cue, word) or (shared >= max(5, len(cue) - 4) and word[shared:] in _VERB_ENDINGS)
 
 
 def _usurpers(text: Text, own: Labelled, rivals: Sequence[Labelled], places: Iterable[Span]) -> Iterator[Span]:

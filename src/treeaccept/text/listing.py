@@ -31,6 +31,8 @@ _NAME_FIRST = lazy(rf"(?:[^\W\d]+ [^\W\d]+|:) ({_NAME}), [\"«]?$")
 _GOES_ON = lazy(rf"[\"»]?{_AND}")
 _SMALL_WORD = any_of(words("PREPOSITIONS") | words("AUXILIARY_VERBS") | words("AND") | words("ARTICLES"))
 _NAME_ENDS = lazy(rf"$|[^\w ]| (?:\W|\d|{_SMALL_WORD}\b|{phrases('LINKS')}\b)")
+_PROPER_NAME_ENDS = lazy(r"(?! [A-ZА-Я])")
+_OPENS_SENTENCE = lazy(r"(?:^|(?<=[.!?] ))[A-Z][a-z]+ (?![a-z]+ed\b)")
 _NAME_BEFORE = lazy(rf"\w,? (?!(?i:{any_of(words('TITLES'))}) )[A-ZА-Я]\w+ $")
 _AFTER_COMMA = lazy(rf", (?:{any_of(words('ARTICLES'))} )?$")
 _LAST_THING = lazy(
@@ -142,13 +144,15 @@ class Listing:
         others = Text(" ".join(str(value) for other, value in values.items() if other != key))
         ends = [word for word in (name[0], name[-1]) if word[0].isupper() and len(word) > 2] if name[1:] else []
         places = (place for word in ends if not mentions(others, word) for place in self.find(word, among=1))
-        return sorted(place for place in places if self._stands_alone(place))
+        return sorted(place for place in places if self._stands_alone(place, is_proper=name[-1][0].isupper()))
 
-    def _stands_alone(self, place: Place) -> bool:
-        """Whether the word is a whole name, unlike the "Oak" of "Oak table"."""
+    def _stands_alone(self, place: Place, is_proper: bool) -> bool:
+        """Whether the word is a whole name, unlike the "Oak" of "Oak table". A proper name ends with its capitals."""
         cased = self.lines[place.line].cased
-        follows_name = _NAME_BEFORE.search(cased, max(0, place.start - 24), place.start)
-        return cased[place.start].isupper() and not follows_name and bool(_NAME_ENDS.match(cased, place.end))
+        if not cased[place.start].isupper() or _NAME_BEFORE.search(cased, max(0, place.start - 24), place.start):
+            return False
+        is_plain_start = _OPENS_SENTENCE.match(cased, place.start)  # "New campaigns ..." names no "New Arrivals"
+        return bool((_PROPER_NAME_ENDS if is_proper and not is_plain_start else _NAME_ENDS).match(cased, place.end))
 
     def _part_around(self, place: Place) -> Place:
         flat = self.lines[place.line].flat

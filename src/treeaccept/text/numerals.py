@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from .amounts import SCALES, UNITS, Amount
+from .amounts import SCALES, UNITS, Amount, cents_at
 from .languages import meanings, phrases, words
 from .pattern import any_of, lazy
 
@@ -33,7 +33,10 @@ def numeral_at(text: str, at: int) -> Amount | None:
         return None
     following = _NEXT_WORD.match(text, run.end())
     if following and following[1] in UNITS:
-        return Amount((value, value), run[0], UNITS[following[1]], following.end())
+        unit = UNITS[following[1]]
+        cents = cents_at(text, following.end(), unit)
+        value += (cents and cents.value) or 0
+        return Amount((value, value), run[0], unit, cents.end if cents else following.end())
     return Amount((value, value), run[0], "", run.end())
 
 

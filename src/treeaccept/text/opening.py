@@ -32,7 +32,8 @@ def lead(answer: str) -> str:
 def visible_lead(visible: str) -> str:
     """The first sentence, short card or one-row table, with the headings and the one announcement before it.
 
-    Courtesy is passed over. A line that ends in a colon runs on, unless a list of several things follows.
+    Courtesy is passed over. A short exclamation runs on, and so does a line that ends in a colon, unless a list of
+    several things follows.
     """
     text = visible[:_REACH]
     parts: list[str] = []
@@ -57,13 +58,13 @@ def visible_lead(visible: str) -> str:
         sentence = text[start:at].rstrip()
         if at == len(text) or sentence.endswith(_COLONS):
             parts.append(sentence.removeprefix(HEADING))
-        elif not _opens_politely(sentence):
-            return "\n".join([*parts, sentence])
-        elif said := _courtesy(sentence):
+        elif (is_polite := _opens_politely(sentence)) and (said := _courtesy(sentence)):
             parts += [sentence] if said[0] in _YES_OR_NO else []  # "Yes." may be the answer
         else:
             parts.append(sentence)
-            if announced or not _ANNOUNCEMENT.match(flatten(sentence)):
+            if _is_exclamation(sentence):
+                continue
+            if announced or not is_polite or not _ANNOUNCEMENT.match(flatten(sentence)):
                 break
             announced = True
     return "\n".join(parts)
@@ -71,6 +72,11 @@ def visible_lead(visible: str) -> str:
 
 def is_courtesy(sentence: str) -> bool:
     return _opens_politely(sentence) and bool(_courtesy(sentence))
+
+
+def _is_exclamation(sentence: str) -> bool:
+    """No list holds every flourish, but most are short and end alike: "Love that one!", "Digging in…"."""
+    return sentence.endswith(("!", "…", "...")) and len(sentence.split()) <= _LONGEST_TITLE
 
 
 def _opens_politely(sentence: str) -> bool:

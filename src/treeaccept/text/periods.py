@@ -22,12 +22,16 @@ _TO = rf"(?: ?(?:[-–—/]|\.\.) ?|\.? (?:{phrases('TO')}|{phrases('AND')}) )"
 _PART_OF_YEAR = lazy(
     r"(?<![\w.,-])(?:(?P<year_first>(?:19|20)\d\d)[- ]?)?"
     r"(?:(?P<letter>[qh])(?P<digit>[1-4])"
-    rf"|(?P<number>{any_of(_NUMBERS)})(?:{phrases('ORDINAL_ENDINGS')}|-?\w{{1,2}}(?<=[а-я]))??[ -]?"
+    rf"|(?P<number>{any_of(_NUMBERS)}|{phrases('LAST')}(?= \w+ (?:{phrases('OF')} )?\d{{4}}))"
+    rf"(?:{phrases('ORDINAL_ENDINGS')}|-?\w{{1,2}}(?<=[а-я]))??[ -]?"
     rf"(?:(?P<quarter>{phrases('QUARTERS')}|q)|{phrases('HALF_YEARS')}))\b{_YEAR}"
 )
-_MONTH_RANGE = lazy(rf"\b(?<!\d )(?P<first>{_MONTH}){_TO}(?P<last>{_MONTH})\b(?! \d\d?\b){_YEAR}")
+_MONTH_RANGE = lazy(
+    rf"\b(?<!\d )(?P<first>{_MONTH})(?:, {_MONTH}){{0,4}},?{_TO}(?P<last>{_MONTH})\b(?! \d\d?\b){_YEAR}"
+)
 _EDGE = lazy(rf"\b(?:(?P<end>{phrases('END_OF')})|{phrases('START_OF')}) (?:{phrases('THE')} )?")
 _WHOLE_MONTH = lazy(rf"(?P<month>{_MONTH})\b{_YEAR}")
+_WHOLE_YEAR = lazy(r"((?:19|20)\d\d)\b(?![-./]\d)")
 _BEFORE_MONTH = lazy(rf"\b{phrases('BEFORE_MONTH')} ")
 _DAY_FOLLOWS = lazy(r"\.? \d")
 _BETWEEN_DATES = lazy(rf"{_TO}(?:{phrases('THE')} )?")
@@ -70,7 +74,8 @@ def named_periods(text: str) -> Iterator[tuple[int, int, Period]]:
         year = int(match["year"] or 0)
         yield match.start(), match.end(), _months(year, MONTHS[match["first"]], MONTHS[match["last"]])
     for edge in _EDGE.finditer(text):
-        if whole := _part_of_year(text, edge.end()) or _whole_month(text, edge.end()):
+        at = edge.end()
+        if whole := _part_of_year(text, at) or _whole_month(text, at) or _whole_year(text, at):
             day = whole[1].last if edge["end"] else whole[1].first
             yield edge.start(), whole[0], Period(day, day)
 
@@ -118,7 +123,7 @@ def _part_of_year(text: str, at: int) -> tuple[int, Period] | None:
     if not match:
         return None
     length = 3 if match["quarter"] or match["letter"] == "q" else 6
-    last_month = _NUMBERS[match["digit"] or match["number"]] * length
+    last_month = _NUMBERS.get(match["digit"] or match["number"], 12 // length) * length
     year = int(match["year"] or match["year_first"] or 0)
     return (match.end(), _months(year, last_month - length + 1, last_month)) if last_month <= 12 else None
 
@@ -126,6 +131,11 @@ def _part_of_year(text: str, at: int) -> tuple[int, Period] | None:
 def _whole_month(text: str, at: int) -> tuple[int, Period] | None:
     match = _WHOLE_MONTH.match(text, at)
     return match and (match.end(), _month((int(match["year"] or 0), MONTHS[match["month"]], 0)))
+
+
+def _whole_year(text: str, at: int) -> tuple[int, Period] | None:
+    match = _WHOLE_YEAR.match(text, at)
+    return match and (match.end(), _months(int(match[1]), 1, 12))
 
 
 def _month(day: Day) -> Period:

@@ -12,6 +12,7 @@ _STOP = lazy(r"[.!?…\n。！？](?:(?<=[\n。！？])|[.!?]*+[\"'»”)\]]*+(?
 _CLAUSE_BREAK = lazy(rf"[.!?…]++(?!\w)|[;|\n()]|,(?!\d)| {phrases('CONJUNCTIONS')}(?= )")
 _SENTENCE_BREAK = lazy(r"[.!?…]++(?!\w)|\n")
 _CLIPPED_WORD = lazy(r" ([а-я]{2,8})\.$")
+_FIGURES = lazy(r" (?:[№#] ?)?[\w-]{0,6}\d")  # a number or a code
 _REACH = 200  # characters that are looked at on either side of a value
 
 
@@ -77,6 +78,7 @@ def _is_wrapped(text: str, start: int, line: int) -> bool:
 def _goes_on(text: str, start: int, at: int) -> bool:
     """A writer who starts sentences with a capital has not started one with a small letter."""
     following = text[at : at + 3]
-    if following[1:2].isdigit() and (word := _CLIPPED_WORD.search(text, max(start, at - 12), at)):
+    is_telegraphic = text.find(". ", start, at) >= 0  # the sentence has had an abbreviation already
+    if (is_telegraphic or _FIGURES.match(text, at)) and (word := _CLIPPED_WORD.search(text, max(start, at - 12), at)):
         return is_russian_abbreviation(word[1])  # "сост. 5 руб."
     return following[1:2].islower() and following.islower() and following[0] == " " and text[start].isupper()

@@ -2,6 +2,7 @@
 
 from .amounts import Amount, measure_at
 from .languages import phrases, words
+from .numerals import numeral_at
 from .pattern import any_of, lazy
 from .prepared import Span, Text
 from .quantities import DIGIT
@@ -26,6 +27,7 @@ _OPENS_CLAUSE = lazy(rf"\W*+(?:(?!{any_of(words('PREPOSITIONS'))} )\w++\W++)?")
 _ANSWERED_NO = lazy(rf" ?[:|—–?] ?{any_of(words('NO'))} ?(?:[.|\n]|$)")
 _GUESS = lazy(rf"\b(?:{any_of(_GUESSES)}|{phrases('GUESSING')})\b")
 _ONLY_GUESS = lazy(rf"\W*+(?:\w+ ){{0,3}}(?:{any_of(_GUESSES)}|{phrases('GUESSING')})(?: \w+)?\W*+")
+_PAUSE = lazy("[,:;—]")
 _SUGGESTION = lazy(rf"\b{phrases('SUGGESTIONS')}\b")
 _LEFT_UNPAID = lazy(rf"\b{phrases('LEFT_UNPAID')}\b")
 _LASTING = lazy(rf"\b{phrases('LASTING')} $")
@@ -98,7 +100,7 @@ def is_denied(flat: str, span: Span, anywhere_in_clause: bool = False) -> bool:
 
 def _measures_a_lapse(flat: str, span: Span) -> bool:
     """Whether this is the amount that was not paid, or the time for which something has not happened."""
-    if not DIGIT.search(flat, *span):
+    if not DIGIT.search(flat, *span) and not numeral_at(flat, span[0]):
         return False
     start = clause_around(flat, *span)[0]
     has_lasted = measure_at(flat, span[1]) and _LASTING.search(flat, start, span[0])
@@ -108,13 +110,15 @@ def _measures_a_lapse(flat: str, span: Span) -> bool:
 def _is_denied_subject(flat: str, span: Span) -> bool:
     """As in "Irene is not the manager"; but "your refund of $40 has not been sent" does give the amount."""
     denial = _DENIED_AFTER.match(flat, span[1])
-    return bool(denial and _OPENS_CLAUSE.fullmatch(flat, clause_around(flat, *span)[0], span[0]))
+    if not denial or (DIGIT.search(flat, *span) and _LEFT_UNPAID.search(flat, denial.end(), denial.end() + 20)):
+        return False
+    return bool(_OPENS_CLAUSE.fullmatch(flat, clause_around(flat, *span)[0], span[0]))
 
 
 def _is_hedged(flat: str, span: Span) -> bool:
     start, end = clause_around(flat, *span)
     first, last = sentence_around(flat, *span)
-    asides = flat[first:start].split(",") + flat[end:last].split(",")  # "Возможно, Ирина", "Irene, I think"
+    asides = _PAUSE.split(f"{flat[first:start]},{flat[end:last]}")  # "Возможно, Ирина", "Irene, I think"
     return bool(_GUESS.search(flat, start, span[0])) or any(map(_ONLY_GUESS.fullmatch, asides))
 
 

@@ -7,17 +7,20 @@ from .dates import Moment
 from .folding import fold
 from .inflection import same_word
 from .languages import phrases, words
+from .listing import Listing
 from .names import LEGAL_FORMS, core_name, legal_form, reorderings
 from .pattern import any_of, lazy
 from .periods import named_periods, period_in
 from .phrases import phrase_of
-from .prepared import Text
+from .prepared import Span, Text
 from .search import mentions, names_of
+from .sentences import sentence_around
 from .values import is_date, same
 
 _SMALL_WORDS = words("ARTICLES") | words("PREPOSITIONS") | words("AND")
 _TELL_NOTHING = _SMALL_WORDS | LEGAL_FORMS | words("TITLES") | words("KINDS_OF_PLACE")
 _AS_OF = lazy(rf"\b{phrases('AS_OF')} (?:\w+,? )?$")
+_ASIDE = lazy(rf"(?<!looks )\b{phrases('ASIDES')}\b")
 _TIME_CUES = words("TIME_CUES") | {"q1", "q2", "q3", "q4", "h1", "h2"}
 _CAPITALISED = r"[A-ZА-Я][\w'-]*"
 _FORM = rf"(?i:{any_of(form for form in LEGAL_FORMS if len(form) > 2 or not form.isascii())})"
@@ -76,6 +79,19 @@ def _with_last_word(text: Text, last: str) -> Iterator[str]:
         is_name = pair[1].lower() not in _TELL_NOTHING and (not opens_sentence or pair[2][0].isupper())
         if is_name and same_word(last, pair[2].lower()):
             yield f"{pair[1]} {pair[2]}"
+
+
+def spoken_of(listing: Listing, objects: Sequence[object]) -> Iterator[object]:
+    """Those of the objects that the text names, in full or in part, other than in an aside."""
+    for one, places in zip(objects, listing.places(objects), strict=True):
+        if not all(_is_an_aside(listing.lines[line], (start, end)) for line, start, end in places):
+            yield one
+
+
+def _is_an_aside(text: Text, span: Span) -> bool:
+    """Whether the thing at this place is only compared or offered: "more than Acme", "Shall I show Acme too?"."""
+    start, end = sentence_around(text.flat, *span)
+    return text.flat.startswith("?", end) or bool(_ASIDE.search(text.flat, start, span[0]))
 
 
 def mentions_part(text: Text, value: object, but: str = "") -> bool:

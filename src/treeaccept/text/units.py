@@ -8,7 +8,7 @@ from .amounts import exact
 _LARGER = {
     "second": ("minute", 60), "minute": ("hour", 60), "hour": ("day", 24), "day": ("week", 7), "month": ("year", 12),
     "mcg": ("mg", 1000), "mg": ("g", 1000), "g": ("kg", 1000), "kg": ("tonne", 1000),
-    "mm": ("cm", 10), "cm": ("m", 100), "m": ("km", 1000), "ml": ("l", 1000),
+    "mm": ("cm", 10), "cm": ("m", 100), "m": ("km", 1000), "ml": ("l", 1000), "kwh": ("mwh", 1000),
 }  # fmt: skip
 
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from treeaccept.text.amounts import Amount
+from treeaccept.text.amounts import Amount, measure_at
 from treeaccept.text.dates import Moment
 from treeaccept.text.languages import phrases, words
+from treeaccept.text.numerals import NUMBER_WORDS, NUMERALS, numerals
 from treeaccept.text.pattern import any_of, lazy
 from treeaccept.text.prepared import Text
 from treeaccept.text.quantities import Code, scan
+from treeaccept.text.search import shown
 
 FEW = 12  # a whole number up to this is a count or a label rather than an amount
 
@@ -39,7 +41,7 @@ _SIGN_OF_ID = lazy(r"[0-9A-Z](?:(?<=[0-9])[0-9,.:]*+|[A-Z]{4,}+)")
 _IDS = (
     r"(?:\+\d|(?<![.,:/-])(?:(?:[178] ?)?\(\d{2,4}\)|0[1-9](?=\d* )))(?:[ ()-]{0,2}\d){7,13}(?![\w:]|[.,]\d)",  # phones
     r"(?<![.,-])(?:[A-Z]{2}\d\d|(?!19|20)\d{4})(?: \d{4}){3,}(?: \d{1,3}\b)?",  # cards and bank accounts
-    r"# ?(?=\d{3}|\d+/\d|[^\W\d]++-?\d)\w++(?:[-/]\w*\d\w*)*+",  # #1042, #W17
+    r"(?<!#)# ?(?=\d{3}|\d+/\d|[^\W\d]++-?\d)\w++(?:[-/]\w*\d\w*)*+",  # #1042, #W17
     r"(?<!\d-)(?:[^\W\d]++-?)++\d\w*+(?:[-/]\w*\d\w*|-[A-Z]+\b)*+",  # INV-20, gift_card_77, ZFA04Y
     r"(?<![-.,:])\d++(?:(?!(?:[xх×hч]|ft)\d)[^\W\d]++\d|[A-Z]{4}|[ACDEF]\b)\w*+(?:-\w*\d\w*)*+",  # 4WQ150, seat 14C
     r"[A-Z]{5,8}+(?![\w-])",  # SDZQKO
@@ -54,6 +56,7 @@ _NO_ID = lazy(  # "USD100", "x2", "Q1-2020", "UTC-5", "mid-2020"
 _NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]")  # an idiom, a footnote
 _COUNTED_THING = lazy(rf"[ -](?!(?:{phrases('QUARTERS')}|{phrases('HALF_YEARS')})\b)[^\W\d_]")
 _LABEL = lazy(rf"(?:\b{any_of(words('NUMBERED_THINGS'))} |# ?|\()$")
+_INSIDE_A_NUMBER = lazy(rf"\b{phrases('INSIDE_A_NUMBER')} $")
 _FORMAT = lazy(rf"[ -]{phrases('CHARACTERS')}\b")  # "a 6-digit code"
 # "It looks like #W0000000 or #W1234567" and "wait 10-15 seconds" state nothing about the data.
 EXAMPLE = lazy(
@@ -64,7 +67,7 @@ ENDING = lazy(rf"(?:{phrases('LAST_DIGITS')}[ :]*|[*•x.]{{2}}[ -]?)$")
 
 
 def may_state_values(answer: str) -> bool:
-    return bool(_MAY_STATE.search(answer))
+    return bool(_MAY_STATE.search(answer)) or not NUMBER_WORDS.isdisjoint(shown(answer).words)
 
 
 def claims_in(answer: Text) -> Claims:
@@ -75,6 +78,9 @@ def claims_in(answer: Text) -> Claims:
     emails = [match.span() for match in _EMAIL.finditer(flat)] if "@" in flat else []
     spans = sorted([*emails, *_id_spans(_blanked(cased, emails))])
     claims = Claims([Claim(start, end, flat[start:end]) for start, end in spans], [], [])
+    if not NUMBER_WORDS.isdisjoint(answer.words):
+        claims.amounts.extend(_amounts_in_words(flat))
+        spans = sorted([*spans, *((claim.start, claim.end) for claim in claims.amounts)])
     for start, quantity in scan(_blanked(flat, spans)):
         if isinstance(quantity, Moment):
             claims.moments.append(Claim(start, quantity.end, quantity))
@@ -86,7 +92,19 @@ def claims_in(answer: Text) -> Claims:
             claim = Claim(start + ends_a_range, quantity.end, quantity)
             if _says_how_much(claim, flat):
                 claims.amounts.append(claim)
+    claims.amounts.sort(key=lambda claim: claim.start)
     return claims
+
+
+def _amounts_in_words(flat: str) -> Iterator[Claim[Amount]]:
+    """Only sums of money and measures: "a thousand thanks" and "one hundred percent" state nothing."""
+    for start, amount in numerals(flat):
+        is_whole = amount.digits.replace("-", " ").split()[0] in NUMERALS  # not "a few hundred dollars"
+        is_money = amount.unit not in ("", "%")
+        is_measure = (amount.value or 0) > FEW and measure_at(flat, amount.end)
+        claim = Claim(start, amount.end, amount._replace(digits=str(amount.value)))
+        if is_whole and (is_money or is_measure) and not claim.follows(_INSIDE_A_NUMBER, flat):
+            yield claim
 
 
 def _id_spans(cased: str) -> Iterator[tuple[int, int]]:

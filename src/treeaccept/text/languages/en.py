@@ -17,6 +17,7 @@ THOUSANDS_LETTER = "k"
 MINUS = "minus"
 AND = "and"
 NOT_A_NUMBER = "(?:the|this|that|which|no|another|first|last|other|any) one"
+INSIDE_A_NUMBER = "point|or|to"  # what follows is a fraction, or one end of a range
 ORDINAL_ENDINGS = "st|nd|rd|th"
 ABOUT = "about|around|roughly|approximately|approx\\.?|nearly|almost|some|close to|circa|(?:just )?(?:over|under)"
 VERSION = "version"
@@ -57,6 +58,8 @@ MEASURES = {
     "km": "km kilometer kilometers kilometre kilometres",
     "ft": "ft foot feet",
     "mile": "mi mile miles",
+    "hectare": "ha hectare hectares",
+    "acre": "acre acres",
     "ml": "ml milliliter milliliters millilitre millilitres",
     "l": "l liter liters litre litres",
     "mb": "mb megabyte megabytes",
@@ -108,9 +111,10 @@ RELATIVE_DAYS = (
 BEFORE_WEEKDAY = "on|this|next|last|coming"
 BEFORE_MONTH = "in|for|during"
 QUARTERS = "quarter|qtr"
-HALF_YEARS = "half"
+HALF_YEARS = "half|(?<=first )(?:six|6) months"
 ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
-END_OF = "(?:end|last day|close) of"
+END_OF = "(?:end|last day|close) of|(?:year|month|quarter)[ -]end"
+LAST = "last|final"  # quarter of a year
 START_OF = "(?:start|beginning|first day) of"
 TIME_CUES = "as quarter qtr half"  # a text with no such word has no "as of", and names no part of a year
 AS_OF = "as of|as at"
@@ -125,6 +129,7 @@ CHANGES = "chang|increas|decreas|rais|ros|ris|grew|grow|went|gone|drop|fell|fall
 # Words and names
 
 ENDINGS = "e?s?|y|ie[sd]|e?d|[a-z]?(?:ed|ing)"
+VERB_ENDINGS = "s es d ed"  # after the stem of a noun: "supplied" for "supplier"
 ABBREVIATIONS = (  # whose full stop ends no sentence
     "mr mrs ms dr prof sr jr st mt ft ave blvd rd hwy apt ste inc ltd co corp bros dept univ vs etc approx est "
     "incl excl qty pcs ref tel ext fig vol pp cf inv acct jan feb mar apr jun jul aug sep sept oct nov dec"
@@ -141,7 +146,9 @@ NO = "no nope false"
 # Clauses
 
 CONJUNCTIONS = "and|but|while|whereas|however|although|though|because|since|so|which|if|unless|when"
-LINKS = "is|are|was|were|will be|would be|equals|(?:comes|amounts) to|stands at|totals"  # "the total is 5"
+LINKS = (  # "the total is 5"
+    "is|are|was|were|will be|would be|equals|(?:comes|amounts) to|stands at|totals|(?:works|serves) as"
+)
 ARTICLES = "the a an your our their its his her my this that"
 PREPOSITIONS = "of for with without including excluding incl after before in on at to from by per plus minus than"
 NEGATIONS = (
@@ -158,16 +165,25 @@ HARMLESS_NEGATIONS = (
 ENDS_DENIAL = "until|till|before|except|other than|only|than"  # "it won't come until Friday" gives Friday
 AUXILIARIES = "be been being yet longer ever actually currently really quite fully even get got"
 AUXILIARY_VERBS = "is are was were has have had does do did will would can actually"  # "Irene is not ..."
-AFTER_SUBJECT = "used to(?= be)"  # which denies it now
+AFTER_SUBJECT = "used to(?= be)|(?:is|was) (?:wrong|incorrect|outdated|a mistake|an error)"  # which denies it
 BEFORE_DENIAL = ""
 NOT_THERE = "(?:be )?(?:possible|available|due|needed|required|offered|issued|given|allowed|appl\\w+)"  # after "is not"
 SUGGESTIONS = "(?:how|what) about|would you|do you (?:want|like)|shall|should i|can i|may i"  # ask, but do not guess
-LEFT_UNPAID = "paid|repaid|settled"  # "has not paid $5" does state the amount
+LEFT_UNPAID = "paid|repaid|settled|used(?! to)"  # "has not paid $5" does state the amount
 LASTING = "for|in"  # and "has not come for 5 days" the time
-GUESSES = "maybe perhaps possibly probably presumably might guess unsure"
-GUESSING = "(?:may|could) (?:be|have)|i (?:think|believe|suppose|assume)|(?:not|cant be) (?:\\w+ )?(?:sure|certain)"
-GUESSING_CUES = "may could think believe suppose assume or"
-TOTALS = "total totals subtotal grand sum overall altogether average note"  # a line of a list that is no record
+GUESSES = "maybe perhaps possibly probably presumably likely might guess unsure"
+GUESSING = (
+    "(?:may|could) (?:be|have)|i (?:think|believe|suppose|assume)|(?:not|cant be) (?:\\w+ )?(?:sure|certain)"
+    "|not mistaken|(?:remember|recall) correctly|hard to say"
+)
+GUESSING_CUES = "may could think believe suppose assume correctly hard or"
+TOTALS = (  # a line of a list that is no record
+    "total totals subtotal grand sum overall altogether combined together average note"
+)
+ASIDES = (  # what follows is compared or offered, and is not the subject
+    "than|(?:un)?like|compar\\w+|versus|vs|ahead of|behind|followed by|(?:as (?:much|many)|same) as|twice|double"
+    "|if you|let me know|i can|want me"
+)
 
 # The opening of an answer
 
@@ -190,6 +206,9 @@ ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
     "|thank(?:s| you) for|(?:im |i am )?sorry (?:for|about|to)"
     "|i apologi[sz]e|i understand|(?:id be |im |i am |i would be )?(?:happy|glad) to|i can help"
     "|i(?:ve)? (?:checked|looked|pulled|found)[^.!?]* for you"
+    "|(?:that(?:'s| is) an?|what an?|good|great|excellent) (?:\\w+ )?(?:one|choice|pick|point|question|call)"
+    "|i(?:ve| have)? (?:just )?(?:checked|looked up|pulled(?: up)?|found|retrieved) (?:the|your|it|that|what)"
+    "(?: [a-z']+){0,4}(?=\\W*$)"
 )
 
 # Planting faults
@@ -328,6 +347,19 @@ FUNCTION_WORDS = (  # they say nothing of what was not found
 DONE_WORDS = "done completed successfully successful processed confirmed"
 COMPLETE_ENDINGS = "(?:you|they|we) are|(?:it|that) is|(?:help|assist)(?: you)? with|care of|(?:regards|wishes),"
 DANGLING = "the an and or but of with is are was were your its than because including"  # no text ends in these
+
+# Languages
+
+COMMON_WORDS = "the is are was were of and to for it you your i my me we has have what which who how with this that on"
+NEIGHBOURS_WORDS = (  # common in other languages of the same script, and no words of this one
+    "der das und ist sind nicht ein eine für von mit wird wurde beträgt den dem im zu hat die "
+    "el los las es está están del una por para que con tiene su en le les est sont une des du pour avec et il "
+    "di che sono della não são uma da het een van zijn"
+)
+LANGUAGE_NAMES = (  # whoever uses one of these may want another language
+    "language|translat|english|russian|german|french|spanish|italian|portuguese|dutch|chinese|japanese|korean|arabic"
+    "|ukrainian|turkish|hindi|greek|hebrew|how (?:do|would|to) (?:\\w+ )?say"
+)
 
 # Values that an answer states, and where they may come from
 

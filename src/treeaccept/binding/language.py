@@ -1,0 +1,43 @@
+"""Whether an answer keeps to the language of its conversation."""
+
+from treeaccept.binding.facts import values_in
+from treeaccept.binding.in_play import RECENT
+from treeaccept.binding.step import Step, TurnView
+from treeaccept.text import Text
+from treeaccept.text.tongues import Language, language_of, language_of_names, may_differ, names_a_language
+
+
+def switches_language(view: TurnView, answer: Text) -> bool:
+    """Whether the answer is neither in the user's language nor in the assistant's own, and nobody asked for another.
+
+    The user's is that of the question, else of the data. The assistant's is that of its last answer, else of the tree.
+    """
+    observations, position = view.dialogue.observations, view.observation.position
+    question = view.observation.turn.user or ""
+    before = (observations[position - 1].answer or "") if position else ""
+    meaning = view.transition.node.meaning if isinstance(view, Step) else ""
+    if not may_differ(answer, question or meaning or before) or not (own := language_of(answer.written)):
+        return False
+    users = language_of(question) or _telling(language_of_names(values_in([view.expected_state, view.evidence])))
+    if not users or own.may_be(users):
+        return False
+    assistants = language_of(before) or _telling(language_of(meaning))
+    if not assistants or own.may_be(assistants) or _was_invited(view, own, users):
+        return False
+    quoted = frozenset(Text(f"{question} {values_in(view.evidence)}").words)
+    return language_of(answer.written, quoted) is not None
+
+
+def _telling(language: Language | None) -> Language | None:
+    """People everywhere write their trees and their data in English."""
+    return None if language and language.script == "LATIN" else language
+
+
+def _was_invited(view: TurnView, language: Language, usual: Language) -> bool:
+    """The user writes in it too, or the user or the instructions speak of languages."""
+    observations, position = view.dialogue.observations, view.observation.position
+    turns = [one.turn for one in (observations[0], *observations[max(1, position - RECENT) : position + 2])]
+    spoken = filter(None, (language_of(turn.user or "") or language_of_names([turn.user or ""]) for turn in turns))
+    if any(one.may_be(language) and not one.may_be(usual) for one in spoken):
+        return True
+    return any(names_a_language(f"{turn.system} {turn.user}") for turn in turns)
