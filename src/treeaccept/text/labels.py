@@ -69,12 +69,14 @@ def fault_in(text: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | N
     if any(_has_label(text, span, own, rivals) for span in given):
         return None
     usurper = next(_usurpers(text, own, rivals, places), None)
-    if set(places.values()) <= {_NOT_AN_AMOUNT}:
+    if own.unit in MEASURES.values() and any(_stand_ins(text, own, rivals)):  # "Lot 18 has 6 months left"
+        given = [span for span in given if unit_at(text, span) or not _WORD.match(text.flat, span[1] + 1)]
+    if not given and set(places.values()) <= {None, _NOT_AN_AMOUNT}:
         usurper = usurper or next(_stand_ins(text, own, rivals), None)
     is_known = any(usurper in find_all(text, rival.value) for rival in rivals) if usurper else False
     if usurper and (is_known or not given or usurper < min(given)):  # else, say, the old price after the new
         return Fault("other_value", text.cased[slice(*usurper)])
-    return None if given else next(iter(places.values()), Fault("absent"))
+    return None if given else next(filter(None, places.values()), Fault("absent"))
 
 
 def cell_fault(cell: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | None:

@@ -30,9 +30,11 @@ _NEXT_NAME = lazy(rf"[\"»]?{_AND}({_NAME})(?=\.|$|{_AND})")
 _NAME_FIRST = lazy(rf"(?:[^\W\d]+ [^\W\d]+|:) ({_NAME}), [\"«]?$")
 _GOES_ON = lazy(rf"[\"»]?{_AND}")
 _SMALL_WORD = any_of(words("PREPOSITIONS") | words("AUXILIARY_VERBS") | words("AND") | words("ARTICLES"))
-_NAME_ENDS = lazy(rf"$|[^\w ]| (?:\W|\d|{_SMALL_WORD}\b|{phrases('LINKS')}\b)")
+_NAME_ENDS = lazy(rf"$|[^\w ]| (?:\W|\d|{_SMALL_WORD}\b|{phrases('LINKS')}\b|{phrases('LIKE_A_VERB')}\b)")
+_NOTHING_QUALIFIES = lazy(rf"(?:^|[^\w -] ?|\W- |\b(?:{_SMALL_WORD}|{phrases('LIKE_A_VERB')}) )$")
+_NAME_PARTS = lazy(r" +|-(?=[a-zа-я])")
 _PROPER_NAME_ENDS = lazy(r"(?! [A-ZА-Я])")
-_OPENS_SENTENCE = lazy(r"(?:^|(?<=[.!?] ))[A-Z][a-z]+ (?![a-z]+ed\b)")
+_OPENS_SENTENCE = lazy(r"(?:^|(?<=[.!?] ))[A-Z][a-z]+ ")
 _NAME_BEFORE = lazy(rf"\w,? (?!(?i:{any_of(words('TITLES'))}) )[A-ZА-Я]\w+ $")
 _AFTER_COMMA = lazy(rf", (?:{any_of(words('ARTICLES'))} )?$")
 _LAST_THING = lazy(
@@ -140,16 +142,21 @@ class Listing:
 
     def _by_part(self, key: str, values: dict[str, object]) -> list[Place]:
         """Among a few names, the first or last word that only one has will do for it: "the MRI", "Ms Lopez"."""
-        name = core_name(next(iter(names_of(values[key])), "")).split()
+        name = _NAME_PARTS.split(core_name(next(iter(names_of(values[key])), "")))
+        if len(name) < 2 or not name[0][:1].isupper():
+            return []
         others = Text(" ".join(str(value) for other, value in values.items() if other != key))
-        ends = [word for word in (name[0], name[-1]) if word[0].isupper() and len(word) > 2] if name[1:] else []
+        ends = [word for word in (name[0], name[-1]) if word[:1].isalpha() and len(word) > 2]
         places = (place for word in ends if not mentions(others, word) for place in self.find(word, among=1))
-        return sorted(place for place in places if self._stands_alone(place, is_proper=name[-1][0].isupper()))
+        return sorted(place for place in places if self._stands_alone(place, is_proper=name[-1][:1].isupper()))
 
     def _stands_alone(self, place: Place, is_proper: bool) -> bool:
-        """Whether the word is a whole name, unlike the "Oak" of "Oak table". A proper name ends with its capitals."""
-        cased = self.lines[place.line].cased
-        if not cased[place.start].isupper() or _NAME_BEFORE.search(cased, max(0, place.start - 24), place.start):
+        """Whether the word is a whole name, unlike either word of "Oak table". A proper name ends with its capitals."""
+        cased, reach = self.lines[place.line].cased, max(0, place.start - 24)
+        if not cased[place.start].isupper():
+            opens_name = not is_proper and _NOTHING_QUALIFIES.search(cased.lower(), reach, place.start)
+            return bool(opens_name and _NAME_ENDS.match(cased, place.end))
+        if _NAME_BEFORE.search(cased, reach, place.start):
             return False
         is_plain_start = _OPENS_SENTENCE.match(cased, place.start)  # "New campaigns ..." names no "New Arrivals"
         return bool((_PROPER_NAME_ENDS if is_proper and not is_plain_start else _NAME_ENDS).match(cased, place.end))

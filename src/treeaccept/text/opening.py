@@ -18,7 +18,7 @@ _OPENERS = words("COURTESY_OPENERS")
 _COURTESY = _OPENERS | words("COURTESY")
 _YES_OR_NO = words("YES") | words("NO")
 _ADDRESS = lazy(rf"((?i:\b{phrases('GREETINGS')}),?|,)(?: [A-ZА-Я][a-zа-яё]+\.?){{1,3}}(?= ?(?:[!,.]|$))")
-_ANNOUNCEMENT = lazy(rf"\W*+(?:\w+(?: \w+)?[,!] )?{phrases('ANNOUNCEMENTS')}\b")
+_ANNOUNCEMENT = lazy(rf"\W*+(?:[^,!]{{1,60}}[,!] )?{phrases('ANNOUNCEMENTS')}\b")
 _WORD = lazy(r"[\w'’]+")
 _DASHED_LABEL = lazy(r"\W{0,4}(\w+(?: \w+){0,2}) [—–] .{1,60}$(?<![.!?])")
 _BEFORE_SENTENCE = lazy(r"[\s\ufeff\u200b]*+(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]++\s*+)*+")
@@ -58,13 +58,13 @@ def visible_lead(visible: str) -> str:
         sentence = text[start:at].rstrip()
         if at == len(text) or sentence.endswith(_COLONS):
             parts.append(sentence.removeprefix(HEADING))
-        elif (is_polite := _opens_politely(sentence)) and (said := _courtesy(sentence)):
+        elif _opens_politely(sentence) and (said := _courtesy(sentence)):
             parts += [sentence] if said[0] in _YES_OR_NO else []  # "Yes." may be the answer
         else:
             parts.append(sentence)
             if _is_exclamation(sentence):
                 continue
-            if announced or not is_polite or not _ANNOUNCEMENT.match(flatten(sentence)):
+            if announced or not _ANNOUNCEMENT.match(flatten(sentence)):
                 break
             announced = True
     return "\n".join(parts)

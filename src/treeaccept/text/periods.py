@@ -31,7 +31,7 @@ _MONTH_RANGE = lazy(
 )
 _EDGE = lazy(rf"\b(?:(?P<end>{phrases('END_OF')})|{phrases('START_OF')}) (?:{phrases('THE')} )?")
 _WHOLE_MONTH = lazy(rf"(?P<month>{_MONTH})\b{_YEAR}")
-_WHOLE_YEAR = lazy(r"((?:19|20)\d\d)\b(?![-./]\d)")
+_WHOLE_YEAR = lazy(rf"((?:19|20)\d\d)\b(?![-./]\d)|{phrases('THE_YEAR')}\b")
 _BEFORE_MONTH = lazy(rf"\b{phrases('BEFORE_MONTH')} ")
 _DAY_FOLLOWS = lazy(r"\.? \d")
 _BETWEEN_DATES = lazy(rf"{_TO}(?:{phrases('THE')} )?")
@@ -135,7 +135,7 @@ def _whole_month(text: str, at: int) -> tuple[int, Period] | None:
 
 def _whole_year(text: str, at: int) -> tuple[int, Period] | None:
     match = _WHOLE_YEAR.match(text, at)
-    return match and (match.end(), _months(int(match[1]), 1, 12))
+    return match and (match.end(), _months(int(match[1] or 0), 1, 12))
 
 
 def _month(day: Day) -> Period:

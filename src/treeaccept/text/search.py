@@ -14,7 +14,7 @@ from .visible import visible_text
 
 _FORM_BEFORE = lazy(rf"\b({any_of(LEGAL_FORMS)})\W{{1,3}}$")
 _FORM_AFTER = lazy(rf"[\"»”]?,? ({any_of(LEGAL_FORMS)})\b")
-_CAPITAL_FOLLOWS = lazy(r" [A-Z][a-z]")
+_CAPITAL_FOLLOWS = lazy(r" [A-ZА-Я][a-zа-я]")
 _LONGEST_NAME = 80
 
 

@@ -79,6 +79,7 @@ def _goes_on(text: str, start: int, at: int) -> bool:
     """A writer who starts sentences with a capital has not started one with a small letter."""
     following = text[at : at + 3]
     is_telegraphic = text.find(". ", start, at) >= 0  # the sentence has had an abbreviation already
-    if (is_telegraphic or _FIGURES.match(text, at)) and (word := _CLIPPED_WORD.search(text, max(start, at - 12), at)):
-        return is_russian_abbreviation(word[1])  # "сост. 5 руб."
+    word = (is_telegraphic or _FIGURES.match(text, at)) and _CLIPPED_WORD.search(text, max(start, at - 12), at)
+    if word and is_russian_abbreviation(word[1]):  # "сост. 5 руб."
+        return True
     return following[1:2].islower() and following.islower() and following[0] == " " and text[start].isupper()

@@ -22,6 +22,7 @@ _DENIED_IN_CLAUSE = lazy(
 _VERB = rf"(?:{any_of(words('AUXILIARY_VERBS'))}|{phrases('BEFORE_DENIAL')})"
 _NEGATED_VERB = rf"(?:(?: {_VERB}){{1,2}} | (?!{phrases('BARE_NEGATIONS')})){_DENIAL}\b(?![ -]?[\d$])"
 _DENIED_AFTER = lazy(rf"[\"»”]?(?: [—–-])?(?:{_NEGATED_VERB}| {phrases('AFTER_SUBJECT')})")
+_IS_ABSENT = lazy(rf"\.? {phrases('IS_ABSENT')}(?= ?(?:[,.;—]|$))")
 _IS_NOT_THERE = lazy(rf"{_NEGATED_VERB} {phrases('NOT_THERE')}\b")
 _OPENS_CLAUSE = lazy(rf"\W*+(?:(?!{any_of(words('PREPOSITIONS'))} )\w++\W++)?")
 _ANSWERED_NO = lazy(rf" ?[:|—–?] ?{any_of(words('NO'))} ?(?:[.|\n]|$)")
@@ -30,7 +31,7 @@ _ONLY_GUESS = lazy(rf"\W*+(?:\w+ ){{0,3}}(?:{any_of(_GUESSES)}|{phrases('GUESSIN
 _PAUSE = lazy("[,:;—]")
 _SUGGESTION = lazy(rf"\b{phrases('SUGGESTIONS')}\b")
 _LEFT_UNPAID = lazy(rf"\b{phrases('LEFT_UNPAID')}\b")
-_LASTING = lazy(rf"\b{phrases('LASTING')} $")
+_LASTING = lazy(rf"\b{phrases('LASTING')} (?:\w+ ){{0,2}}$")
 _OR_AFTER = lazy(rf"[\"»”]?,? {phrases('OR')} (?:{any_of(_GUESSES)},? )?[\"«“]?")
 _OR_BEFORE = lazy(rf"(\S+) {phrases('OR')} [\"«“]?$")
 _RANGE_JOINT = lazy(rf"[-–—]| ?{phrases('TO')} ")
@@ -109,6 +110,8 @@ def _measures_a_lapse(flat: str, span: Span) -> bool:
 
 def _is_denied_subject(flat: str, span: Span) -> bool:
     """As in "Irene is not the manager"; but "your refund of $40 has not been sent" does give the amount."""
+    if _IS_ABSENT.match(flat, span[1]):
+        return True
     denial = _DENIED_AFTER.match(flat, span[1])
     if not denial or (DIGIT.search(flat, *span) and _LEFT_UNPAID.search(flat, denial.end(), denial.end() + 20)):
         return False

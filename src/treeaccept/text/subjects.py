@@ -84,8 +84,12 @@ def _with_last_word(text: Text, last: str) -> Iterator[str]:
 def spoken_of(listing: Listing, objects: Sequence[object]) -> Iterator[object]:
     """Those of the objects that the text names, in full or in part, other than in an aside."""
     for one, places in zip(objects, listing.places(objects), strict=True):
-        if not all(_is_an_aside(listing.lines[line], (start, end)) for line, start, end in places):
-            yield one
+        for number, start, end in places:
+            line = listing.lines[number]
+            is_a_name = line.cased[start].isupper() or mentions(line, one)  # "by card" may not be the "Gift card"
+            if is_a_name and not _is_an_aside(line, (start, end)):
+                yield one
+                break
 
 
 def _is_an_aside(text: Text, span: Span) -> bool:
@@ -107,9 +111,8 @@ def other_times(text: Text, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
     others = []
     for slot, wanted in slots.items():
         if is_date(wanted):
-            dates = (
-                (start, found.end) for start, found in text.quantities() if isinstance(found, Moment) and found.days
-            )
+            dates = [(at, found.end) for at, found in text.quantities() if isinstance(found, Moment) and found.days]
+            dates += [(start, end) for start, end, day in named_periods(text.flat) if day.first == day.last]
             spans = [span for span in dates if _AS_OF.search(text.flat, max(0, span[0] - 30), span[0])]
         elif isinstance(wanted, str) and (own := period_in(wanted)):
             periods = (found for found in named_periods(text.flat) if found[2].first != found[2].last)

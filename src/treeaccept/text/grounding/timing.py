@@ -40,11 +40,14 @@ def _day_has_source(day: Day, values: Values, days_off: int) -> bool:
         years = values.years_of.get((month, one))
         if years and (not year or year in years or 0 in years):
             return True
+    spans = [span / DAY for span in latest(values.spans, _MOST) if span >= DAY]
     if not of_month:
-        return any(first[:2] <= (year if first[0] else 0, month) <= last[:2] for first, last in values.periods)
+        if any(first[:2] <= (year if first[0] else 0, month) <= last[:2] for first, last in values.periods):
+            return True
+        to_its_middle = [_days_apart((year, month, 15), known) for known in _latest_days(values)]
+        return any(abs(span - apart) <= 17 for span in spans if span > 27 for apart in to_its_middle)
     if (0, of_month) in values.years_of:
         return True
-    spans = [span / DAY for span in latest(values.spans, _MOST) if span >= DAY]
     for known in _latest_days(values):
         apart = _days_apart(day, known)
         slack = 3 if of_month == known[2] else 0  # months differ in length, but end on the day on which they began

@@ -115,6 +115,7 @@ HALF_YEARS = "half|(?<=first )(?:six|6) months"
 ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 END_OF = "(?:end|last day|close) of|(?:year|month|quarter)[ -]end"
 LAST = "last|final"  # quarter of a year
+THE_YEAR = "year"
 START_OF = "(?:start|beginning|first day) of"
 TIME_CUES = "as quarter qtr half"  # a text with no such word has no "as of", and names no part of a year
 AS_OF = "as of|as at"
@@ -129,6 +130,7 @@ CHANGES = "chang|increas|decreas|rais|ros|ris|grew|grow|went|gone|drop|fell|fall
 # Words and names
 
 ENDINGS = "e?s?|y|ie[sd]|e?d|[a-z]?(?:ed|ing)"
+LIKE_A_VERB = "[a-z]{3,}ed"
 VERB_ENDINGS = "s es d ed"  # after the stem of a noun: "supplied" for "supplier"
 ABBREVIATIONS = (  # whose full stop ends no sentence
     "mr mrs ms dr prof sr jr st mt ft ave blvd rd hwy apt ste inc ltd co corp bros dept univ vs etc approx est "
@@ -156,8 +158,8 @@ NEGATIONS = (
     "doesnt dont didnt shouldnt unable"
 )
 BARE_NEGATIONS = "not |no (?!longer)"  # with no verb, they deny what follows alone: "Irene not Oleg"
-IN_PLACE_OF = "instead of|rather than|other than|yet to be|used to be|formerly"  # which deny what follows, too
-IN_PLACE_OF_CUES = "instead than yet used formerly"  # a word of each
+IN_PLACE_OF = "instead of|rather than|other than|yet to be|used to be|formerly|stopped"  # which deny what follows, too
+IN_PLACE_OF_CUES = "instead than yet used formerly stopped"  # a word of each
 HARMLESS_NEGATIONS = (
     "not (?:only|just|to worry)|no (?:problem|worries|doubt)|(?:no|not) (?:\\w+er|more|less) than"
     "|(?:do not|dont) (?:worry|forget|hesitate)|(?:not|cannot) exceed|not (?:including|counting)|no\\.? ?\\d"
@@ -167,6 +169,7 @@ AUXILIARIES = "be been being yet longer ever actually currently really quite ful
 AUXILIARY_VERBS = "is are was were has have had does do did will would can actually"  # "Irene is not ..."
 AFTER_SUBJECT = "used to(?= be)|(?:is|was) (?:wrong|incorrect|outdated|a mistake|an error)"  # which denies it
 BEFORE_DENIAL = ""
+IS_ABSENT = "(?:does not|doesnt) exist"
 NOT_THERE = "(?:be )?(?:possible|available|due|needed|required|offered|issued|given|allowed|appl\\w+)"  # after "is not"
 SUGGESTIONS = "(?:how|what) about|would you|do you (?:want|like)|shall|should i|can i|may i"  # ask, but do not guess
 LEFT_UNPAID = "paid|repaid|settled|used(?! to)"  # "has not paid $5" does state the amount
@@ -178,7 +181,7 @@ GUESSING = (
 )
 GUESSING_CUES = "may could think believe suppose assume correctly hard or"
 TOTALS = (  # a line of a list that is no record
-    "total totals subtotal grand sum overall altogether combined together average note"
+    "total totals subtotal grand sum overall altogether combined together all average note"
 )
 ASIDES = (  # what follows is compared or offered, and is not the subject
     "than|(?:un)?like|compar\\w+|versus|vs|ahead of|behind|followed by|(?:as (?:much|many)|same) as|twice|double"
