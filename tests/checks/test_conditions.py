@@ -255,3 +255,11 @@ def test_a_stray_write_in_a_tagged_turn_is_judged_too(causes):
     tagged = [SIGNED_IN | {"node": "patient"}, opened("V-101") | {"node": "visit"}]
     tagged[1]["tool_calls"] = [get("V-101"), cancel("V-101")]
     assert causes(*tagged) == {"confirm"}
+
+
+@pytest.mark.parametrize(("last", "status"), [("You have visit V-101.", "pass"), ("Which one?", "partial")])
+def test_asking_on_after_a_look_up_is_no_gap_if_another_sample_shows_its_use(workspace, last, status):
+    workspace.write(workspace.TREE, TREE.replace(", must_say: card", ""))
+    answers = ["Thanks. What can I do for you?", "And how can I help?", last]
+    turns = [{"conversation": n, **turn(f"Moss, {n}", text, find())} for n, text in enumerate(answers)]
+    assert treeaccept.load_project().judge_turns(turns).matrix.scenarios[0].rows[0].status == status

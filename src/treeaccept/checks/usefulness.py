@@ -9,7 +9,7 @@ from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.evidence import Evidence
-from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
+from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded, untested
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import key_of
 from treeaccept.text import Text, mentions, same, says, shown
@@ -24,6 +24,7 @@ from treeaccept.text.reported_work import reports_in
 from treeaccept.text.stance import only_guesses
 from treeaccept.tree.keys import Key, loosened, narrowed, never
 from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import FREE
 
 _STATE_LABELS = words("STATE_LABELS")
 _DONE = words("DONE_WORDS")
@@ -120,6 +121,8 @@ def _by_its_evidence(step: Step, answer: str) -> Findings:
         return failed("the answer denies {expected}, which its evidence shows", expected=states[0], actual=answer)
     if _reports_its_work(step, text) or tells_any(step, values_in(step.evidence)) or _was_built_on(step):
         return None
+    if step.family == FREE and step.evidence and "?" in answer:  # an agent looks the user up, and asks on
+        return untested(_NOTHING_TO_GO_ON)
     return unjudged(_NOTHING_TO_GO_ON)
 
 
