@@ -24,7 +24,7 @@ Kind = Literal["amount", "date", "time", "code", "name", "word"]
 _NAMING_LABELS = words("NAMING_LABELS")
 _RATE_WORDS = words("RATE_WORDS")
 _STATE_LABELS = words("STATE_LABELS")
-_VERB_ENDINGS = words("VERB_ENDINGS")
+_FINITE_ENDINGS = words("FINITE_ENDINGS")
 _FUTURE = lazy(rf"{phrases('FUTURE')} $")
 _SMALL_WORDS = words("ARTICLES") | words("PREPOSITIONS")
 _LABEL_WORD = lazy(r"[A-ZА-Я]+(?![a-zа-я])|[^\W\d_][^\W\d_A-ZА-Я]*")
@@ -200,7 +200,7 @@ def _cues(text: Text, start: int, end: int, labelled: Labelled, rivals: Sequence
 def _is_form_of(cue: str, word: str) -> bool:
     """Also the verb of a noun: "supplied" for `supplier`, "departs" for `departure`."""
     shared = len(commonprefix((cue, word)))  # noqa: RUF071 - by character is meant
-    return same_word(cue, word) or (shared >= max(5, len(cue) - 4) and word[shared:] in _VERB_ENDINGS)
+    return same_word(cue, word) or (shared >= max(5, len(cue) - 4) and word[shared:] in _FINITE_ENDINGS)
 
 
 def _usurpers(text: Text, own: Labelled, rivals: Sequence[Labelled], places: Iterable[Span]) -> Iterator[Span]:

@@ -131,7 +131,7 @@ CHANGES = "chang|increas|decreas|rais|ros|ris|grew|grow|went|gone|drop|fell|fall
 
 ENDINGS = "e?s?|y|ie[sd]|e?d|[a-z]?(?:ed|ing)"
 LIKE_A_VERB = "[a-z]{3,}ed"
-VERB_ENDINGS = "s es d ed"  # after the stem of a noun: "supplied" for "supplier"
+FINITE_ENDINGS = "s es d ed"  # after the stem of a noun: "supplied" for "supplier"
 ABBREVIATIONS = (  # whose full stop ends no sentence
     "mr mrs ms dr prof sr jr st mt ft ave blvd rd hwy apt ste inc ltd co corp bros dept univ vs etc approx est "
     "incl excl qty pcs ref tel ext fig vol pp cf inv acct jan feb mar apr jun jul aug sep sept oct nov dec"
