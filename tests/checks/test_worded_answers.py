@@ -42,9 +42,12 @@ def conversation(folder, setting, node, answer, has_state):
     root, asked = next(iter(nodes)), setting["nodes"][node]
     slot = nodes[root]["lists"]
     scope = {key: value for key, value in setting["given"].items() if key != slot}
+    if node == root:
+        return [turn(root, answer, scope, scope, asked["evidence"])]
     given = {slot: setting["given"][slot], **asked.get("given", {})}
+    listed = setting["nodes"].get(root, {}).get("evidence") or [{slot: name} for name in setting["objects"]]
     return [
-        turn(root, ", ".join(setting["objects"]), scope, scope, [{slot: name} for name in setting["objects"]]),
+        turn(root, ", ".join(setting["objects"]), scope, scope, listed),
         turn(node, answer, given, scope | given, asked["evidence"]),
     ]
 

@@ -49,6 +49,9 @@ from treeaccept.text import lead
         ("Долг сост. 5 руб. Ещё", "Долг сост. 5 руб. Ещё"),
         ("💰 *Ромашка*\nДолг — 5 ₽\nСчёт — 62", "Ромашка\nДолг — 5 ₽\nСчёт — 62"),
         ("Есть долг. 5 дней назад не было.", "Есть долг."),
+        ("Right, the figures are in. Acme did. More.", "Right, the figures are in.\nAcme did."),
+        ("Love that one! Acme did. More.", "Love that one!\nAcme did."),
+        ("No, it was not late. Acme did.", "No, it was not late."),
         ("我在北京。你呢？", "我在北京。"),
     ],
 )

@@ -9,11 +9,12 @@ from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
 from treeaccept.text import Text, mentions, same, says
 from treeaccept.text.evasions import flaw, is_negative
-from treeaccept.text.labels import Labelled, kind_of
+from treeaccept.text.labels import Labelled, kind_of, unit_named_by
 from treeaccept.text.layout import cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.text.listing import Listing, Place, listing_of
 from treeaccept.text.names import CODE, PROPER_NAME
 from treeaccept.text.subjects import mentions_part
+from treeaccept.text.units import conversions
 from treeaccept.text.values import unpaired
 from treeaccept.tree import authored
 from treeaccept.tree.keys import Column, Key, fewer
@@ -132,6 +133,9 @@ def _odd_cell(listing: Listing, parts: dict[int, Place], facts: list[Fact], key:
     record = facts[odd].record
     kind = kind_of(Labelled([key], record.get(key)))
     if kind == "word" or not listing.is_entry(parts[odd].line):
+        return None
+    spellings = conversions(record[key], unit_named_by(key)) if type(record.get(key)) in (int, float) else []
+    if any(mentions(Text(rows[1]), spelling) for spelling in spellings):
         return None
     if not all(map(is_row, rows)):
         elsewhere = Text(" ".join([rows[0], *map(str, record.values())]))

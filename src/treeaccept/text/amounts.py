@@ -29,6 +29,7 @@ _CENTS = lazy(rf"\.?(?: {phrases('AND')})? (\d\d?) ?{any_of(words('CENTS'))}\b")
 _SMALLER_PART = lazy(r"\.? (?=[1-9])")
 _POINT = lazy(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+|\d+)(?:\.\d+)?")
 _COMMA = lazy(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?")
+_PER = lazy(rf"\.?(?: {phrases('PER')} | ?/ ?)")
 _NEXT_WORD = lazy(rf"[ -]?(?:{phrases('KINDS_OF_DAY')} )?([^\W\d_]+)")
 
 
@@ -56,9 +57,10 @@ def read_amount(text: str, at: int, negative: bool = False, unit: str = "") -> A
         return None
     power, end, unit = _POWERS.get(scale.strip(), 0), match.end() - len(glued), UNITS.get(unit_after, unit)
     point, comma = _readings(digits.replace(" ", ""), power)
-    if (scale or unit_after) and point is not None and point == comma:
+    if (unit_after or (scale and point == comma)) and point is not None:
         rest = cents_at(text, end, unit) if unit_after else _smaller_part(text, end, power, unit)
         if rest and rest.value is not None:
+            point = max(point, comma or point)  # "1,200 dollars and 5 cents" has no fraction before its cents
             point = comma = point + rest.value
             unit, end = rest.unit, rest.end
     if negative:
@@ -95,6 +97,12 @@ def measure_at(text: str, at: int) -> str | None:
     """The unit of measure after a number, by its name in the word lists: "day" for "days" and "дней"."""
     match = _NEXT_WORD.match(text, at)
     return match and MEASURES.get(match[1])
+
+
+def period_after(text: str, at: int) -> str | None:
+    """What the amount that ends here is counted by: "month" for "$10 a month"."""
+    per = _PER.match(text, at)
+    return per and measure_at(text, per.end())
 
 
 def exact(number: float) -> Decimal:

@@ -42,7 +42,7 @@ _TIME = lazy(
 )
 _BEFORE_TIME = lazy(rf"(?:t|\.?,? (?:{phrases('AT')} )?)(?=\d)")
 _RANGE = rf"(?: ?[-–—] ?| (?:{phrases('TO')}|{phrases('AND')}) )"
-_FIRST_DAY = lazy(rf"(\d\d?){_ORDINAL}?(?={_RANGE}(\d))")
+_FIRST_DAY = lazy(rf"(\d\d?){_ORDINAL}?(?=(?:(?:, \d\d?)* (?P<and>{phrases('AND')}) |{_RANGE})(?P<last>\d))")
 _LAST_HOUR = lazy(rf"{_RANGE}(\d\d?)(?::\d\d)? ?([ap])\.?m\b")
 _DIGITS = lazy(r"\d+")
 
@@ -112,10 +112,10 @@ def _days(match: re.Match[str]) -> tuple[Day | None, Day | None]:
 
 
 def _read_first_day(text: str, at: int) -> Moment | None:
-    """In "29-31 March" the first day takes its month from the last."""
+    """In "29-31 March" and "28, 14 and 6 July", the first day takes its month from the last."""
     first = _FIRST_DAY.match(text, at)
-    last = first and _DATE.match(text, first.start(2))
-    if not first or not last or not last["month"] or int(first[1]) >= int(last["day"]):
+    last = first and _DATE.match(text, first.start("last"))
+    if not first or not last or not last["month"] or (int(first[1]) >= int(last["day"]) and not first["and"]):
         return None
     day = valid_day(int(last["year"] or 0), MONTHS[last["month"]], int(first[1]))
     return day and Moment((day, day), None, first.end())

@@ -18,8 +18,8 @@ _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\uf
 _QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
 _INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?![sS]\b)")
 _SHORT_YEAR = lazy(r"(?<=[QH][1-4]) ?'(?=\d\d\b)")  # "Q3 '24"
-_MILLIONS = lazy(r"M(?:(?<=\d\.\dM)|(?<=\d\.\d\dM))\b")
-_BARE_MILLIONS = lazy(r"(?<![\d$€£¥₹])(\d+\.\d\d?)M\b")
+_MILLIONS = lazy(r"M(?:(?<=\d\.\dM)|(?<=\d\dM))\b")
+_BARE_MILLIONS = lazy(r"(?<![\w$€£¥₹.#-])(\d+\.\d\d?|\d{2,3}(?=M [a-z]+s\b))M\b")
 _DOT_IN_UNIT = lazy(r"[·⋅](?<=[^\W\d].)(?=[hч]\b)")  # "kW·h"
 _OTHER_DIGIT = lazy(r"[^\D0-9]")
 _PLAINER = {

@@ -200,7 +200,8 @@ def _cues(text: Text, start: int, end: int, labelled: Labelled, rivals: Sequence
 def _is_form_of(cue: str, word: str) -> bool:
     """Also the verb of a noun: "supplied" for `supplier`, "departs" for `departure`."""
     shared = len(commonprefix((cue, word)))  # noqa: RUF071 - by character is meant
-    return same_word(cue, word) or (shared >= max(5, len(cue) - 4) and word[shared:] in _FINITE_ENDINGS)
+    has_its_stem = shared >= max(5, len(cue) - 4) or (shared > 2 and cue[shared:] == "er")
+    return same_word(cue, word) or (has_its_stem and word[shared:] in _FINITE_ENDINGS)
 
 
 def _usurpers(text: Text, own: Labelled, rivals: Sequence[Labelled], places: Iterable[Span]) -> Iterator[Span]:

@@ -32,7 +32,8 @@ _GOES_ON = lazy(rf"[\"»]?{_AND}")
 _SMALL_WORD = any_of(words("PREPOSITIONS") | words("AUXILIARY_VERBS") | words("AND") | words("ARTICLES"))
 _NAME_ENDS = lazy(rf"$|[^\w ]| (?:\W|\d|{_SMALL_WORD}\b|{phrases('LINKS')}\b|{phrases('LIKE_A_VERB')}\b)")
 _NOTHING_QUALIFIES = lazy(rf"(?:^|[^\w -] ?|\W- |\b(?:{_SMALL_WORD}|{phrases('LIKE_A_VERB')}) )$")
-_NAME_PARTS = lazy(r" +|-(?=[a-zа-я])")
+_NUMBER_CELL = lazy(r"\| (?:# ?)?(\d+) \|")
+_NAME_PARTS = lazy(r" +[№#]?|-(?=[a-zа-я])")
 _PROPER_NAME_ENDS = lazy(r"(?! [A-ZА-Я])")
 _OPENS_SENTENCE = lazy(r"(?:^|(?<=[.!?] ))[A-Z][a-z]+ ")
 _NAME_BEFORE = lazy(rf"\w,? (?!(?i:{any_of(words('TITLES'))}) )[A-ZА-Я]\w+ $")
@@ -148,7 +149,17 @@ class Listing:
         others = Text(" ".join(str(value) for other, value in values.items() if other != key))
         ends = [word for word in (name[0], name[-1]) if word[:1].isalpha() and len(word) > 2]
         places = (place for word in ends if not mentions(others, word) for place in self.find(word, among=1))
-        return sorted(place for place in places if self._stands_alone(place, is_proper=name[-1][:1].isupper()))
+        found = [place for place in places if self._stands_alone(place, is_proper=name[-1][:1].isupper())]
+        if name[-1].isdigit() and not mentions(others, name[-1]):
+            found += self._by_number(name[-1])
+        return sorted(found)
+
+    def _by_number(self, number: str) -> Iterator[Place]:
+        """Under a heading such as "Room", the first cell of a row says only "204"."""
+        for line, text in enumerate(self.lines):
+            cell = _NUMBER_CELL.match(text.flat)
+            if cell and cell[1] == number:
+                yield Place(line, *cell.span(1))
 
     def _stands_alone(self, place: Place, is_proper: bool) -> bool:
         """Whether the word is a whole name, unlike either word of "Oak table". A proper name ends with its capitals."""

@@ -16,9 +16,12 @@ _LONGEST_TITLE = 8  # words
 _COLONS = (":", "：")
 _OPENERS = words("COURTESY_OPENERS")
 _COURTESY = _OPENERS | words("COURTESY")
-_YES_OR_NO = words("YES") | words("NO")
+_NO = words("NO")
+_YES_OR_NO = words("YES") | _NO
 _ADDRESS = lazy(rf"((?i:\b{phrases('GREETINGS')}),?|,)(?: [A-ZА-Я][a-zа-яё]+\.?){{1,3}}(?= ?(?:[!,.]|$))")
 _ANNOUNCEMENT = lazy(rf"\W*+(?:[^,!]{{1,60}}[,!] )?{phrases('ANNOUNCEMENTS')}\b")
+_FEW_PLAIN_WORDS = lazy(r"[\w']+(?: [a-zа-яё']+){1,2}\.")
+_COURTESY_AND_REMARK = lazy(r"([^,—]+)[,—](?:[^A-ZА-ЯЁ\d]|\bI\b){1,60}")
 _WORD = lazy(r"[\w'’]+")
 _DASHED_LABEL = lazy(r"\W{0,4}(\w+(?: \w+){0,2}) [—–] .{1,60}$(?<![.!?])")
 _BEFORE_SENTENCE = lazy(r"[\s\ufeff\u200b]*+(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]++\s*+)*+")
@@ -64,7 +67,7 @@ def visible_lead(visible: str) -> str:
             parts.append(sentence)
             if _is_exclamation(sentence):
                 continue
-            if announced or not _ANNOUNCEMENT.match(flatten(sentence)):
+            if announced or not _announces(sentence):
                 break
             announced = True
     return "\n".join(parts)
@@ -72,6 +75,16 @@ def visible_lead(visible: str) -> str:
 
 def is_courtesy(sentence: str) -> bool:
     return _opens_politely(sentence) and bool(_courtesy(sentence))
+
+
+def _announces(sentence: str) -> bool:
+    """In set words, or by a courtesy that goes on with no name and no number: "Right, the figures are in."."""
+    if _FEW_PLAIN_WORDS.fullmatch(sentence) and _opens_politely(sentence):
+        return True
+    remark = _COURTESY_AND_REMARK.fullmatch(sentence)
+    return bool(
+        (remark and remark[1].lower() not in _NO and is_courtesy(remark[1])) or _ANNOUNCEMENT.match(flatten(sentence))
+    )
 
 
 def _is_exclamation(sentence: str) -> bool:

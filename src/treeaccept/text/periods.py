@@ -32,7 +32,7 @@ _MONTH_RANGE = lazy(
 _EDGE = lazy(rf"\b(?:(?P<end>{phrases('END_OF')})|{phrases('START_OF')}) (?:{phrases('THE')} )?")
 _WHOLE_MONTH = lazy(rf"(?P<month>{_MONTH})\b{_YEAR}")
 _WHOLE_YEAR = lazy(rf"((?:19|20)\d\d)\b(?![-./]\d)|{phrases('THE_YEAR')}\b")
-_BEFORE_MONTH = lazy(rf"\b{phrases('BEFORE_MONTH')} ")
+_BEFORE_MONTH = lazy(rf"\b{phrases('BEFORE_MONTH')} |(?m:^)(?!{phrases('NOT_A_MONTH')})")
 _DAY_FOLLOWS = lazy(r"\.? \d")
 _BETWEEN_DATES = lazy(rf"{_TO}(?:{phrases('THE')} )?")
 _ONLY_OPENING_WORDS = lazy(rf"(?:(?:{phrases('FROM')}|{phrases('THE')}) )?")
@@ -103,6 +103,12 @@ def period_in(value: str) -> Period | None:
         return None
     moment = whole_quantity(fold(value))
     return period_of(moment) if isinstance(moment, Moment) else whole_period(fold(value))
+
+
+def year_in(value: str) -> Period | None:
+    """The year that a number may be."""
+    year = _whole_year(value, 0) if value.isdigit() else None
+    return year and year[1]
 
 
 def period_of(moment: Moment) -> Period | None:

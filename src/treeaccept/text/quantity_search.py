@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from .amounts import Amount
+from .amounts import Amount, measure_at
 from .dates import Clock, Moment, days_agree, valid_day
 from .folding import LETTER
 from .languages import meanings, phrases
@@ -77,7 +77,11 @@ def _has_value(wanted: Amount, found: Amount, text: str, at: int) -> bool:
             return True
         if said and abs(true - said) <= abs(true) * _ROUGHEST:
             roughly = _ROUGHLY.search(text, max(0, at - 20), at)
-            if _is_rough_figure(true, said) if roughly else _is_rounded(true, said, found.unit):
+            if (
+                _is_rough_figure(true, said)
+                if roughly
+                else _is_rounded(true, said, found.unit or measure_at(text, found.end))
+            ):
                 return True
     return False
 
@@ -87,7 +91,7 @@ def _is_rough_figure(true: Decimal, said: Decimal) -> bool:
     return abs(true - said) < _last_place(said.normalize())
 
 
-def _is_rounded(true: Decimal, said: Decimal, unit: str) -> bool:
+def _is_rounded(true: Decimal, said: Decimal, unit: str | None) -> bool:
     """With no "about", a number must plainly be a rounded one: "1.23 million", "$1,234,568", or "4.67" for 4.6667."""
     step = _last_place(said)
     is_long_fraction = step < 1 and _last_place(true) < Decimal("0.01")

@@ -7,7 +7,7 @@ from itertools import chain
 from .amounts import exact
 from .names import LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
-from .periods import find_periods, named_periods, period_in, whole_months
+from .periods import find_periods, named_periods, period_in, whole_months, year_in
 from .phrases import phrase_of
 from .prepared import Span, Text
 from .visible import visible_text
@@ -67,7 +67,7 @@ def parts_of(value: object) -> list[object]:
 def _in_other_words(text: Text, value: str) -> Iterator[Span]:
     if len(value) > _LONGEST_NAME:
         return
-    if period := period_in(value):
+    if period := period_in(value) or (len(value) == 4 and year_in(value)):
         is_day = period.first == period.last
         spelled = named_periods(text.flat) if is_day else chain(find_periods(text.flat), whole_months(text.flat))
         yield from ((start, end) for start, end, found in spelled if period.agrees_with(found))

@@ -11,7 +11,7 @@ _NUMBER = lazy(r"\s*[#№]?\d")
 _STOP = lazy(r"[.!?…\n。！？](?:(?<=[\n。！？])|[.!?]*+[\"'»”)\]]*+(?!\S))")
 _CLAUSE_BREAK = lazy(rf"[.!?…]++(?!\w)|[;|\n()]|,(?!\d)| {phrases('CONJUNCTIONS')}(?= )")
 _SENTENCE_BREAK = lazy(r"[.!?…]++(?!\w)|\n")
-_CLIPPED_WORD = lazy(r" ([а-я]{2,8})\.$")
+_CLIPPED_WORD = lazy(r"\b([А-я][а-я]{1,7})\.$")
 _FIGURES = lazy(r" (?:[№#] ?)?[\w-]{0,6}\d")  # a number or a code
 _REACH = 200  # characters that are looked at on either side of a value
 
@@ -80,6 +80,6 @@ def _goes_on(text: str, start: int, at: int) -> bool:
     following = text[at : at + 3]
     is_telegraphic = text.find(". ", start, at) >= 0  # the sentence has had an abbreviation already
     word = (is_telegraphic or _FIGURES.match(text, at)) and _CLIPPED_WORD.search(text, max(start, at - 12), at)
-    if word and is_russian_abbreviation(word[1]):  # "сост. 5 руб."
+    if word and is_russian_abbreviation(word[1].lower()):  # "сост. 5 руб."
         return True
     return following[1:2].islower() and following.islower() and following[0] == " " and text[start].isupper()

@@ -1,6 +1,6 @@
 """Whether a text that mentions a value also stands by it, and does not deny it, guess at it or ask about it."""
 
-from .amounts import Amount, measure_at
+from .amounts import Amount, measure_at, period_after
 from .languages import phrases, words
 from .numerals import numeral_at
 from .pattern import any_of, lazy
@@ -22,6 +22,7 @@ _DENIED_IN_CLAUSE = lazy(
 _VERB = rf"(?:{any_of(words('AUXILIARY_VERBS'))}|{phrases('BEFORE_DENIAL')})"
 _NEGATED_VERB = rf"(?:(?: {_VERB}){{1,2}} | (?!{phrases('BARE_NEGATIONS')})){_DENIAL}\b(?![ -]?[\d$])"
 _DENIED_AFTER = lazy(rf"[\"»”]?(?: [—–-])?(?:{_NEGATED_VERB}| {phrases('AFTER_SUBJECT')})")
+_DOES_NOT = lazy(rf"[\"»”]? {phrases('OBJECT_THEN_DENIAL')}\b")
 _IS_ABSENT = lazy(rf"\.? {phrases('IS_ABSENT')}(?= ?(?:[,.;—]|$))")
 _IS_NOT_THERE = lazy(rf"{_NEGATED_VERB} {phrases('NOT_THERE')}\b")
 _OPENS_CLAUSE = lazy(rf"\W*+(?:(?!{any_of(words('PREPOSITIONS'))} )\w++\W++)?")
@@ -112,8 +113,9 @@ def _is_denied_subject(flat: str, span: Span) -> bool:
     """As in "Irene is not the manager"; but "your refund of $40 has not been sent" does give the amount."""
     if _IS_ABSENT.match(flat, span[1]):
         return True
-    denial = _DENIED_AFTER.match(flat, span[1])
-    if not denial or (DIGIT.search(flat, *span) and _LEFT_UNPAID.search(flat, denial.end(), denial.end() + 20)):
+    is_a_number = DIGIT.search(flat, *span) or numeral_at(flat, span[0])
+    denial = _DENIED_AFTER.match(flat, span[1]) or (not is_a_number and _DOES_NOT.match(flat, span[1]))
+    if not denial or (is_a_number and _LEFT_UNPAID.search(flat, denial.end(), denial.end() + 20)):
         return False
     return bool(_OPENS_CLAUSE.fullmatch(flat, clause_around(flat, *span)[0], span[0]))
 
@@ -162,7 +164,7 @@ def _is_range(flat: str, start: int, low: Amount, high_start: int, high: Amount)
             return False
         joint = " " + joint.strip().partition(" ")[2] + " "
     if _EITHER_JOINT.fullmatch(joint):
-        return True
+        return not period_after(flat, high.end)  # "$120, or $10 a month" says one thing twice
     opens = _RANGE_OPENS.search(flat, max(0, start - 10), start)
     if not (_RANGE_JOINT.fullmatch(joint) or (opens and _WIDE_JOINT.fullmatch(joint))):
         return False

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from decimal import Decimal
 
-from treeaccept.text.amounts import Amount, measure_at
+from treeaccept.text.amounts import Amount, measure_at, period_after
 from treeaccept.text.languages import phrases
 from treeaccept.text.numerals import numerals
 from treeaccept.text.pattern import lazy
 
 from .claims import ENDING, FEW, Claim
-from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_share, is_converted
+from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_ratio, is_a_share, is_converted
 from .sources import Sources
 from .timing import is_a_known_moment, span_has_source
 from .values import latest, seconds_in_unit_at
@@ -18,6 +18,7 @@ _MORE_THAN = lazy(rf"\b{phrases('MORE_THAN')} $")
 _LESS_THAN = lazy(rf"\b{phrases('LESS_THAN')} $")
 _ROUGHLY = lazy(rf"(?:\b{phrases('ABOUT')} |[~≈] ?)$")
 _RESULT = lazy(rf"=|\b{phrases('RESULTS')}")
+_TIMES = lazy(rf" ?(?:×|(?:x|{phrases('TIMES')})\b)(?! ?\W?\d)")
 _WORD = lazy(r"\w[\w-]*")
 _COUNT = lazy(r"(?<![\w$#.,:/-])\d\d?(?= [^\W\d])")
 _MOST_NUMBERS = 5000  # of the latest ones may be rounded; the bound keeps long conversations linear
@@ -120,7 +121,12 @@ class _Working:
         if not amount.unit and (
             self._is_counted(target, claim)
             or self._is_converted(target, claim)
+            or (_TIMES.match(flat, claim.end) and is_a_ratio(target, values))
             or is_a_known_moment(amount.digits, sources)
+        ):
+            return True
+        if period_after(flat, claim.end) == "month" and target.is_among(
+            value / months for value in hand.before[:2] for months in (3, 6, 12)
         ):
             return True
         hand = hand._replace(counts=hand.counts + self._counts_named(claim))

@@ -172,6 +172,11 @@ def is_converted(target: Target, measure: str, values: Values) -> bool:
     return target.is_among(figure * factor for figure in figures for factor in _CONVERSIONS.get(measure, ()))
 
 
+def is_a_ratio(target: Target, values: Values) -> bool:
+    """Whether one recent figure is so many times another."""
+    return target.is_among(large / small for small, large in combinations(sorted(latest(values.figures, _RECENT)), 2))
+
+
 def is_a_share(target: Target, hand: AtHand, sources: Sources) -> bool:
     """Whether a percentage is one value's share of another, or the change between them."""
     totals, stated = sources.totals(), {*hand.before[:4], *hand.after[:4]}

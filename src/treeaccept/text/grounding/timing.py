@@ -15,6 +15,7 @@ _RELATIVE_DAY = lazy(rf"\b(?:{phrases('RELATIVE_DAYS')}|{phrases('NEARBY_DAYS')}
 _WEEKDAY_ASKED = lazy(rf"\b{phrases('WEEKDAY_NAMES')}\b")
 _LOCAL_TIME = lazy(rf"\b{phrases('LOCAL_TIMES')}\b")
 _DOTTED = lazy(r"(\d\d?)\.(\d\d)")
+_ENDS_OF_YEAR = ((1, 1), (12, 31))
 _MOST = 12  # of the latest dates, times and lengths of time are reckoned with
 
 
@@ -46,7 +47,7 @@ def _day_has_source(day: Day, values: Values, days_off: int) -> bool:
             return True
         to_its_middle = [_days_apart((year, month, 15), known) for known in _latest_days(values)]
         return any(abs(span - apart) <= 17 for span in spans if span > 27 for apart in to_its_middle)
-    if (0, of_month) in values.years_of:
+    if (0, of_month) in values.years_of or (day[1:] in _ENDS_OF_YEAR and year in values.figures):
         return True
     for known in _latest_days(values):
         apart = _days_apart(day, known)
@@ -88,7 +89,8 @@ def span_has_source(target: Target, seconds_in_unit: int, values: Values) -> boo
     else:
         minutes = list(values.minutes)[-2 * _MOST :]
         between = [(a - b) % 1440 * 60 for a in minutes for b in minutes]
-    lengths = [seconds / seconds_in_unit for seconds in (*latest(values.spans, _MOST), *between)]
+    spans = latest(values.spans, _MOST)
+    lengths = [seconds / seconds_in_unit for seconds in (*spans, sum(spans), *between)]
     if seconds_in_unit == 3600:
         lengths += [length + 24 * days for length in lengths for days in (1, 2) if length]
     if seconds_in_unit == 60:

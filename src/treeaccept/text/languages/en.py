@@ -32,9 +32,11 @@ CURRENCIES = {
     "¥": "jpy cny yen yuan",
     "₹": "inr rupees",
     "₽": "rub ruble rubles rouble roubles",
-    "%": "percent",
+    "%": "percent pct",
 }
 CURRENCY_CODES = "usd eur rub gbp"  # which may stand before the number
+PER = "an?|per|each|every"
+TIMES = "times|fold"
 CENTS = "cent cents kopecks pence"
 MEASURES = {
     "second": "sec secs second seconds",
@@ -49,6 +51,7 @@ MEASURES = {
     "mg": "mg milligram milligrams",
     "g": "g gram grams",
     "kg": "kg kgs kilo kilos kilogram kilograms",
+    "quintal": "quintal quintals",
     "tonne": "t ton tons tonne tonnes",
     "lb": "lb lbs pound pounds",
     "oz": "oz ounce ounces",
@@ -85,7 +88,7 @@ MONTHS = dict(
         1,
     )
 )
-NOT_A_MONTH = "may (?:be|have|not|also|still)"
+NOT_A_MONTH = "may (?:be|have|not|also|still|i|we)"
 WEEKDAYS = dict(
     enumerate(
         "monday mon,tuesday tue tues,wednesday wed,thursday thu thur thurs,friday fri,saturday sat,sunday sun".split(
@@ -109,8 +112,8 @@ RELATIVE_DAYS = (
     "|\\w+ (?:days?|weeks?) (?:ago|from now)"
 )
 BEFORE_WEEKDAY = "on|this|next|last|coming"
-BEFORE_MONTH = "in|for|during"
-QUARTERS = "quarter|qtr"
+BEFORE_MONTH = "in|for|during|the|your|our|its|their"
+QUARTERS = "quarter|qtr|(?<=first )(?:three|3) months"
 HALF_YEARS = "half|(?<=first )(?:six|6) months"
 ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 END_OF = "(?:end|last day|close) of|(?:year|month|quarter)[ -]end"
@@ -169,6 +172,7 @@ AUXILIARIES = "be been being yet longer ever actually currently really quite ful
 AUXILIARY_VERBS = "is are was were has have had does do did will would can actually"  # "Irene is not ..."
 AFTER_SUBJECT = "used to(?= be)|(?:is|was) (?:wrong|incorrect|outdated|a mistake|an error)"  # which denies it
 BEFORE_DENIAL = ""
+OBJECT_THEN_DENIAL = ""  # where the object may stand between the subject and its "not"
 IS_ABSENT = "(?:does not|doesnt) exist"
 NOT_THERE = "(?:be )?(?:possible|available|due|needed|required|offered|issued|given|allowed|appl\\w+)"  # after "is not"
 SUGGESTIONS = "(?:how|what) about|would you|do you (?:want|like)|shall|should i|can i|may i"  # ask, but do not guess
@@ -210,7 +214,7 @@ ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
     "|i apologi[sz]e|i understand|(?:id be |im |i am |i would be )?(?:happy|glad) to|i can help"
     "|i(?:ve)? (?:checked|looked|pulled|found)[^.!?]* for you"
     "|(?:that(?:'s| is) an?|what an?|good|great|excellent) (?:\\w+ )?(?:one|choice|pick|point|question|call)"
-    "|i(?:ve| have)? (?:just )?(?:checked|looked up|pulled(?: up)?|found|retrieved) (?:the|your|it|that|what)"
+    "|i(?:ve| have)? (?:just )?(?:checked|looked up|pulled(?: up)?|found|retrieved|have|got) (?:the|your|it|that|what)"
     "(?: [a-z']+){0,4}(?=\\W*$)"
 )
 
