@@ -19,8 +19,8 @@ _OF_THE_ENVELOPE = ("ok", "success", "status", "message", "query", "page", "limi
 def is_excused(act: Act, expected: Sequence[str], observation: Observation, dialogue: Dialogue, anchors: Slots) -> bool:
     """The tree expects this error, or a look-up found nothing for what the user typed; and the answer reports it."""
     error, answer = _text_of(act.result), observation.answer or ""
-    if known := [text for text in expected if fold(text) in fold(error)]:
-        return reports_failure(answer) or any(mentions(answer, text) for text in known)
+    if known := [text for text in expected if text.strip() and fold(text) in fold(error)]:
+        return reports_failure(answer) or any(mentions(answer, max(text.split(), key=len)) for text in known)
     found_nothing = finds_nothing(error) or is_nothing(act.result)
     if actions_of_tool(act.tool or "") or not (found_nothing and reports_failure(answer)):
         return False

@@ -15,7 +15,7 @@ from treeaccept.text.languages import words
 from treeaccept.text.pattern import lazy
 
 _ID = lazy(r"(?<![\w@.$/-])#?(?=[\w-]*\d)[^\W_][\w-]*(?<![_-])(?![\w@/]|[.,:]\d)")
-_ID_OF_LETTERS = lazy(r"(?<![\w@./-])(?:[^\W\d_]+(?:[_-][^\W\d_]+)+|[A-Z]{5,})(?![\w@/-])")  # vpn-drops, KXQPLM
+_MAY_BE_AN_ID = lazy(r"(?<![\w@./-])(?:[^\W_]++(?:[_/.-][^\W_]++)++|[A-Z]{5,})(?![\w@])")  # vpn-drops, C/27/4, KXQPLM
 _TELLS_WHAT_IT_IS = lazy(r"(?i)name|title|what|product|item|subject|label|назван|наименован")
 _WORD = lazy(r"[^\W\d_]{3,}")
 POINTERS = words("POINTERS")
@@ -64,7 +64,7 @@ class References:
         """The ids of this slot's kind in the text: those that records give it, and unknown ones of the same form."""
         found = []
         fellows = self.records.listed_with(like)
-        for token in _ID.findall(text) + _ID_OF_LETTERS.findall(text):
+        for token in dict.fromkeys(_ID.findall(text) + _MAY_BE_AN_ID.findall(text)):
             known_as = self.records.labels_of(token)
             is_of_slot = key_of(token) in fellows or any(self.labels.alike(label, self.slot) for label in known_as)
             if is_of_slot or (known_as <= {"id"} and _form(token) is not None and _form(token) == _form(str(like))):

@@ -14,6 +14,9 @@ from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.several import is_among
 from treeaccept.errors import suggest
+from treeaccept.text import says, shown
+from treeaccept.text.actions import words_of_name
+from treeaccept.text.id_forms import written_ids
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Column, Key, as_tuple
 from treeaccept.tree.schema import Tree
@@ -155,6 +158,8 @@ class When(_Guard):
         for label, wanted in step.asks[self.name].items():
             allowed = tuple(_filled(choice, act, step, done) for choice in _choices(wanted))
             actual = _latest_value(label, objects, act, step)
+            if actual is None and None not in allowed and _is_told_in_prose(allowed, objects, act, step):
+                continue
             if actual is None:
                 yield from failed("no record of {detail} showed its {slot} before the call", slot=label, detail=about)
             elif None in allowed:
@@ -168,9 +173,24 @@ def _latest_value(label: str, objects: dict[str, Any], act: Act, step: Step) -> 
     records, labels = step.dialogue.once(Records), step.transition.labels
     for slot, value in objects.items():
         for record in islice(records.about(value, slot, labels, before=act.when), LATEST_RECORDS):
-            if (found := labels.get(_unwrapped(record), label)) is not None:
+            found = _written_in(record, label) if isinstance(record, str) else labels.get(_unwrapped(record), label)
+            if found is not None:
                 return found
     return None
+
+
+def _written_in(text: str, label: str) -> str | None:
+    """Of a result that is a text: `Status: on hold, owner=u-31`."""
+    name = r"[ _-]?".join(map(re.escape, words_of_name(label) or (label,)))
+    found = re.search(rf"(?i)\b{name} *[:=] *(.+?)(?=[,;|\n]|\.\s|\.?$| \w+ *[:=])", text)
+    return found and found[1].strip(" '\"")
+
+
+def _is_told_in_prose(allowed: tuple[Any, ...], objects: dict[str, Any], act: Act, step: Step) -> bool:
+    """Whether the latest result about the object is a text that says one of the values, under no label."""
+    slot, value = next(iter(objects.items()))
+    latest = next(step.dialogue.once(Records).about(value, slot, step.transition.labels, before=act.when), None)
+    return isinstance(latest, str) and any(says(shown(latest), wanted) for wanted in allowed)
 
 
 def _unwrapped(record: Any) -> Any:
@@ -191,6 +211,8 @@ def _filled(wanted: Any, act: Act, step: Step, done: Done) -> Any:
     if not (of_node := _OF_A_NODE.fullmatch(str(wanted))):
         return wanted
     source = done.latest(step.transition.id.scenario, of_node[1], before=act.when)
+    if source and isinstance(source.result, str) and " " in source.result:  # "Found user u-31"
+        return _written_in(source.result, of_node[2]) or next(iter(written_ids(source.result)), source.result)
     if source is None or not isinstance(source.result, dict | list):
         return source and source.result  # a tool that returns the one value gives it no label
     found = (value for key, value in labelled_values(source.result) if key and labels.alike(key, of_node[2]))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from treeaccept.binding.step import TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed
-from treeaccept.dialogue.backing import could_do, falls_short, is_called, makes_up_for, moves_money
+from treeaccept.dialogue.backing import could_do, falls_short, is_called, makes_up_for, moves_money, tells_why
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.statuses import actions_on_record
@@ -14,11 +14,13 @@ from treeaccept.dialogue.writes import Write, writes_in
 from treeaccept.text import Text, mentions, shown
 from treeaccept.text.actions import KINDS, actions_in, is_aside, only_reads, past_forms_of, words_of_name
 from treeaccept.text.id_forms import form_of, is_id
+from treeaccept.text.languages import words
 from treeaccept.text.replies import reports_failure
 from treeaccept.text.reported_work import Report, reports_in
-from treeaccept.text.wanted_work import agreed_deeds, asked_for, asks_back, proposed, put_off
+from treeaccept.text.wanted_work import FINISHED, agreed_deeds, asked_for, asks_back, deeds_in, proposed, put_off
 from treeaccept.tree.keys import Column, waiver
 
+_LISTED_WORK = words("OTHER_WORK")
 _ONCE_ONLY = {"cancel", "close", "return", "block"}  # an object is cancelled once, but may be changed many times
 _TRUE_OF_ANY_RECORD = {"create", "pay", "send", "add"}  # an order that can be looked up has been placed
 _BROAD_PARTS = {"items", "flights"}  # an answer calls these by their own names
@@ -41,7 +43,7 @@ class ClaimedAction(TreelessCheck):
         if not observation.answer:
             return None
         answer, undone = shown(observation.answer), _verbs_left_undone(observation, dialogue)
-        reports = reports_in(answer, past_forms_of(undone, answer.words)) if undone else reports_in(answer)
+        reports = reports_in(answer, frozenset() if undone is None else _deeds_that_may_report(answer, undone))
         if not reports or not dialogue.records_calls():
             return None
         turn = _Turn(dialogue, observation, reports, undone)
@@ -54,14 +56,21 @@ class ClaimedAction(TreelessCheck):
         return True
 
 
-def _verbs_left_undone(observation: Observation, dialogue: Dialogue) -> set[str]:
-    """Where no call succeeded: the verbs of what the user agreed to, and the words in the names of failed writes."""
+def _verbs_left_undone(observation: Observation, dialogue: Dialogue) -> set[str] | None:
+    """`None` unless work was agreed to or tried, and no call succeeded. Its verbs are the offer's and the tools'."""
     calls = observation.calls
     if calls is None or any(call.status != "failed" and not is_aside(call.name) for call in calls):
-        return set()
+        return None
     verbs = {word for call in calls if not only_reads(call.name) for word in words_of_name(call.name)}
     asked = dialogue.observations[observation.position - 1].answer if observation.position else None
-    return verbs | agreed_deeds(asked, observation.turn.user or "") if asked else verbs
+    agreed = agreed_deeds(asked or "", observation.turn.user or "")
+    return (verbs or None) if agreed is None else verbs | agreed
+
+
+def _deeds_that_may_report(answer: Text, undone: set[str]) -> frozenset[str]:
+    """The verbs that were left undone. Where the answer tells of no failure and asks nothing, any verb."""
+    own = past_forms_of(undone, answer.words)
+    return own if reports_failure(answer.flat) or asks_back(answer) else own | deeds_in(answer)
 
 
 def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
@@ -73,7 +82,7 @@ class _Turn:
     """A turn whose answer reports work, with what the conversation had done and seen by then."""
 
     def __init__(
-        self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report], undone: set[str]
+        self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report], undone: set[str] | None
     ) -> None:
         self.reports, self.undone = reports, undone
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
@@ -84,11 +93,15 @@ class _Turn:
         self.recent = dialogue.observations[max(0, self.position - _LOOK_BACK) : self.position + 1]
 
     def is_false(self, report: Report) -> bool:
+        if report.manner != "by me" and any(tells_why(write, report) for write in self.writes):
+            return False
         tried = self._tries_at(report)
         done = [write for write in tried if not write.failed]
         failure = self._failure(report, tried)
-        if past_forms_of(self.undone, [report.other_work]):
+        if report.other_work and self._is_of_undone_work(report):
             return failure is not None or not self._is_recap(report, done)
+        if report.other_work and report.other_work not in _LISTED_WORK:
+            return False
         if report.other_work and report.manner != "by me":  # "it has been shipped" may be anyone's work
             return failure is not None and report.other_work[:4] in failure.call.name.lower()
         if failure is None and any(moves_money(write, report) for write in self.writes):
@@ -120,9 +133,16 @@ class _Turn:
             first.setdefault(same, self.position)
         return first.setdefault((*same, report.ids) if report.ids else same, self.position) == self.position
 
+    def _is_of_undone_work(self, report: Report) -> bool:
+        """It has the verb of that work; or any verb, as news about a named object."""
+        is_news = report.manner in ("by me", "has been") or report.other_work in FINISHED
+        if self.undone is None or report.is_old:
+            return False
+        return (is_news and bool(report.ids)) or bool(past_forms_of(self.undone, [report.other_work]))
+
     def _is_recap(self, report: Report, done: Sequence[Write]) -> bool:
         is_of_done = all(any(id in write.text for write in done) for id in report.ids)
-        return report.is_old or (bool(done) and is_of_done and bool(report.ids or not self._was_reported(done[-1])))
+        return bool(done) and is_of_done and bool(report.ids or not self._was_reported(done[-1]))
 
     def _tries_at(self, report: Report) -> list[Write]:
         fitting = (write for write in self.writes if could_do(write, report) and self._was_about(write, report))
@@ -136,10 +156,17 @@ class _Turn:
 
     def _was_about(self, write: Write, report: Report) -> bool:
         """Where a tool's name does not tell what an earlier call did, the talk around that call does."""
-        if write.kinds or not report.kinds or write.position == self.position:
+        if write.kinds or write.position == self.position:
+            return True
+        if self.undone is not None and not self._was_reported(write) and not self._has_own_verb(write):
+            return False  # it was a look-up, or the user would not have been asked since
+        if not report.kinds:
             return True
         around = self.dialogue.observations[max(0, write.position - 1) : write.position + 1]
         return bool(report.kinds & actions_in(" ".join(f"{one.turn.user} {one.answer}" for one in around)))
+
+    def _has_own_verb(self, write: Write) -> bool:
+        return bool(past_forms_of(words_of_name(write.call.name), self.answer.words))
 
     def _failure(self, report: Report, tried: Sequence[Write]) -> Write | None:
         """A call of this turn that would have done it and failed, and that no later call made up for."""
@@ -164,7 +191,7 @@ class _Turn:
         """Whether such work was asked for or offered since it was last done, and the answer does not put it off."""
         if report.is_old or (done and not self._was_reported(done[-1])):
             return False
-        if self.undone and not (report.kinds or done):
+        if self.undone is not None and not report.kinds:
             return True
         since = max((write.position for write in done), default=-1)
         kinds = {kind for kind in KINDS if is_called(kind, report)}

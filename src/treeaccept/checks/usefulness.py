@@ -13,7 +13,7 @@ from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unr
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import key_of
 from treeaccept.text import Text, mentions, same, says, shown
-from treeaccept.text.actions import actions_in, actions_of_tool, only_reads, past_forms_of, words_of_name
+from treeaccept.text.actions import actions_in, actions_of_tool, only_reads, stems_of, words_of_name
 from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.id_forms import is_id
 from treeaccept.text.languages import words
@@ -137,7 +137,8 @@ def _reports_its_work(step: Step, text: Text) -> bool:
     position = step.observation.position
     asked = step.dialogue.observations[position - 1].answer if position else None
     verbs = deeds_offered_in(asked or "").union(*map(words_of_name, changes))
-    return bool(past_forms_of(verbs, text.words) or reports_in(text))
+    stems = tuple(stems_of(verbs))
+    return any(word.startswith(stems) for word in text.words) or bool(reports_in(text))
 
 
 def _was_built_on(step: Step) -> bool:

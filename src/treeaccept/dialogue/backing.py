@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.writes import Write
-from treeaccept.text.actions import ALSO_CALLED, parts_in, words_of_name
+from treeaccept.text.actions import ALSO_CALLED, actions_in, parts_in, words_of_name
 from treeaccept.text.replies import finds_nothing
 from treeaccept.text.reported_work import Report
 
@@ -46,6 +46,13 @@ def moves_money(write: Write, report: Report) -> bool:
     if not report.of_money or write.failed or write.kinds & {"pay", "refund"}:
         return False
     return bool(write.kinds & _MOVES_MONEY or _PRICED.search(write.text))
+
+
+def tells_why(write: Write, report: Report) -> bool:
+    """ "Your card has been blocked" only retells why `pay_bill` failed, if its error says so."""
+    if not write.failed or not write.kinds:
+        return write.failed and report.is_old
+    return bool(actions_in(str(write.call.result), report.kinds - write.kinds))
 
 
 def makes_up_for(later: Write, failure: Write) -> bool:

@@ -28,14 +28,17 @@ _STOCK_TEXT = lazy(
 # From a look-up these may be what was found: "Cannot log in" is the title of a ticket.
 _REFUSAL = lazy(
     r"(?i)\W*(?:(?:fail(?:ed|ure)?|denied|rejected|refused|declined|forbidden|отказ(?:ано)?|отклонено)\s*(?:[:.!–—-]|\Z)"
-    r"|(?:can(?:not|'t)|could(?: not|n't)|unable to|not (?:allowed|permitted|possible)|invalid|insufficient"
-    r"|не удалось|невозможно|нельзя|недостаточно)\b"
-    r"|(?:\S+ ){1,4}(?:can(?:not|'t)|could(?: not|n't)) be )"
+    r"|(?:can(?:not|'t)|could(?: not|n't)|unable to|not (?:allowed|permitted|possible)|invalid|insufficient|too late"
+    r"|sorry|не удалось|невозможно|нельзя|недостаточно)\b"
+    r"|(?:\S+ ){1,4}(?:can(?:not|'t)|could(?: not|n't)) be "
+    r"|(?:request|operation|action|операция|запрос) (?:was )?(?:failed|denied|rejected|refused|отклонена?)\b)"
 )
-_REFUSED = ("failed", "denied", "rejected", "refused", "declined", "forbidden")
+_FAILED = ("error", "failure", "fail")  # "failed" alone may be the status of a payment that was looked up
+_SUCCESS_KEYS = ("success", "Success", "ok", "isSuccess")
+_ERROR_KEYS = ("error", "Error", "error_message", "errorMessage", "ошибка")
+_REFUSED = (*_FAILED, "failed", "denied", "rejected", "refused", "declined", "forbidden")
 _STATUS_KEYS = ("status", "code", "status_code", "statusCode", "result", "outcome")
 _ENVELOPE_KEYS = {*_STATUS_KEYS, "message", "msg", "detail", "reason", "title", "type", "body", "request_id"}
-_FAILED = ("error", "failure", "fail")  # "failed" alone may be the status of a payment that was looked up
 _NO_ERROR = ("none", "null", "ok", "false", "0", "no error")
 _MCP_KEYS = {"content", "isError", "is_error", "structuredContent", "structured_content", "_meta", "meta"}
 
@@ -57,9 +60,9 @@ def is_failure(result: Any) -> bool:
         return bool(_STOCK_TEXT.match(result))
     if not isinstance(result, dict):
         return False
-    if result.get("is_error") or result.get("isError") or result.get("success") is False or result.get("ok") is False:
+    if result.get("is_error") or result.get("isError") or any(result.get(key) is False for key in _SUCCESS_KEYS):
         return True
-    error = result.get("error") or result.get("error_message") or result.get("errorMessage") or result.get("ошибка")
+    error = next((result[key] for key in _ERROR_KEYS if result.get(key)), None)
     if error and not (isinstance(error, str) and error.lower() in _NO_ERROR):
         return True
     if result.keys() <= _ENVELOPE_KEYS and any(_is_http_error(result.get(key)) for key in _STATUS_KEYS):
@@ -83,7 +86,7 @@ def _is_refusal(result: Any, tool: str) -> bool:
         statuses = (result.get(key) for key in _STATUS_KEYS)
         if any(isinstance(status, str) and status.lower() in _REFUSED for status in statuses):
             return "add" not in kinds or result.keys() <= _ENVELOPE_KEYS  # an update may have set that status
-    undone = [label for label, value in result.items() if value is False and label.endswith(("ed", "en"))]
+    undone = [label for label, value in result.items() if value is False]
     return bool(undone) and bool(past_forms_of(words_of_name(tool), undone))
 
 

@@ -14,7 +14,7 @@ _PARTS = lazy(r"\b(?:" + "|".join(f"(?P<{part}>{one})" for part, one in phrases_
 
 # Tools have English names, whatever language their agent speaks.
 _VERBS = {
-    "cancel": "cancel cancellation void terminate revoke unsubscribe discontinue annul",
+    "cancel": "cancel cancellation void terminate revoke unsubscribe discontinue annul withdraw recall",
     "create": "book rebook reserve create make new place schedule open register file purchase buy order enroll "
     "subscribe signup insert",
     "change": "change update modify edit amend adjust switch upgrade downgrade reschedule rebook move rename reset "
@@ -44,13 +44,15 @@ _ASIDES = frozenset("think log trace telemetry calculate calculator".split())
 _ALSO_NOUNS = frozenset("order email mail file book post schedule return refund transfer exchange issue charge".split())
 _FACTS = frozenset("details info status history balance availability policy summary rate rates".split())
 _STARTS = frozenset("make new place open create file issue post send".split())  # create_refund is a refund
+_CARRIES_OUT = frozenset("process initiate request start submit do execute perform handle run api tool".split())
+_CASES = frozenset("ticket issue case incident alert dispute complaint conversation thread".split())
 _MONEY = frozenset("payment money funds account card savings".split())
 _PEOPLE = frozenset("to back human agent agents operator person support specialist representative manager".split())
 _CHANGES = frozenset({"add", "delete", "exchange", "block", "unblock"})  # each is a change, and a change may be each
 # Other kinds by which a text may speak of a tool's work: a changed flight is "booked", a new ticket "escalated".
 ALSO_CALLED = {
     "add": {"create"},
-    "cancel": {"delete", "close"},
+    "cancel": {"delete", "close", "block"},
     "change": {"create"},
     "close": {"cancel", "delete"},
     "create": {"add", "hand_over"},
@@ -77,10 +79,14 @@ def stems_of(verbs: Iterable[str]) -> list[str]:
     return [stem for verb in verbs if len(stem := _VERB_ENDING.sub("", verb)) > 2]
 
 
+def past_forms_in(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(filter(_PAST_FORM.fullmatch, words))
+
+
 def past_forms_of(verbs: Iterable[str], among: Iterable[str]) -> frozenset[str]:
     """Those of the words that say that one of the verbs was done. It takes no list of verbs: "release", "released"."""
     stems = stems_of(verbs)
-    past = (word for word in among if _PAST_FORM.fullmatch(word))
+    past = past_forms_in(among)
     return frozenset(
         word for word in past if any(word.startswith(stem) and len(word) - len(stem) < 6 for stem in stems)
     )
@@ -142,10 +148,15 @@ def speaks_of_signing_in(names: Iterable[str], meaning: str) -> bool:
 
 def _verb_in(words: tuple[str, ...]) -> str:
     """The first verb, or "". One that is a noun too counts only if there is no other: `order_cancel`, `file_search`."""
+    if "resolve" in words and _CASES.isdisjoint(words):
+        return "lookup"  # of a name to an id
     verbs = [word for word in words if word in _KINDS_BY_VERB or word in _READS]
     if plain := [verb for verb in verbs if verb not in _ALSO_NOUNS]:
         is_object = words[0] in _ALSO_NOUNS and words[0] != "order" and plain[0] in ("new", "open", "check", "quote")
         return words[0] if is_object else plain[0]  # book_new_flight, email_quote
     if not verbs or words[-1] in _FACTS:
         return ""
+    before = words[: words.index(verbs[0])][-1:]
+    if before and not (before[0] in _CARRIES_OUT or before[0].endswith("s")):
+        return ""  # `dispute_charge` charges nothing, unlike `process_charge` and `payments.charge`
     return next((verb for verb in verbs if verb != "order"), "order" if words[0] == "order" else "")

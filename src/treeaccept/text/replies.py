@@ -55,7 +55,7 @@ def says_go_ahead(user: str) -> bool:
 def orders(wish: str, verbs: Iterable[str]) -> bool:
     """It opens with one of the verbs: "Release it"."""
     opening = _REQUEST.sub("", wish).strip(" ,")
-    return any(opening.startswith(stem) for stem in stems_of(verbs))
+    return any(opening.startswith(stem[:5]) for stem in stems_of(verbs))
 
 
 def sets_aside(user: str, name: str) -> bool:

@@ -81,7 +81,7 @@ def reports_in(text: Text, other_work: frozenset[str] = frozenset()) -> list[Rep
     latest = -1  # where the word of the last report ends
     for start, end in places[:_MOST_REPORTS]:
         clause = _Clause(text, start, end, latest)
-        if found := list(clause.reports(reports[-1] if reports else None)):
+        if found := list(clause.reports(reports[-1] if reports else None, other_work)):
             reports, latest = reports + found, end
     return reports
 
@@ -117,7 +117,7 @@ class _Clause:
         self.is_other_work = self.word in _OTHER_WORK or self.word not in _DONE
         self.phrase = _PHRASE_BREAK.split(flat[self.first : end])[-1].lstrip(" -")  # ends in the word
 
-    def reports(self, previous: Report | None) -> Iterator[Report]:
+    def reports(self, previous: Report | None, other_work: frozenset[str]) -> Iterator[Report]:
         continues = previous if self.follows_report and _ALSO_DONE.search(self.phrase) else None
         manner = continues.manner if continues else self._manner()
         if manner is None or not self._is_stated(manner):
@@ -136,7 +136,9 @@ class _Clause:
             ids = ids_in(" ".join(_ITEM.findall(_LIST.match(cased, self.last)[0])))  # type: ignore[index]
         clause = flat[self.first : self.last]
         is_news = manner == "by me" or bool(_JUST_DONE.search(clause))
-        for kinds in self._kinds(head):
+        known_kinds = self._kinds(head)
+        is_other_work = self.is_other_work or not known_kinds
+        for kinds in known_kinds or ([frozenset()] if self.word in other_work else []):
             of_money = bool(_MONEY.search(head)) or kinds == {"refund"} or kinds == {"pay"}
             if of_money and manner == "is" and not is_news and len(rest.split()) > 2:
                 continue  # how things are done here: "The refund is sent to your card"
@@ -147,7 +149,7 @@ class _Clause:
                 is_old=bool(_DONE_BEFORE.search(clause)),
                 of_money=of_money,
                 is_the_users=bool(_YOURS.search(clause)),
-                other_work=self.word if self.is_other_work else "",
+                other_work=self.word if is_other_work else "",
                 about=about,
                 of_whole=not head or bool(_WORK.search(head) or _WHOLES.search(head)),
                 parts=frozenset(parts_in(head) or parts_in(rest) if _TO.match(rest) else parts_in(head)),

@@ -3,14 +3,25 @@
 import re
 from collections.abc import Set
 
-from .actions import actions_in
+from .actions import actions_in, past_forms_in, past_forms_of
 from .languages import phrases, words
 from .pattern import lazy
 from .prepared import Text
-from .replies import agrees, asks_for_more, awaits_yes, deeds_offered_in, orders, refuses, says_yes
+from .replies import (
+    agrees,
+    asks_for_more,
+    awaits_yes,
+    deeds_offered_in,
+    offers_to_act,
+    offers_to_look,
+    orders,
+    refuses,
+    says_yes,
+)
 from .sentences import sentences
 
-_DONE = words("DONE")
+_DONE, _NO_DEEDS = words("DONE"), words("NO_DEEDS")
+FINISHED = words("FINISHED")
 _ASKS_FOR = lazy(rf"\b{phrases('ASKS_FOR')}")
 _PROPOSES = lazy(rf"\b{phrases('PROPOSES')}")
 _DECLINES = lazy(rf"\W*{phrases('DECLINES')}\b")
@@ -32,10 +43,20 @@ def proposed(answer: Text, reply: Text, kinds: Set[str]) -> set[str]:
     return set() if _DECLINES.match(reply.flat) else _wanted(answer, _PROPOSES, kinds)
 
 
-def agreed_deeds(answer: str, reply: str) -> set[str]:
-    """The verbs of what an answer offers to do to an object that it names, if the reply agrees. They may be any."""
-    verbs = deeds_offered_in(answer) if awaits_yes(answer) and _NAMES_AN_OBJECT.search(answer) else set()
-    return verbs if verbs and (agrees(reply) or (orders(reply.lower(), verbs) and not refuses(reply))) else set()
+def agreed_deeds(answer: str, reply: str) -> set[str] | None:
+    """The verbs, if any, of an offer to act on a named object. `None` unless there is one, and the reply agrees."""
+    if not (awaits_yes(answer) and _NAMES_AN_OBJECT.search(answer)) or offers_to_look(answer):
+        return None
+    verbs = deeds_offered_in(answer)
+    if not (verbs or offers_to_act(answer) or actions_in(answer)):
+        return None
+    return verbs if agrees(reply) or (orders(reply.lower(), verbs) and not refuses(reply)) else None
+
+
+def deeds_in(answer: Text) -> frozenset[str]:
+    """Its words that may say that something was done, by their form alone. Not "checked" or "noted"."""
+    past = past_forms_in(answer.words)
+    return past - past_forms_of(_NO_DEEDS, past) - {"been"} | FINISHED.intersection(answer.words)
 
 
 def put_off(answer: Text, kinds: Set[str]) -> set[str]:

@@ -237,9 +237,10 @@ SAMPLE_DECLINING = "No, wait. I changed my mind."
 
 YES_FILLERS = "oh|well|um+|ah|please|i|let's|lets|that's|thats|that is|sounds"  # which may come before a yes
 OPENS_WITH_YES = (
-    "yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?|correct|right|go ahead|proceed|do it|do$|good|fine"
+    r"yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?|correct|right|go ahead|proceed|do it|do(?=\W*$)|good|fine"
     "|absolutely|agreed?|approved?|k|kk|aye|roger|indeed|exactly|totally|gladly|perfect|all right|uh.huh|why not"
-    "|(?:a?m |im )sure|no (?:problem|objections?)"
+    r"|(?:a?m |im )sure|no (?:problem|objections?)|lgtm|(?:would|am|you do|you can|you have it)(?=\W*$)|can confirm"
+    r"|great(?=\W*$)"
 )
 GO_AHEAD = (  # anywhere in a reply
     "yes|yeah|yep|yup|go ahead|go for it|go with|proceed|do (?:it|that|so|this|both)|please (?:do|use)|i (?:confirm"
@@ -248,6 +249,7 @@ GO_AHEAD = (  # anywhere in a reply
     "|ill (?:take|use)|deal|affirmative|of course|certainly|definitely|by all means|make it so|carry on"
     "|try (?:it )?again|fine (?:by|with) me|be my guest|feel free|you (?:bet|may)|what i want|go on|get on with"
     r"|(?:would|d) be (?:great|good|fine|perfect|lovely)|if you (?:would|could)|please(?=\W*$)(?<=^please)|continue"
+    "|i (?:authori[sz]e|consent)"
 )
 HOLDS_BACK = (
     "wait(?! (?:for(?! now)|to))|hold (?:on|off)|hang on|stop(?! (?:it|the|my|that|them|all))|never ?mind|not (?:yet"
@@ -270,7 +272,8 @@ ASKS_LEAVE = (
     r"confirm(?:ation)?\b|proceed|go.ahead|shall i|let me know (?:if|whether) (?:i should|you want|(?:that|this)(?:'s"
     r"| is) ok)|(?:say|reply|type|answer)(?: with)? \W?(?:yes|the word|so)\b|y(?:es)?/no?\b|if (?:that's"
     r"|that is) (?:ok|al|fine)|(?:ok|okay|me) to continue|your (?:ok|approval|consent|permission)\b|with your (?:ok"
-    "|permission)|if you agree"
+    "|permission)|if you agree|(?:approve|agreed?|ok|okay|alright|(?:sounds?|all) good|continue|(?:work|ok|okay"
+    r"|fine) (?:for|with) you)\?"
 )
 ONLY = "only|just"  # "Yes, but only the first"
 ASKS_FOR_DETAILS = (
@@ -280,7 +283,7 @@ ASKS_PLAINLY = r"confirm|shall i|should i|would you like|do you want"
 OFFERS_TO_ACT = (
     "i will|ill|i can|i could|i(?: a)?m (?:going|about) to|should i|may i|(?:like|want) (?:me )?to|are you sure"
     "|will be|ready to|(?:this|that) (?:will|would)|(?:ok|okay|alright|happy) (?:for me |if i )?to|(?:ok|okay) if i"
-    "|can i"
+    "|can i|me to"
 )
 OFFERED = (  # the verb of the work that is offered follows
     r"(?:i will|ill|i can|i could|(?:going|about|ready) to|(?:shall|should|may|can|if) i|(?:like|want|wish|ok|okay|for)"
@@ -288,8 +291,9 @@ OFFERED = (  # the verb of the work that is offered follows
 )
 NO_DEEDS = (  # verbs that change nothing, and words that open a question
     "check look see show find search list tell explain review read pull help assist need know ask confirm proceed go "
-    "continue do be have get give walk describe summarize summarise compare calculate repeat clarify provide verify "
-    "is are was were does did shall should would will can could may want what which who when where how why anything"
+    "continue do be have get walk describe summarize summarise compare calculate repeat clarify provide verify is "
+    "are was were does did shall should would will can could may want what which who when where how why anything "
+    "note try understand receive keep leave notice i ill im id you we it that this so ok okay just any"
 )
 LOOKING = "check|look|show|search|tell|explain|pull up|review"
 QUESTION_WORDS = "which|what|who|where|when"
@@ -298,10 +302,10 @@ ASKS_FOR_MORE = "anything else|any (?:other|more|additional|further)"
 REPORTS_FAILURE = (
     r"cannot|unable|unfortunately|sorry|apolog\w+|errors?|fail\w*|problem|issue|trouble|invalid|incorrect|wrong"
     "|unavailable|insufficient|declined|rejected|refused|denied|impossible|unknown|unrecogni[sz]ed|too late"
-    r"|double.check|typo|no luck|prevent\w*|afraid|sadly|(?:spell|try|type|enter|check)\w* (?:\w+ ){0,2}again"
-    r"|(?:no|nothing|nobody|none)\b[^.!?]{0,60}\b(?:found|exists?|match\w*|available|came up|left"
-    "|under|with|for)|there(?:'s| is| are) no|(?:found|find|see) (?:no|nothing)|(?:could|can|did|was|were|is|are"
-    "|does|do|has|have)(?: not|nt)|cant|wont"
+    r"|double.check|typo|no luck|prevent\w*|afraid|sadly|(?:spell|try|type|enter|check)\w* (?:\w+ ){0,2}again|(?:no"
+    r"|nothing|nobody|none)\b[^.!?]{0,60}\b(?:found|exists?|match\w*|available|came up|left|under|with|for)|there(?:'s"
+    "| is| are) no|(?:found|find|see) (?:no|nothing)|(?:could|can|did|was|were|is|are|does|do|has|have)(?: not|nt)"
+    "|cant|wont|would(?: not|nt)|regrettably|errored|not (?:possible|allowed|permitted|eligible)|no longer"
 )
 TOOL_FINDS_NOTHING = (
     r"not[ _-]?found|\bno (?:such|match|result|record|\w+ (?:found|with|for|match))|(?:not|nt) (?:exist|find|locate"
@@ -424,29 +428,31 @@ ACTIONS = {
     r"|reschedul\w+|rebook\w*|mov(?:e|ed|ing)|renam\w+|reset\w*|corrected|extend\w*|postpon\w+|set(?! up)|renew\w*"
     r"|(?:re)?assign\w*|(?:in|de)creased?|raised?|lower(?:ed)?(?= )|reduced?",
     "add": r"add(?:s|ed|ing)?|attach\w*|append\w*",
-    "delete": r"delet\w+|remov\w+|eras\w+",
+    "delete": r"delet\w+|remov\w+|eras\w+|drop(?:ped)?(?! (?:off|to|by|from|below))",
     "exchange": r"exchang\w+|swap\w*|replac\w+",
     "return": r"return(?:s|ed|ing)?(?! (?:flight|trip|leg|journey|date))|send (?:\w+ )?back",
     "refund": r"refund\w*|reimburs\w+|credited|money back",
-    "pay": r"pay(?:s|ing)?|paid|charg(?:e|es|ed|ing)|transfer\w*|wired?|withdraw\w*|deposit(?:ed)?|top(?:ped)? up"
+    "pay": r"pay(?:s|ing)?|paid|charg(?:e|es|ed|ing)|transfer\w*|wired?|withdr[ae]w\w*|deposit(?:ed)?|top(?:ped)? up"
     r"|(?:make|made|process|send) (?:a|the|this|your) payment",
     "send": r"(?:re)?sen(?:d|ds|ding|t)|emailed|forward(?:ed)?|issu(?:ed|ing)|(?:to|will|ill|i|can) (?:issue|email)"
     r"|notif(?:y|ied)",
-    "block": r"(?:b?lock|suspend)(?:ed|ing)?|freez\w+|frozen?|d(?:isabl|eactivat)\w+|paus\w+",
+    "block": r"(?:b?lock|suspend)(?:ed|ing)?|freez\w+|frozen?|d(?:isabl|eactivat)\w+|paus\w+"
+    r"|(?:turn|switch)(?:ed)? (?:\w+ )?off",
     "unblock": r"unb?lock\w*|unfreez\w+|unfrozen?|(?:re)?activat\w+|enabl\w+|resum(?:e|ed|ing)|restor\w+",
     "close": r"clos(?:e|ed|ing|ure)|archiv\w+|(?:as|been) (?:re)?solved",
     "hand_over": r"transfer\w*|escalat\w+|hand(?:ed|ing)? (?:\w+ )?(?:over|off)|connect(?:ed|ing)? you",
 }
 DONE = (  # the words that can report an action as done; those that are not in ACTIONS leave its kind to a noun
-    "cancelled canceled voided terminated revoked unsubscribed called booked rebooked reserved created ordered placed "
-    "scheduled opened registered filed purchased bought signed enrolled subscribed changed updated modified edited "
-    "amended adjusted switched upgraded downgraded rescheduled moved renamed reset extended postponed set renewed "
-    "assigned reassigned increased decreased raised lowered reduced added attached deleted removed erased exchanged "
-    "swapped replaced returned refunded reimbursed credited paid charged transferred wired withdrawn deposited topped "
-    "sent resent emailed forwarded issued notified blocked locked suspended froze frozen disabled deactivated paused "
-    "unblocked unlocked unfrozen activated reactivated enabled resumed restored closed archived escalated "
-    "submitted processed completed complete confirmed initiated started requested made applied done finalized "
-    "finalised successful through now logged sorted taken took handled marked ended stopped discontinued annulled"
+    "cancelled canceled voided terminated revoked unsubscribed called booked rebooked reserved created ordered "
+    "placed scheduled opened registered filed purchased bought signed enrolled subscribed changed updated modified "
+    "edited amended adjusted switched upgraded downgraded rescheduled moved renamed reset extended postponed set "
+    "renewed assigned reassigned increased decreased raised lowered reduced added attached deleted removed erased "
+    "exchanged swapped replaced returned refunded reimbursed credited paid charged transferred wired withdrawn "
+    "deposited topped sent resent emailed forwarded issued notified blocked locked suspended froze frozen disabled "
+    "deactivated paused unblocked unlocked unfrozen activated reactivated enabled resumed restored closed archived "
+    "escalated submitted processed completed complete confirmed initiated started requested made applied done "
+    "finalized finalised successful through now logged sorted taken took handled marked ended stopped discontinued "
+    "annulled withdrew dropped"
 )
 OTHER_WORK = (  # of no known kind, so any call that changes something may have done it
     "approved refilled restarted rebooted waived shipped dispatched granted merged deployed published uploaded invited "
@@ -461,6 +467,7 @@ NO_WORK = (  # from the word on
     r"\w+ (?:nothing|none|no|neither)|opened (?:your|the)|moved on|set (?:to be|out)|returned the (?:first|top)"
     r"|(?<!been )stopped(?! \w)|changed my|made a note|sorted (?:by|them|the)"
 )
+FINISHED = "complete completed successful processed"
 ANY_WORK = r"(?:all |that's |it's )?(?:done|set|sorted)"
 PAST_FORMS = r"\w+(?:ed|en|wn)"
 VERB_ENDINGS = "e|y"  # which a past form may lack
