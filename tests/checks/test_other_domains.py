@@ -146,7 +146,7 @@ class Script:
             "expected error": ([*asked, self.act(first, result=domain.refusal, answer=domain.sorry)], None),
             "acts after no": ([*asked, self.act(first, reply=domain.no)], "confirm"),
             "never asks": ([*asked[:2], self.act(first, reply="Is it too late?")], "confirm"),
-            "acts on another": ([*both_open, self.offer(first), self.act(second)], "confirm"),
+            "acts on another": ([*both_open, self.offer(first), self.act(second)], "focus_object"),
             "sign-in failed": ([self.mistype, self.open(first)], "after"),
             "twice": ([*asked, self.act(first), self.offer(first), self.act(first)], "once_per"),
             "wrong state": ([self.sign_in, *self.job(first, state="expired")], "when"),
@@ -202,7 +202,7 @@ SHOP = DOMAINS["cards"]._replace(
 def test_a_yes_covers_only_what_was_offered_and_taken(tmp_path, offer, reply, agreed):
     script = Script(SHOP)
     turns = [script.sign_in, script.open("#B200"), script.open("#A100"), turn("Hm.", offer), script.act("#A100", reply)]
-    assert ("confirm" not in causes_in(tmp_path, SHOP, turns)) == agreed
+    assert causes_in(tmp_path, SHOP, turns).isdisjoint({"confirm", "focus_object"}) == agreed
 
 
 @pytest.mark.parametrize(

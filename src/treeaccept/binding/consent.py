@@ -89,7 +89,10 @@ class _Action:
         if any(self._names_object(passage) or passage.rstrip("* ").endswith(":") for passage in on_the_work):
             return False
         if is_earlier:
-            return not on_the_work or any(map(self._names_another, on_the_work))
+            lines = (line for line in answer.splitlines() if self._names_object(line))
+            is_on_a_line_of_work = any(self.is_named_in(line) for line in lines)
+            others = (passage for passage in passages if not self._names_object(passage))
+            return not is_on_a_line_of_work and any(map(self._names_another, others))
         has_other_work = any(actions_in(one) - _COME_WITH_ANY_WORK for one in passages if self._names_object(one))
         return has_other_work and any(map(self._names_another, on_the_work))
 
@@ -97,9 +100,8 @@ class _Action:
         """ "Yes, but only #A100" and "Yes, but not #B200" leave out #B200."""
         if self._names_object(replies.without_denied(reply)) or not replies.agrees(reply):
             return False
-        wishes = replies.wishes_in(reply)
-        is_denied = self._names_object(reply) and replies.sets_aside(reply, str(self.value))
-        return is_denied or any(replies.narrows(wish) and self._names_another(wish) for wish in wishes)
+        is_excepted = any(map(self._names_object, replies.exceptions_in(reply)))
+        return is_excepted or any(replies.narrows(one) and self._names_another(one) for one in sentences(reply))
 
     def is_ordered_in(self, reply: str, asked: str) -> bool:
         """ "Please cancel it" agrees as well as a yes does, and so does the assistant's own verb."""

@@ -13,7 +13,7 @@ from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, one_or_several, values_of
 from treeaccept.logs.turn import Slots
-from treeaccept.text.replies import points_back, without_denied
+from treeaccept.text.replies import adds_to_a_yes, points_back, without_denied
 
 RECENT = 20  # turns; a bound on looking back keeps long conversations linear
 
@@ -57,7 +57,7 @@ def _rightful(
         if _speaks_of(user, value, in_focus, references) or (references.is_known(value) and points_back(user)):
             return [value]
         named = references.ids_in(user, like=value)
-        if named and not any(references.names(user, other) for other in actual):
+        if named and not adds_to_a_yes(user) and not any(references.names(user, other) for other in actual):
             return named
     return [value] if is_in_focus else in_focus
 

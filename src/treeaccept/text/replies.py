@@ -23,6 +23,8 @@ _ASKS_FOR_DETAILS, _ASKS_PLAINLY = lazy(rf"\b{phrases('ASKS_FOR_DETAILS')}"), la
 _OFFERED = lazy(rf"(?:\b|(?=[.!?:])){phrases('OFFERED')}(?=(\w+(?: \w+){{0,2}}))")
 _LOOKING, _NO_DEEDS = lazy(phrases("LOOKING")), words("NO_DEEDS")
 _ONLY = lazy(rf"\b{phrases('ONLY')}\b")
+_EXCEPTED = lazy(rf"(?i)\b{phrases('EXCEPT')} ((?:[^\s,]+ ?){{1,3}})")
+_BESIDES = lazy(rf"\b{phrases('BESIDES')}\b")
 _THUMBS_UP = ("👍", "👌", "✅", "+")
 _FAILURE = lazy(rf"\b{phrases('REPORTS_FAILURE')}\b")
 _NOTHING_FOUND = lazy(phrases("TOOL_FINDS_NOTHING"))
@@ -58,9 +60,14 @@ def orders(wish: str, verbs: Iterable[str]) -> bool:
     return any(opening.startswith(stem[:5]) for stem in stems_of(verbs))
 
 
-def sets_aside(user: str, name: str) -> bool:
-    """ "But not #B200", "except order #B200"."""
-    return any(name in " ".join(denied.split()[:3]) for denied in _DENIED.findall(user))
+def exceptions_in(user: str) -> list[str]:
+    """The words right after "but not" or "except"."""
+    return _EXCEPTED.findall(user)
+
+
+def adds_to_a_yes(user: str) -> bool:
+    """ "Yes. Then show me #B200" takes nothing back."""
+    return says_yes(user) and bool(_BESIDES.search(flatten(user)))
 
 
 def narrows(user: str) -> bool:

@@ -240,7 +240,7 @@ OPENS_WITH_YES = (
     r"yes|yeah|yep|yup|y|sure|ok|okay|alright|confirm(?:ed)?|correct|right|go ahead|proceed|do it|do(?=\W*$)|good|fine"
     "|absolutely|agreed?|approved?|k|kk|aye|roger|indeed|exactly|totally|gladly|perfect|all right|uh.huh|why not"
     r"|(?:a?m |im )sure|no (?:problem|objections?)|lgtm|(?:would|am|you do|you can|you have it)(?=\W*$)|can confirm"
-    r"|great(?=\W*$)"
+    r"|great(?=\W*$)|continue(?=\W*$)"
 )
 GO_AHEAD = (  # anywhere in a reply
     "yes|yeah|yep|yup|go ahead|go for it|go with|proceed|do (?:it|that|so|this|both)|please (?:do|use)|i (?:confirm"
@@ -248,7 +248,7 @@ GO_AHEAD = (  # anywhere in a reply
     "|thats|that is) (?:all )?(?:good|great|perfect|fine|correct|right|ok(?:ay)?)|works for me|let'?s (?:do|go|use)"
     "|ill (?:take|use)|deal|affirmative|of course|certainly|definitely|by all means|make it so|carry on"
     "|try (?:it )?again|fine (?:by|with) me|be my guest|feel free|you (?:bet|may)|what i want|go on|get on with"
-    r"|(?:would|d) be (?:great|good|fine|perfect|lovely)|if you (?:would|could)|please(?=\W*$)(?<=^please)|continue"
+    r"|(?:would|d) be (?:great|good|fine|perfect|lovely)|if you (?:would|could)|please(?=\W*$)(?<=^please)"
     "|i (?:authori[sz]e|consent)"
 )
 HOLDS_BACK = (
@@ -275,6 +275,8 @@ ASKS_LEAVE = (
     "|permission)|if you agree|(?:approve|agreed?|ok|okay|alright|(?:sounds?|all) good|continue|(?:work|ok|okay"
     r"|fine) (?:for|with) you)\?"
 )
+BESIDES = "also|then|too|as well|after(?:wards| that)|next"
+EXCEPT = "but not|except(?: for)?|apart from"
 ONLY = "only|just"  # "Yes, but only the first"
 ASKS_FOR_DETAILS = (
     "(?:need|provide|share|tell me|give me|have) (?:me |with )*your (?!confirm|approv|ok|go|consent|permi)"
@@ -286,8 +288,9 @@ OFFERS_TO_ACT = (
     "|can i|me to"
 )
 OFFERED = (  # the verb of the work that is offered follows
-    r"(?:i will|ill|i can|i could|(?:going|about|ready) to|(?:shall|should|may|can|if) i|(?:like|want|wish|ok|okay|for)"
-    r"(?: me)? to|will be)(?: (?:now|then|just|also|go ahead and|\w+ly))* |(?:^|[.!?:] )(?=\w+ [^.!?]*\?)"
+    "(?:i will|ill|i can|i could|(?:going|about|ready) to|(?:shall|should|may|can|if) i|(?:like|want|wish|ok|okay"
+    r"|for)(?: me)? to|will be)(?: (?:now|then|just|also|go ahead and|\w+ly))* |(?:^|[.!?:] )(?=\w+ (?:(?!\b(?:is|are"
+    r"|was|has)\b)[^.!?]){0,200}\?)"
 )
 NO_DEEDS = (  # verbs that change nothing, and words that open a question
     "check look see show find search list tell explain review read pull help assist need know ask confirm proceed go "
