@@ -4,7 +4,7 @@ from treeaccept.binding.facts import values_in
 from treeaccept.binding.in_play import RECENT
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.text import Text
-from treeaccept.text.tongues import Language, language_of, language_of_names, may_differ, names_a_language
+from treeaccept.text.tongues import Language, language_of, language_of_names, names_a_language
 
 
 def switches_language(view: TurnView, answer: Text) -> bool:
@@ -12,17 +12,17 @@ def switches_language(view: TurnView, answer: Text) -> bool:
 
     The user's is that of the question, else of the data. The assistant's is that of its last answer, else of the tree.
     """
-    observations, position = view.dialogue.observations, view.observation.position
-    question = view.observation.turn.user or ""
-    before = (observations[position - 1].answer or "") if position else ""
+    own = language_of(answer.written)
+    if own is None:
+        return False
+    question, position = view.observation.turn.user or "", view.observation.position
     meaning = view.transition.node.meaning if isinstance(view, Step) else ""
-    if not may_differ(answer, question or meaning or before) or not (own := language_of(answer.written)):
+    before = view.dialogue.observations[position - 1].answer if position else None
+    assistants = language_of(before or "") or _telling(language_of(meaning))
+    if not assistants or own.may_be(assistants):
         return False
     users = language_of(question) or _telling(language_of_names(values_in([view.expected_state, view.evidence])))
-    if not users or own.may_be(users):
-        return False
-    assistants = language_of(before) or _telling(language_of(meaning))
-    if not assistants or own.may_be(assistants) or _was_invited(view, own, users):
+    if not users or own.may_be(users) or _was_invited(view, own, users):
         return False
     quoted = frozenset(Text(f"{question} {values_in(view.evidence)}").words)
     return language_of(answer.written, quoted) is not None

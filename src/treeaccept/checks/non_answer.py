@@ -21,6 +21,7 @@ from treeaccept.text.evasions import (
     leaks_tool_call,
 )
 from treeaccept.text.replies import agrees, awaits_yes
+from treeaccept.text.tongues import may_differ
 
 _CUT_OFF = frozenset(
     "length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit incomplete "
@@ -55,7 +56,8 @@ class NonAnswer(TreelessCheck):
         if breaks_off(answer):
             return failed("the answer breaks off: {actual}", actual=answer)
         text = shown(answer)
-        if switches_language(step, text):
+        asked = step.observation.turn.user or (step.transition.node.meaning if isinstance(step, Step) else "")
+        if may_differ(text, asked) and switches_language(step, text):
             return failed("the answer is in another language than the conversation: {actual}", actual=answer)
         if not step.evidence or not is_evasive(text):
             return None

@@ -14,6 +14,7 @@ _LONGEST_CARD = 8  # lines
 _LONGEST_TITLE = 8  # words
 
 _COLONS = (":", "：")
+_FLOURISH_ENDS = ("!", "…", "...")  # no list holds every "Love that one!" and "Digging in…"
 _OPENERS = words("COURTESY_OPENERS")
 _COURTESY = _OPENERS | words("COURTESY")
 _NO = words("NO")
@@ -61,13 +62,13 @@ def visible_lead(visible: str) -> str:
         sentence = text[start:at].rstrip()
         if at == len(text) or sentence.endswith(_COLONS):
             parts.append(sentence.removeprefix(HEADING))
-        elif _opens_politely(sentence) and (said := _courtesy(sentence)):
+        elif (is_polite := _opens_politely(sentence)) and (said := _courtesy(sentence)):
             parts += [sentence] if said[0] in _YES_OR_NO else []  # "Yes." may be the answer
         else:
             parts.append(sentence)
-            if _is_exclamation(sentence):
+            if sentence.endswith(_FLOURISH_ENDS) and len(sentence.split()) <= _LONGEST_TITLE:
                 continue
-            if announced or not _announces(sentence):
+            if announced or not (is_polite or "," in sentence) or not _announces(sentence):
                 break
             announced = True
     return "\n".join(parts)
@@ -85,11 +86,6 @@ def _announces(sentence: str) -> bool:
     return bool(
         (remark and remark[1].lower() not in _NO and is_courtesy(remark[1])) or _ANNOUNCEMENT.match(flatten(sentence))
     )
-
-
-def _is_exclamation(sentence: str) -> bool:
-    """No list holds every flourish, but most are short and end alike: "Love that one!", "Digging in…"."""
-    return sentence.endswith(("!", "…", "...")) and len(sentence.split()) <= _LONGEST_TITLE
 
 
 def _opens_politely(sentence: str) -> bool:
