@@ -190,6 +190,8 @@ SHOP = DOMAINS["cards"]._replace(
         ("I can scrap #A100, and you will be refunded. Shall I?", "Yes", True),
         ("Shall I send you the receipt for #A100?", "Yes", False),
         ("Shall I check on #A100?", "Yes", False),
+        ("I will cancel #A100. Are you certain?", "Certain, thanks.", True),
+        ("Shall I cancel #A100 or hold it?", "Hold it", False),
         ("Is #A100 the one?", "Yes", False),
         ("Order #A100 is pending, correct?", "Yes", False),
         ("To proceed with cancelling #A100, I will need your postcode.", "Sure, it is LS1.", False),
@@ -216,6 +218,7 @@ def test_a_yes_covers_only_what_was_offered_and_taken(tmp_path, offer, reply, ag
         ("I have noted that for #A100. One moment.", False),
         ("Order #A100 has been delayed, so I cannot scrap it.", False),
         ("Order #A100 has been packed. Do you still want that?", False),
+        ("I need a reason for #A100.", False),
         ("Before it is scrapped, I need a reason.", False),
     ],
 )

@@ -35,7 +35,9 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> str | None:
 
 
 def _agrees(reply: str, asked: str) -> bool:
-    return replies.says_go_ahead(reply) if replies.only_asks_for_details(asked) else replies.agrees(reply)
+    if replies.only_asks_for_details(asked):
+        return replies.says_go_ahead(reply)
+    return replies.agrees(reply) or replies.echoes(reply, asked)
 
 
 def _declines(reply: str, asked: str) -> bool:

@@ -137,7 +137,7 @@ def _reports_its_work(step: Step, text: Text) -> bool:
     position = step.observation.position
     asked = step.dialogue.observations[position - 1].answer if position else None
     verbs = deeds_offered_in(asked or "").union(*map(words_of_name, changes))
-    stems = tuple(stems_of(verbs))
+    stems = tuple(stem[:6] for stem in stems_of(verbs))
     return any(word.startswith(stems) for word in text.words) or bool(reports_in(text))
 
 

@@ -31,7 +31,7 @@ _REFUSAL = lazy(
     r"|(?:can(?:not|'t)|could(?: not|n't)|unable to|not (?:allowed|permitted|possible)|invalid|insufficient|too late"
     r"|sorry|не удалось|невозможно|нельзя|недостаточно)\b"
     r"|(?:\S+ ){1,4}(?:can(?:not|'t)|could(?: not|n't)) be "
-    r"|(?:request|operation|action|операция|запрос) (?:was )?(?:failed|denied|rejected|refused|отклонена?)\b)"
+    r"|\w+ (?:was )?(?:failed|denied|rejected|refused|отклонена?)(?::|\.?\Z))"
 )
 _FAILED = ("error", "failure", "fail")  # "failed" alone may be the status of a payment that was looked up
 _SUCCESS_KEYS = ("success", "Success", "ok", "isSuccess")

@@ -79,6 +79,13 @@ def stems_of(verbs: Iterable[str]) -> list[str]:
     return [stem for verb in verbs if len(stem := _VERB_ENDING.sub("", verb)) > 2]
 
 
+def _is_form_of(word: str, stem: str) -> bool:
+    """A Russian stem may change its last letter («освобожден»), and one more letter makes a noun («отмена»)."""
+    if word.isascii():
+        return word.startswith(stem) and 0 < len(word) - len(stem) < 6
+    return word.startswith(stem[: max(5, len(stem) - 1)]) and 1 < len(word) - len(stem) < 6
+
+
 def past_forms_in(words: Iterable[str]) -> frozenset[str]:
     return frozenset(filter(_PAST_FORM.fullmatch, words))
 
@@ -87,9 +94,7 @@ def past_forms_of(verbs: Iterable[str], among: Iterable[str]) -> frozenset[str]:
     """Those of the words that say that one of the verbs was done. It takes no list of verbs: "release", "released"."""
     stems = stems_of(verbs)
     past = past_forms_in(among)
-    return frozenset(
-        word for word in past if any(word.startswith(stem) and len(word) - len(stem) < 6 for stem in stems)
-    )
+    return frozenset(word for word in past if any(_is_form_of(word, stem) for stem in stems))
 
 
 def parts_in(text: str) -> set[str]:

@@ -25,6 +25,7 @@ _LOOKING, _NO_DEEDS = lazy(phrases("LOOKING")), words("NO_DEEDS")
 _ONLY = lazy(rf"\b{phrases('ONLY')}\b")
 _EXCEPTED = lazy(rf"(?i)\b{phrases('EXCEPT')} ((?:[^\s,]+ ?){{1,3}})")
 _BESIDES = lazy(rf"\b{phrases('BESIDES')}\b")
+_WORD, _AROUND_AN_ECHO, _OR = lazy(r"\w+"), words("AROUND_AN_ECHO"), words("OR")
 _THUMBS_UP = ("👍", "👌", "✅", "+")
 _FAILURE = lazy(rf"\b{phrases('REPORTS_FAILURE')}\b")
 _NOTHING_FOUND = lazy(phrases("TOOL_FINDS_NOTHING"))
@@ -47,6 +48,16 @@ def wishes_in(user: str) -> list[str]:
 def agrees(user: str) -> bool:
     """It says yes or go ahead, and nothing after that holds back. "OK, how much would I get?" only takes note."""
     return (says_yes(user) and (bool(wishes_in(user)) or "?" not in user)) or says_go_ahead(user)
+
+
+def echoes(user: str, answer: str) -> bool:
+    """It only repeats a word or two of a question that wants yes or no: "Are you certain?" "Certain"."""
+    said = set(_WORD.findall(flatten(user))) - _AROUND_AN_ECHO if len(user) < 40 else set()
+    if not 0 < len(said) < 3 or "?" in user or refuses(user):
+        return False
+    questions = [one for one in _SENTENCE.findall(flatten(answer)) if one.endswith("?")]
+    asked = set(_WORD.findall(questions[-1])) if questions else set()
+    return said <= asked and asked.isdisjoint(_OR) and awaits_yes(answer)
 
 
 def says_go_ahead(user: str) -> bool:

@@ -12,6 +12,7 @@ from .replies import (
     asks_for_more,
     awaits_yes,
     deeds_offered_in,
+    echoes,
     offers_to_act,
     offers_to_look,
     orders,
@@ -50,7 +51,8 @@ def agreed_deeds(answer: str, reply: str) -> set[str] | None:
     verbs = deeds_offered_in(answer)
     if not (verbs or offers_to_act(answer) or actions_in(answer)):
         return None
-    return verbs if agrees(reply) or (orders(reply.lower(), verbs) and not refuses(reply)) else None
+    is_ordered = orders(reply.lower(), verbs) and not refuses(reply)
+    return verbs if agrees(reply) or echoes(reply, answer) or is_ordered else None
 
 
 def deeds_in(answer: Text) -> frozenset[str]:

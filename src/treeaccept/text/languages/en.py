@@ -256,7 +256,7 @@ HOLDS_BACK = (
     "|now|sure)|do(?: not|nt)(?: do|$|(?=[.!,]))|let me (?:think|check)|(?:have|need|ill|will) (?:to )?think|maybe"
     "|perhaps|second thoughts?|changed my mind|forget (?:it|that)|(?:leave|keep) (?:it|them|that)|rather not"
     "|scratch that|better not|not (?:today|just yet|so fast)|sleep on it|get back to you|let me (?:ask|talk|speak)"
-    "|abort|(?:id|i would) (?:rather|prefer to) keep"
+    r"|abort(?=\W*$)|(?:id|i would) (?:rather|prefer to) keep"
 )
 HESITATIONS = "actually|um+|hm+|oh|well|ah"
 OPENS_WITH_NO = (
@@ -276,6 +276,7 @@ ASKS_LEAVE = (
     r"|fine) (?:for|with) you)\?"
 )
 BESIDES = "also|then|too|as well|after(?:wards| that)|next"
+AROUND_AN_ECHO = "i it am im please thanks thank you"
 EXCEPT = "but not|except(?: for)?|apart from"
 ONLY = "only|just"  # "Yes, but only the first"
 ASKS_FOR_DETAILS = (
@@ -420,7 +421,8 @@ MADE_UP_KEYS = (  # whose value the caller may choose
 # payment) stands only in a phrase.
 ACTIONS = {
     "cancel": r"cancel\w*|call(?:s|ed|ing)? (?:\w+ ){0,2}off|void(?:ed|ing)?|terminat\w+|revok\w+|unsubscrib\w+"
-    r"|discontinu\w+|annul\w*|(?:to|ill|will|can|i|ive|have|has|been) (?:end|stop)(?:p?ed)?|^(?:ended|stopped)",
+    r"|discontinu\w+|annul\w*|withdr[ae]w\w*"
+    r"|(?:to|ill|will|can|i|ive|have|has|been) (?:end|stop)(?:p?ed)?|^(?:ended|stopped)",
     "create": r"(?:re)?book(?:s|ed)?|booking(?= (?:a|an|the|this|you|your)\b)|reserv(?:e|ed|ing)|creat\w+|ordered"
     r"|(?:to|will|ill|i|please) (?:order|open|file)|plac(?:e|ed|ing)|schedul(?:e|ed|ing)|opened|regist(?:er|ered)"
     r"|(?:raised?|log(?:ged)?) an? (?:ticket|case|claim|complaint|request)|filed|purchas(?:e|ed|ing)|buy|bought"
@@ -472,7 +474,7 @@ NO_WORK = (  # from the word on
 )
 FINISHED = "complete completed successful processed"
 ANY_WORK = r"(?:all |that's |it's )?(?:done|set|sorted)"
-PAST_FORMS = r"\w+(?:ed|en|wn)"
+PAST_FORMS = r"\w+(?:(?<!e)ed|(?:[kzv]|tt|dd)en|r[ao]wn)"
 VERB_ENDINGS = "e|y"  # which a past form may lack
 YOURS = "your|you|youre|youve"
 NOT_BEFORE_DONE = "be not please will can"
@@ -485,7 +487,8 @@ WAS_DONE = rf"(?:was|were|got) {_JUST}(?!through)\w+"
 ALSO_DONE = rf"and {_JUST}\w+"
 TERSELY_DONE = r"(?<!not )(?!set|made|through|complete$)[a-z]+"  # with no verb before it: "Order cancelled."
 DONE_OBJECT = (  # "Cancelled the order."
-    r"the|your|it|that|this|them|both|order|successfully|to|an?|one|two|three|(?:\w+ )?[\w-]*\d\w*"
+    r"the|your|it|that|this|them|both|order|successfully|to|an?|one|two|three|(?:\w+ )?(?:[\w-]*\d|\w+_"
+    r"|\w+-(?=[\w-]+\W*$))\w*"
 )
 NOW = "now"  # "Your address is now ..." reports a change
 JUST_DONE = "successful(?:ly)?"
