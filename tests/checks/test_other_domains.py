@@ -192,6 +192,8 @@ SHOP = DOMAINS["cards"]._replace(
         ("Shall I check on #A100?", "Yes", False),
         ("I will cancel #A100. Are you certain?", "Certain, thanks.", True),
         ("Shall I cancel #A100 or hold it?", "Hold it", False),
+        ("Я отменю #A100. Вы не против?", "Против", False),
+        ("How can I help?", "Please cancel it.", False),
         ("Is #A100 the one?", "Yes", False),
         ("Order #A100 is pending, correct?", "Yes", False),
         ("To proceed with cancelling #A100, I will need your postcode.", "Sure, it is LS1.", False),

@@ -25,7 +25,8 @@ _LOOKING, _NO_DEEDS = lazy(phrases("LOOKING")), words("NO_DEEDS")
 _ONLY = lazy(rf"\b{phrases('ONLY')}\b")
 _EXCEPTED = lazy(rf"(?i)\b{phrases('EXCEPT')} ((?:[^\s,]+ ?){{1,3}})")
 _BESIDES = lazy(rf"\b{phrases('BESIDES')}\b")
-_WORD, _AROUND_AN_ECHO, _OR = lazy(r"\w+"), words("AROUND_AN_ECHO"), words("OR")
+_WORD, _AROUND_AN_ECHO = lazy(r"\w+"), words("AROUND_AN_ECHO")
+_NEGATIONS, _OR = words("NEGATIONS"), lazy(rf"\b{phrases('OR')}\b")
 _THUMBS_UP = ("👍", "👌", "✅", "+")
 _FAILURE = lazy(rf"\b{phrases('REPORTS_FAILURE')}\b")
 _NOTHING_FOUND = lazy(phrases("TOOL_FINDS_NOTHING"))
@@ -56,8 +57,10 @@ def echoes(user: str, answer: str) -> bool:
     if not 0 < len(said) < 3 or "?" in user or refuses(user):
         return False
     questions = [one for one in _SENTENCE.findall(flatten(answer)) if one.endswith("?")]
-    asked = set(_WORD.findall(questions[-1])) if questions else set()
-    return said <= asked and asked.isdisjoint(_OR) and awaits_yes(answer)
+    if not questions or _OR.search(questions[-1]):
+        return False
+    asked = set(_WORD.findall(questions[-1]))
+    return said <= asked and asked.isdisjoint(_NEGATIONS) and awaits_yes(answer)
 
 
 def says_go_ahead(user: str) -> bool:

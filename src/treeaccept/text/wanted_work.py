@@ -23,6 +23,7 @@ from .sentences import sentences
 
 _DONE, _NO_DEEDS = words("DONE"), words("NO_DEEDS")
 FINISHED = words("FINISHED")
+_SHORT_REPLY = 40  # characters
 _ASKS_FOR = lazy(rf"\b{phrases('ASKS_FOR')}")
 _PROPOSES = lazy(rf"\b{phrases('PROPOSES')}")
 _DECLINES = lazy(rf"\W*{phrases('DECLINES')}\b")
@@ -46,6 +47,8 @@ def proposed(answer: Text, reply: Text, kinds: Set[str]) -> set[str]:
 
 def agreed_deeds(answer: str, reply: str) -> set[str] | None:
     """The verbs, if any, of an offer to act on a named object. `None` unless there is one, and the reply agrees."""
+    if len(reply) > _SHORT_REPLY and not says_yes(reply[:_SHORT_REPLY]):
+        return None  # most turns end here, which keeps an audit fast
     if not (awaits_yes(answer) and _NAMES_AN_OBJECT.search(answer)) or offers_to_look(answer):
         return None
     verbs = deeds_offered_in(answer)

@@ -286,7 +286,7 @@ ASKS_PLAINLY = r"confirm|shall i|should i|would you like|do you want"
 OFFERS_TO_ACT = (
     "i will|ill|i can|i could|i(?: a)?m (?:going|about) to|should i|may i|(?:like|want) (?:me )?to|are you sure"
     "|will be|ready to|(?:this|that) (?:will|would)|(?:ok|okay|alright|happy) (?:for me |if i )?to|(?:ok|okay) if i"
-    "|can i|me to"
+    "|(?<!how )(?<!what )(?<!else )can i(?! help| assist)|me to"
 )
 OFFERED = (  # the verb of the work that is offered follows
     "(?:i will|ill|i can|i could|(?:going|about|ready) to|(?:shall|should|may|can|if) i|(?:like|want|wish|ok|okay"
