@@ -5,6 +5,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+NEW_OBJECTS_PER_COLLECTION = 300_000
+
 
 @contextmanager
 def without_gc() -> Iterator[None]:
@@ -17,6 +19,7 @@ def without_gc() -> Iterator[None]:
             gc.enable()
 
 
-def skip_last_collection() -> None:
-    """For a process of our own, whose memory is about to go anyway."""
+def collect_seldom() -> None:
+    """For a process of our own. A small run then never collects, not even at its end, when the memory goes anyway."""
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from treeaccept.collector import skip_last_collection, without_gc
+from treeaccept.collector import collect_seldom
 
 # In the order of use. The summaries stand here, so that `--help` imports no command.
 COMMANDS_BY_JOB = {
@@ -51,8 +51,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        with without_gc():
-            return getattr(import_module(f"treeaccept.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+        return getattr(import_module(f"treeaccept.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
@@ -64,7 +63,7 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
-        skip_last_collection()
+        collect_seldom()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
