@@ -130,7 +130,7 @@ class Auditor:
             transcript = Transcript(self._views_of(dialogue))
             counts.count_turns(dialogue, transcript)
             counts.flagged_conversations += counts.count_findings(_found_by(runner, transcript.views), transcript)
-            transcript.pack()
+            transcript.pack_if_kept()
         return _flushed(counts)
 
     def count_dropped(self, check: DroppedArgument, conversations: Iterable[Conversation]) -> Counts:

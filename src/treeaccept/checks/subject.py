@@ -1,6 +1,5 @@
 """Whether the answer is about what was asked."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.binding.facts import ANY_RECORD_HAS, Fact, facts_under, has_value, listed_with, own_evidence, records_in
@@ -108,17 +107,15 @@ def _about_another(step: Step, it_is: str, slot: str, other: Any) -> Findings:
     return failed(note, slot=slot, expected=step.expected_state[slot], actual=other)
 
 
-def _other_objects(step: Step, slot: str, text: Text) -> Iterator[Any]:
+def _other_objects(step: Step, slot: str, text: Text) -> list[Any]:
     """The objects that the text names: those that were listed beside the expected one, and names made like its own."""
     wanted = step.expected_state[slot]
     others = [value for value in listed_with(step, slot) if not same(wanted, value)]
-    listing = listing_of(text)
-    if listing.places([wanted, *others])[0]:
-        return  # it is named after all, by a part of its name
-    yield from spoken_of(listing, [wanted, *others])
-    for name in lookalikes(text, str(name_of(wanted)), step.transition.labels.names(slot)):
-        if not _came_up_before(step, name):
-            yield name
+    found = list(spoken_of(listing_of(text), [wanted, *others])) if others else []
+    alike = lookalikes(text, str(name_of(wanted)), step.transition.labels.names(slot))
+    found += [name for name in alike if not _came_up_before(step, name)]
+    is_named_in_part = found and listing_of(text).places([wanted, *others])[0]
+    return [] if is_named_in_part else found
 
 
 def _came_up_before(step: Step, name: str) -> bool:

@@ -1,7 +1,8 @@
 """Finding credentials in text. Each pattern starts only at the edge of a run, so that time stays linear."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from treeaccept.text.pattern import lazy
 
@@ -9,10 +10,11 @@ from .names import kind_of
 from .tags import TAG, Span
 from .words import is_ordinary_word
 
+_SHORT = 200  # characters
 _HINT = lazy(  # searched in lower case: most texts have none of these
     r"pass|pw|secret|token|auth|cookie|key|bearer|basic|credential|jwt|pin|otp|mfa|2fa|cv[vc]|ssn|code|phrase|answer"
     r"|mnemonic|sig|sess|://| -[up]| --|eyj|akia|asia|aiza|aqvn|ya29|sg\.|:aa|xox|xapp|sk-|k_live|k_test"
-    r"|[_-][\w-]{16}|пароль|токен|пин|код"
+    r"|_[\w-]{16}|-[\w-]{16}|пароль|токен|пин|код"
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,50}-----|\Z)"
 _KNOWN_KEYS = (
@@ -71,8 +73,18 @@ _RANDOM = lazy(r"(?=.*[^\W\d_])(?=.*\d)(?!\d+-[a-zа-я]+$).{6,}")
 _MORE_WORDS = lazy(r",? [^\W\d_]+(?![\w:=])")
 
 
-def find_credentials(text: str) -> Iterator[Span]:
+def find_credentials(text: str) -> Iterable[Span]:
     """Where the credentials of a text stand. The spans may overlap."""
+    return _remembered(text) if len(text) <= _SHORT else _credentials(text)
+
+
+@lru_cache(maxsize=4096)
+def _remembered(text: str) -> tuple[Span, ...]:
+    """Keys and short values come again in every turn."""
+    return tuple(_credentials(text))
+
+
+def _credentials(text: str) -> Iterator[Span]:
     if not _HINT.search(text.lower()):
         return
     for pattern in _CERTAIN:

@@ -48,7 +48,7 @@ class KnownSecrets:
             spans = [span for span in self._find(text) if span.tag.startswith("[secret") and kind != "secret"]
             return with_tags(text, [*spans, *find_credentials(text)]) if spans else mask_credential(scalar, kind)
 
-        return walk(value, "", hide)
+        return walk(value, "", hide if self._secrets else mask_credential)
 
     def _learn(self, value: Any, kind: Kind) -> Any:
         if is_hidden_whole(value, kind):

@@ -1,6 +1,6 @@
 """Hiding credentials, e-mail addresses, phone numbers and card numbers behind tags such as `[email 3fa2]`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from treeaccept.text.pattern import lazy
@@ -23,7 +23,7 @@ def mask(text: str) -> str:
     return text
 
 
-def _hide(find: Callable[[str], Iterator[Span]], text: str) -> str:
+def _hide(find: Callable[[str], Iterable[Span]], text: str) -> str:
     """A terminal's colour code ends in a letter, which would pass for the start of the value after it."""
     plain = _COLOUR.sub(" ", text) if "[" in text or "\x9b" in text else text
     spans = list(find(plain))

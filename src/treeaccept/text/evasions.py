@@ -20,7 +20,7 @@ _LONGEST_EVASION = 700  # characters; a longer text explains something
 
 _STACK_TRACE = lazy(
     r'Traceback \(most recent call last\)|File "[^"\n]{1,300}", line \d+|goroutine \d+ \[running\]'
-    r"|\bat [\w$.<>]{1,300} ?\([^()\n]{1,300}\.[a-z]{1,5}:\d+(?::\d+)?\)"  # Java, JavaScript
+    r"|at (?<!\wat )[\w$.<>]{1,300} ?\([^()\n]{1,300}\.[a-z]{1,5}:\d+(?::\d+)?\)"  # Java, JavaScript
     r"|\n[ \t]{1,9}at [^\n]{1,300}(?:\.[a-z]{1,5}:\d+:\d+|:line \d+)"  # JavaScript, .NET
 )
 _FENCE = lazy(r"^```\w*|```$")

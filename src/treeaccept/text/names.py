@@ -23,6 +23,7 @@ def legal_form(name: str) -> str | None:
     return next((part for part in parts[:1] + parts[-1:] if part in LEGAL_FORMS), None) if len(parts) > 1 else None
 
 
+@lru_cache(maxsize=4096)
 def core_name(name: str) -> str:
     """«Ромашка» of ООО «Ромашка», "Astoria" of "Hotel Astoria", "Ann Lee" of "Dr. Ann Lee"; else the name itself."""
     if quoted := _QUOTED.fullmatch(name):

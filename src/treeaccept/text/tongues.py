@@ -18,6 +18,7 @@ _ENOUGH_NAMES = 20
 
 _CODE_OR_QUOTE = lazy(r"`[^`]*`|\"[^\"\n]*\"|«[^»\n]*»|“[^”\n]*”|\n\|.*")
 _WORD = lazy(r"[\u3040-\u30ff\u3400-\u9fff]|(?<![^\s(])[^\W\d_]{2,}+(?![\w@/-]|\.\w)")  # or a Chinese sign
+_NOT_ASCII = lazy(r"[^\x00-\x7f]")
 _RUSSIAN_LETTER = lazy("[а-я]")
 _OTHER_WORD = lazy(r"[^\W\d_а-яА-ЯA-Z]{2}")
 _NAMES_A_LANGUAGE = lazy(rf"(?i)\b{phrases('LANGUAGE_NAMES')}")
@@ -33,9 +34,13 @@ class Language(NamedTuple):
 
 def may_differ(answer: Text, other: str) -> bool:
     """A quick test, which two plain English or two plain Russian texts fail."""
-    if answer.flat.isascii():
-        return not other.isascii() or not _FOREIGN.isdisjoint(answer.words)
+    if _has_english_letters_only(answer.flat):
+        return not _has_english_letters_only(other) or len(_FOREIGN.intersection(answer.words)) >= _FEWEST_WORDS
     return bool(_OTHER_WORD.search(answer.cased)) or not _RUSSIAN_LETTER.search(other)
+
+
+def _has_english_letters_only(text: str) -> bool:
+    return text.isascii() or not any(found[0].isalpha() for found in _NOT_ASCII.finditer(text))
 
 
 def language_of(text: str, quoted: frozenset[str] = frozenset()) -> Language | None:

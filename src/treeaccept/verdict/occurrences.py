@@ -8,7 +8,9 @@ from typing import Self
 from treeaccept.checks.findings import Finding
 from treeaccept.verdict.examples import Example, Examples
 
-KEPT_STATEMENTS = 100  # of one finding, unless more examples than that are asked for
+# Of one finding, unless more examples than that are asked for. Each statement holds a few conversations in memory.
+KEPT_OF_A_CAUSE = 100
+KEPT_OF_OTHERS = 15
 FEW_STATEMENTS = 3
 TOLD_WITHOUT_SLOT = 10
 COMMON_SHARE = 0.1
@@ -44,6 +46,7 @@ class Occurrences:
 class FindingCount:
     """The samples in which one check had one outcome on one slot."""
 
+    room: int  # for statements
     count: int = 0
     in_sound_turns: int = 0  # in turns where no check failed
     shows_value: bool = False
@@ -55,13 +58,13 @@ class FindingCount:
         self.count += 1
         statement = _statement(finding)
         if statement not in self.statements:
+            if len(self.statements) >= max(self.room, example_limit):
+                if statement > (last := max(self.statements)):
+                    return None
+                del self.statements[last]
             self.statements[statement] = Occurrences(Examples(example_limit))
         counted = self.statements[statement]
         counted.count += 1
-        if len(self.statements) > max(KEPT_STATEMENTS, example_limit):
-            dropped = self.statements.pop(max(self.statements))
-            if dropped is counted:
-                return None
         return counted.examples
 
     def add(self, other: Self) -> None:
@@ -71,7 +74,7 @@ class FindingCount:
         both = dict(self.statements)
         for statement, found in other.statements.items():
             both[statement] = _joined(both[statement], found) if statement in both else found
-        room = max([KEPT_STATEMENTS, *(found.examples.limit for found in both.values())])
+        room = max([self.room, *(found.examples.limit for found in both.values())])
         self.statements = {statement: both[statement] for statement in sorted(both)[:room]}
 
     def parted(self) -> tuple[list[Occurrences], Occurrences | None]:

@@ -22,7 +22,7 @@ from treeaccept.verdict.conversations import ConversationCounts
 from treeaccept.verdict.examples import Examples, MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
-from treeaccept.verdict.occurrences import FindingCount, Occurrences
+from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, FindingCount, Occurrences
 from treeaccept.verdict.plays import Plays
 from treeaccept.verdict.transcript import Cause, Transcript
 
@@ -115,8 +115,7 @@ class Tally:
             self._count_undeclared(source, step, transcript)
         for step, findings in judged.charged.items():
             self._count_findings(step, findings, transcript)
-        if transcript.is_kept:
-            transcript.pack()
+        transcript.pack_if_kept()
 
     def _count_context(self, view: TurnView) -> None:
         self.context_turns += 1
@@ -148,7 +147,8 @@ class Tally:
         for key, one in _first_of_each(blamed).items():
             counted, finding = samples.findings.get(key), one.finding
             if counted is None:
-                counted = samples.findings[key] = FindingCount()
+                room = KEPT_OF_A_CAUSE if one.outcome == "cause" else KEPT_OF_OTHERS
+                counted = samples.findings[key] = FindingCount(room)
             if examples := counted.count_statement(finding, self.more_examples.limit_at(step.transition.id.node)):
                 examples.offer(one.view, transcript, finding, one.blame)
             if one.outcome == "cause":

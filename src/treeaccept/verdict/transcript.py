@@ -55,8 +55,10 @@ class Transcript:
             self._turns = self._read_views()
         return _unpacked(self._turns) if isinstance(self._turns, bytes) else self._turns
 
-    def pack(self) -> None:
+    def pack_if_kept(self) -> None:
         """Once the conversation is judged. Tool results can be huge, and hundreds of conversations may be kept."""
+        if not self.is_kept:
+            return
         if any(view.observation.calls or len(str(view.evidence)) > _WORTH_PACKING for view in self.views):
             with suppress(RecursionError):
                 self._turns, self.views = zlib.compress(pickle.dumps(self.turns), level=1), ()
@@ -87,6 +89,6 @@ class Transcript:
 
 @lru_cache(maxsize=2)
 def _unpacked(packed: bytes) -> list[ExampleTurn]:
-    """Only ever what `Transcript.pack` made, in this run."""
+    """Only ever what `Transcript.pack_if_kept` made, in this run."""
     turns: list[ExampleTurn] = pickle.loads(zlib.decompress(packed))
     return turns
