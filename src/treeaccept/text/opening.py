@@ -21,8 +21,7 @@ _NO = words("NO")
 _YES_OR_NO = words("YES") | _NO
 _ADDRESS = lazy(rf"((?i:\b{phrases('GREETINGS')}),?|,)(?: [A-ZА-Я][a-zа-яё]+\.?){{1,3}}(?= ?(?:[!,.]|$))")
 _ANNOUNCEMENT = lazy(rf"\W*+(?:[^,!]{{1,60}}[,!] )?{phrases('ANNOUNCEMENTS')}\b")
-_FEW_PLAIN_WORDS = lazy(r"[\w']+(?: [a-zа-яё']+){1,2}\.")
-_COURTESY_AND_REMARK = lazy(r"([^,—]+)[,—](?:[^A-ZА-ЯЁ\d]|\bI\b){1,60}")
+_COURTESY_AND_REMARK = lazy(r"([^,—]+)[,—](?:[^A-ZА-ЯЁ\d]|\bI\b){1,36}")
 _WORD = lazy(r"[\w'’]+")
 _DASHED_LABEL = lazy(r"\W{0,4}(\w+(?: \w+){0,2}) [—–] .{1,60}$(?<![.!?])")
 _BEFORE_SENTENCE = lazy(r"[\s\ufeff\u200b]*+(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]++\s*+)*+")
@@ -80,8 +79,6 @@ def is_courtesy(sentence: str) -> bool:
 
 def _announces(sentence: str) -> bool:
     """In set words, or by a courtesy that goes on with no name and no number: "Right, the figures are in."."""
-    if _FEW_PLAIN_WORDS.fullmatch(sentence) and _opens_politely(sentence):
-        return True
     remark = _COURTESY_AND_REMARK.fullmatch(sentence)
     return bool(
         (remark and remark[1].lower() not in _NO and is_courtesy(remark[1])) or _ANNOUNCEMENT.match(flatten(sentence))
