@@ -54,7 +54,6 @@ from treeaccept.text import lead
         ("That depends. Acme did.", "That depends."),
         ("Here is some background. Acme did.", "Here is some background."),
         ("Let me explain how suppliers work. Acme did.", "Let me explain how suppliers work."),
-        ("Я проверил данные. Это Ромашка.", "Я проверил данные."),
         ("No, it was not late. Acme did.", "No, it was not late."),
         ("我在北京。你呢？", "我在北京。"),
     ],

@@ -209,8 +209,8 @@ COURTESY = (  # a sentence of these words alone says nothing
     "set information info details confirming providing clarifying message"
 )
 ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
-    "(?:here(?:'s| is| are)|below (?:is|are)|let me)(?![a-z ]*(?:background|context|explain|overview|first))|ill (?:check|look|pull)"
-    "|thank(?:s| you) for|(?:im |i am )?sorry (?:for|about|to)"
+    "(?:here(?:'s| is| are)|below (?:is|are)|let me)(?![a-z ]*(?:background|context|explain|overview|first))"
+    "|ill (?:check|look|pull)|thank(?:s| you) for|(?:im |i am )?sorry (?:for|about|to)"
     "|i apologi[sz]e|i understand|(?:id be |im |i am |i would be )?(?:happy|glad) to|i can help"
     "|i(?:ve)? (?:checked|looked|pulled|found)[^.!?]* for you"
     "|(?:that(?:'s| is) an?|what an?|good|great|excellent) (?:\\w+ )?(?:one|choice|pick|point|question|call)"
