@@ -10,8 +10,8 @@ from treeaccept.checks.carry_over import Bundle, FocusObject, RouteFamily, Scope
 from treeaccept.checks.evidence import Capability
 from treeaccept.checks.fields import Fields
 from treeaccept.checks.understanding import Intent
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.text import lead, mentions, same
+from treeaccept.text.json_values import labelled_values
 
 Steps = list[tuple[Visit, Visit]]
 USUAL = 0.2  # a value seen in fewer of a node's turns than this is taken for a fault

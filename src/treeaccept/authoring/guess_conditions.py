@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from treeaccept.authoring.tool_use import MOSTLY, ToolNode, Use
 from treeaccept.checks.actions import After, Confirm, OncePer, When
-from treeaccept.dialogue.labels import Labels, labelled_values
+from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.records import Records, key_of
 from treeaccept.text.actions import actions_of_tool, words_of_name
 from treeaccept.text.id_forms import is_id
+from treeaccept.text.json_values import labelled_values
 
 ENOUGH = 3  # turns that show a rule
 _STATUS_WORDS = frozenset({"status", "state", "stage"})

@@ -6,13 +6,14 @@ from typing import Any
 from msgspec import Struct
 
 from treeaccept.dialogue.calls import Call, arguments_of
-from treeaccept.dialogue.labels import Labels, held_of, labelled_values
+from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.records import When, key_of
 from treeaccept.dialogue.several import one_or_several
 from treeaccept.logs.turn import Slots
 from treeaccept.text import among, same
 from treeaccept.text.actions import only_reads
+from treeaccept.text.json_values import labelled_values
 
 LOOK_BACK = 20  # calls of a turn in which the source of an argument is looked for
 

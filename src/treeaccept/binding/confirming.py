@@ -1,13 +1,14 @@
 """A "yes, go ahead" belongs to the step that it confirms."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import structs
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import KEYS, Turn
 from treeaccept.text import among
+from treeaccept.text.json_values import as_list
 from treeaccept.text.replies import awaits_yes, says_yes
 
 Item = TypeVar("Item")
@@ -42,7 +43,7 @@ def _joined_turn(asked: Turn, reply: Turn) -> Turn:
     values |= {key: getattr(reply, key) for key in ("answer", "fields", "rows")}
     for key in ("capability", "tool_calls", "evidence"):
         if getattr(asked, key) and key in values:
-            values[key] = _as_list(getattr(asked, key)) + _as_list(values[key])
+            values[key] = as_list(getattr(asked, key)) + as_list(values[key])
     values["given"] = (asked.given or {}) | reply.given if reply.given else asked.given
     return structs.replace(asked, **values)
 
@@ -51,7 +52,3 @@ def _both(first: Sequence[Item] | None, second: Sequence[Item] | None) -> tuple[
     if first is None and second is None:
         return None
     return (*(first or ()), *(second or ()))
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]

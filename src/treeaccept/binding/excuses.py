@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from treeaccept.binding.acts import Act
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.records import Records
 from treeaccept.logs.turn import Slots
 from treeaccept.text import fold, mentions, same
 from treeaccept.text.actions import actions_of_tool
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.replies import finds_nothing, reports_failure
 
 TYPED_WITHIN = 10  # turns

@@ -5,11 +5,12 @@ from typing import Any
 
 from treeaccept.binding.in_play import RECENT, FreeTalk, expected_objects
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
-from treeaccept.dialogue.labels import held_of, labelled_values
+from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.logs.turn import Slots
 from treeaccept.text import same
 from treeaccept.text.actions import only_reads
+from treeaccept.text.json_values import labelled_values
 
 
 def carried_state(parent: Step | None, transition: Transition, lost: Collection[str], given_since: Slots) -> Slots:

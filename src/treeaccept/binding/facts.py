@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from treeaccept.binding.objects import about_object
 from treeaccept.binding.step import Step, TurnView
-from treeaccept.dialogue.labels import Labels, labelled_values
+from treeaccept.dialogue.labels import Labels
 from treeaccept.text import Text, among, fold, mentions, same, shown
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.labels import Labelled, label_words, unit_called, unit_named_by
 from treeaccept.text.languages import words
 from treeaccept.text.listing import listing_of

@@ -10,11 +10,11 @@ from treeaccept.binding.references import POINTERS, is_name
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Match
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, values_of
 from treeaccept.logs.turn import Slots
 from treeaccept.text import fold, is_date, languages, mentions, same
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.replies import without_denied
 
 _BY_PLACE = languages.words("BY_PLACE")

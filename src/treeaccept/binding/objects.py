@@ -3,8 +3,8 @@
 from typing import Any
 
 from treeaccept.binding.step import Step
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.text import same
+from treeaccept.text.json_values import labelled_values
 
 
 def about_object(step: Step, records: Any) -> Any:

@@ -7,10 +7,11 @@ from itertools import islice
 from typing import Any
 
 from treeaccept.binding.texts import name_of
-from treeaccept.dialogue.labels import Labels, labelled_values
+from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.dialogue.records import Records, When, key_of
 from treeaccept.text import fold, is_date, mentions
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.languages import words
 from treeaccept.text.pattern import lazy
 

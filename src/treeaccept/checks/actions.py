@@ -10,13 +10,13 @@ from treeaccept.binding.consent import missing_consent
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, untested
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.several import is_among
 from treeaccept.errors import suggest
 from treeaccept.text import says, shown
 from treeaccept.text.actions import words_of_name
 from treeaccept.text.id_forms import written_ids
+from treeaccept.text.json_values import as_list, labelled_values
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Column, Key, as_tuple
 from treeaccept.tree.schema import Tree
@@ -122,12 +122,8 @@ class OncePer(_Guard):
 
 
 def _unknown_source(conditions: dict[str, Any], tree: Tree) -> str | None:
-    texts = [str(value) for wanted in conditions.values() for value in _choices(wanted)]
+    texts = [str(value) for wanted in conditions.values() for value in as_list(wanted)]
     return _unknown_node((found[1] for text in texts if (found := _OF_A_NODE.fullmatch(text))), tree)
-
-
-def _choices(wanted: Any) -> list[Any]:
-    return wanted if isinstance(wanted, list) else [wanted]
 
 
 class When(_Guard):
@@ -156,7 +152,7 @@ class When(_Guard):
             return
         about = next(iter(objects.values()))
         for label, wanted in step.asks[self.name].items():
-            allowed = tuple(_filled(choice, act, step, done) for choice in _choices(wanted))
+            allowed = tuple(_filled(choice, act, step, done) for choice in as_list(wanted))
             actual = _latest_value(label, objects, act, step)
             if actual is None and None not in allowed and _is_told_in_prose(allowed, objects, act, step):
                 continue

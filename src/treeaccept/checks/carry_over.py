@@ -7,9 +7,9 @@ from treeaccept.binding.step import ROUTE, Step, Transition
 from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded, untested, valueless
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.text import keeps, mentions, same
+from treeaccept.text.json_values import labelled_values
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Key, fewer, loosened
 

@@ -9,11 +9,11 @@ from treeaccept.binding.step import TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Finding, Findings, failed
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.observation import Observation
 from treeaccept.text import Text
 from treeaccept.text.actions import words_of_name
 from treeaccept.text.id_forms import ID_WORDS, form_of, is_id, written_ids
+from treeaccept.text.json_values import labelled_values
 
 Shape = tuple[str, frozenset[str]]  # a tool, and the arguments to which one of its calls gives a value
 MOST_SHAPES = 200  # of one tool; one with more takes free-form arguments, and has no habits

@@ -5,6 +5,7 @@ from treeaccept.checks.base import Check, Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed, unrecorded, untested
 from treeaccept.dialogue.failures import is_failure
 from treeaccept.text import among
+from treeaccept.text.json_values import as_list
 from treeaccept.tree.keys import Column, Key, any_added, more_accepted, waiver
 
 _BLANK: tuple[object, ...] = ([None], [""], [{}])  # unlike a call's empty result, these name no query
@@ -97,7 +98,7 @@ class Evidence(Check):
 
 def _is_only_errors(evidence: object) -> bool:
     """A record that has data beside its `error`, such as a failed payment's, is evidence."""
-    for record in evidence if isinstance(evidence, list) else [evidence]:
+    for record in as_list(evidence):
         if not (isinstance(record, dict) and _ERROR_KEYS.issuperset(record) and is_failure(record)):
             return False
     return True

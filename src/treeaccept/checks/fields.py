@@ -10,9 +10,9 @@ from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.text import same
 from treeaccept.text.evasions import flaw
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.labels import Fault, may_be_reworded
 from treeaccept.tree.authored import Text, Texts
 from treeaccept.tree.keys import Column, Key

@@ -9,6 +9,7 @@ from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
 from treeaccept.text import Text, mentions, same, says
 from treeaccept.text.evasions import flaw, is_negative
+from treeaccept.text.json_values import as_list
 from treeaccept.text.labels import Labelled, kind_of, unit_named_by
 from treeaccept.text.layout import cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.text.listing import Listing, Place, listing_of
@@ -46,7 +47,7 @@ class Lists(Check):
         label, answer, rows = step.asks[self.name], step.observation.answer, step.observation.turn.rows
         if step.evidence is None:
             return unrecorded("evidence", slot=label)
-        facts = [Fact(item, fact.record) for fact in facts_of(step, label) for item in _items(fact.value)]
+        facts = [Fact(item, fact.record) for fact in facts_of(step, label) for item in as_list(fact.value)]
         if not facts and any(news_of(step)):
             return unjudged("no record of the evidence has {slot}; name a label that they have", slot=label)
         in_rows = [fact.value for fact in facts_under(label, rows, step.transition.labels)]
@@ -59,10 +60,6 @@ class Lists(Check):
         return (
             None if flaw(answer) else _listed_in_text(step, label, facts)
         )  # a flaw is one fault, and not this check's
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _mismatch(label: str, left_out: list[Any], not_there: list[Any]) -> Findings:

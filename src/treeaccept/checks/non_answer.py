@@ -9,7 +9,6 @@ from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed
 from treeaccept.checks.lists import Lists
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.text import Text, says, shown
 from treeaccept.text.evasions import (
     Evasion,
@@ -20,6 +19,7 @@ from treeaccept.text.evasions import (
     is_only_about,
     leaks_tool_call,
 )
+from treeaccept.text.json_values import as_list, labelled_values
 from treeaccept.text.replies import agrees, awaits_yes
 from treeaccept.text.tongues import may_differ
 
@@ -103,7 +103,7 @@ def _found_something(view: TurnView) -> bool:
     if any(call.status == "failed" or _is_empty(call.result) for call in calls[-1:]):
         return False
     evidence = own_evidence(view) if isinstance(view, Step) else view.evidence
-    results = evidence if isinstance(evidence, list) else [evidence]
+    results = as_list(evidence)
     return not any(map(_is_empty, results)) and bool(records_in(evidence)) and any(news_of(view))
 
 

@@ -10,9 +10,9 @@ from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.observation import Observation
 from treeaccept.text import Text, same, says, shown
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.listing import listing_of
 from treeaccept.text.subjects import is_another, lookalikes, mentions_part, other_times, spoken_of

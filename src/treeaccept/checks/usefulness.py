@@ -10,12 +10,12 @@ from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.evidence import Evidence
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded, untested
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.records import key_of
 from treeaccept.text import Text, mentions, same, says, shown
 from treeaccept.text.actions import actions_in, actions_of_tool, only_reads, stems_of, words_of_name
 from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.id_forms import is_id
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.languages import words
 from treeaccept.text.listing import listing_of
 from treeaccept.text.opening import visible_lead

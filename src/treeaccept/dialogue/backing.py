@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.writes import Write
 from treeaccept.text.actions import ALSO_CALLED, actions_in, parts_in, words_of_name
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.replies import finds_nothing
 from treeaccept.text.reported_work import Report
 

@@ -1,6 +1,6 @@
 """The names under which records keep a slot."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from treeaccept.logs.turn import Slots
@@ -50,17 +50,6 @@ class Labels:
                 return record[key]
         outer, _, inner = label.partition(".")
         return self.get(self.get(record, outer), inner) if inner else None
-
-
-def labelled_values(record: Any, label: str = "") -> Iterator[tuple[str, Any]]:
-    """Every value at any depth, with the nearest label above it."""
-    yield label, record
-    if isinstance(record, dict):
-        for key, value in record.items():
-            yield from labelled_values(value, key)
-    elif isinstance(record, list):
-        for value in record:
-            yield from labelled_values(value, label)
 
 
 def held_of(values: Slots) -> Slots:

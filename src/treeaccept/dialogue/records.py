@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from treeaccept.dialogue.labels import Labels, labelled_values
+from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
+from treeaccept.text.json_values import labelled_values
 
 When = tuple[int, int]  # the position of a turn, and the number of a call
 END_OF_TURN = 2**62

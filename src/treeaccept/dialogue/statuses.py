@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.writes import searchable
 from treeaccept.text.actions import actions_in, only_reads
 from treeaccept.text.id_forms import is_id, plain_id
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.pattern import lazy
 
 _TELLS_A_STATUS = lazy("(?i)^$|stat|stage|phase|event|action|result|message|note|history|text|статус|состояние")

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.text import Text, fold, mentions, same
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Moment
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.pattern import lazy
 
 FEW = 50  # values, which are all compared

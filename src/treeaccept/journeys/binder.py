@@ -5,11 +5,11 @@ from typing import Any
 
 import msgspec
 
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.errors import Problem, suggest
 from treeaccept.journeys.files import Written, duplicates_in_pack, repeats
 from treeaccept.journeys.pack import Export, Observation, Pack, PackJourney
 from treeaccept.privacy import is_sensitive
+from treeaccept.text.json_values import as_list, labelled_values
 
 Rejected = Iterator[tuple[str, Problem]]  # each after its code
 
@@ -90,7 +90,7 @@ def _requirements(seen: Written[Observation], journey: PackJourney) -> Rejected:
 
 def export_rejections(export: Export, source: Written[Any]) -> Rejected:
     for key, value in msgspec.json.decode(msgspec.json.encode(export)).items():
-        for place, part in enumerate(value if isinstance(value, list) else [value]):
+        for place, part in enumerate(as_list(value)):
             values = (found for label, found in labelled_values(part) if label != "source_revision")
             if any(isinstance(found, str) and is_sensitive(found) for found in values):
                 message = f"`{key}` holds credentials or personal data; take them out, or bind without --export"

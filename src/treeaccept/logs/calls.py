@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from treeaccept.logs.records import Record, embedded, first_of, printed
+from treeaccept.text.json_values import as_list
 
 Call = dict[str, Any]  # the keys of a native tool call, and `id`
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")
@@ -42,7 +43,7 @@ def new_call(id: Any, name: Any, arguments: Any) -> Call:
 
 def calls_in(value: Any, record: Record) -> list[Call]:
     calls = embedded(value)
-    return [call_of(raw, record) for raw in (calls if isinstance(calls, list) else [calls])]
+    return [call_of(raw, record) for raw in as_list(calls)]
 
 
 def returned_by(holder: dict[str, Any], result: Any, failed: bool = False) -> Returned:
@@ -66,7 +67,7 @@ def text_of(content: Any) -> str | None:
     """A text, or the text parts of a list. Reasoning is left out."""
     if content is None or isinstance(content, str):
         return content
-    parts = content if isinstance(content, list) else [content]
+    parts = as_list(content)
     texts = [text for text in map(text_of_part, parts) if text is not None]
     is_cited = len(texts) > 1 and any(first_of(part, "citations") for part in parts)  # which cuts sentences up
     return ("" if is_cited else "\n").join(texts) if texts else None

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from treeaccept.binding.step import Step
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
 from treeaccept.text import mentions, same
 from treeaccept.text.actions import actions_of_tool, words_of_name
+from treeaccept.text.json_values import labelled_values
 
 Part = Literal[
     "setting",  # a date, a warehouse

@@ -10,7 +10,6 @@ from treeaccept.binding.consent import LOOK_BACK
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks import mends
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.editing import with_calls
@@ -19,6 +18,7 @@ from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
 from treeaccept.text import Text, among, mentions
 from treeaccept.text.actions import actions_of_tool, speaks_of_signing_in
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.languages import in_language_of
 from treeaccept.text.replies import agrees, awaits_yes, offers_to_act
 

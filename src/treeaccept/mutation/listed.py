@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from treeaccept.binding.facts import Record
-from treeaccept.dialogue.labels import labelled_values
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
 from treeaccept.text import Text, mentions
 from treeaccept.text.actions import actions_of_tool
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.layout import ITEM, is_row
 from treeaccept.text.pattern import lazy
 from treeaccept.text.prepared import Span

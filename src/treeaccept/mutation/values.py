@@ -7,10 +7,11 @@ from datetime import date
 from typing import Any
 
 from treeaccept.binding.step import Step
-from treeaccept.dialogue.labels import Labels, labelled_values
+from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
 from treeaccept.mutation.sample import Recording, Site
 from treeaccept.text import iso_date, mentions, same, shown
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.languages import in_language_of, meanings
 from treeaccept.tree.scenario import Scenario

@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 
 from treeaccept.dialogue.calls import Call
 from treeaccept.privacy import KnownSecrets
+from treeaccept.text.json_values import as_list
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.masked import masked, message_of, spelled
 from treeaccept.verdict.matrix import Exchange, ShownCall
@@ -47,7 +48,7 @@ def shown_example(example: Example) -> ShownExample:
 
 
 def _marks(value: Any) -> list[str]:
-    texts = [spelled(item) for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
+    texts = [spelled(item) for item in as_list(value) if item not in (None, "")]
     return [text for text in texts if len(text) <= LONGEST_MARK]
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from treeaccept.text.dates import Moment
 from treeaccept.text.folding import flatten
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.languages import phrases
 from treeaccept.text.numerals import NUMERALS
 from treeaccept.text.pattern import lazy
@@ -38,7 +39,7 @@ _WORD = lazy(r"[^\W\d_]+")
 
 def invented_id(arguments: Any, sources: Sources, questions: Sequence[str]) -> tuple[str, str] | None:
     """The key and the value of the first id that is neither in the sources nor in what the user has said."""
-    for key, value in _leaves(arguments, ""):
+    for key, value in _possible_ids(arguments):
         code = flatten(value).strip().lstrip("#")
         if (
             not sources.has_word(code)
@@ -49,17 +50,12 @@ def invented_id(arguments: Any, sources: Sources, questions: Sequence[str]) -> t
     return None
 
 
-def _leaves(value: Any, key: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for name, item in value.items():
-            yield from _leaves(item, name)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _leaves(item, key)
-    elif type(value) is int and _meaning_of(key) == "id":
-        yield key, str(value)
-    elif isinstance(value, str) and len(value) <= 80 and not (value.isalpha() and not value.isupper()):
-        yield key, value
+def _possible_ids(arguments: Any) -> Iterator[tuple[str, str]]:
+    for key, value in labelled_values(arguments):
+        if type(value) is int and _meaning_of(key) == "id":
+            yield key, str(value)
+        elif isinstance(value, str) and len(value) <= 80 and not (value.isalpha() and not value.isupper()):
+            yield key, value
 
 
 @lru_cache(maxsize=4096)
