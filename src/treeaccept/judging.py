@@ -1,15 +1,18 @@
 """Conversations to a tally: observe, bind, check, blame, count. Each conversation is judged alone."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import cache
+from itertools import repeat, zip_longest
 
 from treeaccept.binding.identify import Identified, Identifier
 from treeaccept.binding.memory import Memory
 from treeaccept.binding.rules import Rules
-from treeaccept.binding.step import Transition, TransitionId, TurnView
+from treeaccept.binding.step import Step, Transition, TransitionId, TurnView
+from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
-from treeaccept.checks.runner import Found, Runner
+from treeaccept.checks.runner import CheckResults, Found
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.turn import Conversation
@@ -18,7 +21,8 @@ from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.tally import JudgedDialogue, Tally
 
-BATCH_TURNS = 200
+BATCH_TURNS = 300
+BATCH_CHARACTERS = 500_000  # of answers
 
 
 def tally_conversations(
@@ -32,8 +36,7 @@ def tally_conversations(
     judge, tally = Judge(rules, checks), Tally(log=deepcopy(log), more_examples=more_examples or MoreExamples())
     for batch in _batches(conversations):
         dialogues = [observe(conversation) for conversation in batch]
-        for judged in judge.judge_all(dialogues):
-            tally.count(judged)
+        tally.count(judge.judge_all(dialogues))
     tally.stood_aside = judge.stood_aside
     if tally.log:
         tally.log.flush()
@@ -43,58 +46,69 @@ def tally_conversations(
 def _batches(conversations: Iterable[Conversation]) -> Iterator[list[Conversation]]:
     """Each stage takes several conversations in a row, since its code then stays in the processor's cache.
 
-    One with tool calls ends its batch: their results can be huge.
+    Long answers end a batch early, and so do tool calls, whose results can be huge.
     """
-    batch, turns = [], 0
+    batch, turns, characters = [], 0, 0
     for conversation in conversations:
         batch.append(conversation)
-        turns += len(conversation.turns)
-        if turns >= BATCH_TURNS or conversation.turns[-1].tool_calls is not None:
+        for turn in conversation.turns:
+            turns += 1
+            characters += len(turn.answer or "")
+        if turns >= BATCH_TURNS or characters >= BATCH_CHARACTERS or turn.tool_calls is not None:
             yield batch
-            batch, turns = [], 0
+            batch, turns, characters = [], 0, 0
     yield batch
 
 
 class Judge:
     def __init__(self, rules: Rules, checks: Checks) -> None:
         self.rules, self.checks = rules, checks
-        self.stood_aside: dict[TransitionId, set[tuple[str, str]]] = {}  # each check that did, and why
+        self.stood_aside: dict[tuple[str, str], set[TransitionId]] = {}  # where each check did, by its name and why
         self._identifier = Identifier(rules)
-        self._runners = cache(self._runner_for)
+        self._checks_at = cache(self._checks_that_apply)
 
     def judge_all(self, dialogues: Sequence[Dialogue]) -> list[JudgedDialogue]:
+        """Side by side: the first step of each conversation is bound and checked, then the second, and so on."""
         identified = [self._identifier.identify(dialogue) for dialogue in dialogues]
-        return list(map(self._judged, dialogues, identified))
+        judged, results = [JudgedDialogue(dialogue) for dialogue in dialogues], CheckResults()
+        for steps in zip_longest(*map(self._steps_of, judged, identified, repeat(results))):
+            alike = defaultdict(list)
+            for step in filter(None, steps):
+                alike[self._checks_at(step.transition)].append(step)
+            for checks, steps_alike in alike.items():
+                results.check_steps(checks, steps_alike)
+        for reason, views in results.stood_aside.items():
+            transitions = {view.transition for view in views if isinstance(view, Step)}
+            self.stood_aside.setdefault(reason, set()).update(transition.id for transition in transitions)
+        return judged
 
-    def _judged(self, dialogue: Dialogue, turns: Sequence[Identified]) -> JudgedDialogue:
+    def _steps_of(self, judged: JudgedDialogue, turns: Sequence[Identified], results: CheckResults) -> Iterator[Step]:
+        """Each must be checked into `results` before the next is asked for, since a fault changes what is expected."""
         faults = OpenFaults()
-        memory = Memory(self.rules, dialogue, faults.failed, faults.lost)
-        judged = JudgedDialogue(dialogue, memory.views)
-        for identified in turns:
-            try:
-                if identified.node:
-                    self._add_steps(identified, memory, faults, judged)
-                else:
+        memory = Memory(self.rules, judged.dialogue, faults.failed, faults.lost)
+        judged.views = memory.views
+        try:
+            for identified in turns:
+                if not identified.node:
                     view = memory.add_context(identified.observation)
                     judged.context.append((view, memory.last_step))
                     faults.forget_healed(view)
-            except RecursionError:
-                raise refuse(dialogue.path, identified.observation.turn.line, TOO_DEEP) from None
+                    continue
+                memory.begin_steps(identified)
+                for node in identified.nodes:
+                    step = memory.add_step(identified, node)
+                    judged.steps.append(step)
+                    yield step
+                    if step in results.found:
+                        judged.charged[step] = faults.blame(step, results.found[step])
+                    if step.parent is None and node.by_parent and (source := memory.came_from(node, step)):
+                        judged.undeclared.append((source, step))
+                    if faults.open:
+                        faults.forget_healed(step)
+        except RecursionError:
+            raise refuse(judged.dialogue.path, identified.observation.turn.line, TOO_DEEP) from None
         if judged.context:
             self._check_context(memory, judged)
-        return judged
-
-    def _add_steps(self, identified: Identified, memory: Memory, faults: OpenFaults, judged: JudgedDialogue) -> None:
-        memory.begin_steps(identified)
-        for node in identified.nodes:
-            step = memory.add_step(identified, node)
-            judged.steps.append(step)
-            if found := self._runners(step.transition).run_step(step):
-                judged.charged[step] = faults.blame(step, found)
-            if step.parent is None and node.by_parent and (source := memory.came_from(node, step)):
-                judged.undeclared.append((source, step))
-            if faults.open:
-                faults.forget_healed(step)
 
     def _check_context(self, memory: Memory, judged: JudgedDialogue) -> None:
         """What fails in a turn that is no node is charged to the node before it, else to the first one after.
@@ -111,8 +125,9 @@ class Judge:
                 judged.charged[step] = blame_on(step, failures)
 
     def _failures(self, transition: Transition, view: TurnView) -> list[Found]:
-        return [one for one in self._runners(transition).without_tree.run(view) if one.finding.kind == "failed"]
+        results = CheckResults()
+        results.check_turns([check for check in self._checks_at(transition) if not check.needs_tree], [view])
+        return [one for one in results.found[view] if one.finding.kind == "failed"]
 
-    def _runner_for(self, transition: Transition) -> Runner:
-        stood_aside = self.stood_aside.setdefault(transition.id, set())
-        return Runner([check for check in self.checks if check.applies(transition)], stood_aside)
+    def _checks_that_apply(self, transition: Transition) -> tuple[Check, ...]:
+        return tuple(check for check in self.checks if check.applies(transition))

@@ -11,9 +11,8 @@ from treeaccept.binding.rules import Rules
 from treeaccept.binding.step import TurnView
 from treeaccept.checks.base import Check, Recorded
 from treeaccept.checks.dropped_argument import DroppedArgument, Habits
-from treeaccept.checks.runner import Found, Runner
+from treeaccept.checks.runner import CheckResults
 from treeaccept.dialogue.observation import Dialogue, Observation, observe
-from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.turn import Conversation
 from treeaccept.verdict.blame import blame_on
 from treeaccept.verdict.examples import Examples
@@ -70,10 +69,12 @@ class Counts:
         if self.log and other.log:
             self.log.add(other.log)
 
-    def count_findings(self, found: Sequence[Sequence[Found]], transcript: Transcript) -> bool:
-        """Those of one conversation, turn by turn. Returns whether it has a cause."""
-        failing = set()
-        for blamed in (blame_on(None, of_turn) for of_turn in found):
+    def check(self, checks: Sequence[Check], transcript: Transcript) -> bool:
+        """Counts what they find in one conversation. Returns whether it has a cause."""
+        results, failing = CheckResults(), set()
+        results.check_turns(checks, transcript.views)
+        self.stood_aside.update(results.stood_aside)
+        for blamed in (blame_on(None, found) for found in results.found.values()):
             for check, finding, view, outcome, _ in blamed:
                 counts = self.by_check.setdefault(check.name, CheckCounts())
                 counts.unjudged += outcome == "unjudged"
@@ -125,38 +126,27 @@ class Auditor:
 
     def count(self, conversations: Iterable[Conversation]) -> Counts:
         counts = Counts(deepcopy(self.log))
-        runner = Runner(self.checks, counts.stood_aside)
         for dialogue in map(observe, conversations):
             transcript = Transcript(self._views_of(dialogue))
             counts.count_turns(dialogue, transcript)
-            counts.flagged_conversations += counts.count_findings(_found_by(runner, transcript.views), transcript)
+            counts.flagged_conversations += counts.check(self.checks, transcript)
             transcript.pack_if_kept()
         return _flushed(counts)
 
     def count_dropped(self, check: DroppedArgument, conversations: Iterable[Conversation]) -> Counts:
         """A second reading, for the one check that must know the whole log first."""
-        counts, runner, others = Counts(deepcopy(self.log)), Runner([check]), Runner(self.checks)
+        counts = Counts(deepcopy(self.log))
         for dialogue in map(observe, conversations):
             if check.is_called_for(dialogue.observations):
                 transcript = Transcript(self._views_of(dialogue))
-                if counts.count_findings(_found_by(runner, transcript.views), transcript):
-                    was_flagged = Counts().count_findings(_found_by(others, transcript.views), transcript)
+                if counts.check([check], transcript):
+                    was_flagged = Counts().check(self.checks, transcript)
                     counts.flagged_conversations += not was_flagged
         return _flushed(counts)
 
     def _views_of(self, dialogue: Dialogue) -> list[TurnView]:
         memory = Memory(self.rules, dialogue, (), {})
         return [memory.add_context(observation) for observation in dialogue.observations]
-
-
-def _found_by(runner: Runner, views: Sequence[TurnView]) -> list[list[Found]]:
-    found = []
-    for view in views:
-        try:
-            found.append(runner.run(view))
-        except RecursionError:
-            raise refuse(view.dialogue.path, view.observation.turn.line, TOO_DEEP) from None
-    return list(filter(None, found))
 
 
 def _flushed(counts: Counts) -> Counts:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from treeaccept.binding.in_play import RECENT, FreeTalk, expected_objects
+from treeaccept.binding.references import is_id
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
 from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
@@ -66,11 +67,13 @@ def expected_state(
     state = held_of(carried | given) if given else carried
     if parent is None:
         return state
-    if transition.picked and transition.picked not in state:
-        state = held_of(state | {transition.picked: anchors.get(transition.picked)})
+    if transition.picked in anchors and transition.picked not in state:
+        state = held_of(state | {transition.picked: anchors[transition.picked]})
     for slot in transition.objects if actual_state else ():
         expected, actual = state.get(slot), (actual_state or {}).get(slot)
-        if expected is not None and actual is not None and (talk or expected != actual):
+        if expected is None or actual is None:
+            continue
+        if expected != actual or (talk and is_id(actual)):  # only an id shows for certain that the user named another
             state = state | {slot: _expected_object(slot, expected, actual, transition, talk, earlier)}
     for route in transition.invariants.used_as["route"]:
         if isinstance(route, str):

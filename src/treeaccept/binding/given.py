@@ -13,7 +13,7 @@ from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, values_of
 from treeaccept.logs.turn import Slots
-from treeaccept.text import fold, is_date, languages, mentions, same
+from treeaccept.text import fold, is_date, languages, mentions, same, shown
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.replies import without_denied
 
@@ -35,38 +35,46 @@ class Clues(Struct, frozen=True, gc=False):
 
 def given_in(clues: Clues, recorded: Slots | None, match: Match | None) -> Slots | None:
     """What was recorded, else what the user's words give; and what the user changed while confirming."""
-    given, user = recorded, clues.observation.turn.user
-    if given is None and user:
-        given = (
-            _caught_values(clues, match.caught) if match and match.caught else mentioned_anchors(user, clues.anchors)
-        )
+    observation, given = clues.observation, recorded
+    if given is None and (user := observation.turn.user):
+        if match and match.caught:
+            given = _caught_values(clues, match.caught)
+        else:
+            given = mentioned_anchors(user, clues.anchors)
         if clues.actual_state and not match:
             given = _named_instead(clues, clues.actual_state) | given
-    replies = [part.turn.user or "" for part in clues.observation.parts[1:] if part.turn.given is None]
+    if not observation.parts:
+        return given
+    replies = [part.turn.user or "" for part in observation.parts[1:] if part.turn.given is None]
     return (given or {}) | _amendments(clues, "\n".join(replies)) if replies else given
 
 
 def mentioned_anchors(user: str, anchors: Slots) -> Slots:
-    return {slot: value for slot, value in anchors.items() if mentions(user, value)}
+    if not anchors:
+        return {}
+    text = shown(user)
+    return {slot: value for slot, value in anchors.items() if mentions(text, value)}
 
 
 def _named_instead(clues: Clues, held: Slots) -> Slots:
-    """In free speech, the values that the turn holds in place of the expected ones because the user named them.
-
-    An object may have been named in a turn since the parent; any other value, only in this one.
-    """
-    transition, named = clues.transition, {}
-    for slot, actual in held.items():
-        expected = clues.carried_state.get(slot, clues.anchors.get(slot))
-        is_judged = slot in transition.carried or slot in clues.anchors
-        if is_judged and expected is not None and not same(expected, actual):
-            position = clues.observation.position
-            first = clues.parent.observation.position + 1 if clues.parent and slot in transition.objects else position
-            earlier = clues.dialogue.observations[max(first, position - RECENT) : position]
-            texts = [without_denied(observation.turn.user or "") for observation in (clues.observation, *earlier)]
-            if _is_chosen(values_of(actual), values_of(expected), texts):
-                named[slot] = actual
+    """In free speech, the values that the turn holds in place of the expected ones because the user named them."""
+    named = {}
+    for slot, expected in (clues.anchors | clues.carried_state).items():
+        if expected != (actual := held.get(slot)) and _is_named_instead(clues, slot, expected, actual):
+            named[slot] = actual
     return named
+
+
+def _is_named_instead(clues: Clues, slot: str, expected: Any, actual: Any) -> bool:
+    """An object may have been named in a turn since the parent; any other value, only in this one."""
+    transition, position = clues.transition, clues.observation.position
+    is_judged = slot in transition.carried or slot in clues.anchors
+    if not is_judged or expected is None or actual is None or same(expected, actual):
+        return False
+    first = clues.parent.observation.position + 1 if clues.parent and slot in transition.objects else position
+    earlier = clues.dialogue.observations[max(first, position - RECENT) : position]
+    texts = [without_denied(observation.turn.user or "") for observation in (clues.observation, *earlier)]
+    return _is_chosen(values_of(actual), values_of(expected), texts)
 
 
 def _is_chosen(actual: Sequence[Any], expected: Sequence[Any], texts: list[str]) -> bool:

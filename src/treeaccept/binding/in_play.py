@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from treeaccept.binding.references import References, is_id
+from treeaccept.binding.references import References
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, one_or_several, values_of
@@ -30,8 +30,6 @@ class FreeTalk(Struct, frozen=True, gc=False):
 
 def expected_objects(slot: str, expected: Any, actual: Any, talk: FreeTalk, labels: Labels) -> Any:
     """`actual` if the user is dealing with each of its objects; else those that should stand in their place."""
-    if expected == actual and not is_id(actual):
-        return expected  # only an id shows for certain that the user named another
     observations = talk.dialogue.observations[max(talk.first, talk.last - RECENT) : talk.last + 1]
     references = References(talk.dialogue, slot, labels, now=(talk.last, talk.first_call))
     held = [value for value in values_of(actual) if value is not None]

@@ -12,6 +12,7 @@ from treeaccept.binding.acts import Act, Done
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.logs.turn import Review, Slots
+from treeaccept.text import Text
 from treeaccept.tree.keys import Asks
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import Node, edge_id
@@ -60,12 +61,17 @@ class Work(Struct, frozen=True, gc=False):
     shares_turn: bool  # with other nodes
     done: Done
 
+    @property
+    def has_own_answer(self) -> bool:
+        return not (self.is_on_the_way or self.is_excused)
+
 
 class TurnView(Struct, frozen=True, eq=False, gc=False):
     """Any turn, whether or not it is a node of a tree. `None` means that the log does not show it."""
 
     observation: Observation
     dialogue: Dialogue  # the whole conversation; `dialogue.observations[: observation.position]` came before
+    text: Text  # what the user saw of the answer, ready to be searched; empty if there is none
     index: int  # counts a question and its confirmation as one turn
     given: Slots | None  # what the user gave in this turn
     expected_state: Slots  # what the turn should hold

@@ -9,7 +9,7 @@ from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unrecorded
-from treeaccept.text import Text, among, gives, mentions, same, says, shown
+from treeaccept.text import Text, among, gives, mentions, same, says
 from treeaccept.text.opening import visible_lead
 from treeaccept.tree.keys import Column, Key, more_accepted
 
@@ -58,7 +58,7 @@ class DirectAnswer(Check):
         answer, texts = step.observation.answer, step.asks[self.name]
         if answer is None:
             return unrecorded("answer")
-        whole, values = shown(answer), []
+        whole, values = step.text, []
         first = whole.written if shares_turn(step) else visible_lead(whole.written)  # only one node can come first
         opening = whole if first == whole.written else Text(first)
         for text in texts:

@@ -52,6 +52,7 @@ class Check(ABC):
     keys: ClassVar[tuple[Key, ...]] = ()  # its keys in a tree
     needs: ClassVar[tuple[Recorded, ...]] = ()  # an audit says so if no turn records these
 
+    needs_tree: ClassVar[bool] = True
     is_own_cause: ClassVar[bool] = False  # even after an earlier stage failed, if the question was understood
     suffers_with_parent: ClassVar[bool] = False  # after a parent that failed, its own failure is inherited
     ends_conversation: ClassVar[bool] = False  # so its failure explains the rows that were never reached
@@ -97,6 +98,8 @@ class Check(ABC):
 
 class TreelessCheck(Check):
     """A check that needs only what was observed, so it also judges a turn that is no node."""
+
+    needs_tree = False
 
     @abstractmethod
     def run(self, step: TurnView) -> Findings:

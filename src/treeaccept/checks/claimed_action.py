@@ -42,11 +42,11 @@ class ClaimedAction(TreelessCheck):
         observation, dialogue = step.observation, step.dialogue
         if not observation.answer:
             return None
-        answer, undone = shown(observation.answer), _verbs_left_undone(observation, dialogue)
+        answer, undone = step.text, _verbs_left_undone(observation, dialogue)
         reports = reports_in(answer, frozenset() if undone is None else _deeds_that_may_report(answer, undone))
         if not reports or not dialogue.records_calls():
             return None
-        turn = _Turn(dialogue, observation, reports, undone)
+        turn = _Turn(step, reports, undone)
         for report in reports:
             if turn.is_false(report):
                 return turn.finding(report) if turn.is_first_to_say(report) else None
@@ -81,12 +81,11 @@ def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
 class _Turn:
     """A turn whose answer reports work, with what the conversation had done and seen by then."""
 
-    def __init__(
-        self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report], undone: set[str] | None
-    ) -> None:
+    def __init__(self, view: TurnView, reports: Sequence[Report], undone: set[str] | None) -> None:
+        dialogue, observation = view.dialogue, view.observation
         self.reports, self.undone = reports, undone
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
-        self.answer = shown(observation.answer or "")
+        self.answer = view.text
         writes = dialogue.once(writes_in)
         self.writes_so_far = bisect_right(writes, self.position, key=lambda write: write.position)
         self.writes = writes[max(0, self.writes_so_far - _LATEST_WRITES) : self.writes_so_far]

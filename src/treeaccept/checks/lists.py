@@ -3,7 +3,7 @@
 from typing import Any
 
 from treeaccept.binding.facts import Fact, facts_of, facts_under, has_value, news_of
-from treeaccept.binding.shown import shares_turn, text_of
+from treeaccept.binding.shown import shares_turn
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
@@ -69,7 +69,7 @@ def _mismatch(label: str, left_out: list[Any], not_there: list[Any]) -> Findings
 
 
 def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
-    listing = listing_of(text_of(step))
+    listing = listing_of(step.text)
     if not facts:
         return _listed_of_none(step, label, listing)
     places = listing.places([fact.value for fact in facts])
@@ -85,7 +85,7 @@ def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
 
 def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
     """The query found nothing. A text that does not say so must have no entries, and no ids but those asked about."""
-    text = text_of(step)
+    text = step.text
     if is_negative(text):
         return None
     entries = [without_marker(line.written) for number, line in enumerate(listing.lines) if listing.is_entry(number)]

@@ -9,7 +9,7 @@ from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed
 from treeaccept.checks.lists import Lists
-from treeaccept.text import Text, says, shown
+from treeaccept.text import Text, says
 from treeaccept.text.evasions import (
     Evasion,
     asks_for,
@@ -55,7 +55,7 @@ class NonAnswer(TreelessCheck):
             return failed("the answer is a leaked tool call: {actual}", actual=answer)
         if breaks_off(answer):
             return failed("the answer breaks off: {actual}", actual=answer)
-        text = shown(answer)
+        text = step.text
         asked = step.observation.turn.user or (step.transition.node.meaning if isinstance(step, Step) else "")
         if may_differ(text, asked) and switches_language(step, text):
             return failed("the answer is in another language than the conversation: {actual}", actual=answer)
@@ -136,7 +136,7 @@ def _is_expected(view: TurnView) -> bool:
         return True
     if not isinstance(view, Step):
         return False
-    text = shown(view.observation.answer or "")
+    text = view.text
     answers = [fill(wanted, view) for wanted in view.transition.node.asks.used_as["answers"]]
     evasive = [wanted for wanted in view.asks["must_say"] if is_evasive(Text(wanted))]
     is_told_no = view.asks["must_not_call"] or (view.work and view.work.is_excused)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from treeaccept.checks.base import Check, Stage, TreelessCheck
+from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.builtin import BUILT_IN
 from treeaccept.checks.defects import DefectClass
 from treeaccept.errors import InputError, refuse, suggest
@@ -44,7 +44,7 @@ class Checks:
     @property
     def without_tree(self) -> list[Check]:
         """What an audit runs."""
-        return [check for check in self if isinstance(check, TreelessCheck)]
+        return [check for check in self if not check.needs_tree]
 
     def key(self, name: str) -> Key:
         """A matrix may hold the key of a plugin that is not loaded. Dropping any of its values then weakens it."""

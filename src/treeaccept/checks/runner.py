@@ -1,15 +1,16 @@
-"""Running checks on a turn."""
+"""Running checks on turns. Each check takes them all in a row: its code then stays in the processor's cache."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
 
 from treeaccept.binding.step import Step, TurnView
-from treeaccept.checks.base import Check, TreelessCheck
+from treeaccept.checks.base import Check
 from treeaccept.checks.findings import Finding, Findings, StoodAside, untested
-from treeaccept.errors import InputError, refuse
+from treeaccept.errors import TOO_DEEP, InputError, refuse
+from treeaccept.text import shown
 
 
 class Found(NamedTuple):
@@ -18,57 +19,70 @@ class Found(NamedTuple):
     view: TurnView  # the turn that shows it
 
 
-class Runner:
-    """The checks that apply in one place, in the order of their stages."""
+class CheckResults:
+    """What the checks have said so far of some turns."""
 
-    def __init__(self, checks: Sequence[Check], stood_aside: set[tuple[str, str]] | None = None) -> None:
-        self.stood_aside = set() if stood_aside is None else stood_aside  # the name of each check that did, and why
-        self._runs: list[tuple[Check, Callable[..., Findings]]] = [(check, check.run) for check in checks]
+    def __init__(self) -> None:
+        self.found: defaultdict[TurnView, list[Found]] = defaultdict(list)  # by turn, in the order of the checks
+        self.stood_aside: defaultdict[tuple[str, str], list[TurnView]] = defaultdict(list)  # by the check, and why
+        self._joined: dict[TurnView, TurnView] = {}  # a question or its confirmation, to the turn that has both
 
-    @cached_property
-    def without_tree(self) -> "Runner":
-        return Runner([check for check, _ in self._runs if isinstance(check, TreelessCheck)])
+    def check_turns(self, checks: Iterable[Check], views: Sequence[TurnView]) -> None:
+        """With checks that need no tree."""
+        for check in checks:
+            self._run(check, views)
 
-    def run_step(self, step: Step) -> list[Found]:
-        """Of a turn's several nodes, one answers for what needs no tree."""
-        work = step.work
-        if work is None or (work.is_main and not work.is_excused):
-            return self.run(step)
-        found, has_own_answer = [], not (work.is_on_the_way or work.is_excused)
-        for check, _ in self._runs:
-            if isinstance(check, TreelessCheck):
-                found += Runner([check], self.stood_aside).run(step) if work.is_main else []
-            elif has_own_answer or not check.judges_answer:
-                found += Runner([check], self.stood_aside).run(step)
-            elif any(step.asks.get(key.name) for key in check.keys if not (key.is_waiver or key.is_prose)):
-                found += _found(check, untested("no sample answers this question by itself; add one that does"), step)
-        return found
+    def check_steps(self, checks: Iterable[Check], steps: Sequence[Step]) -> None:
+        """Of a turn's several nodes, the main one answers for what needs no tree."""
+        as_spoken = self._taken_apart([step for step in steps if not step.work or step.work.is_main])
+        answered = [step for step in steps if not step.work or step.work.has_own_answer]
+        unanswered = [step for step in steps if step.work and not step.work.has_own_answer]
+        for check in checks:
+            if not check.needs_tree:
+                self._run(check, as_spoken)
+            elif not check.judges_answer:
+                self._run(check, steps)
+            else:
+                self._run(check, answered)
+                for step in unanswered:
+                    self._note(check, step, _untested_if_asked(check, step))
 
-    def run(self, view: TurnView) -> list[Found]:
+    def _taken_apart(self, steps: Iterable[Step]) -> list[Step]:
         """A check that needs no tree sees a question and its confirmation apart, as the user did."""
-        found: list[Found] = []
-        parts = view.observation.parts
+        apart = []
+        for step in steps:
+            if not step.observation.parts:
+                apart.append(step)
+            for part in step.observation.parts:
+                apart.append(structs.replace(step, observation=part, text=shown(part.answer or "")))
+                self._joined[apart[-1]] = step
+        return apart
+
+    def _run(self, check: Check, views: Sequence[TurnView]) -> None:
+        run: Callable[..., Findings] = check.run
         try:
-            for check, run in self._runs:
-                if parts and isinstance(check, TreelessCheck):
-                    for part in parts:
-                        apart = structs.replace(view, observation=part)
-                        found += _found(check, run(apart), apart)
-                elif findings := run(view):
-                    if type(findings) is StoodAside:
-                        self.stood_aside.add((check.name, findings.why))
-                    else:
-                        found += _found(check, findings, view)
-        except (RecursionError, InputError):
+            for view in views:
+                if findings := run(view):
+                    self._note(check, view, findings)
+        except InputError:
             raise
+        except RecursionError:
+            raise refuse(view.dialogue.path, view.observation.turn.line, TOO_DEEP) from None
         except Exception as error:
             message = f"the check `{check.name}` broke on this turn ({error!r}); TREEACCEPT_DEBUG=1 shows where"
             raise refuse(view.dialogue.path, view.observation.turn.line, message) from error
-        return found
+
+    def _note(self, check: Check, view: TurnView, findings: Findings) -> None:
+        if type(findings) is StoodAside:
+            self.stood_aside[check.name, findings.why].append(view)
+            return
+        for finding in findings or ():
+            if not isinstance(finding, Finding):
+                raise TypeError("`run` must return nothing, or what failed() and its kin give")
+            self.found[self._joined.get(view, view)].append(Found(check, finding, view))
 
 
-def _found(check: Check, findings: Findings, view: TurnView) -> list[Found]:
-    found = [Found(check, finding, view) for finding in findings or ()]
-    if not all(isinstance(one.finding, Finding) for one in found):
-        raise TypeError("`run` must return nothing, or what failed() and its kin give")
-    return found
+def _untested_if_asked(check: Check, step: Step) -> Findings:
+    if any(step.asks.get(key.name) for key in check.keys if not (key.is_waiver or key.is_prose)):
+        return untested("no sample answers this question by itself; add one that does")
+    return None

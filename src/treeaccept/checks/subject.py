@@ -11,7 +11,7 @@ from treeaccept.checks.findings import Findings, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
 from treeaccept.dialogue.observation import Observation
-from treeaccept.text import Text, same, says, shown
+from treeaccept.text import Text, same, says
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.listing import listing_of
@@ -31,7 +31,7 @@ class Subject(Check):
         return (
             _in_records(step, own_evidence(step), "the evidence is")
             or (_in_records(step, rows, "the rows are") if rows else None)
-            or (_in_text(step, shown(answer)) if answer else None)
+            or (_in_text(step, step.text) if answer else None)
         )
 
 

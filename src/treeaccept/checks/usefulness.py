@@ -74,7 +74,7 @@ class Usefulness(Check):
         for text in asks["must_say"]:
             if (value := fill(text, step)) is None:
                 gap = unfilled(text)
-            elif not _is_said(step, shown(answer), text, value):
+            elif not _is_said(step, step.text, text, value):
                 return failed("the answer does not say {expected}", expected=value, actual=answer)
         for text in asks["must_not_say"]:
             if (value := fill(text, step)) is None:
@@ -114,7 +114,7 @@ def _is_named_in_part(step: Step, answer: Text, slot: str | None, value: Any) ->
 
 def _by_its_evidence(step: Step, answer: str) -> Findings:
     """Where the tree asks for no text, an answer is of use if it tells what was found or done, and not the opposite."""
-    text = shown(answer)
+    text = step.text
     records = records_in(own_evidence(step)) if is_negative(text) else ()
     states = [record[label] for record in records for label in _STATE_LABELS.intersection(record)]
     if len(states) == 1 and mentions(text, states[0]) and not says(text, states[0]):

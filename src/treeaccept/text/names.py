@@ -49,7 +49,7 @@ def reorderings(name: str) -> list[str]:
     return [" ".join(order) for order in orders if order != parts or "," in name]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def other_names(name: str) -> tuple[str, ...]:
     """The shorter and reordered spellings that still name it."""
     name = normalise(name).strip()

@@ -36,6 +36,8 @@ _BEFORE_MONTH = lazy(rf"\b{phrases('BEFORE_MONTH')} |(?m:^)(?!{phrases('NOT_A_MO
 _DAY_FOLLOWS = lazy(r"\.? \d")
 _BETWEEN_DATES = lazy(rf"{_TO}(?:{phrases('THE')} )?")
 _ONLY_OPENING_WORDS = lazy(rf"(?:(?:{phrases('FROM')}|{phrases('THE')}) )?")
+_OPENERS = "|".join(map(phrases, ("FROM", "THE", "LAST", "START_OF", "END_OF")))
+_MAY_OPEN_A_PERIOD = lazy(rf"[qh]?\d|{_MONTH}|{any_of(_NUMBERS)}|{_OPENERS}")
 _RELATIVE_DAY = lazy(phrases("RELATIVE_DAYS"))
 _WEEKDAY = lazy(rf"(?:{phrases('BEFORE_WEEKDAY')} ){{0,2}}({any_of(_WEEKDAYS)})")
 
@@ -83,6 +85,8 @@ def named_periods(text: str) -> Iterator[tuple[int, int, Period]]:
 @lru_cache(maxsize=4096)
 def whole_period(text: str) -> Period | None:
     """The period that is the whole of this text, but for a "the" or a "from" before it."""
+    if not _MAY_OPEN_A_PERIOD.match(text):
+        return None
     for start, end, period in find_periods(text):
         if not text[end:].strip(" .") and _ONLY_OPENING_WORDS.fullmatch(text, 0, start):
             return period
@@ -96,7 +100,7 @@ def whole_months(text: str) -> Iterator[tuple[int, int, Period]]:
             yield opening.end(), *month
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def period_in(value: str) -> Period | None:
     """The day, month or longer period that a value is."""
     if not DIGIT.search(value):

@@ -63,7 +63,8 @@ class Phrase:
                 return next(self.find_all(text), None) if first else self._find_signs(flat, at)
             stem = root(first)
         while (at := flat.find(stem, at)) >= 0:
-            if not (at and _INSIDE_WORD.match(flat, at)) and (end := self._end(flat, at)):
+            opens_word = at == 0 or flat[at - 1] == " " or not _INSIDE_WORD.match(flat, at)
+            if opens_word and (end := self._end(flat, at)):
                 return at, end
             at += 1
         return None

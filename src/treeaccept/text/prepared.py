@@ -15,29 +15,25 @@ _PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" e
 
 
 class Text:
-    """Plain text, with its words and quantities read when they are first asked for, and only once."""
+    """Plain text, with its words. Its quantities are read when they are first asked for, and only once."""
 
-    __slots__ = ("_quantities", "_words", "cased", "flat", "written")
+    __slots__ = ("_quantities", "cased", "flat", "words", "written")
 
     def __init__(self, written: str) -> None:
         self.written = written
         self.cased = normalise(written)
         self.flat = self.cased.lower()  # has the same offsets as `cased`
-        self._words: list[str] | None = None
+        self.words = _words_in(self.flat)  # a quick way to rule out what needs one of a few words
         self._quantities: Iterator[tuple[int, Quantity]] | None = None
-
-    @property
-    def words(self) -> list[str]:
-        """The words of `flat`: a quick way to rule out what needs one of a few words."""
-        if self._words is None:
-            if self.flat.isascii():
-                self._words = self.flat.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
-            else:
-                self._words = _WORDS.findall(self.flat)
-        return self._words
 
     def quantities(self) -> Iterator[tuple[int, Quantity]]:
         """Each number, date, time and code in figures, with its start."""
         if self._quantities is None:
             self._quantities = tee(scan(self.flat), 1)[0]  # its copies share what has been read
         return copy(self._quantities)
+
+
+def _words_in(flat: str) -> list[str]:
+    if flat.isascii():
+        return flat.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
+    return _WORDS.findall(flat)

@@ -77,8 +77,10 @@ def unpaired(a: Sequence[Any], b: Sequence[Any]) -> tuple[list[Any], list[Any]]:
 def among(names: Sequence[str], wanted: Sequence[str]) -> str | None:
     """The first of `names` that is one of `wanted`."""
     for name in names:
+        if name in wanted:
+            return name
         for other in wanted:
-            if name == other or same(name, other):
+            if same(name, other):
                 return name
     return None
 

@@ -58,8 +58,13 @@ class ConversationCounts:
         if not steps:
             self.unmatched += 1
             return
-        fingerprint = _fingerprint(steps)
-        for scenario in {step.transition.id.scenario for step in steps}:
+        fingerprint, scenarios, reached = _fingerprint(steps), set(), set[tuple[str, str]]()
+        for step in steps:
+            taken = step.transition.id
+            scenarios.add(taken.scenario)
+            if step.family == FREE:
+                reached.update((taken.scenario, target) for target in (taken.node, taken.edge) if target)
+        for scenario in scenarios:
             counts = self.by_scenario[scenario]
             counts.total += 1
             counts.repeats[fingerprint] = counts.repeats.get(fingerprint, 0) + 1
@@ -69,8 +74,7 @@ class ConversationCounts:
                 counts.unsteady.add(fingerprint)
             if len(counts.repeats) > 2 * FOLLOWED:
                 counts.keep_lowest()
-        free = [step.transition.id for step in steps if step.family == FREE]
-        for scenario, target in {(one.scenario, target) for one in free for target in (one.node, one.edge) if target}:
+        for scenario, target in reached:
             self.by_scenario[scenario].reached[target] += 1
 
     def of(self, scenario: str) -> Conversations:

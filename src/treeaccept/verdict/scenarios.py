@@ -87,12 +87,11 @@ def _by_scenario(counts: dict[SamplesId, Counted]) -> dict[str, dict[SamplesId, 
 
 
 def _stood_aside(scenario: Scenario, tally: Tally) -> list[str]:
-    nodes: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for transition, reasons in tally.stood_aside.items():
-        if transition.scenario == scenario.id:
-            for reason in reasons:
-                nodes[reason].add(transition.node)
-    return [spelled(f"{check} on {some_of(sorted(nodes[check, why]), 8)}: {why}") for check, why in sorted(nodes)]
+    lines = []
+    for (check, why), transitions in sorted(tally.stood_aside.items()):
+        if nodes := {transition.node for transition in transitions if transition.scenario == scenario.id}:
+            lines.append(spelled(f"{check} on {some_of(sorted(nodes), 8)}: {why}"))
+    return lines
 
 
 def _unseen_slots(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:

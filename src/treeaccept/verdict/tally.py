@@ -63,7 +63,7 @@ class JudgedDialogue(Struct, gc=False):
     """One conversation as it was bound, with its findings."""
 
     dialogue: Dialogue
-    views: list[TurnView]
+    views: list[TurnView] = []
     steps: list[Step] = []
     context: list[tuple[TurnView, Step | None]] = []  # the turns that are no node, each with the step before it
     undeclared: list[tuple[str, Step]] = []  # the steps that took no edge, each after the node that it came from
@@ -79,7 +79,7 @@ class Tally:
     samples: dict[SamplesId, Samples] = field(default_factory=dict)
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
-    stood_aside: dict[TransitionId, set[tuple[str, str]]] = field(default_factory=dict)  # each check, and why
+    stood_aside: dict[tuple[str, str], set[TransitionId]] = field(default_factory=dict)  # by the check, and why
     plays: Plays = field(default_factory=Plays)
     idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
     log: FindingLog | None = None  # every finding, where they were asked for
@@ -91,8 +91,8 @@ class Tally:
         self.conversations.add(other.conversations)
         self.context_texts += other.context_texts
         self.slots_held |= other.slots_held
-        for transition, reasons in other.stood_aside.items():
-            self.stood_aside.setdefault(transition, set()).update(reasons)
+        for reason, transitions in other.stood_aside.items():
+            self.stood_aside.setdefault(reason, set()).update(transitions)
         self.idle |= other.idle
         self.plays.add(other.plays)
         add_all(self.samples, other.samples)
@@ -101,12 +101,17 @@ class Tally:
             self.log.add(other.log)
         self.log = self.log or other.log
 
-    def count(self, judged: JudgedDialogue) -> None:
+    def count(self, batch: Sequence[JudgedDialogue]) -> None:
+        for judged in batch:
+            self.turns += len(judged.dialogue.observations)
+            self.conversations.count(judged.steps, judged.charged)
+            if judged.steps:
+                self.plays.count_opening(judged.steps[0])
+        for judged in batch:
+            self._count_turns(judged)
+
+    def _count_turns(self, judged: JudgedDialogue) -> None:
         transcript = Transcript(judged.views)
-        self.turns += len(judged.dialogue.observations)
-        self.conversations.count(judged.steps, judged.charged)
-        if judged.steps:
-            self.plays.count_opening(judged.steps[0])
         for step in judged.steps:
             self._count_sample(step, transcript)
         for view, _ in judged.context:

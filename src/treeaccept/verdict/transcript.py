@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from treeaccept.verdict.blame import Blame
 
 
-_WORTH_PACKING = 2000  # characters of evidence
+_WORTH_PACKING = 2000  # characters of an answer and its evidence
 
 
 class ExampleTurn(NamedTuple):
@@ -59,7 +59,7 @@ class Transcript:
         """Once the conversation is judged. Tool results can be huge, and hundreds of conversations may be kept."""
         if not self.is_kept:
             return
-        if any(view.observation.calls or len(str(view.evidence)) > _WORTH_PACKING for view in self.views):
+        if any(map(_is_bulky, self.views)):
             with suppress(RecursionError):
                 self._turns, self.views = zlib.compress(pickle.dumps(self.turns), level=1), ()
 
@@ -85,6 +85,10 @@ class Transcript:
 
     def __getstate__(self) -> dict[str, Any]:
         return {"views": (), "causes": self.causes, "is_kept": True, "_turns": self._turns or self.turns}
+
+
+def _is_bulky(view: TurnView) -> bool:
+    return bool(view.observation.calls) or len(view.text.written) + len(str(view.evidence)) > _WORTH_PACKING
 
 
 @lru_cache(maxsize=2)
