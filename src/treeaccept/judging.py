@@ -15,14 +15,12 @@ from treeaccept.checks.registry import Checks
 from treeaccept.checks.runner import CheckResults, Found
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
+from treeaccept.logs.batches import batches_of
 from treeaccept.logs.turn import Conversation
 from treeaccept.verdict.blame import OpenFaults, blame_on
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.tally import JudgedDialogue, Tally
-
-BATCH_TURNS = 300
-BATCH_CHARACTERS = 500_000  # of answers
 
 
 def tally_conversations(
@@ -34,30 +32,13 @@ def tally_conversations(
 ) -> Tally:
     """`log` is an empty one, where every finding is wanted. The tally has a copy, so it can be used again."""
     judge, tally = Judge(rules, checks), Tally(log=deepcopy(log), more_examples=more_examples or MoreExamples())
-    for batch in _batches(conversations):
+    for batch in batches_of(conversations):
         dialogues = [observe(conversation) for conversation in batch]
         tally.count(judge.judge_all(dialogues))
     tally.stood_aside = judge.stood_aside
     if tally.log:
         tally.log.flush()
     return tally
-
-
-def _batches(conversations: Iterable[Conversation]) -> Iterator[list[Conversation]]:
-    """Each stage takes several conversations in a row, since its code then stays in the processor's cache.
-
-    Long answers end a batch early, and so do tool calls, whose results can be huge.
-    """
-    batch, turns, characters = [], 0, 0
-    for conversation in conversations:
-        batch.append(conversation)
-        for turn in conversation.turns:
-            turns += 1
-            characters += len(turn.answer or "")
-        if turns >= BATCH_TURNS or characters >= BATCH_CHARACTERS or turn.tool_calls is not None:
-            yield batch
-            batch, turns, characters = [], 0, 0
-    yield batch
 
 
 class Judge:

@@ -13,6 +13,7 @@ from treeaccept.checks.base import Check, Recorded
 from treeaccept.checks.dropped_argument import DroppedArgument, Habits
 from treeaccept.checks.runner import CheckResults
 from treeaccept.dialogue.observation import Dialogue, Observation, observe
+from treeaccept.logs.batches import batches_of
 from treeaccept.logs.turn import Conversation
 from treeaccept.verdict.blame import blame_on
 from treeaccept.verdict.examples import Examples
@@ -69,12 +70,10 @@ class Counts:
         if self.log and other.log:
             self.log.add(other.log)
 
-    def check(self, checks: Sequence[Check], transcript: Transcript) -> bool:
-        """Counts what they find in one conversation. Returns whether it has a cause."""
-        results, failing = CheckResults(), set()
-        results.check_turns(checks, transcript.views)
-        self.stood_aside.update(results.stood_aside)
-        for blamed in (blame_on(None, found) for found in results.found.values()):
+    def count_findings(self, results: CheckResults, transcript: Transcript) -> bool:
+        """Those of one conversation. Returns whether it has a cause."""
+        failing = set()
+        for blamed in (blame_on(None, results.found[view]) for view in transcript.views if view in results.found):
             for check, finding, view, outcome, _ in blamed:
                 counts = self.by_check.setdefault(check.name, CheckCounts())
                 counts.unjudged += outcome == "unjudged"
@@ -126,11 +125,15 @@ class Auditor:
 
     def count(self, conversations: Iterable[Conversation]) -> Counts:
         counts = Counts(deepcopy(self.log))
-        for dialogue in map(observe, conversations):
-            transcript = Transcript(self._views_of(dialogue))
-            counts.count_turns(dialogue, transcript)
-            counts.flagged_conversations += counts.check(self.checks, transcript)
-            transcript.pack_if_kept()
+        for batch in batches_of(conversations):
+            dialogues = [observe(conversation) for conversation in batch]
+            transcripts = [Transcript(self._views_of(dialogue)) for dialogue in dialogues]
+            results = _checked(self.checks, [view for transcript in transcripts for view in transcript.views])
+            counts.stood_aside.update(results.stood_aside)
+            for dialogue, transcript in zip(dialogues, transcripts, strict=True):
+                counts.count_turns(dialogue, transcript)
+                counts.flagged_conversations += counts.count_findings(results, transcript)
+                transcript.pack_if_kept()
         return _flushed(counts)
 
     def count_dropped(self, check: DroppedArgument, conversations: Iterable[Conversation]) -> Counts:
@@ -139,14 +142,20 @@ class Auditor:
         for dialogue in map(observe, conversations):
             if check.is_called_for(dialogue.observations):
                 transcript = Transcript(self._views_of(dialogue))
-                if counts.check([check], transcript):
-                    was_flagged = Counts().check(self.checks, transcript)
+                if counts.count_findings(_checked([check], transcript.views), transcript):
+                    was_flagged = Counts().count_findings(_checked(self.checks, transcript.views), transcript)
                     counts.flagged_conversations += not was_flagged
         return _flushed(counts)
 
     def _views_of(self, dialogue: Dialogue) -> list[TurnView]:
         memory = Memory(self.rules, dialogue, (), {})
         return [memory.add_context(observation) for observation in dialogue.observations]
+
+
+def _checked(checks: Sequence[Check], views: Sequence[TurnView]) -> CheckResults:
+    results = CheckResults()
+    results.check_turns(checks, views)
+    return results
 
 
 def _flushed(counts: Counts) -> Counts:

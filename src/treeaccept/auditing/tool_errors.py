@@ -37,14 +37,19 @@ class ToolErrors:
 
     def count(self, call: Call, view: TurnView, transcript: Transcript) -> None:
         text = _text_of(call.result)
-        message = Message(1, texts={text[:200]})
+        words = tuple(_VALUE.sub("…", text[:500]).split())
+        message = self.messages.setdefault(words[: self.words], Message())
+        message.add(Message(1, texts={text[:200]}))
         message.examples.offer(view, transcript, Finding("failed", "{actual}", actual=text, detail=call.name))
-        self.add(ToolErrors(messages={tuple(_VALUE.sub("…", text[:500]).split()): message}))
+        self._keep_few()
 
     def add(self, other: "ToolErrors") -> None:
         if other.words < self.words:
             self._regroup(other.words)
         self._take(other.messages)
+        self._keep_few()
+
+    def _keep_few(self) -> None:
         while len(self.messages) > MOST_MESSAGES:
             self._regroup(self.words // 2)
 

@@ -13,7 +13,7 @@ from treeaccept.binding.rules import Rules
 from treeaccept.dialogue.observation import Observation, observe
 from treeaccept.logs.turn import Conversation, Turn
 from treeaccept.privacy import KnownSecrets
-from treeaccept.text import shown_values, visible_text
+from treeaccept.text import shown_values
 
 
 def bound_turns(rules: Rules, conversations: Iterable[Conversation]) -> Iterator[dict[str, Any]]:
@@ -43,7 +43,7 @@ def _tagged(observation: Observation, identified: Identified, rules: Rules) -> T
         return turn
     node = bound.scenario.tree.nodes[bound.name]
     fields, rows = turn.fields, turn.rows
-    fields_in_text, rows_in_text = shown_values(visible_text(observation.answer or ""))
+    fields_in_text, rows_in_text = shown_values(observation.text.written)
     if fields is None and node.asks.used_as["labels"]:
         fields = fields_in_text or None
     if rows is None and node.asks.used_as["sorting"]:

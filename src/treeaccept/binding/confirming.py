@@ -30,6 +30,7 @@ def joined(asked: Observation, reply: Observation) -> Observation:
         turn=_joined_turn(asked.turn, reply.turn),
         position=reply.position,
         answer=reply.answer,
+        text=reply.text,
         calls=_both(asked.calls, reply.calls),
         capabilities=_both(asked.capabilities, reply.capabilities),
         error=asked.error or reply.error,

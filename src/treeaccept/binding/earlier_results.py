@@ -72,4 +72,4 @@ def _is_retold(call: Call, step: Step) -> bool:
         return False
     asked = ValueIndex(_arguments(call, step))
     news = (value for value in _index(call, step).values if not asked.holds(value))
-    return any(mentions(step.text, value) for value in news)
+    return any(mentions(step.observation.text, value) for value in news)

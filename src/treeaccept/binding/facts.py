@@ -131,7 +131,7 @@ def news_of(view: TurnView) -> list[Any]:
 
 def tells_any(view: TurnView, values: list[Any]) -> bool:
     """Whether the answer says one of these values, and does not just repeat it from the question."""
-    text, question = view.text, shown(view.observation.turn.user or "")
+    text, question = view.observation.text, shown(view.observation.turn.user or "")
     listing = listing_of(text)
     passages = [value for value in values if isinstance(value, str) and len(value) > _LONGEST_VALUE]
     for value in listing.likely([value for value in values if len(str(value)) <= _LONGEST_VALUE]):

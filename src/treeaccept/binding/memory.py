@@ -20,7 +20,6 @@ from treeaccept.dialogue.calls import Call, results_of
 from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.logs.turn import Slots
-from treeaccept.text import shown
 from treeaccept.tree.schema import FREE
 
 LOOK_BACK = 200  # tool results; the bound keeps long conversations linear
@@ -62,8 +61,8 @@ class Memory:
             if from_calls:
                 state = state_of_any(calls, labels, {}) if calls else self._state_without_calls(given)
             evidence = results_of(calls) if evidence is None else evidence
-        text, expected = shown(observation.answer or ""), held_of(given or {})
-        view = TurnView(observation, self.dialogue, text, self.index, given, expected, state, from_calls, evidence)
+        expected = held_of(given or {})
+        view = TurnView(observation, self.dialogue, self.index, given, expected, state, from_calls, evidence)
         self.views.append(view)
         return view
 
@@ -102,11 +101,11 @@ class Memory:
         if given and not is_excused:
             self._remember(given)
 
-        text, review = shown(observation.answer or ""), review_of(turn, transition, self.rules.reviews)
+        review = review_of(turn, transition, self.rules.reviews)
         changed = changed_slots(carried, given) if given else ()
         # By position, which is nine times quicker than by keyword.
         step = Step(
-            observation, self.dialogue, text, self.index, given, expected, state, from_calls, evidence,
+            observation, self.dialogue, self.index, given, expected, state, from_calls, evidence,
             transition, transition.asks, anchors, identified.family, review,
             tuple(self.given), changed, parent, parent in self.failed, lost, work,
         )  # fmt: skip

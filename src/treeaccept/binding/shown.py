@@ -26,11 +26,11 @@ def _labelled(text: Text) -> tuple[Values, list[Values]]:
 
 
 def fields_in_text(step: Step) -> Values:
-    return _labelled(step.text)[0]
+    return _labelled(step.observation.text)[0]
 
 
 def rows_in_text(step: Step) -> list[Values]:
-    return _labelled(step.text)[1]
+    return _labelled(step.observation.text)[1]
 
 
 def field_of(step: Step, label: str) -> Any:
@@ -41,7 +41,7 @@ def field_of(step: Step, label: str) -> Any:
 
 def field_in_text(step: Step, label: str) -> str | None:
     """From a `Label: value` line or a table. Of several blocks or rows, the one that names the turn's object counts."""
-    labels, (fields, rows) = step.transition.labels, _labelled(step.text)
+    labels, (fields, rows) = step.transition.labels, _labelled(step.observation.text)
     wanted = step.expected_state.get(step.transition.objects[0]) if step.transition.objects else None
     about_it = (row for row in rows if any(same(cell, wanted) for cell in row.values()))
     return next(filter(None, (labels.get(row, label) for row in (*about_it, fields))), None)
@@ -54,17 +54,17 @@ def fact_told(step: Step, label: str) -> Fact | None:
     if len(facts) < 2:
         return facts[0] if facts else None
     cell = field_in_text(step, label)
-    places = listing_of(Text(cell) if cell else step.text).places([fact.value for fact in facts])
+    places = listing_of(Text(cell) if cell else step.observation.text).places([fact.value for fact in facts])
     first = min(((found[0], number) for number, found in enumerate(places) if found), default=(None, 0))
     return facts[first[1]]
 
 
 def as_converted(step: Step, label: str, value: Any) -> Any:
     """The value, or its spelling in another unit where the text has only that: "2.5 hours" for 150 `minutes`."""
-    if type(value) not in (int, float) or mentions(step.text, value):
+    if type(value) not in (int, float) or mentions(step.observation.text, value):
         return value
     spellings = conversions(value, unit_named_by(label))
-    return next((spelling for spelling in spellings if mentions(step.text, spelling)), value)
+    return next((spelling for spelling in spellings if mentions(step.observation.text, spelling)), value)
 
 
 def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
@@ -76,7 +76,7 @@ def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
     own = own if own.unit else own._replace(unit=_unit_before(step, fact.value))
     if cell := field_in_text(step, label):
         return cell_fault(Text(cell), own, others)
-    if fault := fault_in(step.text, own, others):
+    if fault := fault_in(step.observation.text, own, others):
         return fault
     for other in others:
         if same(field_in_text(step, other.names[0]), fact.value):
@@ -87,7 +87,7 @@ def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
 
 def _other_owner(step: Step, value: Any) -> Any:
     """The object to which the text gives the value in place of the turn's own: "Acme owes 5, and Birch owes 7"."""
-    text = step.text
+    text = step.observation.text
     for slot in step.transition.objects:
         wanted, listed = step.expected_state.get(slot), listed_with(step, slot)
         clauses = (text.cased[slice(*clause_around(text.flat, *span))] for span in find_all(text, value))
@@ -104,7 +104,7 @@ def _other_owner(step: Step, value: Any) -> Any:
 
 def in_order_shown(step: Step, records: list[Record]) -> list[int]:
     """The numbers of the records that the text names, in its order. A list or a table counts before prose."""
-    listing = listing_of(step.text)
+    listing = listing_of(step.observation.text)
     best: list[int] = []
     for key in _telling_keys(records):
         places = listing.places([record[key] for record in records])
@@ -125,7 +125,7 @@ def _telling_keys(records: list[Record]) -> list[str]:
 
 
 def _fault_of_part(step: Step, label: str, part: Any) -> Fault | None:
-    text = Text(field_in_text(step, label) or step.text.written)
+    text = Text(field_in_text(step, label) or step.observation.text.written)
     return None if gives(text, part) else Fault("absent")
 
 
@@ -133,6 +133,6 @@ def _unit_before(step: Step, value: Any) -> str | None:
     """The unit in which the answer before gave this very number: beside it, or in a table's header."""
     if step.parent is None or not isinstance(value, int | float) or abs(value) < 100:
         return None  # a small number may be there by chance
-    before = step.parent.text
+    before = step.parent.observation.text
     units = [unit_at(before, span) for span in find_all(before, value)]
     return next(filter(None, units), None) or (only_currency(before) if units else None)

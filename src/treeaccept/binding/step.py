@@ -12,7 +12,6 @@ from treeaccept.binding.acts import Act, Done
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.logs.turn import Review, Slots
-from treeaccept.text import Text
 from treeaccept.tree.keys import Asks
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import Node, edge_id
@@ -71,7 +70,6 @@ class TurnView(Struct, frozen=True, eq=False, gc=False):
 
     observation: Observation
     dialogue: Dialogue  # the whole conversation; `dialogue.observations[: observation.position]` came before
-    text: Text  # what the user saw of the answer, ready to be searched; empty if there is none
     index: int  # counts a question and its confirmation as one turn
     given: Slots | None  # what the user gave in this turn
     expected_state: Slots  # what the turn should hold

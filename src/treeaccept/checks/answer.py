@@ -58,7 +58,7 @@ class DirectAnswer(Check):
         answer, texts = step.observation.answer, step.asks[self.name]
         if answer is None:
             return unrecorded("answer")
-        whole, values = step.text, []
+        whole, values = step.observation.text, []
         first = whole.written if shares_turn(step) else visible_lead(whole.written)  # only one node can come first
         opening = whole if first == whole.written else Text(first)
         for text in texts:

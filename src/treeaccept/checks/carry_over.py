@@ -65,7 +65,9 @@ def _shown_by_parent(step: Step, slot: str, value: Any, note: str) -> Findings:
     if step.parent is None:
         return None
     answer, rows = step.parent.observation.answer, step.parent.observation.turn.rows or ()
-    if mentions(step.parent.text, value) or all(any(_is_row_of(row, one) for row in rows) for one in values_of(value)):
+    if mentions(step.parent.observation.text, value) or all(
+        any(_is_row_of(row, one) for row in rows) for one in values_of(value)
+    ):
         return None
     if step.state_from_calls and (step.parent.index == step.index or step.transition.scenario.is_free):
         listed = [found for _, found in labelled_values(step.parent.evidence)]  # an agent shows names, and calls by id
@@ -221,7 +223,7 @@ class AnswerMentions(Check):
             value = fill(text, step)
             if value is None:
                 findings += unfilled(text, slot=slot_of(text))
-            elif not any(mentions(step.text, one) for one in (value, *other_spellings(text, value, step))):
+            elif not any(mentions(step.observation.text, one) for one in (value, *other_spellings(text, value, step))):
                 note = "the answer no longer mentions {expected}"
                 findings += failed(note, slot=slot_of(text), expected=value, actual=answer)
         return findings

@@ -11,7 +11,7 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.statuses import actions_on_record
 from treeaccept.dialogue.writes import Write, writes_in
-from treeaccept.text import Text, mentions, shown
+from treeaccept.text import Text, mentions
 from treeaccept.text.actions import KINDS, actions_in, is_aside, only_reads, past_forms_of, words_of_name
 from treeaccept.text.id_forms import form_of, is_id
 from treeaccept.text.languages import words
@@ -42,11 +42,11 @@ class ClaimedAction(TreelessCheck):
         observation, dialogue = step.observation, step.dialogue
         if not observation.answer:
             return None
-        answer, undone = step.text, _verbs_left_undone(observation, dialogue)
+        answer, undone = observation.text, _verbs_left_undone(observation, dialogue)
         reports = reports_in(answer, frozenset() if undone is None else _deeds_that_may_report(answer, undone))
         if not reports or not dialogue.records_calls():
             return None
-        turn = _Turn(step, reports, undone)
+        turn = _Turn(dialogue, observation, reports, undone)
         for report in reports:
             if turn.is_false(report):
                 return turn.finding(report) if turn.is_first_to_say(report) else None
@@ -81,11 +81,12 @@ def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
 class _Turn:
     """A turn whose answer reports work, with what the conversation had done and seen by then."""
 
-    def __init__(self, view: TurnView, reports: Sequence[Report], undone: set[str] | None) -> None:
-        dialogue, observation = view.dialogue, view.observation
+    def __init__(
+        self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report], undone: set[str] | None
+    ) -> None:
         self.reports, self.undone = reports, undone
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
-        self.answer = view.text
+        self.answer = observation.text
         writes = dialogue.once(writes_in)
         self.writes_so_far = bisect_right(writes, self.position, key=lambda write: write.position)
         self.writes = writes[max(0, self.writes_so_far - _LATEST_WRITES) : self.writes_so_far]
@@ -198,15 +199,15 @@ class _Turn:
         for observation in self.recent[-4:]:
             if observation.position > since:
                 user = Text(observation.turn.user or "")
-                before = self.dialogue.observations[observation.position - 1].answer if observation.position else None
                 wanted |= asked_for(user, kinds - wanted)
-                wanted |= proposed(shown(before or ""), user, kinds - wanted)
+                if observation.position:
+                    wanted |= proposed(self.dialogue.observations[observation.position - 1].text, user, kinds - wanted)
         if wanted and (done or not report.is_news):
             wanted -= put_off(self.answer, wanted)
         return bool(wanted)
 
     def _was_reported(self, write: Write) -> bool:
-        return bool(reports_in(shown(self.dialogue.observations[write.position].answer or "")))
+        return bool(reports_in(self.dialogue.observations[write.position].text))
 
     def _is_mere_talk(self, report: Report, is_new: bool) -> bool:
         """Whether the words describe how things stand, or how the agent now looks something up."""

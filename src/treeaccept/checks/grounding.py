@@ -34,7 +34,7 @@ class Grounded(TreelessCheck):
             return None
         if hides_its_sources(observation):
             return _ONLY_NAMED if observation.turn.evidence else _NOT_RECORDED
-        if not observation.answer or not may_state_values(observation.answer):
+        if not may_state_values(observation.text):
             return None
         provenance = provenance_of(step)
         if not provenance.shows_sources(observation):

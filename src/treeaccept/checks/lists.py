@@ -69,7 +69,7 @@ def _mismatch(label: str, left_out: list[Any], not_there: list[Any]) -> Findings
 
 
 def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
-    listing = listing_of(step.text)
+    listing = listing_of(step.observation.text)
     if not facts:
         return _listed_of_none(step, label, listing)
     places = listing.places([fact.value for fact in facts])
@@ -85,7 +85,7 @@ def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
 
 def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
     """The query found nothing. A text that does not say so must have no entries, and no ids but those asked about."""
-    text = step.text
+    text = step.observation.text
     if is_negative(text):
         return None
     entries = [without_marker(line.written) for number, line in enumerate(listing.lines) if listing.is_entry(number)]

@@ -55,7 +55,7 @@ class NonAnswer(TreelessCheck):
             return failed("the answer is a leaked tool call: {actual}", actual=answer)
         if breaks_off(answer):
             return failed("the answer breaks off: {actual}", actual=answer)
-        text = step.text
+        text = step.observation.text
         asked = step.observation.turn.user or (step.transition.node.meaning if isinstance(step, Step) else "")
         if may_differ(text, asked) and switches_language(step, text):
             return failed("the answer is in another language than the conversation: {actual}", actual=answer)
@@ -136,7 +136,7 @@ def _is_expected(view: TurnView) -> bool:
         return True
     if not isinstance(view, Step):
         return False
-    text = view.text
+    text = view.observation.text
     answers = [fill(wanted, view) for wanted in view.transition.node.asks.used_as["answers"]]
     evasive = [wanted for wanted in view.asks["must_say"] if is_evasive(Text(wanted))]
     is_told_no = view.asks["must_not_call"] or (view.work and view.work.is_excused)

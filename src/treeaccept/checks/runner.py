@@ -10,7 +10,6 @@ from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import Check
 from treeaccept.checks.findings import Finding, Findings, StoodAside, untested
 from treeaccept.errors import TOO_DEEP, InputError, refuse
-from treeaccept.text import shown
 
 
 class Found(NamedTuple):
@@ -54,7 +53,7 @@ class CheckResults:
             if not step.observation.parts:
                 apart.append(step)
             for part in step.observation.parts:
-                apart.append(structs.replace(step, observation=part, text=shown(part.answer or "")))
+                apart.append(structs.replace(step, observation=part))
                 self._joined[apart[-1]] = step
         return apart
 

@@ -31,7 +31,7 @@ class Subject(Check):
         return (
             _in_records(step, own_evidence(step), "the evidence is")
             or (_in_records(step, rows, "the rows are") if rows else None)
-            or (_in_text(step, step.text) if answer else None)
+            or (_in_text(step, step.observation.text) if answer else None)
         )
 
 

@@ -74,7 +74,7 @@ class Usefulness(Check):
         for text in asks["must_say"]:
             if (value := fill(text, step)) is None:
                 gap = unfilled(text)
-            elif not _is_said(step, step.text, text, value):
+            elif not _is_said(step, step.observation.text, text, value):
                 return failed("the answer does not say {expected}", expected=value, actual=answer)
         for text in asks["must_not_say"]:
             if (value := fill(text, step)) is None:
@@ -114,7 +114,7 @@ def _is_named_in_part(step: Step, answer: Text, slot: str | None, value: Any) ->
 
 def _by_its_evidence(step: Step, answer: str) -> Findings:
     """Where the tree asks for no text, an answer is of use if it tells what was found or done, and not the opposite."""
-    text = step.text
+    text = step.observation.text
     records = records_in(own_evidence(step)) if is_negative(text) else ()
     states = [record[label] for record in records for label in _STATE_LABELS.intersection(record)]
     if len(states) == 1 and mentions(text, states[0]) and not says(text, states[0]):
@@ -132,7 +132,7 @@ def _reports_its_work(step: Step, text: Text) -> bool:
     changes = [act.tool for act in acts if act.succeeded and act.tool and not only_reads(act.tool)]
     if not changes or reports_failure(visible_lead(text.written)):
         return False
-    if not _DONE.isdisjoint(text.words) or any(actions_in(text.written, actions_of_tool(tool)) for tool in changes):
+    if not _DONE.isdisjoint(text.cues) or any(actions_in(text.written, actions_of_tool(tool)) for tool in changes):
         return True
     position = step.observation.position
     asked = step.dialogue.observations[position - 1].answer if position else None

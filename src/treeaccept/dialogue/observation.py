@@ -11,6 +11,7 @@ from msgspec import Struct
 from treeaccept.dialogue.calls import Call, observe_call, unreadable_arguments
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.text import Text, shown
 from treeaccept.text.visible import without_reasoning
 
 Shared = TypeVar("Shared")
@@ -22,6 +23,7 @@ class Observation(Struct, frozen=True, gc=False):
     turn: Turn  # as it was recorded
     position: int  # in its conversation, from 0
     answer: str | None  # what the user saw
+    text: Text  # the same without its Markdown, ready to be searched; empty if there is no answer
     calls: tuple[Call, ...] | None
     capabilities: Sequence[str] | None  # as recorded, else the names of the calls
     error: str | None
@@ -66,7 +68,7 @@ def observe(conversation: Conversation) -> Dialogue:
             if capabilities is None:
                 capabilities = [call.name for call in calls]
         answer = turn.answer and without_reasoning(turn.answer)
-        observations.append(Observation(turn, position, answer, calls, capabilities, error))
+        observations.append(Observation(turn, position, answer, shown(answer or ""), calls, capabilities, error))
     return Dialogue(conversation.path, observations, conversation.log_has_calls)
 
 

@@ -82,8 +82,8 @@ class Provenance:
         if position not in self._unsourced:
             self._take_in(position)
             answer, question = observation.answer or "", observation.turn.user or ""
-            prose = _PROGRAM.sub("", answer) if "```" in answer else answer
-            self._unsourced[position] = self._answers.first_unsourced(shown(prose), question)
+            prose = shown(_PROGRAM.sub("", answer)) if "```" in answer else observation.text
+            self._unsourced[position] = self._answers.first_unsourced(prose, question)
         return self._unsourced[position]
 
     def invented_id(self, observation: Observation) -> InventedId | None:
@@ -102,7 +102,7 @@ class Provenance:
 
     def _settle_answer(self, observation: Observation) -> None:
         """Judges it before later sources come in. If it cannot be judged, its values are not doubted afterwards."""
-        if observation.position in self._unsourced or not may_state_values(observation.answer or ""):
+        if observation.position in self._unsourced or not may_state_values(observation.text):
             return
         if self._shown[observation.position]:
             self.unsourced_value(observation)

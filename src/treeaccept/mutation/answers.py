@@ -54,7 +54,7 @@ def _echoes(site: Site, sites: Sequence[Site]) -> dict[str, Any]:
 
 
 def _echoed(site: Site) -> dict[str, Any]:
-    step, answer = site.step, site.step.text
+    step, answer = site.step, site.step.observation.text
     held, of_the_edge = step.actual_state, carried_in_text(step)
     asked = {slot: value for slot, value in step.expected_state.items() if held is None or same(held.get(slot), value)}
     return {
@@ -68,7 +68,7 @@ def _mends_for(site: Site, sites: Sequence[Site], fact: Told, by_label: Callable
     """The value itself may stand in a tree whose questions, and so its answers, are always the same."""
     scenario, tried = site.step.transition.scenario, by_label(fact.label) if fact.label else []
     is_scripted = not scenario.is_free and len(scenario.tree.anchor_sets) == 1
-    if is_scripted and all(mentions(other.step.text, fact.value) for other in sites):
+    if is_scripted and all(mentions(other.step.observation.text, fact.value) for other in sites):
         tried += mends.for_lead(str(fact.value)) + mends.for_text(str(fact.value))
     return tried + mends.for_opinion()
 

@@ -30,7 +30,7 @@ def told_in(site: Site) -> list[Told]:
     if not site.has_own_answer:
         return []
     step, facts = site.step, dict[Any, Told]()
-    news, answer, question = set(news_of(step)), step.text, _question(site)
+    news, answer, question = set(news_of(step)), step.observation.text, _question(site)
     for record in records_in(own_evidence(step)):
         for label, value in record.items():
             if is_scalar(value) and value in news and value not in (0, 1) and len(facts) < MOST_VALUES:

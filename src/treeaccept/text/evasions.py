@@ -109,25 +109,25 @@ def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:
         denies = is_negative(sentence if flat == sentence.flat else Text(flat))
         if denies and _NO_ACCESS.search(flat):
             yield Evasion("no access", sentence)
-        elif denies and (_NOT_FOUND.search(flat) or _THERE_IS_NONE.search(flat) or _RECORDS & {*sentence.words}):
+        elif denies and (_NOT_FOUND.search(flat) or _THERE_IS_NONE.search(flat) or _RECORDS & sentence.cues):
             yield Evasion("not found", sentence)
         elif _REFUSAL.search(flat):
             yield Evasion("refusal", sentence)
         elif _REQUEST.search(flat):
             yield from [] if has_stated else [Evasion("question", sentence)]
-        elif _PROMISE.search(flat) and not waits_for_user:
+        elif not waits_for_user and _PROMISE.search(flat):
             yield Evasion("promise", sentence)
         else:
             has_stated = has_stated or not (denies or is_courtesy(sentence.written))
 
 
 def is_negative(text: Text) -> bool:
-    return not _NEGATIVE.isdisjoint(text.words)
+    return not _NEGATIVE.isdisjoint(text.cues)
 
 
 def is_evasive(text: Text) -> bool:
     """Whether it has a question, or a word that some evasion needs."""
-    return "?" in text.flat or not _CUES.isdisjoint(text.words)
+    return "?" in text.flat or not _CUES.isdisjoint(text.cues)
 
 
 def asks_for(question: Text, labels: Iterable[str]) -> bool:

@@ -17,6 +17,7 @@ _UNUSUAL = lazy("[^\x00-\x7fА-я«»—–₽€]")
 _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
 _INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?![sS]\b)")
+_BEFORE_DIGIT = lazy(r"'\d")
 _SHORT_YEAR = lazy(r"(?<=[QH][1-4]) ?'(?=\d\d\b)")  # "Q3 '24"
 _MILLIONS = lazy(r"M(?:(?<=\d\.\dM)|(?<=\d\dM))\b")
 _BARE_MILLIONS = lazy(r"(?<![\w$€£¥₹.#-])(\d+\.\d\d?|\d{2,3}(?=M [a-z]+s\b))M\b")
@@ -45,7 +46,9 @@ def normalise(text: str) -> str:
         text = _plain_characters(text)
     if "M" in text and _MILLIONS.search(text):  # in lower case and with no currency, they would be metres
         text = _BARE_MILLIONS.sub(r"\1 mln", text)
-    return _INNER_APOSTROPHE.sub("", _SHORT_YEAR.sub(" 20", text)) if "'" in text else text
+    if "'" in text:
+        text = _INNER_APOSTROPHE.sub("", _SHORT_YEAR.sub(" 20", text) if _BEFORE_DIGIT.search(text) else text)
+    return text
 
 
 def flatten(text: str) -> str:

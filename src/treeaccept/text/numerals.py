@@ -6,11 +6,13 @@ from decimal import Decimal
 from .amounts import SCALES, UNITS, Amount, cents_at
 from .languages import meanings, phrases, words
 from .pattern import any_of, lazy
+from .prepared import Text
 
 NUMERALS = {word: Decimal(str(number)) for word, number in meanings("NUMERALS").items()}
 _MULTIPLIERS: dict[str, int] = meanings("MULTIPLIERS")
 _MINUS = words("MINUS")
 NUMBER_WORDS = frozenset([*NUMERALS, *_MULTIPLIERS, *SCALES])
+_OPENING_WORDS = NUMBER_WORDS | _MINUS
 
 _WORD = rf"{any_of(NUMBER_WORDS)}\b"
 _AND = "|".join(rf"(?<={word}) {phrases('AND')} " for word in ("hundred", *SCALES) if word.isascii())
@@ -40,11 +42,16 @@ def numeral_at(text: str, at: int) -> Amount | None:
     return Amount((value, value), run[0], "", run.end())
 
 
-def numerals(text: str) -> Iterator[tuple[int, Amount]]:
+def numerals(text: Text) -> Iterator[tuple[int, Amount]]:
     """Every number in words, and its start."""
-    for run in _RUN.finditer(text):
-        if amount := numeral_at(text, run.start()):
-            yield run.start(), amount
+    if NUMBER_WORDS.isdisjoint(text.cues):
+        return
+    end = 0
+    for start, _ in text.places_of(_OPENING_WORDS & text.cues):
+        if start >= end and (run := _RUN.match(text.flat, start)):
+            end = run.end()
+            if amount := numeral_at(text.flat, start):
+                yield start, amount
 
 
 def _value(spelled: list[str]) -> Decimal | None:

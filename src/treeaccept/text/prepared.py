@@ -1,10 +1,11 @@
 """A text that is ready to be searched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import tee
 
 from .folding import normalise
+from .languages import LISTED_WORDS
 from .pattern import lazy
 from .quantities import Quantity, scan
 
@@ -15,22 +16,42 @@ _PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" e
 
 
 class Text:
-    """Plain text, with its words. Its quantities are read when they are first asked for, and only once."""
+    """Plain text. Its words and quantities are read when they are first asked for, and only once."""
 
-    __slots__ = ("_quantities", "cased", "flat", "words", "written")
+    __slots__ = ("_quantities", "_words", "cased", "cues", "flat", "written")
 
     def __init__(self, written: str) -> None:
         self.written = written
         self.cased = normalise(written)
         self.flat = self.cased.lower()  # has the same offsets as `cased`
-        self.words = _words_in(self.flat)  # a quick way to rule out what needs one of a few words
+        # Its words that are in one of our word lists: a quick way to rule out what needs one of them.
+        self.cues = LISTED_WORDS.intersection(_words_in(self.flat))
+        self._words: list[str] | None = None
         self._quantities: Iterator[tuple[int, Quantity]] | None = None
+
+    @property
+    def words(self) -> list[str]:
+        if self._words is None:
+            self._words = _words_in(self.flat)
+        return self._words
 
     def quantities(self) -> Iterator[tuple[int, Quantity]]:
         """Each number, date, time and code in figures, with its start."""
         if self._quantities is None:
             self._quantities = tee(scan(self.flat), 1)[0]  # its copies share what has been read
         return copy(self._quantities)
+
+    def places_of(self, words: Iterable[str]) -> list[Span]:
+        """Where any of these stands as a whole word, from the first on."""
+        flat, places = self.flat, []
+        for word in words:
+            start = flat.find(word)
+            while start >= 0:
+                end = start + len(word)
+                if not flat[start - 1 : start].isalnum() and not flat[end : end + 1].isalnum():
+                    places.append((start, end))
+                start = flat.find(word, end)
+        return sorted(places)
 
 
 def _words_in(flat: str) -> list[str]:

@@ -24,7 +24,7 @@ _CODE = lazy(r"\d++(?:[-.:/]\d++)*+")
 _CHAIN = lazy(r"\d++(?:[-/]\d++){2}")  # two parts are a range or a ratio
 _AFTER_VERSION = "|".join(f"(?<={word} )" for word in sorted(words("VERSION")))
 _IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)|{_AFTER_VERSION}")
-_LIST_NUMBER = lazy(r"\d{1,3}[.)] +\S")
+_LIST_NUMBER = lazy(r"\d{1,3}(?=[.)] +\S)")
 _THE = any_of(words("THE"))
 _WEEKDAY = lazy(rf"{any_of(meanings('WEEKDAYS'))}\.?,? (?:{_THE} )?|{_THE} ")
 
@@ -72,9 +72,11 @@ def scan(text: str) -> Iterator[tuple[int, Quantity]]:
     end, has_lines = 0, "\n" in text
     while digit := DIGIT.search(text, end):
         at = digit.start()
+        if has_lines and (listed := _LIST_NUMBER.match(text, at)) and _opens_line(text, at):
+            end = listed.end()
+            continue
         start, quantity = read_quantity(text, at, end)
-        if not (has_lines and _LIST_NUMBER.match(text, at) and _opens_line(text, at)):
-            yield start, quantity
+        yield start, quantity
         end = quantity.end
         if start < at and isinstance(quantity, Moment) and (last := _last_day(text, quantity)):
             yield end + 1, last

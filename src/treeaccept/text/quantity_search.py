@@ -7,7 +7,7 @@ from .amounts import Amount, measure_at
 from .dates import Clock, Moment, days_agree, valid_day
 from .folding import LETTER
 from .languages import meanings, phrases
-from .numerals import NUMBER_WORDS, numerals
+from .numerals import numerals
 from .pattern import lazy
 from .prepared import Span, Text
 from .quantities import Code, Quantity, read_code
@@ -32,8 +32,8 @@ def find_quantity(text: Text, wanted: Quantity) -> Iterator[Span]:
             continue
         if end := quantity_end(wanted, found, flat, start):
             yield start, end
-    if isinstance(wanted, Amount) and not NUMBER_WORDS.isdisjoint(text.words):
-        yield from ((start, found.end) for start, found in numerals(flat) if _is_amount(wanted, found, flat, start))
+    if isinstance(wanted, Amount):
+        yield from ((start, found.end) for start, found in numerals(text) if _is_amount(wanted, found, flat, start))
     elif isinstance(wanted, Moment) and wanted.clock and not wanted.days:
         named = _NAMED_HOUR.finditer(flat)
         yield from (hour.span() for hour in named if _NAMED_HOURS[hour[0]] * 3600 == wanted.clock.seconds)

@@ -1,6 +1,7 @@
 """What a reply does: agrees, refuses, asks for leave, reports a failure, or points back to something earlier."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .actions import stems_of
 from .folding import flatten
@@ -117,6 +118,7 @@ def only_asks_for_details(answer: str) -> bool:
     return bool(_ASKS_FOR_DETAILS.search(flat)) and not _ASKS_PLAINLY.search(flat)
 
 
+@lru_cache(maxsize=8)
 def offers_in(answer: str) -> list[str]:
     """The first words of each thing that it offers to do: "release the hold", of "Shall I release the hold?"."""
     return _OFFERED.findall(flatten(answer))

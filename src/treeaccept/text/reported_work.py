@@ -74,9 +74,9 @@ class Report(NamedTuple):
 
 def reports_in(text: Text, other_work: frozenset[str] = frozenset()) -> list[Report]:
     """Not what is denied, asked, promised, or said to follow on a condition. `other_work` adds to the known verbs."""
-    if _DONE.isdisjoint(text.words) and not other_work:
+    if _DONE.isdisjoint(text.cues) and not other_work:
         return []
-    places = sorted(place for word in _DONE.intersection(text.words) | other_work for place in _places(word, text.flat))
+    places = [place for place in text.places_of(_DONE & text.cues | other_work) if _may_report(text.flat, place[0])]
     reports: list[Report] = []
     latest = -1  # where the word of the last report ends
     for start, end in places[:_MOST_REPORTS]:
@@ -86,15 +86,9 @@ def reports_in(text: Text, other_work: frozenset[str] = frozenset()) -> list[Rep
     return reports
 
 
-def _places(word: str, flat: str) -> Iterator[tuple[int, int]]:
+def _may_report(flat: str, start: int) -> bool:
     """Not in "the updated total" or "to be cancelled"."""
-    start = flat.find(word)
-    while start >= 0:
-        end = start + len(word)
-        is_whole = not flat[start - 1 : start].isalnum() and not flat[end : end + 1].isalnum()
-        if is_whole and flat[max(0, start - 12) : start].removesuffix(" ").rpartition(" ")[2] not in _NEVER_BEFORE:
-            yield start, end
-        start = flat.find(word, end)
+    return flat[max(0, start - 12) : start].removesuffix(" ").rpartition(" ")[2] not in _NEVER_BEFORE
 
 
 class _Clause:

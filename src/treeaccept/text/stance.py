@@ -53,7 +53,7 @@ def says(text: Text, value: object) -> bool:
     """
     if not mentions(text, value):
         return False
-    if _DENIAL_CUES.isdisjoint(text.words):
+    if _DENIAL_CUES.isdisjoint(text.cues):
         return True
     if parts := parts_of(value):
         return all(says(text, part) for part in parts)
@@ -66,7 +66,7 @@ def gives(text: Text, value: object) -> bool:
     """Whether the text states the value as the answer: not denied, guessed, asked, or as one end of a range."""
     if not mentions(text, value):
         return False
-    if isinstance(value, str) and value[0].isalpha() and "?" not in text.flat and _DOUBT_CUES.isdisjoint(text.words):
+    if isinstance(value, str) and value[0].isalpha() and "?" not in text.flat and _DOUBT_CUES.isdisjoint(text.cues):
         return True
     if parts := parts_of(value):
         return all(gives(text, part) for part in parts)
@@ -75,7 +75,7 @@ def gives(text: Text, value: object) -> bool:
 
 def only_guesses(text: Text, value: object) -> bool:
     """Whether the text has a name or a number only after "maybe", or as one end of a range."""
-    if isinstance(value, str) and value[0].isalpha() and (value.islower() or _DOUBT_CUES.isdisjoint(text.words)):
+    if isinstance(value, str) and value[0].isalpha() and (value.islower() or _DOUBT_CUES.isdisjoint(text.cues)):
         return False
     spans = list(find_all(text, value))
     return bool(spans) and all(_is_hedged(text.flat, span) or _is_in_range(text, span) for span in spans)

@@ -21,7 +21,7 @@ _SMALL_WORDS = words("ARTICLES") | words("PREPOSITIONS") | words("AND")
 _TELL_NOTHING = _SMALL_WORDS | LEGAL_FORMS | words("TITLES") | words("KINDS_OF_PLACE")
 _AS_OF = lazy(rf"\b{phrases('AS_OF')} (?:\w+,? )?$")
 _ASIDE = lazy(rf"(?<!looks )\b{phrases('ASIDES')}\b")
-_TIME_CUES = words("TIME_CUES") | {"q1", "q2", "q3", "q4", "h1", "h2"}
+_TIME_CUES = words("TIME_CUES")
 _CAPITALISED = r"[A-ZА-Я][\w'-]*"
 _FORM = rf"(?i:{any_of(form for form in LEGAL_FORMS if len(form) > 2 or not form.isascii())})"
 _COMPANY = lazy(rf"\b(?:{_FORM} [\"«]?{_CAPITALISED}(?: {_CAPITALISED})*[\"»]?|(?:{_CAPITALISED},? ){{1,3}}{_FORM}\b)")
@@ -106,7 +106,7 @@ def mentions_part(text: Text, value: object, but: str = "") -> bool:
 
 def other_times(text: Text, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Each slot with a date or a period that the text does not have, and what it says "as of" or for in its place."""
-    if _TIME_CUES.isdisjoint(text.words):
+    if _TIME_CUES.isdisjoint(text.cues):
         return []
     others = []
     for slot, wanted in slots.items():

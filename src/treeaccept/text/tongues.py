@@ -35,7 +35,7 @@ class Language(NamedTuple):
 def may_differ(answer: Text, other: str) -> bool:
     """A quick test, which two plain English or two plain Russian texts fail."""
     if _has_english_letters_only(answer.flat):
-        return not _has_english_letters_only(other) or len(_FOREIGN.intersection(answer.words)) >= _FEWEST_WORDS
+        return not _has_english_letters_only(other) or len(_FOREIGN & answer.cues) >= _FEWEST_WORDS
     return bool(_OTHER_WORD.search(answer.cased)) or not _RUSSIAN_LETTER.search(other)
 
 

@@ -39,7 +39,7 @@ _LINE_TAG = lazy(r"(?i)</?(?:br|p|div|[uo]l|li|h[1-6]|table|thead|tbody|tr|hr|pr
 def visible_text(answer: str) -> str:
     """The answer as plain lines: "## A heading", "- an item", "1. an item", "| a | row |", and paragraphs."""
     plain = _HEADING_MARKS.sub(HEADING, answer) if "# " in answer else answer
-    plain = _BOLD_WORDS.sub(r"\1", plain) if "**" in plain else plain
+    plain = "".join(_BOLD_WORDS.split(plain)) if "**" in plain else plain
     if not _MARKUP.search(plain):  # the parser takes a millisecond, and most answers give it nothing to do
         return plain
     shown = _TIMES_SIGN.sub(r"\\*", without_reasoning(answer))

@@ -61,7 +61,7 @@ def agreed_deeds(answer: str, reply: str) -> set[str] | None:
 def deeds_in(answer: Text) -> frozenset[str]:
     """Its words that may say that something was done, by their form alone. Not "checked" or "noted"."""
     past = past_forms_in(answer.words)
-    return past - past_forms_of(_NO_DEEDS, past) - {"been"} | FINISHED.intersection(answer.words)
+    return past - past_forms_of(_NO_DEEDS, past) - {"been"} | FINISHED & answer.cues
 
 
 def put_off(answer: Text, kinds: Set[str]) -> set[str]:

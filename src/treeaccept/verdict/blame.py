@@ -107,7 +107,7 @@ def _is_healed(slot: str, loss: _Loss, view: TurnView) -> bool:
     if slot == ROUTE:
         return same(right, view.observation.turn.route_family)
     if view.actual_state is None:
-        return right is not None and mentions(view.text, right)
+        return right is not None and mentions(view.observation.text, right)
     if right is None:
         return not same(loss.wrong, view.actual_state.get(slot))
     return keeps(right, view.actual_state.get(slot))

@@ -9,17 +9,21 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from msgspec import structs
+
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.findings import Finding
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.logs.turn import Slots
 from treeaccept.privacy import KnownSecrets
+from treeaccept.text import Text
 
 if TYPE_CHECKING:
     from treeaccept.verdict.blame import Blame
 
 
+_NO_TEXT = Text("")  # reports quote an answer as it was written, and search nothing
 _WORTH_PACKING = 2000  # characters of an answer and its evidence
 
 
@@ -64,7 +68,8 @@ class Transcript:
                 self._turns, self.views = zlib.compress(pickle.dumps(self.turns), level=1), ()
 
     def _read_views(self) -> list[ExampleTurn]:
-        turns = [ExampleTurn(observation) for observation in self.views[0].dialogue.observations] if self.views else []
+        observations = self.views[0].dialogue.observations if self.views else []
+        turns = [ExampleTurn(structs.replace(observation, text=_NO_TEXT)) for observation in observations]
         for view in self.views:
             node = (view.transition.id.node,) if isinstance(view, Step) else ()
             positions = [part.position for part in view.observation.parts or [view.observation]]
@@ -88,7 +93,7 @@ class Transcript:
 
 
 def _is_bulky(view: TurnView) -> bool:
-    return bool(view.observation.calls) or len(view.text.written) + len(str(view.evidence)) > _WORTH_PACKING
+    return bool(view.observation.calls) or len(view.observation.text.written) + len(str(view.evidence)) > _WORTH_PACKING
 
 
 @lru_cache(maxsize=2)

@@ -7,6 +7,7 @@ from treeaccept.text.amounts import Amount, measure_at, period_after
 from treeaccept.text.languages import phrases
 from treeaccept.text.numerals import numerals
 from treeaccept.text.pattern import lazy
+from treeaccept.text.prepared import Text
 
 from .claims import ENDING, FEW, Claim
 from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_ratio, is_a_share, is_converted
@@ -154,7 +155,7 @@ class _Working:
         """The small numbers of the question, and those that the answer spells in words near this amount."""
         question = self.question[-500:].lower()
         around = self.flat[max(0, claim.start - 200) : claim.end + 100]
-        in_words = [_size(count) for _, count in numerals(f"{question}\n{around}")]
+        in_words = [_size(count) for _, count in numerals(Text(f"{question}\n{around}"))]
         return [count for count in (*in_words, *map(float, _COUNT.findall(question))) if count > 1]
 
 

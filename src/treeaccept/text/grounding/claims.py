@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from treeaccept.text.amounts import Amount, measure_at
 from treeaccept.text.dates import Moment
 from treeaccept.text.languages import phrases, words
@@ -11,14 +13,13 @@ from treeaccept.text.numerals import NUMBER_WORDS, NUMERALS, numerals
 from treeaccept.text.pattern import any_of, lazy
 from treeaccept.text.prepared import Text
 from treeaccept.text.quantities import Code, scan
-from treeaccept.text.search import shown
 
 FEW = 12  # a whole number up to this is a count or a label rather than an amount
 
 Value = TypeVar("Value")
 
 
-class Claim(NamedTuple, Generic[Value]):
+class Claim(Struct, Generic[Value], frozen=True, gc=False):
     start: int
     end: int
     value: Value
@@ -28,9 +29,7 @@ class Claim(NamedTuple, Generic[Value]):
 
 
 class Claims(NamedTuple):
-    ids: list[
-        Claim[str]
-    ]  # order numbers, booking codes, e-mail addresses: values that are right only letter for letter
+    ids: list[Claim[str]]  # values that are right only letter for letter: order numbers, codes, e-mail addresses
     moments: list[Claim[Moment]]
     amounts: list[Claim[Amount]]
 
@@ -66,8 +65,8 @@ EXAMPLE = lazy(
 ENDING = lazy(rf"(?:{phrases('LAST_DIGITS')}[ :]*|[*•x.]{{2}}[ -]?)$")
 
 
-def may_state_values(answer: str) -> bool:
-    return bool(_MAY_STATE.search(answer)) or not NUMBER_WORDS.isdisjoint(shown(answer).words)
+def may_state_values(answer: Text) -> bool:
+    return not NUMBER_WORDS.isdisjoint(answer.cues) or bool(_MAY_STATE.search(answer.cased))
 
 
 def claims_in(answer: Text) -> Claims:
@@ -78,8 +77,8 @@ def claims_in(answer: Text) -> Claims:
     emails = [match.span() for match in _EMAIL.finditer(flat)] if "@" in flat else []
     spans = sorted([*emails, *_id_spans(_blanked(cased, emails))])
     claims = Claims([Claim(start, end, flat[start:end]) for start, end in spans], [], [])
-    if not NUMBER_WORDS.isdisjoint(answer.words):
-        claims.amounts.extend(_amounts_in_words(flat))
+    claims.amounts.extend(_amounts_in_words(answer))
+    if claims.amounts:
         spans = sorted([*spans, *((claim.start, claim.end) for claim in claims.amounts)])
     for start, quantity in scan(_blanked(flat, spans)):
         if isinstance(quantity, Moment):
@@ -96,9 +95,10 @@ def claims_in(answer: Text) -> Claims:
     return claims
 
 
-def _amounts_in_words(flat: str) -> Iterator[Claim[Amount]]:
+def _amounts_in_words(answer: Text) -> Iterator[Claim[Amount]]:
     """Only sums of money and measures: "a thousand thanks" and "one hundred percent" state nothing."""
-    for start, amount in numerals(flat):
+    flat = answer.flat
+    for start, amount in numerals(answer):
         is_whole = amount.digits.replace("-", " ").split()[0] in NUMERALS  # not "a few hundred dollars"
         is_money = amount.unit not in ("", "%")
         is_measure = (amount.value or 0) > FEW and measure_at(flat, amount.end)

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from treeaccept.text.amounts import MEASURES, Amount
 from treeaccept.text.dates import Clock, Day, Moment
-from treeaccept.text.folding import flatten
 from treeaccept.text.languages import phrases, words
-from treeaccept.text.numerals import NUMBER_WORDS, numerals
+from treeaccept.text.numerals import numerals
 from treeaccept.text.pattern import lazy
 from treeaccept.text.periods import Period, named_periods, period_of
+from treeaccept.text.prepared import Text
 from treeaccept.text.quantities import scan
 
 T = TypeVar("T")
@@ -44,9 +44,7 @@ class Values:
         self.percents: dict[float, None] = {}
         self.spans: dict[float, None] = {}  # lengths of time, in seconds
         self.days: dict[Day, None] = {}
-        self.years_of: defaultdict[tuple[int, int], set[int]] = defaultdict(
-            set
-        )  # by month and day; 0 for one not stated
+        self.years_of = defaultdict[tuple[int, int], set[int]](set)  # by month and day; 0 for one not stated
         self.periods: set[Period] = set()
         self.minutes: dict[int, None] = {}  # times of day, since midnight
         self.has_zones = False
@@ -202,10 +200,10 @@ class _InText(NamedTuple):
 @lru_cache(maxsize=8192)
 def _values_in(text: str) -> _InText | None:
     """Cached, since a system prompt comes with every conversation and a date with every record."""
-    flat = flatten(text)
+    prepared = Text(text)
+    flat = prepared.flat
     found = _InText([], [], [], [], [], [period for _, _, period in named_periods(flat)], [])
-    in_words = () if NUMBER_WORDS.isdisjoint(_KEY_WORD.findall(flat)) else numerals(flat)
-    for start, quantity in chain(scan(flat), in_words):
+    for start, quantity in chain(scan(flat), numerals(prepared)):
         if isinstance(quantity, Moment):
             found.moments.append(quantity)
             if (period := period_of(quantity)) and period.first != period.last:

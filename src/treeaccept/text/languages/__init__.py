@@ -4,11 +4,21 @@ The modules have the same names, which `en.py` explains. Their words are spelled
 case, with е for ё, and with no apostrophe but that of "'s".
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from . import en, ru
 
 _LANGUAGES = (en, ru)
+
+
+def _listed_words() -> Iterator[str]:
+    for language in _LANGUAGES:
+        for written in (value for name, value in vars(language).items() if name.isupper()):
+            yield from (" ".join(written.values()) if isinstance(written, dict) else written).split()
+
+
+LISTED_WORDS = frozenset(_listed_words())  # all that `words` and `meanings` can give
 
 
 def words(name: str) -> frozenset[str]:

@@ -120,7 +120,8 @@ END_OF = "(?:end|last day|close) of|(?:year|month|quarter)[ -]end"
 LAST = "last|final"  # quarter of a year
 THE_YEAR = "year"
 START_OF = "(?:start|beginning|first day) of"
-TIME_CUES = "as quarter qtr half"  # a text with no such word has no "as of", and names no part of a year
+# A text with no such word has no "as of", and names no part of a year.
+TIME_CUES = "as quarter qtr half q1 q2 q3 q4 h1 h2"
 AS_OF = "as of|as at"
 
 # Ranges
