@@ -16,6 +16,7 @@ from treeaccept.errors import refuse
 from treeaccept.logs.reader import Reader
 
 Plugin = TypeVar("Plugin")
+_entry_points = cache(entry_points)  # it reads a file of every installed package
 
 
 def load_checks(modules: Iterable[str] = (), given: Iterable[Check | type[Check]] = ()) -> Checks:
@@ -37,7 +38,7 @@ def load_readers(modules: Iterable[str] = (), given: Iterable[Reader | type[Read
 @cache
 def _installed(group: str) -> list[object]:
     loaded = []
-    for entry in sorted(entry_points(group=group), key=lambda entry: entry.name):
+    for entry in sorted(_entry_points().select(group=group), key=lambda entry: entry.name):
         try:
             loaded.append(entry.load())
         except Exception as error:

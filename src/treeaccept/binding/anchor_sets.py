@@ -13,7 +13,7 @@ from treeaccept.text import mentions, same
 def anchors_at(node: TreeNode, dialogue: Dialogue, observation: Observation) -> Slots:
     tree = node.scenario.tree
     if len(tree.anchor_sets) == 1:
-        return tree.anchors
+        return tree.anchor_sets[0]
     by_scenario = dialogue.once(_none_chosen)
     if tree.id not in by_scenario:
         by_scenario[tree.id] = _chosen(tree.anchor_sets, node.labels, dialogue.observations)

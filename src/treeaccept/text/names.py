@@ -54,10 +54,11 @@ def other_names(name: str) -> tuple[str, ...]:
     """The shorter and reordered spellings that still name it."""
     name = normalise(name).strip()
     core = core_name(name)
-    names = [core, *(reorderings(core) if not legal_form(name) or _has_patronymic(core) else ())]
+    is_company = core != name and bool(legal_form(name)) and not _has_patronymic(core)
+    names = [core, *(() if is_company else reorderings(core))]
     if len(names) > 1:
         names += _with_initials(_PART.findall(core), titled=_PART.findall(name)[0].lower() in _TITLES)
-    if legal_form(name) and not _has_patronymic(core) and " " in core and core.istitle():
+    if is_company and " " in core and core.istitle():
         names.append(core.rpartition(" ")[0])  # "Blue Heron" for "Blue Heron Logistics Ltd"
     return tuple(other for other in dict.fromkeys(names) if other != name)
 

@@ -37,7 +37,7 @@ _DAY_FOLLOWS = lazy(r"\.? \d")
 _BETWEEN_DATES = lazy(rf"{_TO}(?:{phrases('THE')} )?")
 _ONLY_OPENING_WORDS = lazy(rf"(?:(?:{phrases('FROM')}|{phrases('THE')}) )?")
 _OPENERS = "|".join(map(phrases, ("FROM", "THE", "LAST", "START_OF", "END_OF")))
-_MAY_OPEN_A_PERIOD = lazy(rf"[qh]?\d|{_MONTH}|{any_of(_NUMBERS)}|{_OPENERS}")
+_MAY_OPEN_A_PERIOD = lazy(rf"[qh+]?\d|{any_of([*MONTHS, *_WEEKDAYS, *_NUMBERS])}|{_OPENERS}")
 _RELATIVE_DAY = lazy(phrases("RELATIVE_DAYS"))
 _WEEKDAY = lazy(rf"(?:{phrases('BEFORE_WEEKDAY')} ){{0,2}}({any_of(_WEEKDAYS)})")
 
@@ -103,10 +103,11 @@ def whole_months(text: str) -> Iterator[tuple[int, int, Period]]:
 @lru_cache(maxsize=32768)
 def period_in(value: str) -> Period | None:
     """The day, month or longer period that a value is."""
-    if not DIGIT.search(value):
+    folded = fold(value)
+    if not (DIGIT.search(folded) and _MAY_OPEN_A_PERIOD.match(folded)):
         return None
-    moment = whole_quantity(fold(value))
-    return period_of(moment) if isinstance(moment, Moment) else whole_period(fold(value))
+    moment = whole_quantity(folded)
+    return period_of(moment) if isinstance(moment, Moment) else whole_period(folded)
 
 
 def year_in(value: str) -> Period | None:

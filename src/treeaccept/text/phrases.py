@@ -20,7 +20,7 @@ Term = str | Quantity
 WORDS = lazy(WORD)
 _GAP = lazy(GAP)
 _INSIDE_WORD = lazy(rf"(?<={LETTER}|\d){LETTER}")
-_OPENING_WORD = lazy(rf"(?=\D*+(?:(?<={LETTER})\d++\D*+|(?<={LETTER}-)\d++\D*+)*+$){LETTER}++")
+_OPENING_WORD = lazy(r"(?=\D*+(?:(?:(?<=[a-zа-я])|(?<=[a-zа-я]-))\d++\D*+)*+$)[a-zа-я]++(?![^\W\d_])")
 _TERM_GOES_ON = lazy(rf"[\w'+#]|{VOWEL_SIGN}|(?<=\d)[-.:/,]\w")
 _BREAK = lazy(r"[.!?…](?=\W)|[,;|。]|\n\s*\S|[\r\n]{3}|\n\n")
 _AFTER_COMMA = lazy(rf"{any_of(LEGAL_FORMS | words('NAME_SUFFIXES'))}\b")

@@ -15,12 +15,15 @@ PASS_MARK = 80
 
 
 def score_of(rows: Iterable[RowSummary]) -> int:
-    total, earned = 0, Fraction()
+    total, passing, partly = 0, 0, Fraction()
     for row in rows:
         weight = 3 if row.is_critical else 1
         total += weight
-        earned += weight if row.status == "pass" else weight * row.seen * _share_earned(row)
-    return int(100 * earned / total) if total else 0
+        if row.status == "pass":
+            passing += weight
+        elif row.passed:
+            partly += weight * row.seen * _share_earned(row)
+    return int(100 * (passing + partly) / total) if total else 0
 
 
 def _share_earned(row: RowSummary) -> Fraction:

@@ -61,9 +61,7 @@ class Transcript:
 
     def pack_if_kept(self) -> None:
         """Once the conversation is judged. Tool results can be huge, and hundreds of conversations may be kept."""
-        if not self.is_kept:
-            return
-        if any(map(_is_bulky, self.views)):
+        if self.is_kept and any(map(_is_bulky, self.views)):
             with suppress(RecursionError):
                 self._turns, self.views = zlib.compress(pickle.dumps(self.turns), level=1), ()
 
