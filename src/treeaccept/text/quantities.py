@@ -19,7 +19,7 @@ class Code(NamedTuple):
 
 Quantity = Moment | Amount | Code
 
-DIGIT = lazy(r"\d")
+DIGIT = lazy("[0-9]")  # a normalised text has no others
 _CODE = lazy(r"\d++(?:[-.:/]\d++)*+")
 _CHAIN = lazy(r"\d++(?:[-/]\d++){2}")  # two parts are a range or a ratio
 _AFTER_VERSION = "|".join(f"(?<={word} )" for word in sorted(words("VERSION")))

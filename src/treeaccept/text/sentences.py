@@ -78,8 +78,13 @@ def _is_wrapped(text: str, start: int, line: int) -> bool:
 def _goes_on(text: str, start: int, at: int) -> bool:
     """A writer who starts sentences with a capital has not started one with a small letter."""
     following = text[at : at + 3]
-    is_telegraphic = text.find(". ", start, at) >= 0  # the sentence has had an abbreviation already
-    word = (is_telegraphic or _FIGURES.match(text, at)) and _CLIPPED_WORD.search(text, max(start, at - 12), at)
-    if word and is_russian_abbreviation(word[1].lower()):  # "сост. 5 руб."
+    if not text.isascii() and _ends_in_clipped_word(text, start, at):
         return True
     return following[1:2].islower() and following.islower() and following[0] == " " and text[start].isupper()
+
+
+def _ends_in_clipped_word(text: str, start: int, at: int) -> bool:
+    """As Russian may: «сост. 5 руб.»."""
+    is_telegraphic = text.find(". ", start, at) >= 0  # the sentence has had an abbreviation already
+    word = (is_telegraphic or _FIGURES.match(text, at)) and _CLIPPED_WORD.search(text, max(start, at - 12), at)
+    return bool(word and is_russian_abbreviation(word[1].lower()))

@@ -1,7 +1,7 @@
 """What a conversation has been told so far, kept so that a value can be looked up in it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -28,7 +28,8 @@ class Sources:
 
     def __init__(self) -> None:
         self._sources: list[Any] = []
-        self._texts: list[bytes] = []  # of the sources whose words are in `_words`
+        self._texts: list[bytes] = []  # of the sources that have been split into words
+        self._prompt_words: frozenset[bytes] = frozenset()  # of the first long text, which conversations often share
         self._words: set[bytes] = set()
         self._values: Values | None = None
         self._totals: Totals | None = None
@@ -41,7 +42,8 @@ class Sources:
         """Whether a source has this very word, which is in lower case."""
         if len(self._texts) < len(self._sources):
             self._split()
-        return word.encode(errors="replace") in self._words
+        sought = word.encode(errors="replace")
+        return sought in self._words or sought in self._prompt_words
 
     def has_lately(self, fragment: str) -> bool:
         """Whether a recent source has these characters, which are in lower case and hold no space."""
@@ -99,10 +101,12 @@ class Sources:
 
     def _split(self) -> None:
         for source in self._sources[len(self._texts) :]:
-            is_a_prompt = type(source) is str and 1000 < len(source) < 200_000
-            text, words = _cached_words(source) if is_a_prompt else _words(source)
+            if not self._prompt_words and type(source) is str and 1000 < len(source) < 200_000:
+                text, self._prompt_words = _split_prompt(source)
+            else:
+                text = _spaced_out(source)
+                self._words.update(text.split())
             self._texts.append(text)
-            self._words.update(words)
 
     def _recent_texts(self) -> Iterator[bytes]:
         size = 0
@@ -122,21 +126,20 @@ def _as_text(source: Any) -> bytes:
         return str(source).encode(errors="replace")
 
 
-def _words(source: Any) -> tuple[bytes, Iterable[bytes]]:
-    """The source in lower case with spaces for its punctuation, and its words. Bytes are split fastest."""
+def _spaced_out(source: Any) -> bytes:
+    """The source in lower case, with spaces for its punctuation. Bytes are split fastest."""
     text = _as_text(source)
     if not text.isascii():
         text = _OTHER_MARKS.sub(" ", flatten(text.decode()).replace("–", "-")).encode()
     if b"\\" in text:
         text = text.replace(b"\\n", b" ").replace(b"\\t", b" ")
-    text = (text.replace(b'":', b" ").translate(_SPACED_OUT) + b" ").replace(b". ", b" ")
-    return text, text.split()
+    return (text.replace(b'":', b" ").translate(_SPACED_OUT) + b" ").replace(b". ", b" ")
 
 
 @lru_cache(maxsize=16)
-def _cached_words(prompt: str) -> tuple[bytes, Iterable[bytes]]:
-    text, words = _words(prompt)
-    return text, frozenset(words)
+def _split_prompt(prompt: str) -> tuple[bytes, frozenset[bytes]]:
+    text = _spaced_out(prompt)
+    return text, frozenset(text.split())
 
 
 def _distance(a: str, b: str) -> int:
