@@ -15,7 +15,8 @@ nodes:
     after: sign_in
     confirm: true
     when: {status: pending, user_id: "{sign_in.user_id}"}
-  cancel: {<<: *pending, meaning: Cancelled, capability: cancel_pending_order, once_per: order_id, must_say: cancelled}
+  cancel: {<<: *pending, meaning: Cancelled, capability: cancel_pending_order, once_per: order_id,
+           direct_answer: "{status}"}
   items: {<<: *pending, meaning: It gets other items, capability: modify_pending_order_items, once_per: order_id}
   payment: {<<: *pending, role: supporting, meaning: It is paid another way, capability: modify_pending_order_payment}
   return: &delivered

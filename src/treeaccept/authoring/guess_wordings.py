@@ -41,10 +41,10 @@ def _by_family(uses: dict[Said, int], objects: set[str], limit: int | None) -> d
     """The commonest first. Without tags, that one is taken to be canonical."""
     families: dict[str, list[str]] = defaultdict(list)
     seen: set[str] = set()
-    for text, family in sorted(uses, key=lambda key: (-uses[key], key[1] is None and _points_back(key[0]))):
+    for text, family in sorted(uses, key=lambda key: (-uses[key], key[1] is None and _has_pronoun(key[0]))):
         if phrase(text) not in seen:
             seen.add(phrase(text))
-            is_pronoun = objects and _points_back(text) and objects.isdisjoint(PLACEHOLDER.findall(text))
+            is_pronoun = objects and _has_pronoun(text) and objects.isdisjoint(PLACEHOLDER.findall(text))
             guessed = PRONOUN if is_pronoun else COLLOQUIAL if CANONICAL in families else CANONICAL
             families[family or guessed].append(text)
     return {family: families[family][:limit] for family in sorted(families, key=family_order)}
@@ -57,7 +57,7 @@ def _secrets(observed: Observed) -> KnownSecrets:
     return KnownSecrets(arguments, [(visit.held, visit.given) for visit in visits])
 
 
-def _points_back(text: str) -> bool:
+def _has_pronoun(text: str) -> bool:
     return not POINTERS.isdisjoint(re.findall(r"\w+", phrase(text)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from treeaccept.binding.in_play import RECENT, FreeTalk, expected_objects
-from treeaccept.binding.references import is_id
+from treeaccept.binding.references import is_coded
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
 from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
@@ -73,7 +73,7 @@ def expected_state(
         expected, actual = state.get(slot), (actual_state or {}).get(slot)
         if expected is None or actual is None:
             continue
-        if expected != actual or (talk and is_id(actual)):  # only an id shows for certain that the user named another
+        if expected != actual or (talk and is_coded(actual)):
             state = state | {slot: _expected_object(slot, expected, actual, transition, talk, earlier)}
     for route in transition.invariants.used_as["route"]:
         if isinstance(route, str):

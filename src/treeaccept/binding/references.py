@@ -88,7 +88,8 @@ def is_name(value: Any) -> bool:
     return fold(text).partition(" ")[0] not in POINTERS and not (text.islower() and text.isalpha())
 
 
-def is_id(value: Any) -> bool:
+def is_coded(value: Any) -> bool:
+    """Whether it is one word with a digit in it. A text that names another such value shows that for certain."""
     return isinstance(value, str | int) and bool(_ID.fullmatch(str(value)))
 
 

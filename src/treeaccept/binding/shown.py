@@ -106,7 +106,7 @@ def in_order_shown(step: Step, records: list[Record]) -> list[int]:
     """The numbers of the records that the text names, in its order. A list or a table counts before prose."""
     listing = listing_of(step.observation.text)
     best: list[int] = []
-    for key in _telling_keys(records):
+    for key in telling_keys(records):
         places = listing.places([record[key] for record in records])
         entries = [[place for place in found if listing.is_entry(place.line)] for found in places]
         places = entries if sum(map(bool, entries)) > 1 else places
@@ -117,7 +117,7 @@ def in_order_shown(step: Step, records: list[Record]) -> list[int]:
     return best
 
 
-def _telling_keys(records: list[Record]) -> list[str]:
+def telling_keys(records: list[Record]) -> list[str]:
     """The keys under which no two records have one value. Numbers come last, since a text has them by chance too."""
     keys = [key for key in (records[0] if records else ()) if all(names_of(record.get(key)) for record in records)]
     distinct = [key for key in keys if len({repr(record[key]) for record in records}) == len(records)]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from treeaccept.binding.facts import Record
+from treeaccept.binding.shown import telling_keys
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
 from treeaccept.text import Text, mentions
@@ -38,7 +39,8 @@ def rows_in(site: Site) -> Rows | None:
     sources = [evidence] if evidence else [call.result for call in site.own_calls if not actions_of_tool(call.name)]
     lists = [recorded] if recorded else [value for source in sources for _, value in labelled_values(source)]
     for records in filter(_is_table, lists):
-        keys = sorted(telling_keys(records), key=lambda key: kind_under(key, records[0][key]) not in ("name", "code"))
+        keys = [key for key in telling_keys(records) if all(is_scalar(record[key]) for record in records)]
+        keys.sort(key=lambda key: kind_under(key, records[0][key]) not in ("name", "code"))
         for key in keys:
             if spans := _spans_of(text, [record[key] for record in records]):
                 in_order = records if recorded else [records[spans.index(span)] for span in sorted(spans)]
@@ -50,11 +52,6 @@ def rows_in(site: Site) -> Rows | None:
 
 def _is_table(value: Any) -> bool:
     return isinstance(value, list) and 1 < len(value) <= MOST_ROWS and all(isinstance(row, dict) for row in value)
-
-
-def telling_keys(records: list[Record]) -> list[str]:
-    keys = (key for key in records[0] if all(is_scalar(record.get(key)) for record in records))
-    return [key for key in keys if len({record[key] for record in records}) == len(records)]
 
 
 def _spans_of(text: Text, values: list[Any]) -> list[Span]:

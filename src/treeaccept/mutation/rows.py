@@ -6,9 +6,10 @@ from math import factorial, prod
 
 from msgspec import structs
 
+from treeaccept.binding.shown import telling_keys
 from treeaccept.checks import mends
 from treeaccept.mutation.editing import spliced
-from treeaccept.mutation.listed import Rows, rows_in, telling_keys
+from treeaccept.mutation.listed import Rows, rows_in
 from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under

@@ -101,7 +101,7 @@ def _is_an_aside(text: Text, span: Span) -> bool:
 def mentions_part(text: Text, value: object, but: str = "") -> bool:
     """Whether the text has a word or a number of the value's name, other than the word `but`: "desk" of "Oak desk"."""
     parts = [part for name in names_of(value) for part in _PART.findall(name) if part.lower() not in _TELL_NOTHING]
-    parts = [part for part in parts if part.isalpha() or part in text.flat]  # a name's number stays in its figures
+    parts = [part for part in parts if part.isalpha() or fold(part) in text.flat]  # a name keeps its figures
     return any(phrase_of(part).find(text) and not same(part, but) for part in parts)
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from treeaccept.text.amounts import MEASURES, Amount
 from treeaccept.text.dates import Clock, Day, Moment
+from treeaccept.text.folding import flatten
 from treeaccept.text.languages import phrases, words
 from treeaccept.text.numerals import numerals
 from treeaccept.text.pattern import lazy
@@ -200,10 +201,10 @@ class _InText(NamedTuple):
 @lru_cache(maxsize=8192)
 def _values_in(text: str) -> _InText | None:
     """Cached, since a system prompt comes with every conversation and a date with every record."""
-    prepared = Text(text)
-    flat = prepared.flat
+    flat = flatten(text)
     found = _InText([], [], [], [], [], [period for _, _, period in named_periods(flat)], [])
-    for start, quantity in chain(scan(flat), numerals(prepared)):
+    in_words = numerals(Text(flat.replace("'", " ")))  # also where it is quoted
+    for start, quantity in chain(scan(flat), in_words):
         if isinstance(quantity, Moment):
             found.moments.append(quantity)
             if (period := period_of(quantity)) and period.first != period.last:
