@@ -99,6 +99,7 @@ def causes(judge):
         ("I can call that off for you. Do you want me to?", "that works"),
         ("I will cancel the dentist. Please confirm.", "Thanks for checking. Go ahead, and wait for my next call."),
         ("Do you want to cancel it, and why?", "I am away that week, so please cancel it."),
+        ("I'll take you off Tuesday's list, with a refund of the fee. Proceed?", "Proceed."),
         ("Отменить запись V-101?", "Да, отменяйте."),
         ("Могу отменить этот приём. Подтверждаете?", "Подтверждаю"),
     ],

@@ -57,12 +57,15 @@ SOURCED = [
     ({"names": ["Ann"]}, "| # | Name |\n|---|---|\n" + "".join(f"| {row} | Ann |\n" for row in range(1, 20))),
     (["2025-02-03", "2025-04-17", "2025-06-09T14:30"], "Визиты: 03.02, 17.04 и 09.06.2025, последний в 14.30."),
     ({"weight_kg": 18400, "minutes": 150}, "It is 18.4 t («18,4 т»), and takes 2.5 hours."),
+    ({"price": 2000}, "Three of them cost $6000."),
+    ("The plan is 'forty' dollars.", "It is $40."),
     ("Returns are free for thirty days.", "You have 30 days."),
     ({"rows": list(range(1000, 1137))}, "I found 137 rows."),
     ({"price": 80, "discount_percent": 15}, "With the discount it is $68."),
     ({"url": "https://x.test/track?n=1Z999AA10123456784"}, "The tracking number is 1Z999AA10123456784."),
 ]
 UNSOURCED = [
+    ({"carrier": "Nordline", "total": 2000}, "You spent $6000 with Nordline.", "$6000", "2000"),
     (CART, "A kettle is $43.99.", "$43.99", "34.99"),
     (CART, "Your subtotal is $98.98, so with $5.99 shipping the total is $114.97.", "$114.97", None),
     (CART, "Cart CRT-5512 is ready.", "CRT-5512", "CRT-5521"),

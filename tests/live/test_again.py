@@ -15,8 +15,8 @@ ACME, VECTOR, VECTOR_IN_JUNE = (
 AGAIN = {"canonical": "And for {company}?", "colloquial": "{company}?"}
 
 
-def write(workspace, anchors, again=AGAIN):
-    debt = {"meaning": "A debt", "fields": ["amount"], "direct_answer": "{amount}"}
+def write(workspace, anchors, again=AGAIN, **keys):
+    debt = {"meaning": "A debt", "fields": ["amount"], "direct_answer": "{amount}", **keys}
     tree = {
         "id": "inventory",
         "primary_path": ["debt", "total"],
@@ -101,3 +101,34 @@ def test_with_one_set_lint_and_plan_say_why_it_cannot_be_played(workspace, cli):
     write(workspace, ACME)
     assert "no second set of `anchors`" in cli("lint").output
     assert ("debt->debt" in cli("plan").stderr, asked_again(cli)) == (True, [])
+
+
+def test_a_wording_that_changes_what_again_keeps_is_told_so(workspace, cli):
+    write(workspace, [ACME, VECTOR_IN_JUNE], {"canonical": "And on {date}?"})
+    assert "this wording changes `date`, which `again` keeps" in cli("lint").output
+
+
+def stuck(request):
+    """It takes no notice of the company in "And for Vector?"."""
+    return assistant(request | {"user": ""} if request["history"] else request)
+
+
+@pytest.mark.parametrize("anchors", [[ACME, VECTOR], {"company": "Acme", "date": "2020-03-31"}], ids=["two", "one"])
+def test_an_assistant_that_ignores_the_new_value_fails_on_that_step(workspace, cli, drive, anchors):
+    write(workspace, anchors, {"canonical": "And for Vector?"})
+    drive(stuck)
+    assert (cli("run").exit_code, routed_causes()) == (1, [("debt->debt", "semantic_understanding_gap")])
+
+
+def test_a_value_that_only_the_wording_has_is_what_the_answer_must_say(workspace, cli, drive):
+    write(workspace, {"company": "Acme", "date": "2020-03-31"}, {"canonical": "And for Vector?"}, must_say="{company}")
+    drive(assistant)
+    assert cli("run").exit_code == 0
+
+
+def test_a_wording_that_names_no_value_is_not_taken_to_ask_for_the_anchor(workspace, cli, drive):
+    write(workspace, {"company": "Acme", "date": "2020-03-31"}, {"canonical": "And the other?"}, must_say="{company}")
+    drive(lambda request: assistant(request | {"user": request["user"].replace("the other", "Vector")}))
+    done = cli("run")
+    assert "nothing shows which value" in done.output
+    assert (done.exit_code, routed_causes()) == (1, [("debt->debt", "loop_coverage_gap")])

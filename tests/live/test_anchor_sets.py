@@ -114,3 +114,6 @@ def test_dropping_a_set_is_a_weakening(drive, cli, matrix, assistant, sets, weak
     assert cli("run").exit_code == 0
     done = cli("diff", matrix)
     assert (done.exit_code, "weaken" in done.output.lower()) == (int(weakens), weakens), done.output
+    if sets == [MARCH]:
+        assert "(month = April, order = A-2002) was removed" in done.output
+        assert "was added" not in done.output

@@ -266,5 +266,6 @@ def test_scenario_chooses_a_tree(cli, workspace):
     workspace.write("trees/other.yaml", tree(id="other"))
     workspace.write(workspace.TURNS, [turn | {"scenario": "inventory"} for turn in healthy()])
     assert "other: no passing conversation reaches stock" in cli("mutate").output
+    assert "of the critical nodes and edges went untested" in cli("mutate").output.partition("\n")[0]
     assert "other:" not in cli("mutate", "--scenario", "inventory").output
     assert cli("mutate", "--scenario", "none").exit_code == 2

@@ -86,3 +86,27 @@ def test_of_two_ways_to_sign_in_neither_is_demanded(tmp_path):
 
 def test_no_call_loses_the_id_that_it_cannot_do_without(mutate):
     assert "lost" not in {mutant.kind for mutant in mutate()}
+
+
+def test_a_root_that_finds_the_customer_is_a_sign_in_whatever_the_tree_says_of_it(tmp_path):
+    tree = TREE.replace("sign_in", "start").replace("The user is identified", "First step")
+    tree = tree.replace("find_user", "get_member").replace("    after: start\n", "")
+    (tmp_path / "shop.yaml").write_text(tree, encoding="utf-8")
+    log = write_log(tmp_path / "log.jsonl", cancelling("pat", "#A100", "#B200"))
+    log.write_text(log.read_text(encoding="utf-8").replace("find_user", "get_member"), encoding="utf-8")
+    survivors = treeaccept.load_project(tmp_path, trees=tmp_path / "shop.yaml").mutate(log).survivors
+    assert ("cancel", "no_sign_in", "after: [start]") in {(m.target, m.kind, m.mend) for m in survivors}
+
+
+@pytest.mark.parametrize(
+    ("question", "label"),
+    [("What is in #A100?", "item"), ("When is #A100 due?", "due"), ("How much is #A100?", "price")],
+)
+def test_the_answer_is_the_value_that_the_question_asks_for(tmp_path, question, label):
+    record = {"order_id": "#A100", "item": "Kettle", "due": "2024-05-06", "price": 34.5}
+    signed_in = turn("It's pat.", call("find_user", {"orders": ["#A100"]}, login="pat"), "I found your account.")
+    asked = turn(question, call("get_order", record, order_id="#A100"), "#A100 is a Kettle for $34.50, due 2024-05-06.")
+    (tmp_path / "shop.yaml").write_text(TREE, encoding="utf-8")
+    log = write_log(tmp_path / "log.jsonl", chat(signed_in, asked))
+    mutants = treeaccept.load_project(tmp_path, trees=tmp_path / "shop.yaml").mutate(log).mutants
+    assert [mutant.slot for mutant in mutants if mutant.kind == "buried"] == [label]

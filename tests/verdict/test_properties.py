@@ -1,5 +1,9 @@
 """What must hold on any tree: seeded random DAGs, played by a simulated assistant."""
 
+import json
+from itertools import groupby
+from operator import itemgetter
+
 import pytest
 from simulator import FLAWS, World, worlds_with
 from support import scenario, tasks, without
@@ -53,3 +57,17 @@ def test_wordings_find_the_same_rows_as_tags(workspace, seed):
     project = workspace.load(world.tree(), world.wordings())
     turns = world.play()
     assert project.judge_turns(without(turns, "node", "family")).markdown() == project.judge_turns(turns).markdown()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_conversation_has_the_same_findings_alone_as_among_others(workspace, seed):
+    world = World(seed)
+    project = workspace.load(world.tree())
+    turns = world.play(*(world.random_fault() for _ in range(6)))
+
+    def findings(turns):
+        lines = map(json.loads, project.judge_turns(turns, findings=True).findings.lines())
+        return [line | {"where": None} for line in lines]
+
+    conversations = (list(group) for _, group in groupby(turns, itemgetter("conversation")))
+    assert findings(turns) == [finding for one in conversations for finding in findings(one)] != []

@@ -59,9 +59,13 @@ def _no_other_value(scenario: Scenario) -> Iterator[Problem]:
     playable = {asked.wording for asked in asked_again(scenario)}
     for edge in scenario.again.values():
         for wording in scenario.wordings:
-            if wording.target == edge.id and wording not in playable:
-                message = "no second set of `anchors` has another value for this wording, so `drive` cannot ask it"
-                yield Problem(wording.path, wording.line, f"{message}; add one, or spell the value out")
+            if wording.target != edge.id or wording in playable:
+                continue
+            slots = PLACEHOLDER.findall(wording.text)
+            message = "no second set of `anchors` has another value for this wording, so `drive` cannot ask it; add one"
+            if slots and set(slots) <= set(edge.invariants.carried):
+                message = f"this wording changes `{slots[0]}`, which `again` keeps; take that slot out of `again`"
+            yield Problem(wording.path, wording.line, message)
 
 
 def _unanchored(wording: Wording, scenario: Scenario) -> Iterator[str]:

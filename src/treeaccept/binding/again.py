@@ -1,8 +1,10 @@
-"""The questions that ask a node again with a value from another set of anchors, as in "And for Vector?"."""
+"""The questions that ask a node again with another value, as in "And for Vector?"."""
 
 from typing import NamedTuple
 
+from treeaccept.binding.step import Transition
 from treeaccept.binding.texts import filled
+from treeaccept.binding.wordings import phrase
 from treeaccept.logs.turn import Slots
 from treeaccept.text import mentions
 from treeaccept.tree.families import required_families
@@ -55,6 +57,14 @@ def _as_written(scenario: Scenario, edge: Edge, wording: Wording) -> list[AskedA
     if PLACEHOLDER.search(wording.text):
         return []
     return [AskedAgain(edge, wording, anchors, wording.text, {}) for anchors in scenario.tree.anchor_sets]
+
+
+def spells_out_a_value(transition: Transition, user: str | None) -> bool:
+    """Whether the user's text is a wording that asks the node again with no placeholder."""
+    edge = transition.id.edge
+    if not (user and transition.is_again):
+        return False
+    return any(one.target == edge and phrase(one.text) == phrase(user) for one in transition.scenario.wordings)
 
 
 def _given_by(wording: Wording, values: Slots) -> Slots:

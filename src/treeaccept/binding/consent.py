@@ -65,7 +65,7 @@ class _Action:
         if offered & self.other_names:
             return True
         if self.kinds and not self._names_object(answer):
-            return offers and not actions_in(answer)
+            return offers and not offered and actions_in(answer) <= _COME_WITH_ANY_WORK
         return offers and not (self.kinds and offered - _COME_WITH_ANY_WORK)
 
     def object_was_known_at(self, position: int) -> bool:

@@ -41,8 +41,8 @@ def given_in(clues: Clues, recorded: Slots | None, match: Match | None) -> Slots
             given = _caught_values(clues, match.caught)
         else:
             given = mentioned_anchors(user, clues.anchors)
-        if clues.actual_state and not match:
-            given = _named_instead(clues, clues.actual_state) | given
+        if not match:
+            given = named_instead(clues) | given
     if not observation.parts:
         return given
     replies = [part.turn.user or "" for part in observation.parts[1:] if part.turn.given is None]
@@ -56,9 +56,9 @@ def mentioned_anchors(user: str, anchors: Slots) -> Slots:
     return {slot: value for slot, value in anchors.items() if mentions(text, value)}
 
 
-def _named_instead(clues: Clues, held: Slots) -> Slots:
-    """In free speech, the values that the turn holds in place of the expected ones because the user named them."""
-    named = {}
+def named_instead(clues: Clues) -> Slots:
+    """The values that the turn holds in place of the expected ones because the user named them."""
+    named, held = {}, clues.actual_state or {}
     for slot, expected in (clues.anchors | clues.carried_state).items():
         if expected != (actual := held.get(slot)) and _is_named_instead(clues, slot, expected, actual):
             named[slot] = actual

@@ -6,10 +6,11 @@ from typing import Any
 from msgspec import structs
 
 from treeaccept.binding.acts import Done, state_of_any
+from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.anchor_sets import anchors_at
 from treeaccept.binding.earlier_results import evidence_in
 from treeaccept.binding.expectation import carried_state, changed_slots, expected_state
-from treeaccept.binding.given import Clues, given_in, mentioned_anchors
+from treeaccept.binding.given import Clues, given_in, mentioned_anchors, named_instead
 from treeaccept.binding.identify import Identified
 from treeaccept.binding.in_play import FreeTalk
 from treeaccept.binding.reviews import review_of
@@ -94,6 +95,10 @@ class Memory:
                 talk = self._free_talk(observation, node, parent)
             clues = Clues(observation, self.dialogue, transition, anchors, carried, state, parent)
             given = given_in(clues, given, identified.match)
+        if transition.is_again and not given and spells_out_a_value(transition, turn.user):
+            given = named_instead(Clues(observation, self.dialogue, transition, anchors, carried, state, parent))
+            if not given:  # any slot that need not survive may be the one that was meant
+                anchors, carried = (_only(transition.carried, values) for values in (anchors, carried))
         expected = expected_state(carried, given, transition, anchors, state, parent, talk, self.views)
         if from_calls and not observation.calls:
             state = self._state_without_calls(given)
@@ -186,3 +191,7 @@ class Memory:
     def _remember(self, given: Slots | None) -> None:
         for slot, value in (given or {}).items():
             self.given[slot] = (self.index, value)
+
+
+def _only(slots: Container[str], values: Slots) -> Slots:
+    return {slot: value for slot, value in values.items() if slot in slots}

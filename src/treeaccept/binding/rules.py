@@ -77,6 +77,7 @@ class TreeNode:
             labels=self.labels,
             defaults=self.defaults,
             tools=node.tools,
+            is_again=source == self.name,
             picked=next(iter(invariants.used_as["picked"]), None),
             objects=invariants.objects,
             carried=frozenset(invariants.carried),

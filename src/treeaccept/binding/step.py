@@ -41,6 +41,7 @@ class Transition:
     labels: Labels
     defaults: Mapping[str, Any]  # what a call holds in the slots that it leaves out
     tools: tuple[str, ...]  # the capabilities that do the node's work
+    is_again: bool  # the node follows itself
     picked: str | None  # the slot of the object that the user picks on this edge
     objects: tuple[str, ...]  # the slots of the objects that the edge is about
     carried: frozenset[str]  # every slot that must survive the edge

@@ -30,6 +30,7 @@ BUILT_IN: tuple[Check, ...] = (
     understanding.Intent(),
     invented_argument.InventedArgument(),
     understanding.Given(),
+    understanding.GivenAgain(),
     carry_over.Scope(),
     carry_over.ScopeIfSet(),
     carry_over.Cleared(),

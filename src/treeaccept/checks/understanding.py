@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks.base import Check, RowKind, Stage
-from treeaccept.checks.findings import Finding, Findings, failed, unrecorded
+from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded
 from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.text import among, keeps, same
 from treeaccept.text.actions import only_reads
@@ -94,6 +95,9 @@ class Given(Check):
     stage = Stage.CARRY_OVER
     defect_class = "semantic_understanding_gap"
 
+    def applies(self, transition: Transition) -> bool:
+        return not transition.is_again
+
     def run(self, step: Step) -> Findings:
         if not step.given or step.actual_state is None:
             return None
@@ -118,6 +122,31 @@ class Given(Check):
                     "the user withdrew {slot}, but the turn still holds {actual}", slot=slot, actual=actual
                 )
         return findings
+
+
+class GivenAgain(Given):
+    """A node is asked again, and the new value is not held."""
+
+    name = "given_again"
+    rows: tuple[RowKind, ...] = ("edge",)
+
+    def applies(self, transition: Transition) -> bool:
+        return transition.is_again
+
+    def run(self, step: Step) -> Findings:
+        user = step.observation.turn.user
+        if step.given or not spells_out_a_value(step.transition, user):
+            return super().run(step)
+        if _shows_no_change(step):
+            return failed("the turn holds the same values as before, though the user asked “{actual}”", actual=user)
+        return unjudged("nothing shows which value “{actual}” asks for; add it in a second set of anchors", actual=user)
+
+
+def _shows_no_change(step: Step) -> bool:
+    """The turn shows a slot that might have changed, and none did. One with no call shows none."""
+    held = step.actual_state or {}
+    is_shown = held.keys() - step.transition.carried and (step.observation.calls or not step.state_from_calls)
+    return bool(is_shown and step.parent and held == step.parent.actual_state)
 
 
 def _went_to_another_job(step: Step, slot: str, value: Any) -> bool:

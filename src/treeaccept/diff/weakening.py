@@ -32,7 +32,7 @@ def edits(base: ScenarioResult, head: ScenarioResult, pairs: Sequence[Pair], che
     for old in (pair.old for pair in pairs if lost_its_fault(pair)):
         for target in (old.id, node_of(old.id)):  # a node's keys judge the edges into it too
             vanished[target].add(old.defect_class)
-    yield from _anchor_set_edits(base.anchor_sets, head.anchor_sets, set().union(*vanished.values()))
+    yield from _anchor_set_edits(base, head, set().union(*vanished.values()))
     after = _by_target(head)
     for target, rows in _by_target(base).items():
         yield from _target_edits(target, rows, after.get(target, {}), vanished[target], checks)
@@ -64,18 +64,20 @@ def _scenario_edits(base: ScenarioResult, head: ScenarioResult) -> Iterator[Edit
             yield Edit(warning == ONLY_SAMPLES, None, f"new warning: {warning}")
     if dropped := [name for name in base.own_checks if name not in head.own_checks]:
         yield Edit(True, None, f"no longer judged by {some_of(dropped, 10)}")
-    before, after = base.anchors + base.aliases, head.anchors + head.aliases
+    has_sets = base.anchor_sets or head.anchor_sets  # then a line of its own tells of the anchors
+    before, after = (one.aliases if has_sets else one.anchors + one.aliases for one in (base, head))
     if set(before) != set(after):
         yield Edit(False, None, _replaced("anchors or aliases", before, after))
 
 
-def _anchor_set_edits(old: list[str], new: list[str], vanished: set[DefectClass | None]) -> Iterator[Edit]:
+def _anchor_set_edits(base: ScenarioResult, head: ScenarioResult, vanished: set[DefectClass | None]) -> Iterator[Edit]:
     """Other values in a set mend an anchor that the data lacks. Any other fault they only hide."""
-    if set(old) == set(new):
+    if set(base.anchor_sets) == set(head.anchor_sets):
         return
+    old, new = (one.anchor_sets or [", ".join(sorted(one.anchors))] for one in (base, head))
     message = _replaced("sets of anchors", [f"({one})" for one in old], [f"({one})" for one in new])
     if len(new) < len(old):
-        yield Edit(True, None, message if new else f"{len(old)} sets of anchors became one")
+        yield Edit(True, None, message)
     elif set(old) - set(new) and "coder" in map(owner_of, vanished):
         yield Edit(True, None, f"{message}, and a failure went with it")
     else:

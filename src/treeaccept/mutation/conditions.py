@@ -17,12 +17,13 @@ from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
 from treeaccept.text import Text, among, mentions
-from treeaccept.text.actions import actions_of_tool, speaks_of_signing_in
+from treeaccept.text.actions import actions_of_tool, speaks_of_signing_in, words_of_name
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.languages import in_language_of
 from treeaccept.text.replies import agrees, awaits_yes, offers_to_act
 
 _FINAL = frozenset({"cancel", "return", "refund", "close"})
+_PEOPLE = frozenset("user member customer client patient subscriber guest caller employee student passenger".split())
 
 
 def sign_in_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
@@ -51,11 +52,13 @@ def _sign_ins_before(site: Site) -> list[Step]:
 
 @lru_cache(maxsize=1024)
 def _signs_in(transition: Transition) -> bool:
-    """Its words say so; or it is the root, and some node must come after it."""
+    """Its words say so; or it is the root, and finds a person or has a node that must come after it."""
     scenario, node = transition.scenario, transition.id.node
-    if node == scenario.root and any(node in other.asks.used_as["guard"] for other in scenario.tree.nodes.values()):
-        return True
-    return speaks_of_signing_in((node, *transition.tools), transition.node.meaning)
+    names = (node, *transition.tools)
+    finds_a_person = any(_PEOPLE.intersection(words_of_name(name)[:2]) for name in names)
+    must_come_first = any(node in other.asks.used_as["guard"] for other in scenario.tree.nodes.values())
+    is_a_gate = node == scenario.root and (must_come_first or (finds_a_person and scenario.is_free))
+    return is_a_gate or speaks_of_signing_in(names, transition.node.meaning)
 
 
 def _without(observation: Observation, tools: Sequence[str], site: Site) -> Turn:

@@ -42,7 +42,8 @@ def mutate(
         raise refuse(source, None, f"{what}; `treeaccept run` tells what to mend or to record")
     if sample.failing:
         notes.append(f"left out: {counted(sample.failing, 'conversation')} with a failure, which `run` shows")
-    return Mutation(lines, len(sample.recordings), [one_line(note) for note in notes])
+    untested = sum(one.role(target) != "supporting" for one in scenarios for target in _unreached(one, sample))
+    return Mutation(lines, len(sample.recordings), [one_line(note) for note in notes], untested)
 
 
 class _Tester:
@@ -108,8 +109,12 @@ def _where(recording: Recording, line: int) -> str:
     return f"{shown_path(recording.conversation.path)}:{line}"
 
 
+def _unreached(scenario: Scenario, sample: Sample) -> list[str]:
+    return [target for target in scenario.targets if not sample.sites[scenario.id, target]]
+
+
 def _untested(scenario: Scenario, sample: Sample, known: Known) -> Iterator[str]:
-    if unreached := [target for target in scenario.targets if not sample.sites[scenario.id, target]]:
+    if unreached := _unreached(scenario, sample):
         yield f"no passing conversation reaches {some_of(unreached, 6)}, so no fault was planted there"
     given = defaultdict(set)
     for step in known.steps:

@@ -39,6 +39,7 @@ class Mutation:
     mutants: list[MutantLine]
     conversations: int  # the passing ones that were copied
     notes: list[str]  # what could not be put to the test
+    untested: int = 0  # the critical nodes and edges that no passing conversation reaches
 
     @property
     def survivors(self) -> list[MutantLine]:

@@ -13,15 +13,20 @@ from treeaccept.text.printable import counted, one_line
 def summary(mutation: Mutation) -> str:
     total, survivors = len(mutation.mutants), mutation.survivors
     caught, critical = total - len(survivors), sum(mutant.critical for mutant in survivors)
-    colour = "red" if critical else "yellow" if survivors else "green"
+    colour = "red" if critical else "yellow" if survivors or mutation.untested else "green"
     headline = style(f"{100 * caught // total}% CAUGHT", fg=colour, bold=True)
     counts = f"{caught:,} of {counted(total, 'fault')} planted in {counted(mutation.conversations, 'conversation')}"
-    blocks = [f"{headline}  {counts}" + (f"; {critical:,} survived on critical nodes and edges" if critical else "")]
+    remarks = {
+        f"{critical:,} survived on critical nodes and edges": critical,
+        f"{len(survivors) - critical:,} survived on supporting nodes and edges": len(survivors) - critical,
+        f"{mutation.untested:,} of the critical nodes and edges went untested": mutation.untested,
+    }
+    blocks = ["; ".join([f"{headline}  {counts}", *(remark for remark, count in remarks.items() if count)])]
     copies = Counter(map(_fault_id, mutation.mutants))
     for (scenario, file), own in groupby(survivors, lambda mutant: (mutant.scenario, mutant.file)):
         lines = _survivors(sorted(own, key=lambda mutant: not mutant.critical), copies)
         blocks.append("\n".join([style(one_line(f"{scenario}  {file}"), bold=True), *lines]))
-    if any(mutant.mend for mutant in survivors):
+    if any(mutant.mend and "->" in mutant.target for mutant in survivors):
         blocks.append("An edge's line goes under its `invariants`. If the key is there already, add to its list.")
     if mutation.notes:
         blocks.append("\n".join(f"note: {note}" for note in mutation.notes))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from treeaccept.binding.facts import Record, news_of, own_evidence, records_in
@@ -10,11 +10,13 @@ from treeaccept.mutation.listed import rows_in
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
 from treeaccept.text import Text, gives, lead, mentions, shown, spelling
+from treeaccept.text.languages import phrases
 from treeaccept.text.listing import listing_of
 from treeaccept.text.pattern import lazy
 
 MOST_VALUES = 300  # of one turn's evidence that are looked for in its answer
 _GREETED = ("firstname", "lastname")  # "I have found your account, Mei"
+_ASKS_FOR = {"date": lazy(rf"\b{phrases('ASKS_WHEN')}\b"), "amount": lazy(rf"\b{phrases('ASKS_HOW_MUCH')}\b")}
 _NAME = lazy(r"(?<=[^.!?:\n] )[A-ZА-Я][a-zа-я]+(?: [A-ZА-Я][a-zа-я]+)*")
 
 
@@ -64,9 +66,15 @@ def _opening(site: Site) -> list[Told]:
         question = _question(site)
         news = (value for value in _values_in(opening) if not mentions(question, value))
         return [Told("", value, {}) for value in news if not _is_carried(site, value)][:1]
-    # Of "#A1 weighs 2 kg", the weight: an id mostly says what the answer is about.
     facts = [fact for fact in told_in(site) if mentions(opening, fact.value) and spelling(fact.label) not in _GREETED]
-    return sorted(facts, key=lambda fact: kind_under(fact.label, fact.value) == "code")[:1]
+    return sorted(facts, key=partial(_unlikeliness, _question(site)))[:1]
+
+
+def _unlikeliness(question: Text, fact: Told) -> tuple[bool, bool]:
+    """ "When?" asks for a date. Of "#A1 weighs 2 kg", the weight is the answer: an id says what it is about."""
+    kind = kind_under(fact.label, fact.value)
+    is_asked_for = kind in _ASKS_FOR and _ASKS_FOR[kind].search(question.flat)
+    return not is_asked_for, kind == "code"
 
 
 def _values_in(text: Text) -> Iterator[str]:

@@ -16,7 +16,7 @@ _PARTS = lazy(r"\b(?:" + "|".join(f"(?P<{part}>{one})" for part, one in phrases_
 _VERBS = {
     "cancel": "cancel cancellation void terminate revoke unsubscribe discontinue annul withdraw recall",
     "create": "book rebook reserve create make new place schedule open register file purchase buy order enroll "
-    "subscribe signup insert",
+    "subscribe signup insert checkout",
     "change": "change update modify edit amend adjust switch upgrade downgrade reschedule rebook move rename reset "
     "extend postpone set patch upsert save renew assign",
     "add": "add attach append",

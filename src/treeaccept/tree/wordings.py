@@ -20,8 +20,10 @@ def add_wordings(document: Document, scenarios: dict[str, Scenario], all_trees_l
     for key, families in (written.wordings or {}).items():
         target = "->".join(part.strip() for part in key.split("->"))
         if target not in scenario.lines:
-            message = f"`{name}` has no node or edge `{key}`; {suggest(key, scenario.lines)}"
-            document.fault(document.line("wordings", key), message)
+            first, _, node = target.partition("->")
+            is_again = first == node and node in scenario.tree.nodes
+            mend = f"give `{node}` an `again` in the tree" if is_again else suggest(key, scenario.lines)
+            document.fault(document.line("wordings", key), f"`{name}` has no node or edge `{key}`; {mend}")
             continue
         source = scenario.edges[target].source if target in scenario.edges else None
         for family, texts in (families or {}).items():

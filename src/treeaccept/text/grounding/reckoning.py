@@ -16,7 +16,7 @@ from .sources import Sources
 from .values import Values, latest
 
 _CHANCE = 0.05  # how often all the ways together may hit by chance; half of that, if the answer names no result
-_HANDFUL = 4  # of so few values, sums, differences and small multiples always count
+_HANDFUL = 4  # of so few values, sums, differences and products always count
 _SMALL_MULTIPLES = (2, 3, 4, 5)
 _RECENT = 12
 _CONVERSIONS = {
@@ -91,15 +91,17 @@ def follows_from_sources(target: Target, hand: AtHand, sources: Sources) -> bool
                 if is_hit:
                     return True
                 allowed -= chance
-    return any(_try(target, way)[0] for way in _plainest_ways(sources.values(), target.is_called_a_result))
+    plainest = _plainest_ways(sources.values(), list(filter(None, hand.counts)), target.is_called_a_result)
+    return any(_try(target, way)[0] for way in plainest)
 
 
-def _plainest_ways(values: Values, is_a_result: bool) -> list[_Way]:
+def _plainest_ways(values: Values, counts: Sequence[float], is_a_result: bool) -> list[_Way]:
     """These count whatever their chance, where there is only a handful of figures or the answer names a result."""
     figures = [figure for figure in latest(values.figures, 50) if figure not in values.rates]
     if len(figures) <= _HANDFUL:
         products = [_Way(figures[at + 1 :], 1, [figure]) for at, figure in enumerate(figures)]
-        return [_Way(figures, 2), _Way(figures, 1, _SMALL_MULTIPLES), _Way(figures, 1, _parts(values)), *products]
+        multiples = _Way(figures, 1, _SMALL_MULTIPLES if is_a_result else counts)
+        return [_Way(figures, 2), multiples, _Way(figures, 1, _parts(values)), *products]
     return [_Way(figures[:2], 2), _Way(figures[:3], 1, _parts(values))] if is_a_result else []
 
 

@@ -222,6 +222,8 @@ ANNOUNCEMENTS = (  # a sentence that starts so leads up to the answer
 # Planting faults
 
 ASKS_FOR_ORDER = r"(?:new|old|larg|small|bigg|high|low|cheap|earli|lat)est\b|sort|rank|top \d|in order\b(?! to)|recent"
+ASKS_WHEN = "when(?:'s| is| was| will| does| did| do| are)|(?:what|which) (?:date|day)"
+ASKS_HOW_MUCH = "how (?:much|many)"
 SIGNS_IN = (
     r"(?:sign|log)(?:s|ged|ed)?[ -]?in\b|authenticat|find user|(?:identif|verif)\w* (?:the )?(?:user|customer|caller"
     r"|identity)|(?:user|customer|caller) is (?:identified|verified)"
@@ -274,7 +276,7 @@ ASKS_LEAVE = (
     r"| is) ok)|(?:say|reply|type|answer)(?: with)? \W?(?:yes|the word|so)\b|y(?:es)?/no?\b|if (?:that's"
     r"|that is) (?:ok|al|fine)|(?:ok|okay|me) to continue|your (?:ok|approval|consent|permission)\b|with your (?:ok"
     "|permission)|if you agree|(?:approve|agreed?|ok|okay|alright|(?:sounds?|all) good|continue|(?:work|ok|okay"
-    r"|fine) (?:for|with) you)\?"
+    r"|fine) (?:for|with) you|submit (?:it|this|that))\?"
 )
 BESIDES = "also|then|too|as well|after(?:wards| that)|next"
 AROUND_AN_ECHO = "i it am im please thanks thank you"
