@@ -8,9 +8,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from treeaccept.binding.references import References
+from treeaccept.binding.references import References, possible_ids
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.records import key_of
 from treeaccept.dialogue.several import is_among, one_or_several, values_of
 from treeaccept.logs.turn import Slots
 from treeaccept.text.replies import adds_to_a_yes, points_back, without_denied
@@ -42,6 +43,9 @@ def _rightful(
     value: Any, actual: Sequence[Any], in_focus: Sequence[Any], talk: Sequence[Observation], references: References
 ) -> Sequence[Any]:
     is_in_focus = is_among(value, in_focus)
+    typed = (id for observation in talk for id in possible_ids(observation.turn.user or ""))
+    if is_in_focus and all(key_of(id) == key_of(value) for id in typed):
+        return [value]  # only another id could displace it, so no record has to be read
     for observation in reversed(talk):
         # The parent's answer may list many objects, of which the user has taken up none.
         may_be_offered = observation is not talk[0] or is_in_focus or references.was_opened(value)

@@ -27,7 +27,11 @@ class References:
     """For the objects of one slot, as far as they are known at one moment of a conversation."""
 
     def __init__(self, dialogue: Dialogue, slot: str, labels: Labels, now: When) -> None:
-        self.records, self.slot, self.labels, self.now = dialogue.once(Records), slot, labels, now
+        self.dialogue, self.slot, self.labels, self.now = dialogue, slot, labels, now
+
+    @property
+    def records(self) -> Records:
+        return self.dialogue.once(Records)
 
     def is_known(self, value: Any) -> bool:
         return any(True for _ in self._records_of(value))
@@ -65,7 +69,7 @@ class References:
         """The ids of this slot's kind in the text: those that records give it, and unknown ones of the same form."""
         found = []
         fellows = self.records.listed_with(like)
-        for token in dict.fromkeys(_ID.findall(text) + _MAY_BE_AN_ID.findall(text)):
+        for token in possible_ids(text):
             known_as = self.records.labels_of(token)
             is_of_slot = key_of(token) in fellows or any(self.labels.alike(label, self.slot) for label in known_as)
             if is_of_slot or (known_as <= {"id"} and _form(token) is not None and _form(token) == _form(str(like))):
@@ -80,6 +84,10 @@ class References:
         labelled = ((label, text) for label, text in values if isinstance(text, str))
         texts = (text for label, text in labelled if not names_only or _TELLS_WHAT_IT_IS.search(label))
         return {word.lower() for text in texts if not _ID.fullmatch(text) for word in _WORD.findall(text[:300])}
+
+
+def possible_ids(text: str) -> list[str]:
+    return list(dict.fromkeys(_ID.findall(text) + _MAY_BE_AN_ID.findall(text)))
 
 
 def is_name(value: Any) -> bool:

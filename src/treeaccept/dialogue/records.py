@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
@@ -14,7 +16,7 @@ END_OF_TURN = 2**62
 _NAMING = ("id", "name")
 
 
-class _Entry(NamedTuple):
+class _Entry(Struct, gc=False):
     when: When
     label: str  # under which the value stands
     record: Any
@@ -69,7 +71,7 @@ class Records:
 
     def _add(self, when: When, values: dict[str, Any], record: Any) -> None:
         for label, value in values.items():
-            if isinstance(value, str | int) and not isinstance(value, bool):
+            if type(value) is str or type(value) is int:
                 self._by_value[key_of(value)].append(_Entry(when, label, record))
 
 

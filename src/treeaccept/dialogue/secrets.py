@@ -8,10 +8,10 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.privacy import KnownSecrets, is_sensitive_name
 from treeaccept.text.pattern import lazy
 
-_NAME = lazy(
-    r"""(?<=["'])[^"'\\]{1,80}+(?=\\*+["']:)"""  # a key at any depth, also of JSON inside a text
-    r"|(?<![\w-])[\w-]++(?: \w++)?(?=[:=]| is )"  # the one or two words to which a text gives a value
-)
+# These are matched against the reversed text: a pattern that opens with the rare sign is sought many times faster.
+_KEY = lazy(r""":["']\\*+([^"'\\]{1,80}+)(?=["'])""")  # at any depth, also of JSON inside a text
+_WORDS = r"([\w-]++(?: [\w-]++)?)"  # the one or two to which a text gives a value
+_BEFORE_SIGN, _BEFORE_IS = lazy(rf"[:=]{_WORDS}"), lazy(rf" si {_WORDS}")
 
 
 def secrets_in(observations: Iterable[Observation]) -> KnownSecrets:
@@ -23,5 +23,6 @@ def names_a_secret(observations: Iterable[Observation]) -> bool:
     """Whether anything in its slots, calls or evidence is named as one. It costs far less than `secrets_in`."""
     turns = (observation.turn for observation in observations)
     records = [(turn.given, turn.state, turn.fields, turn.rows, turn.evidence, turn.tool_calls) for turn in turns]
-    names = set(_NAME.findall(repr(records).replace(r"\n", "\n")))
-    return any(map(is_sensitive_name, names))
+    backwards = msgspec.json.encode(records).decode().replace(r"\n", "\n")[::-1]
+    names = {*_KEY.findall(backwards), *_BEFORE_SIGN.findall(backwards), *_BEFORE_IS.findall(backwards)}
+    return any(is_sensitive_name(name[::-1]) for name in names)

@@ -76,7 +76,12 @@ def actions_in(text: str, among: Iterable[str] = KINDS) -> set[str]:
 
 
 def stems_of(verbs: Iterable[str]) -> list[str]:
-    return [stem for verb in verbs if len(stem := _VERB_ENDING.sub("", verb)) > 2]
+    return [stem for stem in map(_stem_of, verbs) if len(stem) > 2]
+
+
+@lru_cache(maxsize=4096)
+def _stem_of(verb: str) -> str:
+    return _VERB_ENDING.sub("", verb)
 
 
 def _is_form_of(word: str, stem: str) -> bool:
@@ -93,7 +98,8 @@ def past_forms_in(words: Iterable[str]) -> frozenset[str]:
 def past_forms_of(verbs: Iterable[str], among: Iterable[str]) -> frozenset[str]:
     """Those of the words that say that one of the verbs was done. It takes no list of verbs: "release", "released"."""
     stems = stems_of(verbs)
-    past = past_forms_in(among)
+    openings = tuple(stem[:5] for stem in stems)
+    past = past_forms_in(word for word in among if word.startswith(openings))
     return frozenset(word for word in past if any(_is_form_of(word, stem) for stem in stems))
 
 

@@ -13,7 +13,10 @@ def labelled_values(record: Any, label: str = "") -> Iterator[tuple[str, Any]]:
     yield label, record
     if isinstance(record, dict):
         for key, value in record.items():
-            yield from labelled_values(value, key)
+            if isinstance(value, (dict, list)):
+                yield from labelled_values(value, key)
+            else:
+                yield key, value
     elif isinstance(record, list):
         for value in record:
             yield from labelled_values(value, label)

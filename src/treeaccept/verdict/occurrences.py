@@ -1,6 +1,7 @@
 """How often a finding occurred, and in which words, so that a count is never put beside another's statement."""
 
 import re
+from bisect import insort
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 from typing import Self
@@ -52,6 +53,7 @@ class FindingCount:
     shows_value: bool = False
     # Those of the lowest rank. They are the same, and their counts whole, in whatever order the samples came.
     statements: dict[Statement, Occurrences] = field(default_factory=dict)
+    in_order: list[Statement] = field(default_factory=list)
 
     def count_statement(self, finding: Finding, example_limit: int) -> Examples | None:
         """Gives the examples of what the finding says, unless that is not kept."""
@@ -59,10 +61,11 @@ class FindingCount:
         statement = _statement(finding)
         if statement not in self.statements:
             if len(self.statements) >= max(self.room, example_limit):
-                if statement > (last := max(self.statements)):
+                if statement > self.in_order[-1]:
                     return None
-                del self.statements[last]
+                del self.statements[self.in_order.pop()]
             self.statements[statement] = Occurrences(Examples(example_limit))
+            insort(self.in_order, statement)
         counted = self.statements[statement]
         counted.count += 1
         return counted.examples
@@ -75,7 +78,8 @@ class FindingCount:
         for statement, found in other.statements.items():
             both[statement] = _joined(both[statement], found) if statement in both else found
         room = max([self.room, *(found.examples.limit for found in both.values())])
-        self.statements = {statement: both[statement] for statement in sorted(both)[:room]}
+        self.in_order = sorted(both)[:room]
+        self.statements = {statement: both[statement] for statement in self.in_order}
 
     def parted(self) -> tuple[list[Occurrences], Occurrences | None]:
         """The statements that are told one by one, and all the rare ones together."""
