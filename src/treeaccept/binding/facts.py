@@ -21,6 +21,7 @@ ANY_RECORD_HAS = ("name", "id")  # under these labels, a record most likely spea
 _UNIT_LABELS = words("UNIT_LABELS")
 _STATUS_LABELS = words("STATUS_LABELS")
 _LONGEST_VALUE = 80  # characters; a longer text is a passage, which an answer retells and does not copy
+_LONG_TEXT = 5000  # characters; the lines of a longer one are indexed
 _FARTHEST_LIST = 5  # edges back
 _RETOLD = 4  # words in a row that show it
 
@@ -135,6 +136,8 @@ def tells_any(view: TurnView, values: list[Any]) -> bool:
     listing = listing_of(text)
     passages = [value for value in values if isinstance(value, str) and len(value) > _LONGEST_VALUE]
     for value in listing.likely([value for value in values if len(str(value)) <= _LONGEST_VALUE]):
+        if len(text.flat) < _LONG_TEXT and not mentions(text, value):
+            continue  # one search of the whole spares one of each line
         for line, start, end in listing.find(value, among=len(values)):
             if _is_told(listing.lines[line], (start, end), value) and not mentions(question, value):
                 return True

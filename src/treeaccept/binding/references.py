@@ -80,8 +80,8 @@ class References:
         return islice(self.records.about(value, self.slot, self.labels, self.now), 4)
 
     def _words_of(self, value: Any, names_only: bool = False) -> set[str]:
-        values = labelled_values(list(self._records_of(value)))
-        labelled = ((label, text) for label, text in values if isinstance(text, str))
+        records = {id(record): record for record in self._records_of(value)}  # one may hold the id under two labels
+        labelled = {pair for pair in labelled_values(list(records.values())) if isinstance(pair[1], str)}
         texts = (text for label, text in labelled if not names_only or _TELLS_WHAT_IT_IS.search(label))
         return {word.lower() for text in texts if not _ID.fullmatch(text) for word in _WORD.findall(text[:300])}
 

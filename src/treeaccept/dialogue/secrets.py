@@ -9,9 +9,9 @@ from treeaccept.privacy import KnownSecrets, is_sensitive_name
 from treeaccept.text.pattern import lazy
 
 # These are matched against the reversed text: a pattern that opens with the rare sign is sought many times faster.
-_KEY = lazy(r""":["']\\*+([^"'\\]{1,80}+)(?=["'])""")  # at any depth, also of JSON inside a text
-_WORDS = r"([\w-]++(?: [\w-]++)?)"  # the one or two to which a text gives a value
-_BEFORE_SIGN, _BEFORE_IS = lazy(rf"[:=]{_WORDS}"), lazy(rf" si {_WORDS}")
+_KEY = lazy(r""":(?=["']\\*+([^"'\\]{1,80}+)["'])""")  # at any depth, also of JSON inside a text
+_WORDS = r"(?=([\w-]++(?: [\w-]++)?))"  # the one or two to which a text gives a value
+_BEFORE_SIGN, _BEFORE_IS = lazy(rf"[:=]{_WORDS}"), lazy(rf" si(?= {_WORDS})")
 
 
 def secrets_in(observations: Iterable[Observation]) -> KnownSecrets:
