@@ -96,9 +96,13 @@ class Provenance:
                 self._settle_answer(self._observations[position - 1])
             observation = self._observations[position]
             self._invented.append(self._take_in_turn(observation))
-            has_its_own = bool(observation.calls or observation.turn.evidence)
-            has_earlier = self._was_told and not self._was_hidden
-            self._shown.append(not hides_its_sources(observation) and (has_its_own or has_earlier))
+            if hides_its_sources(observation):
+                self._was_hidden = True
+                self._may_hide_ids |= bool(observation.capabilities or observation.turn.evidence)
+                self._shown.append(False)
+            else:
+                has_its_own = bool(observation.calls or observation.turn.evidence)
+                self._shown.append(has_its_own or (self._was_told and not self._was_hidden))
 
     def _settle_answer(self, observation: Observation) -> None:
         """Judges it before later sources come in. If it cannot be judged, its values are not doubted afterwards."""
@@ -126,9 +130,6 @@ class Provenance:
             self._may_hide_ids |= call.status == "unknown"
         sources.add(turn.state, turn.evidence)
         self._was_told |= bool(turn.system or turn.evidence or observation.calls)
-        if hides_its_sources(observation):
-            self._was_hidden = True
-            self._may_hide_ids |= bool(observation.capabilities or turn.evidence)
         return invented
 
 

@@ -36,8 +36,9 @@ class Claims(NamedTuple):
 
 # A pattern that starts with a class of characters is sought far faster than one that starts by looking behind.
 _MAY_STATE = lazy(r"[0-9@A-Z](?:(?<![A-Z])|[A-Z]{4})")
-_LONE_NUMBER = r"(?<=[\s$][1-9])(?<!# .)[0-9,.:]*+(?=\n|\Z| [^0-9(])"  # no letter, sign or further digits go with it
-_SIGN_OF_ID = lazy(rf"[0-9A-Z](?:(?P<lone_number>{_LONE_NUMBER})|(?<=[0-9])[0-9,.:]*+|[A-Z]{{4,}}+)")
+_LONE_NUMBER = r"(?<=[\s$].)(?<!# .)[0-9,.:]*+(?=\n|\Z| [^0-9(])"  # no letter, sign or further digits go with it
+_FIRST_DIGIT = r"(?<=[0-9])(?<![0-9].)(?<![0-9][,.:].)"
+_SIGN_OF_ID = lazy(rf"[0-9A-Z](?:{_FIRST_DIGIT}(?!{_LONE_NUMBER})[0-9,.:]*+|(?<=[A-Z])[A-Z]{{4,}}+)")
 _IDS = (
     r"(?:\+\d|(?<![.,:/-])(?:(?:[178] ?)?\(\d{2,4}\)|0[1-9](?=\d* )))(?:[ ()-]{0,2}\d){7,13}(?![\w:]|[.,]\d)",  # phones
     r"(?<![.,-])(?:[A-Z]{2}\d\d|(?!19|20)\d{4})(?: \d{4}){3,}(?: \d{1,3}\b)?",  # cards and bank accounts
@@ -111,9 +112,6 @@ def _amounts_in_words(answer: Text) -> Iterator[Claim[Amount]]:
 def _id_spans(cased: str) -> Iterator[tuple[int, int]]:
     at = 0
     while sign := _SIGN_OF_ID.search(cased, at):
-        if sign.lastgroup == "lone_number":
-            at = sign.end()
-            continue
         word = max(at, cased.rfind(" ", at, sign.start()) + 1, cased.rfind("\n", at, sign.start()) + 1)
         found = _ID_IN_WORD.match(cased, word - 2 if cased.endswith("# ", at, word) else word)
         if found and not _NO_ID.fullmatch(found[1]):
@@ -122,6 +120,8 @@ def _id_spans(cased: str) -> Iterator[tuple[int, int]]:
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    if not spans:
+        return text
     pieces, at = [], 0
     for start, end in spans:
         pieces += [text[at:start], "~" * (end - start)]
