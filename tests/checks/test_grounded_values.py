@@ -57,6 +57,7 @@ SOURCED = [
     ({"names": ["Ann"]}, "| # | Name |\n|---|---|\n" + "".join(f"| {row} | Ann |\n" for row in range(1, 20))),
     (["2025-02-03", "2025-04-17", "2025-06-09T14:30"], "Визиты: 03.02, 17.04 и 09.06.2025, последний в 14.30."),
     ({"weight_kg": 18400, "minutes": 150}, "It is 18.4 t («18,4 т»), and takes 2.5 hours."),
+    ({"due": "2025-07-18"}, "It isn't due until the 18th."),
     ({"price": 2000}, "Three of them cost $6000."),
     ("The plan is 'forty' dollars.", "It is $40."),
     ("Returns are free for thirty days.", "You have 30 days."),
@@ -65,6 +66,7 @@ SOURCED = [
     ({"url": "https://x.test/track?n=1Z999AA10123456784"}, "The tracking number is 1Z999AA10123456784."),
 ]
 UNSOURCED = [
+    ({"due": "2025-07-18"}, "It isn't due until the 19th.", "19", None),
     ({"carrier": "Nordline", "total": 2000}, "You spent $6000 with Nordline.", "$6000", "2000"),
     (CART, "A kettle is $43.99.", "$43.99", "34.99"),
     (CART, "Your subtotal is $98.98, so with $5.99 shipping the total is $114.97.", "$114.97", None),

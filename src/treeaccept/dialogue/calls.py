@@ -25,8 +25,11 @@ class Call(Struct, frozen=True, gc=False):
         """The arguments, and those one level down. `None` if they were not recorded."""
         if not isinstance(self.arguments, dict):
             return None if self.arguments is None else {}
-        nested = [value for value in self.arguments.values() if isinstance(value, dict)]
-        return {key: value for inner in nested for key, value in inner.items()} | self.arguments
+        inner: Slots = {}
+        for value in self.arguments.values():
+            if isinstance(value, dict):
+                inner |= value
+        return inner | self.arguments
 
 
 def observe_call(recorded: ToolCall, number: int) -> Call:

@@ -127,7 +127,7 @@ def _deciding_row(
     own = own or (None if (targets[-1], family) in on_edges else node)
     if not (own and own.samples and node) or "->" in (node.caused_by or ""):
         return own
-    fails_more_of_the_same = node.samples == own.samples and node.failed > own.failed
+    fails_more_of_the_same = node.samples == own.samples and 0 < node.passed < own.passed
     is_worse = worst([own.status, node.status]) != own.status or own.passed == own.samples
     return node if is_worse or fails_more_of_the_same else own
 

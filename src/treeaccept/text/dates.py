@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from .amounts import MEASURES
@@ -128,7 +129,7 @@ def _read_time(text: str, at: int) -> Moment | None:
     digits, mark, minute, second, o_clock, hours, half, utc, offset = match.groups("")
     if half in MEASURES and not (mark or hours):  # "2 дня" is two days
         return None
-    part = half and next(part for part, pattern in _PARTS_OF_DAY.items() if pattern.fullmatch(half))
+    part = half and _part_of_day(half)
     if not part and (last := _LAST_HOUR.match(text, match.end())):  # "6-7 pm", "11-1 pm"
         crosses_twelve = int(digits) % 12 > int(last[1]) % 12
         part = "MORNING" if (last[2] == "a") != crosses_twelve else "EVENING"
@@ -140,6 +141,11 @@ def _read_time(text: str, at: int) -> Moment | None:
     seconds = hour * 3600 + int(minute or 0) * 60 + float(second or 0)
     zone = _offset(offset) if offset else 0 if utc else None
     return Moment(None, Clock(seconds, zone, len(digits) == 1 and not part), match.end())
+
+
+@lru_cache(maxsize=256)
+def _part_of_day(words: str) -> str:
+    return next(part for part, pattern in _PARTS_OF_DAY.items() if pattern.fullmatch(words))
 
 
 def _on_24_hours(hour: int, part: str) -> int:

@@ -49,7 +49,7 @@ def agreed_deeds(answer: str, reply: str) -> set[str] | None:
     """The verbs, if any, of an offer to act on a named object. `None` unless there is one, and the reply agrees."""
     if len(reply) > _SHORT_REPLY and not says_yes(reply[:_SHORT_REPLY]):
         return None  # most turns end here, which keeps an audit fast
-    if not (awaits_yes(answer) and _NAMES_AN_OBJECT.search(answer)) or offers_to_look(answer):
+    if not (_NAMES_AN_OBJECT.search(answer) and awaits_yes(answer)) or offers_to_look(answer):
         return None
     verbs = deeds_offered_in(answer)
     if not (verbs or offers_to_act(answer) or actions_in(answer)):

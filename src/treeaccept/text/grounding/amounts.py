@@ -13,7 +13,7 @@ from .claims import ENDING, FEW, Claim
 from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_ratio, is_a_share, is_converted
 from .sources import Sources
 from .timing import is_a_known_moment, span_has_source
-from .values import latest, seconds_in_unit_at
+from .values import DAY_ENDING, latest, seconds_in_unit_at
 
 _MORE_THAN = lazy(rf"\b{phrases('MORE_THAN')} $")
 _LESS_THAN = lazy(rf"\b{phrases('LESS_THAN')} $")
@@ -124,6 +124,7 @@ class _Working:
             or self._is_converted(target, claim)
             or (_TIMES.match(flat, claim.end) and is_a_ratio(target, values))
             or is_a_known_moment(amount.digits, sources)
+            or (DAY_ENDING.match(flat, claim.end) and any(day[2] == target.value for day in values.days))  # "the 18th"
         ):
             return True
         if period_after(flat, claim.end) == "month" and target.is_among(

@@ -36,7 +36,9 @@ class Sources:
         self._parsed = 0  # how many sources are in `_values`
 
     def add(self, *sources: Any) -> None:
-        self._sources += [source for source in sources if source is not None]
+        for source in sources:
+            if source is not None:
+                self._sources.append(source)
 
     def has_word(self, word: str) -> bool:
         """Whether a source has this very word, which is in lower case."""

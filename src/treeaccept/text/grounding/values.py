@@ -25,7 +25,7 @@ _SECONDS_IN = {
     "week": 7 * DAY, "month": 2_629_800, "year": 31_557_600,
 }  # fmt: skip
 _UNIT_AFTER = lazy(rf"(?:[ -]{phrases('KINDS_OF_DAY')})?[ -]?([^\W\d_]+)")  # "3 days", "5 business days", "2-hour"
-_DAY_ENDING = lazy(rf"{phrases('DAY_ENDINGS')}\b")
+DAY_ENDING = lazy(rf"{phrases('DAY_ENDINGS')}\b")
 _KEY_WORD = lazy(r"[A-ZА-Я]+(?![a-zа-я])|[^\W\d_][a-zа-я]*")
 _CENT_KEYS = words("CENTS") | {"minor"}
 _PERCENT_KEYS, _FUND_KEYS = words("PERCENT_KEYS"), words("FUND_KEYS")
@@ -211,7 +211,7 @@ def _values_in(text: str) -> _InText | None:
                 found.periods.append(period)
         elif isinstance(quantity, Amount):
             _keep(found, quantity, flat)
-            if len(quantity.digits) <= 2 and quantity.digits.isdigit() and _DAY_ENDING.match(flat, quantity.end):
+            if len(quantity.digits) <= 2 and quantity.digits.isdigit() and DAY_ENDING.match(flat, quantity.end):
                 found.days_of_month.append(int(quantity.digits))
             if found.numbers and (start, quantity.end) == (0, len(flat)) and not (flat.isdigit() and len(flat) > 4):
                 return found._replace(is_a_number=True)
