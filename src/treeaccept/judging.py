@@ -10,7 +10,6 @@ from treeaccept.binding.identify import Identified, Identifier
 from treeaccept.binding.memory import Memory
 from treeaccept.binding.rules import Rules
 from treeaccept.binding.step import Step, Transition, TransitionId, TurnView
-from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
 from treeaccept.checks.runner import CheckResults, Found
 from treeaccept.dialogue.observation import Dialogue, observe
@@ -46,7 +45,7 @@ class Judge:
         self.rules, self.checks = rules, checks
         self.stood_aside: dict[tuple[str, str], set[TransitionId]] = {}  # where each check did, by its name and why
         self._identifier = Identifier(rules)
-        self._checks_at = cache(self._checks_that_apply)
+        self._names_at = cache(self._names_that_apply)
 
     def judge_all(self, dialogues: Sequence[Dialogue]) -> list[JudgedDialogue]:
         """Side by side: the first step of each conversation is bound and checked, then the second, and so on."""
@@ -55,9 +54,9 @@ class Judge:
         for steps in zip_longest(*map(self._steps_of, judged, identified, repeat(results))):
             alike = defaultdict(list)
             for step in filter(None, steps):
-                alike[self._checks_at(step.transition)].append(step)
-            for checks, steps_alike in alike.items():
-                results.check_steps(checks, steps_alike)
+                alike[self._names_at(step.transition)].append(step)
+            for names, steps_alike in alike.items():
+                results.check_steps([self.checks[name] for name in names], steps_alike)
         for reason, views in results.stood_aside.items():
             transitions = {view.transition for view in views if isinstance(view, Step)}
             self.stood_aside.setdefault(reason, set()).update(transition.id for transition in transitions)
@@ -106,9 +105,10 @@ class Judge:
                 judged.charged[step] = blame_on(step, failures)
 
     def _failures(self, transition: Transition, view: TurnView) -> list[Found]:
-        results = CheckResults()
-        results.check_turns([check for check in self._checks_at(transition) if not check.needs_tree], [view])
+        results, checks = CheckResults(), (self.checks[name] for name in self._names_at(transition))
+        results.check_turns([check for check in checks if not check.needs_tree], [view])
         return [one for one in results.found[view] if one.finding.kind == "failed"]
 
-    def _checks_that_apply(self, transition: Transition) -> tuple[Check, ...]:
-        return tuple(check for check in self.checks if check.applies(transition))
+    def _names_that_apply(self, transition: Transition) -> tuple[str, ...]:
+        """Of the checks. A user's own may not be hashable."""
+        return tuple(check.name for check in self.checks if check.applies(transition))

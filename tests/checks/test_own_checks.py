@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -130,3 +131,17 @@ def test_a_module_that_brings_nothing_is_refused(workspace, module, told):
 def test_no_file_can_name_a_plugin(workspace, file):
     workspace.write(file, (tree() if "trees" in file else {}) | {"plugins": ["my_checks"]})
     assert "unknown key `plugins`" in workspace.run(turns=healthy()).stderr
+
+
+def test_a_check_may_be_a_dataclass(workspace):
+    @dataclass
+    class Brief(treeaccept.TreelessCheck):
+        most: int
+        name, stage, defect_class = "brief", treeaccept.Stage.USEFULNESS, "business_utility_gap"
+
+        def run(self, step):
+            return treeaccept.failed("the answer is long") if len(step.observation.answer) > self.most else None
+
+    workspace.write(workspace.TREE, tree())
+    verdicts = [treeaccept.load_project(checks=[Brief(most)]).judge_turns(healthy()).accepted for most in (5, 500)]
+    assert verdicts == [False, True]
