@@ -16,6 +16,7 @@ import treeaccept
 STARTER = Path(treeaccept.__file__).parent / "authoring/starter/tree"
 RECORDING = Path("reports/turns/orders.drive.jsonl")
 PRONOUN = "and where is it now?"
+KEY = "plain/words+only"  # that no pattern would take for a key
 healthy = runpy.run_path(str(STARTER / "sample_assistant.py"))["reply"]
 
 
@@ -97,3 +98,11 @@ def process(*words, env=None, **options):
     command = [sys.executable, "-m", "treeaccept", *map(str, words)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     return subprocess.Popen(command, env=os.environ | (env or {}), **pipes, **options)
+
+
+def on_pronoun(trouble):
+    return lambda request: trouble(request) if request["user"] == PRONOUN else healthy(request)
+
+
+def answered():
+    return sum("answer" in turn for turn in recorded())

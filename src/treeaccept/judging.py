@@ -105,8 +105,8 @@ class Judge:
                 judged.charged[step] = blame_on(step, failures)
 
     def _failures(self, transition: Transition, view: TurnView) -> list[Found]:
-        results, checks = CheckResults(), (self.checks[name] for name in self._names_at(transition))
-        results.check_turns([check for check in checks if not check.needs_tree], [view])
+        checks = (self.checks[name] for name in self._names_at(transition))
+        results = CheckResults.of_turns([check for check in checks if not check.needs_tree], [view])
         return [one for one in results.found[view] if one.finding.kind == "failed"]
 
     def _names_that_apply(self, transition: Transition) -> tuple[str, ...]:

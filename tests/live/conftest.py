@@ -1,5 +1,13 @@
 import pytest
-from servers import serving
+from servers import KEY, serving, start_project
+
+
+@pytest.fixture
+def project_with_a_key(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    for name in ("OPENAI_API_KEY", "TREEACCEPT_HTTP_TOKEN"):
+        monkeypatch.setenv(name, KEY)
+    start_project(cli)
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
-"""`treeaccept drive` against servers and functions that misbehave."""
+"""`treeaccept drive` against servers that misbehave."""
 
-import base64
 import itertools
 import json
-import re
 import socket
 import time
 from email.utils import formatdate
@@ -11,36 +9,20 @@ from pathlib import Path
 
 import pytest
 from servers import (
+    KEY,
     PRONOUN,
     RECORDING,
     Raw,
-    all_written,
-    completion,
+    answered,
     healthy,
+    on_pronoun,
     process,
     recorded,
     routed_causes,
     serving,
-    start_project,
 )
 
-KEY = "plain/words+only"  # that no pattern would take for a key
-
-
-@pytest.fixture(autouse=True)
-def starter(tmp_path, monkeypatch, cli):
-    monkeypatch.chdir(tmp_path)
-    for name in ("OPENAI_API_KEY", "TREEACCEPT_HTTP_TOKEN"):
-        monkeypatch.setenv(name, KEY)
-    start_project(cli)
-
-
-def on_pronoun(trouble):
-    return lambda request: trouble(request) if request["user"] == PRONOUN else healthy(request)
-
-
-def answered():
-    return sum("answer" in turn for turn in recorded())
+pytestmark = pytest.mark.usefixtures("project_with_a_key")
 
 
 def test_the_request_carries_history_and_a_new_conversation_on_each_run(drive):
@@ -159,15 +141,6 @@ def test_a_proxy_from_the_environment_is_used_and_its_refusal_is_no_defect(cli, 
     assert (done.exit_code, "407 (who is me:[secret]?)" in done.stderr, server.requests) == (2, True, [])
 
 
-def test_a_netrc_entry_is_not_used(cli, monkeypatch):
-    Path("netrc").write_text("machine 127.0.0.2 login me password letmein1")
-    monkeypatch.setenv("NETRC", "netrc")
-    monkeypatch.setenv("no_proxy", "127.0.0.2")
-    with serving(healthy, "127.0.0.2") as server:
-        assert cli("drive", "--http", server.url).exit_code == 0
-    assert {head["Authorization"] for _, head in server.heads} == {f"Bearer {KEY}"}
-
-
 def test_an_unreachable_server_is_no_defect(cli):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
@@ -188,63 +161,6 @@ def test_a_changed_wording_leaves_no_old_result(drive):
     file.write_text(file.read_text().replace(PRONOUN, "any news of it?"))
     drive(healthy)
     assert (len(recorded()), PRONOUN in RECORDING.read_text()) == (8, False)
-
-
-@pytest.mark.parametrize("status", [200, 401, 500])
-@pytest.mark.parametrize("spelling", [KEY, r"plain\/words\u002Bonly", "plain%2Fwords%2Bonly"])
-def test_an_echoed_key_reaches_no_file_and_no_terminal(cli, status, spelling):
-    with serving(on_pronoun(lambda _: Raw(status, f'{{"answer": "I got {spelling}"}}'))) as server:
-        output = cli("drive", "--http", server.url).output + cli("run", "-v").output
-    assert server.heads[0][1]["Authorization"] == f"Bearer {KEY}"
-    assert "words" not in output + all_written()
-
-
-def test_credentials_in_the_url_are_hidden_too(cli):
-    basic = base64.b64encode(b"me:opensesame").decode()
-    with serving(lambda _: Raw(500, f"opensesame {basic} swordfish")) as server:
-        output = cli("drive", "--http", server.url.replace("//", "//me:opensesame@") + "?code=swordfish").output
-    assert server.heads[0][1]["Authorization"] == f"Basic {basic}"
-    assert not [secret for secret in ("opensesame", basic, "swordfish") if secret in output + all_written()]
-
-
-def test_a_secret_that_the_assistant_gives_away_is_judged(drive, cli):
-    tree = Path("trees/orders.yaml")
-    tree.write_text(tree.read_text().replace("    fields:", "    must_not_say: [hunter2-prod]\n    fields:"))
-    drive(on_pronoun(lambda request: healthy(request) | {"answer": "It is shipped. The password is hunter2-prod"}))
-    assert cli("run").exit_code == 1
-    assert routed_causes() == [("status", "business_utility_gap")]
-
-
-def test_a_slot_named_token_keeps_its_value(drive, cli):
-    for file in map(Path, ("trees/orders.yaml", "paraphrase_families/orders.yaml")):
-        file.write_text(re.sub(r"\bmonth(?=[]}:])", "token", file.read_text()))
-
-    def reply(request):
-        turn = healthy(request)
-        return turn | {"state": turn["state"] | {"token": "March"}}
-
-    drive(reply)
-    assert (recorded()[0]["given"], cli("run").exit_code) == ({"token": "March"}, 0)
-
-
-@pytest.mark.parametrize("name", ["keyword", "sort_key", "author", "design", "country_code"])
-def test_an_ordinary_parameter_in_the_url_changes_no_reply(cli, name):
-    with serving(healthy) as server:
-        cli("drive", "--http", f"{server.url}/?{name}=orders")
-    assert cli("run").exit_code == 0
-
-
-def test_a_rewritten_file_keeps_its_mode(drive):
-    drive(healthy)
-    RECORDING.chmod(0o600)
-    drive(healthy)
-    assert RECORDING.stat().st_mode & 0o777 == 0o600
-
-
-def test_a_key_that_no_header_can_hold_is_refused(drive, monkeypatch):
-    monkeypatch.setenv("TREEACCEPT_HTTP_TOKEN", "two\nlines")
-    done = drive(healthy)
-    assert (done.exit_code, done.stderr.startswith("TREEACCEPT_HTTP_TOKEN: "), done.requests) == (2, True, [])
 
 
 def test_repeat_shows_a_flaky_row(drive, cli):
@@ -273,87 +189,3 @@ def test_read_is_applied_only_once(drive, cli):
     Path("treeaccept.yaml").write_text(json.dumps({"read": {"heuristic": "source == 'fallback'"}}))
     drive(lambda request: healthy(request) | {"source": "fallback"})
     assert cli("run").exit_code == 1
-
-
-FUNCTION = f"""
-import asyncio, sys, time
-from sample_assistant import reply
-
-KEYWORD bot(request):
-    if request["user"] == {PRONOUN!r}:
-        TROUBLE
-    return reply(request)
-"""
-
-
-@pytest.mark.parametrize(
-    ("keyword", "trouble", "told"),
-    [
-        ("def", "time.sleep(600)", "timed out after 0.7 s"),
-        ("def", "1 / 0", "ZeroDivisionError"),
-        ("def", "sys.exit(0)", "SystemExit"),
-        ("async def", "await asyncio.sleep(600)", "timed out after 0.7 s"),
-        ("async def", "sys.exit(0)", "SystemExit"),
-        ("async def", "raise asyncio.CancelledError", "CancelledError"),
-    ],
-)
-def test_a_function_that_hangs_or_raises_fails_its_turn_only(keyword, trouble, told):
-    Path("bot.py").write_text(FUNCTION.replace("KEYWORD", keyword).replace("TROUBLE", trouble))
-    driving = process("drive", "--python", "bot:bot", "--timeout", 0.7)
-    assert told in driving.communicate(timeout=60)[0]
-    assert (driving.returncode, answered(), len(recorded())) == (0, 7, 8)
-
-
-@pytest.mark.parametrize("source", ["", "reply = 5", "raise SystemExit(0)"])
-def test_a_function_that_cannot_be_had_is_refused(source):
-    Path("bot.py").write_text(source)
-    driving = process("drive", "--python", "bot:reply")
-    assert "name it as module:function" in driving.communicate(timeout=60)[0]
-    assert driving.returncode == 2
-
-
-@pytest.mark.parametrize("path", ["/v1", "/v1/", "/v1/chat/completions"])
-def test_openai_gets_the_conversation_so_far(cli, path):
-    with serving(lambda request: completion(f"reply {len(request['messages'])}")) as server:
-        cli("drive", "--openai", server.url + path, "--model", "small", "--concurrency", 1)
-    assert {(path, head["Authorization"]) for path, head in server.heads} == {("/v1/chat/completions", f"Bearer {KEY}")}
-    assert server.requests[1]["model"] == "small"
-    assert [(message["role"], message["content"]) for message in server.requests[1]["messages"]] == [
-        ("user", "Show my orders from March"),
-        ("assistant", "reply 1"),
-        ("user", "What is the status of order A-1001?"),
-    ]
-    assert [turn["answer"] for turn in recorded()] == ["reply 1", "reply 3"] * 4
-
-
-def test_the_system_prompt_is_sent_with_each_turn_and_recorded_with_the_first(cli):
-    Path("prompt.txt").write_text("Будь краток.", encoding="utf-8")
-    with serving(lambda _: completion("Hi")) as server:
-        cli("drive", "--openai", server.url, "--model", "small", "--system", "prompt.txt")
-        missing = cli("drive", "--openai", server.url, "--model", "small", "--system", "none.txt")
-    assert [request["messages"][0] for request in server.requests] == [
-        {"role": "system", "content": "Будь краток."}
-    ] * 8
-    assert [turn.get("system") for turn in recorded()] == ["Будь краток.", None] * 4
-    assert (missing.exit_code, missing.stderr.startswith("none.txt: ")) == (2, True)
-
-
-CALL = {"name": "find", "arguments": '{"month": "March"}'}
-FOUND = [{"name": "find", "arguments": {"month": "March"}}]
-
-
-@pytest.mark.parametrize(
-    ("response", "key", "value"),
-    [
-        (completion([{"type": "text", "text": "Hi"}]), "answer", "Hi"),
-        (completion(None, refusal="No."), "error", "No."),
-        (completion("Half", "length"), "error", "the model stopped: length"),
-        (completion(None, tool_calls=[{"id": "1", "type": "function", "function": CALL}]), "tool_calls", FOUND),
-        (completion(None, "function_call", function_call=CALL), "tool_calls", FOUND),
-        (completion("Hi"), "finish_reason", "stop"),
-    ],
-)
-def test_openai_responses(cli, response, key, value):
-    with serving(lambda _: response) as server:
-        cli("drive", "--openai", server.url, "--model", "small")
-    assert recorded()[0][key] == value

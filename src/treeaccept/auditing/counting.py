@@ -128,7 +128,8 @@ class Auditor:
         for batch in batches_of(conversations):
             dialogues = [observe(conversation) for conversation in batch]
             transcripts = [Transcript(self._views_of(dialogue)) for dialogue in dialogues]
-            results = _checked(self.checks, [view for transcript in transcripts for view in transcript.views])
+            views = [view for transcript in transcripts for view in transcript.views]
+            results = CheckResults.of_turns(self.checks, views)
             counts.stood_aside.update(results.stood_aside)
             for dialogue, transcript in zip(dialogues, transcripts, strict=True):
                 counts.count_turns(dialogue, transcript)
@@ -142,20 +143,15 @@ class Auditor:
         for dialogue in map(observe, conversations):
             if check.is_called_for(dialogue.observations):
                 transcript = Transcript(self._views_of(dialogue))
-                if counts.count_findings(_checked([check], transcript.views), transcript):
-                    was_flagged = Counts().count_findings(_checked(self.checks, transcript.views), transcript)
+                if counts.count_findings(CheckResults.of_turns([check], transcript.views), transcript):
+                    first_reading = CheckResults.of_turns(self.checks, transcript.views)
+                    was_flagged = Counts().count_findings(first_reading, transcript)
                     counts.flagged_conversations += not was_flagged
         return _flushed(counts)
 
     def _views_of(self, dialogue: Dialogue) -> list[TurnView]:
         memory = Memory(self.rules, dialogue, (), {})
         return [memory.add_context(observation) for observation in dialogue.observations]
-
-
-def _checked(checks: Sequence[Check], views: Sequence[TurnView]) -> CheckResults:
-    results = CheckResults()
-    results.check_turns(checks, views)
-    return results
 
 
 def _flushed(counts: Counts) -> Counts:

@@ -60,11 +60,11 @@ def _as_written(scenario: Scenario, edge: Edge, wording: Wording) -> list[AskedA
 
 
 def spells_out_a_value(transition: Transition, user: str | None) -> bool:
-    """Whether the user's text is a wording that asks the node again with no placeholder."""
-    edge = transition.id.edge
-    if not (user and transition.is_again):
+    """Whether the user's text is a wording of this edge as it is written, with no placeholder."""
+    if not user:
         return False
-    return any(one.target == edge and phrase(one.text) == phrase(user) for one in transition.scenario.wordings)
+    edge, said = transition.id.edge, phrase(user)
+    return any(wording.target == edge and phrase(wording.text) == said for wording in transition.scenario.wordings)
 
 
 def _given_by(wording: Wording, values: Slots) -> Slots:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import structs
 
@@ -26,10 +26,13 @@ class CheckResults:
         self.stood_aside: defaultdict[tuple[str, str], list[TurnView]] = defaultdict(list)  # by the check, and why
         self._joined: dict[TurnView, TurnView] = {}  # a question or its confirmation, to the turn that has both
 
-    def check_turns(self, checks: Iterable[Check], views: Sequence[TurnView]) -> None:
+    @classmethod
+    def of_turns(cls, checks: Iterable[Check], views: Sequence[TurnView]) -> Self:
         """With checks that need no tree."""
+        results = cls()
         for check in checks:
-            self._run(check, views)
+            results._run(check, views)
+        return results
 
     def check_steps(self, checks: Iterable[Check], steps: Sequence[Step]) -> None:
         """Of a turn's several nodes, the main one answers for what needs no tree."""

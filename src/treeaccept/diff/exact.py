@@ -10,9 +10,8 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from treeaccept.diff.pairs import Table
+from treeaccept.diff.pairs import FALSE_ALARMS, Table
 
-FALSE_ALARMS = 0.05  # the most that the chance of any, among all tests, may be
 _ROUNDING = 1 + 1e-9
 
 Chances = NDArray[np.float64]

@@ -6,7 +6,7 @@ from math import ceil
 from statistics import NormalDist
 from typing import NamedTuple
 
-from treeaccept.diff.pairs import Pair, Table
+from treeaccept.diff.pairs import FALSE_ALARMS, Pair, Table
 
 _POWER = 0.8  # with which the repeats that we advise would show a rise of the same size
 
@@ -74,7 +74,7 @@ def _standing(tests: dict[_Test, set[Pair]]) -> set[Pair]:
 def repeats_to_settle(table: Table, repeats: int, rows: int) -> int:
     """How many, on each side, would tell a rise of this size from chance in a matrix of so many rows."""
     before, after = table.base / table.base_samples, table.head / table.head_samples
-    deviations = NormalDist().inv_cdf(1 - 0.05 / rows) + NormalDist().inv_cdf(_POWER)
+    deviations = NormalDist().inv_cdf(1 - FALSE_ALARMS / rows) + NormalDist().inv_cdf(_POWER)
     both = (before + after) / 2
     samples = 2 * both * (1 - both) * (deviations / table.rise) ** 2
     return max(repeats + 1, ceil(samples * repeats / table.head_samples))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.matrix import Row, ScenarioResult
 
+FALSE_ALARMS = 0.05  # the most that the chance of any, among all tests of tables, may be
 _FAILURES = ("cause", "consequence", "inherited")
 _NOTABLE = 0.2  # of the conversations in which a step occurred
 

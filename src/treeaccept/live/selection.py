@@ -17,7 +17,7 @@ from treeaccept.verdict.matrix import Matrix, Task
 def whole_plan(project: Project, scenarios: Collection[str] = ()) -> Plan:
     chosen = project.chosen(scenarios)
     plan = plan_scenarios(chosen)
-    if not plan.conversations and chosen and all(scenario.tree.speech == "free" for scenario in chosen):
+    if not plan.conversations and chosen and all(scenario.is_free for scenario in chosen):
         mend = "record your users' conversations, and judge them with `treeaccept run LOG`"
         raise refuse(chosen[0].path, None, f"has `speech: free` and no wordings to play; {mend}")
     if not plan.conversations:

@@ -53,7 +53,7 @@ class FindingCount:
     shows_value: bool = False
     # Those of the lowest rank. They are the same, and their counts whole, in whatever order the samples came.
     statements: dict[Statement, Occurrences] = field(default_factory=dict)
-    in_order: list[Statement] = field(default_factory=list)
+    in_order: list[Statement] = field(default_factory=list)  # the same, so that the last is found without a search
 
     def count_statement(self, finding: Finding, example_limit: int) -> Examples | None:
         """Gives the examples of what the finding says, unless that is not kept."""
