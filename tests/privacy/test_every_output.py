@@ -69,6 +69,14 @@ def test_the_same_word_is_shown_where_nothing_names_it(workspace, cli, monkeypat
     assert SECRET in outputs["tasks"] and SECRET in outputs["r.jsonl"]
 
 
+def test_a_named_street_is_in_no_output(workspace, cli, monkeypatch):
+    turns = leaking({"tool_calls": [{"name": "list_documents", "result": {"address": {"address1": SECRET}}}]})
+    on_a_street = json.loads(re.sub(f"(?i){SECRET}", "12 Elm Street", json.dumps(turns)))
+    outputs = outputs_of(workspace, cli, monkeypatch, on_a_street)
+    assert [name for name, text in outputs.items() if "Elm Street" in text] == []
+    assert "[address " in outputs["tasks"] and "[address " in outputs["r.html"]
+
+
 def test_an_address_in_a_file_name_is_in_no_output(workspace, cli, monkeypatch):
     outputs = outputs_of(workspace, cli, monkeypatch, leaking({}), "reports/turns/ann.lee@example.com.jsonl")
     assert [name for name, text in outputs.items() if "ann.lee" in text] == []

@@ -157,6 +157,28 @@ def test_a_known_secret_is_hidden_in_every_spelling():
     assert known.mask_value(untouched) == untouched
 
 
+@pytest.mark.parametrize("name", ["address1", "shippingAddress", "street", "address_line_2", "адрес_доставки"])
+def test_a_street_is_hidden_under_its_name(name):
+    assert re.fullmatch(r"\[address \w{4}\]", mask_value("12 Elm Street", name))
+    assert mask_value("12 ELM STREET", name) == mask_value("12 Elm Street", name) != mask_value("14 Elm Street", name)
+    assert mask_credentials({name: "12 Elm Street"}) == {name: "12 Elm Street"}
+
+
+def test_only_the_street_of_an_address_is_hidden():
+    shown = mask_value({"address": {"line1": "12 Elm Street", "city": "New York"}, "ip_address": "10.0.0.1"})
+    assert shown["address"] == {"line1": mask_value("12 Elm Street", "street"), "city": "New York"}
+    assert shown["ip_address"] == "10.0.0.1"
+    assert mask_value(shown) == shown
+    assert "vault" not in str(mask_value({"credentials": {"address": "vault"}, "api_key_address": "vault"}))
+
+
+@pytest.mark.parametrize(
+    ("address", "street"), [("12 Elm Street, Austin, TX 78701", "12 elm street"), ("Москва, Лесная, 5", "Лесная, 5")]
+)
+def test_a_known_street_is_hidden_without_its_city(address, street):
+    assert re.fullmatch(r"to \[address \w{4}\]!", KnownSecrets({"address": address}).mask_value(f"to {street}!"))
+
+
 def test_the_tag_of_a_pin_fits_hundreds_of_others():
     tags = [mask_value(f"{pin:04}", "pin") for pin in range(10_000)]
     assert min(map(tags.count, set(tags))) > 300

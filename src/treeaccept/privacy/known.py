@@ -20,13 +20,14 @@ from .words import is_ordinary_word
 _SHORTEST = 3  # hiding every "1" or "no" would give the value away, and spoil the text
 _LONG = 8  # so long a value is no part of another word by chance
 _SCHEME = lazy(r"(?i)^(?:bearer|basic|token) +")
+_ADDRESS_LINE = lazy(r"[^\s,](?:[^,\n]|, ?(?=\d+\w?(?:,|$)))*")  # "Lipova, 5" is one
 _DIGIT_RUN = lazy(r"(?<![\w.,])(?:\+|\((?=\d+\)))?\d(?:[ ().\xa0\u2011–-]{0,2}\d)*+")
 _JOINED_BEFORE = lazy(r"(?<=[^\W_])(?<!\\[nrt])|(?<=\d[.,:/-])(?=\d)")
 _JOINED_AFTER = lazy(r"[^\W_]|(?<=\d)[.,:/-]\d")
 
 
 class KnownSecrets:
-    """What stands under a secret's or a phone's name anywhere in some JSON values, or is called a secret in a text."""
+    """What stands under a sensitive name anywhere in some JSON values, or is called a secret in a text."""
 
     def __init__(self, *recorded: Any) -> None:
         self._secrets: dict[str, str] = {}  # a spelling in lower case, and its tag
@@ -53,6 +54,9 @@ class KnownSecrets:
     def _learn(self, value: Any, kind: Kind) -> Any:
         if is_hidden_whole(value, kind):
             self._add(str(value), kind)
+            for line in _ADDRESS_LINE.findall(value) if kind == "address" else ():  # talk mostly has the street alone
+                if is_hidden_whole(line, kind):
+                    self._add(line, kind)
         elif isinstance(value, str):
             for span in find_credentials(value):
                 self._add(value[span.start : span.end], "secret")

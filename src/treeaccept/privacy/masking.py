@@ -1,4 +1,4 @@
-"""Hiding credentials, e-mail addresses, phone numbers and card numbers behind tags such as `[email 3fa2]`."""
+"""Hiding credentials, addresses, phone numbers and card numbers behind tags such as `[email 3fa2]`."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -35,7 +35,7 @@ def is_sensitive(text: str) -> bool:
 
 
 def mask_value(value: Any, name: str | None = None) -> Any:
-    """A JSON value masked throughout; whole, where `name` or its own key says that it is a secret or a phone."""
+    """A JSON value masked throughout; whole, where `name` or its own key says that it is sensitive."""
     return walk(value, kind_of(name), mask_scalar)
 
 
@@ -47,15 +47,23 @@ def mask_credentials(value: Any) -> Any:
 def walk(value: Any, kind: Kind, hide: Callable[[Any, Kind], Any]) -> Any:
     """A copy of a JSON value in which `hide` has had each key, text and number, and what its name says that it is."""
     if isinstance(value, dict):
-        inherited: Kind = kind if kind == "secret" else ""
-        return {hide(key, ""): walk(item, kind_of(key) or inherited, hide) for key, item in value.items()}
+        return {hide(key, ""): walk(item, _kind_inside(kind, key), hide) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [walk(item, kind, hide) for item in value]
     return value if value is None or value == "" or isinstance(value, bool) else hide(value, kind)
 
 
+def _kind_inside(outer: Kind, key: object) -> Kind:
+    """The parts of a secret or of an address are such too, unless their own names say otherwise."""
+    own = kind_of(key)
+    return outer if outer in ("secret", "address") and own in ("", "address") else own
+
+
 def is_hidden_whole(value: Any, kind: Kind) -> bool:
-    """Under the name `phone`, "Pixel 8" is no phone number."""
+    """Under the name `phone`, "Pixel 8" is no phone number. Under `address`, a city or an IP address is no street."""
+    if kind == "address":
+        line = TAG.sub("", str(value)).strip()
+        return " " in line and any(map(str.isdigit, line)) and any(map(str.isalpha, line))
     return kind == "secret" or (kind == "phone" and sum(map(str.isdigit, TAG.sub("", str(value)))) >= 5)
 
 

@@ -1,11 +1,11 @@
-"""Which names of slots, keys and parameters say that their value is a secret or a phone number."""
+"""Which names of slots, keys and parameters say that their value is a secret, a phone number or a postal address."""
 
 from functools import lru_cache
 from typing import Literal
 
 from treeaccept.text.pattern import lazy
 
-Kind = Literal["secret", "phone", "plain", ""]
+Kind = Literal["secret", "phone", "address", "plain", ""]
 
 _WORD = lazy(r"2fa|2FA|[A-ZА-ЯЁ]+(?![a-zа-яё])|[^\W\d_][a-zа-яё]*|\d+")
 _KEY_OF = (
@@ -25,6 +25,7 @@ _AT_THE_END = lazy(
     r"|^(?:(?:db|user|admin|smtp|mail|ftp|proxy|wifi) )?pass)$"
 )
 _PHONE = lazy(r"(?:phone|телефона?|\b(?:tel|mobile|cell|fax|msisdn|whats ?app|тел))(?: ?(?:number|num|no))?s?(?: e)?$")
+_ADDRESS = lazy(r"(?:address(?:es)?|\b(?:addr|street|адреса?|улица))(?: ?lines?)?$|^адрес ")
 # A last word that tells which one it is, or in what form: `api_key_v2`, `pin_hash`.
 _VARIANTS = frozenset(
     "v hash hashed digest value raw plain plaintext text str string b base encrypted encoded header old new current "
@@ -40,7 +41,7 @@ _FACTS = frozenset(
 
 
 def is_sensitive_name(name: str) -> bool:
-    return kind_of(name) in ("secret", "phone")
+    return kind_of(name) in ("secret", "phone", "address")
 
 
 @lru_cache(maxsize=4096)
@@ -61,4 +62,4 @@ def kind_of(name: object) -> Kind:
     if named := _ALWAYS.search(phrase):
         rest = phrase[named.end() :].removeprefix("s").split()
         return "plain" if _FACTS.intersection(rest) else "secret"
-    return ""
+    return "address" if _ADDRESS.search(phrase) else ""
