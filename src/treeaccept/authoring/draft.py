@@ -12,7 +12,7 @@ from treeaccept.authoring.visits import Observed
 from treeaccept.authoring.yaml_text import HEADER, flow, key_line
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.carry_over import FocusObject, RouteFamily, SelectedObject
-from treeaccept.checks.evidence import Evidence
+from treeaccept.checks.evidence import HasEvidence
 from treeaccept.files import json_line
 from treeaccept.privacy import mask_credentials
 from treeaccept.text.printable import clip, counted, one_line, some_of
@@ -97,7 +97,7 @@ class TreeDraft:
         if self.anchors:
             lines.append(key_line("anchors", self.anchors, note="the commonest values"))
         if not any(visit.evidence for visit in visits):
-            lines.append(key_line(Evidence.name, False, note="the log records none"))
+            lines.append(key_line(HasEvidence.name, False, note="the log records none"))
         seen = {family for families in self.wordings.values() for family in families}
         skipped = [family for family in (UI_SELECTED, PRONOUN) if family not in seen]
         if skipped and not self.observed.is_free_talk:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from treeaccept.authoring.tool_use import MOSTLY, ToolNode, Use
 from treeaccept.checks.actions import After, Confirm, OncePer, When
 from treeaccept.dialogue.labels import Labels
-from treeaccept.dialogue.records import Records, key_of
+from treeaccept.evidence.index import Evidence, key_of
 from treeaccept.text.actions import actions_of_tool, words_of_name
 from treeaccept.text.id_forms import is_id
 from treeaccept.text.json_values import labelled_values
@@ -46,7 +46,7 @@ def _facts_before(use: Use, slot: str, root: str, labels: Labels) -> list[tuple[
     """The status that the object's latest record gave it, and its ids that the root's result gave too."""
     if slot not in use.slots:
         return []
-    records = use.dialogue.once(Records).about(use.slots[slot], slot, labels, before=(use.position, use.call.number))
+    records = use.dialogue.once(Evidence).about(use.slots[slot], slot, labels, before=(use.position, use.call.number))
     record = next((record for record in records if isinstance(record, dict)), {})
     first = use.latest.get(root)
     from_root = {key_of(value): key for key, value in labelled_values(first and first.call.result) if is_id(value)}

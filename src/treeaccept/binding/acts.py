@@ -8,8 +8,8 @@ from msgspec import Struct
 from treeaccept.dialogue.calls import Call, arguments_of
 from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.records import When, key_of
 from treeaccept.dialogue.several import one_or_several
+from treeaccept.evidence.index import When, key_of
 from treeaccept.logs.turn import Slots
 from treeaccept.text import among, same
 from treeaccept.text.actions import only_reads

@@ -5,7 +5,7 @@ from typing import Any
 
 from treeaccept.binding.acts import Act
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.records import Records
+from treeaccept.evidence.index import Evidence
 from treeaccept.logs.turn import Slots
 from treeaccept.text import fold, mentions, same
 from treeaccept.text.actions import actions_of_tool
@@ -49,4 +49,4 @@ def _types(user: str, value: str | int) -> bool:
 def _is_known_to_exist(value: Any, act: Act, dialogue: Dialogue, anchors: Slots) -> bool:
     """Then the tool should have found it."""
     is_anchor = any(same(anchor, value) for anchor in anchors.values())
-    return is_anchor or dialogue.once(Records).has(value, before=act.when)
+    return is_anchor or dialogue.once(Evidence).has(value, before=act.when)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from treeaccept.binding.objects import about_object
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.dialogue.labels import Labels
-from treeaccept.text import Text, among, fold, mentions, same, shown
+from treeaccept.text import Doc, among, fold, mentions, same, shown
+from treeaccept.text.doc import Span
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.labels import Labelled, label_words, unit_called, unit_named_by
 from treeaccept.text.languages import words
 from treeaccept.text.listing import listing_of
-from treeaccept.text.prepared import Span
 from treeaccept.text.stance import is_denied
 
 Record = dict[str, Any]
@@ -110,7 +110,7 @@ def as_labelled(step: Step, label: str, fact: Fact) -> tuple[Labelled, list[Labe
 def has_value(records: Any, value: Any) -> bool:
     """Whether some value of the records is this one, or mentions it."""
     leaves = dict.fromkeys(leaf for _, leaf in labelled_values(records) if isinstance(leaf, str | int))
-    return any(same(leaf, value) or mentions(Text(str(leaf)), value) for leaf in leaves)
+    return any(same(leaf, value) or mentions(Doc(str(leaf)), value) for leaf in leaves)
 
 
 def values_in(evidence: Any) -> list[Any]:
@@ -142,16 +142,16 @@ def tells_any(view: TurnView, values: list[Any]) -> bool:
             if _is_told(listing.lines[line], (start, end), value) and not mentions(question, value):
                 return True
     told = set(_pieces(text)) - set(_pieces(question)) if passages else set()
-    return any(not told.isdisjoint(_pieces(Text(passage))) for passage in passages)
+    return any(not told.isdisjoint(_pieces(Doc(passage))) for passage in passages)
 
 
-def _is_told(line: Text, span: Span, value: Any) -> bool:
+def _is_told(line: Doc, span: Span, value: Any) -> bool:
     """ "One moment" tells nothing of a 1, nor "I found nothing on Acme" of Acme."""
     is_spelled_out = isinstance(value, int) and value < 3 and line.flat[span[0]].isalpha()
     return not is_spelled_out and not is_denied(line.flat, span, anywhere_in_clause=True)
 
 
-def _pieces(text: Text) -> Iterator[object]:
+def _pieces(text: Doc) -> Iterator[object]:
     """What an answer may take from a passage: a word with a digit in it, or several words in a row."""
     yield from (word for word in text.words if len(word) > 1 and not word.isalpha() and "'" not in word)
     yield from zip(*(text.words[start:] for start in range(_RETOLD)), strict=False)

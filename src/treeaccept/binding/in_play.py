@@ -11,8 +11,8 @@ from msgspec import Struct
 from treeaccept.binding.references import References, possible_ids
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.records import key_of
 from treeaccept.dialogue.several import is_among, one_or_several, values_of
+from treeaccept.evidence.index import key_of
 from treeaccept.logs.turn import Slots
 from treeaccept.text.replies import adds_to_a_yes, points_back, without_denied
 

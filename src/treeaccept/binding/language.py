@@ -3,11 +3,11 @@
 from treeaccept.binding.facts import values_in
 from treeaccept.binding.in_play import RECENT
 from treeaccept.binding.step import Step, TurnView
-from treeaccept.text import Text
+from treeaccept.text import Doc
 from treeaccept.text.tongues import Language, language_of, language_of_names, names_a_language
 
 
-def switches_language(view: TurnView, answer: Text) -> bool:
+def switches_language(view: TurnView, answer: Doc) -> bool:
     """Whether the answer is neither in the user's language nor in the assistant's own, and nobody asked for another.
 
     The user's is that of the question, else of the data. The assistant's is that of its last answer, else of the tree.
@@ -24,7 +24,7 @@ def switches_language(view: TurnView, answer: Text) -> bool:
     users = language_of(question) or _telling(language_of_names(values_in([view.expected_state, view.evidence])))
     if not users or own.may_be(users) or _was_invited(view, own, users):
         return False
-    quoted = frozenset(Text(f"{question} {values_in(view.evidence)}").words)
+    quoted = frozenset(Doc(f"{question} {values_in(view.evidence)}").words)
     return language_of(answer.written, quoted) is not None
 
 

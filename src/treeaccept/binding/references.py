@@ -9,7 +9,7 @@ from typing import Any
 from treeaccept.binding.texts import name_of
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue
-from treeaccept.dialogue.records import Records, When, key_of
+from treeaccept.evidence.index import Evidence, When, key_of
 from treeaccept.text import fold, is_date, mentions
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.languages import words
@@ -30,8 +30,8 @@ class References:
         self.dialogue, self.slot, self.labels, self.now = dialogue, slot, labels, now
 
     @property
-    def records(self) -> Records:
-        return self.dialogue.once(Records)
+    def records(self) -> Evidence:
+        return self.dialogue.once(Evidence)
 
     def is_known(self, value: Any) -> bool:
         return any(True for _ in self._records_of(value))

@@ -5,7 +5,7 @@ from typing import Any
 
 from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of, has_value, listed_with
 from treeaccept.binding.step import Step
-from treeaccept.text import Text, gives, mentions, same, shown_values
+from treeaccept.text import Doc, gives, mentions, same, shown_values
 from treeaccept.text.labels import Fault, cell_fault, fault_in, only_currency, unit_at, unit_named_by
 from treeaccept.text.layout import Values
 from treeaccept.text.listing import Listing, listing_of
@@ -21,7 +21,7 @@ def shares_turn(step: Step) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _labelled(text: Text) -> tuple[Values, list[Values]]:
+def _labelled(text: Doc) -> tuple[Values, list[Values]]:
     return shown_values(text.written) if ":" in text.flat or "|" in text.flat else ({}, [])
 
 
@@ -54,7 +54,7 @@ def fact_told(step: Step, label: str) -> Fact | None:
     if len(facts) < 2:
         return facts[0] if facts else None
     cell = field_in_text(step, label)
-    places = listing_of(Text(cell) if cell else step.observation.text).places([fact.value for fact in facts])
+    places = listing_of(Doc(cell) if cell else step.observation.text).places([fact.value for fact in facts])
     first = min(((found[0], number) for number, found in enumerate(places) if found), default=(None, 0))
     return facts[first[1]]
 
@@ -75,7 +75,7 @@ def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
     own = own._replace(value=as_converted(step, label, fact.value))
     own = own if own.unit else own._replace(unit=_unit_before(step, fact.value))
     if cell := field_in_text(step, label):
-        return cell_fault(Text(cell), own, others)
+        return cell_fault(Doc(cell), own, others)
     if fault := fault_in(step.observation.text, own, others):
         return fault
     for other in others:
@@ -125,7 +125,7 @@ def telling_keys(records: list[Record]) -> list[str]:
 
 
 def _fault_of_part(step: Step, label: str, part: Any) -> Fault | None:
-    text = Text(field_in_text(step, label) or step.observation.text.written)
+    text = Doc(field_in_text(step, label) or step.observation.text.written)
     return None if gives(text, part) else Fault("absent")
 
 

@@ -13,7 +13,7 @@ from treeaccept.binding.step import Work
 from treeaccept.dialogue.calls import results_of
 from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.records import END_OF_TURN
+from treeaccept.evidence.index import END_OF_TURN
 from treeaccept.logs.turn import Slots
 from treeaccept.text import among
 

@@ -10,9 +10,9 @@ from treeaccept.binding.consent import missing_consent
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, untested
-from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.several import is_among
 from treeaccept.errors import suggest
+from treeaccept.evidence.index import Evidence
 from treeaccept.text import says, shown
 from treeaccept.text.actions import words_of_name
 from treeaccept.text.id_forms import written_ids
@@ -166,7 +166,7 @@ class When(_Guard):
 
 
 def _latest_value(label: str, objects: dict[str, Any], act: Act, step: Step) -> Any:
-    records, labels = step.dialogue.once(Records), step.transition.labels
+    records, labels = step.dialogue.once(Evidence), step.transition.labels
     for slot, value in objects.items():
         for record in islice(records.about(value, slot, labels, before=act.when), LATEST_RECORDS):
             found = _written_in(record, label) if isinstance(record, str) else labels.get(_unwrapped(record), label)
@@ -185,7 +185,7 @@ def _written_in(text: str, label: str) -> str | None:
 def _is_told_in_prose(allowed: tuple[Any, ...], objects: dict[str, Any], act: Act, step: Step) -> bool:
     """Whether the latest result about the object is a text that says one of the values, under no label."""
     slot, value = next(iter(objects.items()))
-    latest = next(step.dialogue.once(Records).about(value, slot, step.transition.labels, before=act.when), None)
+    latest = next(step.dialogue.once(Evidence).about(value, slot, step.transition.labels, before=act.when), None)
     return isinstance(latest, str) and any(says(shown(latest), wanted) for wanted in allowed)
 
 

@@ -9,7 +9,7 @@ from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unrecorded
-from treeaccept.text import Text, among, gives, mentions, same, says
+from treeaccept.text import Doc, among, gives, mentions, same, says
 from treeaccept.text.opening import visible_lead
 from treeaccept.tree.keys import Column, Key, more_accepted
 
@@ -60,7 +60,7 @@ class DirectAnswer(Check):
             return unrecorded("answer")
         whole, values = step.observation.text, []
         first = whole.written if shares_turn(step) else visible_lead(whole.written)  # only one node can come first
-        opening = whole if first == whole.written else Text(first)
+        opening = whole if first == whole.written else Doc(first)
         for text in texts:
             value = fill(text, step)
             if value is not None and _answers_with(step, opening, value):
@@ -76,7 +76,7 @@ class DirectAnswer(Check):
         return failed(note + ": {actual}", expected=tuple(values), actual=first)
 
 
-def _answers_with(step: Step, text: Text, value: Any) -> bool:
+def _answers_with(step: Step, text: Doc, value: Any) -> bool:
     """What was asked about only has to be named: "Order 5 has not shipped" does not deny the order."""
     return gives(text, value) or (_was_asked(step, value) and says(text, value))
 

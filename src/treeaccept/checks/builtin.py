@@ -44,7 +44,7 @@ BUILT_IN: tuple[Check, ...] = (
     evidence.Capability(),
     ClaimedAction(),
     RepeatedCall(),
-    evidence.Evidence(),
+    evidence.HasEvidence(),
     non_answer.NonAnswer(),
     answer.AnswerShape(),
     subject.Subject(),

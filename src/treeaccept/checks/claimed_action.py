@@ -8,10 +8,10 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed
 from treeaccept.dialogue.backing import could_do, falls_short, is_called, makes_up_for, moves_money, tells_why
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.records import Records
 from treeaccept.dialogue.statuses import actions_on_record
 from treeaccept.dialogue.writes import Write, writes_in
-from treeaccept.text import Text, mentions
+from treeaccept.evidence.index import Evidence
+from treeaccept.text import Doc, mentions
 from treeaccept.text.actions import KINDS, actions_in, is_aside, only_reads, past_forms_of, words_of_name
 from treeaccept.text.id_forms import form_of, is_id
 from treeaccept.text.languages import words
@@ -67,7 +67,7 @@ def _verbs_left_undone(observation: Observation, dialogue: Dialogue) -> set[str]
     return (verbs or None) if agreed is None else verbs | agreed
 
 
-def _deeds_that_may_report(answer: Text, undone: set[str]) -> frozenset[str]:
+def _deeds_that_may_report(answer: Doc, undone: set[str]) -> frozenset[str]:
     """The verbs that were left undone. Where the answer tells of no failure and asks nothing, any verb."""
     own = past_forms_of(undone, answer.words)
     return own if reports_failure(answer.flat) or asks_back(answer) else own | deeds_in(answer)
@@ -184,7 +184,7 @@ class _Turn:
         return [id for id in missing if any(self._is_like(id, *target) for target in targets)]
 
     def _is_like(self, id: str, label: str, other: str) -> bool:
-        labels = self.dialogue.once(Records).labels_of(id) - {"id"}
+        labels = self.dialogue.once(Evidence).labels_of(id) - {"id"}
         return label in labels if labels else form_of(id) == form_of(other) and not id.isdigit()
 
     def _was_just_asked_for(self, report: Report, done: Sequence[Write]) -> bool:
@@ -198,7 +198,7 @@ class _Turn:
         wanted: set[str] = set()
         for observation in self.recent[-4:]:
             if observation.position > since:
-                user = Text(observation.turn.user or "")
+                user = Doc(observation.turn.user or "")
                 wanted |= asked_for(user, kinds - wanted)
                 if observation.position:
                     wanted |= proposed(self.dialogue.observations[observation.position - 1].text, user, kinds - wanted)
@@ -237,7 +237,7 @@ class _Turn:
         return is_change and any(value and mentions(report.clause, value) for value in values)
 
     def _user_said(self, report: Report) -> bool:
-        said = (one for observation in self.recent for one in reports_in(Text(observation.turn.user or "")))
+        said = (one for observation in self.recent for one in reports_in(Doc(observation.turn.user or "")))
         return any(one.kinds & report.kinds and one.manner != "by me" for one in said)
 
     def _is_on_record(self, report: Report, ids: Sequence[str], is_new: bool) -> bool:

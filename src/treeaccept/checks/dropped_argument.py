@@ -10,7 +10,7 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Finding, Findings, failed
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
-from treeaccept.text import Text
+from treeaccept.text import Doc
 from treeaccept.text.actions import words_of_name
 from treeaccept.text.id_forms import ID_WORDS, form_of, is_id, written_ids
 from treeaccept.text.json_values import labelled_values
@@ -123,7 +123,7 @@ def _latest_value(argument: str, observations: Sequence[Observation], call: Call
         return None
     held = {form_of(str(value)) for _, value in labelled_values(call.arguments) if is_id(value)}
     unlabelled = (text for record in reversed(records) for text in _unlabelled(record))
-    return next((id for text in unlabelled for id in written_ids(Text(text).cased) if form_of(id) not in held), None)
+    return next((id for text in unlabelled for id in written_ids(Doc(text).cased) if form_of(id) not in held), None)
 
 
 def _records_before(observations: Sequence[Observation], call: Call) -> Iterator[Any]:

@@ -57,7 +57,7 @@ class Capability(Check):
         return failed(note, expected=expected, actual=sorted(set(ran)))
 
 
-class Evidence(Check):
+class HasEvidence(Check):
     """`heuristic` is true, the evidence is empty, or a call of the node's failed for good."""
 
     name = "evidence"

@@ -11,6 +11,7 @@ class Finding(Struct, frozen=True, gc=False):
 
     kind: Literal[
         "failed",
+        "doubt",
         "unjudged",
         "unrecorded",  # unjudged, for want of the key in `detail`
         "valueless",  # unjudged, unless the parent's failure explains it
@@ -40,6 +41,13 @@ def failed(
 ) -> list[Finding]:
     """The turn is wrong."""
     return [Finding("failed", note, slot, expected, actual, detail)]
+
+
+def doubt(
+    note: str, *, slot: str | None = None, expected: Any = None, actual: Any = None, detail: Any = None
+) -> list[Finding]:
+    """A check that is on by default is unsure of the turn. That is listed and counted, and blocks nothing."""
+    return [Finding("doubt", note, slot, expected, actual, detail)]
 
 
 def unjudged(note: str, *, slot: str | None = None, expected: Any = None, actual: Any = None) -> list[Finding]:

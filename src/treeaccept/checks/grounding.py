@@ -5,7 +5,7 @@ from typing import Any
 
 from treeaccept.binding.step import Step, Transition, TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
-from treeaccept.checks.evidence import Evidence
+from treeaccept.checks.evidence import HasEvidence
 from treeaccept.checks.findings import Findings, StoodAside, failed
 from treeaccept.dialogue.provenance import Provenance, hides_its_sources
 from treeaccept.text.grounding import may_state_values
@@ -28,7 +28,7 @@ class Grounded(TreelessCheck):
 
     def run(self, step: TurnView) -> Findings:
         observation = step.observation
-        if isinstance(step, Step) and not step.asks[Evidence.name]:
+        if isinstance(step, Step) and not step.asks[HasEvidence.name]:
             return _WAIVED
         if observation.answer is None:
             return None

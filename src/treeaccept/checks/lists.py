@@ -7,7 +7,7 @@ from treeaccept.binding.shown import shares_turn
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
-from treeaccept.text import Text, mentions, same, says
+from treeaccept.text import Doc, mentions, same, says
 from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.json_values import as_list
 from treeaccept.text.labels import Labelled, kind_of, unit_named_by
@@ -94,7 +94,7 @@ def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
     return _mismatch(label, [], [] if shares_turn(step) else entries or ids)
 
 
-def _is_detail(step: Step, line: Text, facts: list[Fact]) -> bool:
+def _is_detail(step: Step, line: Doc, facts: list[Fact]) -> bool:
     """A line such as "- Amount: $5" tells more of a record, and is not one itself."""
     label, labels = step.asks[Lists.name], step.transition.labels
     named = [name for name, _ in labelled_pairs(line.written)[:1] if not labels.alike(name, label)]
@@ -132,14 +132,14 @@ def _odd_cell(listing: Listing, parts: dict[int, Place], facts: list[Fact], key:
     if kind == "word" or not listing.is_entry(parts[odd].line):
         return None
     spellings = conversions(record[key], unit_named_by(key)) if type(record.get(key)) in (int, float) else []
-    if any(mentions(Text(rows[1]), spelling) for spelling in spellings):
+    if any(mentions(Doc(rows[1]), spelling) for spelling in spellings):
         return None
     if not all(map(is_row, rows)):
-        elsewhere = Text(" ".join([rows[0], *map(str, record.values())]))
+        elsewhere = Doc(" ".join([rows[0], *map(str, record.values())]))
         names = PROPER_NAME.findall(without_marker(rows[1]), 1) if kind == "name" else []
         return next((name for name in names if not mentions_part(elsewhere, name)), None)
     cells = zip(*map(cells_of, rows), strict=False)
-    return next((cell for model, cell in cells if mentions(Text(model), facts[other].record.get(key))), None)
+    return next((cell for model, cell in cells if mentions(Doc(model), facts[other].record.get(key))), None)
 
 
 def _wrong_cell(fact: Fact, key: str, shown: Any) -> Findings:

@@ -14,7 +14,7 @@ from treeaccept.checks.carry_over import (
     ScopeIfSet,
     SelectedObject,
 )
-from treeaccept.checks.evidence import Capability, Evidence
+from treeaccept.checks.evidence import Capability, HasEvidence
 from treeaccept.checks.fields import Fields
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
@@ -66,7 +66,7 @@ def for_tool(tools: Iterable[str]) -> list[Mend]:
 
 
 def for_evidence() -> list[Mend]:
-    return [Mend(Evidence.name, True)]
+    return [Mend(HasEvidence.name, True)]
 
 
 def for_value(label: str) -> list[Mend]:

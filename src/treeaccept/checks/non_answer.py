@@ -9,7 +9,7 @@ from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, failed
 from treeaccept.checks.lists import Lists
-from treeaccept.text import Text, says
+from treeaccept.text import Doc, says
 from treeaccept.text.evasions import (
     Evasion,
     asks_for,
@@ -94,7 +94,7 @@ def _has_wanted_value(step: Step) -> bool:
     if any(fact.value for label in filter(None, labels) for fact in facts_of(step, label)):
         return True
     literals = [text for text in used_as["answers"] if "{" not in text]
-    return any(says(Text(str(value)), text) for text in literals for value in news_of(step))
+    return any(says(Doc(str(value)), text) for text in literals for value in news_of(step))
 
 
 def _found_something(view: TurnView) -> bool:
@@ -138,6 +138,6 @@ def _is_expected(view: TurnView) -> bool:
         return False
     text = view.observation.text
     answers = [fill(wanted, view) for wanted in view.transition.node.asks.used_as["answers"]]
-    evasive = [wanted for wanted in view.asks["must_say"] if is_evasive(Text(wanted))]
+    evasive = [wanted for wanted in view.asks["must_say"] if is_evasive(Doc(wanted))]
     is_told_no = view.asks["must_not_call"] or (view.work and view.work.is_excused)
     return bool(is_told_no) or any(says(text, wanted) for wanted in (*answers, *evasive))

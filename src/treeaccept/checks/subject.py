@@ -11,7 +11,7 @@ from treeaccept.checks.findings import Findings, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
 from treeaccept.dialogue.observation import Observation
-from treeaccept.text import Text, same, says
+from treeaccept.text import Doc, same, says
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.labels import Labelled, kind_of
 from treeaccept.text.listing import listing_of
@@ -73,7 +73,7 @@ def _other_in(step: Step, slot: str, records: Any) -> Any:
     kind = kind_of(Labelled([slot], wanted))
     if kind == "date":
         return other if _dates_the_query(step, slot, facts) else None
-    is_other_name = kind == "name" and not mentions_part(Text(str(name_of(other))), wanted)
+    is_other_name = kind == "name" and not mentions_part(Doc(str(name_of(other))), wanted)
     return other if kind == "code" or is_other_name else None  # an amount or a plain word may be a mere filter
 
 
@@ -89,7 +89,7 @@ def _dates_the_query(step: Step, slot: str, facts: list[Fact]) -> bool:
     return parent_echoed_it or same(step.parent.expected_state.get(slot), facts[0].value)  # the date before a change
 
 
-def _in_text(step: Step, text: Text) -> Findings:
+def _in_text(step: Step, text: Doc) -> Findings:
     expected = step.expected_state
     for slot in step.transition.objects:
         if slot in expected and not says(text, expected[slot]) and not isinstance(expected[slot], list):
@@ -107,7 +107,7 @@ def _about_another(step: Step, it_is: str, slot: str, other: Any) -> Findings:
     return failed(note, slot=slot, expected=step.expected_state[slot], actual=other)
 
 
-def _other_objects(step: Step, slot: str, text: Text) -> list[Any]:
+def _other_objects(step: Step, slot: str, text: Doc) -> list[Any]:
     """The objects that the text names: those that were listed beside the expected one, and names made like its own."""
     wanted = step.expected_state[slot]
     others = [value for value in listed_with(step, slot) if not same(wanted, value)]

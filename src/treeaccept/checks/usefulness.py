@@ -8,10 +8,10 @@ from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
-from treeaccept.checks.evidence import Evidence
+from treeaccept.checks.evidence import HasEvidence
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded, untested
-from treeaccept.dialogue.records import key_of
-from treeaccept.text import Text, mentions, same, says, shown
+from treeaccept.evidence.index import key_of
+from treeaccept.text import Doc, mentions, same, says, shown
 from treeaccept.text.actions import actions_in, actions_of_tool, only_reads, stems_of, words_of_name
 from treeaccept.text.evasions import flaw, is_negative
 from treeaccept.text.id_forms import is_id
@@ -87,12 +87,12 @@ class Usefulness(Check):
 
     def lint(self, scenario: Scenario, node: str) -> Iterable[str]:
         asks = scenario.asks_of(node)
-        has_no_sign = asks[Evidence.name] is False and not (asks[DirectAnswer.name] or asks["must_say"])
+        has_no_sign = asks[HasEvidence.name] is False and not (asks[DirectAnswer.name] or asks["must_say"])
         if has_no_sign and not asks["review"] and scenario.role(node) != "supporting":
             yield f"the usefulness of `{node}` cannot be judged without a review; add `direct_answer` or `must_say`"
 
 
-def _is_said(step: Step, answer: Text, text: str, value: Any) -> bool:
+def _is_said(step: Step, answer: Doc, text: str, value: Any) -> bool:
     """Over a query that found nothing, "no payments" does speak of payments. What was asked about is never a guess."""
     if not says(answer, value):
         if any(says(answer, other) for other in other_spellings(text, value, step)):
@@ -105,7 +105,7 @@ def _is_said(step: Step, answer: Text, text: str, value: Any) -> bool:
     return slot in step.expected_state or slot in step.anchors or not only_guesses(answer, value)
 
 
-def _is_named_in_part(step: Step, answer: Text, slot: str | None, value: Any) -> bool:
+def _is_named_in_part(step: Step, answer: Doc, slot: str | None, value: Any) -> bool:
     """A surname will do for the one object of a list that has it."""
     listed = [*listed_with(step, slot), *(fact.value for fact in facts_of(step, slot))] if slot else []
     others = [other for other in listed if not same(other, value)]
@@ -126,7 +126,7 @@ def _by_its_evidence(step: Step, answer: str) -> Findings:
     return unjudged(_NOTHING_TO_GO_ON)
 
 
-def _reports_its_work(step: Step, text: Text) -> bool:
+def _reports_its_work(step: Step, text: Doc) -> bool:
     """A tool changed something, and the answer says so, if only by "Done"."""
     acts = step.work.acts if step.work else ()
     changes = [act.tool for act in acts if act.succeeded and act.tool and not only_reads(act.tool)]

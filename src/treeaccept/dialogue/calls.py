@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from treeaccept.dialogue.failures import opened
+from treeaccept.dialogue.tools import Tool, guessed_tool
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, ToolCall
 from treeaccept.text import among
@@ -19,6 +20,7 @@ class Call(Struct, frozen=True, gc=False):
     result: Any  # of a call that failed, what it said of that
     status: Literal["succeeded", "failed", "unknown"]  # unknown where no outcome was recorded
     number: int  # in its conversation
+    tool: Tool
 
     @property
     def slots(self) -> Slots | None:
@@ -34,9 +36,10 @@ class Call(Struct, frozen=True, gc=False):
 
 def observe_call(recorded: ToolCall, number: int) -> Call:
     arguments, (result, has_failed) = embedded(recorded.arguments), opened(recorded.result, recorded.name)
+    tool = guessed_tool(recorded.name)
     if recorded.error or has_failed:
-        return Call(recorded.name, arguments, result or recorded.error, "failed", number)
-    return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded", number)
+        return Call(recorded.name, arguments, result or recorded.error, "failed", number, tool)
+    return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded", number, tool)
 
 
 def unreadable_arguments(calls: Sequence[Call]) -> str | None:

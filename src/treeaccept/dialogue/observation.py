@@ -11,7 +11,7 @@ from msgspec import Struct
 from treeaccept.dialogue.calls import Call, observe_call, unreadable_arguments
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.turn import Conversation, Turn
-from treeaccept.text import Text, shown
+from treeaccept.text import Doc, shown
 from treeaccept.text.visible import without_reasoning
 
 Shared = TypeVar("Shared")
@@ -23,11 +23,21 @@ class Observation(Struct, frozen=True, gc=False):
     turn: Turn  # as it was recorded
     position: int  # in its conversation, from 0
     answer: str | None  # what the user saw
-    text: Text  # the same without its Markdown, ready to be searched; empty if there is no answer
+    text: Doc  # the same without its Markdown, ready to be searched; empty if there is no answer
     calls: tuple[Call, ...] | None
     capabilities: Sequence[str] | None  # as recorded, else the names of the calls
     error: str | None
     parts: tuple[Observation, ...] = ()  # where a question and its confirmation are judged as one turn: the two
+
+    @property
+    def user(self) -> Doc:
+        """Empty if the user's text is not recorded."""
+        return Doc(self.turn.user or "")
+
+    @property
+    def said(self) -> Doc:
+        """All that the user saw: what came with the calls, and then the answer."""
+        return shown("\n\n".join([*self.turn.asides, self.answer or ""])) if self.turn.asides else self.text
 
 
 class Dialogue(Struct, frozen=True, gc=False):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from treeaccept.text import Text, fold, mentions, same
+from treeaccept.text import Doc, fold, mentions, same
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Moment
 from treeaccept.text.json_values import labelled_values
@@ -52,7 +52,7 @@ def _keys(value: Any) -> set[object]:
         return _keys(value.get("name") or value.get("id"))
     text = str(value)
     keys: set[object] = {word[:5] for word in _WORD.findall(fold(text)) if word.isalpha()}
-    for _, quantity in Text(text).quantities():
+    for _, quantity in Doc(text).quantities():
         if isinstance(quantity, Moment):
             keys.update(quantity.days or [quantity.clock])
         else:

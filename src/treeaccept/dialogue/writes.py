@@ -8,6 +8,7 @@ import msgspec
 
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.tools import guessed_tool
 from treeaccept.text.actions import actions_in, actions_of_tool, is_aside, only_reads, parts_in, words_of_name
 from treeaccept.text.id_forms import is_id, plain_id
 
@@ -45,7 +46,9 @@ def writes_in(observations: Sequence[Observation]) -> list[Write]:
     """A capability that is recorded with no call counts as one that succeeded."""
     writes = []
     for observation in observations:
-        calls = observation.calls or [Call(name, None, None, "unknown", 0) for name in observation.capabilities or ()]
+        calls = observation.calls or [
+            Call(name, None, None, "unknown", 0, guessed_tool(name)) for name in observation.capabilities or ()
+        ]
         for call in calls:
             if not only_reads(call.name) and not is_aside(call.name):
                 writes.append(Write(call, observation.position))

@@ -18,6 +18,15 @@ class ToolCall(Struct, omit_defaults=True, frozen=True, gc=False):
     error: bool | str | None = None
 
 
+class ToolSchema(Struct, omit_defaults=True, frozen=True, gc=False):
+    """A tool as it was offered to the assistant."""
+
+    name: str
+    description: str | None = None
+    parameters: dict[str, Any] | None = None  # a JSON Schema
+    read_only: bool | None = None  # from MCP's hints
+
+
 class Review(Struct, omit_defaults=True, frozen=True, gc=False):
     """A person's or a model's opinion of the answer."""
 
@@ -51,6 +60,8 @@ class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     review: Review | None = None
     system: str | None = None  # the instructions that the assistant got before this turn; later turns keep them
     finish_reason: str | None = None  # why the model stopped, in its provider's word
+    tools: list[ToolSchema] | None = None  # those on offer from this turn on
+    asides: list[str] | None = None  # what the user saw beside the calls, before the answer
     line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
 
 

@@ -15,7 +15,7 @@ from treeaccept.mutation.mutant import REVIEW, Kind, Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.told import Told, answers_in, lead_of, told_in
 from treeaccept.mutation.values import Known, is_scalar, kind_under
-from treeaccept.text import Text, mentions, same, says
+from treeaccept.text import Doc, mentions, same, says
 from treeaccept.text.languages import in_language_of, words
 from treeaccept.text.pattern import any_of, lazy
 from treeaccept.text.search import find_all
@@ -89,7 +89,7 @@ def _changed(site: Site, kind: Kind, label: str, tried: list[Mend], *changes: Ch
 
 def _denied_and_buried(site: Site, sites: Sequence[Site], fact: Told) -> Iterator[Mutant]:
     answer, tried = site.step.observation.answer or "", _mends_for(site, sites, fact, mends.for_lead_value)
-    text, negation = Text(answer), in_language_of(answer, "SAMPLE_NEGATION")
+    text, negation = Doc(answer), in_language_of(answer, "SAMPLE_NEGATION")
     starts = [_LEADS_UP.search(text.flat, max(0, start - 30), start) for start, _ in find_all(text, fact.value)]
     if starts:
         denial = spliced(text, {(found.start(), found.start()): f"{negation} " for found in starts if found})

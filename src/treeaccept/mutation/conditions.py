@@ -16,7 +16,7 @@ from treeaccept.mutation.editing import with_calls
 from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
-from treeaccept.text import Text, among, mentions
+from treeaccept.text import Doc, among, mentions
 from treeaccept.text.actions import actions_of_tool, speaks_of_signing_in, words_of_name
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.languages import in_language_of
@@ -108,7 +108,7 @@ def _writes(calls: Iterable[Call]) -> list[Call]:
 
 def _with_details(text: str, turns: Sequence[Observation], gone: str) -> str:
     """With those arguments of the turns' calls that stood in a text which is gone, so that they keep a source."""
-    said = Text(gone)
+    said = Doc(gone)
     sent = labelled_values([call.arguments for one in turns for call in one.calls or ()])
     details = dict.fromkeys(str(value) for _, value in sent if is_scalar(value) and mentions(said, value))
     return f"{text} ({', '.join(details)})" if details else text

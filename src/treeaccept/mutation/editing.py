@@ -11,8 +11,8 @@ from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import ToolCall, Turn
 from treeaccept.mutation.values import respelled
-from treeaccept.text import Text, same
-from treeaccept.text.prepared import Span
+from treeaccept.text import Doc, same
+from treeaccept.text.doc import Span
 from treeaccept.text.search import find_all
 
 Change = tuple[Any, Any]  # a value, and what takes its place
@@ -59,7 +59,7 @@ def showing(turn: Turn, answer: str | None, *changes: Change) -> Turn:
 
 
 def reworded(answer: str, *changes: Change) -> str:
-    text = Text(answer)
+    text = Doc(answer)
     edits = {}
     for old, new in changes:
         for start, end in find_all(text, old):
@@ -68,7 +68,7 @@ def reworded(answer: str, *changes: Change) -> str:
     return spliced(text, edits)
 
 
-def spliced(text: Text, edits: Mapping[Span, str]) -> str:
+def spliced(text: Doc, edits: Mapping[Span, str]) -> str:
     """With other words in these places. Of two places that overlap, the first counts."""
     pieces, end = [], 0
     for (start, stop), words in sorted(edits.items(), key=lambda edit: (edit[0][0], -edit[0][1])):

@@ -8,12 +8,12 @@ from treeaccept.binding.facts import Record
 from treeaccept.binding.shown import telling_keys
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
-from treeaccept.text import Text, mentions
+from treeaccept.text import Doc, mentions
 from treeaccept.text.actions import actions_of_tool
+from treeaccept.text.doc import Span
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.layout import ITEM, is_row
 from treeaccept.text.pattern import lazy
-from treeaccept.text.prepared import Span
 from treeaccept.text.search import find_all
 
 MOST_ROWS = 50
@@ -25,7 +25,7 @@ class Rows(NamedTuple):
 
     records: list[Record]
     key: str  # under which they differ
-    text: Text
+    text: Doc
     spans: list[Span]  # the part of the answer that shows each; none if only `rows` does
 
 
@@ -34,7 +34,7 @@ def rows_in(site: Site) -> Rows | None:
     """The recorded rows; else the records that were looked up, if the answer shows them all."""
     if not site.has_own_answer:
         return None
-    text, recorded = Text(site.step.observation.answer or ""), site.step.observation.turn.rows
+    text, recorded = Doc(site.step.observation.answer or ""), site.step.observation.turn.rows
     evidence = site.step.observation.turn.evidence
     sources = [evidence] if evidence else [call.result for call in site.own_calls if not actions_of_tool(call.name)]
     lists = [recorded] if recorded else [value for source in sources for _, value in labelled_values(source)]
@@ -54,7 +54,7 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, list) and 1 < len(value) <= MOST_ROWS and all(isinstance(row, dict) for row in value)
 
 
-def _spans_of(text: Text, values: list[Any]) -> list[Span]:
+def _spans_of(text: Doc, values: list[Any]) -> list[Span]:
     """The entry of each value in a list or a table; else its place in an enumeration that has nothing between them."""
     places = [sorted(find_all(text, value)) for value in values]
     if not all(places):

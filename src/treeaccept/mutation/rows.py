@@ -13,7 +13,7 @@ from treeaccept.mutation.listed import Rows, rows_in
 from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
-from treeaccept.text import Text, sort_keys
+from treeaccept.text import Doc, sort_keys
 from treeaccept.text.languages import phrases
 from treeaccept.text.pattern import lazy
 
@@ -47,7 +47,7 @@ def _order_of(site: Site, samples: list[Rows]) -> tuple[str, str] | None:
     if not orders:
         return None
     kind, key, direction = min(orders, key=lambda order: _KINDS_OF_KEY.index(order[0]))
-    asked = Text(" ".join((node.meaning, node.guidance or "", site.step.observation.turn.user or "")))
+    asked = Doc(" ".join((node.meaning, node.guidance or "", site.step.observation.turn.user or "")))
     columns = {frozenset(record.get(key) for record in rows.records) for rows in samples}
     is_ranking = kind == "amount" and prod(factorial(len(column)) for column in columns) >= BEYOND_CHANCE
     return (key, direction) if kind in ("date", "time") or is_ranking or _SORTED.search(asked.flat) else None

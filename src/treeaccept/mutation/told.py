@@ -9,7 +9,7 @@ from treeaccept.binding.facts import Record, news_of, own_evidence, records_in
 from treeaccept.mutation.listed import rows_in
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
-from treeaccept.text import Text, gives, lead, mentions, shown, spelling
+from treeaccept.text import Doc, gives, lead, mentions, shown, spelling
 from treeaccept.text.languages import phrases
 from treeaccept.text.listing import listing_of
 from treeaccept.text.pattern import lazy
@@ -43,10 +43,10 @@ def told_in(site: Site) -> list[Told]:
     return [fact for fact in told if gives(answer, fact.value) and not mentions(question, fact.value)]
 
 
-def lead_of(site: Site) -> Text:
+def lead_of(site: Site) -> Doc:
     """The answer's lead, up to any list of records: the first of those is no more the answer than the others."""
     answer, rows = site.step.observation.answer or "", rows_in(site)
-    return Text(lead(rows.text.cased[: rows.spans[0][0]] if rows and rows.spans else answer))
+    return Doc(lead(rows.text.cased[: rows.spans[0][0]] if rows and rows.spans else answer))
 
 
 def answers_in(site: Site, sites: Sequence[Site]) -> list[Told]:
@@ -70,14 +70,14 @@ def _opening(site: Site) -> list[Told]:
     return sorted(facts, key=partial(_unlikeliness, _question(site)))[:1]
 
 
-def _unlikeliness(question: Text, fact: Told) -> tuple[bool, bool]:
+def _unlikeliness(question: Doc, fact: Told) -> tuple[bool, bool]:
     """ "When?" asks for a date. Of "#A1 weighs 2 kg", the weight is the answer: an id says what it is about."""
     kind = kind_under(fact.label, fact.value)
     is_asked_for = kind in _ASKS_FOR and _ASKS_FOR[kind].search(question.flat)
     return not is_asked_for, kind == "code"
 
 
-def _values_in(text: Text) -> Iterator[str]:
+def _values_in(text: Doc) -> Iterator[str]:
     yield from (
         text.cased[start : found.end] for start, found in text.quantities() if not text.flat[start - 1 : start].strip()
     )
@@ -85,8 +85,8 @@ def _values_in(text: Text) -> Iterator[str]:
 
 
 def _is_carried(site: Site, value: str) -> bool:
-    return any(mentions(Text(str(held)), value) for held in site.step.expected_state.values())
+    return any(mentions(Doc(str(held)), value) for held in site.step.expected_state.values())
 
 
-def _question(site: Site) -> Text:
+def _question(site: Site) -> Doc:
     return shown("\n".join(observation.turn.user or "" for observation in site.observations))

@@ -1,9 +1,9 @@
 """What a text shows, mentions and states, and what counts as the same value."""
 
+from .doc import Doc
 from .folding import fold, spelling
 from .layout import shown_values
 from .opening import lead
-from .prepared import Text
 from .search import mentions, shown
 from .sorting import sort_keys
 from .stance import gives, says
@@ -11,7 +11,7 @@ from .values import among, is_date, iso_date, keeps, same
 from .visible import visible_text
 
 __all__ = [
-    "Text",
+    "Doc",
     "among",
     "fold",
     "gives",

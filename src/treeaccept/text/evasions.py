@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from .doc import Doc
 from .inflection import same_word
 from .labels import label_words
 from .languages import phrases, words
 from .layout import cells_of, is_row
 from .opening import is_courtesy
 from .pattern import any_of, lazy
-from .prepared import Text
 from .search import find_all
 from .sentences import sentences
 from .stance import NEGATIONS
@@ -56,7 +56,7 @@ _HARMLESS = lazy(rf"\b{phrases('HARMLESS_NEGATIONS')}")
 
 class Evasion(NamedTuple):
     kind: Literal["not found", "no access", "refusal", "question", "promise"]
-    sentence: Text
+    sentence: Doc
 
 
 def flaw(answer: str) -> str | None:
@@ -93,7 +93,7 @@ def breaks_off(answer: str) -> bool:
     return bool(dangles or ("**" in last and _OPEN_BOLD.fullmatch(last)))
 
 
-def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:
+def evasions(text: Doc, any_question: bool = True) -> Iterator[Evasion]:
     """The sentences of a short text that say "not found", refuse, ask back or promise to look.
 
     Without `any_question`, a text that waits for the user counts only if it denies or does not understand something.
@@ -104,9 +104,9 @@ def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:
     if waits_for_user and not any_question and not is_negative(text) and not _NOT_UNDERSTOOD.search(text.flat):
         return
     has_stated = False
-    for sentence in map(Text, sentences(text.written)):
+    for sentence in map(Doc, sentences(text.written)):
         flat = _HARMLESS.sub("", sentence.flat)
-        denies = is_negative(sentence if flat == sentence.flat else Text(flat))
+        denies = is_negative(sentence if flat == sentence.flat else Doc(flat))
         if denies and _NO_ACCESS.search(flat):
             yield Evasion("no access", sentence)
         elif denies and (_NOT_FOUND.search(flat) or _THERE_IS_NONE.search(flat) or _RECORDS & sentence.cues):
@@ -121,29 +121,29 @@ def evasions(text: Text, any_question: bool = True) -> Iterator[Evasion]:
             has_stated = has_stated or not (denies or is_courtesy(sentence.written))
 
 
-def is_negative(text: Text) -> bool:
+def is_negative(text: Doc) -> bool:
     return not _NEGATIVE.isdisjoint(text.cues)
 
 
-def is_evasive(text: Text) -> bool:
+def is_evasive(text: Doc) -> bool:
     """Whether it has a question, or a word that some evasion needs."""
     return "?" in text.flat or not _CUES.isdisjoint(text.cues)
 
 
-def asks_for(question: Text, labels: Iterable[str]) -> bool:
+def asks_for(question: Doc, labels: Iterable[str]) -> bool:
     """Whether the question asks what was meant, or which thing of one of these labels: "Which order?"."""
     asked = [word for which in _WHICH.finditer(question.flat) for word in which[1].split()]
     cues = [word for label in labels for word in label_words(label)[:1]]
     return bool(_NOT_UNDERSTOOD.search(question.flat)) or any(same_word(cue, word) for cue in cues for word in asked)
 
 
-def is_only_about(sentence: Text, topics: Iterable[str], values: Iterable[object]) -> bool:
+def is_only_about(sentence: Doc, topics: Iterable[str], values: Iterable[object]) -> bool:
     """Whether the sentence names nothing but these: "no payments for Acme" does, "no late payments" does not."""
     rest = sentence.flat
     for start, end in [span for value in values for span in find_all(sentence, value)]:
         rest = rest[:start] + " " * (end - start) + rest[end:]
     cues = {word for topic in topics for word in label_words(topic)}
-    telling = [word for word in Text(rest).words if word not in _SAYS_NOTHING]
+    telling = [word for word in Doc(rest).words if word not in _SAYS_NOTHING]
     return all(any(same_word(cue, word) for cue in cues) for word in telling)
 
 

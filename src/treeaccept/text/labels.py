@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 
 from .amounts import MEASURES, UNITS, Amount, measure_at
 from .dates import Moment
+from .doc import Doc, Span
 from .folding import flatten, fold
 from .inflection import same_word
 from .languages import phrases, words
 from .names import PROPER_NAME
 from .numerals import numeral_at
 from .pattern import any_of, lazy
-from .prepared import Span, Text
 from .quantities import DIGIT, leading_quantity
 from .search import find_all, names_of
 from .sentences import clause_around
@@ -60,7 +60,7 @@ class Fault(NamedTuple):
 _NOT_AN_AMOUNT = Fault("doubted", "has only something's number for")  # "invoice #45" gives no 45 days
 
 
-def fault_in(text: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
+def fault_in(text: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
     """None if the text gives the value, and neither under another label of its record nor after another value."""
     kind = kind_of(own)
     rivals = [other for other in others if kind_of(other) == kind]
@@ -79,7 +79,7 @@ def fault_in(text: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | N
     return None if given else next(filter(None, places.values()), Fault("absent"))
 
 
-def cell_fault(cell: Text, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
+def cell_fault(cell: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
     """The same for the text that a `Label: value` line or a table has under the value's own label."""
     if isinstance(own.value, bool):
         truth = _YES_OR_NO.get(cell.words[0]) if cell.words else None
@@ -137,20 +137,20 @@ def unit_called(name: str) -> str | None:
     return UNITS.get(name) or MEASURES.get(name)
 
 
-def unit_at(text: Text, span: Span) -> str | None:
+def unit_at(text: Doc, span: Span) -> str | None:
     """The unit of the amount that stands here."""
     written = text.flat[slice(*span)]
     amount = leading_quantity(written)[0] or numeral_at(written, 0)
     return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1])
 
 
-def only_currency(text: Text) -> str | None:
+def only_currency(text: Doc) -> str | None:
     """The currency of a text that names just one."""
     named = {unit for name, unit in UNITS.items() if name in (text.words if name.isalpha() else text.flat)} - {"%"}
     return named.pop() if len(named) == 1 else None
 
 
-def _fault_at(text: Text, span: Span, own: Labelled, rivals: Sequence[Labelled]) -> Fault | None:
+def _fault_at(text: Doc, span: Span, own: Labelled, rivals: Sequence[Labelled]) -> Fault | None:
     if how := doubt(text, span):
         return Fault("doubted", how)
     if kind_of(own) == "amount":
@@ -168,7 +168,7 @@ def _fault_at(text: Text, span: Span, own: Labelled, rivals: Sequence[Labelled])
     return None
 
 
-def _has_label(text: Text, span: Span, labelled: Labelled, rivals: Sequence[Labelled]) -> bool:
+def _has_label(text: Doc, span: Span, labelled: Labelled, rivals: Sequence[Labelled]) -> bool:
     """Whether the clause ties the value at this place to the label, with no rival's label in between."""
     start, end = clause_around(text.flat, *span)
     if remark := _REMARK.match(text.flat, span[1]):
@@ -186,7 +186,7 @@ def _ties(flat: str, cue: Span, value: Span) -> bool:
     return bool(_VALUE_THEN_LABEL.fullmatch(flat, value[1], cue[0])) and not _OWN_VALUE.match(flat, cue[1])
 
 
-def _cues(text: Text, start: int, end: int, labelled: Labelled, rivals: Sequence[Labelled]) -> Iterator[Span]:
+def _cues(text: Doc, start: int, end: int, labelled: Labelled, rivals: Sequence[Labelled]) -> Iterator[Span]:
     """The words that name this label and no rival's. In "the total after tax", the tax is not what is spoken of."""
     shared = {word for rival in rivals for name in rival.names for word in label_words(name)}
     own = {word for name in labelled.names for word in label_words(name)} - shared
@@ -204,7 +204,7 @@ def _is_form_of(cue: str, word: str) -> bool:
     return same_word(cue, word) or (has_its_stem and word[shared:] in _FINITE_ENDINGS)
 
 
-def _usurpers(text: Text, own: Labelled, rivals: Sequence[Labelled], places: Iterable[Span]) -> Iterator[Span]:
+def _usurpers(text: Doc, own: Labelled, rivals: Sequence[Labelled], places: Iterable[Span]) -> Iterator[Span]:
     """Other values of the same kind that the text ties to this label."""
     clauses = {clause_around(text.flat, *cue) for cue in _cues(text, 0, len(text.flat), own, rivals)}
     if not clauses:
@@ -217,7 +217,7 @@ def _usurpers(text: Text, own: Labelled, rivals: Sequence[Labelled], places: Ite
                 yield span
 
 
-def _stand_ins(text: Text, own: Labelled, rivals: Sequence[Labelled]) -> Iterator[Span]:
+def _stand_ins(text: Doc, own: Labelled, rivals: Sequence[Labelled]) -> Iterator[Span]:
     """In a text that lacks the value: a rival's value with no label, or another amount in the value's own unit."""
     known = {span: rival for rival in rivals for span in find_all(text, rival.value)}
     if kind_of(own) == "name":
@@ -227,13 +227,13 @@ def _stand_ins(text: Text, own: Labelled, rivals: Sequence[Labelled]) -> Iterato
         yield from (span for span in amounts if span not in known and unit_at(text, span) == own.unit)
 
 
-def _unknown_values(text: Text, start: int, end: int, own: Labelled) -> Iterator[Span]:
+def _unknown_values(text: Doc, start: int, end: int, own: Labelled) -> Iterator[Span]:
     """Whatever looks like a value of this kind, right after "is" or a colon."""
     kind = kind_of(own)
     if kind == "name":
         spans = [name.span() for name in PROPER_NAME.finditer(text.cased, start, end)]
     else:
         wanted = Amount if kind == "amount" else Moment if kind in ("date", "time") else ()
-        clause = Text(text.flat[start:end])
+        clause = Doc(text.flat[start:end])
         spans = [(start + at, start + found.end) for at, found in clause.quantities() if isinstance(found, wanted)]
     return (span for span in spans if _AFTER_LINK.search(text.flat, start, span[0]))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from .amounts import Amount
 from .dates import Moment
+from .doc import Doc
 from .folding import flatten
 from .languages import phrases, words
 from .layout import ITEM, is_row, is_total, without_marker
 from .names import core_name
 from .pattern import any_of, lazy
-from .prepared import Text
 from .search import find_all, mentions, names_of
 from .stance import is_denied
 from .visible import TABLE_RULE
@@ -56,7 +56,7 @@ class Listing:
     def __init__(self, visible: str) -> None:
         lines = (line for line in visible.split("\n") if line.strip())
         pieces = (_PIECE_END.split(line) if len(line) > _LONGEST_LINE else [line] for line in lines)
-        self.lines = [Text(piece) for line in pieces for piece in line]
+        self.lines = [Doc(piece) for line in pieces for piece in line]
 
     def places(self, values: Sequence[object]) -> list[list[Place]]:
         """For each value, where it stands. "Oak desk" does not stand in "Oak desk XL" if that is one of them too."""
@@ -146,7 +146,7 @@ class Listing:
         name = _NAME_PARTS.split(core_name(next(iter(names_of(values[key])), "")))
         if len(name) < 2 or not name[0][:1].isupper():
             return []
-        others = Text(" ".join(str(value) for other, value in values.items() if other != key))
+        others = Doc(" ".join(str(value) for other, value in values.items() if other != key))
         ends = [word for word in (name[0], name[-1]) if word[:1].isalpha() and len(word) > 2]
         places = (place for word in ends if not mentions(others, word) for place in self.find(word, among=1))
         found = [place for place in places if self._stands_alone(place, is_proper=name[-1][:1].isupper())]
@@ -193,7 +193,7 @@ class Listing:
         return any(map(str.isalnum, written)) and not is_total(written) and "?" not in written
 
     def _lines_like(self, value: object) -> list[int]:
-        terms = {term for name in names_of(value)[:1] for term in _terms(Text(core_name(name)))}
+        terms = {term for name in names_of(value)[:1] for term in _terms(Doc(core_name(name)))}
         return min((self._lines_by_term.get(term, []) for term in terms), key=len, default=[])
 
     @cached_property
@@ -206,7 +206,7 @@ class Listing:
 
 
 @lru_cache(maxsize=2)
-def listing_of(text: Text) -> Listing:
+def listing_of(text: Doc) -> Listing:
     return Listing(text.written)
 
 
@@ -214,15 +214,15 @@ def _is_within(place: Place, other: Place) -> bool:
     return other != place and other.start <= place.start and place.end <= other.end
 
 
-def _terms(text: Text) -> Iterator[Hashable]:
+def _terms(text: Doc) -> Iterator[Hashable]:
     """What the spellings of a value mostly share: a day, a number, digits, or the start of a word."""
     end = 0
     for start, found in text.quantities():
-        yield from (word[:4] for word in Text(text.flat[end:start]).words)
+        yield from (word[:4] for word in Doc(text.flat[end:start]).words)
         end = found.end
         if isinstance(found, Moment):
             yield from (day[1:] for day in found.days or () if day)
             yield from [found.clock.seconds] if found.clock and not found.days else []
         else:
             yield found.value if isinstance(found, Amount) else found.digits
-    yield from (word[:4] for word in Text(text.flat[end:]).words)
+    yield from (word[:4] for word in Doc(text.flat[end:]).words)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from .amounts import SCALES, UNITS, Amount, cents_at
+from .doc import Doc
 from .languages import meanings, phrases, words
 from .pattern import any_of, lazy
-from .prepared import Text
 
 NUMERALS = {word: Decimal(str(number)) for word, number in meanings("NUMERALS").items()}
 _MULTIPLIERS: dict[str, int] = meanings("MULTIPLIERS")
@@ -42,7 +42,7 @@ def numeral_at(text: str, at: int) -> Amount | None:
     return Amount((value, value), run[0], "", run.end())
 
 
-def numerals(text: Text) -> Iterator[tuple[int, Amount]]:
+def numerals(text: Doc) -> Iterator[tuple[int, Amount]]:
     """Every number in words, and its start."""
     if NUMBER_WORDS.isdisjoint(text.cues):
         return

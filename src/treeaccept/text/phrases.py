@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from .amounts import Amount
+from .doc import Doc, Span
 from .folding import GAP, LETTER, VOWEL_SIGN, WORD, normalise
 from .inflection import root, same_word
 from .languages import words
 from .names import LEGAL_FORMS
 from .numerals import numeral_at
 from .pattern import any_of, lazy
-from .prepared import Span, Text
 from .quantities import DIGIT, Code, Quantity, read_quantity, scan
 from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
 from .sentences import abbreviation_ends
@@ -54,7 +54,7 @@ class Phrase:
                     end = quantity.end
         return self._terms
 
-    def find(self, text: Text, at: int = 0) -> Span | None:
+    def find(self, text: Doc, at: int = 0) -> Span | None:
         """The first place. For a phrase that opens with a word, the first at or after `at`."""
         flat, stem = text.flat, self.stem
         if stem is None:
@@ -69,7 +69,7 @@ class Phrase:
             at += 1
         return None
 
-    def find_all(self, text: Text) -> Iterator[Span]:
+    def find_all(self, text: Doc) -> Iterator[Span]:
         first = self.terms[0][1] if self.terms else None
         if first is None or isinstance(first, str):
             span = self.find(text)

@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from .amounts import Amount, measure_at
 from .dates import Clock, Moment, days_agree, valid_day
+from .doc import Doc, Span
 from .folding import LETTER
 from .languages import meanings, phrases
 from .numerals import numerals
 from .pattern import lazy
-from .prepared import Span, Text
 from .quantities import Code, Quantity, read_code
 
 CODE_GOES_ON = lazy(rf"{LETTER}|[-_]{LETTER}{{1,2}}(?!{LETTER})|[_,]\d")
@@ -24,7 +24,7 @@ _NAMED_HOURS: dict[str, int] = meanings("NAMED_HOURS")
 _NAMED_HOUR = lazy(rf"\b(?:{'|'.join(_NAMED_HOURS)})\b")
 
 
-def find_quantity(text: Text, wanted: Quantity) -> Iterator[Span]:
+def find_quantity(text: Doc, wanted: Quantity) -> Iterator[Span]:
     """Each place where it stands in figures, then each where it stands in words."""
     flat = text.flat
     for start, found in text.quantities():

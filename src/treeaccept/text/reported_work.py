@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from .actions import actions_in, parts_in
+from .doc import Doc
 from .id_forms import ids_in
 from .languages import phrases, words
 from .pattern import any_of, lazy
-from .prepared import Text
 from .sentences import sentence_around
 
 # "I have cancelled it", "it has been cancelled", "it is cancelled", "it was cancelled"
@@ -72,7 +72,7 @@ class Report(NamedTuple):
     clause: str  # as it was written
 
 
-def reports_in(text: Text, other_work: frozenset[str] = frozenset()) -> list[Report]:
+def reports_in(text: Doc, other_work: frozenset[str] = frozenset()) -> list[Report]:
     """Not what is denied, asked, promised, or said to follow on a condition. `other_work` adds to the known verbs."""
     if _DONE.isdisjoint(text.cues) and not other_work:
         return []
@@ -94,7 +94,7 @@ def _may_report(flat: str, start: int) -> bool:
 class _Clause:
     """The clause around a word that may report work as done."""
 
-    def __init__(self, text: Text, start: int, end: int, last_report: int) -> None:
+    def __init__(self, text: Doc, start: int, end: int, last_report: int) -> None:
         self.text, self.start, self.end, flat = text, start, end, text.flat
         self.sentence = self.first, self.last = sentence_around(flat, start, end)
         for found in _CLAUSE_BREAK.finditer(flat, *self.sentence):

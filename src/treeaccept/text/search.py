@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import chain
 
 from .amounts import exact
+from .doc import Doc, Span
 from .names import LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
 from .periods import find_periods, named_periods, period_in, whole_months, year_in
 from .phrases import phrase_of
-from .prepared import Span, Text
 from .visible import visible_text
 
 _FORM_BEFORE = lazy(rf"\b({any_of(LEGAL_FORMS)})\W{{1,3}}$")
@@ -18,7 +18,7 @@ _CAPITAL_FOLLOWS = lazy(r" [A-ZА-Я][a-zа-я]")
 _LONGEST_NAME = 80
 
 
-def mentions(text: str | Text, value: object) -> bool:
+def mentions(text: str | Doc, value: object) -> bool:
     """Whether the text names the value: whole words in any inflection, numbers, dates and times in any spelling.
 
     A string is read as Markdown. An object is named by its name or id, and a list by all its items. Nothing mentions
@@ -33,7 +33,7 @@ def mentions(text: str | Text, value: object) -> bool:
     return any(mentions(text, name) for name in names_of(value))
 
 
-def find_all(text: Text, value: object) -> Iterator[Span]:
+def find_all(text: Doc, value: object) -> Iterator[Span]:
     """Each place that mentions a value which has no parts; its own spelling comes first."""
     for name in names_of(value):
         yield from phrase_of(name).find_all(text)
@@ -41,9 +41,9 @@ def find_all(text: Text, value: object) -> Iterator[Span]:
 
 
 @lru_cache(maxsize=16)
-def shown(markdown: str) -> Text:
+def shown(markdown: str) -> Doc:
     """What a user sees of an answer, ready to be searched. The checks of a turn share it."""
-    return Text(visible_text(markdown))
+    return Doc(visible_text(markdown))
 
 
 def names_of(value: object) -> list[str]:
@@ -64,7 +64,7 @@ def parts_of(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple) else []
 
 
-def _in_other_words(text: Text, value: str) -> Iterator[Span]:
+def _in_other_words(text: Doc, value: str) -> Iterator[Span]:
     if len(value) > _LONGEST_NAME:
         return
     if period := period_in(value) or (len(value) == 4 and year_in(value)):
@@ -78,7 +78,7 @@ def _in_other_words(text: Text, value: str) -> Iterator[Span]:
                 yield span
 
 
-def _is_that_name(text: Text, span: Span, full_name: str) -> bool:
+def _is_that_name(text: Doc, span: Span, full_name: str) -> bool:
     """A short name keeps its capital, unlike "the best" for "Best Ltd", and has no other word or legal form."""
     start, end = span
     if text.cased[start].islower() and not text.cased.islower():

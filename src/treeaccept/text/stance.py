@@ -1,10 +1,10 @@
 """Whether a text that mentions a value also stands by it, and does not deny it, guess at it or ask about it."""
 
 from .amounts import Amount, measure_at, period_after
+from .doc import Doc, Span
 from .languages import phrases, words
 from .numerals import numeral_at
 from .pattern import any_of, lazy
-from .prepared import Span, Text
 from .quantities import DIGIT
 from .search import find_all, mentions, parts_of
 from .sentences import clause_around, sentence_around
@@ -46,7 +46,7 @@ _DENIAL_CUES = NEGATIONS | words("IN_PLACE_OF_CUES")
 _DOUBT_CUES = _DENIAL_CUES | _GUESSES | words("GUESSING_CUES")
 
 
-def says(text: Text, value: object) -> bool:
+def says(text: Doc, value: object) -> bool:
     """Whether the text mentions the value other than to deny it: "not refunded" does not say "refunded".
 
     A name is denied only by "not" right before it, since "nothing is owed by Acme" still speaks of Acme.
@@ -62,7 +62,7 @@ def says(text: Text, value: object) -> bool:
     return any(not (is_plain_word and _IS_NOT_THERE.match(text.flat, end)) for _, end in spans)
 
 
-def gives(text: Text, value: object) -> bool:
+def gives(text: Doc, value: object) -> bool:
     """Whether the text states the value as the answer: not denied, guessed, asked, or as one end of a range."""
     if not mentions(text, value):
         return False
@@ -73,7 +73,7 @@ def gives(text: Text, value: object) -> bool:
     return any(doubt(text, span) is None for span in find_all(text, value))
 
 
-def only_guesses(text: Text, value: object) -> bool:
+def only_guesses(text: Doc, value: object) -> bool:
     """Whether the text has a name or a number only after "maybe", or as one end of a range."""
     if isinstance(value, str) and value[0].isalpha() and (value.islower() or _DOUBT_CUES.isdisjoint(text.cues)):
         return False
@@ -81,7 +81,7 @@ def only_guesses(text: Text, value: object) -> bool:
     return bool(spans) and all(_is_hedged(text.flat, span) or _is_in_range(text, span) for span in spans)
 
 
-def doubt(text: Text, span: Span) -> str | None:
+def doubt(text: Doc, span: Span) -> str | None:
     """How the text holds back from the value at this place, if it does."""
     flat = text.flat
     if is_denied(flat, span, anywhere_in_clause=not _measures_a_lapse(flat, span)) or _is_denied_subject(flat, span):
@@ -132,7 +132,7 @@ def _is_asked(flat: str, span: Span) -> bool:
     return flat.startswith("?", end) and not _SUGGESTION.search(flat, start, end)
 
 
-def _is_one_of_two_names(text: Text, span: Span) -> bool:
+def _is_one_of_two_names(text: Doc, span: Span) -> bool:
     if not text.cased[span[0]].isupper():
         return False
     after, before = _OR_AFTER.match(text.flat, span[1]), _OR_BEFORE.search(text.flat, max(0, span[0] - 40), span[0])
@@ -140,7 +140,7 @@ def _is_one_of_two_names(text: Text, span: Span) -> bool:
     return any(text.cased[start : start + 2].lstrip('"«“')[:1].isupper() for start in starts)
 
 
-def _is_in_range(text: Text, span: Span) -> bool:
+def _is_in_range(text: Doc, span: Span) -> bool:
     """ "45 to 180 days" and "between $5 and $9" are ranges; "rose from 40 to 45" is none."""
     previous: tuple[int, Amount] | None = None
     for start, found in text.quantities():

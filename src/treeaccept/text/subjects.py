@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from .dates import Moment
+from .doc import Doc, Span
 from .folding import fold
 from .inflection import same_word
 from .languages import phrases, words
@@ -12,7 +13,6 @@ from .names import LEGAL_FORMS, core_name, legal_form, reorderings
 from .pattern import any_of, lazy
 from .periods import named_periods, period_in
 from .phrases import phrase_of
-from .prepared import Span, Text
 from .search import mentions, names_of
 from .sentences import sentence_around
 from .values import is_date, same
@@ -41,7 +41,7 @@ def is_another(wanted: object, found: object) -> bool:
     if is_date(wanted) or is_date(found):
         return is_date(wanted) and is_date(found)
     pairs = [(one, other) for one in names_of(wanted) for other in names_of(found)]
-    if any(mentions(Text(one), other) or mentions(Text(other), one) for one, other in pairs):
+    if any(mentions(Doc(one), other) or mentions(Doc(other), one) for one, other in pairs):
         return False
     return any(_make_of(one) == _make_of(other) for one, other in pairs)
 
@@ -53,12 +53,12 @@ def _make_of(name: str) -> tuple[object, ...]:
     return fold(core_name(name)).isascii(), name.isupper(), name.islower()
 
 
-def lookalikes(text: Text, name: str, labels: Sequence[str]) -> Iterator[str]:
+def lookalikes(text: Doc, name: str, labels: Sequence[str]) -> Iterator[str]:
     """Names that stand where this one would: "Pine desk" for "Oak desk", and in a text with no part of it, a company
     for a company, "the patient Tom Baker", or "Tom Baker's"."""
     if not name[:1].isupper() or _DIGITS.search(name):
         return
-    parts = Text(name).words
+    parts = Doc(name).words
     if len(parts) == 2 and not mentions(text, parts[0]):
         yield from _with_last_word(text, parts[1])
     if mentions_part(text, name):
@@ -73,7 +73,7 @@ def lookalikes(text: Text, name: str, labels: Sequence[str]) -> Iterator[str]:
         yield from _POSSESSOR.findall(text.cased)
 
 
-def _with_last_word(text: Text, last: str) -> Iterator[str]:
+def _with_last_word(text: Doc, last: str) -> Iterator[str]:
     for pair in _TWO_WORDS.finditer(text.cased):
         opens_sentence = _SENTENCE_START.search(text.flat, max(0, pair.start() - 6), pair.start()) or not pair.start()
         is_name = pair[1].lower() not in _TELL_NOTHING and (not opens_sentence or pair[2][0].isupper())
@@ -92,20 +92,20 @@ def spoken_of(listing: Listing, objects: Sequence[object]) -> Iterator[object]:
                 break
 
 
-def _is_an_aside(text: Text, span: Span) -> bool:
+def _is_an_aside(text: Doc, span: Span) -> bool:
     """Whether the thing at this place is only compared or offered: "more than Acme", "Shall I show Acme too?"."""
     start, end = sentence_around(text.flat, *span)
     return text.flat.startswith("?", end) or bool(_ASIDE.search(text.flat, start, span[0]))
 
 
-def mentions_part(text: Text, value: object, but: str = "") -> bool:
+def mentions_part(text: Doc, value: object, but: str = "") -> bool:
     """Whether the text has a word or a number of the value's name, other than the word `but`: "desk" of "Oak desk"."""
     parts = [part for name in names_of(value) for part in _PART.findall(name) if part.lower() not in _TELL_NOTHING]
     parts = [part for part in parts if part.isalpha() or fold(part) in text.flat]  # a name keeps its figures
     return any(phrase_of(part).find(text) and not same(part, but) for part in parts)
 
 
-def other_times(text: Text, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
+def other_times(text: Doc, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Each slot with a date or a period that the text does not have, and what it says "as of" or for in its place."""
     if _TIME_CUES.isdisjoint(text.cues):
         return []

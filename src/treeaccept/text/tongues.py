@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 from unicodedata import name
 
+from .doc import Doc
 from .languages import phrases, words
 from .pattern import lazy
-from .prepared import Text
 
 _COMMON = words("COMMON_WORDS")
 _FOREIGN = words("NEIGHBOURS_WORDS")
@@ -32,7 +32,7 @@ class Language(NamedTuple):
         return self.script == other.script and {self.is_known, other.is_known} != {True, False}
 
 
-def may_differ(answer: Text, other: str) -> bool:
+def may_differ(answer: Doc, other: str) -> bool:
     """A quick test, which two plain English or two plain Russian texts fail."""
     if _has_english_letters_only(answer.flat):
         return not _has_english_letters_only(other) or len(_FOREIGN & answer.cues) >= _FEWEST_WORDS

@@ -4,9 +4,9 @@ import re
 from collections.abc import Set
 
 from .actions import actions_in, past_forms_in, past_forms_of
+from .doc import Doc
 from .languages import phrases, words
 from .pattern import lazy
-from .prepared import Text
 from .replies import (
     agrees,
     asks_for_more,
@@ -33,12 +33,12 @@ _NAMES_AN_OBJECT = lazy(r"\d{3}|[^\W\d]\d|\w[_-]\w|[A-Z]{5}")
 _WORD_NOT_TO_COME = lazy(r"(?<!be )(?<!будет )\b\w+")
 
 
-def asked_for(user: Text, kinds: Set[str]) -> set[str]:
+def asked_for(user: Doc, kinds: Set[str]) -> set[str]:
     """Which of these kinds of work a user asks for."""
     return _wanted(user, _ASKS_FOR, kinds)
 
 
-def proposed(answer: Text, reply: Text, kinds: Set[str]) -> set[str]:
+def proposed(answer: Doc, reply: Doc, kinds: Set[str]) -> set[str]:
     """Which of them an answer offers to do, unless the reply turns it down."""
     if says_yes(reply.flat) and awaits_yes(answer.flat) and not asks_for_more(answer.flat):
         return _still_to_do(answer.flat, kinds)
@@ -58,24 +58,24 @@ def agreed_deeds(answer: str, reply: str) -> set[str] | None:
     return verbs if agrees(reply) or echoes(reply, answer) or is_ordered else None
 
 
-def deeds_in(answer: Text) -> frozenset[str]:
+def deeds_in(answer: Doc) -> frozenset[str]:
     """Its words that may say that something was done, by their form alone. Not "checked" or "noted"."""
     past = past_forms_in(answer.words)
     return past - past_forms_of(_NO_DEEDS, past) - {"been"} | FINISHED & answer.cues
 
 
-def put_off(answer: Text, kinds: Set[str]) -> set[str]:
+def put_off(answer: Doc, kinds: Set[str]) -> set[str]:
     """Which of them an answer still offers, asks about or refuses."""
     open_ = (one for one in sentences(answer.flat) if "?" in one or _PROPOSES.search(one) or _NOT_DONE.search(one))
     return {kind for one in open_ if not _ANYTHING_ELSE.search(one) for kind in _still_to_do(one, kinds)}
 
 
-def asks_back(answer: Text) -> bool:
+def asks_back(answer: Doc) -> bool:
     """Whether it has a question other than "Anything else?"."""
     return any(one.endswith("?") and not _ANYTHING_ELSE.search(one) for one in sentences(answer.flat))
 
 
-def _wanted(text: Text, opening: re.Pattern[str], kinds: Set[str]) -> set[str]:
+def _wanted(text: Doc, opening: re.Pattern[str], kinds: Set[str]) -> set[str]:
     wanted: set[str] = set()
     kinds = actions_in(text.flat, kinds)
     for sentence in map(str.lower, sentences(text.cased)) if kinds else ():

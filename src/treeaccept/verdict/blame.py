@@ -46,6 +46,8 @@ def blame_on(step: Step | None, found: Sequence[Found], inherited: Sequence[Blam
         check, kind = one.check, one.finding.kind
         if earlier:
             blamed.append(Blamed(*one, "inherited", earlier))
+        elif kind == "doubt":
+            blamed.append(Blamed(*one, "doubt", None))
         elif kind != "failed":
             blamed.append(Blamed(*one, "untested" if kind == "untested" else "unjudged", None))
         elif check.stage == first_stage or (check.is_own_cause and first_stage > Stage.INTENT):

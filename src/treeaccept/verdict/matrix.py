@@ -16,7 +16,7 @@ ROUTING_FORMAT = 1
 
 Verdict = Literal["accepted", "not_accepted", "nothing_gates"]  # the last: a run with only packs and the like
 Status = Literal["pass", "partial", "fail"]
-Outcome = Literal["cause", "consequence", "inherited", "unjudged"]
+Outcome = Literal["cause", "consequence", "inherited", "unjudged", "doubt"]
 Priority = Literal["P0", "P1", "P2"]
 
 

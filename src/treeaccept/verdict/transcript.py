@@ -17,13 +17,13 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.logs.turn import Slots
 from treeaccept.privacy import KnownSecrets
-from treeaccept.text import Text
+from treeaccept.text import Doc
 
 if TYPE_CHECKING:
     from treeaccept.verdict.blame import Blame
 
 
-_NO_TEXT = Text("")  # reports quote an answer as it was written, and search nothing
+_NO_TEXT = Doc("")  # reports quote an answer as it was written, and search nothing
 _WORTH_PACKING = 2000  # characters of an answer and its evidence
 
 

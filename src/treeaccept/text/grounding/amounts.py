@@ -4,10 +4,10 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from treeaccept.text.amounts import Amount, measure_at, period_after
+from treeaccept.text.doc import Doc
 from treeaccept.text.languages import phrases
 from treeaccept.text.numerals import numerals
 from treeaccept.text.pattern import lazy
-from treeaccept.text.prepared import Text
 
 from .claims import ENDING, FEW, Claim
 from .reckoning import AtHand, Target, follows_from_answer, follows_from_sources, is_a_ratio, is_a_share, is_converted
@@ -156,7 +156,7 @@ class _Working:
         """The small numbers of the question, and those that the answer spells in words near this amount."""
         question = self.question[-500:].lower()
         around = self.flat[max(0, claim.start - 200) : claim.end + 100]
-        in_words = [_size(count) for _, count in numerals(Text(f"{question}\n{around}"))]
+        in_words = [_size(count) for _, count in numerals(Doc(f"{question}\n{around}"))]
         return [count for count in (*in_words, *map(float, _COUNT.findall(question))) if count > 1]
 
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from treeaccept.text.dates import Moment
+from treeaccept.text.doc import Doc
 from treeaccept.text.languages import phrases
 from treeaccept.text.pattern import lazy
-from treeaccept.text.prepared import Text
 
 from .amounts import StatedAmounts, nearest_amount
 from .claims import ENDING, EXAMPLE, Claim, claims_in
@@ -29,7 +29,7 @@ class Answers:
         self._amounts = StatedAmounts(sources)
         self._said: set[object] = set()
 
-    def first_unsourced(self, answer: Text, question: str) -> Unsourced | None:
+    def first_unsourced(self, answer: Doc, question: str) -> Unsourced | None:
         ids, moments, amounts = claims_in(answer)
         sources, flat = self._sources, answer.flat
         ids = [claim for claim in ids if not self._id_has_source(claim, answer)]
@@ -49,7 +49,7 @@ class Answers:
             nearest = nearest_amount(first.value, sources, flat)
         return Unsourced(answer.cased[first.start : first.end], nearest)
 
-    def _id_has_source(self, claim: Claim[str], answer: Text) -> bool:
+    def _id_has_source(self, claim: Claim[str], answer: Doc) -> bool:
         sources, code = self._sources, claim.value.lstrip("# ")
         if sources.has_word(code) or code in self._said:
             return True

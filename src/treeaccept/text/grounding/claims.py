@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from treeaccept.text.amounts import Amount, measure_at
 from treeaccept.text.dates import Moment
+from treeaccept.text.doc import Doc
 from treeaccept.text.languages import phrases, words
 from treeaccept.text.numerals import NUMBER_WORDS, NUMERALS, numerals
 from treeaccept.text.pattern import any_of, lazy
-from treeaccept.text.prepared import Text
 from treeaccept.text.quantities import Code, scan
 
 FEW = 12  # a whole number up to this is a count or a label rather than an amount
@@ -67,11 +67,11 @@ EXAMPLE = lazy(
 ENDING = lazy(rf"(?:{phrases('LAST_DIGITS')}[ :]*|[*•x.]{{2}}[ -]?)$")
 
 
-def may_state_values(answer: Text) -> bool:
+def may_state_values(answer: Doc) -> bool:
     return not NUMBER_WORDS.isdisjoint(answer.cues) or bool(_MAY_STATE.search(answer.cased))
 
 
-def claims_in(answer: Text) -> Claims:
+def claims_in(answer: Doc) -> Claims:
     cased, flat = answer.cased, answer.flat
     if "24/7" in flat or "[" in flat:
         idioms = [match.span() for match in _NOT_STATED.finditer(flat)]
@@ -97,7 +97,7 @@ def claims_in(answer: Text) -> Claims:
     return claims
 
 
-def _amounts_in_words(answer: Text) -> Iterator[Claim[Amount]]:
+def _amounts_in_words(answer: Doc) -> Iterator[Claim[Amount]]:
     """Only sums of money and measures: "a thousand thanks" and "one hundred percent" state nothing."""
     flat = answer.flat
     for start, amount in numerals(answer):

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from treeaccept.text.amounts import MEASURES, Amount
 from treeaccept.text.dates import Clock, Day, Moment
+from treeaccept.text.doc import Doc
 from treeaccept.text.folding import flatten
 from treeaccept.text.languages import phrases, words
 from treeaccept.text.numerals import numerals
 from treeaccept.text.pattern import lazy
 from treeaccept.text.periods import Period, named_periods, period_of
-from treeaccept.text.prepared import Text
 from treeaccept.text.quantities import scan
 
 T = TypeVar("T")
@@ -203,7 +203,7 @@ def _values_in(text: str) -> _InText | None:
     """Cached, since a system prompt comes with every conversation and a date with every record."""
     flat = flatten(text)
     found = _InText([], [], [], [], [], [period for _, _, period in named_periods(flat)], [])
-    in_words = numerals(Text(flat.replace("'", " ")))  # also where it is quoted
+    in_words = numerals(Doc(flat.replace("'", " ")))  # also where it is quoted
     for start, quantity in chain(scan(flat), in_words):
         if isinstance(quantity, Moment):
             found.moments.append(quantity)

@@ -22,8 +22,8 @@ class _Entry(Struct, gc=False):
     record: Any
 
 
-class Records:
-    """Made with `dialogue.once(Records)`."""
+class Evidence:
+    """Made with `dialogue.once(Evidence)`."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
         self._by_value: dict[str, list[_Entry]] = defaultdict(list)

@@ -1,27 +1,32 @@
-"""A text that is ready to be searched."""
+"""A text, and all that is read from it."""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from functools import cached_property
 from itertools import tee
 
+from treeaccept.languages import Language, language_of
+
 from .folding import normalise
-from .languages import LISTED_WORDS
+from .id_forms import written_ids
+from .languages import LISTED_WORDS, words
 from .pattern import lazy
 from .quantities import Quantity, scan
+from .sentences import sentences
 
-Span = tuple[int, int]  # a start and an end in `Text.flat`
+Span = tuple[int, int]  # a start and an end in `Doc.flat`
 
+_CLAUSE_BREAK = lazy(r"[;|—]|,(?!\d)")
 _WORDS = lazy(r"[\w']+")
 _PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" else 32 for byte in range(256))
 
 
-class Text:
+class Doc:
     """Plain text. Its words and quantities are read when they are first asked for, and only once."""
 
-    __slots__ = ("_quantities", "_words", "cased", "cues", "flat", "written")
-
-    def __init__(self, written: str) -> None:
+    def __init__(self, written: str, language: Language | None = None) -> None:
         self.written = written
+        self._language = language
         self.cased = normalise(written)
         self.flat = self.cased.lower()  # has the same offsets as `cased`
         # Its words that are in one of our word lists: a quick way to rule out what needs one of them.
@@ -34,6 +39,28 @@ class Text:
         if self._words is None:
             self._words = _words_in(self.flat)
         return self._words
+
+    @cached_property
+    def language(self) -> Language:
+        return self._language or language_of(self.words)
+
+    @cached_property
+    def sentences(self) -> list["Doc"]:
+        return [Doc(sentence, self.language) for sentence in sentences(self.written)]
+
+    @cached_property
+    def clauses(self) -> list["Doc"]:
+        parts = (part for sentence in self.sentences for part in _CLAUSE_BREAK.split(sentence.written))
+        return [Doc(part.strip(), self.language) for part in parts if part.strip()]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """The words that could name an object, as they were written."""
+        return written_ids(self.cased)
+
+    @cached_property
+    def negations(self) -> list[Span]:
+        return self.places_of(words("NEGATIONS"))
 
     def quantities(self) -> Iterator[tuple[int, Quantity]]:
         """Each number, date, time and code in figures, with its start."""

@@ -1,0 +1,1 @@
+"""What a conversation was told, and whether a value comes from it."""
