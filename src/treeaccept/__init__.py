@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from treeaccept.checks.base import Check as Check
     from treeaccept.checks.base import Stage as Stage
     from treeaccept.checks.base import TreelessCheck as TreelessCheck
+    from treeaccept.checks.findings import doubt as doubt
     from treeaccept.checks.findings import failed as failed
     from treeaccept.checks.findings import unjudged as unjudged
     from treeaccept.checks.findings import unrecorded as unrecorded
@@ -53,6 +54,7 @@ _HOMES = {
     "Step": "binding.step",
     "TurnView": "binding.step",
     "failed": "checks.findings",
+    "doubt": "checks.findings",
     "unjudged": "checks.findings",
     "unrecorded": "checks.findings",
     "same": "text",

@@ -107,7 +107,7 @@ class Judge:
     def _failures(self, transition: Transition, view: TurnView) -> list[Found]:
         checks = (self.checks[name] for name in self._names_at(transition))
         results = CheckResults.of_turns([check for check in checks if not check.needs_tree], [view])
-        return [one for one in results.found[view] if one.finding.kind == "failed"]
+        return [one for one in results.found[view] if one.finding.kind in ("failed", "doubt")]
 
     def _names_that_apply(self, transition: Transition) -> tuple[str, ...]:
         """Of the checks. A user's own may not be hashable."""

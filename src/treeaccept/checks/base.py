@@ -1,14 +1,15 @@
 """What every check is, ours or a user's."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum, auto
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol, Self
 
 from treeaccept.binding.step import Step, Transition, TransitionId, TurnView
 from treeaccept.checks.defects import DefectClass
 from treeaccept.checks.findings import Finding, Findings
+from treeaccept.dialogue.observation import Observation
 from treeaccept.tree.keys import Key
 from treeaccept.tree.scenario import Scenario
 
@@ -104,3 +105,38 @@ class TreelessCheck(Check):
     @abstractmethod
     def run(self, step: TurnView) -> Findings:
         """`step` is a `Step` where the turn is a node."""
+
+
+class ConversationCheck(TreelessCheck):
+    """A check that reads a whole conversation at once."""
+
+    @abstractmethod
+    def findings_by_turn(self, observations: Sequence[Observation]) -> Mapping[int, Findings]:
+        """By the position of the turn that shows them."""
+
+    def run(self, step: TurnView) -> Findings:
+        return step.dialogue.once(self.findings_by_turn).get(step.observation.position)
+
+
+class Survey(Protocol):
+    """What a check counts in a whole log. The surveys of its parts add up in any order."""
+
+    def count(self, observations: Sequence[Observation]) -> None: ...
+
+    def add(self, other: Self) -> None: ...
+
+
+class LogCheck(ConversationCheck):
+    """A check that must know a whole log before it judges a conversation. Only an audit runs it."""
+
+    @abstractmethod
+    def new_survey(self) -> Survey:
+        """An empty one, which the first reading of the log fills."""
+
+    @abstractmethod
+    def knowing(self, survey: Any) -> Self | None:
+        """The check that judges a second reading; `None` if the survey shows that it would find nothing."""
+
+    def is_called_for(self, observations: Sequence[Observation]) -> bool:
+        """Whether the second reading must judge this conversation."""
+        return True

@@ -163,7 +163,9 @@ class Tally:
         if failures:
             samples.failed.update({row for check in failures for row in check.rows})
             samples.unforgiven.update({row for check in failures if check.allows_no_failure for row in check.rows})
-        samples.not_passed.update({row for one in blamed if one.outcome != "untested" for row in one.check.rows})
+        samples.not_passed.update(
+            {row for one in blamed if one.outcome not in ("untested", "doubt") for row in one.check.rows}
+        )
         understood = failures and failures[0].stage > Stage.INTENT
         if step.observation.turn.heuristic or (understood and any(check.exposes_guess for check in failures)):
             samples.guessed += 1
