@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from treeaccept.languages import Language, WordLists
-from treeaccept.reading.reading import Reading
+from treeaccept.reading.readings import Reading
 from treeaccept.text.doc import Doc
 from treeaccept.text.pattern import lazy
 
