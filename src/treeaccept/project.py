@@ -99,7 +99,7 @@ class Project:
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.scenarios, self.config.aliases, opinions_in(self.reviews_file), self.config.defaults)
+        return Rules(self.scenarios, self.config, opinions_in(self.reviews_file))
 
     @property
     def reviews_file(self) -> Path:

@@ -1,11 +1,12 @@
 """`treeaccept.yaml`"""
 
+import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import field
 
-from treeaccept.errors import InputError, suggest
+from treeaccept.errors import InputError, refuse, suggest
 from treeaccept.logs.mapping import READ_KEYS
 from treeaccept.text import spelling
 from treeaccept.tree.authored import FORMAT, Authored, Text, Texts
@@ -15,6 +16,9 @@ from treeaccept.tree.document import Document, read_document
 NAMES = ("treeaccept.yaml", "treeaccept.yml")
 RUNS = "runs"  # the folder under `out` for the runs of journeys and packs
 RUN, OBSERVATION = "run.json", "observation.json"
+_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")  # es, pt-BR
+
+Does = Literal["read", "write"]
 
 
 class Slot(Authored):
@@ -22,6 +26,12 @@ class Slot(Authored):
 
     aliases: Texts = ()
     default: Any = None
+
+
+class ToolSettings(Authored):
+    """What a tool does. One that can change anything, even with some arguments only, writes."""
+
+    does: Does | None = None
 
 
 class Config(Authored):
@@ -37,6 +47,8 @@ class Config(Authored):
     out: Text = "reports"
     read: dict[Text, Text] = field(default_factory=dict)
     slots: dict[Text, Slot] = field(default_factory=dict)
+    tools: dict[Text, ToolSettings] = field(default_factory=dict)
+    language: Text | None = None
 
     @property
     def aliases(self) -> dict[str, tuple[str, ...]]:
@@ -47,17 +59,48 @@ class Config(Authored):
         return {name: slot.default for name, slot in self.slots.items() if slot.default is not None}
 
 
+def config_file(root: Path) -> Path:
+    """The project's settings file, or where it would be."""
+    return next((root / name for name in NAMES if (root / name).exists()), root / NAMES[0])
+
+
 def load_config(root: Path) -> Config:
-    name = next((name for name in NAMES if (root / name).exists()), None)
-    if name is None:
+    file = config_file(root)
+    if not file.exists():
         return Config()
-    document = read_document(root / name, name, may_be_empty=True)
+    document = read_document(file, file.name, may_be_empty=True)
+    _check_tools(document)
     config = convert(document, Config)
     _check_read(document, config)
     _check_aliases(document, config)
+    config.language = _language_code(document, config)
     if document.problems:
         raise InputError(*document.problems)
     return config
+
+
+def _check_tools(document: Document) -> None:
+    """Refuses the short forms that people try first, with the right one."""
+    tools = document.get("tools")
+    if tools is None or tools.is_null:
+        return
+    if not isinstance(tools.value, dict):
+        raise refuse(document.path, tools.line, "`tools` must be a map; write each as `select_seat: {does: write}`")
+    for name, item in tools.value.items():
+        if not isinstance(item.value, dict):
+            does = item.value if item.value in ("read", "write") else "write"
+            raise refuse(document.path, item.line, f"`{name}` must be a map; write `{name}: {{does: {does}}}`")
+
+
+def _language_code(document: Document, config: Config) -> str | None:
+    """The language without its region."""
+    if config.language is None:
+        return None
+    code = _LANGUAGE.fullmatch(config.language.lower())
+    if code is None:
+        mend = "use its ISO 639 code, such as `en`, `es` or `zh`"
+        document.fault(document.line("language"), f"`language` cannot be `{config.language}`; {mend}")
+    return code and code[1]
 
 
 def _check_read(document: Document, config: Config) -> None:

@@ -54,7 +54,7 @@ def audit(
     scratch = TemporaryDirectory(prefix="treeaccept-")
     sources = [_rereadable(source, scratch.name) for source in sources_of(local_files(named), named, base)]
     log = FindingLog(None if cluster else Path(scratch.name)) if findings else None
-    auditor = Auditor(Rules({}, config.aliases, {}, config.defaults), named_checks, log)
+    auditor = Auditor(Rules({}, config, {}), named_checks, log)
 
     def read_with(count: Callable[[Iterable[Conversation]], Counts], progress: Progress | None) -> Counts:
         return do_job(Job(count, config.read, format, own_readers), sources, jobs, cluster, progress)

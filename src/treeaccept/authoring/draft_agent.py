@@ -13,7 +13,7 @@ from treeaccept.checks.carry_over import FocusObject
 from treeaccept.checks.evidence import Capability
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue
-from treeaccept.text.actions import words_of_name
+from treeaccept.dialogue.tools import words_of_name
 from treeaccept.text.printable import clip, counted
 from treeaccept.tree.schema import FREE
 

@@ -37,7 +37,7 @@ def draft_trees(project: Project, results: Sequence[AnyPath], default_id: str, f
 
 def _drafted(project: Project, name: str, conversations: list[Conversation]) -> Iterator[tuple[Path, str]]:
     """The folder and the text of each file."""
-    dialogues = [observe(conversation) for conversation in conversations]
+    dialogues = [observe(conversation, project.rules.conventions) for conversation in conversations]
     if is_agents_log(dialogues):
         agent = AgentDraft(name, dialogues, project.rules.labels)
         agent.add_conditions(partial(_findings_under, project, conversations))

@@ -11,8 +11,8 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.several import one_or_several
 from treeaccept.evidence.index import When, key_of
 from treeaccept.logs.turn import Slots
+from treeaccept.settings import Does
 from treeaccept.text import among, same
-from treeaccept.text.actions import only_reads
 from treeaccept.text.json_values import labelled_values
 
 LOOK_BACK = 20  # calls of a turn in which the source of an argument is looked for
@@ -26,6 +26,7 @@ class Act(Struct, frozen=True, gc=False):
     result: Any
     succeeded: bool
     tool: str | None = None
+    does: Does | None = None  # what that tool does
 
 
 def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defaults: Mapping[str, Any]) -> list[Act]:
@@ -37,9 +38,8 @@ def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defa
             if slots is not None:
                 earlier = [other for other in calls[max(0, place - LOOK_BACK) : place] if other.name != call.name]
                 slots = dict(defaults) | _taken_up(slots, earlier, labels) | held_of(labels.renamed(slots))
-            acts.append(
-                Act((observation.position, call.number), slots, call.result, call.status != "failed", call.name)
-            )
+            when = (observation.position, call.number)
+            acts.append(Act(when, slots, call.result, call.status != "failed", call.name, call.tool.does))
     return acts
 
 
@@ -78,7 +78,7 @@ def standing(acts: Sequence[Act], objects: Collection[str]) -> list[Act]:
 def _is_same_attempt(one: Act, other: Act, objects: Collection[str]) -> bool:
     first, second = one.slots or {}, other.slots or {}
     on_same_object = all(same(first[slot], second[slot]) for slot in objects if slot in first and slot in second)
-    return on_same_object or only_reads(one.tool or "")
+    return on_same_object or one.does == "read"
 
 
 def state_of(acts: Sequence[Act]) -> Slots | None:

@@ -23,7 +23,7 @@ def bound_turns(rules: Rules, conversations: Iterable[Conversation]) -> Iterator
         if rules.scenarios:
             turns = [
                 _tagged(part, identified, rules)
-                for identified in identifier.identify(observe(conversation))
+                for identified in identifier.identify(observe(conversation, rules.conventions))
                 for part in identified.observation.parts or [identified.observation]
             ]
         name = turns[0].conversation

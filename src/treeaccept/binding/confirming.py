@@ -34,6 +34,7 @@ def joined(asked: Observation, reply: Observation) -> Observation:
         calls=_both(asked.calls, reply.calls),
         capabilities=_both(asked.capabilities, reply.capabilities),
         error=asked.error or reply.error,
+        tool=reply.tool,
         parts=(*(asked.parts or [asked]), reply),
     )
 

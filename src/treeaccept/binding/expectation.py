@@ -10,7 +10,6 @@ from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.logs.turn import Slots
 from treeaccept.text import same
-from treeaccept.text.actions import only_reads
 from treeaccept.text.json_values import labelled_values
 
 
@@ -40,7 +39,7 @@ def _of_several_calls(parent: Step, transition: Transition) -> Slots:
         elif slot not in held:
             calls = parent.observation.calls or ()
             state[slot] = _without_none(
-                transition.labels.get(call.slots, slot) for call in calls if only_reads(call.name)
+                transition.labels.get(call.slots, slot) for call in calls if not call.tool.may_write
             )
     return held_of(state)
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from treeaccept.binding.step import Transition, TransitionId
 from treeaccept.binding.wordings import Matcher
+from treeaccept.dialogue.conventions import conventions_of
 from treeaccept.dialogue.labels import Labels
+from treeaccept.dialogue.tools import words_of_name
+from treeaccept.languages import language
 from treeaccept.logs.turn import Review
-from treeaccept.text.actions import speaks_of_signing_in
+from treeaccept.settings import Config
+from treeaccept.text import Doc
 from treeaccept.tree.keys import Asks
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import Wording
@@ -54,7 +58,10 @@ class TreeNode:
 
     @cached_property
     def signs_in(self) -> bool:
-        return speaks_of_signing_in((self.name, *self.tools), self.scenario.tree.nodes[self.name].meaning)
+        """Whether its name, its tools' names or its meaning say that it identifies the user."""
+        names = (" ".join(words_of_name(name)) for name in (self.name, *self.tools))
+        texts = [Doc(name, language("en")) for name in names] + [Doc(self.scenario.tree.nodes[self.name].meaning)]
+        return any(text.language.lists("tools").pattern(r"\b<signs_in>\b").search(text.flat) for text in texts)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -85,26 +92,21 @@ class TreeNode:
 
 
 class Rules:
-    def __init__(
-        self,
-        scenarios: Mapping[str, Scenario],
-        aliases: Mapping[str, Sequence[str]],
-        reviews: Mapping[str, Review],
-        defaults: Mapping[str, Any] | None = None,
-    ) -> None:
-        self.scenarios, self.aliases, self.reviews = scenarios, aliases, reviews
-        self.defaults = defaults or {}
+    def __init__(self, scenarios: Mapping[str, Scenario], config: Config, reviews: Mapping[str, Review]) -> None:
+        self.scenarios, self.config, self.reviews = scenarios, config, reviews
+        self.aliases, self.defaults = config.aliases, config.defaults
+        self.conventions = conventions_of(config, scenarios.values())
         self.nodes: dict[str, dict[str, TreeNode]] = {}  # by scenario and name
         for scenario in scenarios.values():
-            labels = Labels(scenario.slots, aliases)
+            labels = Labels(scenario.slots, self.aliases)
             nodes = {name: TreeNode(self, scenario, name, labels, []) for name in scenario.tree.nodes}
             for wording in scenario.wordings:
                 nodes[wording.node].wordings.append(wording)
             self.nodes[scenario.id] = nodes
-        self.labels = Labels(set().union(*(scenario.slots for scenario in scenarios.values())), aliases)
+        self.labels = Labels(set().union(*(scenario.slots for scenario in scenarios.values())), self.aliases)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self.scenarios, self.aliases, self.reviews, self.defaults)  # a worker compiles them itself
+        return Rules, (self.scenarios, self.config, self.reviews)  # a worker compiles them itself
 
     @cached_property
     def matcher(self) -> Matcher:

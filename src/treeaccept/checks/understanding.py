@@ -8,7 +8,6 @@ from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded
 from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.text import among, keeps, same
-from treeaccept.text.actions import only_reads
 from treeaccept.tree.keys import Column, Key, more_accepted
 from treeaccept.tree.schema import Tree
 
@@ -154,7 +153,9 @@ def _went_to_another_job(step: Step, slot: str, value: Any) -> bool:
     if slot in step.transition.carried:
         return False
     calls = (
-        call for call in step.observation.calls or () if only_reads(call.name) or (step.work and step.work.shares_turn)
+        call
+        for call in step.observation.calls or ()
+        if not call.tool.may_write or (step.work and step.work.shares_turn)
     )
     return any(keeps(value, step.transition.labels.get(call.slots, slot)) for call in calls)
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from treeaccept.dialogue.failures import opened
-from treeaccept.dialogue.tools import Tool, guessed_tool
+from treeaccept.dialogue.tools import Tool
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, ToolCall
 from treeaccept.text import among
@@ -34,9 +34,8 @@ class Call(Struct, frozen=True, gc=False):
         return inner | self.arguments
 
 
-def observe_call(recorded: ToolCall, number: int) -> Call:
+def observe_call(recorded: ToolCall, number: int, tool: Tool) -> Call:
     arguments, (result, has_failed) = embedded(recorded.arguments), opened(recorded.result, recorded.name)
-    tool = guessed_tool(recorded.name)
     if recorded.error or has_failed:
         return Call(recorded.name, arguments, result or recorded.error, "failed", number, tool)
     return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded", number, tool)

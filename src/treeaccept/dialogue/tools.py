@@ -1,17 +1,28 @@
-"""What a tool does, from the best source that tells."""
+"""What a tool does, from the best source that tells: the project, then the log's schemas, and its name only last."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
+from treeaccept.languages import language
 from treeaccept.logs.turn import ToolSchema
-from treeaccept.text.actions import actions_of_tool, is_aside, only_reads
+from treeaccept.settings import Does
+from treeaccept.text import spelling
+from treeaccept.text.pattern import lazy
+
+_WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_NAMESPACE = lazy(r".*(?:\.|__|/|:)")  # `mcp__shop__`, `orders.`
+_PREAMBLE = lazy(r"(?i)\W*(?:(?:use|call) this(?: tool| function)? to |(?:this|a) (?:tool|function)(?: to| that)? )?")
+_SENTENCE_END = lazy(r"[.\n]")
+_ARTICLES = ("a", "an", "the")
 
 
 class Tool(Struct, frozen=True, gc=False):
     name: str
-    does: Literal["read", "write"] | None  # None where nothing tells
+    does: Does | None  # None where nothing tells
     known_by: Literal["settings", "tree", "schema", "name"]
     schema: ToolSchema | None = None
 
@@ -19,8 +30,107 @@ class Tool(Struct, frozen=True, gc=False):
     def may_write(self) -> bool:
         return self.does != "read"
 
+    @property
+    def serves_agent(self) -> bool:
+        """Whether it does nothing for the user, as `think` and `calculate` do."""
+        return self.does == "read" and _serves_agent(self.name)
+
+    def requires(self, argument: str) -> bool | None:
+        """Whether its schema requires the argument. None if the log has no schema that names the argument."""
+        parameters = (self.schema and self.schema.parameters) or {}
+        required, known = parameters.get("required"), parameters.get("properties")
+        if isinstance(required, list) and argument in required:
+            return True
+        return False if isinstance(known, dict) and argument in known else None
+
+
+class Toolbox:
+    """The tools of one conversation. Call it with a name to get the `Tool`, which is worked out once."""
+
+    def __init__(self, told: Mapping[str, Tool], schemas: Iterable[ToolSchema] = ()) -> None:
+        self._told = told
+        self.schemas = {schema.name: schema for schema in schemas}
+        self._tools: dict[str, Tool] = {}
+
+    def __call__(self, name: str) -> Tool:
+        if name not in self._tools:
+            self._tools[name] = self._resolved(name)
+        return self._tools[name]
+
+    def _resolved(self, name: str) -> Tool:
+        schema = self.schemas.get(name)
+        spelled_alike = (tool for other, tool in self._told.items() if spelling(other) == spelling(name))
+        if told := self._told.get(name) or next(spelled_alike, None):
+            return Tool(name, told.does, told.known_by, schema)
+        if schema and schema.read_only is not None:
+            return Tool(name, "read" if schema.read_only else "write", "schema", schema)
+        described = _does_by_description(schema.description) if schema and schema.description else None
+        if described and not _serves_agent(name):
+            return Tool(name, None if described == "either" else described, "schema", schema)
+        return Tool(name, _does_by_name(name), "name", schema)
+
+
+def guessed_tool(name: str) -> Tool:
+    """The tool as its name alone tells, for where there is no conversation."""
+    return Tool(name, _does_by_name(name), "name")
+
 
 @lru_cache(maxsize=10_000)
-def guessed_tool(name: str) -> Tool:
-    reads = only_reads(name) or is_aside(name)
-    return Tool(name, "read" if reads else "write" if actions_of_tool(name) else None, "name")
+def words_of_name(name: str) -> tuple[str, ...]:
+    """The words of a name in snake case, in camel case or with dots, in lower case."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def _is(entry: str, words: str) -> bool:
+    return bool(language("en").lists("tools").pattern(f"<{entry}>").fullmatch(words))
+
+
+def _own_words(name: str) -> tuple[str, ...]:
+    return words_of_name(_NAMESPACE.sub("", name))
+
+
+@lru_cache(maxsize=10_000)
+def _serves_agent(name: str) -> bool:
+    return _is("serves_agent", " ".join(_own_words(name)))
+
+
+@lru_cache(maxsize=10_000)
+def _does_by_name(name: str) -> Does | None:
+    words = _own_words(name)
+    if not words or words[:2] in (("check", "in"), ("check", "out")):
+        return None
+    if _also_writes(words):
+        return "write"
+    if _serves_agent(name) or _is("reads_if_first", words[0]):
+        return "read"
+    for word in words:
+        if _is("reads", word):
+            return "read"
+        if _is("writes", word):
+            return "write"
+    is_fact = _is("facts", words[-1])
+    if _is("writes_if_first", words[0]):
+        return None if is_fact else "write"  # `refund_policy` reads, and `transfer_balance` writes
+    return "read" if is_fact else None
+
+
+@lru_cache(maxsize=10_000)
+def _does_by_description(description: str) -> Does | Literal["either"] | None:
+    """What the opening verb tells, if anything: "Gets the weather", "Use this tool to book a table"."""
+    words = _SENTENCE_END.split(_PREAMBLE.sub("", description, count=1), maxsplit=1)[0].lower().split()
+    if len(words) < 2:
+        return None
+    for verb in (words[0], words[0].removesuffix("s"), words[0].removesuffix("es")):
+        if _is("runs_anything", verb):
+            return "either"
+        if _is("reads", verb) or _is("reads_if_first", verb):
+            return "either" if _also_writes(words) or words[1] in ("in", "out") else "read"
+        if _is("writes", verb) or (_is("writes_if_first", verb) and verb != "return" and words[1] in _ARTICLES):
+            return "write"
+    return None
+
+
+def _also_writes(words: Sequence[str]) -> bool:
+    """Whether a verb that writes is joined to the first: `get_or_create_user`, `search_and_book`."""
+    joined = (word for before, word in pairwise(words) if before in ("and", "or"))
+    return any(_is("writes", word) or (_is("writes_if_first", word) and word != "return") for word in joined)

@@ -55,7 +55,7 @@ class Mender:
             mended = written and load_tree(Document(scenario.path, written), checks.keys)
             if mended and self._has_samples_for(mended := replace(mended, wordings=scenario.wordings), scenario):
                 scenarios = {**rules.scenarios, scenario.id: mended}
-                self._trials[key] = Trial(Rules(scenarios, rules.aliases, rules.reviews, rules.defaults), checks)
+                self._trials[key] = Trial(Rules(scenarios, rules.config, rules.reviews), checks)
         return self._trials[key]
 
     def _has_samples_for(self, mended: Scenario, scenario: Scenario) -> bool:

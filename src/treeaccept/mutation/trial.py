@@ -51,6 +51,6 @@ class Trial:
         self._judge = Judge(rules, checks)
 
     def outcome(self, conversation: Conversation) -> Outcome:
-        [judged] = self._judge.judge_all([observe(conversation)])
+        [judged] = self._judge.judge_all([observe(conversation, self.rules.conventions)])
         views, charged = judged.views, judged.charged
         return Outcome(views, [(step, one) for step, findings in charged.items() for one in findings])

@@ -1,0 +1,25 @@
+"""What a project says about its conversations, so that it need not be guessed."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from treeaccept.dialogue.tools import Tool
+from treeaccept.settings import Config
+from treeaccept.tree.scenario import Scenario
+
+_CONDITIONS_OF_WRITES = ("confirm", "once_per", "when")  # unlike `after`, which a look-up may have too
+
+
+class Conventions(Struct, frozen=True):
+    tools: Mapping[str, Tool] = {}  # by name, in order
+    language: str | None = None
+
+
+def conventions_of(config: Config, scenarios: Iterable[Scenario]) -> Conventions:
+    """What treeaccept.yaml says of a tool comes before what a tree's conditions imply."""
+    nodes = (node for scenario in scenarios for node in scenario.tree.nodes.values())
+    writing = (node for node in nodes if any(map(node.asks.get, _CONDITIONS_OF_WRITES)))
+    tools = {name: Tool(name, "write", "tree") for node in writing for name in node.tools}
+    tools |= {name: Tool(name, told.does, "settings") for name, told in config.tools.items() if told.does}
+    return Conventions(dict(sorted(tools.items())), config.language)
