@@ -2,52 +2,87 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+FOLDER = Path(__file__).parent
 _NEVER = "(?!)"
 
 
 class WordLists:
-    """One file of a pack. An entry is a list of words or phrases, each a regular expression in lower case."""
+    """One file of a pack.
+
+    An entry is a list of words or phrases, each a regular expression in lower case, or a table from meanings to such
+    lists.
+    """
 
     def __init__(self, entries: dict[str, Any]) -> None:
         self.entries = entries
         self.words, self.pattern = cache(self._words), cache(self._pattern)
+        self.meaning = lru_cache(maxsize=8192)(self._meaning)
+        self._meanings = cache(self._pattern_of_meanings)
 
     def __contains__(self, name: str) -> bool:
         return name in self.entries
 
     def source(self, name: str) -> str:
         """The entry as part of a pattern. One that is left out matches nothing."""
-        return f"(?:{'|'.join(self.entries.get(name) or [_NEVER])})"
+        return f"(?:{'|'.join(self._listed(name) or [_NEVER])})"
+
+    def has(self, name: str, word: str) -> bool:
+        """Whether the whole of this word or phrase is in the entry."""
+        return bool(self.pattern(f"<{name}>").fullmatch(word))
+
+    def _listed(self, name: str) -> list[str]:
+        entry = self.entries.get(name, [])
+        return [word for words in entry.values() for word in words] if isinstance(entry, dict) else entry
 
     def _words(self, name: str) -> frozenset[str]:
-        return frozenset(self.entries.get(name, ()))
+        return frozenset(self._listed(name))
 
     def _pattern(self, template: str) -> re.Pattern[str]:
         """`<name>` in the template stands for that entry."""
         return re.compile(re.sub(r"(?<!\?P)<(\w+)>", lambda name: self.source(name[1]), template))
 
+    def _meaning(self, name: str, word: str) -> str:
+        """The key under which a table has this word, or nothing: "3" for "march" in `months`."""
+        match = self._meanings(name).fullmatch(word)
+        return list(self.entries[name])[match.lastindex - 1] if match and match.lastindex else ""
+
+    def _pattern_of_meanings(self, name: str) -> re.Pattern[str]:
+        return re.compile("|".join(f"({'|'.join(words)})" for words in self.entries.get(name, {}).values()) or _NEVER)
+
 
 class Language:
+    """`code` is that of ISO 639, as "es". A language that we cannot name goes by its script: "latin", "cjk"."""
+
     def __init__(self, code: str) -> None:
         self.code = code
         self.lists = cache(self._lists)
 
+    def __repr__(self) -> str:
+        return f"language({self.code!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return language, (self.code,)
+
     @cached_property
     def has_pack(self) -> bool:
-        return bool(self.code) and (Path(__file__).parent / self.code).is_dir()
+        return self.code in packs()
 
     def _lists(self, topic: str) -> WordLists:
-        file = Path(__file__).parent / self.code / f"{topic}.toml"
+        file = FOLDER / self.code / f"{topic}.toml"
         return WordLists(tomllib.loads(file.read_text("utf-8")) if file.exists() else {})
 
 
-language = cache(Language)
+@cache
+def language(code: str) -> Language:
+    """The one `Language` of this code."""
+    return Language(code)
 
 
-def language_of(words: Sequence[str]) -> Language:
-    return language("ru" if any("а" <= word[0] <= "я" for word in words) else "en")
+@cache
+def packs() -> tuple[str, ...]:
+    """The codes of the languages that have a pack."""
+    return tuple(sorted(folder.name for folder in FOLDER.iterdir() if folder.is_dir() and len(folder.name) == 2))

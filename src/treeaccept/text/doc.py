@@ -1,72 +1,126 @@
 """A text, and all that is read from it."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from itertools import tee
 
-from treeaccept.languages import Language, language_of
+from treeaccept.languages import Language, WordLists
+from treeaccept.languages.detection import language_of
 
 from .folding import normalise
-from .id_forms import written_ids
-from .languages import LISTED_WORDS, words
+from .ids import id_spans
+from .languages import LISTED_WORDS
 from .pattern import lazy
 from .quantities import Quantity, scan
-from .sentences import sentences
+from .sentences import blocks, clauses, sentences
+from .vocabulary import vocabulary_of
 
 Span = tuple[int, int]  # a start and an end in `Doc.flat`
 
-_CLAUSE_BREAK = lazy(r"[;|—]|,(?!\d)")
 _WORDS = lazy(r"[\w']+")
 _PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" else 32 for byte in range(256))
 
 
 class Doc:
-    """Plain text. Its words and quantities are read when they are first asked for, and only once."""
+    """Plain text. All is read when it is first asked for, and only once.
 
-    def __init__(self, written: str, language: Language | None = None) -> None:
+    `language` is given where the project says it. `fallback` gives that of the conversation, for a text that is too
+    short to tell its own.
+    """
+
+    whole: Doc | None = None  # for a block, a sentence or a clause: the text that it was cut from
+    start = 0  # and where it starts in that text's `flat`
+
+    def __init__(
+        self, written: str, language: Language | None = None, fallback: Callable[[], Language] | None = None
+    ) -> None:
         self.written = written
         self._language = language
-        self.cased = normalise(written)
-        self.flat = self.cased.lower()  # has the same offsets as `cased`
-        # Its words that are in one of our word lists: a quick way to rule out what needs one of them.
-        self.cues = LISTED_WORDS.intersection(_words_in(self.flat))
-        self._words: list[str] | None = None
-        self._quantities: Iterator[tuple[int, Quantity]] | None = None
+        self._fallback = fallback
+
+    @cached_property
+    def cased(self) -> str:
+        """With one spelling for each character. It has the same offsets as `flat`."""
+        return normalise(self.written)
+
+    @cached_property
+    def flat(self) -> str:
+        """As it is searched: normalised, in lower case."""
+        return self.cased.lower()
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.flat)
+
+    @cached_property
     def words(self) -> list[str]:
-        if self._words is None:
-            self._words = _words_in(self.flat)
-        return self._words
+        if self.flat.isascii():
+            return self.flat.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
+        return _WORDS.findall(self.flat)
+
+    @cached_property
+    def cues(self) -> frozenset[str]:
+        """Its words that are in a list of `text.languages`: a quick way to rule out what needs one of them."""
+        return LISTED_WORDS.intersection(self.words)
 
     @cached_property
     def language(self) -> Language:
-        return self._language or language_of(self.words)
+        if self.whole:
+            return self.whole.language
+        return self._language or language_of(self.written, self._fallback)
 
     @cached_property
-    def sentences(self) -> list["Doc"]:
-        return [Doc(sentence, self.language) for sentence in sentences(self.written)]
+    def vocabulary(self) -> WordLists:
+        """The words by which its values and sentences are read."""
+        return self.whole.vocabulary if self.whole else vocabulary_of(self.written, self.language)
 
     @cached_property
-    def clauses(self) -> list["Doc"]:
-        parts = (part for sentence in self.sentences for part in _CLAUSE_BREAK.split(sentence.written))
-        return [Doc(part.strip(), self.language) for part in parts if part.strip()]
+    def blocks(self) -> list[Doc]:
+        """Paragraphs, headings, items of lists and rows of tables."""
+        return self._parts(blocks(self.written))
+
+    @cached_property
+    def sentences(self) -> list[Doc]:
+        return self._parts(sentences(self.written, self.vocabulary))
+
+    @cached_property
+    def clauses(self) -> list[Doc]:
+        """The parts of sentences between commas, dashes, brackets and cells. A conjunction opens its clause."""
+        return [part for one in self.sentences for part in one._parts(clauses(one.written, self.vocabulary))]
+
+    def sentence_at(self, place: int) -> Doc:
+        """The sentence that holds this place of `flat`."""
+        return self._part_at(self.sentences, place)
+
+    def clause_at(self, place: int) -> Doc:
+        """The clause that holds this place of `flat`."""
+        return self._part_at(self.clauses, place)
+
+    @cached_property
+    def id_spans(self) -> list[Span]:
+        return list(id_spans(self.cased))
 
     @cached_property
     def ids(self) -> list[str]:
-        """The words that could name an object, as they were written."""
-        return written_ids(self.cased)
+        """The words that could name an object, with their capitals."""
+        return [self.cased[start:end] for start, end in self.id_spans]
 
     @cached_property
     def negations(self) -> list[Span]:
-        return self.places_of(words("NEGATIONS"))
+        """None are known in a language with no pack."""
+        return [word.span() for word in self.vocabulary.pattern(r"\b<negations>\b").finditer(self.flat)]
 
     def quantities(self) -> Iterator[tuple[int, Quantity]]:
         """Each number, date, time and code in figures, with its start."""
-        if self._quantities is None:
-            self._quantities = tee(scan(self.flat), 1)[0]  # its copies share what has been read
         return copy(self._quantities)
+
+    @cached_property
+    def _quantities(self) -> Iterator[tuple[int, Quantity]]:
+        return tee(scan(self.flat), 1)[0]  # its copies share what has been read
 
     def places_of(self, words: Iterable[str]) -> list[Span]:
         """Where any of these stands as a whole word, from the first on."""
@@ -80,8 +134,16 @@ class Doc:
                 start = flat.find(word, end)
         return sorted(places)
 
+    def _parts(self, pieces: Iterable[str]) -> list[Doc]:
+        parts, at = [], 0
+        for piece in pieces:
+            part = Doc(piece)
+            at = max(at, self.flat.find(part.flat, at))
+            part.whole, part.start = self.whole or self, self.start + at
+            parts.append(part)
+            at += len(part.flat)
+        return parts
 
-def _words_in(flat: str) -> list[str]:
-    if flat.isascii():
-        return flat.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
-    return _WORDS.findall(flat)
+    def _part_at(self, parts: list[Doc], place: int) -> Doc:
+        after = bisect_right(parts, self.start + place, key=lambda part: part.start)
+        return parts[max(after - 1, 0)] if parts else self

@@ -6,12 +6,12 @@ from unicodedata import decimal, normalize
 from .pattern import lazy
 
 # Scripts that put no space between words: each character stands as a word.
-_SPACELESS = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-LETTER = rf"[^\W\d_{_SPACELESS}]"
+SPACELESS = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+LETTER = rf"[^\W\d_{SPACELESS}]"
 VOWEL_SIGN = "[\u0300-\u036f\u0900-\u0963\u0980-\u0dff]"
 _SIGN = "<>=≤≥\u2600-\u27bf\U0001f300-\U0001faff"
-WORD = rf"(?:{LETTER}++(?:{VOWEL_SIGN}++{LETTER}*+)*+(?:'s\b|[+#]++(?!\w))?|[{_SPACELESS}{_SIGN}])"
-GAP = rf"(?:[^\w{_SPACELESS}{_SIGN}]|_)*+"
+WORD = rf"(?:{LETTER}++(?:{VOWEL_SIGN}++{LETTER}*+)*+(?:'s\b|[+#]++(?!\w))?|[{SPACELESS}{_SIGN}])"
+GAP = rf"(?:[^\w{SPACELESS}{_SIGN}]|_)*+"
 
 _UNUSUAL = lazy("[^\x00-\x7fА-я«»—–₽€]")
 _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")

@@ -1,31 +1,46 @@
-"""Where sentences and clauses end."""
+"""Where blocks, sentences and clauses end."""
+
+from treeaccept.languages import WordLists
 
 from .inflection import is_russian_abbreviation
-from .languages import phrases, words
+from .languages import phrases
 from .pattern import lazy
+from .vocabulary import vocabulary_of
 
-_ABBREVIATIONS = words("ABBREVIATIONS")
-_BEFORE_NUMBER = words("NUMBER_ABBREVIATIONS")
+_BLOCK_BREAK = lazy(r"\n[ \t\r]*+\n|\n(?=[ \t]*+(?:[-*+•] |\d{1,4}[.)] |## |\|))|(?<=\|)\n")
 _LAST_WORD = lazy(r"[^\W\d_]+(?![\w'’-])")  # matched against the reversed text
 _NUMBER = lazy(r"\s*[#№]?\d")
-_STOP = lazy(r"[.!?…\n。！？](?:(?<=[\n。！？])|[.!?]*+[\"'»”)\]]*+(?!\S))")
+_STOP = lazy(r"[.!?…\n。！？؟।](?:(?<=[\n。！？؟।])|[.!?]*+[\"'»”)\]]*+(?!\S))")
+_CLAUSE_MARK = r"(?i)[;|—()\n，；、]|,(?!\d| (?:19|20)\d\d\b)| (?=<conjunctions> )"
 _CLAUSE_BREAK = lazy(rf"[.!?…]++(?!\w)|[;|\n()]|,(?!\d)| {phrases('CONJUNCTIONS')}(?= )")
 _SENTENCE_BREAK = lazy(r"[.!?…]++(?!\w)|\n")
-_CLIPPED_WORD = lazy(r"\b([А-я][а-я]{1,7})\.$")
+_CLIPPED_WORD = lazy(r"\b([\u0410-\u044f][\u0430-\u044f]{1,7})\.$")
 _FIGURES = lazy(r" (?:[№#] ?)?[\w-]{0,6}\d")  # a number or a code
 _REACH = 200  # characters that are looked at on either side of a value
 
 
-def abbreviation_ends(text: str, stop: int) -> bool:
-    """Whether the full stop at this place belongs to an abbreviation or an initial."""
-    match = _LAST_WORD.match(text[stop - 7 if stop > 7 else 0 : stop][::-1])
-    if not match:
-        return False
-    word = match[0][::-1].lower()
-    return len(word) == 1 or word in _ABBREVIATIONS or (word in _BEFORE_NUMBER and bool(_NUMBER.match(text, stop + 1)))
+def blocks(text: str) -> list[str]:
+    found = []
+    for block in _BLOCK_BREAK.split(text):
+        found += block.split("\n", 1) if block.startswith("## ") else [block]
+    return _trimmed(found)
 
 
-def sentence_end(text: str, start: int) -> int:
+def sentences(text: str, words: WordLists | None = None) -> list[str]:
+    words = words or vocabulary_of(text)
+    found, start = [], 0
+    while start < len(text):
+        end = max(sentence_end(text, start, words), start + 1)
+        found.append(text[start:end])
+        start = end
+    return _trimmed(found)
+
+
+def clauses(sentence: str, words: WordLists) -> list[str]:
+    return _trimmed(words.pattern(_CLAUSE_MARK).split(sentence))
+
+
+def sentence_end(text: str, start: int, words: WordLists | None = None) -> int:
     """Where the sentence that starts here ends, in a text that still has its capitals."""
     at = start
     while stop := _STOP.search(text, at):
@@ -35,18 +50,22 @@ def sentence_end(text: str, start: int) -> int:
                 return at - 1
         elif at == len(text):
             break
-        elif not (stop[0][0] == "." and abbreviation_ends(text, stop.start())) and not _goes_on(text, start, at):
+        elif not (stop[0][0] == "." and abbreviation_ends(text, stop.start(), words)) and not _goes_on(text, start, at):
             return at
     return len(text)
 
 
-def sentences(text: str) -> list[str]:
-    found, start = [], 0
-    while start < len(text):
-        end = max(sentence_end(text, start), start + 1)
-        found.append(text[start:end].strip())
-        start = end
-    return list(filter(None, found))
+def abbreviation_ends(text: str, stop: int, words: WordLists | None = None) -> bool:
+    """Whether the full stop at this place belongs to an abbreviation, an initial or an ordinal."""
+    before = text[stop - 7 if stop > 7 else 0 : stop]
+    words = words or vocabulary_of(before)
+    match = _LAST_WORD.match(before[::-1])
+    if not match:
+        return before[-1:].isdigit() and bool(words.pattern(r"(?i)\. <after_dotted_number>\b").match(text, stop))
+    word = match[0][::-1].lower()
+    if len(word) == 1 or words.has("abbreviations", word):
+        return True
+    return words.has("number_abbreviations", word) and bool(_NUMBER.match(text, stop + 1))
 
 
 def clause_around(flat: str, start: int, end: int) -> tuple[int, int]:
@@ -71,6 +90,10 @@ def _around(flat: str, start: int, end: int, whole_sentence: bool) -> tuple[int,
     return first, last
 
 
+def _trimmed(pieces: list[str]) -> list[str]:
+    return list(filter(None, map(str.strip, pieces)))
+
+
 def _is_wrapped(text: str, start: int, line: int) -> bool:
     return text[line : line + 1].islower() and text[start].isupper() and text[line - 2] not in ":"
 
@@ -84,7 +107,7 @@ def _goes_on(text: str, start: int, at: int) -> bool:
 
 
 def _ends_in_clipped_word(text: str, start: int, at: int) -> bool:
-    """As Russian may: «сост. 5 руб.»."""
+    """As Russian may, which clips any word."""
     is_telegraphic = text.find(". ", start, at) >= 0  # the sentence has had an abbreviation already
     word = (is_telegraphic or _FIGURES.match(text, at)) and _CLIPPED_WORD.search(text, max(start, at - 12), at)
     return bool(word and is_russian_abbreviation(word[1].lower()))

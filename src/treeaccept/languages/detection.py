@@ -1,0 +1,152 @@
+"""Which language a text is in: first by its script, then by its commonest words."""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from . import FOLDER, Language, language
+
+_SAMPLE = 400  # characters that are read
+_TEXTS_OF_A_CONVERSATION = 12
+_ENOUGH = 3  # points that tell a language. A word in lower case gives 2; one with a capital may be a name, and gives 1
+_NO_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`]*`|://\S+|@\S+", re.DOTALL)
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|(?<![A-Za-z\d_/.-])[^\W\d_\u3040-\u9fff]++(?![\d_@/])")
+_ENGLISH_CONTRACTION = re.compile(r"['’](?:[dmst]|ll|re|ve)\b")
+_RUN_OF_PROSE = re.compile(r"(?: [a-z]{2,}+,?){7}")
+_NOT_RUSSIAN = re.compile("[ђѓєѕіїјљњћќўџґғқңүұһәө]")
+_SCRIPTS = {"hiragana": "cjk", "katakana": "cjk", "katakana-hiragana": "cjk", "feminine": "latin", "masculine": "latin"}
+
+
+class Guess(NamedTuple):
+    script: str  # "latin", "cyrillic", "cjk"...; nothing for a text with no letters
+    languages: tuple[Language, ...]  # those that fit best; none if no word tells
+    is_sure: bool  # whether the text says enough to differ from its conversation
+
+
+def language_of(text: str, fallback: Callable[[], Language] | None = None) -> Language:
+    """The text's own language. One that is too short to tell has that of `fallback`, which is only then called."""
+    guess = guess_language(text)
+    if guess.is_sure and len(guess.languages) == 1:
+        return guess.languages[0]
+    if fallback:
+        around = fallback()
+        is_other_script = guess.script not in ("", "latin", script_of(around))
+        if around in guess.languages or not (guess.is_sure or is_other_script):
+            return around
+    if guess.languages and (guess.is_sure or guess.script != "latin" or not text.isascii()):
+        return guess.languages[0]
+    return _main_language(guess.script or "latin")
+
+
+def conversation_language(texts: Iterable[str | None]) -> Language:
+    """The language that the first texts of a conversation tell together."""
+    openings = (text[:_SAMPLE] for text in islice(filter(None, texts), _TEXTS_OF_A_CONVERSATION))
+    guesses = [guess for guess in map(guess_language, openings) if guess.languages]
+    votes = [one for guess in guesses if guess.is_sure for one in guess.languages]
+    votes = votes or [one for guess in guesses if guess.script != "latin" for one in guess.languages]
+    return max(votes, key=votes.count, default=language("en"))
+
+
+def guess_language(text: str) -> Guess:
+    """What the text alone tells of its language."""
+    sample = _prose_of(text)
+    words = _WORD.findall(sample.lower() if sample.isupper() and " " in sample else sample)
+    script, points = "latin", _points_by_language(words, "latin")
+    if not sample.isascii():
+        other, weight = _other_script(words)
+        # Every script borrows Latin terms, so only the common words of a language weigh against it.
+        if weight > 1.5 * max(points.values(), default=0):
+            return _guess_in_script(other, words, is_sure=weight >= _ENOUGH)
+    best = max(points.values(), default=0)
+    if not best and _is_unknown_prose(sample, words):
+        return Guess(script, (language(script),), is_sure=True)
+    is_all_common = best > 0 and all(word.lower() in _common_words()[script] for word in words)
+    leaders = _leaders(points, script)
+    return Guess(script if words else "", leaders, best >= _ENOUGH or (is_all_common and len(leaders) == 1))
+
+
+@cache
+def script_of(one: Language) -> str:
+    return next((script for script, codes in _word_lists().items() if one.code in codes), one.code)
+
+
+def _prose_of(text: str) -> str:
+    if "`" in text or "@" in text or "://" in text:
+        text = _NO_PROSE.sub(" ", text[: _SAMPLE * 10])
+    sample = text[:_SAMPLE]
+    return _ENGLISH_CONTRACTION.sub("", sample) if "'" in sample or "’" in sample else sample
+
+
+def _guess_in_script(script: str, words: list[str], is_sure: bool) -> Guess:
+    if script not in _word_lists():
+        return Guess(script, (language(script),), is_sure)
+    leaders = _leaders(_points_by_language(words, script), script) or tuple(map(language, _word_lists()[script]))
+    if _NOT_RUSSIAN.search(" ".join(word for word in words if not word.istitle() or word is words[0]).lower()):
+        leaders = (language("uk" if language("uk") in leaders else script),)
+    return Guess(script, leaders, is_sure)
+
+
+def _points_by_language(words: list[str], script: str) -> dict[str, int]:
+    common = _common_words()[script]
+    points: dict[str, int] = defaultdict(int)
+    for word in set(words):
+        if codes := common.get(word):
+            for code in codes:
+                points[code] += 2
+        elif word.istitle():
+            for code in common.get(word.lower(), ()):
+                points[code] += 1
+    return points
+
+
+def _leaders(points: dict[str, int], script: str) -> tuple[Language, ...]:
+    best = max(points.values(), default=None)
+    return tuple(language(code) for code in _word_lists()[script] if points.get(code, 0) == best)
+
+
+def _other_script(words: list[str]) -> tuple[str, int]:
+    """The script other than Latin that has the most points, and those."""
+    points: dict[str, int] = defaultdict(int)
+    for word in words:
+        if not word.isascii() and (script := _script_of_letter(word[0])) != "latin":
+            is_symbol = script == "greek" and len(word) < 3  # "5 μg", "π"
+            points[script] += 0 if is_symbol else 1 if word[0].isupper() or script == "cjk" else 2
+    return max(points.items(), key=lambda item: item[1], default=("", 0))
+
+
+def _is_unknown_prose(sample: str, words: list[str]) -> bool:
+    """Whether a text with no known word is too long, or has too many accents, to be in a language we know."""
+    accented = sum(word.islower() and not word.isascii() for word in words)
+    return accented >= 2 or bool(_RUN_OF_PROSE.search(sample))
+
+
+def _main_language(script: str) -> Language:
+    return language(next(iter(_word_lists().get(script, [script]))))
+
+
+@cache
+def _script_of_letter(letter: str) -> str:
+    name = unicodedata.name(letter, "LATIN").split()[0].lower()
+    return "latin" if name in ("fullwidth", "micro", "modifier", "superscript", "vulgar") else _SCRIPTS.get(name, name)
+
+
+@cache
+def _word_lists() -> dict[str, dict[str, str]]:
+    return tomllib.loads((FOLDER / "common_words.toml").read_text("utf-8"))
+
+
+@cache
+def _common_words() -> dict[str, dict[str, list[str]]]:
+    """For each script, the languages that have each word."""
+    scripts: dict[str, dict[str, list[str]]] = {}
+    for script, languages in _word_lists().items():
+        scripts[script] = {}
+        for code, words in languages.items():
+            for word in words.split():
+                scripts[script].setdefault(word, []).append(code)
+    return scripts

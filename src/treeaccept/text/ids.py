@@ -1,0 +1,49 @@
+"""What may be the id of an object, in any script, and which ids look alike."""
+
+from collections.abc import Iterator
+
+from .folding import SPACELESS, flatten, normalise
+from .pattern import lazy
+
+ID_WORDS = frozenset("id ids number no ref reference code key uuid sku".split())  # the last word of an id's label
+
+_PART = rf"[^\W_{SPACELESS}]"
+_TOKEN = lazy(
+    rf"(?<!{_PART}|[_$€£¥₹₽./-])(?!(?<=\d[,:])\d)#?{_PART}++(?:[_-]{_PART}++)*+(?!_|[./]\d|(?<=\d)[,:]\d)",
+)
+_DATE = lazy(r"\d{4}-\d\d-\d\d")
+_NUMBER_AND_WORD = lazy(r"\d+-?([^\W\d_]+)")
+_DIGIT = lazy(r"\d")
+_LETTERS = lazy(r"[^\W\d_]+")
+
+
+def id_spans(cased: str) -> Iterator[tuple[int, int]]:
+    """The start and the end of each word that could name an object. A counter such as `item_1` is one of them."""
+    return (token.span() for token in _TOKEN.finditer(cased) if _could_be_id(token[0]))
+
+
+def is_id(value: object) -> bool:
+    """Whether the whole of a value could name an object: `A-100`, `#W123`, `mia_li_3668`, `ZFAKYU`, 1042."""
+    if not isinstance(value, str | int) or isinstance(value, bool):
+        return False
+    word = normalise(str(value))
+    return bool(_TOKEN.fullmatch(word)) and _could_be_id(word)
+
+
+def id_key(value: object) -> str:
+    """What all spellings of one id share: `w123` for `#W123`."""
+    return flatten(str(value)).lstrip("#")
+
+
+def id_form(value: str) -> str:
+    """What ids of one kind share: `a9999` for `W1234` and `#W9876`."""
+    return _DIGIT.sub("9", _LETTERS.sub("a", value.replace("#", "")))
+
+
+def _could_be_id(word: str) -> bool:
+    if word.isalpha():
+        return len(word) >= 5 and word.isupper() and word.isascii()
+    if len(word) < 3 or not _DIGIT.search(word) or _DATE.match(word):
+        return False
+    with_unit = _NUMBER_AND_WORD.fullmatch(word)  # "10kg", "3-day"
+    return not (with_unit and with_unit[1].islower())
