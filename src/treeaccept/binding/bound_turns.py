@@ -11,6 +11,7 @@ from treeaccept.binding.identify import Identified, Identifier
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules
 from treeaccept.dialogue.observation import Observation, observe
+from treeaccept.dialogue.secrets import recorded_values
 from treeaccept.logs.turn import Conversation, Turn
 from treeaccept.privacy import KnownSecrets
 from treeaccept.text import shown_values
@@ -30,10 +31,23 @@ def bound_turns(rules: Rules, conversations: Iterable[Conversation]) -> Iterator
         uses[str(name)] += 1  # ids are local to a file, and the output is one file
         if uses[str(name)] > 1:
             name = f"{name} #{uses[str(name)]}"
-        secrets = KnownSecrets(msgspec.to_builtins(turns))
+        secrets = KnownSecrets([recorded_values(turn) for turn in turns])
         for position, turn in enumerate(turns, 1):
             shown = structs.replace(turn, conversation=name, turn=position if turn.turn is None else turn.turn, line=0)
-            yield secrets.mask_credentials(msgspec.to_builtins(shown))
+            yield secrets.mask_credentials(recorded_values(shown)) | _masked_tools(turn, secrets)
+
+
+def _masked_tools(turn: Turn, secrets: KnownSecrets) -> dict[str, Any]:
+    return {"tools": _masked_texts(msgspec.to_builtins(turn.tools), secrets)} if turn.tools else {}
+
+
+def _masked_texts(schema: Any, secrets: KnownSecrets) -> Any:
+    """Each text is masked alone, since a schema's keys name arguments and not their values."""
+    if isinstance(schema, dict):
+        return {key: _masked_texts(inner, secrets) for key, inner in schema.items()}
+    if isinstance(schema, list):
+        return [_masked_texts(inner, secrets) for inner in schema]
+    return secrets.mask_credentials(schema)
 
 
 def _tagged(observation: Observation, identified: Identified, rules: Rules) -> Turn:

@@ -152,11 +152,8 @@ def _went_to_another_job(step: Step, slot: str, value: Any) -> bool:
     """The user asked for more than this node does, and a look-up or another node's call has the value."""
     if slot in step.transition.carried:
         return False
-    calls = (
-        call
-        for call in step.observation.calls or ()
-        if not call.tool.may_write or (step.work and step.work.shares_turn)
-    )
+    shares_turn = step.work and step.work.shares_turn
+    calls = (call for call in step.observation.calls or () if shares_turn or not call.tool.may_write)
     return any(keeps(value, step.transition.labels.get(call.slots, slot)) for call in calls)
 
 

@@ -42,7 +42,9 @@ class Observation(Struct, frozen=True, dict=True):
     @cached_property
     def said(self) -> Doc:
         """All that the user saw: what came with the calls, and then the answer."""
-        return shown("\n\n".join([*self.turn.asides, self.answer or ""])) if self.turn.asides else self.text
+        if not self.turn.asides:
+            return self.text
+        return shown("\n\n".join([*map(without_reasoning, self.turn.asides), self.answer or ""]))
 
 
 class Dialogue(Struct, frozen=True, gc=False):

@@ -1,10 +1,13 @@
 """The secrets that a conversation holds."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import msgspec
+from msgspec import structs
 
 from treeaccept.dialogue.observation import Observation
+from treeaccept.logs.turn import Turn
 from treeaccept.privacy import KnownSecrets, is_sensitive_name
 from treeaccept.text.pattern import lazy
 
@@ -16,7 +19,13 @@ _BEFORE_SIGN, _BEFORE_IS = lazy(rf"[:=]{_WORDS}"), lazy(rf" si(?= {_WORDS})")
 
 def secrets_in(observations: Iterable[Observation]) -> KnownSecrets:
     """Of all its turns, since a user often types a password before any slot or argument names it."""
-    return KnownSecrets(*(msgspec.to_builtins(observation.turn, enc_hook=str) for observation in observations))
+    return KnownSecrets(*(recorded_values(observation.turn) for observation in observations))
+
+
+def recorded_values(turn: Turn) -> dict[str, Any]:
+    """The turn without its tools' schemas, in which `password` names an argument and holds no secret."""
+    values: dict[str, Any] = msgspec.to_builtins(structs.replace(turn, tools=None), enc_hook=str)
+    return values
 
 
 def names_a_secret(observations: Iterable[Observation]) -> bool:

@@ -24,7 +24,8 @@ _OTHER_NAMES = {
 _KEYS = {spelling(name): key for key, names in _OTHER_NAMES.items() for name in names.split(",")}
 _KEYS |= {spelling(key): key for key in KEYS}
 _MAPS = ("given", "state", "fields", "review")
-_TEXTS = set(KEYS) - {*_MAPS, "turn", "heuristic", "capability", "tool_calls", "rows", "evidence", "error"}
+_LISTS = ("capability", "tool_calls", "rows", "evidence", "asides")
+_TEXTS = set(KEYS) - {*_MAPS, *_LISTS, "turn", "heuristic", "error"}
 _NO_ERROR = {"false", "no", "n", "0", "none", "null", "nan", "n/a", "-", "—", "ok", "no error", "нет", "ложь"}
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|count|average|итого?|всего|общий итог)\s*([:(].*|\d.*)?")
 _FIGURE = re.compile(r"[\d\s.,%/:=+-]*")
@@ -99,6 +100,8 @@ def _plain_text(key: str, text: str) -> Any:
     labelled = {name: value.strip() for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
     if key in _MAPS:
         return text if before else labelled
+    if key == "asides":
+        return [text]
     if key == "evidence":
         return [text if before else labelled]
     return [item.strip() for item in re.split("[;\n]" if key == "rows" else "[;,\n]", text) if item.strip()]

@@ -14,6 +14,7 @@ from msgspec.structs import force_setattr
 
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.records import Record, parse_json
+from treeaccept.logs.schemas import schemas_in
 from treeaccept.logs.turn import Conversation, Turn
 
 _POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
@@ -21,6 +22,8 @@ _decode_turn = msgspec.json.Decoder(Turn).decode
 
 
 def to_turn(values: Any, path: str, line: int) -> Turn:
+    if isinstance(values, dict) and "tools" in values:
+        values = values | {"tools": schemas_in(values["tools"]) or None}
     try:
         turn = msgspec.convert(values, Turn)
     except msgspec.ValidationError:
@@ -31,10 +34,12 @@ def to_turn(values: Any, path: str, line: int) -> Turn:
 
 
 def _respelled(values: Any) -> Any:
-    """As spreadsheets and pandas export them: `"turn": "1"` or `1.0`, and `"error": false`."""
+    """As spreadsheets and pandas export them: `"turn": "1"` or `1.0`, `"error": false`, and one aside."""
     if not isinstance(values, dict):
         return values
-    plain = {"turn": position_in(str(values["turn"]))} if isinstance(values.get("turn"), str | float) else {}
+    plain: dict[str, Any] = {}
+    plain |= {"turn": position_in(str(values["turn"]))} if isinstance(values.get("turn"), str | float) else {}
+    plain |= {"asides": [values["asides"]]} if isinstance(values.get("asides"), str) else {}
     return values | plain | ({"error": None} if values.get("error") is False else {})
 
 
@@ -47,6 +52,8 @@ def decode_turn(data: bytes, path: str, line: int) -> Turn:
     try:
         turn = _decode_turn(data)
     except (ValueError, RecursionError):
+        turn = None
+    if turn is None or turn.tools:  # which may be in a provider's shape
         return to_turn(parse_json(data, path, line), path, line)
     force_setattr(turn, "line", line)
     return turn

@@ -11,14 +11,16 @@ from treeaccept.logs.mapping import Paths, facts_in, tags_in
 from treeaccept.logs.messages import Message
 from treeaccept.logs.messages.otel import OUTPUT_TAKEN
 from treeaccept.logs.records import Record, first_of
-from treeaccept.logs.turn import Conversation
+from treeaccept.logs.schemas import Schemas, schemas_in
+from treeaccept.logs.turn import Conversation, ToolSchema
+from treeaccept.text.visible import without_reasoning
 
 Values = dict[str, Any]  # the keys of a turn result
 Told = tuple[int, Values]  # a turn, after its line
 HANDED_BACK = "$handed_back"  # among the values: the part of the answer that a sub-agent gave
 OUTPUT_TOOL = "final_result"  # pydantic-ai's way to a structured answer, which is neither state nor evidence
 _ALL, _FIRST, _LAST = slice(None), slice(1), slice(-1, None)
-_TURNS_TAGGED = {"scenario": _ALL, "family": _ALL, "given": _FIRST, "system": _FIRST}
+_TURNS_TAGGED = {"scenario": _ALL, "family": _ALL, "given": _FIRST, "system": _FIRST, "tools": _FIRST}
 _HAND_OVER = re.compile(r"(?i)transfer_?(back|to(?!_?human))|hand_?(off|over|back)")
 
 
@@ -75,7 +77,7 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
 class _Turn:
     """A turn, as its messages come in."""
 
-    __slots__ = ("calls", "calls_by_id", "handed_back", "line", "mapped", "said", "values")
+    __slots__ = ("asides", "calls", "calls_by_id", "handed_back", "line", "mapped", "said", "values")
 
     def __init__(self, line: int, calls_by_id: dict[Any, Call], values: Values) -> None:
         self.line, self.values = line, values
@@ -83,33 +85,43 @@ class _Turn:
         self.mapped: Values = {}
         self.calls: list[Call] = []
         self.said: list[str] = []  # since the last call
+        self.asides: list[str] = []  # said before that
         self.handed_back: list[str] = []
 
     def instruct(self, texts: list[str]) -> None:
         self.values["system"] = "\n\n".join(filter(None, (self.values.get("system"), *texts)))
 
     def add(self, message: Message) -> None:
+        is_handing_back = bool(message.calls and (self.said or message.text) and self._hands_back(message))
+        if is_handing_back:  # an agent has done its work, so what it said is an answer
+            self.handed_back += self.said or [message.text or ""]
+            self.said = []
         if message.calls:
-            self._take_calls(message)
+            self._take_calls(message.calls)
         if message.returned:
             self.take_results(message.returned)
         if message.role == "assistant":
             self.values["tool_calls"] = self.calls
             if message.finish_reason or "finish_reason" in self.values:
                 self.values["finish_reason"] = message.finish_reason
+            self.asides += message.asides
             if message.text is not None and not message.is_aside:
                 self.said.append(message.text)
+            elif message.text and not is_handing_back:
+                self.asides.append(message.text)
             if message.error or "error" in self.values:
                 self.values["error"] = message.error
         elif message.role == "retry":
             self.said = []
 
-    def _take_calls(self, message: Message) -> None:
-        """What was said before a call is an aside, unless an agent has done its work and now hands the turn on."""
-        if (self.said or message.text) and self._hands_back(message):
-            self.handed_back += self.said or [message.text or ""]
+    def _put_aside(self) -> None:
+        """What was said before the work was done is not the answer."""
+        self.asides += self.said
         self.said = []
-        for call in message.calls:
+
+    def _take_calls(self, calls: Iterable[Call]) -> None:
+        self._put_aside()
+        for call in calls:
             self.calls.append(call)
             self.calls_by_id[call["id"]] = call
 
@@ -125,7 +137,7 @@ class _Turn:
         for returned in results:
             call = self._call_for(returned)
             if call["result"] is None:
-                self.said = []
+                self._put_aside()
             call["result"], call["error"] = returned.result, returned.failed or call["error"]
 
     def _call_for(self, returned: Returned) -> Call:
@@ -148,12 +160,20 @@ class _Turn:
         values = self.values
         if self.said or self.handed_back:
             values["answer"] = "\n\n".join(filter(None, self.handed_back + self.said))
+        if self.asides and (seen := [text for text in map(_without_thoughts, self.asides) if text]):
+            values["asides"] = seen
         if self.handed_back:
             values[HANDED_BACK] = "\n\n".join(self.handed_back)
         if self.calls and (outputs := [call for call in self.calls if is_output(call)]):
             values = _structured_answer(outputs[-1]) | values
             values["tool_calls"] = [call for call in self.calls if call["name"] != outputs[-1]["name"]]
         return values | self.mapped if self.mapped else values
+
+
+def _without_thoughts(aside: str) -> str:
+    """A model with no channel for its reasoning writes it in tags, or after ReAct's "Thought:"."""
+    seen = without_reasoning(aside).strip()
+    return "" if seen.startswith("Thought:") else seen
 
 
 def _hands_over(call: Call) -> bool:
@@ -193,10 +213,13 @@ def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values
     if not turns and shared.get("error"):  # it failed before anything was said
         turns = [(record.line, {})]
     made, system = [], None
+    offered: dict[str, ToolSchema] = {}
     for position, (line, values) in enumerate(tagged(turns, shared), 1):
         values["conversation"], values["turn"] = name, position
         if "system" in values:
             system, values["system"] = values["system"], None if values["system"] == system else values["system"]
+        if "tools" in values:
+            values["tools"] = _newly_offered(schemas_in(values["tools"]), offered) or None
         if any(call["name"] is None for call in values.get("tool_calls") or ()):
             if position > 1 or "user" in values:
                 mend = "log the assistant's message that made the call too"
@@ -204,3 +227,10 @@ def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values
             values["tool_calls"] = [call for call in values["tool_calls"] if call["name"]]  # its start was trimmed
         made.append(to_turn(values, record.path, line))
     return Conversation(record.path, made)
+
+
+def _newly_offered(schemas: Schemas, offered: dict[str, ToolSchema]) -> Schemas:
+    """Those that no earlier turn has, which are added to `offered`."""
+    new = {schema.name: schema for schema in schemas if offered.get(schema.name) != schema}
+    offered |= new
+    return tuple(new.values())

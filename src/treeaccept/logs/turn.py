@@ -60,7 +60,7 @@ class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     review: Review | None = None
     system: str | None = None  # the instructions that the assistant got before this turn; later turns keep them
     finish_reason: str | None = None  # why the model stopped, in its provider's word
-    tools: list[ToolSchema] | None = None  # those on offer from this turn on
+    tools: list[ToolSchema] | None = None  # those that are on offer from this turn on, besides the earlier ones
     asides: list[str] | None = None  # what the user saw beside the calls, before the answer
     line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
 

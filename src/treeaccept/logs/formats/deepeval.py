@@ -36,6 +36,7 @@ class DeepEval(Reader):
                 scenario = case.value.get("scenario")  # usually prose; one word is taken for a tree's id
                 tags = {"scenario": scenario} if scenario and len(scenario.split()) == 1 else {}
                 tags |= tags_in(first_of(case.value, *_METADATA)) | log.paths.found(case)
+                tags.setdefault("tools", case.value.get("mcp_servers"))
                 turns = split_turns(map(_message, _turns(case)), log.paths)
                 yield conversation_of(case, turns, case.value.get("name") or f"case {number}", tags)
 

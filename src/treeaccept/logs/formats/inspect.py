@@ -70,7 +70,8 @@ def _conversation(sample: Record, paths: Paths) -> Conversation:
     for message in messages:
         message.finish_reason = reasons.get(message.record.value.get("id"))
     turns = split_turns(messages, paths)
-    shared = tags_in(value.get("metadata")) | paths.found(sample)
+    offered = [event.get("tools") for event in value.get("events") or () if event.get("event") == "model"]
+    shared = {"tools": _attached(offered, attachments)} | tags_in(value.get("metadata")) | paths.found(sample)
     if error := value.get("error"):
         shared["error"] = error.get("message") or "the sample failed"
         if not turns and isinstance(value.get("input"), str):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from treeaccept.logs.log import Log
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.records import Record, embedded, first_of
+from treeaccept.logs.schemas import schemas_beside
 from treeaccept.logs.traces.sessions import conversations_in
 from treeaccept.logs.traces.span import Span, nanoseconds, span_tags
 from treeaccept.logs.turn import Conversation
@@ -38,6 +39,7 @@ def _spans(record: Record, log: Log, parent: Span | None = None) -> Iterator[Spa
         tags=span_tags(first_of(embedded(run.get("extra")), "metadata") or run.get("metadata")),
     )
     span.tags |= log.paths.found(record)
+    span.tools = schemas_beside(embedded(run.get("extra")))
     span.describe(run["run_type"], run.get("inputs"), run.get("outputs"))
     if span.parent is None and first_of(first_of(run.get("extra"), "metadata"), "langgraph_node"):
         return  # a step that `collect_runs` has cut loose from its graph, whose own run tells it all

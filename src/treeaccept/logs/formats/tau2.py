@@ -7,6 +7,7 @@ from treeaccept.logs.messages import Message, all_messages
 from treeaccept.logs.messages.message import finish_reason_in
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.records import Record, first_of
+from treeaccept.logs.schemas import schemas_in
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
 
@@ -20,11 +21,15 @@ class Tau2(Reader):
 
     def read(self, log: Log) -> Iterator[Conversation]:
         for record in log.records():
-            policy = first_of(first_of(record.value.get("info"), "environment_info"), "policy")
+            environment = first_of(record.value.get("info"), "environment_info")
+            policy, definitions = first_of(environment, "policy"), first_of(environment, "tool_defs") or {}
+            offered = {"tools": schemas_in(list(definitions.values()))}
             for simulation in record.items("simulations"):
                 instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
                 turns = split_turns([instructions, *_messages(simulation)], log.paths)
-                yield conversation_of(simulation, turns, simulation.value.get("id"), log.paths.found(simulation))
+                yield conversation_of(
+                    simulation, turns, simulation.value.get("id"), offered | log.paths.found(simulation)
+                )
 
 
 def _messages(simulation: Record) -> list[Message]:

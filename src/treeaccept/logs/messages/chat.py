@@ -69,7 +69,8 @@ def _add_details(message: Message, value: dict[str, Any]) -> None:
     if message.text is None and not message.calls and message.role != "tool" and not value.keys() & _CONTENT_KEYS:
         message.is_unread = any(isinstance(words, str) and _WORDS.search(words) for words in value.values())
     if message.role == "assistant":
-        message.is_aside = value.get("phase") == "commentary"
+        message.is_aside = "commentary" in (value.get("phase"), value.get("channel"))
+        message.text = None if value.get("channel") == "analysis" else message.text  # gpt-oss reasons there
         message.finish_reason = finish_reason_in(value) or finish_reason_in(message.metadata)
 
 
@@ -88,7 +89,7 @@ def _add_parts(message: Message, parts: list[Any]) -> None:
             calls.append(piece)
         is_done = isinstance(piece, Returned) or (isinstance(piece, dict) and piece["result"] is not None)
         if is_done and message.role == "assistant":  # after a tool that has run, the answer follows in the same message
-            texts = []
+            message.asides, texts = [*message.asides, text_of(texts) or ""], []
     message.text, message.calls, message.returned = text_of(texts), calls, returned
 
 

@@ -35,6 +35,7 @@ class Message(Struct, gc=False):
     returned: Sequence[Returned] = ()
     metadata: Any = None
     is_aside: bool = False  # said while working, and not the answer
+    asides: Sequence[str] = ()  # said before the calls that have their results in this same message
     is_unread: bool = False  # it has words, but under no name that we know
     finish_reason: str | None = None
     error: str | None = None

@@ -49,8 +49,10 @@ def _response(record: Record, parts: _Parts, returned: list[Returned]) -> Messag
         if kind.endswith("tool-call")
     ]
     last_result = max((place for place, (kind, _) in enumerate(parts) if kind.endswith("tool-return")), default=-1)
-    text = text_of([_text(kind, part) for kind, part in parts[last_result + 1 :] if kind in ("text", "speech")])
-    message = Message(record, "assistant", text, calls, returned, record.value.get("metadata"))
+    texts = [_text(kind, part) if kind in ("text", "speech") else None for kind, part in parts]
+    message = Message(record, "assistant", text_of(texts[last_result + 1 :]), calls, returned)
+    message.metadata = record.value.get("metadata")
+    message.asides = [text for text in texts[: last_result + 1] if text]
     message.is_aside, message.finish_reason = len(calls) > len(returned), finish_reason_in(record.value)
     return message
 

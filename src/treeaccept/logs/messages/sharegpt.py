@@ -27,7 +27,8 @@ def messages_of(record: Record) -> list[Message]:
         if any(isinstance(raw, str) for raw in raws):
             raise record.fault("a tool call is not JSON; mend it")
         calls = [call for raw in raws for call in calls_in(raw, record)]
-        return [Message(record, "assistant", calls=calls, is_aside=True)]
+        outside = re.split("</?tool_call>", said)[::2] if _tagged("tool_call", said) else []
+        return [Message(record, "assistant", "".join(outside), calls, is_aside=True)]
     if role == "tool" and (results := _tagged("tool_response", said)):
         return [Message(record, "tool", returned=[_returned(result) for result in results])]
     return [chat_message(record, record.value | {"content": said}, role)]

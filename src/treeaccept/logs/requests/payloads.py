@@ -6,6 +6,7 @@ from treeaccept.logs.calls import text_of
 from treeaccept.logs.messages import Message, all_messages, is_transcript, messages_of
 from treeaccept.logs.messages.message import ROLES, finish_reason_in
 from treeaccept.logs.records import Record, embedded, first_of
+from treeaccept.logs.schemas import Schemas, schemas_beside, schemas_in
 
 QUESTION_KEYS = ("message", "question", "query", "input", "user_input", "user_message", "prompt")
 HISTORY_KEYS = ("history", "chat_history")
@@ -60,6 +61,16 @@ def _is_definition(message: Any) -> bool:
     content = first_of(message, "content")
     is_tool = first_of(first_of(content, "function") or content, "parameters", "input_schema") is not None
     return is_tool and message.get("role") == "tool" and "tool_call_id" not in message
+
+
+def offered_in(sent: Any) -> Schemas:
+    """The tools that came with a request to a model."""
+    if isinstance(sent, str) and '"tool' not in sent and '"functions"' not in sent:
+        return ()  # without parsing it again
+    sent = embedded(sent)
+    if isinstance(sent, list):
+        return schemas_in([message["content"] for message in sent if _is_definition(message)])
+    return schemas_beside(sent)
 
 
 def instructions_in(record: Record) -> list[Message]:

@@ -7,6 +7,7 @@ from treeaccept.logs.calls import Call
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.messages import Message
 from treeaccept.logs.records import Record
+from treeaccept.logs.schemas import Schemas
 from treeaccept.logs.transcript import Told, Values, is_output, told_turns, with_calls_if_kept
 
 
@@ -20,6 +21,11 @@ class Request:
     tags: Values = field(default_factory=dict)  # for the turns that it adds
     tools_run: list[Call] = field(default_factory=list)  # after it, as their own spans tell
     shown: str | None = None  # the answer, as the application around the model gave it
+
+    def offer(self, schemas: Schemas) -> None:
+        """Notes the tools on the turn that it works on; in a transcript, on the first."""
+        if schemas:
+            self.turns[-1 if self.has_reply else 0][1].setdefault("tools", schemas)
 
     @property
     def turn(self) -> Values:

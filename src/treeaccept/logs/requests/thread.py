@@ -1,5 +1,7 @@
 """A conversation, as its requests come in."""
 
+from typing import Any
+
 from treeaccept.logs.calls import Call
 from treeaccept.logs.records import Record
 from treeaccept.logs.requests.request import Request
@@ -88,7 +90,9 @@ def _merge(known: Values, told: Values, request: Request | None) -> None:
         handed_back = known.get(HANDED_BACK, "")
         for key in ("answer", "error", "finish_reason"):
             known.pop(key, None)
-        known |= told
+        known |= told | {
+            key: _both(known[key], told[key]) for key in ("asides", "tools") if key in known and key in told
+        }
         if handed_back not in (told.get("answer") or ""):
             known["answer"] = "\n\n".join(filter(None, (handed_back, told.get("answer"))))
     else:
@@ -97,6 +101,11 @@ def _merge(known: Values, told: Values, request: Request | None) -> None:
             known["user"] = told["user"]
     if "tool_calls" in known:
         known["tool_calls"] = calls
+
+
+def _both(known: Any, told: Any) -> Any:
+    """Each request may repeat what an earlier one had, or have lost it."""
+    return known if known == told else known + type(known)(item for item in told if item not in known)
 
 
 def _add_calls(known: list[Call], told: list[Call], new_calls: int) -> None:

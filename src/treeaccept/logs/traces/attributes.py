@@ -8,7 +8,8 @@ import msgspec
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages.bedrock import result_in
 from treeaccept.logs.records import embedded, first_of
-from treeaccept.logs.traces.conventions import Attributes, Event, Exchange, messages_in
+from treeaccept.logs.schemas import schemas_in
+from treeaccept.logs.traces.conventions import Attributes, Event, Exchange, messages_in, tools_in
 from treeaccept.logs.traces.span import Span, span_tags
 from treeaccept.logs.turn import TAGS
 
@@ -52,6 +53,7 @@ def describe(span: Span, attributes: Attributes, events: list[Event], paths: Pat
         _describe_tool(span, attributes, events)
         return
     span.response_id = attributes.get("gen_ai.response.id")
+    span.tools = tools_in(attributes)
     span.finish_reason = _finish_reason(attributes)
     output_tools = first_of(embedded(attributes.get("model_request_parameters")), "output_tools")  # pydantic-ai
     span.output_tools = [tool["name"] for tool in output_tools or ()]
@@ -93,6 +95,9 @@ def _describe_tool(span: Span, attributes: Attributes, events: list[Event]) -> N
     span.kind, span.name = "tool", first_of(attributes, *names) or span.name
     span.call_id = first_of(attributes, "gen_ai.tool.call.id", "ai.toolCall.id", "tool.id", "tool_call_id")
     span.input, span.output = _first_pair(attributes, _TOOL_PAYLOADS + _PAYLOADS)
+    description = first_of(attributes, "gen_ai.tool.description", "tool.description")
+    parameters = first_of(attributes, "gen_ai.tool.json_schema", "tool.parameters")
+    span.tools = schemas_in({"name": span.name, "description": description, "parameters": parameters})
     for name, details in events:  # Strands
         if name == "gen_ai.tool.message":
             span.input = details.get("content")

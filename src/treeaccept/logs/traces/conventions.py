@@ -3,15 +3,25 @@
 from typing import Any
 
 from treeaccept.logs.records import embedded, first_of
+from treeaccept.logs.schemas import Schemas, schemas_in
 
 Attributes = dict[str, Any]
 Event = tuple[str, Attributes]  # of a span, or a log record that names the span
 Exchange = tuple[Any, Any]  # what went in, and what came out
+_TOOL_LISTS = ("gen_ai.tool.definitions", "mlflow.chat.tools", "ai.prompt.tools", "model_request_parameters")
 
 
 def messages_in(attributes: Attributes, events: list[Event]) -> Exchange | None:
     conventions = (_gen_ai, _message_events, _openinference, _openllmetry, _adk, _vercel)
     return next(filter(None, (convention(attributes, events) for convention in conventions)), None)
+
+
+def tools_in(attributes: Attributes) -> Schemas:
+    """Those that a model was offered, where the span lists them apart from its input."""
+    listed = first_of(attributes, *_TOOL_LISTS) or _nested(attributes, "llm.request.functions.")
+    return schemas_in(
+        listed or [first_of(item.get("tool"), "json_schema") for item in _nested(attributes, "llm.tools.")]
+    )
 
 
 def _gen_ai(attributes: Attributes, events: list[Event]) -> Exchange | None:

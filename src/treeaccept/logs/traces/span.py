@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.records import Record, embedded, first_of
+from treeaccept.logs.schemas import Schemas
 from treeaccept.logs.transcript import Values
 
 Kind = Literal["model", "tool", "agent", "other"]
@@ -34,6 +35,7 @@ class Span:
     response_id: Any = None  # of a model
     finish_reason: str | None = None
     output_tools: Collection[str] = ()  # by calling one of these, the model gives a structured answer
+    tools: Schemas = ()  # those that a model was offered, or a tool's own
     tags: Values = field(default_factory=dict)  # and `conversation`
 
     def describe(self, kind: Any, input: Any, output: Any) -> None:

@@ -9,7 +9,7 @@ from treeaccept.logs.calls import Call, new_call
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.messages import Message, is_message, messages_of
 from treeaccept.logs.records import embedded, first_of, printed
-from treeaccept.logs.requests.payloads import asked_in, is_cut_off, replied_in
+from treeaccept.logs.requests.payloads import asked_in, is_cut_off, offered_in, replied_in
 from treeaccept.logs.requests.request import Request, request_of
 from treeaccept.logs.traces.span import Span
 from treeaccept.logs.transcript import Values
@@ -29,6 +29,7 @@ def steps_of(spans: dict[object, Span], paths: Paths) -> list[Step]:
     _add_application(requests, above, paths)
     steps: list[Step] = [*requests.items(), *((span, _call(span)) for span in above if span.kind == "tool")]
     common = _agreed_tags(spans.values(), requests.values())
+    of_runs = tuple({schema.name: schema for span in above if span.kind == "tool" for schema in span.tools}.values())
     for span, step in steps:
         tags = common.copy()
         for other in reversed([span, *above[span]]):
@@ -37,6 +38,7 @@ def steps_of(spans: dict[object, Span], paths: Paths) -> list[Step]:
         if isinstance(step, Request):
             step.trace, step.tags = span.trace, tags
             step.turn.update({key: value for key, value in tags.items() if key not in _OF_THE_WHOLE})
+            step.offer(span.tools or offered_in(span.input) or of_runs)
             _add_outcome(step.turn, span, above[span])
     if not requests:
         _refuse_unread(above)
