@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import field
 
 from treeaccept.errors import InputError, refuse, suggest
+from treeaccept.languages import packs
 from treeaccept.logs.mapping import READ_KEYS
 from treeaccept.text import spelling
 from treeaccept.tree.authored import FORMAT, Authored, Text, Texts
@@ -16,7 +17,6 @@ from treeaccept.tree.document import Document, read_document
 NAMES = ("treeaccept.yaml", "treeaccept.yml")
 RUNS = "runs"  # the folder under `out` for the runs of journeys and packs
 RUN, OBSERVATION = "run.json", "observation.json"
-_LANGUAGE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*")  # es, pt-BR
 
 Does = Literal["read", "write"]
 
@@ -93,14 +93,12 @@ def _check_tools(document: Document) -> None:
 
 
 def _language_code(document: Document, config: Config) -> str | None:
-    """The language without its region."""
-    if config.language is None:
-        return None
-    code = _LANGUAGE.fullmatch(config.language.lower())
-    if code is None:
-        mend = "use its ISO 639 code, such as `en`, `es` or `zh`"
+    """The language without its region: `pt` for `pt-BR`."""
+    code = config.language and re.split("[-_]", config.language.lower())[0]
+    if config.language and code not in packs():
+        mend = f"use one of {', '.join(sorted(packs()))}, or remove it: each text is then read in the language it shows"
         document.fault(document.line("language"), f"`language` cannot be `{config.language}`; {mend}")
-    return code and code[1]
+    return code
 
 
 def _check_read(document: Document, config: Config) -> None:

@@ -42,8 +42,8 @@ def joined(asked: Observation, reply: Observation) -> Observation:
 def _joined_turn(asked: Turn, reply: Turn) -> Turn:
     values = {key: value for key in KEYS if key not in _OF_THE_QUESTION and (value := getattr(reply, key)) is not None}
     values |= {key: value for key in ("intent", "error", "heuristic") if (value := getattr(asked, key))}
-    values |= {key: getattr(reply, key) for key in ("answer", "asides", "fields", "rows")}
-    for key in ("capability", "tool_calls", "evidence", "tools"):
+    values |= {key: getattr(reply, key) for key in ("answer", "fields", "rows")}
+    for key in ("capability", "tool_calls", "evidence"):
         if getattr(asked, key) and key in values:
             values[key] = as_list(getattr(asked, key)) + as_list(values[key])
     values["given"] = (asked.given or {}) | reply.given if reply.given else asked.given

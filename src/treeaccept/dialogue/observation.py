@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import Any, TypeVar
 
@@ -13,8 +13,10 @@ from treeaccept.dialogue.calls import Call, observe_call, unreadable_arguments
 from treeaccept.dialogue.conventions import Conventions
 from treeaccept.dialogue.tools import Tool, Toolbox
 from treeaccept.errors import TOO_DEEP, refuse
+from treeaccept.languages import Language, language
+from treeaccept.languages.detection import conversation_language
 from treeaccept.logs.turn import Conversation, Turn
-from treeaccept.text import Doc, shown
+from treeaccept.text import Doc, visible_text
 from treeaccept.text.visible import without_reasoning
 
 Shared = TypeVar("Shared")
@@ -33,18 +35,20 @@ class Observation(Struct, frozen=True, dict=True):
     error: str | None
     tool: Toolbox  # `tool(name)` is what is known of any tool in its conversation
     parts: tuple[Observation, ...] = ()  # where a question and its confirmation are judged as one turn: the two
+    doc: Callable[[str], Doc] = Doc  # makes a `Doc` that falls back to the language of the conversation
 
     @cached_property
     def user(self) -> Doc:
         """Empty if the user's text is not recorded."""
-        return Doc(self.turn.user or "")
+        return self.doc(self.turn.user or "")
 
     @cached_property
     def said(self) -> Doc:
         """All that the user saw: what came with the calls, and then the answer."""
         if not self.turn.asides:
             return self.text
-        return shown("\n\n".join([*map(without_reasoning, self.turn.asides), self.answer or ""]))
+        texts = [*(visible_text(aside) for aside in self.turn.asides), self.text.written]
+        return self.doc("\n\n".join(filter(None, texts)))
 
 
 class Dialogue(Struct, frozen=True, gc=False):
@@ -76,6 +80,7 @@ def _shows_calls(observations: Sequence[Observation]) -> bool:
 
 def observe(conversation: Conversation, conventions: Conventions = _NOTHING_TOLD) -> Dialogue:
     tool = Toolbox(conventions.tools, (schema for turn in conversation.turns for schema in turn.tools or ()))
+    doc = _doc_maker(conversation.turns, conventions)
     observations, numbers = [], count()
     for position, turn in enumerate(conversation.turns):
         capabilities = None if turn.capability is None else _names(turn.capability)
@@ -89,8 +94,28 @@ def observe(conversation: Conversation, conventions: Conventions = _NOTHING_TOLD
             if capabilities is None:
                 capabilities = [call.name for call in calls]
         answer = turn.answer and without_reasoning(turn.answer)
-        observations.append(Observation(turn, position, answer, shown(answer or ""), calls, capabilities, error, tool))
+        text = doc(visible_text(answer or ""))
+        observations.append(Observation(turn, position, answer, text, calls, capabilities, error, tool, doc=doc))
     return Dialogue(conversation.path, observations, conversation.log_has_calls)
+
+
+def _doc_maker(turns: Sequence[Turn], conventions: Conventions) -> Callable[[str], Doc]:
+    if conventions.language:
+        return partial(Doc, language=language(conventions.language))
+    return partial(Doc, fallback=_LanguageOf(turns))
+
+
+class _LanguageOf:
+    """Call it for the language of a conversation, which is only worked out if some text is too short to tell."""
+
+    def __init__(self, turns: Sequence[Turn]) -> None:
+        self._turns = turns
+        self._language: Language | None = None
+
+    def __call__(self) -> Language:
+        if self._language is None:
+            self._language = conversation_language(text for turn in self._turns for text in (turn.user, turn.answer))
+        return self._language
 
 
 def _names(capability: str | list[str]) -> list[str]:

@@ -1,12 +1,12 @@
 """The tools that a model was offered, in the shape of any provider. What is no schema is passed over."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from treeaccept.logs.records import embedded, first_of
+from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.turn import ToolSchema
 
 Schemas = tuple[ToolSchema, ...]
@@ -23,6 +23,11 @@ def schemas_beside(request: Any) -> Schemas:
     """Those that a request, or a record with a transcript, lists beside its messages."""
     holders = (request, *(first_of(request, key) for key in _SETTINGS))
     return next(filter(None, (schemas_in(first_of(holder, *_LISTS)) for holder in holders)), ())
+
+
+def schemas_among(items: Iterable[Record]) -> Schemas:
+    """Those that an MCP server listed, among the items of OpenAI's Responses API."""
+    return schemas_in([item.value for item in items if first_of(item.value, "type") == "mcp_list_tools"])
 
 
 def schemas_in(listed: Any) -> Schemas:

@@ -11,6 +11,7 @@ from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.requests.joining import joined
 from treeaccept.logs.requests.logged import conversation_in, reply_in, request_in, transcript_in
 from treeaccept.logs.requests.side_calls import without_side_calls
+from treeaccept.logs.schemas import schemas_among
 from treeaccept.logs.transcript import conversation_of, split_turns, with_calls_if_kept
 from treeaccept.logs.turn import Conversation
 
@@ -33,7 +34,7 @@ class Chat(Reader):
             name = next((name for name in names if name is not None), None)
             if loose := [record for record in records if _is_loose(record, paths)]:
                 turns = split_turns(all_messages(loose), paths)
-                yield conversation_of(loose[0], turns, "1" if name is None else name, {})
+                yield conversation_of(loose[0], turns, "1" if name is None else name, {"tools": schemas_among(loose)})
             requests = []
             for record in _in_order([record for record in records if not _is_loose(record, paths)], paths):
                 log.latest = record

@@ -8,7 +8,7 @@ from treeaccept.logs.messages.message import finish_reason_in
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.requests.payloads import ALTERNATIVES, HISTORY_KEYS, QUESTION_KEYS, instructions_in, replied_in
 from treeaccept.logs.requests.request import Request, request_of
-from treeaccept.logs.schemas import schemas_beside, schemas_in
+from treeaccept.logs.schemas import schemas_among, schemas_beside
 
 _IDS = ("conversation", "conversation_id", "conversationId", "thread_id", "threadId", "session_id", "sessionId")
 _REQUESTS = ("request", "body", "input", "inputs", "params", "kwargs")
@@ -86,8 +86,7 @@ def request_in(record: Record, paths: Paths) -> Request | None:
     if request:
         request.tags = tags_in(value) | tags_in(first_of(value, "metadata")) | paths.found(record)
         if "tools" not in request.tags:
-            listings = [item.value for item in items if first_of(item.value, "type") == "mcp_list_tools"]
-            request.offer((schemas_beside(sent) or schemas_beside(value)) + schemas_in(listings))
+            request.offer((schemas_beside(sent) or schemas_beside(value)) + schemas_among(items))
         if reason := finish_reason_in(value):
             request.turn["finish_reason"] = reason
     return request

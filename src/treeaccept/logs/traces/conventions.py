@@ -36,10 +36,10 @@ def _gen_ai(attributes: Attributes, events: list[Event]) -> Exchange | None:
 
 
 def _without_thoughts(messages: Any) -> Any:
-    """ADK writes a thought as a text like any other. Gemini gives its answer as one part, after the thoughts."""
+    """ADK writes a thought as a text like any other. Gemini's thoughts come first, before its answer or its calls."""
     for message in messages if isinstance(messages, list) else ():
         kinds = [part.get("type") for part in message["parts"]]
-        if message["role"] == "assistant" and kinds[:2] == ["text", "text"]:
+        if message["role"] == "assistant" and kinds[:2] in (["text", "text"], ["text", "tool_call"]):
             del message["parts"][0]
     return messages
 
