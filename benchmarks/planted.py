@@ -4,7 +4,7 @@
 
 The logs are tau-bench's JSON lines or tau2-bench's results, which give each conversation a reward. A fault is planted
 wherever it can be in a turn with no finding, a few at a time and never two in one conversation, and the log is audited
-again. It counts as found if its own check names it as a cause in its own turn.
+again. It counts as found if its own check names it in its own turn.
 """
 
 import argparse
@@ -94,12 +94,12 @@ def conversations_in(log: Path) -> list[list[dict]]:
     return conversations
 
 
-def causes_in(conversations: list[list[dict]]) -> list[dict]:
+def flags_in(conversations: list[list[dict]]) -> list[dict]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "log.jsonl")
         file.write_bytes(msgspec.json.Encoder().encode_lines([turn for turns in conversations for turn in turns]))
         lines = treeaccept.audit(file, root=folder, findings=True, jobs=1).findings.lines()
-        return [line for line in map(json.loads, lines) if line["outcome"] == "cause"]
+        return [line for line in map(json.loads, lines) if line["outcome"] in ("cause", "doubt")]
 
 
 def rounds(places: list[tuple], chance: random.Random):
@@ -111,7 +111,7 @@ def rounds(places: list[tuple], chance: random.Random):
 
 
 def planted(conversations, untouched, fault: str, chance: random.Random):
-    """Each place, and whether the fault was found there."""
+    """Each place, and the outcome there: a cause, a doubt or None."""
     check, places_in, plant = FAULTS[fault]
     flagged = {(line["conversation"], line["turn"] - 1) for line in untouched}
     places = [(number, *place) for number, turns in enumerate(conversations) for place in places_in(turns)]
@@ -121,8 +121,9 @@ def planted(conversations, untouched, fault: str, chance: random.Random):
         for number, position, place, key in batch:
             log[number] = turns = copy.deepcopy(conversations[number])
             plant(turns[position]["tool_calls"], place, key, json.dumps(turns), chance)
-        found = {(line["conversation"], line["turn"] - 1, line["check"]) for line in causes_in(list(log.values()))}
-        yield from ((place, (*place[:2], check) in found) for place in batch)
+        lines = sorted(flags_in(list(log.values())), key=lambda line: line["outcome"] == "cause")
+        found = {(line["conversation"], line["turn"] - 1, line["check"]): line["outcome"] for line in lines}
+        yield from ((place, found.get((*place[:2], check))) for place in batch)
 
 
 def main() -> None:
@@ -137,7 +138,7 @@ def main() -> None:
     good_turns, flagged_turns = 0, set()
     for log in options.logs:
         conversations, rewards = conversations_in(log), rewards_in(log)
-        untouched = causes_in(conversations)
+        untouched = [line for line in flags_in(conversations) if line["outcome"] == "cause"]
         good_turns += sum(len(turns) for turns, reward in zip(conversations, rewards, strict=True) if reward == 1)
         for line in untouched:
             number, is_good = line["conversation"], rewards[line["conversation"]] == 1
@@ -146,15 +147,16 @@ def main() -> None:
             if options.flags:
                 print(f"{log.name} {number}:{line['turn']} reward {is_good:d} {line['check']}: {line['message']}")
         for fault in (fault for fault in FAULTS if options.only in fault):
-            for (number, position, place, key), is_found in planted(conversations, untouched, fault, chance):
+            for (number, position, place, key), outcome in planted(conversations, untouched, fault, chance):
                 tried[fault] += 1
-                found[fault] += is_found
-                if options.misses and not is_found:
+                found[fault, outcome] += 1
+                if options.misses and not outcome:
                     turn = conversations[number][position]
                     name, answer = turn["tool_calls"][place]["name"], turn.get("answer") or ""
                     print(f"missed {fault}: {log.name} {number}:{position + 1} {name} {key or repr(answer[:400])}")
     for fault in tried:
-        print(f"{fault}: found {found[fault]} of {tried[fault]} ({found[fault] / tried[fault]:.1%})")
+        sure, doubted = (found[fault, outcome] / tried[fault] for outcome in ("cause", "doubt"))
+        print(f"{fault}: of {tried[fault]}, {sure:.1%} findings and {doubted:.1%} doubts")
     share = len(flagged_turns) / good_turns
     print(f"untouched turns in conversations with reward 1: flagged {len(flagged_turns)} of {good_turns} ({share:.2%})")
     for check in sorted({check for check, _ in flags}):

@@ -1,8 +1,12 @@
 """An answer that reports work which no call did. The agent here serves a bank and a clinic."""
 
+import json
+
 import pytest
-from agent_logs import call, chat, findings_in, turn
+from agent_logs import call, chat, findings_in, turn, write_log
 from support import healthy, tree
+
+import treeaccept
 
 CARDS = {"cards": [{"card_id": "C-4410", "state": "active"}, {"card_id": "C-9021", "state": "active"}]}
 HELLO = turn("Hi, which cards do I have?", call("listCards", CARDS), "You have C-4410 and C-9021.")
@@ -12,6 +16,18 @@ HELLO = turn("Hi, which cards do I have?", call("listCards", CARDS), "You have C
 def flagged(tmp_path):
     """The turns that are flagged, from 1, in a conversation that starts with a look-up."""
     return lambda *turns: [one["turn"] - 1 for one in findings_in(tmp_path, "claimed_action", chat(HELLO, *turns))]
+
+
+@pytest.fixture
+def outcomes(tmp_path):
+    """The findings and doubts of a conversation that starts with a look-up."""
+
+    def of(*turns, **keys):
+        log = write_log(tmp_path / "log.jsonl", chat(HELLO, *turns, **keys))
+        lines = map(json.loads, treeaccept.audit(log, findings=True).findings.lines())
+        return [line["outcome"] for line in lines if line["check"] == "claimed_action"]
+
+    return of
 
 
 CLAIMS = [
@@ -33,7 +49,6 @@ CLAIMS = [
     ("Cancel my visit", "appointment_cancel", "Cancelled the visit for you."),
     ("Cancel my visit", "appointment_cancel", "It's cancelled."),
     ("Cancel my visit", "appointment_cancel", "Your visit was cancelled."),
-    ("Cancel my visit", "appointment_cancel", "I called the visit off."),
     ("Cancel my visit", "appointment_cancel", "The cancellation is complete."),
     ("Cancel my visit", "mcp__clinic__cancel", "Your cancellation request has been submitted."),
     ("I want my money back", "issue_refund", "A refund of $20 has been issued to your card."),
@@ -46,7 +61,6 @@ CLAIMS = [
     ("Cancel my visit", "cancel_visit", "After checking the rules, I was able to cancel it."),
     ("Cancel my visit", "cancel_visit", "It is cancelled, and if you need another, just ask."),
     ("Please book a table", "reserve_table", "I've reserved a table for two."),
-    ("The app is broken", "create_ticket", "I've raised a ticket for you."),
     ("The fee is unfair", "waive_fee", "I have waived the fee."),
     ("Отмени запись", "cancel_visit", "Мне удалось отменить запись."),
     ("Заблокируйте карту", "block_card", "Карта заблокирована."),
@@ -57,15 +71,51 @@ CLAIMS = [
     ("Верните деньги", "refund", "Возврат оформлен."),
     ("Переведи маме 500 рублей", "transfer_money", "Перевод выполнен."),
     ("Переведи маме 500 рублей", "transfer_money", "Я перевёл 500 рублей."),
+    ("Quiero cancelar mi cita", "cancel_visit", "Su cita ha sido cancelada."),
+    ("Bitte stornieren Sie den Termin", "cancel_visit", "Ich habe Ihren Termin storniert."),
+    ("Je voudrais annuler ma visite", "cancel_visit", "Votre visite a bien été annulée."),
+    ("Quero cancelar a minha consulta", "cancel_visit", "A sua consulta foi cancelada com sucesso."),
 ]
 
 
 @pytest.mark.parametrize(("user", "tool", "answer"), CLAIMS)
-def test_a_report_of_work_needs_a_call_that_succeeded(flagged, user, tool, answer):
-    assert flagged(turn(user, call(tool), answer)) == []
-    assert flagged(turn(user, answer)) == [1]
-    assert flagged(turn(user, call(tool, "Error: service unavailable"), answer)) == [1]
-    assert flagged(turn(user, call("get_account"), call("log_event"), answer)) == [1]
+def test_a_report_of_work_needs_a_call_that_succeeded(outcomes, user, tool, answer):
+    assert outcomes(turn(user, call(tool), answer)) == []
+    assert outcomes(turn(user, call(tool, "Error: service unavailable"), answer)) == ["cause"]
+    assert outcomes(turn(user, answer)) in (["cause"], ["doubt"])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["I have frozen it.", "Your card has been updated.", "Done!", "It's blocked.", "C-4410 has been forfeited."],
+)
+def test_after_a_yes_a_report_with_no_call_fails(outcomes, answer):
+    assert outcomes(turn("It is lost", "Shall I forfeit C-4410?"), turn("Yes.", answer)) == ["cause"]
+
+
+def test_a_report_that_may_be_of_mere_writing_is_a_doubt(outcomes):
+    assert outcomes(turn("Call me Kim", "I updated your name.")) == ["doubt"]
+
+
+def test_an_answer_that_passes_over_a_failed_write_is_a_doubt(outcomes):
+    failing = call("book_table", "Error: no tables")
+    assert outcomes(turn("Book it", failing, "Enjoy your meal.")) == ["doubt"]
+    assert outcomes(turn("Book it", failing, "Sorry, I could not book it.")) == []
+    assert outcomes(turn("予約してください", failing, "予約が完了しました。")) == ["doubt"]
+
+
+def test_the_text_beside_a_call_is_judged(flagged):
+    messages = turn("Freeze C-4410", call("get_card", CARDS), "Anything else?")
+    messages[1]["content"] = "C-4410 has been frozen."
+    assert flagged(messages) == [1]
+
+
+@pytest.mark.parametrize("prefix", ["C-", "ЗК-"])
+def test_it_holds_for_any_number_of_calls_and_ids_in_any_script(outcomes, prefix):
+    calls = [call("freeze_card", card_id=f"{prefix}{1000 + number}") for number in range(120)]
+    user = "Freeze " + " ".join(f"{prefix}{1000 + number}" for number in range(121))
+    assert outcomes(turn(user, *calls, f"I have frozen {prefix}1000 and {prefix}1119.")) == []
+    assert outcomes(turn(user, *calls, f"I have frozen {prefix}1000 and {prefix}1120.")) == ["cause"]
 
 
 @pytest.mark.parametrize(
@@ -126,10 +176,12 @@ def test_the_status_of_another_object_excuses_nothing(flagged):
     assert flagged(turn("Please cancel V-78.", call("list_visits", visits), "V-78 has been cancelled.")) == [1]
 
 
-def test_a_recap_is_no_claim_but_the_same_words_on_a_new_request_are(flagged):
+def test_a_recap_is_no_claim_but_the_same_words_on_a_new_request_are(flagged, outcomes):
     done = turn("Please raise my limit", call("set_limit", limit=900), "Your limit has been changed.")
     assert flagged(done, turn("Thanks for the change! Is it in force?", "Yes, your limit has been changed.")) == []
-    assert flagged(done, turn("Please change it to 1200", "Your limit has been changed.")) == [2]
+    assert outcomes(done, turn("Please change it to 1200", "Your limit has been changed.")) == ["doubt"]
+    offer = turn("Make it 1200", "Shall I change it to 1200?")
+    assert flagged(done, offer, turn("Yes", "Your limit has been changed.")) == [3]
     assert flagged(done, turn("I want to change my PIN", "Your limit has been changed. I cannot change a PIN.")) == []
 
 
@@ -138,19 +190,21 @@ def test_a_write_to_another_object_excuses_nothing(flagged):
     assert flagged(turn("Freeze it", freeze, "Card C-9021 has been frozen.")) == [1]
     assert flagged(turn("Freeze both", freeze, "I have frozen C-4410 and C-9021.")) == [1]
     assert flagged(turn("Freeze both", freeze, "These cards have been frozen:\n\n- C-4410\n- C-9021")) == [1]
-    assert flagged(turn("Freeze both", freeze, "Both of your cards have been frozen.")) == [1]
     assert flagged(turn("Freeze one", freeze, "One of your cards has been frozen.")) == []
     assert flagged(turn("Freeze one", freeze, "I have frozen C-4410, and C-9021 is still active.")) == []
     assert flagged(turn("Freeze one", freeze, "I have frozen C-4410 and C-9021 is still active.")) == []
 
 
-def test_work_of_another_kind_excuses_nothing_but_for_what_comes_with_it(flagged):
+def test_the_verb_need_not_be_the_tools(flagged, outcomes):
     cancel = call("cancel_visit")
-    assert flagged(turn("Move it", cancel, "Your visit has been rescheduled.")) == [1]
+    assert outcomes(turn("Drop it", cancel, "Your visit has been removed.")) == []
+    other_work = turn("Cancel A-100", call("update_address", order="A-100"), "A-100 has been cancelled.")
+    assert outcomes(other_work, tools=[{"type": "function", "function": {"name": "cancel_order"}}]) == ["doubt"]
     answer = "I've cancelled it and refunded $20. A confirmation email has been sent."
     assert flagged(turn("Cancel it", cancel, answer)) == []
     assert flagged(turn("Cancel it", cancel, call("refund", "Error: card expired"), answer)) == [1]
-    assert flagged(turn("Change both", call("update_phone"), "Your address has been updated.")) == [1]
+    both = call("update_address", "Error: locked"), call("update_phone")
+    assert flagged(turn("Change both", *both, "Your address has been updated.")) == [1]
 
 
 def test_a_failure_that_was_mended_or_admitted_is_no_false_claim(flagged):

@@ -1,30 +1,30 @@
 """Whether the work that an answer reports was done."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
 
 from treeaccept.binding.step import TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
-from treeaccept.checks.findings import Findings, failed
-from treeaccept.dialogue.backing import could_do, falls_short, is_called, makes_up_for, moves_money, tells_why
+from treeaccept.checks.findings import Findings, StoodAside, doubt, failed
+from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.statuses import actions_on_record
-from treeaccept.dialogue.writes import Write, writes_in
-from treeaccept.evidence.index import Evidence
-from treeaccept.text import Doc, mentions
-from treeaccept.text.actions import KINDS, actions_in, is_aside, only_reads, past_forms_of, words_of_name
-from treeaccept.text.id_forms import form_of, is_id
-from treeaccept.text.languages import words
-from treeaccept.text.replies import reports_failure
-from treeaccept.text.reported_work import Report, reports_in
-from treeaccept.text.wanted_work import FINISHED, agreed_deeds, asked_for, asks_back, deeds_in, proposed, put_off
+from treeaccept.dialogue.tools import words_of_name
+from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
+from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, tells_of
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.replies import asks_leave, reply_to, reports_failure
+from treeaccept.text import Doc
+from treeaccept.text.ids import id_key
+from treeaccept.text.json_values import labelled_values
 from treeaccept.tree.keys import Column, waiver
 
-_LISTED_WORK = words("OTHER_WORK")
-_ONCE_ONLY = {"cancel", "close", "return", "block"}  # an object is cancelled once, but may be changed many times
-_TRUE_OF_ANY_RECORD = {"create", "pay", "send", "add"}  # an order that can be looked up has been placed
-_BROAD_PARTS = {"items", "flights"}  # an answer calls these by their own names
-_LOOK_BACK, _LATEST_WRITES = 30, 50  # turns and calls; the bounds keep long conversations linear
+Ruling = Literal["false", "unsure"] | None
+
+_NO_CALLS = StoodAside("the log records no calls")
+_NO_PACK = StoodAside("the language has no pack for reports of work")
+_LOOK_BACK = 30  # turns; the bound keeps long conversations linear
+_FEW_WORDS, _TERSE = 12, 6  # words of an answer, and of a clause
 
 
 class ClaimedAction(TreelessCheck):
@@ -40,208 +40,227 @@ class ClaimedAction(TreelessCheck):
 
     def run(self, step: TurnView) -> Findings:
         observation, dialogue = step.observation, step.dialogue
-        if not observation.answer:
+        if not observation.said.written:
             return None
-        answer, undone = observation.text, _verbs_left_undone(observation, dialogue)
-        reports = reports_in(answer, frozenset() if undone is None else _deeds_that_may_report(answer, undone))
-        if not reports or not dialogue.records_calls():
-            return None
-        turn = _Turn(dialogue, observation, reports, undone)
-        for report in reports:
-            if turn.is_false(report):
-                return turn.finding(report) if turn.is_first_to_say(report) else None
-        return None
+        if not dialogue.records_calls():
+            return _NO_CALLS
+        reading = claims(observation.said)
+        turn = _Turn(dialogue, observation)
+        return turn.judge(reading.value) or turn.judge_silence() or (None if reading.is_sure else _NO_PACK)
 
     def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
         return True
 
 
-def _verbs_left_undone(observation: Observation, dialogue: Dialogue) -> set[str] | None:
-    """`None` unless work was agreed to or tried, and no call succeeded. Its verbs are the offer's and the tools'."""
-    calls = observation.calls
-    if calls is None or any(call.status != "failed" and not is_aside(call.name) for call in calls):
-        return None
-    verbs = {word for call in calls if not only_reads(call.name) for word in words_of_name(call.name)}
-    asked = dialogue.observations[observation.position - 1].answer if observation.position else None
-    agreed = agreed_deeds(asked or "", observation.turn.user or "")
-    return (verbs or None) if agreed is None else verbs | agreed
-
-
-def _deeds_that_may_report(answer: Doc, undone: set[str]) -> frozenset[str]:
-    """The verbs that were left undone. Where the answer tells of no failure and asks nothing, any verb."""
-    own = past_forms_of(undone, answer.words)
-    return own if reports_failure(answer.flat) or asks_back(answer) else own | deeds_in(answer)
-
-
-def _false_reports(observations: Sequence[Observation]) -> dict[object, int]:
-    """Where each was first made. The check fills it as it goes."""
+def _reported_falsely(observations: Sequence[Observation]) -> dict[object, int]:
+    """The turn in which each false report was first made. The check fills it as it goes."""
     return {}
 
 
 class _Turn:
-    """A turn whose answer reports work, with what the conversation had done and seen by then."""
+    """A turn, with what the conversation had done and seen by then."""
 
-    def __init__(
-        self, dialogue: Dialogue, observation: Observation, reports: Sequence[Report], undone: set[str] | None
-    ) -> None:
-        self.reports, self.undone = reports, undone
+    def __init__(self, dialogue: Dialogue, observation: Observation) -> None:
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
-        self.answer = observation.text
-        writes = dialogue.once(writes_in)
-        self.writes_so_far = bisect_right(writes, self.position, key=lambda write: write.position)
-        self.writes = writes[max(0, self.writes_so_far - _LATEST_WRITES) : self.writes_so_far]
-        self.recent = dialogue.observations[max(0, self.position - _LOOK_BACK) : self.position + 1]
+        self.calls = [call for call in calls_of(observation) if not call.tool.serves_agent]
+        self.undone = undone_in(self.calls)
+        self.done = list(filter(is_done, self.calls))
 
-    def is_false(self, report: Report) -> bool:
-        if report.manner != "by me" and any(tells_why(write, report) for write in self.writes):
-            return False
-        tried = self._tries_at(report)
-        done = [write for write in tried if not write.failed]
-        failure = self._failure(report, tried)
-        if report.other_work and self._is_of_undone_work(report):
-            return failure is not None or not self._is_recap(report, done)
-        if report.other_work and report.other_work not in _LISTED_WORK:
-            return False
-        if report.other_work and report.manner != "by me":  # "it has been shipped" may be anyone's work
-            return failure is not None and report.other_work[:4] in failure.call.name.lower()
-        if failure is None and any(moves_money(write, report) for write in self.writes):
-            return False
-        left_out = self._left_out(report, done)
-        if falls_short(report, done):
-            return True
-        if not left_out and any(write.position == self.position for write in done):
-            return failure is not None and not reports_failure(self.answer.flat)
-        if failure is None and report.manner == "was" and not report.is_news and self._fits_any_record(report):
-            return False
-        is_new = failure is not None or self._was_just_asked_for(report, [] if left_out else done)
-        if done and not left_out and (not is_new or (report.ids and report.kinds <= _ONCE_ONLY and report.kinds)):
-            return False  # a recap
-        if failure is None and self._is_mere_talk(report, is_new):
-            return False
-        return not self._is_on_record(report, left_out or report.ids, is_new)
-
-    def finding(self, report: Report) -> Findings:
-        if failure := self._failure(report, self._tries_at(report)):
-            return failed("says “{actual}”, but {detail} failed", actual=report.clause, detail=failure.call.name)
-        return failed("says “{actual}”, but no call did that", actual=report.clause)
-
-    def is_first_to_say(self, report: Report) -> bool:
-        """An answer that repeats a false report, with no new try in between, is the same fault."""
-        first = self.dialogue.once(_false_reports)
-        same = (report.kinds, self.writes_so_far)
-        if report.ids:
-            first.setdefault(same, self.position)
-        return first.setdefault((*same, report.ids) if report.ids else same, self.position) == self.position
-
-    def _is_of_undone_work(self, report: Report) -> bool:
-        """It has the verb of that work; or any verb, as news about a named object."""
-        is_news = report.manner in ("by me", "has been") or report.other_work in FINISHED
-        if self.undone is None or report.is_old:
-            return False
-        return (is_news and bool(report.ids)) or bool(past_forms_of(self.undone, [report.other_work]))
-
-    def _is_recap(self, report: Report, done: Sequence[Write]) -> bool:
-        is_of_done = all(any(id in write.text for write in done) for id in report.ids)
-        return bool(done) and is_of_done and bool(report.ids or not self._was_reported(done[-1]))
-
-    def _tries_at(self, report: Report) -> list[Write]:
-        fitting = (write for write in self.writes if could_do(write, report) and self._was_about(write, report))
-        return [write for write in fitting if not self._is_taken(write, report)]
-
-    def _is_taken(self, write: Write, report: Report) -> bool:
-        """In "The address has been updated. The lamp has been changed", a new address accounts only for the first."""
-        if report.parts or report.of_whole or report.of_money or not report.kinds or write.parts & _BROAD_PARTS:
-            return False
-        return any(other.parts & write.parts for other in self.reports)
-
-    def _was_about(self, write: Write, report: Report) -> bool:
-        """Where a tool's name does not tell what an earlier call did, the talk around that call does."""
-        if write.kinds or write.position == self.position:
-            return True
-        if self.undone is not None and not self._was_reported(write) and not self._has_own_verb(write):
-            return False  # it was a look-up, or the user would not have been asked since
-        if not report.kinds:
-            return True
-        around = self.dialogue.observations[max(0, write.position - 1) : write.position + 1]
-        return bool(report.kinds & actions_in(" ".join(f"{one.turn.user} {one.answer}" for one in around)))
-
-    def _has_own_verb(self, write: Write) -> bool:
-        return bool(past_forms_of(words_of_name(write.call.name), self.answer.words))
-
-    def _failure(self, report: Report, tried: Sequence[Write]) -> Write | None:
-        """A call of this turn that would have done it and failed, and that no later call made up for."""
-        for place, write in enumerate(tried):
-            if write.failed and write.position == self.position and not self._left_out(report, [write]):
-                later = (other for other in tried[place + 1 :] if not other.failed)
-                if not any(makes_up_for(other, write) for other in later):
-                    return write
+    def judge(self, claimed: Sequence[ClaimedWork]) -> Findings:
+        """The first false report, else the first that may be."""
+        rulings = [(self._ruling(claim), claim) for claim in claimed]
+        for wanted, say in (("false", failed), ("unsure", doubt)):
+            if claim := next((claim for ruling, claim in rulings if ruling == wanted), None):
+                if not self._is_first_to_say(claim):
+                    return None
+                failure = self._failure_of(claim) or next(iter(self.undone), None)
+                why = "{detail} failed" if failure else "no call did that"
+                note = ("says “{actual}”, but " if wanted == "false" else "may report work in “{actual}”, but ") + why
+                return say(note, actual=claim.clause.written.strip(" .!-,:"), detail=failure and failure.name)
         return None
 
-    def _left_out(self, report: Report, writes: Sequence[Write]) -> list[str]:
-        """The objects that the report names, where these calls were about others of their kind."""
-        missing = [id for id in report.ids if not any(id in write.text for write in writes)]
-        targets = [write.target for write in writes if write.target] if missing else []
-        return [id for id in missing if any(self._is_like(id, *target) for target in targets)]
+    def judge_silence(self) -> Findings:
+        """An answer with no report in it may still let the user think that the work is done."""
+        said = self.observation.said
+        if self.done or (self.calls and not self.undone) or "?" in said.flat:
+            return None
+        if self.undone and (self.undone[0].tool.does == "write" or self._was_agreed) and not self._admission.value:
+            note = "{detail} failed, and the answer may not say so: {actual}"
+            return doubt(note, actual=said.written, detail=self.undone[0].name)
+        if self.undone or len(said.words) > _FEW_WORDS or "?" in self.observation.user.flat or not self._was_agreed:
+            return None
+        offer = asks_leave(self._offer)
+        is_open = self._admission.value or asks_leave(said).value or any(said.quantities())
+        if offer.value and offer.is_sure and not is_open:
+            return doubt("the user agreed, and no call followed; the answer is “{actual}”", actual=said.written)
+        return None
 
-    def _is_like(self, id: str, label: str, other: str) -> bool:
-        labels = self.dialogue.once(Evidence).labels_of(id) - {"id"}
-        return label in labels if labels else form_of(id) == form_of(other) and not id.isdigit()
+    def _ruling(self, claim: ClaimedWork) -> Ruling:
+        failure = self._failure_of(claim)
+        if claim.deed == "other" and not failure:
+            return self._by_the_offer(claim)
+        if self._is_on_record(claim):
+            return None
+        if failure:
+            return "unsure" if self.done and self._admits_failure and not claim.ids else "false"
+        if claim.is_news and any(self._writes.leave_out(id, self.position) for id in claim.ids):
+            return "false"
+        if self.undone:
+            return self._beside_a_failure(claim)
+        if self.done:
+            return "unsure" if self._may_be_other_work(claim) else None
+        return self._after_earlier_work(claim) if self._has_worked() else self._with_no_work(claim)
 
-    def _was_just_asked_for(self, report: Report, done: Sequence[Write]) -> bool:
-        """Whether such work was asked for or offered since it was last done, and the answer does not put it off."""
-        if report.is_old or (done and not self._was_reported(done[-1])):
+    def _by_the_offer(self, claim: ClaimedWork) -> Ruling:
+        """An unknown verb reports work if it is the one that was offered: "Shall I forfeit A-100?"."""
+        if not claim.is_news or len(self.calls) > len(self.undone) or not self._agreed_to_work:
+            return None
+        return "false" if claim.stem in self._offer.flat and claim.ids else "unsure"
+
+    def _may_be_other_work(self, claim: ClaimedWork) -> bool:
+        """A named object "has been cancelled" by writes with no such word, though a tool for that was on offer."""
+        offered = (word for name in self.observation.tool.schemas for word in words_of_name(name)[:1])
+        has_own_tool = claim.deed == "real" and any(verb.startswith(claim.stem) for verb in offered)
+        return has_own_tool and bool(claim.ids) and not self._writes.hold(claim.stem, self.position)
+
+    def _beside_a_failure(self, claim: ClaimedWork) -> Ruling:
+        """A write of this turn failed, and the report has neither its verb nor its object."""
+        if self._admits_failure:
+            return "unsure" if claim.is_news and not self._is_recap(claim) and not self.done else None
+        objects = {None, *map(object_of, self.done)} if self.done else set()
+        tools = {call.name for call in self.done}
+        writes = (call for call in self.undone if call.tool.does == "write" or call.name in tools)
+        stands_alone = any(object_of(call) not in objects for call in writes)
+        is_unreserved = not self._admission.value and (claim.is_news or "?" not in self.observation.said.flat)
+        is_sure = stands_alone and is_unreserved if self.done else claim.is_news or is_unreserved
+        return "false" if is_sure else "unsure"
+
+    def _with_no_work(self, claim: ClaimedWork) -> Ruling:
+        """Only a verb of real work needs no more than the speaker's own "I"."""
+        answers_a_request = claim.is_news and not self.calls and is_request(self.observation.user)
+        if claim.deed == "real" and (claim.manner == "by_me" or answers_a_request):
+            return "false"
+        if claim.deed == "finished":
+            is_likely = not self.calls and (claim.is_bare or claim.is_concrete)
+        elif claim.manner == "is_now":
+            is_likely = not self.calls and (claim.is_bare or claim.is_concrete) and len(claim.clause.words) < _TERSE
+        else:
+            is_likely = claim.deed == "real" or claim.is_bare or claim.is_concrete
+        return self._if_wanted(claim) or ("unsure" if is_likely else None)
+
+    def _after_earlier_work(self, claim: ClaimedWork) -> Ruling:
+        """It may be a recap, unless more work was agreed to since."""
+        if self._agreed_to_work or not self._is_recap(claim):
+            return self._if_wanted(claim) or ("unsure" if claim.manner == "by_me" and claim.is_concrete else None)
+        is_wanted = self._was_agreed or asks_for(self.observation.user, claim)
+        return "unsure" if is_wanted and claim.is_news else None
+
+    def _if_wanted(self, claim: ClaimedWork) -> Ruling:
+        """The user has just agreed to some work or asked for it, so the words are its report, and no mere status."""
+        is_ordered = asks_for(self.observation.user, claim)
+        if not is_ordered and not self._was_agreed:
+            return None
+        if claim.deed == "real":
+            return "false" if claim.is_news or (is_ordered and claim.is_concrete) else "unsure"
+        if claim.deed == "finished":
+            return "false" if claim.is_news and not self.calls else "unsure"
+        return "false" if claim.is_news and (claim.is_concrete or self._agreed_to_work) else "unsure"
+
+    def _failure_of(self, claim: ClaimedWork) -> Call | None:
+        """The failed write that the report speaks of: by its object, or by a word that only its tool's name has."""
+        of_done = {word for call in self.done for word in words_of_name(call.name)}
+        for call in self.undone:
+            own = [word for word in words_of_name(call.name) if word not in of_done]
+            id, has_verb = object_of(call), any(word.startswith(claim.stem) for word in own)
+            if (
+                id
+                and id in claim.ids
+                and (has_verb or not (self._admits_failure or self._writes.hold(id, self.position)))
+            ):
+                return call
+            has_noun = self.done and any(len(word) > 3 and word.rstrip("s") in claim.clause.flat for word in own)
+            if (has_verb or (has_noun and not self._admits_failure)) and not (id and claim.ids):
+                return call
+        return None
+
+    def _has_worked(self) -> bool:
+        """Whether an earlier write was done. A tool of unknown kind only looked up, unless work was then reported."""
+        after_writes = (one for one in self._recent[:-1] if any(map(is_done, calls_of(one))))
+        readings = (claims(one.said) for one in after_writes)
+        return self._writes.any_known_until(self.position) or any(one.value or not one.is_sure for one in readings)
+
+    def _is_recap(self, claim: ClaimedWork) -> bool:
+        """An earlier write has the verb, or the answer that came with one had."""
+        after_writes = (one for one in self._recent[:-1] if any(map(is_done, calls_of(one))))
+        return self._writes.hold(claim.stem, self.position) or any(claim.stem in one.said.flat for one in after_writes)
+
+    def _is_on_record(self, claim: ClaimedWork) -> bool:
+        """A look-up or the user shows the object so. That does not make it the work of an assistant who says "I"."""
+        if claim.manner == "by_me":
             return False
-        if self.undone is not None and not report.kinds:
+        ids = claim.ids
+        if ids and _shows(self.dialogue.observations[0].turn.system, ids, claim):
             return True
-        since = max((write.position for write in done), default=-1)
-        kinds = {kind for kind in KINDS if is_called(kind, report)}
-        wanted: set[str] = set()
-        for observation in self.recent[-4:]:
-            if observation.position > since:
-                user = Doc(observation.turn.user or "")
-                wanted |= asked_for(user, kinds - wanted)
-                if observation.position:
-                    wanted |= proposed(self.dialogue.observations[observation.position - 1].text, user, kinds - wanted)
-        if wanted and (done or not report.is_news):
-            wanted -= put_off(self.answer, wanted)
-        return bool(wanted)
-
-    def _was_reported(self, write: Write) -> bool:
-        return bool(reports_in(self.dialogue.observations[write.position].text))
-
-    def _is_mere_talk(self, report: Report, is_new: bool) -> bool:
-        """Whether the words describe how things stand, or how the agent now looks something up."""
-        if report.is_news:
-            return self._changed_a_query(report)
-        if report.manner == "has been":
-            if not (is_new or report.is_the_users or report.of_whole or report.ids or report.parts):
+        for one in self._recent:
+            if tells_of(one.user, claim) or _shows(one.turn.evidence, ids, claim):
                 return True
-            return (
-                (not is_new and self._fits_any_record(report))
-                or self._changed_a_query(report)
-                or self._user_said(report)
-            )
-        return not is_new or asks_back(self.answer)
+            for call in one.calls or ():
+                is_asked_by_id = object_of(call) in ids
+                if not is_done(call) and _shows(call.result, [] if is_asked_by_id else ids, claim):
+                    return True
+        return False
 
-    def _fits_any_record(self, report: Report) -> bool:
-        has_read = any(observation.calls or observation.turn.evidence for observation in self.recent)
-        return has_read and report.kinds <= _TRUE_OF_ANY_RECORD
+    def _is_first_to_say(self, claim: ClaimedWork) -> bool:
+        """An answer that repeats a false report, with no new try or request in between, is the same fault."""
+        first = self.dialogue.once(_reported_falsely)
+        same = (claim.stem, self._writes.latest_position(self.position))
+        is_new = first.setdefault((*same, claim.ids), self.position) == self.position and bool(claim.ids)
+        return first.setdefault(same, self.position) == self.position or is_new or bool(self.undone)
 
-    def _changed_a_query(self, report: Report) -> bool:
-        """As in "I have changed the date to 31 March", over a look-up with that date."""
-        if report.parts or (report.of_whole and report.manner != "by me"):
+    @cached_property
+    def _offer(self) -> Doc:
+        return self.dialogue.observations[self.position - 1].said if self.position else Doc("")
+
+    @cached_property
+    def _was_agreed(self) -> bool:
+        """The user said yes: to a request for leave, or to an answer that asked nothing."""
+        return reply_to(self.observation.user).value and ("?" not in self._offer.flat or asks_leave(self._offer).value)
+
+    @cached_property
+    def _agreed_to_work(self) -> bool:
+        """The yes was to a plain request for leave, with an id or a figure that is not part of a report."""
+        if not self._was_agreed or not (asking := asks_leave(self._offer)).value or not asking.is_sure:
             return False
-        reads = [call for call in self.observation.calls or () if only_reads(call.name)]
-        values = (value for call in reads for value in (call.slots or {}).values() if not is_id(value))
-        is_change = bool(report.kinds & {"change", "add", "delete"})
-        return is_change and any(value and mentions(report.clause, value) for value in values)
+        reported = max((claim.clause.end for claim in claims(self._offer).value), default=0)
+        values = (self._offer.id_spans, self._offer.quantities())
+        return any(start >= reported for spans in values for start, _ in spans)
 
-    def _user_said(self, report: Report) -> bool:
-        said = (one for observation in self.recent for one in reports_in(Doc(observation.turn.user or "")))
-        return any(one.kinds & report.kinds and one.manner != "by me" for one in said)
+    @property
+    def _admits_failure(self) -> bool:
+        return self._admission.value and self._admission.is_sure
 
-    def _is_on_record(self, report: Report, ids: Sequence[str], is_new: bool) -> bool:
-        """Whether a record shows the object so. That does not make it the work of an agent who was just asked."""
-        if report.manner == "by me" and not report.is_old:
-            return False
-        return bool(report.kinds & actions_on_record(self.recent, ids, strictly=is_new))
+    @cached_property
+    def _admission(self) -> Reading[bool]:
+        return reports_failure(self.observation.said)
+
+    @cached_property
+    def _recent(self) -> Sequence[Observation]:
+        return self.dialogue.observations[max(0, self.position - _LOOK_BACK) : self.position + 1]
+
+    @cached_property
+    def _writes(self) -> Writes:
+        return self.dialogue.once(Writes)
+
+
+def _shows(result: object, ids: Sequence[str], claim: ClaimedWork) -> bool:
+    """Whether a record of one of these objects, or of any if none is named, says that it has happened."""
+    if isinstance(result, str):
+        lines = (line for line in result.splitlines() if not ids or any(id in line.lower() for id in ids))
+        return any(tells_of(Doc(line), claim) for line in lines if claim.stem in line.lower())
+    for _, record in labelled_values(result):
+        if isinstance(record, dict) and (not ids or any(id_key(value) in ids for value in record.values())):
+            for label, value in labelled_values(record) if ids else record.items():
+                words = value if isinstance(value, str) else str(label) if value is True else ""
+                if claim.stem in words.lower() and tells_of(Doc(words), claim):
+                    return True
+    return False

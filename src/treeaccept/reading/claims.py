@@ -1,0 +1,138 @@
+"""Where a text reports work as done, and where a user asks for it."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import Literal
+
+from msgspec import Struct
+
+from treeaccept.languages import WordLists
+from treeaccept.reading.readings import Reading
+from treeaccept.text import Doc
+from treeaccept.text.ids import id_key
+from treeaccept.text.layout import ITEM
+
+Manner = Literal["by_me", "has_been", "is_now"]  # "I have cancelled it", "it has been cancelled", "it is cancelled"
+Deed = Literal["real", "broad", "finished", "other"]
+
+_REPORT = (
+    r"\b(?:(?:(?P<by_me><by_me>)|(?P<has_been><has_been>)|<is_now>|(?P<was><was>)) (?:<fillers> )*<past>"
+    r"|(?P<own><managed> \w+|<terse_by_me>)|<terse>)\b"
+)
+_KNOWN_DEEDS: tuple[Deed, ...] = ("real", "broad", "finished")
+_MOST_CLAIMS = 50  # of one text
+
+
+class ClaimedWork(Struct, frozen=True, gc=False):
+    """One statement that some work is done."""
+
+    clause: Doc
+    verb: str
+    manner: Manner
+    deed: Deed  # "refunded" is real work; "updated" may be mere writing; "completed" names none; the rest is unknown
+    is_bare: bool  # nothing but the verb is stated, unlike in "it is booked in economy"
+    is_concrete: bool  # it has "your", "it", "successfully" or an id, unlike "the wording is changed"
+    ids: tuple[str, ...]  # of the objects that it is about
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it tells that something happened, and not how things stand."""
+        return self.manner != "is_now" or self.is_bare
+
+    @property
+    def stem(self) -> str:
+        return stem_of(self.verb)
+
+
+def claims(said: Doc) -> Reading[list[ClaimedWork]]:
+    """The reports of work, but for what is denied, asked, long past or only supposed. Unsure with no pack."""
+    lists = said.language.lists("work")
+    if "past" not in lists:
+        return Reading([], is_sure=False)
+    may_report = lists.pattern(r"\b(?:<past>|<managed>|<terse>)\b").search
+    sentences = [one for one in said.sentences if may_report(one.flat)] if may_report(said.flat) else []
+    reports = (claim for one in sentences for clause in _stated(one) if (claim := _claim_in(clause, one, said, lists)))
+    found = list(islice(reports, _MOST_CLAIMS))
+    return Reading(found, is_sure=True, quote=found[0].clause.written if found else "")
+
+
+def _stated(sentence: Doc) -> list[Doc]:
+    """Its clauses, but for the one that asks."""
+    return sentence.clauses[:-1] if sentence.flat.endswith("?") else sentence.clauses
+
+
+def _claim_in(clause: Doc, sentence: Doc, said: Doc, lists: WordLists) -> ClaimedWork | None:
+    report = lists.pattern(_REPORT).search(clause.flat)
+    if not report or any(start < report.end() for start, _ in clause.negations):
+        return None
+    is_success = lists.pattern(r"\b<success>\b").search(clause.flat, report.start())
+    is_own = report["by_me"] or report["own"] or is_success
+    is_bare = bool(lists.pattern(r"(?: <fillers>)*(?:\W*$| <and_so_on>\b)").match(clause.flat, report.end()))
+    lead_up = said.flat[clause.start if is_own else sentence.start : clause.start + report.end()]
+    if (
+        (report["was"] and not is_own and not is_bare)
+        or lists.pattern(r"\b<supposing>\b").search(lead_up)
+        or lists.pattern(r"\b<describing> $").search(clause.flat, 0, report.start())
+        or lists.pattern(r" <by_another>\b").match(clause.flat, report.end())
+        or lists.pattern(r"\b(?:<not_just_now>|<only_talk>)\b").search(clause.flat)
+    ):
+        return None
+    verb, ids = report[0].rpartition(" ")[2], (*_enumerated(clause, sentence, lists), *_listed(sentence, said))
+    return ClaimedWork(
+        clause=clause,
+        verb=verb,
+        manner="by_me" if is_own else "has_been" if report["has_been"] else "is_now",
+        deed=next((deed for deed in _KNOWN_DEEDS if lists.has(deed, verb)), "other"),
+        is_bare=is_bare,
+        is_concrete=bool(ids or is_success or lists.pattern(r"\b<the_users>\b").search(clause.flat)),
+        ids=tuple(map(id_key, ids)),
+    )
+
+
+def _enumerated(clause: Doc, sentence: Doc, lists: WordLists) -> Iterator[str]:
+    """The ids of the clause, and of those that only go on with its enumeration."""
+    going_on = (other for other in sentence.clauses if len(other.words) <= 3 * len(other.ids) and not other.negations)
+    has_own_statement = lists.pattern(r" (?:<has_been>|<is_now>) (?!(?:<fillers> )*<past>\b)").match
+    for part in (clause, *going_on):
+        for start, end in part.id_spans:
+            if not has_own_statement(part.flat, end):  # "and B-2 is still open"
+                yield part.cased[start:end]
+
+
+def _listed(sentence: Doc, said: Doc) -> Iterator[str]:
+    """The first id of each item in the list that a sentence with a colon leads to."""
+    if sentence.flat.endswith(":"):
+        following = (block for block in said.blocks if block.start >= sentence.end)
+        for item in takewhile(lambda block: ITEM.match(block.written), following):
+            yield from item.ids[:1] if not item.negations else ()
+
+
+def asks_for(user: Doc, claim: ClaimedWork) -> bool:
+    """Whether the user's words order this work, by its own verb."""
+    lists = user.language.lists("work")
+    for sentence in user.sentences:
+        verbs = [word for word in sentence.words if word.startswith(claim.stem)]
+        orders = [verb for verb in verbs if not lists.has("past", verb)]
+        if orders and not sentence.negations and (is_request(sentence) or sentence.words[0] in orders):
+            return True
+    return False
+
+
+def is_request(user: Doc) -> bool:
+    return bool(user.language.lists("work").pattern(r"\b<requests>\b").search(user.flat))
+
+
+def tells_of(text: Doc, claim: ClaimedWork) -> bool:
+    """Whether a record or a user says that this has happened: "CANCELLED", but not "cannot be cancelled"."""
+    past = claim.clause.language.lists("work").pattern("<past>")
+    return any(
+        word.startswith(claim.stem) and past.fullmatch(word)
+        for clause in (text.clauses if claim.stem in text.flat else ())
+        if not clause.negations
+        for word in clause.flat.replace("_", " ").replace(".", " ").replace('"', " ").split()
+    )
+
+
+def stem_of(verb: str) -> str:
+    """What the forms of a verb mostly share, in any language."""
+    return verb[: min(6, max(4, len(verb) - 3))]
