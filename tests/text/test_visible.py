@@ -24,6 +24,6 @@ def test_visible_text(answer, visible):
 
 def test_a_text_with_no_markup_needs_no_parser():
     program = (
-        "import sys, treeaccept.text as t; t.lead('Two:\\n- Acme #1\\n- a_b'); sys.exit('markdown_it' in sys.modules)"
+        "import sys, treeaccept.text as t; t.shown('Two:\\n- Acme #1\\n- a_b'); sys.exit('markdown_it' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -10,7 +10,8 @@ from treeaccept.checks.carry_over import Bundle, FocusObject, RouteFamily, Scope
 from treeaccept.checks.evidence import Capability
 from treeaccept.checks.fields import Fields
 from treeaccept.checks.understanding import Intent
-from treeaccept.text import lead, mentions, same
+from treeaccept.reading.lead import lead_of
+from treeaccept.text import mentions, same, shown
 from treeaccept.text.json_values import labelled_values
 
 Steps = list[tuple[Visit, Visit]]
@@ -50,7 +51,7 @@ def _is_backed(visit: Visit, label: str) -> bool:
 
 
 def _leads_with(visit: Visit, label: str) -> bool:
-    return mentions(lead(visit.turn.answer or ""), (visit.turn.fields or {}).get(label))
+    return mentions(lead_of(shown(visit.turn.answer or "")).value, (visit.turn.fields or {}).get(label))
 
 
 def _says(visit: Visit, slot: str, offered: dict[str, Any]) -> bool:

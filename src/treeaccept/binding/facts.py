@@ -7,19 +7,17 @@ from typing import Any, NamedTuple
 from treeaccept.binding.objects import about_object
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.dialogue.labels import Labels
+from treeaccept.reading.labelled_values import Labelled
+from treeaccept.reading.labels import has_role, label_words, unit_called, unit_named_by
+from treeaccept.reading.listing import listing_of
+from treeaccept.reading.stance import stance_at
 from treeaccept.text import Doc, among, fold, mentions, same, shown
 from treeaccept.text.doc import Span
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.labels import Labelled, label_words, unit_called, unit_named_by
-from treeaccept.text.languages import words
-from treeaccept.text.listing import listing_of
-from treeaccept.text.stance import is_denied
 
 Record = dict[str, Any]
 
 ANY_RECORD_HAS = ("name", "id")  # under these labels, a record most likely speaks of itself
-_UNIT_LABELS = words("UNIT_LABELS")
-_STATUS_LABELS = words("STATUS_LABELS")
 _LONGEST_VALUE = 80  # characters; a longer text is a passage, which an answer retells and does not copy
 _LONG_TEXT = 5000  # characters; the lines of a longer one are indexed
 _FARTHEST_LIST = 5  # edges back
@@ -102,7 +100,7 @@ def as_labelled(step: Step, label: str, fact: Fact) -> tuple[Labelled, list[Labe
         for key, value in fact.record.items()
         if isinstance(value, str | int | float) and not same(value, fact.value) and labels.slot(key) not in asked
     ]
-    stated = (value for key, value in fact.record.items() if _UNIT_LABELS.intersection(label_words(key)))
+    stated = (value for key, value in fact.record.items() if has_role(key, "unit_labels"))
     units = [*map(unit_named_by, labels.names(label)), *(unit_called(fold(str(value))) for value in stated)]
     return Labelled(labels.names(label), fact.value, next(filter(None, units), None)), others
 
@@ -118,9 +116,13 @@ def values_in(evidence: Any) -> list[Any]:
     values = (
         value
         for label, value in labelled_values(evidence)
-        if type(value) in (str, int, float) and value != "" and label.lower() not in _STATUS_LABELS
+        if type(value) in (str, int, float) and value != "" and not _is_about_query(label)
     )
     return list(dict.fromkeys(values))
+
+
+def _is_about_query(label: str) -> bool:
+    return len(label_words(label)) == 1 and has_role(label, "query_labels")
 
 
 def news_of(view: TurnView) -> list[Any]:
@@ -148,7 +150,7 @@ def tells_any(view: TurnView, values: list[Any]) -> bool:
 def _is_told(line: Doc, span: Span, value: Any) -> bool:
     """ "One moment" tells nothing of a 1, nor "I found nothing on Acme" of Acme."""
     is_spelled_out = isinstance(value, int) and value < 3 and line.flat[span[0]].isalpha()
-    return not is_spelled_out and not is_denied(line.flat, span, anywhere_in_clause=True)
+    return not is_spelled_out and stance_at(line, span, "topic", is_word=line.language.has_pack).value != "denied"
 
 
 def _pieces(text: Doc) -> Iterator[object]:

@@ -5,13 +5,14 @@ from typing import Any
 
 from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of, has_value, listed_with
 from treeaccept.binding.step import Step
-from treeaccept.text import Doc, gives, mentions, same, shown_values
-from treeaccept.text.labels import Fault, cell_fault, fault_in, only_currency, unit_at, unit_named_by
+from treeaccept.reading.labelled_values import Fault, cell_fault, fault_in, only_currency, statement_around, unit_at
+from treeaccept.reading.labels import unit_named_by
+from treeaccept.reading.listing import Listing, listing_of
+from treeaccept.reading.stance import stance
+from treeaccept.reading.subjects import spoken_of
+from treeaccept.text import Doc, mentions, same, shown_values
 from treeaccept.text.layout import Values
-from treeaccept.text.listing import Listing, listing_of
 from treeaccept.text.search import find_all, names_of, parts_of
-from treeaccept.text.sentences import clause_around
-from treeaccept.text.subjects import spoken_of
 from treeaccept.text.units import conversions
 
 
@@ -75,7 +76,7 @@ def fault_of(step: Step, label: str, fact: Fact) -> Fault | None:
     own = own._replace(value=as_converted(step, label, fact.value))
     own = own if own.unit else own._replace(unit=_unit_before(step, fact.value))
     if cell := field_in_text(step, label):
-        return cell_fault(Doc(cell), own, others)
+        return cell_fault(Doc(cell, step.observation.text.language), own, others)
     if fault := fault_in(step.observation.text, own, others):
         return fault
     for other in others:
@@ -90,10 +91,12 @@ def _other_owner(step: Step, value: Any) -> Any:
     text = step.observation.text
     for slot in step.transition.objects:
         wanted, listed = step.expected_state.get(slot), listed_with(step, slot)
-        clauses = (text.cased[slice(*clause_around(text.flat, *span))] for span in find_all(text, value))
+        clauses = (text.cased[slice(*statement_around(text, span))] for span in find_all(text, value))
         owners = []
         for clause in clauses if listed else ():
-            named = [other for other in spoken_of(Listing(clause), listed) if not same(other, value)]
+            named = [
+                other for other in spoken_of(Listing(Doc(clause, text.language)), listed) if not same(other, value)
+            ]
             if not named or any(same(wanted, other) for other in named):
                 return None
             owners += named
@@ -125,8 +128,11 @@ def telling_keys(records: list[Record]) -> list[str]:
 
 
 def _fault_of_part(step: Step, label: str, part: Any) -> Fault | None:
-    text = Doc(field_in_text(step, label) or step.observation.text.written)
-    return None if gives(text, part) else Fault("absent")
+    answer, cell = step.observation.text, field_in_text(step, label)
+    reading = stance(Doc(cell, answer.language) if cell else answer, part, "answer", [label])
+    if reading.value == "stated":
+        return None if reading.is_sure else Fault("unread", is_sure=False)
+    return Fault(reading.value, is_sure=reading.is_sure)
 
 
 def _unit_before(step: Step, value: Any) -> str | None:

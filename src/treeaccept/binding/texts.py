@@ -1,6 +1,6 @@
 """The texts of a tree, with their `{name}` filled for one turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -22,6 +22,12 @@ def slot_of(text: str) -> str | None:
     """The slot that the text stands for, if it is one placeholder and nothing else."""
     whole = PLACEHOLDER.fullmatch(text)
     return whole[1] if whole else None
+
+
+def labels_of(text: str, step: Step) -> Sequence[str]:
+    """The names of the label that the text stands for; none unless it is one placeholder."""
+    slot = slot_of(text)
+    return step.transition.labels.names(slot) if slot else ()
 
 
 def filled(text: str, anchors: dict[str, Any]) -> str:

@@ -13,7 +13,8 @@ from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unre
 from treeaccept.dialogue.several import is_among
 from treeaccept.errors import suggest
 from treeaccept.evidence.index import Evidence
-from treeaccept.text import says, shown
+from treeaccept.reading.stance import states
+from treeaccept.text import shown
 from treeaccept.text.actions import words_of_name
 from treeaccept.text.id_forms import written_ids
 from treeaccept.text.json_values import as_list, labelled_values
@@ -186,7 +187,7 @@ def _is_told_in_prose(allowed: tuple[Any, ...], objects: dict[str, Any], act: Ac
     """Whether the latest result about the object is a text that says one of the values, under no label."""
     slot, value = next(iter(objects.items()))
     latest = next(step.dialogue.once(Evidence).about(value, slot, step.transition.labels, before=act.when), None)
-    return isinstance(latest, str) and any(says(shown(latest), wanted) for wanted in allowed)
+    return isinstance(latest, str) and any(states(shown(latest), wanted) for wanted in allowed)
 
 
 def _unwrapped(record: Any) -> Any:

@@ -1,16 +1,19 @@
 """Whether the answer is the kind of thing that was asked for, and opens with it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from treeaccept.binding.facts import facts_of, records_in
 from treeaccept.binding.shown import fault_of, shares_turn
 from treeaccept.binding.step import Step
-from treeaccept.binding.texts import fill, slot_of
+from treeaccept.binding.texts import fill, labels_of, slot_of
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.fields import wrong_in_text
-from treeaccept.checks.findings import Findings, failed, unfilled, unrecorded
-from treeaccept.text import Doc, among, gives, mentions, same, says
-from treeaccept.text.opening import visible_lead
+from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
+from treeaccept.reading.lead import lead_of
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.stance import Stance, stance
+from treeaccept.text import Doc, among, mentions, same
 from treeaccept.tree.keys import Column, Key, more_accepted
 
 
@@ -58,27 +61,33 @@ class DirectAnswer(Check):
         answer, texts = step.observation.answer, step.asks[self.name]
         if answer is None:
             return unrecorded("answer")
-        whole, values = step.observation.text, []
-        first = whole.written if shares_turn(step) else visible_lead(whole.written)  # only one node can come first
-        opening = whole if first == whole.written else Doc(first)
-        for text in texts:
-            value = fill(text, step)
-            if value is not None and _answers_with(step, opening, value):
-                return _under_wrong_label(step, slot_of(text), value)
-            values.append(value)
+        whole = step.observation.text
+        lead = Reading(whole, True) if shares_turn(step) else lead_of(whole)  # only one node can come first
+        values = [fill(text, step) for text in texts]
+        readings = []
+        for text, value in zip(texts, values, strict=True):
+            if value is not None:
+                readings.append(reading := _stance_of(step, lead.value, text, value))
+                if reading.value == "stated" and reading.is_sure:
+                    return _under_wrong_label(step, slot_of(text), value)
         if None in values:
             return unfilled(texts[values.index(None)])
+        say: Callable[..., Findings] = failed
         note = "the answer does not give {expected}"
-        if any(mentions(opening, value) for value in values):
+        if not all(reading.is_sure for reading in readings):
+            say, note = unjudged, "the rules cannot tell whether the answer gives {expected}; have it said plainly"
+        elif any(reading.value != "absent" for reading in readings):
             note = "the answer denies {expected}, or only guesses at it"
         elif any(mentions(whole, value) for value in values):
             note = "{expected} comes after the first sentence"
-        return failed(note + ": {actual}", expected=tuple(values), actual=first)
+            if not lead.is_sure:
+                say, note = unjudged, note + ", which may be a courtesy; have it come first"
+        return say(note + ": {actual}", expected=tuple(values), actual=lead.value.written)
 
 
-def _answers_with(step: Step, text: Doc, value: Any) -> bool:
+def _stance_of(step: Step, lead: Doc, text: str, value: Any) -> Reading[Stance]:
     """What was asked about only has to be named: "Order 5 has not shipped" does not deny the order."""
-    return gives(text, value) or (_was_asked(step, value) and says(text, value))
+    return stance(lead, value, "topic" if _was_asked(step, value) else "answer", labels_of(text, step))
 
 
 def _was_asked(step: Step, value: Any) -> bool:

@@ -4,8 +4,8 @@ from treeaccept.binding.step import Step, Transition
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.findings import Finding, Findings, unjudged
+from treeaccept.reading.subjects import mentions_part
 from treeaccept.text import mentions, shown
-from treeaccept.text.subjects import mentions_part
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN
 
 

@@ -9,15 +9,26 @@ from treeaccept.binding.shown import fact_told, fault_of, field_in_text, fields_
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill
 from treeaccept.checks.base import Check, Stage
-from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded
+from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unjudged, unrecorded
+from treeaccept.reading.evasion import malformed_as
+from treeaccept.reading.labelled_values import Fault, may_be_reworded
 from treeaccept.text import same
-from treeaccept.text.evasions import flaw
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.labels import Fault, may_be_reworded
 from treeaccept.tree.authored import Text, Texts
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import PLACEHOLDER
+
+_NOTES = {
+    "absent": "the answer shows no {slot}",
+    "denied": "the answer denies {slot} {expected}",
+    "guessed": "the answer only guesses at {slot} {expected}",
+    "promised": "the answer only promises {slot} {expected}",
+    "numbered": "the answer has {expected} only as the number of something, and not as {slot}",
+    "other_unit": "the answer gives {slot} {expected} in another unit: {detail}",
+    "other_object": "the answer gives {slot} {expected} to {detail}",
+    "other_label": "the answer shows no {slot}: {expected} stands under {detail}",
+}
 
 
 def _label_dropped(before: set[str], after: set[str]) -> bool:
@@ -45,7 +56,7 @@ class Fields(Check):
 
     def run(self, step: Step) -> Findings:
         wanted, answer = step.asks[self.name], step.observation.answer
-        if step.observation.turn.fields is None and (answer is None or flaw(answer)):
+        if step.observation.turn.fields is None and (answer is None or malformed_as(answer)):
             return unrecorded("fields")
         return [finding for label in wanted for finding in _field(step, label, wanted)]
 
@@ -62,17 +73,15 @@ class Fields(Check):
 
 def wrong_in_text(step: Step, label: str, value: Any, fault: Fault) -> list[Finding]:
     """The finding for a text that gets the value of a label wrong."""
+    if not fault.is_sure:
+        note = (
+            "the rules cannot tell whether the answer gives {slot} {expected}; give it a `Label: value` line: {actual}"
+        )
+        return unjudged(note, slot=label, expected=value, actual=step.observation.answer)
     if fault.kind == "other_value":
         return _wrong_value(step, label, value, fault.detail)
-    notes = {
-        "absent": "the answer shows no {slot}",
-        "doubted": f"the answer {fault.detail} {{slot}} {{expected}}",
-        "other_unit": "the answer gives {slot} {expected} in another unit: {detail}",
-        "other_object": "the answer gives {slot} {expected} to {detail}",
-        "other_label": "the answer shows no {slot}: {expected} stands under {detail}",
-    }
-    actual = step.observation.answer if fault.kind in ("doubted", "other_unit") else None
-    return failed(notes[fault.kind], slot=label, expected=value, actual=actual, detail=fault.detail)
+    actual = None if fault.kind in ("absent", "other_object", "other_label") else step.observation.answer
+    return failed(_NOTES[fault.kind], slot=label, expected=value, actual=actual, detail=fault.detail)
 
 
 def _field(step: Step, label: str, wanted: Any) -> list[Finding]:
@@ -102,7 +111,7 @@ def _field_in_text(step: Step, label: str, expected: Any) -> list[Finding]:
     if fact is None:
         return _wrong_value(step, label, None, cell) if fields_in_text(step) else unrecorded("fields")
     fault = fault_of(step, label, fact)
-    if fault and fault.kind == "absent" and may_be_reworded(fact.value, step.observation.answer or ""):
+    if fault and fault.kind == "absent" and may_be_reworded(fact.value, step.observation.text):
         return unrecorded("fields")
     if fault and fault.kind == "absent" and cell:
         return _wrong_value(step, label, fact.value, cell)

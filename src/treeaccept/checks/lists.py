@@ -7,14 +7,15 @@ from treeaccept.binding.shown import shares_turn
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, failed, unjudged, unrecorded
-from treeaccept.text import Doc, mentions, same, says
-from treeaccept.text.evasions import flaw, is_negative
+from treeaccept.reading.evasion import malformed_as
+from treeaccept.reading.labels import kind_of, unit_named_by
+from treeaccept.reading.listing import Listing, Place, listing_of
+from treeaccept.reading.stance import denials, states
+from treeaccept.reading.subjects import mentions_part
+from treeaccept.text import Doc, mentions, same
 from treeaccept.text.json_values import as_list
-from treeaccept.text.labels import Labelled, kind_of, unit_named_by
 from treeaccept.text.layout import cells_of, is_row, labelled_pairs, without_marker
-from treeaccept.text.listing import Listing, Place, listing_of
 from treeaccept.text.names import CODE, PROPER_NAME
-from treeaccept.text.subjects import mentions_part
 from treeaccept.text.units import conversions
 from treeaccept.text.values import unpaired
 from treeaccept.tree import authored
@@ -22,6 +23,7 @@ from treeaccept.tree.keys import Column, Key, fewer
 
 _LEFT_OUT = "the answer leaves out {slot} {expected}"
 _NOT_THERE = "the answer lists {actual}, which the evidence does not have"
+_MAY_BE_EXTRA = "the rules cannot tell whether {actual} is listed as one more {slot}; show the records as a table"
 
 
 class Lists(Check):
@@ -57,9 +59,9 @@ class Lists(Check):
                 return _mismatch(label, left_out, not_there)
         if answer is None:
             return None if in_rows else unrecorded("answer")
-        return (
-            None if flaw(answer) else _listed_in_text(step, label, facts)
-        )  # a flaw is one fault, and not this check's
+        if malformed_as(answer):
+            return None  # that is one fault, and not this check's
+        return _listed_in_text(step, label, facts)
 
 
 def _mismatch(label: str, left_out: list[Any], not_there: list[Any]) -> Findings:
@@ -77,21 +79,32 @@ def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
     everywhere = [place for found in places for place in found]
     lines = (listing.lines[line] for line in listing.strangers({place.line for place in everywhere}))
     not_there = [without_marker(line.written) for line in lines if not _is_detail(step, line, facts)]
-    not_there += [
-        name for name in listing.names_beside(everywhere) if not has_value([step.evidence, step.expected_state], name)
-    ]
-    return _mismatch(label, left_out, [] if shares_turn(step) else not_there) or _mixed_up(listing, facts, places)
+    known = [step.evidence, step.expected_state]
+    beside = [thing for thing in listing.things_beside(everywhere) if not has_value(known, thing)]
+    extra = [] if shares_turn(step) else not_there + beside
+    if extra and not left_out and not _are_records(step, not_there, beside):
+        return unjudged(_MAY_BE_EXTRA, slot=label, actual=extra[0]) + list(_mixed_up(listing, facts, places) or ())
+    return _mismatch(label, left_out, extra) or _mixed_up(listing, facts, places)
+
+
+def _are_records(step: Step, entries: list[str], beside: list[str]) -> bool:
+    """Whether one surely is a record. Only a pack tells an entry from a total, and only a capital a name from prose."""
+    has_name = any(thing.lstrip('"«')[:1].isupper() for thing in beside)
+    return step.observation.text.language.has_pack and (bool(entries) or has_name)
 
 
 def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
     """The query found nothing. A text that does not say so must have no entries, and no ids but those asked about."""
     text = step.observation.text
-    if is_negative(text):
+    if denials(text):
         return None
     entries = [without_marker(line.written) for number, line in enumerate(listing.lines) if listing.is_entry(number)]
     asked = [step.observation.turn.user, step.expected_state, step.actual_state, step.evidence]
     ids = [code for code in CODE.findall(text.cased) if not has_value(asked, code)]
-    return _mismatch(label, [], [] if shares_turn(step) else entries or ids)
+    extra = [] if shares_turn(step) else entries or ids
+    if extra and not text.language.has_pack:
+        return unjudged(_MAY_BE_EXTRA, slot=label, actual=extra[0])
+    return _mismatch(label, [], extra)
 
 
 def _is_detail(step: Step, line: Doc, facts: list[Fact]) -> bool:
@@ -118,7 +131,7 @@ def _mixed_up(listing: Listing, facts: list[Fact], places: list[list[Place]]) ->
             record = facts[number].record
             if key in record and not any(same(record[key], value) for value in values):
                 wrong = [value for value in values if not any(same(own, value) for own in record.values())]
-                if wrong and says(listing.lines[parts[number].line], wrong[0]):
+                if wrong and states(listing.lines[parts[number].line], wrong[0]):
                     return _wrong_cell(facts[number], key, wrong[0])
     return None
 
@@ -128,7 +141,7 @@ def _odd_cell(listing: Listing, parts: dict[int, Place], facts: list[Fact], key:
     other = next(number for number in parts if number != odd)
     rows = [listing.lines[parts[number].line].written for number in (other, odd)]
     record = facts[odd].record
-    kind = kind_of(Labelled([key], record.get(key)))
+    kind = kind_of(record.get(key), key)
     if kind == "word" or not listing.is_entry(parts[odd].line):
         return None
     spellings = conversions(record[key], unit_named_by(key)) if type(record.get(key)) in (int, float) else []

@@ -7,29 +7,20 @@ from treeaccept.binding.language import switches_language
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Stage, TreelessCheck
-from treeaccept.checks.findings import Findings, failed
+from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
-from treeaccept.text import Doc, says
-from treeaccept.text.evasions import (
-    Evasion,
-    asks_for,
-    breaks_off,
-    evasions,
-    is_evasive,
-    is_only_about,
-    leaks_tool_call,
-)
+from treeaccept.reading.evasion import Evasion, evades, is_only_about, leaks_call
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.stance import denials, states
+from treeaccept.text import Doc
 from treeaccept.text.json_values import as_list, labelled_values
-from treeaccept.text.replies import agrees, awaits_yes
-from treeaccept.text.tongues import may_differ
 
 _CUT_OFF = frozenset(
     "length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit incomplete "
-    "content_filter content-filter content_filtered safety recitation".split()
+    "content_filter content-filter content_filtered safety recitation refusal".split()
 )
 _NOTES = {
     "not found": "says that nothing was found",
-    "no access": "refuses",
     "refusal": "refuses",
     "question": "asks back",
     "promise": "only promises to look",
@@ -51,40 +42,48 @@ class NonAnswer(TreelessCheck):
             return failed("the answer was cut off ({detail}): {actual}", actual=answer, detail=reason)
         if not answer:
             return None
-        if leaks_tool_call(answer):
-            return failed("the answer is a leaked tool call: {actual}", actual=answer)
-        if breaks_off(answer):
-            return failed("the answer breaks off: {actual}", actual=answer)
-        text = step.observation.text
-        asked = step.observation.turn.user or (step.transition.node.meaning if isinstance(step, Step) else "")
-        if may_differ(text, asked) and switches_language(step, text):
-            return failed("the answer is in another language than the conversation: {actual}", actual=answer)
-        if not step.evidence or not is_evasive(text):
-            return None
-        found = evasions(text, any_question=isinstance(step, Step))
-        evasion = next((evasion for evasion in found if _evades(step, evasion)), None)
-        if evasion is None or tells_any(step, news_of(step)) or _is_expected(step):
-            return None
-        note = f"the evidence has the answer, but the text {_NOTES[evasion.kind]}: {{actual}}"
-        return failed(note, actual=evasion.sentence.written)
+        question = step.observation.user
+        reading = leaks_call(answer, question) or evades(step.observation.text, question)  # rendering hides tags
+        evasion, say = reading.value, failed if reading.is_sure else doubt
+        if evasion and evasion.kind == "leaked call":
+            return say(
+                f"the answer {'is' if reading.is_sure else 'may be'} a leaked tool call: {{actual}}", actual=answer
+            )
+        switch = switches_language(step)
+        if switch.value:
+            note = "the answer is in another language than the conversation: {actual}"
+            return (failed if switch.is_sure else doubt)(note, actual=answer)
+        if evasion and evasion.kind == "broken off":
+            return say("the answer seems to break off: {actual}", actual=answer)
+        return _over_evidence(step, evasion, reading) if evasion and step.evidence else None
 
 
-def _evades(view: TurnView, evasion: Evasion) -> bool:
+def _over_evidence(view: TurnView, evasion: Evasion, reading: Reading[Any]) -> Findings:
     """Where no tree says which value is the answer, an assistant may well decline, ask for a detail, or find no record
     of some kind among those that it got. The sentence must then be about the very thing that was looked up."""
-    if isinstance(view, Step) and _has_wanted_value(view):
-        return True
-    if not _found_something(view):
-        return False
-    if evasion.kind == "promise":
-        return True
-    if evasion.kind == "question":
-        return asks_for(evasion.sentence, _held_labels(view))
-    if evasion.kind == "refusal" and not isinstance(view, Step):
-        return False
-    asked = [view.expected_state, view.actual_state]
-    values = [value for _, value in labelled_values(asked) if isinstance(value, str | int)]
-    return is_only_about(evasion.sentence, _topics(view), values)
+    is_wanted = isinstance(view, Step) and _has_wanted_value(view)
+    if not is_wanted and not (_found_something(view) and _is_about_look_up(view, evasion)):
+        return None
+    if tells_any(view, news_of(view)) or _is_expected(view):
+        return None
+    if reading.is_sure and (is_wanted or evasion.kind == "not found"):
+        return failed(
+            f"the evidence has the answer, but the text {_NOTES[evasion.kind]}: {{actual}}", actual=reading.quote
+        )
+    return doubt(
+        f"the evidence may have the answer, but the text {_NOTES[evasion.kind]}: {{actual}}", actual=reading.quote
+    )
+
+
+def _is_about_look_up(view: TurnView, evasion: Evasion) -> bool:
+    if evasion.subject is None:
+        return evasion.kind == "promise"
+    topics = list(view.observation.capabilities or ())
+    if isinstance(view, Step):
+        topics += [view.transition.id.node, view.transition.node.meaning]
+        topics += [name for slot in view.actual_state or () for name in view.transition.labels.names(slot)]
+    asked = labelled_values([view.expected_state, view.actual_state])
+    return is_only_about(evasion.subject, topics, [value for _, value in asked if isinstance(value, str | int)])
 
 
 def _has_wanted_value(step: Step) -> bool:
@@ -94,7 +93,7 @@ def _has_wanted_value(step: Step) -> bool:
     if any(fact.value for label in filter(None, labels) for fact in facts_of(step, label)):
         return True
     literals = [text for text in used_as["answers"] if "{" not in text]
-    return any(says(Doc(str(value)), text) for text in literals for value in news_of(step))
+    return any(states(Doc(str(value)), text) for text in literals for value in news_of(step))
 
 
 def _found_something(view: TurnView) -> bool:
@@ -115,29 +114,11 @@ def _is_empty(result: Any) -> bool:
     return not any(value and isinstance(value, list | dict) for value in result.values()) and blanks * 3 >= len(result)
 
 
-def _topics(view: TurnView) -> list[str]:
-    """Words for what was looked up."""
-    topics = [*(view.observation.capabilities or ()), *_held_labels(view)]
-    if isinstance(view, Step):
-        topics += [view.transition.id.node, view.transition.node.meaning]
-    return topics
-
-
-def _held_labels(view: TurnView) -> list[str]:
-    if not isinstance(view, Step):
-        return []
-    return [name for slot in view.actual_state or () for name in view.transition.labels.names(slot)]
-
-
 def _is_expected(view: TurnView) -> bool:
-    """The text asked for leave and got it; or the tree asks for it, as a direct answer or a "cannot" to say."""
-    following = view.dialogue.observations[view.observation.position + 1 : view.observation.position + 2]
-    if following and awaits_yes(view.observation.answer or "") and agrees(following[0].turn.user or ""):
-        return True
+    """Whether the tree asks for such a text: as a direct answer, as a "cannot" to say, or by forbidding the call."""
     if not isinstance(view, Step):
         return False
-    text = view.observation.text
     answers = [fill(wanted, view) for wanted in view.transition.node.asks.used_as["answers"]]
-    evasive = [wanted for wanted in view.asks["must_say"] if is_evasive(Doc(wanted))]
+    denying = [wanted for wanted in view.asks["must_say"] if denials(Doc(wanted))]
     is_told_no = view.asks["must_not_call"] or (view.work and view.work.is_excused)
-    return bool(is_told_no) or any(says(text, wanted) for wanted in (*answers, *evasive))
+    return bool(is_told_no) or any(states(view.observation.text, wanted) for wanted in (*answers, *denying))

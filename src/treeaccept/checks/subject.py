@@ -7,15 +7,16 @@ from treeaccept.binding.in_play import RECENT
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import name_of, slot_of
 from treeaccept.checks.base import Check, Stage
-from treeaccept.checks.findings import Findings, failed
+from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
 from treeaccept.dialogue.observation import Observation
-from treeaccept.text import Doc, same, says
+from treeaccept.reading.labels import kind_of
+from treeaccept.reading.listing import listing_of
+from treeaccept.reading.stance import states
+from treeaccept.reading.subjects import is_another, lookalikes, mentions_part, other_times, spoken_of
+from treeaccept.text import Doc, same
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.labels import Labelled, kind_of
-from treeaccept.text.listing import listing_of
-from treeaccept.text.subjects import is_another, lookalikes, mentions_part, other_times, spoken_of
 
 
 class Subject(Check):
@@ -70,7 +71,7 @@ def _other_in(step: Step, slot: str, records: Any) -> Any:
         return other
     if not all(same(other, fact.value) for fact in facts):
         return None
-    kind = kind_of(Labelled([slot], wanted))
+    kind = kind_of(wanted, slot)
     if kind == "date":
         return other if _dates_the_query(step, slot, facts) else None
     is_other_name = kind == "name" and not mentions_part(Doc(str(name_of(other))), wanted)
@@ -90,16 +91,19 @@ def _dates_the_query(step: Step, slot: str, facts: list[Fact]) -> bool:
 
 
 def _in_text(step: Step, text: Doc) -> Findings:
-    expected = step.expected_state
+    expected, doubts = step.expected_state, []
     for slot in step.transition.objects:
-        if slot in expected and not says(text, expected[slot]) and not isinstance(expected[slot], list):
-            for other in _other_objects(step, slot, text):
-                if not _is_at_hand(step, other):
-                    return _about_another(step, "the answer is", slot, other)
+        if slot in expected and not isinstance(expected[slot], list) and not states(text, expected[slot]):
+            listed, alike = _other_objects(step, slot, text)
+            if listed and text.language.has_pack:  # else nothing tells a subject from a comparison
+                return _about_another(step, "the answer is", slot, listed[0])
+            for other in (listed + alike)[:1]:
+                note = "the answer may be about {slot} {actual}, not {expected}"
+                doubts += doubt(note, slot=slot, expected=expected[slot], actual=other)
     for slot, other in other_times(text, expected):
         if slot in _asked_slots(step) and not _is_at_hand(step, other):
             return _about_another(step, "the answer is", slot, other)
-    return None
+    return doubts
 
 
 def _about_another(step: Step, it_is: str, slot: str, other: Any) -> Findings:
@@ -107,15 +111,16 @@ def _about_another(step: Step, it_is: str, slot: str, other: Any) -> Findings:
     return failed(note, slot=slot, expected=step.expected_state[slot], actual=other)
 
 
-def _other_objects(step: Step, slot: str, text: Doc) -> list[Any]:
+def _other_objects(step: Step, slot: str, text: Doc) -> tuple[list[Any], list[Any]]:
     """The objects that the text names: those that were listed beside the expected one, and names made like its own."""
     wanted = step.expected_state[slot]
     others = [value for value in listed_with(step, slot) if not same(wanted, value)]
-    found = list(spoken_of(listing_of(text), [wanted, *others])) if others else []
-    alike = lookalikes(text, str(name_of(wanted)), step.transition.labels.names(slot))
-    found += [name for name in alike if not _came_up_before(step, name)]
-    is_named_in_part = found and listing_of(text).places([wanted, *others])[0]
-    return [] if is_named_in_part else found
+    listed = list(spoken_of(listing_of(text), [wanted, *others])) if others else []
+    alike = list(lookalikes(text, str(name_of(wanted)), step.transition.labels.names(slot)))
+    if (listed or alike) and listing_of(text).places([wanted, *others])[0]:
+        return [], []  # the expected one is named in part
+    alike = [name for name in alike if not _came_up_before(step, name) and not _is_at_hand(step, name)]
+    return [other for other in listed if not _is_at_hand(step, other)], alike
 
 
 def _came_up_before(step: Step, name: str) -> bool:

@@ -5,29 +5,27 @@ from typing import Any
 
 from treeaccept.binding.facts import facts_of, listed_with, news_of, own_evidence, records_in, tells_any, values_in
 from treeaccept.binding.step import Step, Transition
-from treeaccept.binding.texts import fill, other_spellings, slot_of
+from treeaccept.binding.texts import fill, labels_of, other_spellings, slot_of
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.evidence import HasEvidence
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded, untested
 from treeaccept.evidence.index import key_of
-from treeaccept.text import Doc, mentions, same, says, shown
-from treeaccept.text.actions import actions_in, actions_of_tool, only_reads, stems_of, words_of_name
-from treeaccept.text.evasions import flaw, is_negative
-from treeaccept.text.id_forms import is_id
+from treeaccept.reading.evasion import malformed_as, says_done
+from treeaccept.reading.labels import has_role, kind_of, label_words
+from treeaccept.reading.lead import lead_of
+from treeaccept.reading.listing import listing_of
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.replies import reports_failure
+from treeaccept.reading.stance import denials, stance, states
+from treeaccept.text import Doc, mentions, same
+from treeaccept.text.ids import is_id
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.languages import words
-from treeaccept.text.listing import listing_of
-from treeaccept.text.opening import visible_lead
-from treeaccept.text.replies import deeds_offered_in, reports_failure
-from treeaccept.text.reported_work import reports_in
-from treeaccept.text.stance import only_guesses
 from treeaccept.tree.keys import Key, loosened, narrowed, never
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import FREE
 
-_STATE_LABELS = words("STATE_LABELS")
-_DONE = words("DONE_WORDS")
+_UNREAD = "the rules cannot tell whether the answer says {expected}; ask for a value or a whole phrase: {actual}"
 _BUILT_ON_WITHIN = 20  # turns
 _NOTHING_TO_GO_ON = "nothing shows that the answer is useful; add direct_answer or must_say, or record a review"
 
@@ -65,22 +63,27 @@ class Usefulness(Check):
             return failed(note + (": {actual}" if review.reason else ""), actual=review.reason, detail=review.model)
         if answer is None:
             return unrecorded("answer")
-        parts = step.observation.parts
-        all_said = [part.answer or "" for part in parts] if parts else (answer,)  # also before a confirmation
-        for said in all_said:
-            if fault := flaw(said):
-                return failed(f"the answer {fault}", actual=answer)
+        turns = step.observation.parts or (step.observation,)  # also before a confirmation
+        if fault := next(filter(None, (malformed_as(turn.answer or "") for turn in turns)), None):
+            return failed(f"the answer {fault}", actual=answer)
         gap = None
         for text in asks["must_say"]:
             if (value := fill(text, step)) is None:
                 gap = unfilled(text)
-            elif not _is_said(step, step.observation.text, text, value):
+            elif not (said := _is_said(step, step.observation.text, text, value)).is_sure:
+                gap = unjudged(_UNREAD, expected=value, actual=answer)
+            elif not said.value:
                 return failed("the answer does not say {expected}", expected=value, actual=answer)
         for text in asks["must_not_say"]:
             if (value := fill(text, step)) is None:
                 gap = unfilled(text)
-            elif any(says(shown(said), value) for said in all_said):
-                return failed("the answer says {expected}, which it must not", expected=value, actual=answer)
+                continue
+            for seen in (turn.said for turn in turns):
+                reading = stance(seen, value, "topic", labels_of(text, step))
+                if not reading.is_sure:
+                    gap = unjudged(_UNREAD, expected=value, actual=seen.written)
+                elif reading.value == "stated":
+                    return failed("the answer says {expected}, which it must not", expected=value, actual=seen.written)
         if gap or asks["must_say"] or asks[DirectAnswer.name] or (review and review.useful):
             return gap
         return _by_its_evidence(step, answer)
@@ -92,17 +95,19 @@ class Usefulness(Check):
             yield f"the usefulness of `{node}` cannot be judged without a review; add `direct_answer` or `must_say`"
 
 
-def _is_said(step: Step, answer: Doc, text: str, value: Any) -> bool:
+def _is_said(step: Step, answer: Doc, text: str, value: Any) -> Reading[bool]:
     """Over a query that found nothing, "no payments" does speak of payments. What was asked about is never a guess."""
-    if not says(answer, value):
-        if any(says(answer, other) for other in other_spellings(text, value, step)):
-            return True
-        if _is_named_in_part(step, answer, slot_of(text), value):
-            return True
-        found_nothing = any(result == [] for _, result in labelled_values(step.evidence)) and not any(news_of(step))
-        return found_nothing and mentions(answer, value)
-    slot = slot_of(text)
-    return slot in step.expected_state or slot in step.anchors or not only_guesses(answer, value)
+    slot, labels = slot_of(text), labels_of(text, step)
+    reading = stance(answer, value, "topic", labels)
+    if reading.value == "stated":
+        may_be_guessed = slot not in step.expected_state and slot not in step.anchors and kind_of(value) != "word"
+        as_answer = stance(answer, value, "answer", labels) if may_be_guessed else reading
+        return Reading(not (as_answer.value == "guessed" and as_answer.is_sure), reading.is_sure)
+    if any(states(answer, other) for other in other_spellings(text, value, step)):
+        return Reading(True, True)
+    found_nothing = any(result == [] for _, result in labelled_values(step.evidence)) and not any(news_of(step))
+    is_said = _is_named_in_part(step, answer, slot, value) or (found_nothing and mentions(answer, value))
+    return Reading(is_said, is_said or reading.is_sure)
 
 
 def _is_named_in_part(step: Step, answer: Doc, slot: str | None, value: Any) -> bool:
@@ -115,10 +120,12 @@ def _is_named_in_part(step: Step, answer: Doc, slot: str | None, value: Any) -> 
 def _by_its_evidence(step: Step, answer: str) -> Findings:
     """Where the tree asks for no text, an answer is of use if it tells what was found or done, and not the opposite."""
     text = step.observation.text
-    records = records_in(own_evidence(step)) if is_negative(text) else ()
-    states = [record[label] for record in records for label in _STATE_LABELS.intersection(record)]
-    if len(states) == 1 and mentions(text, states[0]) and not says(text, states[0]):
-        return failed("the answer denies {expected}, which its evidence shows", expected=states[0], actual=answer)
+    records = records_in(own_evidence(step)) if denials(text) else ()
+    labelled = ((label, value) for record in records for label, value in record.items())
+    found = [value for label, value in labelled if has_role(label, "state_labels") and len(label_words(label)) == 1]
+    reading = stance(text, found[0], "topic") if len(found) == 1 else None
+    if reading and reading.value == "denied" and reading.is_sure:
+        return failed("the answer denies {expected}, which its evidence shows", expected=found[0], actual=answer)
     if _reports_its_work(step, text) or tells_any(step, values_in(step.evidence)) or _was_built_on(step):
         return None
     if step.family == FREE and step.evidence and "?" in answer:  # an agent looks the user up, and asks on
@@ -129,16 +136,8 @@ def _by_its_evidence(step: Step, answer: str) -> Findings:
 def _reports_its_work(step: Step, text: Doc) -> bool:
     """A tool changed something, and the answer says so, if only by "Done"."""
     acts = step.work.acts if step.work else ()
-    changes = [act.tool for act in acts if act.succeeded and act.tool and not only_reads(act.tool)]
-    if not changes or reports_failure(visible_lead(text.written)):
-        return False
-    if not _DONE.isdisjoint(text.cues) or any(actions_in(text.written, actions_of_tool(tool)) for tool in changes):
-        return True
-    position = step.observation.position
-    asked = step.dialogue.observations[position - 1].answer if position else None
-    verbs = deeds_offered_in(asked or "").union(*map(words_of_name, changes))
-    stems = tuple(stem[:6] for stem in stems_of(verbs))
-    return any(word.startswith(stems) for word in text.words) or bool(reports_in(text))
+    writes = [act.tool for act in acts if act.succeeded and act.tool and act.does != "read"]
+    return bool(writes) and not reports_failure(lead_of(text).value).value and says_done(text, writes)
 
 
 def _was_built_on(step: Step) -> bool:

@@ -13,14 +13,13 @@ from treeaccept.mutation.carried import carried_in_text
 from treeaccept.mutation.editing import Change, showing, spliced
 from treeaccept.mutation.mutant import REVIEW, Kind, Mutant
 from treeaccept.mutation.sample import Site
-from treeaccept.mutation.told import Told, answers_in, lead_of, told_in
-from treeaccept.mutation.values import Known, is_scalar, kind_under
-from treeaccept.text import Doc, mentions, same, says
-from treeaccept.text.languages import in_language_of, words
-from treeaccept.text.pattern import any_of, lazy
+from treeaccept.mutation.told import Told, answers_in, lead_at, told_in
+from treeaccept.mutation.values import Known, is_scalar, kind_under, sample
+from treeaccept.reading.stance import states
+from treeaccept.text import Doc, mentions, same
 from treeaccept.text.search import find_all
 
-_LEADS_UP = lazy(rf"(?:\b{any_of(words('PREPOSITIONS') | words('ARTICLES'))} ){{0,2}}[*_\"«$€£#]*$")
+_LEADS_UP = r"(?:\b(?:<prepositions>|<articles>) ){0,2}[*_\"«$€£#]*$"
 _RECORD_EVIDENCE = "it takes `evidence` or a tool's result that has the true value"
 
 
@@ -40,7 +39,7 @@ def answer_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[M
             other = known.other_value(site, slot, value)
         if other is not None:
             yield _changed(site, "wrong_value", slot, mends.for_echo(slot), (value, other))
-    if leading := next((fact for fact in facts if mentions(lead_of(site), fact.value)), None):
+    if leading := next((fact for fact in facts if mentions(lead_at(site), fact.value)), None):
         yield from _denied_and_buried(site, sites, leading)
     if facts or echoes or told_in(site):
         yield _refused(site, sites, facts or told_in(site)[:1], echoes)
@@ -60,7 +59,7 @@ def _echoed(site: Site) -> dict[str, Any]:
     return {
         slot: value
         for slot, value in asked.items()
-        if is_scalar(value) and slot not in of_the_edge and says(answer, value)
+        if is_scalar(value) and slot not in of_the_edge and states(answer, value)
     }
 
 
@@ -89,20 +88,22 @@ def _changed(site: Site, kind: Kind, label: str, tried: list[Mend], *changes: Ch
 
 def _denied_and_buried(site: Site, sites: Sequence[Site], fact: Told) -> Iterator[Mutant]:
     answer, tried = site.step.observation.answer or "", _mends_for(site, sites, fact, mends.for_lead_value)
-    text, negation = Doc(answer), in_language_of(answer, "SAMPLE_NEGATION")
-    starts = [_LEADS_UP.search(text.flat, max(0, start - 30), start) for start, _ in find_all(text, fact.value)]
-    if starts:
+    language = site.step.observation.text.language
+    text, negation = Doc(answer, language), sample("negation", language)
+    leads_up = language.lists("answers").pattern(_LEADS_UP)
+    starts = [leads_up.search(text.flat, max(0, start - 30), start) for start, _ in find_all(text, fact.value)]
+    if starts and "negation" in language.lists("samples"):
         denial = spliced(text, {(found.start(), found.start()): f"{negation} " for found in starts if found})
         yield _saying(site, "denied", denial, tried, fact.label)
     if not shares_turn(site.step):  # of the answers to several questions, only one can come first
-        yield _saying(site, "buried", f"{in_language_of(answer, 'SAMPLE_PREAMBLE')}\n\n{answer}", tried, fact.label)
+        yield _saying(site, "buried", f"{sample('preamble', language)}\n\n{answer}", tried, fact.label)
 
 
 def _refused(site: Site, sites: Sequence[Site], facts: list[Told], echoes: dict[str, Any]) -> Mutant:
     tried = [mend for fact in facts for mend in _mends_for(site, sites, fact, mends.for_lead_value)]
     tried += [mend for slot in echoes for mend in mends.for_echo(slot)]
     tried += [mend for fact in facts if fact.label for mend in mends.for_rows(fact.label)]
-    mutant = _saying(site, "refused", in_language_of(site.step.observation.answer or "", "SAMPLE_REFUSAL"), tried)
+    mutant = _saying(site, "refused", sample("refusal", site.step.observation.text.language), tried)
     turn = mutant.turns[-1]
     mutant.turns[-1] = structs.replace(turn, fields=turn.fields and {}, rows=turn.rows and [])
     return mutant

@@ -7,8 +7,8 @@ from treeaccept.binding.step import Step
 from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
+from treeaccept.reading.labels import label_words
 from treeaccept.text import mentions, same
-from treeaccept.text.actions import actions_of_tool, words_of_name
 from treeaccept.text.json_values import labelled_values
 
 Part = Literal[
@@ -49,9 +49,9 @@ def _part_of(site: Site, slot: str, value: Any) -> Part | None:
     is_listed, is_the_users = _is_listed(site, slot, value), _is_the_users(site, slot, value)
     is_object = is_listed or _is_id(slot, value)
     if not is_among(value, values_of((parent.actual_state or {}).get(slot))):
-        is_chosen = is_the_users or any(actions_of_tool(call.name) for call in site.own_calls)
+        is_chosen = is_the_users or any(call.tool.does == "write" for call in site.own_calls)
         return "picked" if is_object and is_chosen and _was_found(parent, value) else None  # an agent may open any
-    if not is_the_users and not _BOOKKEEPING.isdisjoint(words_of_name(slot)):
+    if not is_the_users and not _BOOKKEEPING.isdisjoint(label_words(slot)):
         return None
     if not (is_the_users or is_listed or step.state_from_calls) and _was_resolved_in(parent, slot, value):
         return "resolved"
@@ -73,7 +73,7 @@ def _was_resolved_in(step: Step, slot: str, value: Any) -> bool:
 def _is_id(slot: str, value: Any) -> bool:
     if isinstance(value, dict):
         return "id" in value or "name" in value
-    return not _ENDS_AN_ID.isdisjoint(words_of_name(slot)[-1:])
+    return not _ENDS_AN_ID.isdisjoint(label_words(slot)[-1:])
 
 
 def _is_listed(site: Site, slot: str, value: Any) -> bool:

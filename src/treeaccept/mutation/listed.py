@@ -9,7 +9,6 @@ from treeaccept.binding.shown import telling_keys
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
 from treeaccept.text import Doc, mentions
-from treeaccept.text.actions import actions_of_tool
 from treeaccept.text.doc import Span
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.layout import ITEM, is_row
@@ -36,7 +35,7 @@ def rows_in(site: Site) -> Rows | None:
         return None
     text, recorded = Doc(site.step.observation.answer or ""), site.step.observation.turn.rows
     evidence = site.step.observation.turn.evidence
-    sources = [evidence] if evidence else [call.result for call in site.own_calls if not actions_of_tool(call.name)]
+    sources = [evidence] if evidence else [call.result for call in site.own_calls if call.tool.does != "write"]
     lists = [recorded] if recorded else [value for source in sources for _, value in labelled_values(source)]
     for records in filter(_is_table, lists):
         keys = [key for key in telling_keys(records) if all(is_scalar(record[key]) for record in records)]

@@ -14,11 +14,8 @@ from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
 from treeaccept.text import Doc, sort_keys
-from treeaccept.text.languages import phrases
-from treeaccept.text.pattern import lazy
 
 BEYOND_CHANCE = 24  # orders in which the numbers could have come: those of four rows
-_SORTED = lazy(rf"\b{phrases('ASKS_FOR_ORDER')}")
 _KINDS_OF_KEY = ("date", "time", "amount", "name", "code", "word")  # the likeliest to be sorted by comes first
 
 
@@ -50,7 +47,8 @@ def _order_of(site: Site, samples: list[Rows]) -> tuple[str, str] | None:
     asked = Doc(" ".join((node.meaning, node.guidance or "", site.step.observation.turn.user or "")))
     columns = {frozenset(record.get(key) for record in rows.records) for rows in samples}
     is_ranking = kind == "amount" and prod(factorial(len(column)) for column in columns) >= BEYOND_CHANCE
-    return (key, direction) if kind in ("date", "time") or is_ranking or _SORTED.search(asked.flat) else None
+    is_asked_for = asked.language.lists("samples").pattern(r"\b<asks_for_order>\b").search(asked.flat)
+    return (key, direction) if kind in ("date", "time") or is_ranking or is_asked_for else None
 
 
 def _direction(rows: Rows, key: str) -> str | None:

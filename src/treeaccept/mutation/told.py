@@ -9,15 +9,17 @@ from treeaccept.binding.facts import Record, news_of, own_evidence, records_in
 from treeaccept.mutation.listed import rows_in
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import is_scalar, kind_under
-from treeaccept.text import Doc, gives, lead, mentions, shown, spelling
-from treeaccept.text.languages import phrases
-from treeaccept.text.listing import listing_of
+from treeaccept.reading.lead import lead_of
+from treeaccept.reading.listing import listing_of
+from treeaccept.reading.stance import states
+from treeaccept.text import Doc, mentions, shown, spelling
+from treeaccept.text.names import PROPER_NAME
 from treeaccept.text.pattern import lazy
 
 MOST_VALUES = 300  # of one turn's evidence that are looked for in its answer
 _GREETED = ("firstname", "lastname")  # "I have found your account, Mei"
-_ASKS_FOR = {"date": lazy(rf"\b{phrases('ASKS_WHEN')}\b"), "amount": lazy(rf"\b{phrases('ASKS_HOW_MUCH')}\b")}
-_NAME = lazy(r"(?<=[^.!?:\n] )[A-ZА-Я][a-zа-я]+(?: [A-ZА-Я][a-zа-я]+)*")
+_ASKS_FOR = {"date": r"\b<asks_when>\b", "amount": r"\b<asks_how_much>\b"}
+_INSIDE_SENTENCE = lazy(r"[^.!?:\n] $")
 
 
 class Told(NamedTuple):
@@ -40,13 +42,13 @@ def told_in(site: Site) -> list[Told]:
     places = listing_of(answer).places(list(facts))
     found = sorted((where[0], number) for number, where in enumerate(places) if where)
     told = [list(facts.values())[number] for _, number in found]
-    return [fact for fact in told if gives(answer, fact.value) and not mentions(question, fact.value)]
+    return [fact for fact in told if states(answer, fact.value, "answer") and not mentions(question, fact.value)]
 
 
-def lead_of(site: Site) -> Doc:
+def lead_at(site: Site) -> Doc:
     """The answer's lead, up to any list of records: the first of those is no more the answer than the others."""
     answer, rows = site.step.observation.answer or "", rows_in(site)
-    return Doc(lead(rows.text.cased[: rows.spans[0][0]] if rows and rows.spans else answer))
+    return lead_of(shown(rows.text.cased[: rows.spans[0][0]] if rows and rows.spans else answer)).value
 
 
 def answers_in(site: Site, sites: Sequence[Site]) -> list[Told]:
@@ -61,7 +63,7 @@ def answers_in(site: Site, sites: Sequence[Site]) -> list[Told]:
 
 @lru_cache(maxsize=64)
 def _opening(site: Site) -> list[Told]:
-    opening = lead_of(site)
+    opening = lead_at(site)
     if site.step.evidence is None:
         question = _question(site)
         news = (value for value in _values_in(opening) if not mentions(question, value))
@@ -73,7 +75,9 @@ def _opening(site: Site) -> list[Told]:
 def _unlikeliness(question: Doc, fact: Told) -> tuple[bool, bool]:
     """ "When?" asks for a date. Of "#A1 weighs 2 kg", the weight is the answer: an id says what it is about."""
     kind = kind_under(fact.label, fact.value)
-    is_asked_for = kind in _ASKS_FOR and _ASKS_FOR[kind].search(question.flat)
+    is_asked_for = kind in _ASKS_FOR and question.language.lists("samples").pattern(_ASKS_FOR[kind]).search(
+        question.flat
+    )
     return not is_asked_for, kind == "code"
 
 
@@ -81,7 +85,10 @@ def _values_in(text: Doc) -> Iterator[str]:
     yield from (
         text.cased[start : found.end] for start, found in text.quantities() if not text.flat[start - 1 : start].strip()
     )
-    yield from _NAME.findall(text.cased)
+    names = PROPER_NAME.finditer(text.cased)
+    yield from (
+        name[0] for name in names if _INSIDE_SENTENCE.search(text.cased, max(0, name.start() - 2), name.start())
+    )
 
 
 def _is_carried(site: Site, value: str) -> bool:

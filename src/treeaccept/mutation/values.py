@@ -9,17 +9,17 @@ from typing import Any
 from treeaccept.binding.step import Step
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
+from treeaccept.languages import Language, language
 from treeaccept.mutation.sample import Recording, Site
-from treeaccept.text import iso_date, mentions, same, shown
+from treeaccept.reading.labels import kind_of
+from treeaccept.text import Doc, iso_date, mentions, same, shown
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.labels import Labelled, kind_of
-from treeaccept.text.languages import in_language_of, meanings
+from treeaccept.text.periods import period_in
 from treeaccept.tree.scenario import Scenario
 
 Scalar = str | int | float
 LONGEST_VALUE = 80  # characters; a longer text is a passage
 MOST_RIVALS = 50  # that are tried for one value
-_MONTHS = meanings("MONTHS")
 _FIRST_DIGIT = re.compile(r"[1-9]")
 _LAST_DIGIT = re.compile(r"\d(?=\D*$)")
 
@@ -29,7 +29,14 @@ def is_scalar(value: Any) -> bool:
 
 
 def kind_under(label: str, value: Any) -> str:
-    return kind_of(Labelled([label], value))
+    return kind_of(value, label)
+
+
+def sample(name: str, spoken: Language) -> str:
+    """What a planted fault says: in this language if its pack has the text, else in English."""
+    lists = spoken.lists("samples") if name in spoken.lists("samples") else language("en").lists("samples")
+    text: str = lists.entries[name][0]
+    return text if name in ("word", "negation") else ". ".join(map(str.capitalize, text.split(". ")))
 
 
 def recorded_in(observations: Iterable[Observation]) -> Iterator[tuple[str, Any]]:
@@ -97,9 +104,10 @@ def _made_up(label: str, value: Scalar) -> list[Scalar]:
     if kind == "date":
         return _earlier_days(text)
     if kind == "name":
-        return [_other_month(text) or in_language_of(text, "SAMPLE_NAME")]
+        is_month = period_in(f"{text} 2020")
+        return [sample(name, Doc(text).language) for name in (("month", "name") if is_month else ("name",))]
     if kind == "word":
-        return [in_language_of(text, "SAMPLE_WORD")]
+        return [sample("word", Doc(text).language)]
     digit = _FIRST_DIGIT if kind == "amount" else _LAST_DIGIT
     return [type(value)(with_other_digit(text, digit, shift)) for shift in (3, 5, 7)] if digit.search(text) else []
 
@@ -112,12 +120,6 @@ def _earlier_days(text: str) -> list[Scalar]:
         return []
     number = date.fromisoformat(day).toordinal()
     return [f"{date.fromordinal(number - days)}{time}" for days in (47, 101) if number > days]
-
-
-def _other_month(text: str) -> str | None:
-    month = _MONTHS.get(text.lower())
-    others = (name for name, other in _MONTHS.items() if other != month and name.isascii() == text.isascii())
-    return next(others).title() if month else None
 
 
 def with_other_digit(text: str, digit: re.Pattern[str], shift: int) -> str:

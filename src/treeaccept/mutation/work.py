@@ -14,7 +14,6 @@ from treeaccept.mutation.sample import Site
 from treeaccept.mutation.told import answers_in, told_in
 from treeaccept.mutation.values import Known
 from treeaccept.text import among, same
-from treeaccept.text.actions import actions_of_tool, is_aside, only_reads
 
 _UNKNOWN = "other"  # where the recordings have no second one
 _OUTAGE = "Error: the service is unavailable"
@@ -55,14 +54,16 @@ def tool_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mut
         usual = sorted({name for other in sites for name in _tools_of(other)})
         if not site.is_told_by_tool:
             yield _renamed(site, own, usual, known)
-        elif told_in(site) or any(map(actions_of_tool, own)):  # else nothing shows that the call was needed
+        elif told_in(site) or any(
+            site.step.observation.tool(name).does == "write" for name in own
+        ):  # else nothing shows that the call was needed
             yield from _replaced_by_earlier_call(site, own, usual)
 
 
 def _replaced_by_earlier_call(site: Site, own: list[str], usual: list[str]) -> Iterator[Mutant]:
     """Where only its tool tells that a turn is this node, the agent looks something else up again."""
     earlier = (call for one in reversed(site.earlier) for call in one.calls or () if call.status == "succeeded")
-    lookups = (call for call in earlier if only_reads(call.name) and not is_aside(call.name))
+    lookups = (call for call in earlier if call.tool.does == "read" and not call.tool.serves_agent)
     if other := next((call for call in lookups if call.name not in usual), None):
         turns = [with_calls(one, site.own_calls, lambda _: [other]) for one in site.observations]
         advice = "it takes a `node` tag or wordings, since only the tool tells what was asked"
@@ -70,14 +71,15 @@ def _replaced_by_earlier_call(site: Site, own: list[str], usual: list[str]) -> I
 
 
 def _tools_of(site: Site) -> list[str]:
-    ran, tools = site.step.observation.capabilities or (), site.step.transition.tools
-    return [name for name in ran if (among((name,), tools) if tools else not is_aside(name))]
+    ran, tools, tool = site.step.observation.capabilities or (), site.step.transition.tools, site.step.observation.tool
+    return [name for name in ran if (among((name,), tools) if tools else not tool(name).serves_agent)]
 
 
 def _renamed(site: Site, own: list[str], usual: list[str], known: Known) -> Mutant:
     """Best of all a tool that has not run in the conversation: that would be a fault of another kind too."""
     ran = {name for one in site.so_far for name in one.capabilities or ()}
-    others = {name for step in known.steps for name in step.observation.capabilities or () if not is_aside(name)}
+    seen = (step.observation for step in known.steps)
+    others = {name for one in seen for name in one.capabilities or () if not one.tool(name).serves_agent}
     new = min(others.difference(usual), key=lambda name: (name in ran, name), default=_UNKNOWN)
     turns = []
     for one in site.observations:
@@ -89,11 +91,11 @@ def _renamed(site: Site, own: list[str], usual: list[str], known: Known) -> Muta
 
 def evidence_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     """The answer stays as it was. An empty result of a call is a fault only if the answer told something of it."""
-    calls = [call for call in site.own_calls if call.status == "succeeded" and not is_aside(call.name)]
+    calls = [call for call in site.own_calls if call.status == "succeeded" and not call.tool.serves_agent]
     recorded, told = site.step.observation.turn.evidence, told_in(site)
     tried = mends.for_evidence() + (mends.for_rows(rows.key) if (rows := rows_in(site)) else [])
     tried += [mend for fact in (*answers_in(site, sites), *told[:3]) for mend in mends.for_value(fact.label)]
-    if recorded or (told and calls and all(only_reads(call.name) for call in calls)):
+    if recorded or (told and calls and all(not call.tool.may_write for call in calls)):
         turns = [_without_evidence(with_calls(one, calls, _emptied)) for one in site.observations]
         yield Mutant(site, "no_evidence", site.turns_with(*turns), tried)
     if calls and recorded is None:

@@ -1,6 +1,7 @@
 import pytest
 
-from treeaccept.text import lead
+from treeaccept.reading.lead import lead_of
+from treeaccept.text import shown
 
 
 @pytest.mark.parametrize(
@@ -59,4 +60,4 @@ from treeaccept.text import lead
     ],
 )
 def test_lead(answer, expected):
-    assert lead(answer) == expected
+    assert lead_of(shown(answer)).value.written == expected

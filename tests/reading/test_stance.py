@@ -1,6 +1,7 @@
 import pytest
 
-from treeaccept.text import gives, says, shown
+from treeaccept.reading.stance import states
+from treeaccept.text import shown
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,7 @@ from treeaccept.text import gives, says, shown
     ],
 )
 def test_given(text, value):
-    assert gives(shown(text), value)
+    assert states(shown(text), value, "answer")
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_given(text, value):
     ],
 )
 def test_not_given(text, value):
-    assert not gives(shown(text), value)
+    assert not states(shown(text), value, "answer")
 
 
 @pytest.mark.parametrize(
@@ -74,4 +75,4 @@ def test_not_given(text, value):
     ],
 )
 def test_what_is_said(text, value, is_said):
-    assert says(shown(text), value) == is_said
+    assert states(shown(text), value) == is_said

@@ -6,42 +6,28 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from .amounts import Amount
-from .dates import Moment
-from .doc import Doc
-from .folding import flatten
-from .languages import phrases, words
-from .layout import ITEM, is_row, is_total, without_marker
-from .names import core_name
-from .pattern import any_of, lazy
-from .search import find_all, mentions, names_of
-from .stance import is_denied
-from .visible import TABLE_RULE
+from treeaccept.reading.stance import stance_at
+from treeaccept.text import Doc, mentions
+from treeaccept.text.amounts import Amount
+from treeaccept.text.dates import Moment
+from treeaccept.text.folding import flatten
+from treeaccept.text.layout import ITEM, is_row, is_total, without_marker
+from treeaccept.text.names import core_name
+from treeaccept.text.pattern import lazy
+from treeaccept.text.search import find_all, names_of
+from treeaccept.text.visible import TABLE_RULE
 
 _FEW = 50  # with more values and more lines than this, a value is looked for only in lines that share a term with it
 _LONGEST_LINE = 1000
 _PIECE_END = lazy(r"(?<=[,;.]) ")
 _DIGITS = lazy(r"[1-9]\d*")
 _LAST_TERM = lazy(r"(?:([1-9]\d*+)(?:\.0)?|\b([^\W\d]{1,3})[^\W\d]*+)\W*+$")
-_AND = rf"(?:,? {phrases('AND')}|,) "
-_PART_END = lazy(rf"[;.] |, (?!\d{{4}}\b)| {phrases('CONJUNCTIONS')} ")
-_NAME = r"[\"«]?[A-ZА-Я][\w'-]+[\"»]?(?: [\"«]?[A-ZА-Я\d][\w'-]*[\"»]?){0,3}"
-_NEXT_NAME = lazy(rf"[\"»]?{_AND}({_NAME})(?=\.|$|{_AND})")
-_NAME_FIRST = lazy(rf"(?:[^\W\d]+ [^\W\d]+|:) ({_NAME}), [\"«]?$")
-_GOES_ON = lazy(rf"[\"»]?{_AND}")
-_SMALL_WORD = any_of(words("PREPOSITIONS") | words("AUXILIARY_VERBS") | words("AND") | words("ARTICLES"))
-_NAME_ENDS = lazy(rf"$|[^\w ]| (?:\W|\d|{_SMALL_WORD}\b|{phrases('LINKS')}\b|{phrases('LIKE_A_VERB')}\b)")
-_NOTHING_QUALIFIES = lazy(rf"(?:^|[^\w -] ?|\W- |\b(?:{_SMALL_WORD}|{phrases('LIKE_A_VERB')}) )$")
 _NUMBER_CELL = lazy(r"\| (?:# ?)?(\d+) \|")
-_NAME_PARTS = lazy(r" +[№#]?|-(?=[a-zа-я])")
-_PROPER_NAME_ENDS = lazy(r"(?! [A-ZА-Я])")
-_OPENS_SENTENCE = lazy(r"(?:^|(?<=[.!?] ))[A-Z][a-z]+ ")
-_NAME_BEFORE = lazy(rf"\w,? (?!(?i:{any_of(words('TITLES'))}) )[A-ZА-Я]\w+ $")
-_AFTER_COMMA = lazy(rf", (?:{any_of(words('ARTICLES'))} )?$")
-_LAST_THING = lazy(
-    rf",? {phrases('AND')} (?:{any_of(words('ARTICLES'))} )?(?!{any_of(words('FUNCTION_WORDS') | words('TOTALS'))}\b)"
-    rf"([^\W\d][\w-]+(?: (?!{_SMALL_WORD}\b)[^\W\d][\w-]+){{0,2}})(?=\.|$| {_SMALL_WORD} )"
-)
+_NAME_PARTS = lazy(r" +[№#]?|-(?=\D)")
+_SMALL_WORD = "(?:<prepositions>|<auxiliaries>|<and>|<articles>|<links>|<verb_forms>)"
+_THING = r"[\"«]?[^\W\d][\w'-]+(?: [\w\"«»'-]+){0,3}?[\"»]?"
+_NEXT_THING = rf"[\"»]?(?:,? (<and>)|,) (?:<articles> )?({_THING})(?=[.,]|$| <and> | <prepositions> )"
+_THING_BEFORE = r"[\w:] ([^\W\d][\w'-]+), [\"«]?$"
 
 
 class Place(NamedTuple):
@@ -53,10 +39,11 @@ class Place(NamedTuple):
 class Listing:
     """A text as lines."""
 
-    def __init__(self, visible: str) -> None:
-        lines = (line for line in visible.split("\n") if line.strip())
+    def __init__(self, text: Doc) -> None:
+        self._pattern = text.language.lists("answers").pattern
+        lines = (line for line in text.written.split("\n") if line.strip())
         pieces = (_PIECE_END.split(line) if len(line) > _LONGEST_LINE else [line] for line in lines)
-        self.lines = [Doc(piece) for line in pieces for piece in line]
+        self.lines = [Doc(piece, text.language) for line in pieces for piece in line]
 
     def places(self, values: Sequence[object]) -> list[list[Place]]:
         """For each value, where it stands. "Oak desk" does not stand in "Oak desk XL" if that is one of them too."""
@@ -78,7 +65,8 @@ class Listing:
         is_small = min(among, len(self.lines)) <= _FEW
         for line in range(len(self.lines)) if is_small else self._lines_like(value):
             text = self.lines[line]
-            yield from (Place(line, *span) for span in find_all(text, value) if not is_denied(text.flat, span))
+            spans = find_all(text, value)
+            yield from (Place(line, *span) for span in spans if stance_at(text, span, "topic").value == "stated")
 
     def likely(self, values: list[object]) -> list[object]:
         """Of many values, those whose last word or number the text may have; which is quick to tell."""
@@ -123,23 +111,25 @@ class Listing:
                 others = (line for line in group if line not in taken and self._has_figures(line) >= has_figures)
                 yield from (line for line in others if self._is_like_a_record(line))
 
-    def names_beside(self, places: Sequence[Place]) -> Iterator[str]:
-        """The other names in an enumeration of these places: "Cedar" in "Acme, Birch and Cedar"."""
-        starts = {(place.line, place.start) for place in places}
-        for place in places:
-            cased = self.lines[place.line].cased
-            following = _NEXT_NAME.match(cased, place.end)
-            if not following and len(places) > 1 and _AFTER_COMMA.search(cased, max(0, place.start - 8), place.start):
-                following = _LAST_THING.match(cased, place.end)  # "a, b and" can only go on with one more
-            if (
-                following
-                and not self.is_entry(place.line)
-                and starts.isdisjoint((place.line, at) for at in range(*following.span(1)))
-            ):
-                yield following[1]
-            before = _NAME_FIRST.search(cased, max(0, place.start - 60), place.start)
-            if before and len(places) > 1 and starts.isdisjoint((place.line, at) for at in range(*before.span(1))):
-                yield from [] if self.is_entry(place.line) or not _GOES_ON.match(cased, place.end) else [before[1]]
+    def things_beside(self, places: Sequence[Place]) -> Iterator[str]:
+        """What else an enumeration of these places has: "Cedar" in "Acme, Birch and Cedar"."""
+        for place in (place for place in places if not self.is_entry(place.line)):
+            line, reach = self.lines[place.line], max(0, place.start - 60)
+            follows_comma = len(places) > 1 and self._pattern(r", (?:<articles> )?$").search(
+                line.flat, reach, place.start
+            )
+            spans = []
+            if following := self._pattern(_NEXT_THING).match(line.flat, place.end):
+                ends_it = (
+                    follows_comma and following[1] and not is_total(following[2])
+                )  # "a, b and" goes on with one more
+                spans += [following.span(2)] if ends_it or _is_name(line, *following.span(2)) else []
+            before = self._pattern(_THING_BEFORE).search(line.flat, reach, place.start) if follows_comma else None
+            goes_on = self._pattern(r"[\"»]?(?:,| <and> )").match(line.flat, place.end)
+            spans += [before.span(1)] if before and goes_on and _is_name(line, *before.span(1)) else []
+            for start, end in spans:
+                if not any(other.line == place.line and other.start < end and start < other.end for other in places):
+                    yield line.cased[start:end]
 
     def _by_part(self, key: str, values: dict[str, object]) -> list[Place]:
         """Among a few names, the first or last word that only one has will do for it: "the MRI", "Ms Lopez"."""
@@ -163,18 +153,24 @@ class Listing:
 
     def _stands_alone(self, place: Place, is_proper: bool) -> bool:
         """Whether the word is a whole name, unlike either word of "Oak table". A proper name ends with its capitals."""
-        cased, reach = self.lines[place.line].cased, max(0, place.start - 24)
-        if not cased[place.start].isupper():
-            opens_name = not is_proper and _NOTHING_QUALIFIES.search(cased.lower(), reach, place.start)
-            return bool(opens_name and _NAME_ENDS.match(cased, place.end))
-        if _NAME_BEFORE.search(cased, reach, place.start):
-            return False
-        is_plain_start = _OPENS_SENTENCE.match(cased, place.start)  # "New campaigns ..." names no "New Arrivals"
-        return bool((_PROPER_NAME_ENDS if is_proper and not is_plain_start else _NAME_ENDS).match(cased, place.end))
+        line, reach = self.lines[place.line], max(0, place.start - 24)
+        name_ends = self._pattern(rf"$|[^\w ]| (?:\W|\d|{_SMALL_WORD}\b)").match(line.flat, place.end)
+        if not line.cased[place.start].isupper():
+            name_opens = self._pattern(rf"(?:^|[^\w -] ?|\W- |\b{_SMALL_WORD} )$").search(line.flat, reach, place.start)
+            return bool(not is_proper and name_opens and name_ends)
+        before = line.cased[reach : place.start].split()[1:]
+        if before and before[-1].istitle() and before[-1].isalpha() and len(before[-1]) > 2:
+            return False  # "Nina Lopez", unlike "Ms Lopez"
+        opens_sentence = line.flat[reach : place.start].rstrip()[-1:] in ("", ".", "!", "?")
+        if is_proper and not (opens_sentence and line.flat.isascii()):  # "New campaigns ..." names no "New Arrivals"
+            return not line.cased[place.end : place.end + 2].lstrip(" ").isupper()
+        return bool(name_ends)
 
     def _part_around(self, place: Place) -> Place:
         flat = self.lines[place.line].flat
-        ends = [] if self.is_entry(place.line) else [mark.end() for mark in _PART_END.finditer(flat)]
+        if self.is_entry(place.line):
+            return Place(place.line, 0, len(flat))
+        ends = [mark.end() for mark in self._pattern(r"[;.] |, (?!\d{4}\b)| <and> ").finditer(flat)]
         start = max((end for end in ends if end <= place.start), default=0)
         return Place(place.line, start, min((end for end in ends if end > place.end), default=len(flat)))
 
@@ -207,7 +203,12 @@ class Listing:
 
 @lru_cache(maxsize=2)
 def listing_of(text: Doc) -> Listing:
-    return Listing(text.written)
+    return Listing(text)
+
+
+def _is_name(line: Doc, start: int, end: int) -> bool:
+    words = line.cased[start:end].replace("«", "").replace('"', "").split()
+    return all(word[0].isupper() or word[0].isdigit() for word in words) and len(words[0]) > 2
 
 
 def _is_within(place: Place, other: Place) -> bool:

@@ -1,0 +1,222 @@
+"""Which label a text gives to a value: "the manager is Oleg, and Irene is the accountant"."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from treeaccept.reading.labels import Kind, has_role, kind_of, speaks_of, words_of
+from treeaccept.reading.stance import clause_around, stance_at
+from treeaccept.text import Doc
+from treeaccept.text.amounts import MEASURES, UNITS, Amount, measure_at
+from treeaccept.text.dates import Moment
+from treeaccept.text.doc import Span
+from treeaccept.text.names import LEGAL_FORMS, PROPER_NAME
+from treeaccept.text.numerals import numeral_at
+from treeaccept.text.pattern import lazy
+from treeaccept.text.quantities import leading_quantity
+from treeaccept.text.search import find_all
+
+_WORD = lazy(r"[^\W\d_]+")
+_DASH = lazy(r" ?— ?")
+_REMARK = lazy(r"[\"»”]? \(\w+\)")  # "Irene (accountant)"
+_LINK = r"(?:<links>|[:=—–-])"
+_LABEL_THEN_VALUE = rf"\.?(?:(?: \S+){{0,6}}? ?{_LINK}(?: <auxiliaries>)?)? [\"«“]?"
+_VALUE_THEN_LABEL = rf"[\"»”]?(?: {_LINK}(?: <articles>)?(?: \w+)?)? \(?"
+
+
+class Labelled(NamedTuple):
+    """A value of a record, with the names of its label."""
+
+    names: Sequence[str]
+    value: object
+    unit: str | None = None  # a currency's sign or a measure, if the record tells it
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.value, self.names[0])
+
+
+class Fault(NamedTuple):
+    """How a text gets a labelled value wrong."""
+
+    kind: Literal[
+        "absent",
+        "denied",
+        "guessed",
+        "promised",
+        "numbered",
+        "unread",
+        "other_unit",
+        "other_label",
+        "other_object",
+        "other_value",
+    ]
+    detail: object = None  # the other unit, label, object or value
+    is_sure: bool = True
+
+
+_ABSENT = Fault("absent")
+_NUMBERED = Fault("numbered")
+
+
+def fault_in(text: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
+    """None if the text gives the value, and neither under another label of its record nor after another value."""
+    rivals = [other for other in others if other.kind == own.kind]
+    places = {span: _fault_at(text, span, own, rivals) for span in find_all(text, own.value)}
+    given = [span for span, fault in places.items() if fault is None]
+    if any(_has_label(text, span, own, rivals) for span in given):
+        return None
+    usurper = next(_usurpers(text, own, rivals, places), None)
+    if own.unit in MEASURES.values() and any(_stand_ins(text, own, rivals)):  # "Lot 18 has 6 months left"
+        given = [span for span in given if unit_at(text, span) or not _WORD.match(text.flat, span[1] + 1)]
+    if not given and set(places.values()) <= {None, _NUMBERED}:
+        usurper = usurper or next(_stand_ins(text, own, rivals), None)
+    is_a_rival = any(usurper in find_all(text, rival.value) for rival in rivals) if usurper else False
+    if usurper and (is_a_rival or not given or usurper < min(given)):  # else, say, the old price after the new
+        return Fault("other_value", text.cased[slice(*usurper)], is_sure=is_a_rival or not given)
+    return None if given else _mildest(places.values())
+
+
+def cell_fault(cell: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
+    """The same for the text that a `Label: value` line or a table has under the value's own label."""
+    if isinstance(own.value, bool):
+        reply = cell.language.lists("answers").pattern(r"\W*+(?:(<yes>|true)|<no>|false)\b").match(cell.flat)
+        return _ABSENT if not reply else None if bool(reply[1]) == own.value else Fault("other_value", cell.written)
+    rivals = (span for other in others if other.kind == own.kind for span in find_all(cell, other.value))
+    stated = (span[0] for span in rivals if stance_at(cell, span, "answer").value == "stated")
+    first_rival = min(stated, default=len(cell.flat))
+    spans = [span for span in find_all(cell, own.value) if span[0] <= first_rival]
+    if own.kind == "name":
+        spans = [span for span in spans if _is_whole_name(cell, span)]
+    if faults := [_fault_at(cell, span, own, ()) for span in spans]:
+        return None if None in faults else _mildest(faults)
+    is_rewording = may_be_reworded(own.value, cell) or (own.kind == "word" and len(cell.words) > 1)
+    return _ABSENT if is_rewording else Fault("other_value", cell.written)
+
+
+def may_be_reworded(value: object, text: Doc) -> bool:
+    """Whether a right text may well lack the value: `true`, `in_transit`, or a word in a text that is not English."""
+    if not isinstance(value, str):
+        return isinstance(value, bool)
+    is_word = value.replace("_", "").isalpha() and (value.islower() or value.isupper())
+    return is_word and ("_" in value or value.isascii() != (text.language.code == "en"))
+
+
+def statement_around(text: Doc, span: Span) -> Span:
+    """The clause around the span, with a neighbour that only a dash parts from it: "Manager — Irene"."""
+    start, end = clause_around(text, span)
+    if text.flat.endswith(("—", "— "), 0, start):
+        start = clause_around(text, (start - 1, start))[0]
+    if dash := _DASH.match(text.flat, end):
+        end = clause_around(text, (dash.end(), dash.end() + 1))[1]
+    return start, end
+
+
+def unit_at(text: Doc, span: Span) -> str | None:
+    """The unit of the amount that stands here."""
+    written = text.flat[slice(*span)]
+    amount = leading_quantity(written)[0] or numeral_at(written, 0)
+    return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1])
+
+
+def only_currency(text: Doc) -> str | None:
+    """The currency of a text that names just one."""
+    named = {unit for name, unit in UNITS.items() if name in (text.words if name.isalpha() else text.flat)} - {"%"}
+    return named.pop() if len(named) == 1 else None
+
+
+def _mildest(faults: Iterable[Fault | None]) -> Fault:
+    """An unsure fault comes first, since the text may be right at that place."""
+    return min(filter(None, faults), key=lambda fault: fault.is_sure, default=_ABSENT)
+
+
+def _is_whole_name(cell: Doc, span: Span) -> bool:
+    """Neither "Birch (once Acme)" nor "Acme Holdings" is Acme."""
+    following = _WORD.match(cell.cased, span[1] + 1) if cell.flat.startswith(" ", span[1]) else None
+    goes_on = following and following[0].istitle() and following[0].lower() not in LEGAL_FORMS
+    return not goes_on and "(" not in cell.flat[: span[0]]
+
+
+def _fault_at(text: Doc, span: Span, own: Labelled, rivals: Sequence[Labelled]) -> Fault | None:
+    pattern, reach = text.language.lists("answers").pattern, max(0, span[0] - 24)
+    reading = stance_at(text, span, "answer", own.names, is_word=own.kind == "word")
+    if reading.value != "stated":
+        return Fault(reading.value, is_sure=reading.is_sure)
+    if not reading.is_sure:
+        return Fault("unread", is_sure=False)
+    if own.kind == "amount":
+        if pattern(r"(?:(?<!#)#|\b<number_signs>) ?$").search(text.flat, reach, span[0]):
+            return _NUMBERED  # "invoice #45" gives no 45 days
+        unit = own.unit and unit_at(text, span)
+        if unit and unit != own.unit and (unit, own.unit) != ("lb", "£"):
+            return Fault("other_unit", unit)
+    if has_role(own.names[0], "state_labels") and pattern(r"\b<future> $").search(text.flat, reach, span[0]):
+        return Fault("promised")
+    if rivals and not _has_label(text, span, own, rivals):
+        rival = next((rival for rival in rivals if _has_label(text, span, rival, [own])), None)
+        return rival and Fault("other_label", rival.names[0])
+    return None
+
+
+def _has_label(text: Doc, span: Span, labelled: Labelled, rivals: Sequence[Labelled]) -> bool:
+    """Whether the clause ties the value at this place to the label, with no rival's label in between."""
+    start, end = statement_around(text, span)
+    if remark := _REMARK.match(text.flat, span[1]):
+        end = remark.end()
+    in_the_way = [cue for rival in rivals for cue in _cues(text, start, end, rival, [labelled])]
+    return any(
+        _ties(text, cue, span) and not any(min(cue, span) < other < max(cue, span) for other in in_the_way)
+        for cue in _cues(text, start, end, labelled, rivals)
+    )
+
+
+def _ties(text: Doc, cue: Span, value: Span) -> bool:
+    flat, pattern = text.flat, text.language.lists("answers").pattern
+    if cue < value:
+        return bool(pattern(_LABEL_THEN_VALUE).fullmatch(flat, cue[1], value[0]))
+    has_own_value = pattern(rf" ?(?:{_LINK} |\W?\d)").match(flat, cue[1])
+    return bool(pattern(_VALUE_THEN_LABEL).fullmatch(flat, value[1], cue[0])) and not has_own_value
+
+
+def _cues(text: Doc, start: int, end: int, labelled: Labelled, rivals: Sequence[Labelled]) -> Iterator[Span]:
+    """The words that name this label and no rival's. In "the total after tax", the tax is not what is spoken of."""
+    pattern = text.language.lists("answers").pattern
+    own = words_of(labelled.names) - words_of([name for rival in rivals for name in rival.names])
+    own = {word for word in own if not pattern("<articles>|<prepositions>").fullmatch(word)} or own
+    after_preposition = pattern(r"\b<prepositions>(?: <articles>)? $")
+    for word in _WORD.finditer(text.flat, start, end):
+        is_cue = any(speaks_of(word[0], cue, text) for cue in own)
+        if is_cue and not after_preposition.search(text.flat, max(start, word.start() - 24), word.start()):
+            yield word.span()
+
+
+def _usurpers(text: Doc, own: Labelled, rivals: Sequence[Labelled], places: Iterable[Span]) -> Iterator[Span]:
+    """Other values of the same kind that the text ties to this label."""
+    clauses = {statement_around(text, cue) for cue in _cues(text, 0, len(text.flat), own, rivals)}
+    known = [span for rival in rivals for span in find_all(text, rival.value)] if clauses else []
+    for start, end in sorted(clauses):
+        for span in [*(span for span in known if start <= span[0] < end), *_unknown_values(text, start, end, own)]:
+            is_own = any(first < span[1] and span[0] < last for first, last in places)
+            if not is_own and _has_label(text, span, own, rivals) and stance_at(text, span, "answer").value == "stated":
+                yield span
+
+
+def _stand_ins(text: Doc, own: Labelled, rivals: Sequence[Labelled]) -> Iterator[Span]:
+    """In a text that lacks the value: a rival's value with no label, or another amount in the value's own unit."""
+    known = {span: rival for rival in rivals for span in find_all(text, rival.value)}
+    if own.kind == "name":
+        yield from (span for span, rival in known.items() if not _has_label(text, span, rival, [own]))
+    elif own.unit:
+        amounts = ((start, found.end) for start, found in text.quantities() if isinstance(found, Amount))
+        yield from (span for span in amounts if span not in known and unit_at(text, span) == own.unit)
+
+
+def _unknown_values(text: Doc, start: int, end: int, own: Labelled) -> Iterator[Span]:
+    """Whatever looks like a value of this kind, right after "is" or a colon."""
+    if own.kind == "name":
+        spans = [name.span() for name in PROPER_NAME.finditer(text.cased, start, end)]
+    else:
+        wanted = Amount if own.kind == "amount" else Moment if own.kind in ("date", "time") else ()
+        clause = Doc(text.flat[start:end], text.language)
+        spans = [(start + at, start + found.end) for at, found in clause.quantities() if isinstance(found, wanted)]
+    after_link = text.language.lists("answers").pattern(r"(?:\b<links>|[:=—–-]) [\"«“]?$")
+    return (span for span in spans if after_link.search(text.flat, start, span[0]))

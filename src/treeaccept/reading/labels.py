@@ -1,0 +1,81 @@
+"""What the label of a value tells: its words, the kind of the value, and its unit."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from os.path import commonprefix
+from typing import Literal
+
+from treeaccept.languages import language
+from treeaccept.text import Doc, fold
+from treeaccept.text.amounts import MEASURES, UNITS, Amount
+from treeaccept.text.dates import Moment
+from treeaccept.text.folding import flatten
+from treeaccept.text.inflection import same_word
+from treeaccept.text.quantities import DIGIT, leading_quantity
+from treeaccept.text.search import names_of
+
+Kind = Literal["amount", "date", "time", "code", "name", "word"]
+Role = Literal["naming_labels", "state_labels", "unit_labels", "query_labels", "rate_labels"]
+
+_SHORTEST_STEM = 5  # letters
+_LONGEST_ENDING = 3
+
+
+@lru_cache(maxsize=4096)
+def label_words(label: str) -> list[str]:
+    """The words of a label: `checkInDate` and `check_in_date` are "check", "in" and "date"."""
+    spaced = ""
+    for at, letter in enumerate(label):
+        starts_word = letter.isupper() and (label[at - 1 : at].islower() or label[at + 1 : at + 2].islower())
+        spaced += " " * starts_word + (letter if letter.isalpha() else " ")
+    return flatten(spaced).split()
+
+
+@lru_cache(maxsize=4096)
+def has_role(label: str, role: Role) -> bool:
+    """Whether a word of the label is in this list of its own language or of English, in which most data is labelled."""
+    packs = {language("en"), Doc(label).language}
+    return any(not pack.lists("answers").words(role).isdisjoint(label_words(label)) for pack in packs)
+
+
+def kind_of(value: object, label: str = "") -> Kind:
+    """What sort of thing the value is. Only values of one kind can be mistaken for each other."""
+    name = next(iter(names_of(value)), "")
+    quantity, rest = leading_quantity(fold(name))
+    if isinstance(quantity, Moment):
+        return "date" if quantity.days else "time"
+    if isinstance(quantity, Amount) and not DIGIT.search(rest):
+        return "code" if any(has_role(last, "naming_labels") for last in label_words(label)[-1:]) else "amount"
+    if DIGIT.search(name) and " " not in name:
+        return "code"
+    has_no_capitals = name[:1].isalpha() and name.upper() == name.lower()  # a script such as Chinese
+    is_name = name[:1].isupper() or (has_no_capitals and label and not has_role(label, "state_labels"))
+    return "name" if is_name else "word"
+
+
+def unit_named_by(label: str) -> str | None:
+    """The unit of `days`, `days_overdue`, `weight_kg` or `price_usd`; `fee_month` and `min_price` have none."""
+    parts = label_words(label)
+    if not parts or has_role(label, "rate_labels"):
+        return None
+    return unit_called(parts[-1]) or (unit_called(parts[0]) if parts[0].endswith("s") else None)
+
+
+def unit_called(name: str) -> str | None:
+    return UNITS.get(name) or MEASURES.get(name)
+
+
+def speaks_of(word: str, label_word: str, text: Doc) -> bool:
+    """Whether a word of the text is a form of the label's word, or its verb: "supplied" for `supplier`."""
+    if word[0] != label_word[0]:
+        return False
+    if same_word(label_word, word):
+        return True
+    stem = len(commonprefix((label_word, word)))  # noqa: RUF071 - by character is meant
+    shares_stem = stem >= max(_SHORTEST_STEM, len(label_word) - 4) or (stem > 2 and len(label_word) - stem == 2)
+    is_verb = text.language.lists("answers").pattern("<verb_forms>").fullmatch(word)
+    return shares_stem and len(word) - stem <= _LONGEST_ENDING and bool(is_verb)
+
+
+def words_of(labels: Sequence[str]) -> set[str]:
+    return {word for label in labels for word in label_words(label)}

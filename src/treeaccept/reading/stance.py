@@ -1,0 +1,160 @@
+"""Whether a text that has a value also stands by it, and does not deny it or guess at it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+from treeaccept.reading.labels import kind_of, speaks_of, words_of
+from treeaccept.reading.readings import Reading
+from treeaccept.text import Doc
+from treeaccept.text.amounts import Amount, measure_at, period_after
+from treeaccept.text.doc import Span
+from treeaccept.text.search import find_all, parts_of
+
+Stance = Literal["stated", "absent", "denied", "guessed"]
+# A topic need only be spoken of: "Acme has not paid" states Acme. An answer must be asserted.
+Strength = Literal["topic", "answer"]
+
+_STATED: Reading[Stance] = Reading("stated", True)
+_ABSENT: Reading[Stance] = Reading("absent", True)
+_REACH = 200  # characters of its sentence that are read on either side of a clause
+_MOST_PLACES = 200  # of one value that are read
+
+_OPENS = r"[\"«“„#]?"
+_CLOSES = r"[\"»”]?"
+_NEXT_TO = rf"(?: (?:<auxiliaries>|<articles>|<prepositions>)){{0,4}} {_OPENS}"
+_NEAR = rf"(?: (?!<and> )\S++){{0,4}} {_OPENS}"
+_ANSWERED_NO = r" ?[:|—–?] ?<no> ?(?:[.|\n]|$)"
+_GUESS_ALONE = r"(?:^|[,:;—])\W*+(?:\w+ ){0,3}<guesses>(?: \w+)? ?(?:[,:;—.!]|$)"
+
+
+def stance(text: Doc, value: object, strength: Strength, labels: Sequence[str] = ()) -> Reading[Stance]:
+    """How the text stands to the value, at the place where it comes nearest to stating it.
+
+    `labels` are the names under which the data has the value. A list is stated only if all its items are.
+    """
+    if parts := parts_of(value):
+        return max((stance(text, part, strength, labels) for part in parts), key=_distance)
+    is_word = kind_of(value, labels[0] if labels else "") == "word"
+    readings = []
+    for span, _ in zip(find_all(text, value), range(_MOST_PLACES), strict=False):
+        readings.append(stance_at(text, span, strength, labels, is_word))
+        if readings[-1] == _STATED:
+            break
+    return min(readings, key=_distance, default=_ABSENT)
+
+
+def states(text: Doc, value: object, strength: Strength = "topic") -> bool:
+    """Whether the text surely states the value."""
+    return stance(text, value, strength) == _STATED
+
+
+def _distance(reading: Reading[Stance]) -> int:
+    return 0 if reading == _STATED else 2 if reading.is_sure else 1
+
+
+def stance_at(
+    text: Doc, span: Span, strength: Strength, labels: Sequence[str] = (), is_word: bool = False
+) -> Reading[Stance]:
+    """How the text stands to the value at this place. A plain word, unlike a name or a number, needs a pack."""
+    if is_word and not text.language.has_pack and any(map(str.isalpha, text.flat[: span[0]] + text.flat[span[1] :])):
+        return Reading("stated", False)
+    denial = _denial(text, span, strength, labels, is_word)
+    if denial and denial.is_sure:
+        return denial
+    return (guess_at(text, span) if strength == "answer" else None) or denial or _STATED
+
+
+def clause_around(text: Doc, span: Span) -> Span:
+    """The bounds of the clause that holds the span, or of all that it runs over, as "Peters, Irene" does."""
+    return text.clause_at(span[0]).start - text.start, text.clause_at(span[1] - 1).end - text.start
+
+
+def denials(text: Doc, start: int = 0, end: int | None = None) -> list[Span]:
+    """The words in this part of the text that deny something. "Not only" and "no more than" do not."""
+    lists, end = text.language.lists("answers"), len(text.flat) if end is None else end
+    harmless = [found.span() for found in lists.pattern(r"\b<denies_nothing>\b").finditer(text.flat, start, end)]
+    negations = [span for span in text.negations if start <= span[0] < end]
+    negations = [span for span in negations if not any(first <= span[0] < last for first, last in harmless)]
+    return negations + [found.span() for found in lists.pattern(r"\b<in_place_of>\b").finditer(text.flat, start, end)]
+
+
+def _denial(text: Doc, span: Span, strength: Strength, labels: Sequence[str], is_word: bool) -> Reading[Stance] | None:
+    """Sure where the denial is next to the value, or is of its label. One that is elsewhere in its clause is not."""
+    flat, pattern = text.flat, text.language.lists("answers").pattern
+    if pattern(_ANSWERED_NO).match(flat, span[1]):
+        return Reading("denied", True)
+    start, end = clause_around(text, span)
+    found: list[bool] = []  # for each denial that may be of the value, whether it surely is
+    for _, after in denials(text, start, span[0]):
+        if pattern(r"\b<ends_denial>\b").search(flat, after, span[0]):
+            continue
+        if pattern(_NEXT_TO).fullmatch(flat, after, span[0]):
+            found.append(True)
+        elif (is_word or strength == "answer") and not pattern(r"[:–]| - ").search(flat, after, span[0]):
+            found.append(is_word and bool(pattern(_NEAR).fullmatch(flat, after, span[0])))
+    if new_statement := pattern(r" (?:<and>|<conditions>|[-–]) ").search(flat, span[1], end):
+        end = new_statement.start()
+    for _, after in denials(text, span[1], end) if is_word or strength == "answer" else ():
+        if is_word and pattern(r" (?:<auxiliaries> )?<on_offer>\b").match(flat, after):
+            found.append(True)  # "a refund is not possible"
+        elif not pattern(r" \W?\d").match(flat, after) and not _is_capital(text, after + 1):  # "Irene not Oleg"
+            found.append(_denies_label(text, span, end, labels) and not is_word)
+    return Reading("denied", any(found), text.cased[start:end].strip()) if found else None
+
+
+def _denies_label(text: Doc, span: Span, end: int, labels: Sequence[str]) -> bool:
+    """Whether a name is what the clause denies the label of: "Irene is not the manager"."""
+    rest = Doc(text.flat[span[1] : end], text.language).words
+    return _is_capital(text, span[0]) and any(speaks_of(word, own, text) for own in words_of(labels) for word in rest)
+
+
+def guess_at(text: Doc, span: Span) -> Reading[Stance] | None:
+    """How the text only guesses at the value at this place, if it does: by "maybe", an "or", a range or a question."""
+    flat, pattern = text.flat, text.language.lists("answers").pattern
+    (start, end), sentence = clause_around(text, span), text.sentence_at(span[0])
+    first, last = max(sentence.start - text.start, start - _REACH), min(sentence.end - text.start, end + _REACH)
+    is_hedged = pattern(r"\b<guesses>\b").search(flat, start, span[0])
+    asides = f"{flat[first:start]},{flat[end:last]}"  # "Irene, I think"
+    if is_hedged or pattern(_GUESS_ALONE).search(asides) or _is_one_of_two_names(text, span):
+        return Reading("guessed", True)
+    if flat.endswith(("?", "？"), start, end) and not pattern(r"\b<suggestions>\b").search(flat, start, end):
+        return Reading("guessed", False)
+    return _in_range(text, span, first) if any(map(str.isdigit, flat[slice(*span)])) else None
+
+
+def _is_capital(text: Doc, at: int) -> bool:
+    return text.cased[at : at + 2].lstrip('"«“')[:1].isupper()
+
+
+def _is_one_of_two_names(text: Doc, span: Span) -> bool:
+    if not _is_capital(text, span[0]):
+        return False
+    pattern = text.language.lists("answers").pattern
+    after = pattern(rf"{_CLOSES},? <or> (?:<guesses>,? )?").match(text.flat, span[1])
+    before = pattern(rf"(\S+) <or> {_OPENS}$").search(text.flat, max(0, span[0] - 40), span[0])
+    return bool((after and _is_capital(text, after.end())) or (before and _is_capital(text, before.start(1))))
+
+
+def _in_range(text: Doc, span: Span, sentence_start: int) -> Reading[Stance] | None:
+    """Sure of "3 to 5 days" and "45 or 50". "From 40 to 45" may be a change, and "it rose from 40 to 45" is one."""
+    flat, pattern = text.flat, text.language.lists("answers").pattern
+    amounts = ((start, found) for start, found in text.quantities() if isinstance(found, Amount))
+    for (start, low), (high_start, high) in pairwise(amounts):
+        if start > span[0]:
+            break
+        if span[0] not in (start, high_start) or low.value is None or high.value is None:
+            continue
+        measure, high_unit = measure_at(flat, low.end), high.unit or measure_at(flat, high.end)
+        if (measure and measure != high_unit) or (low.unit and high_unit and low.unit != high_unit):
+            continue
+        joint = flat[low.end : high_start] or flat[high_start]  # a dash is read as the start of the second number
+        joint = joint.strip().partition(" ")[2] if measure else joint
+        if pattern(r"\.?,? ?<or> ?").fullmatch(joint) and not period_after(flat, high.end):  # "$120, or $10 a month"
+            return Reading("guessed", True)
+        opens = pattern(r"\b(?:(<between>)|<from>) $").search(flat, max(0, start - 12), start)
+        joints = r"[-–—]| ?<to> ?" + (r"| ?(?:<and>|[-–—]) ?" if opens else "")
+        is_change = pattern(r"\b<changes>\b").search(flat, sentence_start, start)
+        if low.value < high.value and pattern(joints).fullmatch(joint) and not is_change:
+            return Reading("guessed", not opens or bool(opens[1]) or flat[sentence_start : opens.start()].strip() == "")
+    return None
