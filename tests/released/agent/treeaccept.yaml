@@ -1,0 +1,3 @@
+format: 1
+slots:
+  order_id: {aliases: [order]}
