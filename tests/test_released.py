@@ -10,7 +10,7 @@ from support import REPORTS
 import treeaccept
 
 RELEASED = Path(__file__).parent / "released"
-PROJECTS = ["dialogue", "inventory", "journeys", "packs"]
+PROJECTS = ["dialogue", "inventory", "journeys", "packs", "dialogue-2", "agent"]
 MARKDOWN, MATRIX, ROUTING = (f"stored/{name}" for name in REPORTS)
 
 
@@ -82,14 +82,44 @@ def test_stored_tasks_give_briefs(cli, open_project, name):
     assert cli("tasks").stdout.count("## Check the fix") == len(stored)
 
 
-def test_stored_reviews_find_their_turns(open_project):
-    open_project("dialogue")
+@pytest.mark.parametrize("base", [MARKDOWN, MATRIX])
+def test_a_stored_matrix_still_holds_its_conditions_and_rates(cli, open_project, base):
+    open_project("agent")
+    tree = Path("trees/bookshop.yaml")
+    tree.write_text(
+        tree.read_text().replace("    once_per: order_id\n", "").replace("pass_rate: 0.8", "pass_rate: 0.5")
+    )
+    cli("run")
+    done = cli("diff", base)
+    assert done.exit_code == 1
+    assert "cancel_order: once_per: order_id was removed" in done.stdout and "pass_rate: 0.8 became 0.5" in done.stdout
+
+
+@pytest.mark.parametrize("base", [MARKDOWN, MATRIX])
+@pytest.mark.parametrize("name", ["dialogue", "agent"])
+def test_doubts_are_no_regression_from_a_matrix_that_knew_none(open_project, name, base):
+    class Unsure(treeaccept.TreelessCheck):
+        name, stage, defect_class = "unsure", treeaccept.Stage.VALUES, "field_mapping_gap"
+
+        def run(self, step):
+            return treeaccept.doubt("it may be wrong")
+
+    open_project(name)
+    matrix = treeaccept.load_project(checks=[Unsure]).judge().matrix
+    assert matrix.doubts >= matrix.turns
+    assert treeaccept.diff_matrices(base, matrix).outcome == "not_worse"
+
+
+@pytest.mark.parametrize("name", ["dialogue", "dialogue-2"])
+def test_stored_reviews_find_their_turns(open_project, name):
+    open_project(name)
     turns = [turn for turn in treeaccept.load_project().turns() if not turn.get("error")]
     assert {turn["review"]["model"] for turn in turns} == {"stand-in"}
 
 
-def test_the_stored_matrix_tells_plan_what_failed(cli, open_project):
-    open_project("dialogue")
+@pytest.mark.parametrize("name", ["dialogue", "dialogue-2"])
+def test_the_stored_matrix_tells_plan_what_failed(cli, open_project, name):
+    open_project(name)
     assert "pronoun_followup" in cli("plan", "--failing").stdout
 
 

@@ -1,4 +1,7 @@
-"""Conversations to a tally: observe, bind, check, blame, count. Each conversation is judged alone."""
+"""Conversations to a tally: observe, bind, check, blame, count. Each conversation is judged alone.
+
+An audit takes the same way. It has no trees, so all its turns are context, and their findings belong to no row.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,63 +12,77 @@ from itertools import repeat, zip_longest
 from treeaccept.binding.identify import Identified, Identifier
 from treeaccept.binding.memory import Memory
 from treeaccept.binding.rules import Rules
-from treeaccept.binding.step import Step, Transition, TransitionId, TurnView
-from treeaccept.checks.registry import Checks
+from treeaccept.binding.step import Step, Transition, TurnView
+from treeaccept.checks.base import Check
+from treeaccept.checks.coverage import writes_outside_trees
 from treeaccept.checks.runner import CheckResults, Found
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.batches import batches_of
 from treeaccept.logs.turn import Conversation
+from treeaccept.text import among
+from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import OpenFaults, blame_on
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.reach import NO_TREE, Reach
 from treeaccept.verdict.tally import JudgedDialogue, Tally
 
 
 def tally_conversations(
     rules: Rules,
-    checks: Checks,
+    checks: Iterable[Check],
     conversations: Iterable[Conversation],
     log: FindingLog | None = None,
     more_examples: MoreExamples | None = None,
+    is_audit: bool = False,
 ) -> Tally:
     """`log` is an empty one, where every finding is wanted. The tally has a copy, so it can be used again."""
-    judge, tally = Judge(rules, checks), Tally(log=deepcopy(log), more_examples=more_examples or MoreExamples())
+    judge = Judge(rules, checks, is_audit)
+    tally = Tally(reach=judge.reach, log=deepcopy(log), more_examples=more_examples or MoreExamples())
     for batch in batches_of(conversations):
-        dialogues = [observe(conversation) for conversation in batch]
-        tally.count(judge.judge_all(dialogues))
-    tally.stood_aside = judge.stood_aside
+        tally.count(judge.judge_all([observe(conversation, rules.conventions) for conversation in batch]))
     if tally.log:
         tally.log.flush()
     return tally
 
 
 class Judge:
-    def __init__(self, rules: Rules, checks: Checks) -> None:
-        self.rules, self.checks = rules, checks
-        self.stood_aside: dict[tuple[str, str], set[TransitionId]] = {}  # where each check did, by its name and why
+    """In an audit, a turn's tags name no node, and a conversation is judged though it reaches no tree."""
+
+    def __init__(self, rules: Rules, checks: Iterable[Check], is_audit: bool = False) -> None:
+        self.rules, self.is_audit = rules, is_audit
+        self.checks = {check.name: check for check in checks}
+        self.reach = Reach()
         self._identifier = Identifier(rules)
         self._names_at = cache(self._names_that_apply)
+        self._has_node = cache(lambda tool: bool(among((tool,), list(rules.by_tool))))
 
     def judge_all(self, dialogues: Sequence[Dialogue]) -> list[JudgedDialogue]:
         """Side by side: the first step of each conversation is bound and checked, then the second, and so on."""
-        identified = [self._identifier.identify(dialogue) for dialogue in dialogues]
-        judged, results = [JudgedDialogue(dialogue) for dialogue in dialogues], CheckResults()
-        for steps in zip_longest(*map(self._steps_of, judged, identified, repeat(results))):
+        batch, results = [JudgedDialogue(dialogue) for dialogue in dialogues], CheckResults()
+        identified = list(map(self._identified, dialogues))
+        for steps in zip_longest(*map(self._steps_of, batch, identified, repeat(results))):
             alike = defaultdict(list)
             for step in filter(None, steps):
                 alike[self._names_at(step.transition)].append(step)
             for names, steps_alike in alike.items():
                 results.check_steps([self.checks[name] for name in names], steps_alike)
-        for reason, views in results.stood_aside.items():
-            transitions = {view.transition for view in views if isinstance(view, Step)}
-            self.stood_aside.setdefault(reason, set()).update(transition.id for transition in transitions)
-        return judged
+        self._check_context(batch, results)
+        for judged in batch:
+            self._charge_rest(judged, results)
+        self.reach.count(results, {view: scenario for judged in batch for view, scenario in judged.turns})
+        return batch
+
+    def _identified(self, dialogue: Dialogue) -> list[Identified]:
+        if self.is_audit:
+            return [Identified(observation, None, FREE, None, ()) for observation in dialogue.observations]
+        return self._identifier.identify(dialogue)
 
     def _steps_of(self, judged: JudgedDialogue, turns: Sequence[Identified], results: CheckResults) -> Iterator[Step]:
         """Each must be checked into `results` before the next is asked for, since a fault changes what is expected."""
         faults = OpenFaults()
-        memory = Memory(self.rules, judged.dialogue, faults.failed, faults.lost)
+        memory = judged.memory = Memory(self.rules, judged.dialogue, faults.failed, faults.lost)
         judged.views = memory.views
         try:
             for identified in turns:
@@ -78,6 +95,8 @@ class Judge:
                 for node in identified.nodes:
                     step = memory.add_step(identified, node)
                     judged.steps.append(step)
+                    if node is identified.node:
+                        judged.turns.append((step, node.scenario.id))
                     yield step
                     if step in results.found:
                         judged.charged[step] = faults.blame(step, results.found[step])
@@ -87,28 +106,46 @@ class Judge:
                         faults.forget_healed(step)
         except RecursionError:
             raise refuse(judged.dialogue.path, identified.observation.turn.line, TOO_DEEP) from None
-        if judged.context:
-            self._check_context(memory, judged)
 
-    def _check_context(self, memory: Memory, judged: JudgedDialogue) -> None:
-        """What fails in a turn that is no node is charged to the node before it, else to the first one after.
+    def _check_context(self, batch: Sequence[JudgedDialogue], results: CheckResults) -> None:
+        """A turn that is no node gets those checks of the node before it, else after it, that need no tree."""
+        alike = defaultdict(list)
+        for judged in filter(lambda judged: judged.context, batch):
+            root = None if judged.steps or self.is_audit else self._identifier.free_root(judged.dialogue)
+            first = judged.steps[0].transition if judged.steps else root.without_parent if root else None
+            for view, before in judged.context if first or self.is_audit else ():
+                transition = before.transition if before else first
+                judged.turns.append((view, transition.id.scenario if transition else NO_TREE))
+                alike[self._names_at(transition)].append(view)
+        for names, views in alike.items():
+            results.check_turns([self.checks[name] for name in names if not self.checks[name].needs_tree], views)
 
-        In free speech, a conversation that fails before it reaches any node is a failed sample of the root.
-        """
-        root = None if judged.steps else self._identifier.free_root(judged.dialogue)
-        for view, before in judged.context:
-            step = before or next(iter(judged.steps), None)
-            if step and (failures := self._failures(step.transition, view)):
-                judged.charged.setdefault(step, []).extend(blame_on(step, failures))
-            elif not step and root and (failures := self._failures(root.without_parent, view)):
-                judged.steps.append(step := memory.as_step(view, root))
-                judged.charged[step] = blame_on(step, failures)
+    def _charge_rest(self, judged: JudgedDialogue, results: CheckResults) -> None:
+        """Charges what context turns showed, and the writes that escape a tree's conditions."""
+        steps_before = dict(judged.context)
+        for view, scenario in judged.turns:
+            found = [] if isinstance(view, Step) else results.found.get(view, [])
+            if scenario == NO_TREE:
+                judged.uncharged += blame_on(None, found) if found else ()
+                continue
+            found = [one for one in found if one.finding.kind in ("failed", "doubt")]
+            if view.observation.calls and self.rules.scenarios[scenario].has_guards:
+                found += writes_outside_trees(view, self._has_node)
+            if found:
+                step = view if isinstance(view, Step) else steps_before[view] or self._first_step(judged, view, found)
+                judged.charged.setdefault(step, []).extend(blame_on(step, found))
 
-    def _failures(self, transition: Transition, view: TurnView) -> list[Found]:
-        checks = (self.checks[name] for name in self._names_at(transition))
-        results = CheckResults.of_turns([check for check in checks if not check.needs_tree], [view])
-        return [one for one in results.found[view] if one.finding.kind in ("failed", "doubt")]
+    def _first_step(self, judged: JudgedDialogue, view: TurnView, found: Sequence[Found]) -> Step:
+        """In free speech, a conversation that goes wrong before any node is a sample of the root. A doubt is none."""
+        if judged.steps:
+            return judged.steps[0]
+        root = self._identifier.free_root(judged.dialogue)
+        assert root and judged.memory
+        step = judged.memory.as_step(view, root)
+        if any(one.finding.kind != "doubt" for one in found):
+            judged.steps.append(step)
+        return step
 
-    def _names_that_apply(self, transition: Transition) -> tuple[str, ...]:
+    def _names_that_apply(self, transition: Transition | None) -> tuple[str, ...]:
         """Of the checks. A user's own may not be hashable."""
-        return tuple(check.name for check in self.checks if check.applies(transition))
+        return tuple(name for name, check in self.checks.items() if not transition or check.applies(transition))

@@ -20,7 +20,7 @@ from treeaccept.verdict.judgement import Judgement
 
 
 class Result(Judgement):
-    """Has `accepted`, `matrix` and `tasks`."""
+    """Has `accepted`, `matrix`, `tasks` and `doubts`."""
 
     inputs: Inputs | None = None
     idle: Collection[tuple[str, str, str]] = ()  # the scenario, node and family of each failed turn that only talked

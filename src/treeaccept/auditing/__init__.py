@@ -1,1 +1,1 @@
-"""A log with no tree: the checks that need none, the counts of what they found, and the summary."""
+"""A run with no trees: the survey of the whole log that comes first, and the audit's view of the tally."""

@@ -4,18 +4,19 @@ import os
 import shlex
 import shutil
 import weakref
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
-from treeaccept.auditing.counting import Auditor, Counts
 from treeaccept.auditing.result import Audit
 from treeaccept.binding.rules import Rules
-from treeaccept.checks.base import Check
-from treeaccept.checks.dropped_argument import DroppedArgument
+from treeaccept.checks.base import Check, LogCheck, Survey
 from treeaccept.collector import without_gc
+from treeaccept.dialogue.observation import observe
 from treeaccept.errors import refuse
+from treeaccept.judging import tally_conversations
 from treeaccept.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.source import Source
@@ -26,6 +27,7 @@ from treeaccept.settings import Config, load_config
 from treeaccept.text.printable import one_line, some_of
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import shown_path
+from treeaccept.verdict.tally import add_all
 from treeaccept.workers import Job, Progress, do_job
 
 
@@ -54,28 +56,55 @@ def audit(
     scratch = TemporaryDirectory(prefix="treeaccept-")
     sources = [_rereadable(source, scratch.name) for source in sources_of(local_files(named), named, base)]
     log = FindingLog(None if cluster else Path(scratch.name)) if findings else None
-    auditor = Auditor(Rules({}, config, {}), named_checks, log)
+    rules = Rules({}, config, {})
 
-    def read_with(count: Callable[[Iterable[Conversation]], Counts], progress: Progress | None) -> Counts:
-        return do_job(Job(count, config.read, format, own_readers), sources, jobs, cluster, progress)
-
-    counts = read_with(auditor.count, progress)
-    dropped = DroppedArgument(counts.habits.broken())
-    if dropped.broken:
-        counts.add(read_with(partial(auditor.count_dropped, dropped), None))
+    survey = partial(_survey, rules, [check for check in named_checks if isinstance(check, LogCheck)])
+    surveyed = do_job(Job(survey, config.read, format, own_readers), sources, jobs, cluster, None)
+    informed = list(map(surveyed.inform, named_checks))
+    judge = partial(tally_conversations, rules, informed, log=log, is_audit=True)
+    tally = do_job(Job(judge, config.read, format, own_readers), sources, jobs, cluster, progress)
 
     typed = sorted(_as_typed(name, base) for name in named)
     options = [*(["--format", format] if format else []), *(word for name in plugins for word in ("--plugin", name))]
-    result = Audit(names, [*named_checks, dropped], counts, _next_step(typed, options, counts, base, config))
-    if result.clean and not any(counts.recorded):
+    result = Audit(names, informed, tally, _next_step(typed, options, bool(tally.tools), base, config))
+    if result.clean and not surveyed.has_content:
         mend = "name a log of conversations, or say where its answers are under `read:` in treeaccept.yaml"
         raise refuse(some_of(names, 3), None, f"has no answers and no tool calls to check; {mend}")
-    weakref.finalize(counts.log or counts, scratch.cleanup)  # its files last as long as they can be read
+    weakref.finalize(tally.log or tally, scratch.cleanup)  # its files last as long as they can be read
     return result
 
 
+@dataclass
+class _Surveyed:
+    """What must be known of a whole log before any of it is judged."""
+
+    surveys: dict[str, Survey]  # by the name of the check
+    turns: int = 0
+    has_content: bool = False  # an answer, a call or evidence
+
+    def add(self, other: "_Surveyed") -> None:
+        self.turns += other.turns
+        self.has_content |= other.has_content
+        add_all(self.surveys, other.surveys)
+
+    def inform(self, check: Check) -> Check:
+        return (check.knowing(self.surveys[check.name]) or check) if isinstance(check, LogCheck) else check
+
+
+def _survey(rules: Rules, checks: Sequence[LogCheck], conversations: Iterable[Conversation]) -> _Surveyed:
+    found = _Surveyed({check.name: check.new_survey() for check in checks})
+    for conversation in conversations:
+        observations = observe(conversation, rules.conventions).observations
+        found.turns += len(observations)
+        parts = (part for seen in observations for part in (seen.answer, seen.calls, seen.turn.evidence))
+        found.has_content = found.has_content or any(part is not None for part in parts)
+        for survey in found.surveys.values():
+            survey.count(observations)
+    return found
+
+
 def _rereadable(source: Source, folder: str) -> Source:
-    """A pipe is copied to a file, since a log may have to be read twice."""
+    """A pipe is copied to a file, since a log is read twice."""
     if source.is_remote or os.path.isfile(source.location) or not os.path.exists(source.location):
         return source
     with source.open() as pipe, NamedTemporaryFile(dir=folder, suffix=source.suffix, delete=False) as copy:
@@ -90,11 +119,11 @@ def _as_typed(name: Path | str, root: Path) -> str:
     return "LOG" if name.is_fifo() else shown_path(one_line(name.as_posix()))
 
 
-def _next_step(names: list[str], options: list[str], counts: Counts, root: Path, config: Config) -> str:
+def _next_step(names: list[str], options: list[str], has_calls: bool, root: Path, config: Config) -> str:
     logs = f"{shlex.join(names) if len(names) <= 3 else 'LOG...'} {shlex.join(options)}".rstrip()
     trees = root / (config.trees or "trees")
     if trees.is_file() or visible_files(trees):
         return f"judge it against your trees too, with `treeaccept run {logs}`"
-    if not counts.calls:
+    if not has_calls:
         return "log each tool call with its arguments and result, or start a tree with `treeaccept init`"
     return f"turn the rules that this agent mostly keeps into a gate, with `treeaccept draft {logs}`"

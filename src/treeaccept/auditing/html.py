@@ -11,6 +11,7 @@ from treeaccept.reports.html.chats import Chats
 from treeaccept.reports.html.packing import FindingData
 from treeaccept.reports.html.page import is_ours, page, tag
 from treeaccept.reports.html.parts import card, headline, link, total, warnings_box
+from treeaccept.reports.words import judged_turns
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.verdict.exchanges import shown_example
 
@@ -20,7 +21,7 @@ __all__ = ["is_ours", "render"]
 class Entry(Struct):
     """A kind of finding, or a tool with its errors."""
 
-    kind: str  # `check` or `tool`: its key in the address
+    kind: str  # `check`, `doubt` or `tool`: its key in the address
     name: str
     meaning: str
     counts: str
@@ -31,18 +32,29 @@ class Entry(Struct):
 def render(audit: Audit) -> bytes:
     chats = Chats()
     kinds = [_kind(kind, chats) for kind in audit.kinds]
+    doubts = [_kind(kind, chats, is_doubt=True) for kind in audit.doubts]
     tools = [_tool(errors, chats) for errors in _by_tool(audit.tool_errors)]
     verdict = audit.headline[:1].upper() + audit.headline[1:]
     subject = "Audit of " + some_of([one_line(source) for source in audit.sources], 3)
     overview = tag(
         "div",
         "",
-        headline(subject, verdict, "failed" if kinds else "unjudged" if audit.unseen else "passed", _totals(audit)),
+        headline(
+            subject, verdict, "failed" if kinds else "unjudged" if audit.unseen or doubts else "passed", _totals(audit)
+        ),
         warnings_box([tag("li", "", tag("b", "", "Not checked"), f" – {one_line(line)}") for line in audit.unseen]),
-        tag("div", "cards", _findings(kinds, audit.passed), _tool_errors(tools), _next_step(audit), id="summary-lists"),
+        tag(
+            "div",
+            "cards",
+            _findings(kinds, audit),
+            _doubts(doubts),
+            _tool_errors(tools),
+            _next_step(audit),
+            id="summary-lists",
+        ),
         id="overview",
     )
-    return page(f"Audit: {audit.headline}", overview, {"entries": kinds + tools, **chats.tables()}, ("audit",))
+    return page(f"Audit: {audit.headline}", overview, {"entries": kinds + doubts + tools, **chats.tables()}, ("audit",))
 
 
 def _totals(audit: Audit) -> Iterator[Element]:
@@ -52,15 +64,17 @@ def _totals(audit: Audit) -> Iterator[Element]:
     yield total(f"{errors:,}", "tool error" if errors == 1 else "tool errors", "unjudged" if errors else "")
 
 
-def _kind(kind: Kind, chats: Chats) -> Entry:
+def _kind(kind: Kind, chats: Chats, is_doubt: bool = False) -> Entry:
     """Each example is listed with its own words, and with no count."""
     findings = []
     for example in kind.examples:
         message = shown_example(example).message or ""
-        findings.append(FindingData(message, "", "cause", 0, chats.add([example], message)))
-    counts = f"{counted(kind.count, 'finding')} in {counted(kind.conversations, 'conversation')}"
+        findings.append(FindingData(message, "", "doubt" if is_doubt else "cause", 0, chats.add([example], message)))
+    counts = (
+        f"{counted(kind.count, 'doubt' if is_doubt else 'finding')} in {counted(kind.conversations, 'conversation')}"
+    )
     heading = f"{counted(len(findings), 'example')} · {kind.defect_class}"
-    return Entry("check", kind.check, kind.meaning.replace("`", ""), counts, findings, heading)
+    return Entry("doubt" if is_doubt else "check", kind.check, kind.meaning.replace("`", ""), counts, findings, heading)
 
 
 def _by_tool(errors: Sequence[ToolError]) -> list[list[ToolError]]:
@@ -78,10 +92,16 @@ def _tool(errors: Sequence[ToolError], chats: Chats) -> Entry:
     return Entry("tool", errors[0].tool, meaning, counts, findings, counted(len(findings), "message"))
 
 
-def _findings(kinds: Sequence[Entry], passed: Sequence[str]) -> Element:
+def _findings(kinds: Sequence[Entry], audit: Audit) -> Element:
     items = [_item(kind, "failed", [kind.meaning], [kind.findings[0].message]) for kind in kinds]
-    clean = tag("p", "clean passed", "✓ Nothing found by ", ", ".join(passed)) if passed else None
-    return card("kinds", "Findings, the worst first" if kinds else "Findings", tag("ul", "", items), clean)
+    clean = tag("p", "clean passed", "✓ Nothing found by ", ", ".join(audit.passed)) if audit.passed else None
+    judged = tag("p", "clean quiet", "Turns judged: ", ", ".join(map(judged_turns, audit.checks)))
+    return card("kinds", "Findings, the worst first" if kinds else "Findings", tag("ul", "", items), clean, judged)
+
+
+def _doubts(doubts: Sequence[Entry]) -> Element | None:
+    items = [_item(kind, "unjudged", [], [kind.findings[0].message]) for kind in doubts]
+    return card("doubts", "Doubts, which are no findings", tag("ul", "", items)) if doubts else None
 
 
 def _tool_errors(tools: Sequence[Entry]) -> Element | None:

@@ -8,8 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from treeaccept.auditing.counting import Counts
-from treeaccept.checks.base import RECORDED, Check, Recorded
+from treeaccept.checks.base import Check
 from treeaccept.checks.defects import DefectClass
 from treeaccept.errors import refuse
 from treeaccept.files import write_files
@@ -19,13 +18,17 @@ from treeaccept.text.printable import counted
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import message_of, shown_text
+from treeaccept.verdict.matrix import Outcome
+from treeaccept.verdict.reach import NO_TREE
+from treeaccept.verdict.scenarios import check_counts
+from treeaccept.verdict.tally import Tally
 
 _REPORTS = {".jsonl": "reports.jsonl", ".html": "auditing.html"}
 
 
 @dataclass(frozen=True)
 class Kind:
-    """The findings of one check."""
+    """The findings, or the doubts, of one check."""
 
     check: str
     meaning: str
@@ -44,49 +47,52 @@ class ToolError:
 
 
 class Audit:
-    """Has `clean`, `kinds`, `tool_errors` and `unseen`."""
+    """Has `clean`, `kinds`, `doubts`, `checks`, `tool_errors` and `unseen`."""
 
-    def __init__(self, sources: list[str], checks: Sequence[Check], counts: Counts, next_step: str) -> None:
+    def __init__(self, sources: list[str], checks: Sequence[Check], tally: Tally, next_step: str) -> None:
         self.sources, self.next_step = sources, next_step
-        self.conversations, self.turns, self.calls = counts.conversations, counts.turns, counts.calls
-        self.flagged_conversations = counts.flagged_conversations
-        self._checks, self._counts = checks, counts
+        self.conversations, self.turns = tally.conversations.unmatched, tally.turns
+        self.calls = sum(use.calls for use in tally.tools.values())
+        self.flagged_conversations, self.doubted_conversations = tally.flagged["cause"], tally.flagged["doubt"]
+        self._checks, self._tally, self._reach = checks, tally, tally.reach.of(NO_TREE, checks)
+        self.checks = check_counts(NO_TREE, self._reach, tally)
+        self.kinds, self.doubts = self._kinds("cause"), self._kinds("doubt")
 
     @property
     def clean(self) -> bool:
-        """No check found a fault. `unseen` says what they could not look at."""
+        """No check found a fault. `doubts` has what they were unsure of, and `unseen` what they could not look at."""
         return not self.kinds
 
     @property
     def headline(self) -> str:
-        conversations = counted(self.conversations, "conversation")
+        conversations, doubts = counted(self.conversations, "conversation"), sum(kind.count for kind in self.doubts)
         if self.kinds:
             findings = counted(sum(kind.count for kind in self.kinds), "finding")
-            return f"{findings} in {self.flagged_conversations:,} of {conversations}"
-        return f"no findings in {'what could be checked of ' if self.unseen else ''}{conversations}"
+            line = f"{findings} in {self.flagged_conversations:,} of {conversations}"
+        else:
+            line = f"no findings in {'what could be checked of ' if self.unseen else ''}{conversations}"
+        return line + (f", {counted(doubts, 'doubt')} in {self.doubted_conversations:,}" if doubts else "")
 
-    @cached_property
-    def kinds(self) -> list[Kind]:
+    def _kinds(self, outcome: Outcome) -> list[Kind]:
         """The worst first."""
         kinds = []
         for check in sorted(self._checks, key=_severity):
-            if (found := self._counts.by_check.get(check.name)) and found.causes:
+            if found := self._tally.flags.get((NO_TREE, check.name, outcome)):
                 meaning = inspect.cleandoc(type(check).__doc__ or "").partition("\n")[0]
                 examples = found.examples.kept
-                kinds.append(Kind(check.name, meaning, check.defect_class, found.causes, found.conversations, examples))
+                kinds.append(Kind(check.name, meaning, check.defect_class, found.count, found.conversations, examples))
         return kinds
 
     @property
     def passed(self) -> list[str]:
-        """The checks that had something to go on, and found nothing."""
-        failing = {kind.check for kind in self.kinds}
-        return [check.name for check in self._checks if check.name not in failing and self._could_see(check)]
+        """The checks that judged at least half their turns, and found nothing to fail or to doubt."""
+        return [one.check for one in self.checks if 2 * one.judged >= one.turns and not (one.failed or one.doubts)]
 
     @cached_property
     def tool_errors(self) -> list[ToolError]:
         """The most frequent first. They are no findings: a tool may be right to refuse."""
         errors = []
-        for tool, found in self._counts.tool_errors.items():
+        for (_, tool), found in self._tally.tools.items():
             for message in found.messages.values():
                 example = message.examples.kept[0]
                 assert example.finding
@@ -98,50 +104,34 @@ class Audit:
     @cached_property
     def unseen(self) -> list[str]:
         """What could not be checked, and why."""
-        blind: dict[str, list[str]] = {}
-        for check in self._checks:
-            if not self._could_see(check):
-                blind.setdefault(self._lack_of(check), []).append(check.name)
-        lines = [f"{', '.join(names)}: the log records no {lack}" for lack, names in blind.items()]
-        return lines + list(self._partly_unseen())
+        alike: dict[str, list[str]] = {}
+        for name in self._reach:
+            for reason in self._unseen_by(name):
+                alike.setdefault(reason, []).append(name)
+        lines = [f"{', '.join(names)}: {reason}" for reason, names in alike.items()]
+        if 0 < (unknown := sum(use.without_result for use in self._tally.tools.values())) < self.calls:
+            lines.append(f"the outcome of {counted(unknown, 'call')} with no recorded result")
+        return lines
 
     @property
     def findings(self) -> FindingLog:
         """Every single finding, as `lines()` of JSON or `to_dataframe()`."""
-        if self._counts.log is None:
+        if self._tally.log is None:
             raise ValueError("the findings were not kept; audit with findings=True")
-        return self._counts.log
+        return self._tally.log
 
     def write(self, *reports: AnyPath) -> None:
         """Writes each report by its extension: `.html`, or `.jsonl` with every finding."""
         write_files(rendered(self, reports, report_writer))
 
-    def _could_see(self, check: Check) -> bool:
-        return self._turns_with(*check.needs) > 0
-
-    def _turns_with(self, *needs: Recorded) -> int:
-        return sum(turns for recorded, turns in self._counts.recorded.items() if recorded.issuperset(needs))
-
-    def _lack_of(self, check: Check) -> str:
-        lacking = [need for need in check.needs if not self._turns_with(need)]
-        if not lacking:
-            return "turn with " + " and ".join(RECORDED[need] for need in check.needs)
-        return RECORDED["tool_calls" if lacking[0] != "answer" and not self.calls else lacking[0]]
-
-    def _partly_unseen(self) -> Iterator[str]:
-        counts = self._counts
-        if 0 < (turns := self._turns_with("tool_calls")) < self.turns:
-            yield f"the calls of {counted(self.turns - turns, 'turn')}, in files that record none"
-        if 0 < counts.calls_without_result < self.calls:
-            yield f"the outcome of {counted(counts.calls_without_result, 'call')} with no recorded result"
-        if 0 < (turns := self._turns_with("answer")) < self.turns - self.conversations:  # a user may have the last word
-            yield f"{counted(self.turns - turns, 'turn')} with no recorded answer"
-        for name, why in sorted(counts.stood_aside):
-            if any(check.name == name and self._could_see(check) for check in self._checks):
-                yield f"{name}, in turns where {why}"
-        for name, found in sorted(counts.by_check.items()):
-            if found.unjudged:
-                yield f"{name}: {counted(found.unjudged, 'turn')} that it could not judge"
+    def _unseen_by(self, check: str) -> Iterator[str]:
+        reach = self._reach[check]
+        for lack, turns in sorted(reach.unrecorded.items()):
+            yield f"the log records no {lack}" + (f" for {counted(turns, 'turn')}" if turns < reach.turns else "")
+        for why, turns in sorted(reach.stood_aside.items()):
+            yield f"{counted(turns, 'turn')} where {shown_text(why)}"
+        if reach.unjudged:
+            yield f"{counted(reach.unjudged, 'turn')} that it could not judge"
 
 
 def _severity(check: Check) -> tuple[bool, int]:

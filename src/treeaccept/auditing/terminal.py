@@ -9,7 +9,8 @@ import msgspec
 from click import style
 
 from treeaccept.auditing.result import Audit, Kind
-from treeaccept.text.actions import is_aside
+from treeaccept.dialogue.tools import guessed_tool
+from treeaccept.reports.words import judged_turns
 from treeaccept.text.printable import clip, counted, one_line
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.exchanges import conversation_name, exchange_at
@@ -21,11 +22,12 @@ SHOWN_CALLS, SHOWN_ERRORS = 2, 8
 
 
 def summary(audit: Audit, verbose: bool = False) -> str:
-    colour = "red" if audit.kinds else "yellow" if audit.unseen else "green"
+    colour = "red" if audit.kinds else "yellow" if audit.unseen or audit.doubts else "green"
     headline = style(audit.headline[0].upper() + audit.headline[1:], fg=colour, bold=True)
     blocks = [
         [f"{headline} ({counted(audit.turns, 'turn')}, {counted(audit.calls, 'tool call')})"],
         *(list(_kind(kind, verbose)) for kind in audit.kinds),
+        *(list(_kind(kind, verbose, is_doubt=True)) for kind in audit.doubts),
         list(_tool_errors(audit, verbose)),
         list(_coverage(audit)),
         [f"{style('Next:', bold=True)} {audit.next_step}"],
@@ -33,9 +35,13 @@ def summary(audit: Audit, verbose: bool = False) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def _kind(kind: Kind, verbose: bool) -> Iterator[str]:
+def _kind(kind: Kind, verbose: bool, is_doubt: bool = False) -> Iterator[str]:
     spread = f" in {counted(kind.conversations, 'conversation')}" if kind.conversations < kind.count else ""
-    yield f"{style(f'{kind.count:,}× {kind.check}', fg='red', bold=True)}{spread}  {one_line(kind.meaning)}".rstrip()
+    if is_doubt:
+        yield f"{style(f'? {kind.check}', fg='yellow', bold=True)} has {counted(kind.count, 'doubt')}{spread}"
+    else:
+        name = style(f"{kind.count:,}× {kind.check}", fg="red", bold=True)
+        yield f"{name}{spread}  {one_line(kind.meaning)}".rstrip()
     for example in kind.examples[: 3 if verbose else 1]:
         yield from _example(example)
 
@@ -51,15 +57,18 @@ def _example(example: Example) -> Iterator[str]:
     quoted = spelled(masked(finding.actual, finding.slot, secrets=secrets))
     calls = _telling_calls(exchange.calls, message, quoted)
     lines = [("user", clip(one_line(exchange.user or ""), WIDTH))]
+    telling = [aside for aside in map(one_line, exchange.asides) if quoted in aside]
+    lines += [("agent", _around(aside, quoted, WIDTH)) for aside in telling[:1]]
     lines += [("call", text) for text in dict.fromkeys(_call(call, quoted) for call in calls)]
     lines += [("agent", _around(one_line(exchange.answer or ""), quoted, WIDTH))]
     yield from (f"    {style(f'{who:5}', dim=True)}  {text}" for who, text in lines if text)
-    yield f"    {style('fault', fg='red')}  {message}"
+    label = style("doubt", fg="yellow") if finding.kind == "doubt" else style("fault", fg="red")
+    yield f"    {label}  {message}"
 
 
 def _telling_calls(calls: list[ShownCall], message: str, quoted: str) -> list[ShownCall]:
     """Those that the finding is about, else the last."""
-    calls = [call for call in calls if call.name in message or not is_aside(call.name)]
+    calls = [call for call in calls if call.name in message or not guessed_tool(call.name).serves_agent]
     holding = [call for call in calls if quoted in _arguments(call)]
     named = [call for call in calls if call.name in message]
     return [call for call in holding if call in named][:1] or named[-SHOWN_CALLS:] or calls[-1:]
@@ -106,6 +115,7 @@ def _tool_errors(audit: Audit, verbose: bool) -> Iterator[str]:
 
 
 def _coverage(audit: Audit) -> Iterator[str]:
+    yield f"{style('Turns judged:', bold=True)} {', '.join(map(judged_turns, audit.checks))}"
     if audit.passed:
         yield f"{style('Found nothing:', fg='green')} {', '.join(audit.passed)}"
     for line in audit.unseen:

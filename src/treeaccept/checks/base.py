@@ -51,7 +51,7 @@ class Check(ABC):
     stage: ClassVar[Stage]
     defect_class: ClassVar[DefectClass]
     keys: ClassVar[tuple[Key, ...]] = ()  # its keys in a tree
-    needs: ClassVar[tuple[Recorded, ...]] = ()  # an audit says so if no turn records these
+    needs: ClassVar[tuple[Recorded, ...]] = ()  # a turn that does not record these counts as not judged
 
     needs_tree: ClassVar[bool] = True
     is_own_cause: ClassVar[bool] = False  # even after an earlier stage failed, if the question was understood
@@ -80,6 +80,12 @@ class Check(ABC):
     def run(self, step: Step) -> Findings:
         """Nothing if the turn passes."""
 
+    @cached_property
+    def is_on_by_default(self) -> bool:
+        """Whether it runs with no key in the tree. Only such a check may doubt; any other is then unjudged."""
+        has_own_rule = type(self).applies is not Check.applies
+        return has_own_rule or not self.needs_tree or not self.keys or any(key.is_waiver for key in self.keys)
+
     def target_in(self, transition: TransitionId) -> str:
         """The node or edge that answers for a failure."""
         return (transition.edge if self.rows[0] == "edge" else None) or transition.node
@@ -90,6 +96,10 @@ class Check(ABC):
 
     def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
         """Whether a failure makes its task P0 even off the primary path, which blocks acceptance."""
+        return False
+
+    def blocks_if_unjudged(self, finding: Finding) -> bool:
+        """Whether this gap makes its task P0 whatever the role of the row."""
         return False
 
     def lint(self, scenario: Scenario, node: str) -> Iterable[str]:
@@ -131,12 +141,8 @@ class LogCheck(ConversationCheck):
 
     @abstractmethod
     def new_survey(self) -> Survey:
-        """An empty one, which the first reading of the log fills."""
+        """An empty one, which a reading of the whole log fills before any of it is judged."""
 
     @abstractmethod
     def knowing(self, survey: Any) -> Self | None:
-        """The check that judges a second reading; `None` if the survey shows that it would find nothing."""
-
-    def is_called_for(self, observations: Sequence[Observation]) -> bool:
-        """Whether the second reading must judge this conversation."""
-        return True
+        """The check that judges the surveyed log; `None` if this one will do."""

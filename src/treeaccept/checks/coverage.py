@@ -1,12 +1,17 @@
 """Whether the tests asked all that the tree needs. What was not seen does not pass."""
 
-from treeaccept.binding.step import Step, Transition
+from collections.abc import Callable
+
+from treeaccept.binding.step import Step, Transition, TurnView
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.findings import Finding, Findings, unjudged
 from treeaccept.reading.subjects import mentions_part
+from treeaccept.checks.runner import Found
 from treeaccept.text import mentions, shown
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN
+
+_OUTSIDE = "{detail} writes, and belongs to no node; give it one, or set it to `does: read` in treeaccept.yaml"
 
 
 class Wording(Check):
@@ -53,6 +58,9 @@ class Coverage(Check):
     TOO_FEW_SAMPLES = "only {actual} of the {expected} samples that min_samples asks for; record more"
     TOO_FEW_TEXTS = "only {actual} of the {expected} different user texts that free speech needs; record more"
 
+    def blocks_if_unjudged(self, finding: Finding) -> bool:
+        return finding.note == _OUTSIDE
+
     def applies(self, transition: Transition) -> bool:
         return False  # it judges rows, once all turns are counted
 
@@ -61,3 +69,9 @@ class Coverage(Check):
 
 
 WORDING, COVERAGE = Wording(), Coverage()
+
+
+def writes_outside_trees(view: TurnView, has_node: Callable[[str], bool]) -> list[Found]:
+    """A gap for each tool of the turn that writes and is no node's: no condition on acting can hold it."""
+    writes = sorted({call.name for call in view.observation.calls or () if call.tool.does == "write"})
+    return [Found(COVERAGE, Finding("unjudged", _OUTSIDE, detail=name), view) for name in writes if not has_node(name)]

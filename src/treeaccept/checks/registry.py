@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from treeaccept.checks.base import Check, Stage
+from treeaccept.checks.base import Check, LogCheck, Stage
 from treeaccept.checks.builtin import BUILT_IN
 from treeaccept.checks.defects import DefectClass
+from treeaccept.checks.dropped_argument import DroppedArgument, Habits
 from treeaccept.errors import InputError, refuse, suggest
 from treeaccept.tree.keys import Column, Key, never
 from treeaccept.tree.schema import Edge, Node
@@ -19,6 +20,19 @@ _OF_NO_CHECK = (
 )
 
 
+class _Dropped(DroppedArgument, LogCheck):
+    __doc__ = DroppedArgument.__doc__
+    new_survey = Habits
+
+    def knowing(self, survey: Habits) -> "_Dropped":
+        return _Dropped(survey.broken())
+
+    findings_by_turn = DroppedArgument._findings_by_turn
+
+
+_OF_WHOLE_LOGS = (_Dropped({}),)
+
+
 class Checks:
     """In the order of their stages; within one, ours come first."""
 
@@ -28,7 +42,9 @@ class Checks:
         self._keys = {key.name: key for key in (*_OF_NO_CHECK, *(key for check in BUILT_IN for key in check.keys))}
         for check in self.own:
             self._add(check)
-        self._by_name = {check.name: check for check in sorted(self, key=lambda check: check.stage)}
+        in_order = sorted([*_OF_WHOLE_LOGS, *self], key=lambda check: check.stage)
+        self.without_tree = [check for check in in_order if not check.needs_tree]  # what an audit runs
+        self._by_name = {check.name: check for check in in_order if not isinstance(check, LogCheck)}
         self.rank = {name: rank for rank, name in enumerate(self._by_name)}
         self.keys = tuple(sorted((key for check in self for key in check.keys), key=lambda key: key.place))
 
@@ -40,11 +56,6 @@ class Checks:
 
     def __reduce__(self) -> tuple[type, tuple[tuple[Check, ...]]]:
         return Checks, (self.own,)
-
-    @property
-    def without_tree(self) -> list[Check]:
-        """What an audit runs."""
-        return [check for check in self if not check.needs_tree]
 
     def key(self, name: str) -> Key:
         """A matrix may hold the key of a plugin that is not loaded. Dropping any of its values then weakens it."""

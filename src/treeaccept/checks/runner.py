@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -18,36 +18,50 @@ class Found(NamedTuple):
     view: TurnView  # the turn that shows it
 
 
+class Asked(NamedTuple):
+    checks: tuple[str, ...]
+    views: Sequence[TurnView]
+
+
 class CheckResults:
     """What the checks have said so far of some turns."""
 
     def __init__(self) -> None:
         self.found: defaultdict[TurnView, list[Found]] = defaultdict(list)  # by turn, in the order of the checks
-        self.stood_aside: defaultdict[tuple[str, str], list[TurnView]] = defaultdict(list)  # by the check, and why
+        self.asked: list[Asked] = []
+        self.said: defaultdict[TurnView, dict[str, str | StoodAside]] = defaultdict(dict)  # by check: a finding's kind
         self._joined: dict[TurnView, TurnView] = {}  # a question or its confirmation, to the turn that has both
 
-    @classmethod
-    def of_turns(cls, checks: Iterable[Check], views: Sequence[TurnView]) -> Self:
+    def check_turns(self, checks: Sequence[Check], views: Sequence[TurnView]) -> None:
         """With checks that need no tree."""
-        results = cls()
+        self._note_asked(checks, views)
         for check in checks:
-            results._run(check, views)
-        return results
+            self._run(check, views)
 
-    def check_steps(self, checks: Iterable[Check], steps: Sequence[Step]) -> None:
+    def check_steps(self, checks: Sequence[Check], steps: Sequence[Step]) -> None:
         """Of a turn's several nodes, the main one answers for what needs no tree."""
         as_spoken = self._taken_apart([step for step in steps if not step.work or step.work.is_main])
         answered = [step for step in steps if not step.work or step.work.has_own_answer]
         unanswered = [step for step in steps if step.work and not step.work.has_own_answer]
+        of_turns, of_steps, of_answers = [], [], []
         for check in checks:
             if not check.needs_tree:
+                of_turns.append(check)
                 self._run(check, as_spoken)
             elif not check.judges_answer:
+                of_steps.append(check)
                 self._run(check, steps)
             else:
+                of_answers.append(check)
                 self._run(check, answered)
                 for step in unanswered:
                     self._note(check, step, _untested_if_asked(check, step))
+        self._note_asked(of_turns, as_spoken)
+        self._note_asked(of_steps, steps)
+        self._note_asked(of_answers, answered)
+
+    def _note_asked(self, checks: Iterable[Check], views: Sequence[TurnView]) -> None:
+        self.asked.append(Asked(tuple(check.name for check in checks), views))
 
     def _taken_apart(self, steps: Iterable[Step]) -> list[Step]:
         """A check that needs no tree sees a question and its confirmation apart, as the user did."""
@@ -75,12 +89,17 @@ class CheckResults:
             raise refuse(view.dialogue.path, view.observation.turn.line, message) from error
 
     def _note(self, check: Check, view: TurnView, findings: Findings) -> None:
+        """Every finding of every check passes here, in a run and in an audit, before it is blamed or counted."""
         if type(findings) is StoodAside:
-            self.stood_aside[check.name, findings.why].append(view)
+            self.said[view][check.name] = findings
             return
         for finding in findings or ():
             if not isinstance(finding, Finding):
                 raise TypeError("`run` must return nothing, or what failed() and its kin give")
+            if finding.kind == "doubt" and not check.is_on_by_default:
+                finding = structs.replace(finding, kind="unjudged")
+            if finding.kind == "failed" or check.name not in self.said[view]:
+                self.said[view][check.name] = finding.kind
             self.found[self._joined.get(view, view)].append(Found(check, finding, view))
 
 

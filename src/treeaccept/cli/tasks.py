@@ -6,7 +6,7 @@ import click
 
 from treeaccept.cli import options
 from treeaccept.files import json_bytes
-from treeaccept.reports.brief import brief
+from treeaccept.reports.brief import brief, doubts_note
 from treeaccept.reports.stored import stored_routing
 from treeaccept.settings import load_config
 
@@ -22,3 +22,5 @@ def tasks(only_next: bool, format: str, out: Path | None) -> None:
         click.echo(json_bytes(next(iter(routing.tasks), None) if only_next else routing), nl=False)
     else:
         click.echo("\n\n".join(map(brief, routing.tasks[: 1 if only_next else None])) or "No tasks.")
+        if routing.doubts and not (only_next and routing.tasks):
+            click.echo(f"\n{doubts_note(routing.doubts)}")

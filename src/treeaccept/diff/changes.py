@@ -35,7 +35,7 @@ class RowChange(Struct):
 
 
 class Cause(Struct):
-    """The rows that changed because of one node or edge."""
+    """The rows that changed because of one node or edge. For more doubts, `target` is the check, with no rows."""
 
     scenario: str
     target: str

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from treeaccept.checks.registry import Checks
 from treeaccept.diff.changes import Cause, Counts, Diff, RowChange, ScenarioChange, TreeChange
+from treeaccept.diff.conventions import convention_edits
+from treeaccept.diff.doubts import doubts_of
 from treeaccept.diff.format_1 import coarsened
 from treeaccept.diff.hiding import hidden_faults
 from treeaccept.diff.kinds import Kind, kind_of
@@ -25,17 +27,22 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, beside: Sequence[
     before, after = ({scenario.id: scenario for scenario in side.scenarios} if side else {} for side in (base, head))
     pairs = {name: pairs_of(before[name], scenario) for name, scenario in after.items() if name in before}
     all_pairs = [pair for found in pairs.values() for pair in found]
-    beyond_chance = significant(all_pairs)
+    doubts = [one for name in pairs for one in doubts_of(before[name], after[name])]
+    beyond_chance = significant(all_pairs, doubts)
     kinds = {pair: kind for pair in all_pairs if (kind := kind_of(pair, beyond_chance))}
     found = _causes(kinds, len(all_pairs), checks)
+    for one in filter(lambda one: one.is_rise, doubts):
+        found["regression" if one in beyond_chance.worse else "noise"].append(one.as_cause())
 
     weakened: list[TreeChange] = []
     to_review: list[TreeChange] = []
     for name, scenario in before.items():
         changes = [Edit(True, None, "the scenario was removed")]
         if name in after:
-            changes = list(edits(scenario, after[name], pairs[name], checks))
-            changes += hidden_faults(pairs[name], beyond_chance.better, beside, has_counts=head.format > 1)
+            told = list(convention_edits(scenario, after[name]))
+            changes = [*edits(scenario, after[name], pairs[name], checks), *told]
+            suspects = [*beside, *(edit.message for edit in told if not edit.weakens)]
+            changes += hidden_faults(pairs[name], beyond_chance.better, suspects, has_counts=head.format > 1)
         for weakens, target, message in dict.fromkeys(changes):
             (weakened if weakens else to_review).append(TreeChange(name, target, message, scenario.gating))
 

@@ -17,6 +17,7 @@ from treeaccept.tree.keys import Column
 from treeaccept.tree.schema import FREE, node_of
 from treeaccept.verdict.matrix import (
     MATRIX_FORMAT,
+    CheckCount,
     Conversations,
     FindingSummary,
     Matrix,
@@ -46,6 +47,10 @@ _COUNTS = re.compile(
     rf"(?:, in (?P<conversations>{_NUMBER}) conversations?)?"
 )
 _COUNTED_FINDING = re.compile(rf"(?:(consequence|inherited|unjudged) )?(.*?)(?:: (.*))? ×({_NUMBER})")
+_CHECK_COUNT = re.compile(
+    rf"(?P<judged>{_NUMBER}) of (?P<turns>{_NUMBER})"
+    rf"(?:, (?P<failed>{_NUMBER}) failed)?(?:, (?P<doubts>{_NUMBER}) doubts?)?"
+)
 _LIST = re.compile(r"\*list (\d+)\*")
 _CAUSED_BY = re.compile(r"\*caused by (.*)\*")
 _MEND = "write it again with `treeaccept run`"
@@ -124,6 +129,17 @@ class _Section:
                 scenario.aliases = _values(text)
             case "Own checks":
                 scenario.own_checks = _values(text)
+            case "Language":
+                scenario.language = unescape(text)
+            case "Tools":
+                scenario.tools = dict(told.rsplit(" does ", 1) for told in _values(text))
+            case "May write":
+                scenario.may_write = _values(text)
+            case "Tools of no node":
+                scenario.tools_of_no_node = _values(text)
+            case "Turns judged":
+                counts = (one.split(" ", 1) for one in unescape(text).split("; "))
+                scenario.checks = [CheckCount(check, **_numbers(_CHECK_COUNT, numbers)) for check, numbers in counts]
             case "Waiver":
                 scenario.waivers.append(unescape(text))
             case "Stood aside":

@@ -13,7 +13,7 @@ from treeaccept.verdict.matrix import Row
 
 
 def hidden_faults(
-    pairs: Sequence[Pair], better: Collection[Pair], beside: Sequence[str], has_counts: bool
+    pairs: Sequence[Pair], better: Collection[object], beside: Sequence[str], has_counts: bool
 ) -> Iterator[Edit]:
     """Of one scenario. `better` has the rows with a pass rate whose failures fell beyond chance."""
     if not pairs:

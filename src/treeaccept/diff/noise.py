@@ -6,6 +6,7 @@ from math import ceil
 from statistics import NormalDist
 from typing import NamedTuple
 
+from treeaccept.diff.doubts import Doubts
 from treeaccept.diff.pairs import FALSE_ALARMS, Pair, Table
 
 _POWER = 0.8  # with which the repeats that we advise would show a rise of the same size
@@ -17,19 +18,21 @@ class _Test(NamedTuple):
     tables: tuple[Table, ...]  # one for each family
 
 
+Tests = dict[_Test, set[Pair | Doubts]]  # each with what it would show to have changed
 Measured = list[tuple[Pair, Table]]
 
 
 class Significant(NamedTuple):
-    """The rows whose change is beyond chance."""
+    """The rows, and the doubts of checks, whose change is beyond chance."""
 
-    worse: set[Pair]
-    better: set[Pair]
+    worse: set[Pair | Doubts]
+    better: set[Pair | Doubts]
 
 
-def significant(pairs: Iterable[Pair]) -> Significant:
-    rises: dict[_Test, set[Pair]] = {}
-    falls: dict[_Test, set[Pair]] = {}
+def significant(pairs: Iterable[Pair], doubts: Iterable[Doubts] = ()) -> Significant:
+    """All are tested together, so that the chance of any false alarm stays within one bound."""
+    rises: Tests = {_Test(one.scenario, one.check, (one.table,)): {one} if one.is_rise else set() for one in doubts}
+    falls: Tests = {}
     by_target: dict[tuple[str, str], list[Pair]] = defaultdict(list)
     for pair in pairs:
         if pair.is_rated and pair.old.samples and pair.new.samples:
@@ -52,7 +55,7 @@ def _by_cause(families: Sequence[Pair]) -> Iterator[tuple[Measured, set[Pair]]]:
         yield measured, {pair for pair, table in measured if table.rise > 0 and pair.was_uncovered(cause)}
 
 
-def _add_tests(tests: dict[_Test, set[Pair]], measured: Measured, excused: Iterable[Pair] = ()) -> None:
+def _add_tests(tests: Tests, measured: Measured, excused: Iterable[Pair] = ()) -> None:
     """Of each row, and of all together. Two measures that give the same tables are one test."""
     telling = [(pair, table) for pair, table in measured if table.base or table.head]
     for rows in [*([one] for one in telling), telling] if telling else ():
@@ -62,7 +65,7 @@ def _add_tests(tests: dict[_Test, set[Pair]], measured: Measured, excused: Itera
         tests.setdefault(test, set()).update({pair for pair, table in rows if table.rise > 0}.difference(excused))
 
 
-def _standing(tests: dict[_Test, set[Pair]]) -> set[Pair]:
+def _standing(tests: Tests) -> set[Pair | Doubts]:
     if not any(tests.values()):
         return set()
     from treeaccept.diff.exact import beyond_chance

@@ -53,6 +53,8 @@ def _tree_line(change: TreeChange) -> str:
 
 
 def _cause_line(cause: Cause, defect_class: str | None, prefix: str = "") -> str:
+    if not cause.rows:
+        return f"{cause.scenario}: {cause.target}: {'; '.join(cause.details)}{_advisory(cause.gating)}"
     own = [row for row in cause.rows if row.id == cause.rows[0].id]
     families = ", ".join(row.family for row in own)
     place = cause.target if own[0].id == cause.target else f"{own[0].id}, because of {cause.target}"

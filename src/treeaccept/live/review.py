@@ -42,7 +42,7 @@ class Reviewing:
 
     def find(self, rules: Rules, conversations: Iterable[Conversation]) -> None:
         identifier = Identifier(rules)
-        for dialogue in map(observe, conversations):
+        for dialogue in (observe(conversation, rules.conventions) for conversation in conversations):
             for found in identifier.identify(dialogue):
                 turn = found.observation.turn
                 has_own_review = turn.review and turn.review.useful is not None

@@ -34,6 +34,7 @@ def _row(row: Row) -> Row:
         family=one_line(row.family),
         caused_by=row.caused_by and one_line(row.caused_by),
         findings=committed_findings(row),
+        doubts=[],  # they are compared by check, in the counts of the scenario
     )
 
 

@@ -15,6 +15,7 @@ from treeaccept.verdict.matrix import Exchange, FindingSummary
 
 SHOWN_FINDINGS = 8
 BRIEF = 300  # characters of a result in a turn that did not fail
+_UNSURE = ("unjudged", "doubt")
 _LABEL = 12  # the width of the column of labels
 
 
@@ -38,13 +39,14 @@ def _row(found: RowFailures, verbose: bool) -> Iterator[str]:
         times = f"{finding.count:,}× " if finding.count else ""
         origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, found.target) else ""
         where = f" ({finding.where})" if finding.where and not examples else ""
-        yield f"  {_sign(finding)} {times}{one_line(finding.message + origin + where)}"
+        doubt = "doubt: " if finding.outcome == "doubt" else ""
+        yield f"  {_sign(finding)} {times}{doubt}{one_line(finding.message + origin + where)}"
     if len(listed) < len(found.failures):
         yield f"  and {counted(len(found.failures) - len(listed), 'more finding')}; --verbose shows all"
 
 
 def _sign(finding: FindingSummary) -> str:
-    return style("?", fg="yellow") if finding.outcome == "unjudged" else style("✗", fg="red")
+    return style("?", fg="yellow") if finding.outcome in _UNSURE else style("✗", fg="red")
 
 
 def _conversation(conversation: FailedConversation, verbose: bool) -> Iterator[str]:
@@ -89,6 +91,7 @@ def _parts(turn: Exchange, slots: set[str | None], has_state: bool, in_full: boo
 
     if turn.user:
         yield "user", turn.user
+    yield from (("assistant", aside) for aside in turn.asides)
     if turn.earlier_calls:
         yield "calls", f"… {turn.earlier_calls:,} not shown"
     for call in turn.calls:

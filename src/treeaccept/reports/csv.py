@@ -4,7 +4,7 @@ import pandas as pd
 
 from treeaccept.checks.registry import Checks
 from treeaccept.reports.markdown import COLUMNS
-from treeaccept.reports.words import by_column, finding_line
+from treeaccept.reports.words import by_column, doubt_line, finding_line
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row
@@ -29,11 +29,13 @@ def matrix_frame(judgement: Judgement) -> pd.DataFrame:
             *map(one_line, (scenario.id, row.id, row.role, row.family)),
             *_cells(row, judgement.checks),
             *_counts(row),
+            sum(doubt.count for doubt in row.doubts),
+            " | ".join(map(doubt_line, row.doubts[:50])),
         )
         for scenario in judgement.matrix.scenarios
         for row in scenario.rows
     ]
-    return pd.DataFrame(records, columns=[*COLUMNS, "caused by", *_COUNTS], dtype=object)
+    return pd.DataFrame(records, columns=[*COLUMNS, "caused by", *_COUNTS, "doubts", "what is doubted"], dtype=object)
 
 
 def _counts(row: Row) -> list[float | str]:

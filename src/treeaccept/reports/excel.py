@@ -1,14 +1,16 @@
-"""The matrix, the verdicts and the tasks as an Excel workbook."""
+"""The matrix, the verdicts, the tasks, the doubts and the counts of each check as an Excel workbook."""
 
 import io
 import zipfile
 from datetime import datetime
 
 import pandas as pd
+from msgspec import structs
 
 from treeaccept.reports.csv import matrix_frame
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
+from treeaccept.verdict.matrix import CheckCount, Doubt
 
 _AUTHOR = "treeaccept"
 _FILLS = {"pass": "#dafbe1", "partial": "#fff8c5", "fail": "#ffebe9"}
@@ -20,10 +22,17 @@ def render(judgement: Judgement) -> bytes:
     tasks = [
         (t.priority, one_line(t.id), t.owner, one_line(t.summary), t.where, t.conversations) for t in judgement.tasks
     ]
+    doubts = [
+        (*map(one_line, (d.scenario, d.target, d.family)), d.check, d.count, d.message, d.where)
+        for d in judgement.doubts
+    ]
+    checks = [(one_line(s.id), *structs.astuple(count)) for s in judgement.matrix.scenarios for count in s.checks]
     sheets = {
         "Matrix": matrix_frame(judgement),
         "Verdicts": pd.DataFrame(verdicts, columns=["scenario", "verdict", "score", "gates that fail"]),
         "Tasks": pd.DataFrame(tasks, columns=["priority", "id", "owner", "summary", "where", "conversations"]),
+        "Doubts": pd.DataFrame(doubts, columns=Doubt.__struct_fields__),
+        "Checks": pd.DataFrame(checks, columns=["scenario", *CheckCount.__struct_fields__]),
     }
     file = io.BytesIO()
     with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": _TEXT_STAYS_TEXT}) as writer:

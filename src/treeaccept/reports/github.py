@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from treeaccept.reports.markdown import scenario_blocks, verdict_blocks
-from treeaccept.text.printable import counted, one_line
+from treeaccept.reports.words import placed_doubt
+from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.verdict.judgement import Judgement
 
 SUMMARY_LIMIT = 2**20
@@ -14,7 +15,7 @@ SHOWN_OF_A_KIND = 10  # GitHub drops a step's further errors, and its further wa
 
 
 def annotations(judgement: Judgement, workspace: str) -> Iterator[str]:
-    """The most urgent errors and warnings, and a notice of how many more there are."""
+    """The most urgent errors and warnings, a notice of how many more there are, and one of the doubts."""
     levels: Counter[str] = Counter()
     blocking = {s.id for s in judgement.matrix.scenarios if s.gating and s.verdict != "accepted"}
     for task in judgement.tasks:
@@ -30,6 +31,9 @@ def annotations(judgement: Judgement, workspace: str) -> Iterator[str]:
     ]
     if more:
         yield f"::notice title=treeaccept::Not annotated: {' and '.join(more)}. `treeaccept tasks` prints every task."
+    if judgement.doubts:
+        listed = some_of([f"{doubt.scenario}: {placed_doubt(doubt)}" for doubt in judgement.doubts], 5, "; ")
+        yield f"::notice title={_property(counted(judgement.matrix.doubts, 'doubt'))}::{_data(listed)}"
 
 
 def _data(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from treeaccept.reports.words import counts_line, finding_line
+from treeaccept.reports.words import counts_line, doubt_line, finding_line
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
 
@@ -12,6 +12,8 @@ def render(judgement: Judgement) -> bytes:
     for scenario in judgement.matrix.scenarios:
         name = one_line(scenario.id)
         suite = SubElement(root, "testsuite", name=name)
+        if doubts := sum(count.doubts for count in scenario.checks):
+            SubElement(SubElement(suite, "properties"), "property", name="doubts", value=str(doubts))
         # A row that does not stand in the way of acceptance must not turn the build red.
         tag = "failure" if scenario.gating and scenario.verdict != "accepted" else "skipped"
         for row in scenario.rows:
@@ -25,8 +27,9 @@ def render(judgement: Judgement) -> bytes:
                     reason.text = f"{counts_line(row)}\n{reason.text}"
                 if tag == "failure":
                     reason.set("type", row.defect_class or row.status)
-            elif row.findings:  # within its pass rate
-                SubElement(case, "system-out").text = counts_line(row)
+            notes = [counts_line(row)] if row.status == "pass" and row.findings else []  # within its pass rate
+            if notes := notes + [f"{doubt_line(doubt)} at {doubt.where}" for doubt in row.doubts]:
+                SubElement(case, "system-out").text = "\n".join(notes)
         _count(suite)
     _count(root)
     indent(root)

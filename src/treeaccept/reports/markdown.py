@@ -15,15 +15,18 @@ from treeaccept.reports.words import (
     counts_line,
     fold_unasked,
     hurts,
+    judged_turns,
+    placed_doubt,
     spoken,
     steadiness,
     told_findings,
+    with_doubts,
 )
 from treeaccept.text.printable import counted, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import node_of
-from treeaccept.verdict.judgement import Judgement
-from treeaccept.verdict.matrix import Row, ScenarioResult, Task
+from treeaccept.verdict.judgement import Judgement, doubts_in
+from treeaccept.verdict.matrix import CheckCount, Doubt, Row, ScenarioResult, Task
 
 SIGNATURE = "<!-- written by treeaccept"
 COLUMNS = (
@@ -48,7 +51,7 @@ def matrix_markdown(judgement: Judgement) -> str:
 def verdict_blocks(judgement: Judgement) -> list[str]:
     matrix = judgement.matrix
     blocks = [
-        f"# Scenario acceptance: {spoken(matrix.verdict)}",
+        f"# Scenario acceptance: {with_doubts(spoken(matrix.verdict), matrix.doubts)}",
         f"{SIGNATURE}; format {matrix.format}; verdict {matrix.verdict}; {len(matrix.scenarios)} scenarios -->",
     ]
     if len(matrix.scenarios) > 1:
@@ -80,6 +83,8 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
         blocks += ["### Gates that fail", "\n".join(gates)]
     if tasks:
         blocks += ["### What to fix first", _task_list(tasks)]
+    if doubts := doubts_in(scenario):
+        blocks += ["### Doubts", _doubt_list(doubts)]
     lists: Lists = {}
     blocks += [
         "### Matrix",
@@ -103,6 +108,14 @@ def _facts(scenario: ScenarioResult) -> str:
     if scenario.conversations and (passed := steadiness(scenario)):
         others = scenario.conversations.unmatched
         facts.append(("Conversations", passed + (f"; {others:,} more reached no tree" if others else "")))
+    facts += [("Language", escape(scenario.language))] if scenario.language else []
+    listed = {
+        "Tools": [f"{name} does {does}" for name, does in scenario.tools.items()],
+        "May write": scenario.may_write,
+        "Tools of no node": scenario.tools_of_no_node,
+    }
+    facts += [(name, _joined(texts)) for name, texts in listed.items() if texts]
+    facts += [("Turns judged", "; ".join(map(_check_count, scenario.checks)))] if scenario.checks else []
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
     facts += [("Stood aside", escape(check)) for check in scenario.stood_aside]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
@@ -112,6 +125,17 @@ def _facts(scenario: ScenarioResult) -> str:
         else [f"{NOT_GATING}: {'a pack is advisory' if scenario.kind == 'pack' else 'quarantined'}"]
     )
     return "\n".join(aside + [f"- {name}: {text}" for name, text in facts])
+
+
+def _check_count(count: CheckCount) -> str:
+    failed = f", {count.failed:,} failed" if count.failed else ""
+    return with_doubts(escape(judged_turns(count)) + failed, count.doubts)
+
+
+def _doubt_list(doubts: list[Doubt]) -> str:
+    lines = [f"- ? {escape(placed_doubt(doubt))}" for doubt in doubts[:SHOWN_TASKS]]
+    more = sum(doubt.count for doubt in doubts[SHOWN_TASKS:])
+    return "\n".join([*lines, f"- and {counted(more, 'more doubt')} in routing.json"] if more else lines)
 
 
 def _task_list(tasks: list[Task]) -> str:

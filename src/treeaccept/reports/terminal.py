@@ -12,20 +12,23 @@ from treeaccept.reports.words import (
     fold_unasked,
     hurts,
     interval_of,
+    judged_turns,
     percent,
+    placed_doubt,
     spoken,
     standing,
     steadiness,
+    with_doubts,
     worst,
 )
-from treeaccept.text.printable import counted, one_line
+from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.schema import FREE, edge_id, family_order
 from treeaccept.verdict.judgement import Judgement
-from treeaccept.verdict.matrix import Row, ScenarioResult, Status, Task
+from treeaccept.verdict.matrix import Doubt, Row, ScenarioResult, Status, Task
 
 _COLOURS: dict[Status, str] = {"pass": "green", "partial": "yellow", "fail": "red"}
 _SHORT_NAMES = {"ui_selected_object": "selected", "pronoun_followup": "pronoun"}
-SHOWN_TREES, SHOWN_LINES, SHOWN_TASKS, SHOWN_RATES = 4, 25, 10, 6
+SHOWN_TREES, SHOWN_LINES, SHOWN_TASKS, SHOWN_RATES, SHOWN_DOUBTS = 4, 25, 10, 6, 5
 
 
 def summary(judgement: Judgement, verbose: bool = False) -> str:
@@ -37,7 +40,7 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
     counts = f"{accepted:,} of {counted(len(gating), 'scenario')} accepted" if gating else "no verdict"
     counts += f", {len(scenarios) - len(gating):,} not gating" if len(gating) < len(scenarios) else ""
     counts += f", {counted(judgement.turns, 'turn')}" if judgement.turns else ""
-    blocks = [f"{verdict}  {counts}"]
+    blocks = [f"{verdict}  {with_doubts(counts, judgement.matrix.doubts)}"]
 
     shown = sorted(scenarios, key=lambda scenario: (not scenario.gating, scenario.verdict == "accepted"))
     if not verbose:
@@ -45,8 +48,15 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
     blocks += ["\n".join(_tree(scenario, verbose)) for scenario in shown]
     if judgement.tasks:
         blocks.append("\n".join(_tasks(judgement.tasks, len(scenarios) > 1, verbose)))
+    if judgement.doubts:
+        blocks.append("\n".join(_doubts(judgement.doubts, len(scenarios) > 1, verbose)))
     notes = [f"warning: {one_line(s.id)}: {one_line(warning)}" for s in scenarios for warning in s.warnings]
     notes += [f"warning: {one_line(warning)}" for warning in judgement.warnings]
+    notes += [
+        f"Tools that ran in {one_line(s.id)} and belong to no node: {some_of(s.tools_of_no_node, 40)}"
+        for s in scenarios
+        if s.tools_of_no_node
+    ]
     notes = notes[: None if verbose else SHOWN_TASKS] + list(_unmatched(judgement))
     return "\n\n".join(blocks + ["\n".join(notes)] * bool(notes))
 
@@ -58,6 +68,9 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
         yield from () if verbose else _rates(scenario.rows)
         if passed := steadiness(scenario):
             yield f"  {passed}"
+    if counts := [count for count in scenario.checks if verbose or count.judged < count.turns]:
+        others = "; the other checks judged all theirs" if len(counts) < len(scenario.checks) else ""
+        yield f"  Turns judged: {', '.join(map(judged_turns, counts))}{others}"
     for row in scenario.rows if verbose else ():
         lines = [counts_line(row)] * (row.samples > 1) + [finding_line(finding, row) for finding in row.findings]
         for line in lines or ["pass"]:
@@ -155,6 +168,16 @@ def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[st
         yield f"  and {counted(len(tasks) - len(shown), 'more task')}; --verbose shows all"
     if unasked:
         yield f"  {one_line(unasked)}"
+
+
+def _doubts(doubts: list[Doubt], name_scenario: bool, verbose: bool) -> Iterator[str]:
+    yield style("Doubts", bold=True) + ", which block nothing"
+    shown = doubts if verbose else doubts[:SHOWN_DOUBTS]
+    for doubt in shown:
+        scenario = one_line(doubt.scenario) + ": " if name_scenario else ""
+        yield f"  {style('?', fg='yellow')} {scenario}{placed_doubt(doubt)}" + style(f"  {doubt.where}", dim=True)
+    if more := sum(doubt.count for doubt in doubts[len(shown) :]):
+        yield f"  and {counted(more, 'more doubt')}; --verbose shows all"
 
 
 def _unmatched(judgement: Judgement) -> Iterator[str]:

@@ -8,7 +8,7 @@ from treeaccept.checks.registry import Checks
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import family_order
-from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Status, Task, Verdict
+from treeaccept.verdict.matrix import CheckCount, Doubt, FindingSummary, Row, ScenarioResult, Status, Task, Verdict
 from treeaccept.verdict.wilson import interval
 
 MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
@@ -23,6 +23,25 @@ def finding_line(finding: FindingSummary, row: Row, known_origin: str | None = N
     times = f" ×{finding.count:,}" if row.samples > 1 and finding.count else ""
     origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, row.id, known_origin) else ""
     return f"{'not judged: ' if finding.outcome == 'unjudged' and row.samples else ''}{finding.message}{times}{origin}"
+
+
+def doubt_line(doubt: FindingSummary | Doubt) -> str:
+    """`doubt of grounded: the answer states 12 ×3`"""
+    return one_line(f"doubt of {doubt.check}: {doubt.message}" + (f" ×{doubt.count:,}" if doubt.count > 1 else ""))
+
+
+def placed_doubt(doubt: Doubt) -> str:
+    return one_line(f"{doubt.target} ({doubt.family}): {doubt_line(doubt)}")
+
+
+def with_doubts(text: str, doubts: int) -> str:
+    """`accepted, 3 doubts`"""
+    return f"{text}, {counted(doubts, 'doubt')}" if doubts else text
+
+
+def judged_turns(count: CheckCount) -> str:
+    """`grounded 31 of 40`"""
+    return f"{count.check} {count.judged:,} of {count.turns:,}"
 
 
 def percent(share: float) -> str:
@@ -106,4 +125,5 @@ def worst(statuses: list[Status]) -> Status:
 
 def standing(scenario: ScenarioResult) -> str:
     aside = "" if scenario.gating else " (advisory)" if scenario.kind == "pack" else " (quarantined)"
-    return f"{spoken(scenario.verdict)}, score {scenario.score}{aside}"
+    doubts = sum(count.doubts for count in scenario.checks)
+    return with_doubts(f"{spoken(scenario.verdict)}, score {scenario.score}{aside}", doubts)

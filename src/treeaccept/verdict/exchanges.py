@@ -83,6 +83,7 @@ def exchange_at(transcript: Transcript, position: int) -> Exchange:
         turn=position + 1,
         node=", ".join(turn.nodes) or None,
         user=masked(observation.turn.user, limit=TEXT_SIZE, secrets=secrets),
+        asides=[masked(text, limit=TEXT_SIZE, secrets=secrets) for text in observation.turn.asides[-SHOWN_CALLS:]],
         calls=[_shown_call(call, secrets) for call in calls[-SHOWN_CALLS:]],
         earlier_calls=max(0, len(calls) - SHOWN_CALLS),
         answer=masked(observation.answer, limit=TEXT_SIZE, secrets=secrets),

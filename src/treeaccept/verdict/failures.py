@@ -13,7 +13,12 @@ from treeaccept.verdict.task_findings import UNDECLARED, findings_by_task
 from treeaccept.verdict.transcript import Transcript
 
 Item = TypeVar("Item")
-_OUTCOMES = (("cause",), ("consequence", "inherited"), ("unjudged",))  # in the order in which they are shown
+_OUTCOMES = (
+    ("cause",),
+    ("consequence", "inherited"),
+    ("unjudged",),
+    ("doubt",),
+)  # in the order in which they are shown
 
 
 class Failure(NamedTuple):
@@ -37,7 +42,7 @@ class FailedConversation(NamedTuple):
 def failures_of(judgement: Judgement, name: str, families: Collection[str] = ()) -> list[RowFailures]:
     """`name` is a task's id, or a target with or without its scenario's id and a slash before it.
 
-    What was not judged is given only where nothing failed.
+    What was not judged is given only where nothing failed. Doubts come last, and not with a task.
     """
     rows = [row for judged in judgement.scenarios for row in _rows_named(judged, name)]
     if not rows:
@@ -46,12 +51,17 @@ def failures_of(judgement: Judgement, name: str, families: Collection[str] = ())
     for family in sorted(set(families).difference(known)):
         raise refuse("--family", None, f"{name} has no row in the family `{family}`; {suggest(family, known)}")
     rows = [row for row in rows if row.family in families or not families]
-    failed = [row._replace(failures=list(filter(_has_failed, row.failures))) for row in rows]
-    return failed if any(row.failures for row in failed) else rows
+    if not any(_has_failed(failure) for row in rows for failure in row.failures):
+        return rows
+    return [row._replace(failures=[one for one in row.failures if _has_failed(one) or _is_doubt(one)]) for row in rows]
+
+
+def _is_doubt(failure: Failure) -> bool:
+    return failure.finding.outcome == "doubt"
 
 
 def _has_failed(failure: Failure) -> bool:
-    return failure.finding.count > 0 and failure.finding.outcome != "unjudged"
+    return failure.finding.count > 0 and failure.finding.outcome not in ("unjudged", "doubt")
 
 
 def _rows_named(judged: Judged, name: str) -> Iterator[RowFailures]:
@@ -62,7 +72,7 @@ def _rows_named(judged: Judged, name: str) -> Iterator[RowFailures]:
     for row, summed in zip(judged.result.rows, judged.rows, strict=True):
         own = [one.summary for one in of_task if one.row is summed]
         if own or row.id == target:
-            summaries = sorted(own if of_task else summed.summaries, key=_rank)
+            summaries = sorted(own if of_task else summed.summaries, key=_rank) + ([] if task else summed.doubts)
             yield RowFailures(scenario, row.id, row.family, row, [Failure(s.shown, s.examples) for s in summaries])
     for (edge, family), steps in sorted(judged.undeclared.items()):
         if edge == target:

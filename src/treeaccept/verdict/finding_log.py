@@ -56,7 +56,7 @@ class FindingLog:
     pending: list[bytes] = field(default_factory=list)
 
     def note(self, step: Step | None, blamed: Sequence[Blamed]) -> None:
-        """The findings that are charged to one step, or with no tree, those of one turn."""
+        """The findings that are charged to one step, or with no tree, those of one conversation."""
         if step and self.scenarios and step.transition.id.scenario not in self.scenarios:
             return
         for place, one in enumerate(blamed):

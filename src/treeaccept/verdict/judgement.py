@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from treeaccept.checks.registry import Checks
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.matrix import Matrix, Routing, ScenarioResult, Task, verdict_of
+from treeaccept.verdict.matrix import Doubt, Matrix, Routing, ScenarioResult, Task, verdict_of
 from treeaccept.verdict.occurrences import Occurrences
 from treeaccept.verdict.rows import RowSummary
 
@@ -54,7 +54,10 @@ class Judgement:
     def matrix(self) -> Matrix:
         results = [judged.result for judged in self.scenarios]
         verdict = verdict_of(self.accepted) if any(result.gating for result in results) else "nothing_gates"
-        return Matrix(verdict=verdict, turns=self.turns, context_turns=self.context_turns, scenarios=results)
+        doubts = sum(doubt.count for doubt in self.doubts)
+        return Matrix(
+            verdict=verdict, turns=self.turns, context_turns=self.context_turns, doubts=doubts, scenarios=results
+        )
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -62,9 +65,15 @@ class Judgement:
         ranked = [ranked for judged in self.scenarios for ranked in judged.tasks]
         return [task for _, task in sorted(ranked, key=lambda ranked: ranked[0])]
 
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """The commonest first."""
+        found = [doubt for judged in self.scenarios for doubt in doubts_in(judged.result)]
+        return sorted(found, key=lambda doubt: -doubt.count)
+
     @property
     def routing(self) -> Routing:
-        return Routing(verdict=self.matrix.verdict, tasks=self.tasks)
+        return Routing(verdict=self.matrix.verdict, tasks=self.tasks, doubts=self.doubts)
 
     @cached_property
     def tasks_by_scenario(self) -> dict[str, list[Task]]:
@@ -72,3 +81,13 @@ class Judgement:
         for task in self.tasks:
             grouped[task.scenario].append(task)
         return grouped
+
+
+def doubts_in(scenario: ScenarioResult) -> list[Doubt]:
+    """Those of all its rows, the commonest first."""
+    found = [
+        Doubt(scenario.id, row.id, row.family, one.check, one.count, one.message, one.where)
+        for row in scenario.rows
+        for one in row.doubts
+    ]
+    return sorted(found, key=lambda doubt: -doubt.count)

@@ -11,7 +11,7 @@ from treeaccept.checks.defects import DefectClass
 if TYPE_CHECKING:
     import pandas as pd
 
-MATRIX_FORMAT = 2
+MATRIX_FORMAT = 3
 ROUTING_FORMAT = 1
 
 Verdict = Literal["accepted", "not_accepted", "nothing_gates"]  # the last: a run with only packs and the like
@@ -59,6 +59,17 @@ class Row(Struct, kw_only=True):
     wordings: list[str] = []
     expects: dict[str, list[str]]
     findings: list[FindingSummary]
+    doubts: list[FindingSummary] = []  # they change neither its counts nor its status
+
+
+class CheckCount(Struct):
+    """Of the `turns` in which a check had something to look at, how many it `judged`, and what it found."""
+
+    check: str
+    turns: int
+    judged: int
+    failed: int = 0
+    doubts: int = 0
 
 
 class Conversations(Struct, kw_only=True):
@@ -88,6 +99,11 @@ class ScenarioResult(Struct, kw_only=True):
     own_checks: list[str] = []  # the user's
     waivers: list[str] = []
     stood_aside: list[str] = []  # which checks did, where and why
+    checks: list[CheckCount] = []
+    language: str | None = None  # as treeaccept.yaml sets it
+    tools: dict[str, str] = {}  # what treeaccept.yaml says that each does
+    may_write: list[str] = []  # of the tools that ran
+    tools_of_no_node: list[str] = []  # that ran
     warnings: list[str] = []
     conversations: Conversations | None = None
     rows: list[Row]
@@ -100,6 +116,7 @@ class Matrix(Struct, kw_only=True):
     verdict: Verdict
     turns: int = 0
     context_turns: int = 0
+    doubts: int = 0
     scenarios: list[ScenarioResult]
 
     def to_dataframe(self) -> pd.DataFrame:
@@ -125,6 +142,7 @@ class Exchange(Struct, omit_defaults=True):
     turn: int
     node: str | None = None
     user: str | None = None
+    asides: list[str] = []  # what the assistant said with its calls, before the answer
     answer: str | None = None
     given: dict[str, Any] | None = None
     state: dict[str, Any] | None = None
@@ -165,9 +183,22 @@ class Task(Struct, kw_only=True):
     check_command: str = ""
 
 
+class Doubt(Struct):
+    """What a check that is on by default was unsure of, `count` times. It is no task, and blocks nothing."""
+
+    scenario: str
+    target: str
+    family: str
+    check: str
+    count: int
+    message: str
+    where: str | None  # one of the turns
+
+
 class Routing(Struct, kw_only=True):
     """The tasks, most urgent first."""
 
     format: int = ROUTING_FORMAT
     verdict: Verdict
     tasks: list[Task]
+    doubts: list[Doubt] = []  # the commonest first

@@ -59,7 +59,7 @@ def summary_of(
         actual=masked(finding.actual, finding.slot, secrets=secrets),
         where=example.where if example else None,
     )
-    defect_class = blame.defect_class if blame else COVERAGE_GAP
+    defect_class = blame.defect_class if blame else check.defect_class if outcome == "doubt" else COVERAGE_GAP
     examples = [example] if example else []
     return Summary(shown, defect_class, check, failed=bool(blame and count), examples=examples, blame=blame)
 
@@ -77,6 +77,7 @@ class RowSummary:
     passed: int = 0
     failed: int = 0
     summaries: list[Summary] = field(default_factory=list)  # the most important first
+    doubts: list[Summary] = field(default_factory=list)  # the commonest first
     sources: list[Samples] = field(default_factory=list)  # the tallies of a tree's row
     unforgiven: int = 0  # the samples that failed a check that allows no failure
     conversations: int | None = None
@@ -132,6 +133,7 @@ class RowSummary:
             wordings=self.wordings,
             expects=self.expects,
             findings=self._findings(),
+            doubts=[summary.shown for summary in self.doubts],
         )
 
     def by_finding(self) -> list[list[Summary]]:

@@ -1,33 +1,45 @@
 """A tally to each tree's part of the matrix, and its tasks."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 from treeaccept.binding.rules import Rules
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
+from treeaccept.text import among
 from treeaccept.text.printable import some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
-from treeaccept.verdict.matrix import Task
+from treeaccept.verdict.matrix import CheckCount, Task
+from treeaccept.verdict.occurrences import FindingCount
 from treeaccept.verdict.play_gaps import ONLY_SAMPLES, mark_unfinished, mark_unplayed_wordings
 from treeaccept.verdict.policy import scenario_result, tree_faults
+from treeaccept.verdict.reach import CheckReach
 from treeaccept.verdict.rows import RowSummary
-from treeaccept.verdict.tally import Samples, SamplesId, Tally
+from treeaccept.verdict.tally import DoubtId, Samples, SamplesId, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
-from treeaccept.verdict.tree_rows import rows_of
+from treeaccept.verdict.tree_rows import add_doubts, rows_of
 
 Counted = TypeVar("Counted")
+Key = TypeVar("Key", bound=tuple[Any, ...])
 
 
 def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, checks: Checks) -> list[Judged]:
     samples, undeclared = _by_scenario(tally.samples), _by_scenario(tally.undeclared)
+    doubts, tools = _by_scenario(tally.doubts), _by_scenario(tally.tools)
     aliases, judged = _aliases_and_defaults(rules), []
+    told = {
+        shown_text(name): tool.does for name, tool in rules.conventions.tools.items() if tool.known_by == "settings"
+    }
     for scenario in scenarios:
-        rows, tasks, faults = _rows_tasks_and_faults(scenario, samples[scenario.id], tally, rules, checks)
+        rows, tasks, faults = _rows_tasks_and_faults(
+            scenario, samples[scenario.id], doubts[scenario.id], tally, rules, checks
+        )
+        reach, ran = tally.reach.of(scenario.id, checks), {name: use for (_, name), use in tools[scenario.id].items()}
+        outside = (name for name, use in ran.items() if not (use.serves_agent or among((name,), list(rules.by_tool))))
         tasks += undeclared_tasks(scenario, undeclared[scenario.id])
         warnings = _unseen_slots(scenario, tally, checks)
         if scenario.id in tally.plays.samples:
@@ -44,7 +56,12 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             own_checks=sorted(check.name for check in checks.own),
             conversations=tally.conversations.of(scenario.id),
             waivers=waivers_of(scenario),
-            stood_aside=_stood_aside(scenario, tally),
+            stood_aside=_stood_aside(reach),
+            checks=check_counts(scenario.id, reach, tally),
+            language=rules.conventions.language,
+            tools=told,
+            may_write=sorted({shown_text(name) for name, use in ran.items() if use.may_write}),
+            tools_of_no_node=sorted(set(map(shown_text, outside))),
             warnings=warnings,
         )
         steps = {(str(step.edge), family): one for (step, family), one in undeclared[scenario.id].items()}
@@ -54,10 +71,16 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
 
 
 def _rows_tasks_and_faults(
-    scenario: Scenario, samples: dict[SamplesId, Samples], tally: Tally, rules: Rules, checks: Checks
+    scenario: Scenario,
+    samples: dict[SamplesId, Samples],
+    doubts: dict[DoubtId, FindingCount],
+    tally: Tally,
+    rules: Rules,
+    checks: Checks,
 ) -> tuple[list[RowSummary], list[Task], dict[str, str]]:
     counts = tally.conversations.by_scenario[scenario.id]
     by_target = rows_of(scenario, samples, counts.reached, checks)
+    add_doubts(by_target, doubts, checks)
     if scenario.id in tally.plays.played:
         mark_unplayed_wordings(scenario, by_target)
     rows = [row for families in by_target.values() for row in families.values()]
@@ -79,19 +102,26 @@ def _aliases_and_defaults(rules: Rules) -> list[str]:
     return [spelled(line) for line in aliases + defaults]
 
 
-def _by_scenario(counts: dict[SamplesId, Counted]) -> dict[str, dict[SamplesId, Counted]]:
-    grouped: dict[str, dict[SamplesId, Counted]] = defaultdict(dict)
+def _by_scenario(counts: dict[Key, Counted]) -> dict[str, dict[Key, Counted]]:
+    """Each key starts with a scenario, or with a transition in one."""
+    grouped: dict[str, dict[Key, Counted]] = defaultdict(dict)
     for key, value in counts.items():
-        grouped[key[0].scenario][key] = value
+        grouped[key[0] if isinstance(key[0], str) else key[0].scenario][key] = value
     return grouped
 
 
-def _stood_aside(scenario: Scenario, tally: Tally) -> list[str]:
-    lines = []
-    for (check, why), transitions in sorted(tally.stood_aside.items()):
-        if nodes := {transition.node for transition in transitions if transition.scenario == scenario.id}:
-            lines.append(spelled(f"{check} on {some_of(sorted(nodes), 8)}: {why}"))
-    return lines
+def check_counts(scenario: str, reach: Mapping[str, CheckReach], tally: Tally) -> list[CheckCount]:
+    """For each check that had any turn to look at."""
+    counts = []
+    for name, one in reach.items():
+        failed = tally.count_of(scenario, name, "cause", "consequence", "inherited")
+        counts.append(CheckCount(name, one.turns, one.judged, failed, tally.count_of(scenario, name, "doubt")))
+    return [count for count in counts if count.turns]
+
+
+def _stood_aside(reach: Mapping[str, CheckReach]) -> list[str]:
+    places = sorted((check, why, sorted(nodes)) for check, one in reach.items() for why, nodes in one.nodes.items())
+    return [spelled(f"{check} on {some_of(nodes, 8)}: {shown_text(why)}") for check, why, nodes in places]
 
 
 def _unseen_slots(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:

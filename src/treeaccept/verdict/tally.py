@@ -11,6 +11,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from treeaccept.binding.memory import Memory
 from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
@@ -24,9 +25,12 @@ from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
 from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, FindingCount, Occurrences
 from treeaccept.verdict.plays import Plays
+from treeaccept.verdict.reach import NO_TREE, Reach
+from treeaccept.verdict.tool_use import ToolUse
 from treeaccept.verdict.transcript import Cause, Transcript
 
 CONTEXT_TEXTS = 20_000
+AUDIT_EXAMPLES = 10  # of each check and outcome; the HTML report lists them
 SamplesId = tuple[TransitionId, str]  # and the family
 
 
@@ -36,6 +40,14 @@ class FindingId(NamedTuple):
     outcome: Ruling
     blame: Blame | None
     unrecorded: str | None  # the key that is missing
+
+
+class DoubtId(NamedTuple):
+    scenario: str
+    target: str
+    family: str
+    check: str
+    slot: str | None
 
 
 @dataclass(slots=True)
@@ -59,15 +71,29 @@ class Samples(Occurrences):
         Occurrences.add(self, other)
 
 
+@dataclass(slots=True)
+class Flags(Occurrences):
+    """The findings of one check that have one outcome. Only an audit keeps examples here; a run's are in its rows."""
+
+    conversations: int = 0
+
+    def add(self, other: Self) -> None:
+        self.conversations += other.conversations
+        Occurrences.add(self, other)
+
+
 class JudgedDialogue(Struct, gc=False):
     """One conversation as it was bound, with its findings."""
 
     dialogue: Dialogue
+    memory: Memory | None = None
     views: list[TurnView] = []
+    turns: list[tuple[TurnView, str]] = []  # each that was judged, once, with the scenario that answers for it
     steps: list[Step] = []
     context: list[tuple[TurnView, Step | None]] = []  # the turns that are no node, each with the step before it
     undeclared: list[tuple[str, Step]] = []  # the steps that took no edge, each after the node that it came from
     charged: dict[Step, list[Blamed]] = {}  # the findings of each step that has any
+    uncharged: list[Blamed] = []  # those of an audit, which has no steps
 
 
 @dataclass
@@ -79,7 +105,11 @@ class Tally:
     samples: dict[SamplesId, Samples] = field(default_factory=dict)
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
-    stood_aside: dict[tuple[str, str], set[TransitionId]] = field(default_factory=dict)  # by the check, and why
+    flags: dict[tuple[str, str, Ruling], Flags] = field(default_factory=dict)  # by scenario, check and outcome
+    flagged: Counter[Ruling] = field(default_factory=Counter)  # the conversations that have a finding with each outcome
+    doubts: dict[DoubtId, FindingCount] = field(default_factory=dict)
+    tools: dict[tuple[str, str], ToolUse] = field(default_factory=dict)  # by scenario and name
+    reach: Reach = field(default_factory=Reach)
     plays: Plays = field(default_factory=Plays)
     idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
     log: FindingLog | None = None  # every finding, where they were asked for
@@ -91,8 +121,11 @@ class Tally:
         self.conversations.add(other.conversations)
         self.context_texts += other.context_texts
         self.slots_held |= other.slots_held
-        for reason, transitions in other.stood_aside.items():
-            self.stood_aside.setdefault(reason, set()).update(transitions)
+        self.flagged += other.flagged
+        self.reach.add(other.reach)
+        add_all(self.flags, other.flags)
+        add_all(self.doubts, other.doubts)
+        add_all(self.tools, other.tools)
         self.idle |= other.idle
         self.plays.add(other.plays)
         add_all(self.samples, other.samples)
@@ -110,17 +143,60 @@ class Tally:
         for judged in batch:
             self._count_turns(judged)
 
+    def count_of(self, scenario: str, check: str, *outcomes: Ruling) -> int:
+        """How many findings of the check have one of these outcomes."""
+        found = (self.flags.get((scenario, check, outcome)) for outcome in outcomes)
+        return sum(flags.count for flags in found if flags)
+
     def _count_turns(self, judged: JudgedDialogue) -> None:
         transcript = Transcript(judged.views)
         for step in judged.steps:
             self._count_sample(step, transcript)
-        for view, _ in judged.context:
-            self._count_context(view)
+        for view, scenario in judged.turns:
+            self._count_calls(view, scenario, transcript)
+        if not judged.turns or judged.turns[0][1] != NO_TREE:
+            for view, _ in judged.context:
+                self._count_context(view)
         for source, step in judged.undeclared:
             self._count_undeclared(source, step, transcript)
-        for step, findings in judged.charged.items():
-            self._count_findings(step, findings, transcript)
+        if judged.charged or judged.uncharged:
+            self._count_findings([*judged.charged.items(), (None, judged.uncharged)], transcript)
         transcript.pack_if_kept()
+
+    def _count_calls(self, view: TurnView, scenario: str, transcript: Transcript) -> None:
+        for call in view.observation.calls or ():
+            use = self.tools.get((scenario, call.name)) or self.tools.setdefault((scenario, call.name), ToolUse())
+            use.count(call)
+            if call.status == "failed" and scenario == NO_TREE:  # with a tree, a check says whether that is a fault
+                use.count_error(call, view, transcript)
+
+    def _count_findings(self, charged: Sequence[tuple[Step | None, list[Blamed]]], transcript: Transcript) -> None:
+        """All those of one conversation, by the step that they are charged to."""
+        flagged = set()
+        for step, blamed in charged:
+            for one in blamed:
+                key = (step.transition.id.scenario if step else NO_TREE, one.check.name, one.outcome)
+                flags = self.flags.get(key) or self.flags.setdefault(key, Flags(Examples(AUDIT_EXAMPLES)))
+                flags.count += 1
+                flags.conversations += key not in flagged
+                flagged.add(key)
+                if not step:
+                    flags.examples.offer(one.view, transcript, one.finding)
+                elif one.outcome == "doubt":
+                    self._count_doubt(step, one, transcript)
+            if step and (in_sample := [one for one in blamed if one.outcome != "doubt"]):
+                self._charge_sample(step, in_sample, transcript)
+            if self.log:
+                self.log.note(step, blamed)
+        self.flagged.update({outcome for _, _, outcome in flagged})
+
+    def _count_doubt(self, step: Step, one: Blamed, transcript: Transcript) -> None:
+        """It is listed with its row, and changes none of the row's counts."""
+        taken = step.transition.id
+        key = DoubtId(taken.scenario, one.check.target_in(taken), step.family, one.check.name, one.finding.slot)
+        counted = self.doubts.setdefault(key, FindingCount(KEPT_OF_OTHERS))
+        if examples := counted.count_statement(one.finding, self.more_examples.limit_at(taken.node)):
+            examples.offer(one.view, transcript, one.finding)
 
     def _count_context(self, view: TurnView) -> None:
         self.context_turns += 1
@@ -145,7 +221,7 @@ class Tally:
         counted.examples.offer(step, transcript)
         counted.count += 1
 
-    def _count_findings(self, step: Step, blamed: Sequence[Blamed], transcript: Transcript) -> None:
+    def _charge_sample(self, step: Step, blamed: Sequence[Blamed], transcript: Transcript) -> None:
         """All that is charged to one sample."""
         samples = self.samples[step.transition.id, step.family]
         failures = [one.check for one in blamed if one.blame]
@@ -163,16 +239,12 @@ class Tally:
         if failures:
             samples.failed.update({row for check in failures for row in check.rows})
             samples.unforgiven.update({row for check in failures if check.allows_no_failure for row in check.rows})
-        samples.not_passed.update(
-            {row for one in blamed if one.outcome not in ("untested", "doubt") for row in one.check.rows}
-        )
+        samples.not_passed.update({row for one in blamed if one.outcome != "untested" for row in one.check.rows})
         understood = failures and failures[0].stage > Stage.INTENT
         if step.observation.turn.heuristic or (understood and any(check.exposes_guess for check in failures)):
             samples.guessed += 1
         if failures and step.observation.calls == () and not step.evidence:
             self.idle.add((step.transition.id.scenario, step.transition.id.node, step.family))
-        if self.log:
-            self.log.note(step, blamed)
 
     def _no_examples(self, step: Step) -> Examples:
         return Examples(self.more_examples.limit_at(step.transition.id.node))

@@ -121,7 +121,9 @@ def _priority(scenario: Scenario, blame: Blame, explained: InRows) -> Priority:
 
 
 def _is_urgent(row: RowSummary, summary: Summary) -> bool:
-    check = summary.check
+    check, example = summary.check, summary.example
+    if check and example and example.finding and check.blocks_if_unjudged(example.finding):
+        return True
     if not (check and summary.failed):
         return False
     return check.allows_no_failure or check.is_urgent(summary.shows_value, row.is_critical)

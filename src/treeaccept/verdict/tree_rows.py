@@ -18,7 +18,7 @@ from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.expects import expects_of, wordings_of
 from treeaccept.verdict.occurrences import FindingCount
 from treeaccept.verdict.rows import RowSummary, Summary, summary_of
-from treeaccept.verdict.tally import FindingId, Samples, SamplesId, add_all
+from treeaccept.verdict.tally import DoubtId, FindingId, Samples, SamplesId, add_all
 
 FREE_TEXTS = 3  # the different user texts that a critical row needs, where users speak freely
 
@@ -50,6 +50,13 @@ def rows_of(scenario: Scenario, samples: dict[SamplesId, Samples], reached: Mapp
         for row in rows[name].values():
             _leave_gaps_to_edge(row, [rows[edge.id].get(row.family) for edge in edges])
     return rows
+
+
+def add_doubts(rows: Rows, doubts: Mapping[DoubtId, FindingCount], checks: Checks) -> None:
+    for key, found in doubts.items():
+        row = rows[key.target][key.family]
+        row.doubts += _summaries(FindingId(key.check, key.slot, "doubt", None, None), found, checks[key.check])
+        row.doubts.sort(key=lambda summary: importance(summary, checks))
 
 
 def _count(row: RowSummary, kind: RowKind, checks: Checks) -> None:

@@ -25,6 +25,7 @@ class _Turn(Struct):
     calls: Any = None
     recorded: Any = None
     earlier_calls: int | None = None
+    asides: list[str] | None = None
 
 
 class _Chat(Struct):
@@ -89,7 +90,9 @@ class Chats:
         calls = _exact(msgspec.to_builtins(shown.calls)) or None
         recorded = _exact(shown.recorded | ({"error": shown.error} if shown.error else {})) or None
         from_calls, earlier = transcript.turns[position].state_from_calls or None, shown.earlier_calls or None
-        return _Turn(shown.node, shown.user, shown.answer, given, state, from_calls, calls, recorded, earlier)
+        return _Turn(
+            shown.node, shown.user, shown.answer, given, state, from_calls, calls, recorded, earlier, shown.asides
+        )
 
     def _slot_places(self, slots: dict[str, Any] | None) -> list[int]:
         return [self._slots.place_of((slot, _exact(value))) for slot, value in (slots or {}).items()]

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from treeaccept.reports.html.page import tag
 from treeaccept.reports.html.parts import LISTED, card, counted_bar, folded_list, headline, link, total, warnings_box
 from treeaccept.reports.html.scenarios import Look, ScenarioData, TaskData
-from treeaccept.reports.words import spoken
+from treeaccept.reports.words import doubt_line, spoken
 from treeaccept.text.printable import counted, one_line
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Task
@@ -27,7 +27,7 @@ def overview(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Element
         ),
         _scenarios(scenarios),
         warnings_box(list(_warnings(judgement))),
-        tag("div", "cards", _tasks(judgement.tasks, scenarios), _lost_slots(scenarios)),
+        tag("div", "cards", _tasks(judgement.tasks, scenarios), _doubts(judgement), _lost_slots(scenarios)),
         id="overview",
     )
 
@@ -39,6 +39,8 @@ def _totals(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Iterator
         yield total(f"{accepted:,} of {len(gating):,}", "scenarios accepted")
     if judgement.turns:
         yield total(f"{judgement.turns:,}", "turns")
+    if doubts := judgement.matrix.doubts:
+        yield total(f"{doubts:,}", "doubt" if doubts == 1 else "doubts", "unjudged")
     looks = Counter(cell.look for scenario in scenarios for cell in scenario.cells)
     for look, label in _LOOKS.items():
         yield total(f"{looks[look]:,}", f"{'row' if looks[look] == 1 else 'rows'} {label}", look if looks[look] else "")
@@ -108,6 +110,27 @@ def _task(task: Task, place: TaskData, name_scenario: bool) -> Element:
             finding=place.finding + 1,
         ),
     )
+
+
+def _doubts(judgement: Judgement) -> Element | None:
+    """In the detail of a row, its doubts follow its findings."""
+    found = [
+        (scenario.id, row, place, doubt)
+        for scenario in judgement.matrix.scenarios
+        for row in scenario.rows
+        for place, doubt in enumerate(row.doubts, len(row.findings) + 1)
+    ]
+    items = []
+    for scenario, row, place, doubt in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
+        words = tag(
+            "span", "summary", tag("b", "", one_line(row.id)), one_line(f" ({row.family})"), ": ", doubt_line(doubt)
+        )
+        parts = tag("span", "priority P2", "?"), " ", words, " ", tag("span", "facts", doubt.where)
+        items.append(
+            tag("li", "", link("task", *parts, scenario=scenario, row=row.id, family=row.family, finding=place))
+        )
+    heading = "Doubts, which block nothing"
+    return card("doubts", heading, folded_list(items, SHOWN_TASKS, "doubt", len(found))) if found else None
 
 
 def _lost_slots(scenarios: Sequence[ScenarioData]) -> Element | None:

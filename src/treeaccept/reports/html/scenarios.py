@@ -8,7 +8,7 @@ from msgspec import Struct
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.reports.html.chats import Chats
 from treeaccept.reports.html.packing import FindingData
-from treeaccept.reports.words import percent, standing, steadiness
+from treeaccept.reports.words import judged_turns, percent, standing, steadiness
 from treeaccept.verdict.examples import USUALLY_KEPT, Example, best_of
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Task
@@ -81,6 +81,7 @@ def scenario_data(judged: Judged, chats: Chats) -> ScenarioData:
 
 def _cell(row: Row, summed: RowSummary, chats: Chats) -> Cell:
     findings = [_finding(*pair, chats) for pair in zip(row.findings, summed.by_finding(), strict=True)]
+    findings += [_finding(doubt.shown, [doubt], chats) for doubt in summed.doubts]
     examples = chats.add([summed.example]) if summed.example and not findings else []
     counts = row.samples, row.passed, row.failed
     return Cell(
@@ -141,6 +142,8 @@ def _notes(result: ScenarioResult) -> dict[str, list[str]]:
         "Gates that fail": gates,
         "Waivers": result.waivers,
         "Checks that stood aside": result.stood_aside,
+        "Turns judged": list(map(judged_turns, result.checks)),
+        "Tools that ran and belong to no node": result.tools_of_no_node,
         "Warnings": result.warnings,
     }
     return {heading: lines for heading, lines in notes.items() if lines}

@@ -26,6 +26,7 @@ function turnItem(turn, turnNumber, focus) {
   return html("li", { class: classes("turn", isOwn && "own", isOrigin && "origin", (isOwn || isOrigin) && focus.look) },
     html("p", { class: "turn-head" }, `Turn ${turnNumber}`, turn.node && html("b", {}, turn.node)),
     bubble("user", turn.user),
+    (turn.asides ?? []).map((aside) => bubble("assistant", aside)),
     turn.earlier_calls > 0 && html("p", { class: "cut" }, `${counted(turn.earlier_calls, "earlier call")} not shown`),
     turn.calls.map((call) => callBox(call, marks, focus.slot)),
     bubble("assistant", turn.answer),

@@ -1,6 +1,6 @@
 // The lower part of the detail: a list of findings, and an example of the chosen one.
 
-const OUTCOMES = { cause: "failed", consequence: "failed", inherited: "failed", unjudged: "unjudged" };
+const OUTCOMES = { cause: "failed", consequence: "failed", inherited: "failed", unjudged: "unjudged", doubt: "unjudged" };
 
 // `linkTo(changes)` gives an address within this entry, and `causeLink(finding)` a link to what caused a finding.
 function findingsView(findings, isWanted, address, search, { linkTo, causeLink, moreCommand, heading }) {
@@ -26,7 +26,7 @@ function findingItem(finding, isChosen, href, cause, search) {
   const marks = search.query ? [{ text: search.query, look: "found" }] : [];
   const look = OUTCOMES[finding.outcome];
   const follows = !cause && finding.caused_by && "follows from another finding here";
-  const facts = [look === "unjudged" && "not judged", finding.check, follows || (!cause && finding.defect_class), finding.where];
+  const facts = [look === "unjudged" && (finding.outcome === "doubt" ? "doubt" : "not judged"), finding.check, follows || (!cause && finding.defect_class), finding.where];
   return html("li", { class: classes(look, isChosen && "chosen", cause && "caused") },
     html("a", { href, class: "statement", "aria-current": isChosen },
       html("span", { class: classes("count", finding.count > 0 && "numbered") }, SIGNS[look], finding.count > 0 && ` ${number(finding.count)}`), " ",

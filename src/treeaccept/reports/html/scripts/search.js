@@ -5,8 +5,8 @@ const textsOfTurns = [];
 
 function textOfTurn(place) {
   if (!(place in textsOfTurns)) {
-    const { node, user, answer, given, state, calls, recorded } = turnAt(place);
-    const values = [node, user, answer, recorded, ...calls.flatMap(Object.values)];
+    const { node, user, asides, answer, given, state, calls, recorded } = turnAt(place);
+    const values = [node, user, asides, answer, recorded, ...calls.flatMap(Object.values)];
     const slots = [...given, ...state].map(([slot, value]) => `${slot}: ${spelled(value)}`);
     textsOfTurns[place] = folded([...values.filter((value) => value != null).map(spelled), ...slots].join(" | "));
   }

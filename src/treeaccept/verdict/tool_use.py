@@ -1,4 +1,4 @@
-"""The errors that tools returned, by tool and by message."""
+"""The part of a tally that counts a tool's calls, and its errors by their messages."""
 
 import re
 from dataclasses import dataclass, field
@@ -29,13 +29,23 @@ class Message:
 
 
 @dataclass(slots=True)
-class ToolErrors:
+class ToolUse:
     """Of one tool. Messages that differ only in their values count as one, and the counts add up in any order."""
 
+    calls: int = 0
+    without_result: int = 0
+    may_write: bool = False
+    serves_agent: bool = True
     words: int = 16  # how many tell two messages apart
     messages: dict[tuple[str, ...], Message] = field(default_factory=dict)
 
-    def count(self, call: Call, view: TurnView, transcript: Transcript) -> None:
+    def count(self, call: Call) -> None:
+        self.calls += 1
+        self.without_result += call.status == "unknown"
+        self.may_write |= call.tool.may_write
+        self.serves_agent = self.serves_agent and call.tool.serves_agent
+
+    def count_error(self, call: Call, view: TurnView, transcript: Transcript) -> None:
         text = _text_of(call.result)
         words = tuple(_VALUE.sub("…", text[:500]).split())
         message = self.messages.setdefault(words[: self.words], Message())
@@ -43,7 +53,11 @@ class ToolErrors:
         message.examples.offer(view, transcript, Finding("failed", "{actual}", actual=text, detail=call.name))
         self._keep_few()
 
-    def add(self, other: "ToolErrors") -> None:
+    def add(self, other: "ToolUse") -> None:
+        self.calls += other.calls
+        self.without_result += other.without_result
+        self.may_write |= other.may_write
+        self.serves_agent &= other.serves_agent
         if other.words < self.words:
             self._regroup(other.words)
         self._take(other.messages)
