@@ -32,8 +32,8 @@ speech: free
 primary_path: [look, stock]
 nodes:
   look: {role: root, meaning: Looks an item up, capability: get_item}
-  stock: {role: supporting, meaning: Looks at the stock, capability: get_stock}
-edges: [{from: look, to: stock}]
+  stock: {role: critical_child, meaning: Looks at the stock, capability: get_stock}
+edges: [{from: look, to: stock, invariants: {scope: name}}]
 """
 MATRIX = "reports/scenario_acceptance_matrix"
 ITEMS = ["lamp", "desk", "sofa", "shelf"]
@@ -167,6 +167,7 @@ def test_the_same_bytes_for_any_jobs(run):
 
     def outputs(jobs):
         done = run("-v", "-j", jobs, "--report", "all.jsonl", "--report", "all.html")
+        assert done.exit_code == 1 and "20 doubts" in done.output
         return done.output, [file.read_bytes() for file in sorted([*Path().glob("all.*"), *Path().glob("reports/*")])]
 
     assert outputs(1) == outputs(3)

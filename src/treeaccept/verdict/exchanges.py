@@ -78,12 +78,13 @@ def exchanges_of(example: Example | None) -> list[Exchange]:
 def exchange_at(transcript: Transcript, position: int) -> Exchange:
     turn, secrets = transcript.turns[position], transcript.secrets
     observation, calls = turn.observation, turn.observation.calls or ()
+    asides = observation.turn.asides or ()
     recorded = {key: value for key in _ALSO_RECORDED if (value := getattr(observation.turn, key))}
     return Exchange(
         turn=position + 1,
         node=", ".join(turn.nodes) or None,
         user=masked(observation.turn.user, limit=TEXT_SIZE, secrets=secrets),
-        asides=[masked(text, limit=TEXT_SIZE, secrets=secrets) for text in observation.turn.asides[-SHOWN_CALLS:]],
+        asides=[masked(text, limit=TEXT_SIZE, secrets=secrets) for text in asides[-SHOWN_CALLS:]],
         calls=[_shown_call(call, secrets) for call in calls[-SHOWN_CALLS:]],
         earlier_calls=max(0, len(calls) - SHOWN_CALLS),
         answer=masked(observation.answer, limit=TEXT_SIZE, secrets=secrets),
