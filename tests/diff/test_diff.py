@@ -266,11 +266,11 @@ def test_a_project_in_a_subfolder_saved_on_windows(workspace, cli, monkeypatch):
     [
         (MD, lambda text: text[:-30], "cut off"),
         (MD, lambda text: text.replace("### Matrix", "<<<<<<< ours"), "merge conflict"),
-        (MD, lambda text: text.replace("format 2", "format 9"), "upgrade"),
+        (MD, lambda text: text.replace("format 3", "format 9"), "upgrade"),
         (MD, lambda text: "", "is empty"),
         (MD, lambda text: "# Notes", "is not a matrix"),
         (JSON, lambda text: text[:-30], "cut off"),
-        (JSON, lambda text: text.replace('"format": 2', '"format": 9'), "upgrade"),
+        (JSON, lambda text: text.replace('"format": 3', '"format": 9'), "upgrade"),
         (JSON, lambda text: "[1]", "treeaccept run"),
     ],
 )

@@ -58,7 +58,7 @@ def test_the_matrix_json(workspace):
     assert workspace.run(turns=LOST_DATE).exit_code == 1
     matrix = workspace.matrix()
     [found] = matrix["scenarios"]
-    assert (matrix["format"], matrix["verdict"], found["id"], found["score"]) == (2, "not_accepted", "inventory", 94)
+    assert (matrix["format"], matrix["verdict"], found["id"], found["score"]) == (3, "not_accepted", "inventory", 94)
     [failed] = [row for row in found["rows"] if row["status"] != "pass"]
     row = {"id": PICK, "kind": "edge", "role": "critical_child", "family": "colloquial", "status": "fail"}
     row |= {"defect_class": "edge_carryover_gap", "caused_by": None, "samples": 1, "passed": 0}

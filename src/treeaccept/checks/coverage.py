@@ -6,8 +6,8 @@ from treeaccept.binding.step import Step, Transition, TurnView
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.findings import Finding, Findings, unjudged
-from treeaccept.reading.subjects import mentions_part
 from treeaccept.checks.runner import Found
+from treeaccept.reading.subjects import mentions_part
 from treeaccept.text import mentions, shown
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN
 
