@@ -31,8 +31,8 @@ id: shop
 speech: free
 primary_path: [look, stock]
 nodes:
-  look: {role: root, meaning: Looks an item up, capability: get_item}
-  stock: {role: critical_child, meaning: Looks at the stock, capability: get_stock}
+  look: {role: root, meaning: Looks an item up, capability: get_item, must_say: red}
+  stock: {role: critical_child, meaning: Looks at the stock, must_say: stock, capability: get_stock}
 edges: [{from: look, to: stock, invariants: {scope: name}}]
 """
 MATRIX = "reports/scenario_acceptance_matrix"
