@@ -11,7 +11,7 @@ from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.value_index import ValueIndex, leaves
+from treeaccept.evidence.index import Evidence
 from treeaccept.logs.turn import Slots
 from treeaccept.text import among, mentions, same
 
@@ -22,9 +22,9 @@ def evidence_in(earlier: Sequence[Call], step: Step) -> list[Any]:
     fitting = [call for call in reversed(earlier) if _has_same_values(call, step)]
     if not fitting:
         return []
-    fields = leaves(turn.fields or [field_of(step, label) for label in used_as["labels"]])
+    fields = _values_in(turn.fields or [field_of(step, label) for label in used_as["labels"]])
     echoes = list(step.expected_state.values())  # repeating the question shows nothing
-    shown = [value for value in fields if not any(same(value, echo) for echo in echoes)] + leaves(turn.rows)
+    shown = [value for value in fields if not any(same(value, echo) for echo in echoes)] + _values_in(turn.rows)
     answers = [value for text in used_as["answers"] if (value := fill(text, step)) is not None]
     if not shown and not answers:
         return [call.result for call in fitting if _is_retold(call, step)]
@@ -39,17 +39,21 @@ def evidence_in(earlier: Sequence[Call], step: Step) -> list[Any]:
     return [call.result for call in fitting[: deepest + 1]]
 
 
-def _index(call: Call, step: Step) -> ValueIndex:
+def _values_in(record: Any) -> list[Any]:
+    return [fact.value for fact in Evidence.of(record).facts]
+
+
+def _index(call: Call, step: Step) -> Evidence:
     """Of all the result for a turn that lists rows, else of what is about the turn's object. Made once for each."""
     objects = () if step.observation.turn.rows else step.transition.objects
     key = (call.number, repr([(slot, step.expected_state.get(slot)) for slot in objects]))
     indexes = step.dialogue.once(_no_indexes)
     if key not in indexes:
-        indexes[key] = ValueIndex(about_object(step, call.result) if objects else call.result)
+        indexes[key] = Evidence.of(about_object(step, call.result) if objects else call.result)
     return indexes[key]
 
 
-def _no_indexes(observations: Sequence[Observation]) -> dict[object, ValueIndex]:
+def _no_indexes(observations: Sequence[Observation]) -> dict[object, Evidence]:
     return {}
 
 
@@ -70,6 +74,7 @@ def _is_retold(call: Call, step: Step) -> bool:
     """The call was of the expected capability, and the answer says something that it returned."""
     if not among((call.name,), step.transition.tools):
         return False
-    asked = ValueIndex(_arguments(call, step))
-    news = (value for value in _index(call, step).values if not asked.holds(value))
+    asked = Evidence.of(_arguments(call, step))
+    returned = dict.fromkeys(fact.value for fact in _index(call, step).facts)
+    news = (value for value in returned if not asked.holds(value))
     return any(mentions(step.observation.text, value) for value in news)

@@ -1,82 +1,174 @@
-"""The records that a conversation's tools returned, found by the id or the name of their object."""
+"""One index of all that a conversation was told. Each part of it is built when it is first asked for."""
+
+from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from operator import attrgetter
 from typing import Any
-
-from msgspec import Struct
 
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
-from treeaccept.text.json_values import labelled_values
+from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, Fact, When, key_of, single_values, told_in
+from treeaccept.evidence.hidden import Hidden
+from treeaccept.text import Doc, fold, mentions, same, spelling
+from treeaccept.text.amounts import Amount
+from treeaccept.text.dates import Moment
+from treeaccept.text.pattern import lazy
 
-When = tuple[int, int]  # the position of a turn, and the number of a call
-END_OF_TURN = 2**62
+__all__ = ["ANSWER", "END_OF_TURN", "RECORDS", "START_OF_TURN", "Evidence", "Fact", "When", "key_of"]
+
+RECORDS = ("result", "rows", "evidence")  # the sources that describe objects
+_EVER = (END_OF_TURN, 0)
+_FIRST = (-1, 0)
 _NAMING = ("id", "name")
-
-
-class _Entry(Struct, gc=False):
-    when: When
-    label: str  # under which the value stands
-    record: Any
+_FEW = 50  # facts, which are all compared with a value
+_WORD = lazy(r"\w+")
+_WHEN = attrgetter("when")
 
 
 class Evidence:
-    """Made with `dialogue.once(Evidence)`."""
+    """Made with `dialogue.once(Evidence)`. What stands at `before` itself, such as a call's own result, is left out."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
-        self._by_value: dict[str, list[_Entry]] = defaultdict(list)
-        self._arguments: list[tuple[When, dict[str, Any]]] = []
-        self._lists: dict[str, list[Any]] = {}  # for each value, the first list of plain values that had it
-        for observation in observations:
-            for call in observation.calls or ():
-                if call.status == "succeeded":
-                    when, slots = (observation.position, call.number), call.slots or {}
-                    self._arguments.append((when, slots))
-                    self._add(when, slots, call.result)  # a result need not repeat the id that was asked for
-                    self._add_all(when, call.result)
-            self._add_all((observation.position, END_OF_TURN), [observation.turn.rows, observation.turn.evidence])
+        self._observations = observations
+
+    @classmethod
+    def of(cls, record: Any) -> Evidence:
+        """The index of one result alone."""
+        evidence = cls(())
+        evidence.told.append(Fact(_FIRST, "result", (), record))
+        return evidence
+
+    @cached_property
+    def told(self) -> list[Fact]:
+        """Each text and JSON value, whole and in order. The assistant's own answers are among them."""
+        return [whole for observation in self._observations for whole in told_in(observation)]
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        """The single values of all that, but for the answers and the tools' schemas."""
+        return [fact for whole in self.told if whole.source not in ("answer", "tools") for fact in single_values(whole)]
+
+    @cached_property
+    def hidden(self) -> Hidden:
+        return Hidden(self._observations)
+
+    def between(self, start: When, before: When) -> list[Fact]:
+        """The facts from `start` on, in order."""
+        return self.facts[bisect_left(self.facts, start, key=_WHEN) : bisect_left(self.facts, before, key=_WHEN)]
+
+    def under(self, label: str, before: When = _EVER) -> Iterator[Fact]:
+        """The facts under this label in any spelling, the latest first."""
+        return _latest_first(self._by_label.get(spelling(label), ()), before)
+
+    def facts_of(self, value: Any, before: When = _EVER) -> Iterator[Fact]:
+        """The facts that are this very id, name or number, the latest first."""
+        return _latest_first(self._by_value.get(key_of(value), ()), before)
+
+    def holds(self, value: Any, before: When = _EVER) -> bool:
+        """Whether a fact is the value in any spelling, or is a text that mentions it."""
+        if isinstance(value, str | int | float) and any(self.facts_of(value, before)):
+            return True
+        candidates: Sequence[Fact] = self._distinct
+        if len(candidates) > _FEW:  # only those that share its rarest word or quantity
+            candidates = min(filter(None, map(self._by_part.get, _parts(value))), key=len, default=[])
+        values = (fact.value for fact in _latest_first(candidates, before))
+        return any(same(value, held) or (isinstance(held, str) and mentions(held, value)) for held in values)
 
     def about(self, value: Any, slot: str, labels: Labels, before: When) -> Iterator[Any]:
         """The earlier records of the object that the slot holds, the latest first."""
-        entries = self._by_value.get(key_of(value), [])
-        for place in reversed(range(bisect_left(entries, before, key=lambda entry: entry.when))):
-            if entries[place].label in _NAMING or labels.alike(entries[place].label, slot):
-                yield entries[place].record
+        for fact in _latest_first(self._naming.get(key_of(value), ()), before):
+            if fact.label in _NAMING or labels.alike(fact.label, slot):
+                yield fact.record
 
     def has(self, value: Any, before: When) -> bool:
-        return any(entry.when < before for entry in self._by_value.get(key_of(value), ())[:1])
+        """Whether an earlier record, or the call that returned it, has this value under a label."""
+        return any(_latest_first(self._naming.get(key_of(value), ()), before))
+
+    def labels_of(self, value: Any) -> set[str]:
+        return {fact.label for fact in self._naming.get(key_of(value), ())[:100]}
 
     def asked_for(self, slot: str, labels: Labels, before: When) -> list[Any]:
         """The latest objects that calls were sent in this slot."""
-        end = bisect_left(self._arguments, before, key=lambda call: call[0])
-        values = (labels.get(slots, slot) for _, slots in self._arguments[max(0, end - 20) : end])
+        end = bisect_left(self._requests, before, key=_WHEN)
+        values = (labels.get(request.value, slot) for request in self._requests[max(0, end - 20) : end])
         return [value for value in values if value is not None]
-
-    def labels_of(self, value: Any) -> set[str]:
-        return {entry.label for entry in self._by_value.get(key_of(value), ())[:100]}
 
     def listed_with(self, value: Any) -> set[str]:
         """The values of a list that had this one, such as the user's order ids. They are of its kind."""
-        return set(map(key_of, self._lists.get(key_of(value), ())[:200]))
+        listed = (fact for fact in self._by_value.get(key_of(value), ()) if fact.source in RECORDS and _is_item(fact))
+        return next((set(map(key_of, fact.among[:200])) for fact in listed), set())
 
-    def _add_all(self, when: When, result: Any) -> None:
-        for _, record in labelled_values(result):
-            if isinstance(record, dict):
-                self._add(when, record, record)
-            elif isinstance(record, list) and record and isinstance(record[0], str | int):
-                for value in record:
-                    self._lists.setdefault(key_of(value), record)
+    @cached_property
+    def _requests(self) -> list[Fact]:
+        """The arguments of each call that succeeded, with its result as their record: it need not repeat the id."""
+        return [
+            Fact((observation.position, call.number), "arguments", (), call.slots or {}, call.result)
+            for observation in self._observations
+            for call in observation.calls or ()
+            if call.status == "succeeded"
+        ]
 
-    def _add(self, when: When, values: dict[str, Any], record: Any) -> None:
-        for label, value in values.items():
-            if type(value) is str or type(value) is int:
-                self._by_value[key_of(value)].append(_Entry(when, label, record))
+    @cached_property
+    def _naming(self) -> dict[str, list[Fact]]:
+        facts = [
+            Fact(request.when, "arguments", (label,), value, request.record)
+            for request in self._requests
+            for label, value in request.value.items()
+        ]
+        facts += [fact for fact in self.facts if fact.source in RECORDS and fact.record and not _is_item(fact)]
+        names = (fact for fact in sorted(facts, key=_WHEN) if type(fact.value) in (str, int))
+        return _grouped(names, lambda fact: [key_of(fact.value)])
+
+    @cached_property
+    def _by_value(self) -> dict[str, list[Fact]]:
+        return _grouped(self.facts, lambda fact: [key_of(fact.value)])
+
+    @cached_property
+    def _by_label(self) -> dict[str, list[Fact]]:
+        return _grouped(self.facts, lambda fact: [spelling(fact.label)])
+
+    @cached_property
+    def _distinct(self) -> list[Fact]:
+        first: dict[str, Fact] = {}
+        for fact in self.facts:
+            first.setdefault(repr(fact.value), fact)
+        return list(first.values())
+
+    @cached_property
+    def _by_part(self) -> dict[object, list[Fact]]:
+        return _grouped(self._distinct, lambda fact: _parts(fact.value))
 
 
-def key_of(value: Any) -> str:
-    """An object's id or name, however it was capitalised, and with or without its `#`."""
+def _latest_first(facts: Sequence[Fact], before: When) -> Iterator[Fact]:
+    return (facts[place] for place in reversed(range(bisect_left(facts, before, key=_WHEN))))
+
+
+def _grouped(facts: Iterable[Fact], keys_of: Callable[[Fact], Collection[Any]]) -> dict[Any, list[Fact]]:
+    groups = defaultdict(list)
+    for fact in facts:
+        for key in keys_of(fact):
+            groups[key].append(fact)
+    return groups
+
+
+def _is_item(fact: Fact) -> bool:
+    """Whether it stands in a list, and not under a key of its own."""
+    return type(fact.among) is list and (fact.record is None or fact.record.get(fact.label) is not fact.value)
+
+
+def _parts(value: Any) -> set[object]:
+    """What its other spellings have too: the starts of its words, its numbers and its days."""
     if isinstance(value, dict):
-        value = value.get("id") or value.get("name") or value
-    return str(value)[:200].casefold().strip().lstrip("#")
+        return _parts(value.get("name") or value.get("id"))
+    text = str(value)
+    parts: set[object] = {word[:5] for word in _WORD.findall(fold(text)) if word.isalpha()}
+    for _, quantity in Doc(text).quantities():
+        if isinstance(quantity, Moment):
+            parts.update(quantity.days or [quantity.clock])
+        else:
+            parts.add(quantity.value if isinstance(quantity, Amount) else quantity.digits)
+    return parts
