@@ -64,10 +64,11 @@ class Toolbox:
             return Tool(name, told.does, told.known_by, schema)
         if schema and schema.read_only is not None:
             return Tool(name, "read" if schema.read_only else "write", "schema", schema)
+        by_name = _does_by_name(name)
         described = _does_by_description(schema.description) if schema and schema.description else None
-        if described and not _serves_agent(name):
-            return Tool(name, None if described == "either" else described, "schema", schema)
-        return Tool(name, _does_by_name(name), "name", schema)
+        if described is None or _serves_agent(name) or (described == "unsure" and by_name != "read"):
+            return Tool(name, by_name, "name", schema)
+        return Tool(name, None if described == "unsure" else described, "schema", schema)
 
 
 def guessed_tool(name: str) -> Tool:
@@ -115,22 +116,25 @@ def _does_by_name(name: str) -> Does | None:
 
 
 @lru_cache(maxsize=10_000)
-def _does_by_description(description: str) -> Does | Literal["either"] | None:
-    """What the opening verb tells, if anything: "Gets the weather", "Use this tool to book a table"."""
+def _does_by_description(description: str) -> Does | Literal["unsure"] | None:
+    """What the opening verb tells: "Gets the weather", "Use this tool to book a table". None if it opens with none.
+
+    It is unsure of a verb that is not known, as in "Call a taxi", so that `get_ride` is not taken for a look-up.
+    """
     words = _SENTENCE_END.split(_PREAMBLE.sub("", description, count=1), maxsplit=1)[0].lower().split()
     if len(words) < 2:
         return None
     for verb in (words[0], words[0].removesuffix("s"), words[0].removesuffix("es")):
-        if _is("runs_anything", verb):
-            return "either"
+        if verb == "return":  # a value, or goods
+            return None
         if _is("reads", verb) or _is("reads_if_first", verb):
-            return "either" if _also_writes(words) or words[1] in ("in", "out") else "read"
-        if _is("writes", verb) or (_is("writes_if_first", verb) and verb != "return" and words[1] in _ARTICLES):
+            return "unsure" if _also_writes(words) or words[1] in ("in", "out") else "read"
+        if _is("writes", verb) or (_is("writes_if_first", verb) and words[1] in _ARTICLES):
             return "write"
-    return None
+    return "unsure" if words[1] in _ARTICLES else None
 
 
 def _also_writes(words: Sequence[str]) -> bool:
     """Whether a verb that writes is joined to the first: `get_or_create_user`, `search_and_book`."""
     joined = (word for before, word in pairwise(words) if before in ("and", "or"))
-    return any(_is("writes", word) or (_is("writes_if_first", word) and word != "return") for word in joined)
+    return any(_is("writes", word) or _is("writes_if_first", word) for word in joined if word != "return")
