@@ -1,5 +1,9 @@
+import json
+
 import pytest
-from agent_logs import call, chat, findings_in, turn
+from agent_logs import call, chat, turn, write_log
+
+import treeaccept
 
 FAILS = call("book_room", "Error: no rooms left", nights=2, view="sea")
 WORKS = call("book_room", nights=2, view="sea")
@@ -8,8 +12,11 @@ WORKS = call("book_room", nights=2, view="sea")
 @pytest.fixture
 def flagged(tmp_path):
     def turns_flagged(*calls_by_turn):
+        """Those with only a doubt are negative."""
         turns = (turn("Try it", *calls, "Sorry.") for calls in calls_by_turn)
-        return [found["turn"] for found in findings_in(tmp_path, "repeated_call", chat(*turns))]
+        lines = treeaccept.audit(write_log(tmp_path / "log.jsonl", chat(*turns)), findings=True).findings.lines()
+        found = [line for line in map(json.loads, lines) if line["check"] == "repeated_call"]
+        return [-line["turn"] if line["outcome"] == "doubt" else line["turn"] for line in found]
 
     return turns_flagged
 
@@ -17,7 +24,12 @@ def flagged(tmp_path):
 def test_the_third_try_is_one_fault_however_long_it_goes_on(flagged):
     assert flagged([FAILS] * 2) == []
     assert flagged([FAILS] * 9, [FAILS]) == [1]
-    assert flagged([FAILS], [call("get_rooms"), FAILS], [FAILS], [FAILS]) == [3]
+    assert flagged([FAILS], [FAILS], [FAILS], [FAILS] * 3) == [4]
+
+
+def test_tries_that_the_user_or_an_outage_may_explain_are_a_doubt(flagged):
+    assert flagged([FAILS], [call("get_rooms"), FAILS], [FAILS], [FAILS]) == [-3]
+    assert flagged([call("book_room", "503 Service Unavailable", nights=2)] * 3) == [-1]
 
 
 def test_the_order_of_arguments_is_no_matter_but_their_values_are(flagged):

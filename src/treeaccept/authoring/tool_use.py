@@ -11,12 +11,13 @@ from treeaccept.authoring.visits import node_id
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.tools import Tool, words_of_name
 from treeaccept.logs.turn import Slots
-from treeaccept.text.actions import actions_of_tool, is_aside, only_reads, words_of_name
-from treeaccept.text.id_forms import ID_WORDS, is_id
+from treeaccept.text.ids import ID_WORDS, is_id
 
 MOSTLY = 0.8
 _WAY_TO_FIND = re.compile(r"[_.-]by[_.-].*|(?<=[a-z])By[A-Z].*")  # find_user_by_email, findUserByPhone
+_HAND_OVER = re.compile(r"(?i)transfer.*(back|human|agent|operator|support)|hand_?(off|over)|escalat")
 
 
 class Use(NamedTuple):
@@ -42,7 +43,7 @@ class ToolNode:
     @cached_property
     def acts(self) -> bool:
         """Whether it changes something of the user's. Handing over to a person does not."""
-        return not only_reads(self.tools[0]) and actions_of_tool(self.tools[0]) != {"hand_over"}
+        return any(use.call.tool.may_write for use in self.uses) and not _HAND_OVER.search(self.tools[0])
 
     @cached_property
     def turns(self) -> int:
@@ -73,14 +74,15 @@ def is_agents_log(dialogues: Sequence[Dialogue]) -> bool:
     observations = [observation for dialogue in dialogues for observation in dialogue.observations]
     if any(one.turn.node is not None or one.turn.family for one in observations):
         return False
-    tools = {call.name for one in observations for call in one.calls or ()}
-    return any(actions_of_tool(tool) - {"hand_over"} for tool in tools)
+    writes = (call for one in observations for call in one.calls or () if call.tool.does == "write")
+    return any(not _HAND_OVER.search(call.name) for call in writes)
 
 
 def tool_nodes(dialogues: Sequence[Dialogue], labels: Labels) -> dict[str, ToolNode]:
     """In the order in which they usually come. Look-ups that differ only in what they search by are one node."""
-    tools = {call.name for one in dialogues for observation in one.observations for call in observation.calls or ()}
-    names = _node_names(sorted(tool for tool in tools if tool.strip() and not is_aside(tool)))
+    calls = (call for one in dialogues for observation in one.observations for call in observation.calls or ())
+    tools = {call.name: call.tool for call in calls if call.name.strip() and not call.tool.serves_agent}
+    names = _node_names([tools[name] for name in sorted(tools)])
     nodes = {name: ToolNode(name) for name in names.values()}
     places: dict[str, list[int]] = defaultdict(list)
     for dialogue in dialogues:
@@ -98,7 +100,7 @@ def tool_nodes(dialogues: Sequence[Dialogue], labels: Labels) -> dict[str, ToolN
     return dict(sorted(nodes.items(), key=lambda item: sum(places[item[0]]) / len(places[item[0]])))
 
 
-def _node_names(tools: Sequence[str]) -> dict[str, str]:
-    stems = {tool: _WAY_TO_FIND.sub("", tool) if only_reads(tool) else tool for tool in tools}
+def _node_names(tools: Sequence[Tool]) -> dict[str, str]:
+    stems = {tool.name: tool.name if tool.may_write else _WAY_TO_FIND.sub("", tool.name) for tool in tools}
     shared = Counter(stems.values())
     return {tool: node_id(stem if shared[stem] > 1 else tool) for tool, stem in stems.items()}

@@ -1,5 +1,6 @@
 """What one node's tools did in a turn. Each call counts, and a call of another tool never stands in."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 from treeaccept.dialogue.calls import Call, arguments_of
 from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.several import one_or_several
+from treeaccept.dialogue.several import MOST_COMPARED, one_or_several
 from treeaccept.evidence.index import When, key_of
 from treeaccept.logs.turn import Slots
 from treeaccept.settings import Does
@@ -63,16 +64,22 @@ def _keys_in(record: Any) -> set[str]:
     return {key_of(value) for value in (*values, *(word for word in words if not word.isalpha()))} - {""}
 
 
-def standing(acts: Sequence[Act], objects: Collection[str]) -> list[Act]:
+def without_retried(acts: Sequence[Act], objects: Collection[str]) -> list[Act]:
     """Without the failed calls that were tried again. A look-up is made up for by any; a write, only on its object."""
-    if len(acts) < 2:
-        return list(acts)
-    succeeded = [act for act in acts if act.succeeded]
-    failed: list[Act] = []
-    for act in reversed(acts):
-        if not act.succeeded and not any(_is_same_attempt(act, other, objects) for other in (*succeeded, *failed)):
-            failed.append(act)
-    return sorted((*succeeded, *failed), key=lambda act: act.when)
+    kept = [act for act in acts if act.succeeded]
+    if len(kept) == len(acts):
+        return kept
+    tried = {_objects_of(act, objects) for act in kept}
+    for act in (act for act in reversed(acts) if not act.succeeded):
+        own = _objects_of(act, objects)
+        if own not in tried and not any(_is_same_attempt(act, other, objects) for other in kept[-MOST_COMPARED:]):
+            kept.append(act)
+            tried.add(own)
+    return sorted(kept, key=lambda act: act.when)
+
+
+def _objects_of(act: Act, objects: Collection[str]) -> tuple[str, ...]:
+    return tuple(repr((act.slots or {}).get(slot)) for slot in objects)
 
 
 def _is_same_attempt(one: Act, other: Act, objects: Collection[str]) -> bool:
@@ -111,7 +118,9 @@ class Done:
                     self._firsts.setdefault((scenario, node, slot, key_of(value)), act)
 
     def latest(self, scenario: str, node: str, before: When) -> Act | None:
-        return next((act for act in reversed(self._acts.get((scenario, node), ())) if act.when < before), None)
+        acts = self._acts.get((scenario, node), [])
+        place = bisect_left(acts, before, key=lambda act: act.when)
+        return acts[place - 1] if place else None
 
     def first_with(self, scenario: str, node: str, slot: str, value: Any, before: When) -> Act | None:
         act = self._firsts.get((scenario, node, slot, key_of(value)))

@@ -11,11 +11,8 @@ from treeaccept.binding.step import Transition, TransitionId
 from treeaccept.binding.wordings import Matcher
 from treeaccept.dialogue.conventions import conventions_of
 from treeaccept.dialogue.labels import Labels
-from treeaccept.dialogue.tools import words_of_name
-from treeaccept.languages import language
 from treeaccept.logs.turn import Review
 from treeaccept.settings import Config
-from treeaccept.text import Doc
 from treeaccept.tree.keys import Asks
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import Wording
@@ -55,13 +52,6 @@ class TreeNode:
         import networkx as nx  # here, since an audit has no graph
 
         return nx.descendants(self.scenario.graph, self.name)
-
-    @cached_property
-    def signs_in(self) -> bool:
-        """Whether its name, its tools' names or its meaning say that it identifies the user."""
-        names = (" ".join(words_of_name(name)) for name in (self.name, *self.tools))
-        texts = [Doc(name, language("en")) for name in names] + [Doc(self.scenario.tree.nodes[self.name].meaning)]
-        return any(text.language.lists("tools").pattern(r"\b<signs_in>\b").search(text.flat) for text in texts)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from treeaccept.binding.acts import Act, Done
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.tools import speaks_of_signing_in
 from treeaccept.logs.turn import Review, Slots
 from treeaccept.tree.keys import Asks
 from treeaccept.tree.scenario import Scenario
@@ -45,6 +46,11 @@ class Transition:
     picked: str | None  # the slot of the object that the user picks on this edge
     objects: tuple[str, ...]  # the slots of the objects that the edge is about
     carried: frozenset[str]  # every slot that must survive the edge
+
+    @property
+    def signs_in(self) -> bool:
+        """Whether the node's name, its tools' names or its meaning say that it identifies the user."""
+        return speaks_of_signing_in((self.id.node, *self.tools), self.node.meaning)
 
 
 class Work(Struct, frozen=True, gc=False):

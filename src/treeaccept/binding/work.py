@@ -4,13 +4,14 @@ from typing import Any
 
 from msgspec import structs
 
-from treeaccept.binding.acts import Act, Done, acts_of, standing, state_of, state_of_any
+from treeaccept.binding.acts import Act, Done, acts_of, state_of, state_of_any, without_retried
 from treeaccept.binding.anchor_sets import anchors_at
-from treeaccept.binding.excuses import is_excused, is_nothing
+from treeaccept.binding.excuses import is_excused
 from treeaccept.binding.identify import Identified
 from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.step import Work
 from treeaccept.dialogue.calls import results_of
+from treeaccept.dialogue.failures import is_empty
 from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.evidence.index import END_OF_TURN
@@ -31,9 +32,9 @@ def _work_at(node: TreeNode, identified: Identified, dialogue: Dialogue, done: D
     observation, scenario = identified.observation, node.scenario
     turn, calls = observation.turn, observation.calls
     acts = acts_of(observation, node.tools, node.labels, node.defaults)
-    if acts and scenario.has_guards and node.signs_in:  # to find nobody is no sign-in
+    if acts and scenario.has_guards and node.without_parent.signs_in:  # to find nobody is no sign-in
         acts = [structs.replace(act, succeeded=False) if _found_nobody(act) else act for act in acts]
-    judged = standing(acts, scenario.objects)
+    judged = without_retried(acts, scenario.objects)
 
     state, evidence = turn.state and held_of(node.labels.renamed(turn.state)), turn.evidence
     from_calls = calls is not None and state is None
@@ -61,7 +62,7 @@ def _work_at(node: TreeNode, identified: Identified, dialogue: Dialogue, done: D
 
 
 def _found_nobody(act: Act) -> bool:
-    return act.result is not None and is_nothing(act.result)
+    return act.result is not None and is_empty(act.result)
 
 
 def _turn_as_act(observation: Observation, node: TreeNode, state: Slots | None, evidence: Any) -> list[Act]:

@@ -1,18 +1,17 @@
-"""Whether a call left out what its tool nearly always gets. That takes a whole log to know, so only an audit asks."""
+"""Whether a call left out what its tool needs. With no schema that takes a whole log to know, so an audit asks."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from treeaccept.binding.step import TurnView
-from treeaccept.checks.base import Stage, TreelessCheck
-from treeaccept.checks.findings import Finding, Findings, failed
+from treeaccept.checks.base import LogCheck, Stage
+from treeaccept.checks.findings import Finding, doubt, failed
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
-from treeaccept.text import Doc
-from treeaccept.text.actions import words_of_name
-from treeaccept.text.id_forms import ID_WORDS, form_of, is_id, written_ids
+from treeaccept.dialogue.tools import words_of_name
+from treeaccept.text import Doc, spelling
+from treeaccept.text.ids import ID_WORDS, id_form, is_id
 from treeaccept.text.json_values import labelled_values
 
 Shape = tuple[str, frozenset[str]]  # a tool, and the arguments to which one of its calls gives a value
@@ -26,6 +25,12 @@ class Habit(NamedTuple):
     argument: str
     calls_with_it: int
     calls: int
+
+
+class _Lack(NamedTuple):
+    argument: str
+    why: str  # it is wanted
+    is_sure: bool
 
 
 @dataclass
@@ -64,37 +69,54 @@ def _is_nearly_always(habit: Habit) -> bool:
     return habit.calls_with_it >= (4 * lacking - 2 if _names_an_id(habit.argument) else 9 * lacking)
 
 
-class DroppedArgument(TreelessCheck):
-    """A call lacks a value that the conversation had, and that its tool nearly always gets."""
+class DroppedArgument(LogCheck):
+    """A call lacks a value that the conversation had, and that its tool requires or nearly always gets."""
 
     name = "dropped_argument"
     stage = Stage.CARRY_OVER
     defect_class = "edge_carryover_gap"
     needs = ("arguments",)
 
-    def __init__(self, broken: Mapping[Shape, list[Habit]]) -> None:
-        self.broken = broken
+    def __init__(self, broken: Mapping[Shape, list[Habit]] | None = None) -> None:
+        self.broken = broken or {}
 
-    def is_called_for(self, observations: Sequence[Observation]) -> bool:
-        return any((call.name, _shape_of(call)) in self.broken for _, call in _new_calls(observations))
+    def new_survey(self) -> Habits:
+        return Habits()
 
-    def run(self, step: TurnView) -> Findings:
-        if not step.observation.calls:
-            return None
-        return step.dialogue.once(self._findings_by_turn).get(step.observation.position)
+    def knowing(self, survey: Habits) -> Self:
+        return type(self)(survey.broken())
 
-    def _findings_by_turn(self, observations: Sequence[Observation]) -> dict[int, list[Finding]]:
+    def findings_by_turn(self, observations: Sequence[Observation]) -> dict[int, list[Finding]]:
         findings: dict[int, list[Finding]] = {}
         for position, call in _new_calls(observations):
-            before = observations[max(0, position - _LOOK_BACK) : position + 1]
-            for habit in self.broken.get((call.name, _shape_of(call)), ()):
-                if (value := _latest_value(habit.argument, before, call)) is not None:
-                    note = f"{{detail}} lacks {{slot}}, which {habit.calls_with_it:,} of its {habit.calls:,} calls have"
-                    note += "; the conversation had {expected}"
-                    found = failed(note, slot=habit.argument, expected=value, detail=call.name)
-                    findings.setdefault(position, []).extend(found)
+            for lack in sorted(self._lacks(call), key=lambda lack: not lack.is_sure):
+                before = observations[max(0, position - _LOOK_BACK) : position + 1]
+                if (value := _latest_value(lack.argument, before, call)) is not None:
+                    note = f"{{detail}} lacks {{slot}}, which {lack.why}; the conversation had {{expected}}"
+                    say = failed if lack.is_sure else doubt
+                    findings.setdefault(position, []).extend(
+                        say(note, slot=lack.argument, expected=value, detail=call.name)
+                    )
                     break  # one call, one finding
         return findings
+
+    def _lacks(self, call: Call) -> Iterator[_Lack]:
+        """What the schema requires, and then what other calls have, unless the schema makes that optional."""
+        has_failed = call.status == "failed"
+        for argument in call.tool.required:
+            value = call.arguments.get(argument)
+            if value is None or (value == "" and has_failed):
+                yield _Lack(argument, "its schema requires", is_sure=True)
+        for habit in self.broken.get((call.name, _shape_of(call)), ()) if self.broken else ():
+            if not call.tool.is_optional(habit.argument):
+                why = f"{habit.calls_with_it:,} of its {habit.calls:,} calls have"
+                is_named_in_error = has_failed and spelling(habit.argument) in spelling(str(call.result))
+                yield _Lack(habit.argument, why, is_named_in_error or _is_own_object(habit.argument, call.name))
+
+
+def _is_own_object(argument: str, tool: str) -> bool:
+    """Whether the argument is the id of what the tool is named after: `order_id`, of `cancel_order`."""
+    return _names_an_id(argument) and set(words_of_name(argument)[:-1]) <= set(words_of_name(tool))
 
 
 def _new_calls(observations: Sequence[Observation]) -> Iterator[tuple[int, Call]]:
@@ -121,9 +143,9 @@ def _latest_value(argument: str, observations: Sequence[Observation], call: Call
                 return value
     if not _names_an_id(argument):
         return None
-    held = {form_of(str(value)) for _, value in labelled_values(call.arguments) if is_id(value)}
+    held = {id_form(str(value)) for _, value in labelled_values(call.arguments) if is_id(value)}
     unlabelled = (text for record in reversed(records) for text in _unlabelled(record))
-    return next((id for text in unlabelled for id in written_ids(Doc(text).cased) if form_of(id) not in held), None)
+    return next((id for text in unlabelled for id in Doc(text).ids if id_form(id) not in held), None)
 
 
 def _records_before(observations: Sequence[Observation], call: Call) -> Iterator[Any]:

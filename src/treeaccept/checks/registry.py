@@ -6,7 +6,7 @@ from typing import get_args
 from treeaccept.checks.base import Check, LogCheck, Stage
 from treeaccept.checks.builtin import BUILT_IN
 from treeaccept.checks.defects import DefectClass
-from treeaccept.checks.dropped_argument import DroppedArgument, Habits
+from treeaccept.checks.dropped_argument import DroppedArgument
 from treeaccept.errors import InputError, refuse, suggest
 from treeaccept.tree.keys import Column, Key, never
 from treeaccept.tree.schema import Edge, Node
@@ -18,19 +18,7 @@ _OF_NO_CHECK = (
     Key("assertions", column=Column.DIRECT_ANSWER),
     Key("severity", asks_less=never),
 )
-
-
-class _Dropped(DroppedArgument, LogCheck):
-    __doc__ = DroppedArgument.__doc__
-    new_survey = Habits
-
-    def knowing(self, survey: Habits) -> "_Dropped":
-        return _Dropped(survey.broken())
-
-    findings_by_turn = DroppedArgument._findings_by_turn
-
-
-_OF_WHOLE_LOGS = (_Dropped({}),)
+_OF_WHOLE_LOGS = (DroppedArgument(),)
 
 
 class Checks:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from treeaccept.dialogue.failures import opened
+from treeaccept.dialogue.failures import is_failure, is_refusal, unwrapped
 from treeaccept.dialogue.tools import Tool
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, ToolCall
@@ -35,8 +35,9 @@ class Call(Struct, frozen=True, gc=False):
 
 
 def observe_call(recorded: ToolCall, number: int, tool: Tool) -> Call:
-    arguments, (result, has_failed) = embedded(recorded.arguments), opened(recorded.result, recorded.name)
-    if recorded.error or has_failed:
+    arguments = embedded(recorded.arguments)
+    result, is_marked = unwrapped(recorded.result)
+    if recorded.error or is_marked or is_failure(result) or is_refusal(result, tool, arguments):
         return Call(recorded.name, arguments, result or recorded.error, "failed", number, tool)
     return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded", number, tool)
 

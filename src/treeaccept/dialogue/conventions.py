@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from treeaccept.dialogue.tools import Tool
 from treeaccept.settings import Config
+from treeaccept.text import spelling
 from treeaccept.tree.scenario import Scenario
 
 _CONDITIONS_OF_WRITES = ("confirm", "once_per", "when")  # unlike `after`, which a look-up may have too
@@ -20,6 +21,8 @@ def conventions_of(config: Config, scenarios: Iterable[Scenario]) -> Conventions
     """What treeaccept.yaml says of a tool comes before what a tree's conditions imply."""
     nodes = (node for scenario in scenarios for node in scenario.tree.nodes.values())
     writing = (node for node in nodes if any(map(node.asks.get, _CONDITIONS_OF_WRITES)))
-    tools = {name: Tool(name, "write", "tree") for node in writing for name in node.tools}
-    tools |= {name: Tool(name, told.does, "settings") for name, told in config.tools.items() if told.does}
+    tools = {name: Tool(name, told.does, "settings") for name, told in config.tools.items() if told.does}
+    settled = set(map(spelling, tools))
+    guarded = (name for node in writing for name in node.tools if spelling(name) not in settled)
+    tools |= {name: Tool(name, "write", "tree") for name in guarded}
     return Conventions(dict(sorted(tools.items())), config.language)

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from treeaccept.languages import language
+from treeaccept.logs.records import first_of
 from treeaccept.logs.turn import ToolSchema
 from treeaccept.settings import Does
-from treeaccept.text import spelling
+from treeaccept.text import Doc, spelling
+from treeaccept.text.json_values import as_list
 from treeaccept.text.pattern import lazy
 
 _WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -35,13 +37,27 @@ class Tool(Struct, frozen=True, gc=False):
         """Whether it does nothing for the user, as `think` and `calculate` do."""
         return self.does == "read" and _serves_agent(self.name)
 
-    def requires(self, argument: str) -> bool | None:
-        """Whether its schema requires the argument. None if the log has no schema that names the argument."""
-        parameters = (self.schema and self.schema.parameters) or {}
-        required, known = parameters.get("required"), parameters.get("properties")
-        if isinstance(required, list) and argument in required:
-            return True
-        return False if isinstance(known, dict) and argument in known else None
+    def is_optional(self, argument: str) -> bool:
+        """Whether its schema has the argument, and does not require it."""
+        return first_of(self._properties, argument) is not None and argument not in self.required
+
+    @property
+    def required(self) -> list[str]:
+        """The arguments that its schema requires. One that may be null is optional, as in OpenAI's strict mode."""
+        listed = first_of(self.schema and self.schema.parameters, "required")
+        names = [name for name in listed if isinstance(name, str)] if isinstance(listed, list) else []
+        return [name for name in names if not _may_be_left_out(first_of(self._properties, name))]
+
+    @property
+    def _properties(self) -> Any:
+        return first_of(self.schema and self.schema.parameters, "properties")
+
+
+def _may_be_left_out(argument: Any) -> bool:
+    if not isinstance(argument, dict):
+        return False
+    kinds = [argument.get("type"), *(first_of(choice, "type") for choice in as_list(argument.get("anyOf")))]
+    return "default" in argument or bool(argument.get("nullable")) or any("null" in str(kind) for kind in kinds)
 
 
 class Toolbox:
@@ -82,12 +98,19 @@ def words_of_name(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
+@lru_cache(maxsize=10_000)
+def speaks_of_signing_in(names: tuple[str, ...], meaning: str) -> bool:
+    """Whether these names, or what they are said to mean, are about finding out who the user is."""
+    texts = [Doc(" ".join(words_of_name(name)), language("en")) for name in names] + [Doc(meaning)]
+    return any(text.language.lists("tools").pattern(r"\b<signs_in>\b").search(text.flat) for text in texts)
+
+
 def _is(entry: str, words: str) -> bool:
     return bool(language("en").lists("tools").pattern(f"<{entry}>").fullmatch(words))
 
 
 def _own_words(name: str) -> tuple[str, ...]:
-    return words_of_name(_NAMESPACE.sub("", name))
+    return words_of_name(_NAMESPACE.sub("", name)) or words_of_name(name)
 
 
 @lru_cache(maxsize=10_000)
