@@ -17,6 +17,7 @@ from treeaccept.checks import (
     understanding,
     usefulness,
 )
+from treeaccept.checks.as_agreed import AsAgreed, WrongRecord
 from treeaccept.checks.base import Check
 from treeaccept.checks.claimed_action import ClaimedAction
 from treeaccept.checks.repeated_call import RepeatedCall
@@ -41,6 +42,7 @@ BUILT_IN: tuple[Check, ...] = (
     actions.Confirm(),
     actions.OncePer(),
     actions.When(),
+    AsAgreed(),
     evidence.Capability(),
     ClaimedAction(),
     RepeatedCall(),
@@ -51,6 +53,7 @@ BUILT_IN: tuple[Check, ...] = (
     lists.Lists(),
     fields.Fields(),
     grounding.Grounded(),
+    WrongRecord(),
     order.RowOrder(),
     answer.DirectAnswer(),
     usefulness.Usefulness(),

@@ -1,0 +1,280 @@
+"""Whether a write has the values that were offered and reported."""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+from typing import Any, Literal, TypeGuard
+
+from msgspec import Struct
+
+from treeaccept.dialogue.calls import Call
+from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.tools import words_of_name
+from treeaccept.evidence.index import END_OF_TURN, Evidence, key_of
+from treeaccept.languages import language
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.replies import asks_leave, has_reservation, own_words, reply_to, reports_failure
+from treeaccept.reading.stated import Keys, Kind, Stated, has_word, keys_in, kinds_of, single_values, stated_in
+from treeaccept.text import Doc, mentions, spelling
+from treeaccept.text.dates import Day
+from treeaccept.text.ids import ID_WORDS, id_form, is_id
+from treeaccept.text.pattern import lazy
+from treeaccept.text.periods import may_be_day
+
+_CAPITALISED = lazy(r"(?<=\w )(?:[A-ZÀ-ÞА-Я][^\W\d_]+ ?)+")
+_ZONE = lazy(r"(?i)\d:\d\d.*(?:z|utc|[+-]\d\d:?\d\d)$")
+_LOOK_BACK = 8  # turns
+_MOST = 20  # rivals, or facts of one value, that are weighed; the bound keeps a turn of many calls linear
+_PROSE_WORDS = 8  # a longer argument is a message, not a name
+_LONG_NUMBER = 5  # digits; a postcode or an account rather than a count
+_REACH_OF_A_NO = 20  # characters
+_SLIPS = (Decimal(10), Decimal("0.1"))
+_A_WEEK = [(2024, 1, day) for day in range(1, 8)]
+
+
+class Argument(Struct, frozen=True, gc=False):
+    call: Call
+    label: str
+    value: Any
+    kind: Kind
+    keys: Keys
+
+
+class Rival(Struct, frozen=True, gc=False):
+    argument: Argument
+    stated_in: Literal["offer", "report"]
+    quote: str
+
+
+def rival_of_a_write(dialogue: Dialogue, observation: Observation) -> Reading[Rival | None]:
+    """A value that the offer or the report has in place of an argument's. A sure one comes before an unsure one."""
+    turn = _Turn(dialogue, observation)
+    texts = [_Text(turn, *source) for source in turn.texts()] if turn.arguments else []
+    readings = [reading for text in texts for reading in text.readings()]
+    return max(readings, key=lambda reading: reading.is_sure, default=Reading(None, True))
+
+
+class _Turn:
+    """The writes of a turn, and what led up to them."""
+
+    def __init__(self, dialogue: Dialogue, observation: Observation) -> None:
+        self.dialogue, self.observation = dialogue, observation
+        self.earlier = dialogue.observations[max(0, observation.position - _LOOK_BACK) : observation.position]
+        self.reply = own_words(observation.user)
+        self.writes = [call for call in observation.calls or () if call.tool.may_write and call.status != "failed"]
+        self.arguments = [argument for call in self.writes for argument in _arguments_of(call)]
+        self.start = (observation.position, self.writes[0].number if self.writes else 0)
+        self.sent = {key for argument in self.arguments for key in argument.keys}
+
+    def texts(self) -> Iterator[tuple[Literal["offer", "report"], Doc, bool]]:
+        """The offer and the report, and whether each surely is one."""
+        opening = self.reply.sentences[:1]
+        if self.earlier and not any(has_reservation(one) or has_word(one, "adjusts") for one in opening):
+            offer, reply = self.earlier[-1].said, reply_to(self.reply)
+            if reply.value or (not reply.is_sure and asks_leave(offer).value):
+                yield "offer", offer, reply.is_sure and not has_word(self.reply, "adjusts")
+        yield "report", self.observation.said, True
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return self.dialogue.once(Evidence)
+
+    @cached_property
+    def accounted(self) -> set[Hashable]:
+        """What the writes were sent or returned, and the totals, unit prices and cents that follow from that."""
+        keys = keys_in([[call.arguments, call.result] for call in self.writes])
+        keys.update([_weekday_of(key) for key in keys])
+        numbers = _numbers(keys)
+        if len(numbers) < _MOST:
+            sent = [number for number in numbers if number in self.sent]
+            pairs = [(a, b) for a in sent for b in numbers if a != b]
+            keys.update(result for a, b in pairs for result in (a * b, a / b, a + b))
+        return keys
+
+    @cached_property
+    def written_before(self) -> set[Hashable]:
+        calls = (call for one in self.earlier for call in one.calls or ())
+        return keys_in([call.arguments for call in calls if call.tool.may_write and call.status != "failed"])
+
+    def last_asked(self, value: Any) -> int:
+        """The position of the latest turn in which the user said it, or -1."""
+        turns = (self.observation, *reversed(self.earlier))
+        return next((one.position for one in turns if mentions(one.user, value)), -1)
+
+    def labels_of(self, value: Any) -> set[str]:
+        facts = self.evidence.facts_of(value, self.start)
+        return {spelling(fact.label).removesuffix("s") for fact in islice(facts, _MOST) if fact.label}
+
+    def is_known_as(self, rival: Stated, argument: Argument) -> bool:
+        """Whether it has stood under the argument's name, or under one label with the argument's value."""
+        labels = self.labels_of(argument.value) | {spelling(argument.label).removesuffix("s")}
+        return not labels.isdisjoint(self.labels_of(rival.quote))
+
+    def is_on_record(self, argument: Argument, rival: Stated) -> bool:
+        """Whether an earlier write or the record of the call's object has it, so that it may be the old value."""
+        ids = [value for _, value in islice(single_values(argument.call.arguments), _MOST) if is_id(value)]
+        facts = (fact for id in ids for fact in islice(self.evidence.facts_of(id, self.start), _MOST))
+        records = [fact.record for fact in facts if fact.source != "arguments" and fact.value != argument.value]
+        return not rival.keys.isdisjoint(self.written_before | keys_in(records))
+
+
+class _Text:
+    """An offer or a report, set against the writes."""
+
+    def __init__(self, turn: _Turn, role: Literal["offer", "report"], text: Doc, is_certain: bool) -> None:
+        self.turn, self.role, self.text, self.is_certain = turn, role, text, is_certain
+        self.stated = stated_in(text, turn.evidence, (turn.observation.position, END_OF_TURN))
+        self.keys = {key for one in self.stated for key in one.keys}
+        self.shared = [one for one in self.stated if not one.keys.isdisjoint(turn.sent)]
+
+    def readings(self) -> Iterator[Reading[Rival | None]]:
+        unstated = (argument for argument in self.turn.arguments if self.keys.isdisjoint(argument.keys))
+        for argument in islice(unstated, 5 * _MOST):
+            rivals = list(islice((one for one in self.unaccounted if self._has_role(one, argument)), _MOST))
+            if rivals and not self._may_state(argument, rivals):
+                for rival in rivals:
+                    if (is_sure := self._weigh(argument, rival)) is not None:
+                        is_sure = is_sure and self.is_certain and argument.call.tool.does == "write"
+                        yield Reading(Rival(argument, self.role, rival.quote), is_sure, rival.quote)
+
+    @cached_property
+    def unaccounted(self) -> list[Stated]:
+        """A report ends where it tells of a failure, and a question is no part of it: both bring alternatives."""
+        stated = (*self.stated, *self._other_names(), *self._weekdays())
+        found = [one for one in stated if one.keys.isdisjoint(self.turn.accounted)]
+        if self.role == "offer" or not found:
+            return found
+        failures = (one.start for one in self.text.sentences if one.negations or reports_failure(one).value)
+        end = next(failures, len(self.text.flat))
+        return [one for one in found if one.start < end and "?" not in self.text.sentence_at(one.start).flat]
+
+    def _other_names(self) -> Iterator[Stated]:
+        taken = {place for one in self.stated for place in range(one.start, one.end)}
+        for name in _CAPITALISED.finditer(self.text.cased):
+            if taken.isdisjoint(range(*name.span())):
+                yield Stated("name", frozenset([key_of(name[0])]), name.start(), name[0].strip())
+
+    def _weekdays(self) -> Iterator[Stated]:
+        for word, start in self.day_words:
+            days = [day for day in _A_WEEK if may_be_day(word, day)]
+            if len(days) == 1 and len(word) > 3:
+                quote = self.text.cased[start : start + len(word)]
+                yield Stated("date", frozenset(map(_weekday_of, days)), start, quote)
+
+    @cached_property
+    def day_words(self) -> list[tuple[str, int]]:
+        """Such as "tomorrow" and "Friday", where no date follows them."""
+        if not any(argument.kind == "date" for argument in self.turn.arguments):
+            return []
+        words = {word for word in set(self.text.words) if any(may_be_day(word, day) for day in _A_WEEK)}
+        dates = {one.start - gap for one in self.stated if one.kind == "date" for gap in (1, 2)}
+        return [(self.text.flat[start:end], start) for start, end in self.text.places_of(words) if end not in dates]
+
+    def _has_role(self, rival: Stated, argument: Argument) -> bool:
+        """Whether it could stand where the argument's value would."""
+        if argument.kind == "id":
+            own, other = self.turn.labels_of(argument.value), self.turn.labels_of(rival.quote)
+            looks_alike = id_form(rival.quote) == id_form(str(argument.value))
+            return is_id(rival.quote) and (not own.isdisjoint(other) if own and other else looks_alike)
+        if argument.kind == "name":
+            return rival.kind == "name" and (
+                self.turn.is_known_as(rival, argument) or self._is_strange(argument, rival)
+            )
+        if rival.kind == "number" and argument.kind in ("number", "money"):
+            return self._is_labelled(rival, argument) or self._is_like_in_size(rival, argument)
+        if (rival.kind, argument.kind) == ("money", "number"):  # its name does not tell, so only a slipped zero does
+            return any(number * slip in rival.keys for number in _numbers(argument.keys) for slip in _SLIPS)
+        return rival.kind == argument.kind
+
+    def _is_strange(self, argument: Argument, rival: Stated) -> bool:
+        """Whether the offer has a proper name, and the call one that the conversation never had."""
+        turn, value = self.turn, argument.value
+        if self.role != "offer" or value.islower() or value.isupper() or rival.quote.islower():
+            return False
+        return not turn.labels_of(value) and not any(mentions(one.said, value) for one in turn.earlier)
+
+    def _is_labelled(self, rival: Stated, argument: Argument) -> bool:
+        """Whether a word of the argument's name stands next to it: "3 seats", "Quantity: 3"."""
+        near = self.text.flat[max(0, rival.start - 12) : rival.end + 12]
+        words = [word.removesuffix("s") for word in words_of_name(argument.label)]
+        return bool(words) and len(words[-1]) > 2 and words[-1] not in ID_WORDS and words[-1] in near
+
+    def _is_like_in_size(self, rival: Stated, argument: Argument) -> bool:
+        """A number after a name, as in "Flight 2", counts nothing."""
+        before = self.text.cased[max(0, rival.start - 20) : rival.start].split()[-1:]
+        if "%" in rival.quote or (before and before[0].isalpha() and before[0].istitle()):
+            return False
+        return any(sent / 10 <= said <= sent * 10 for sent in _numbers(argument.keys) for said in _numbers(rival.keys))
+
+    def _may_state(self, argument: Argument, rivals: Sequence[Stated]) -> bool:
+        """Whether the text has the value in other words, or the reply to an offer changed it."""
+        if mentions(self.text, argument.value) or (self.role == "offer" and self._is_amended(argument)):
+            return True
+        if argument.kind in ("id", "name"):
+            value = key_of(argument.value)
+            return any(key_of(rival.quote) in value or value in key_of(rival.quote) for rival in rivals)
+        if argument.kind == "date":
+            words = {word for word, _ in self.day_words}.union(self.turn.reply.words if self.role == "offer" else ())
+            return any(may_be_day(word, day) for word in words for day in argument.keys if _is_day(day))
+        if argument.kind == "time":
+            return bool(_ZONE.search(argument.value))  # the user is told the local time
+        scales = (100,) if argument.kind == "money" else (60, 100, 1000, 3600)  # cents, minutes for hours...
+        return any(number / scale in self.keys for number in _numbers(argument.keys) for scale in scales)
+
+    def _is_amended(self, argument: Argument) -> bool:
+        """Whether the reply has the value, or a figure that the offer lacks: "Yes, at 7"."""
+        reply = self.turn.reply
+        figures = (reply.flat[start : quantity.end] for start, quantity in islice(reply.quantities(), _MOST))
+        is_figure = argument.kind not in ("id", "name")
+        return mentions(reply, argument.value) or (is_figure and not all(mentions(self.text, one) for one in figures))
+
+    def _weigh(self, argument: Argument, rival: Stated) -> bool | None:
+        """True for a sure rival, False for an unsure one, and None if it is most likely about something else."""
+        turn, is_offer = self.turn, self.role == "offer"
+        part = self.text.sentence_at(rival.start) if is_offer else self.text.clause_at(rival.start)
+        if any(0 <= rival.start - part.start - end < _REACH_OF_A_NO for _, end in part.negations):
+            return None
+        said_value, said_rival = turn.last_asked(argument.value), turn.last_asked(rival.quote)
+        is_asked, is_wanted = said_rival > said_value, said_value >= max(said_rival, 0)
+        shared = self.shared[bisect_left(self.shared, part.start, key=lambda one: one.start) :][:_MOST]
+        is_beside = any(one.start < part.end and not one.kind == rival.kind == "number" for one in shared)
+        is_tied = is_beside or is_asked or (is_offer and asks_leave(part).value)
+        if turn.is_on_record(argument, rival) and not (is_beside and is_asked):
+            return False if (is_tied or is_offer) and not is_wanted else None
+        if argument.kind == "name" and not turn.is_known_as(rival, argument):
+            return False if is_tied and not is_wanted else None
+        if rival.kind == "number" and argument.kind != "id" and not self._is_labelled(rival, argument):
+            return (is_beside and is_asked) if is_asked or (is_offer and is_beside) else None
+        if rival.kind == "money" and not is_asked and turn.evidence.holds(rival.quote, turn.start):
+            return False if is_tied and not is_wanted else None  # it may be a balance or a fee
+        if is_wanted:
+            return not turn.evidence.holds(rival.quote, turn.start) if is_beside else None
+        return True if is_tied else False if is_offer else None
+
+
+def _arguments_of(call: Call) -> Iterator[Argument]:
+    for label, value in single_values(call.arguments):
+        if isinstance(value, str) and value.count(" ") >= _PROSE_WORDS:
+            continue
+        words = words_of_name(label) or ("",)
+        for kind, keys in kinds_of(value).items():
+            if kind == "number" and language("en").lists("rivals").has("money_labels", words[-1]):
+                kind = "money"
+            elif kind == "number" and is_id(value) and (words[-1] in ID_WORDS or len(str(value)) >= _LONG_NUMBER):
+                kind = "id"
+            yield Argument(call, label, value, kind, keys)
+
+
+def _numbers(keys: Iterable[Hashable]) -> list[Decimal]:
+    return [key for key in keys if isinstance(key, Decimal) and key.is_finite() and key]
+
+
+def _is_day(key: Hashable) -> TypeGuard[Day]:
+    return isinstance(key, tuple) and len(key) == 3 and key[0] > 0
+
+
+def _weekday_of(key: Hashable) -> Hashable:
+    return ("weekday", date(*key).weekday()) if _is_day(key) else None
