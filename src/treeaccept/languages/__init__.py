@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -36,7 +37,9 @@ class WordLists:
 
     def _listed(self, name: str) -> list[str]:
         entry = self.entries.get(name, [])
-        return [word for words in entry.values() for word in words] if isinstance(entry, dict) else entry
+        if isinstance(entry, dict):  # the longest first: "mil millones" before "mil"
+            return sorted((word for words in entry.values() for word in words), key=len, reverse=True)
+        return list(entry)
 
     def _words(self, name: str) -> frozenset[str]:
         return frozenset(self._listed(name))
@@ -80,6 +83,24 @@ class Language:
 def language(code: str) -> Language:
     """The one `Language` of this code."""
     return Language(code)
+
+
+@cache
+def every_pack(topic: str) -> WordLists:
+    """A topic of all packs at once, for what is read whatever the language of a text: names, and secrets."""
+    return WordLists(joined(language(code).lists(topic).entries for code in packs()))
+
+
+def joined(files: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """The entries of several files, with those of one name made one."""
+    entries: dict[str, Any] = {}
+    for file in files:
+        for name, entry in file.items():
+            if isinstance(entry, dict):
+                entries[name] = joined([entries.get(name, {}), entry])
+            else:
+                entries[name] = [*entries.get(name, ()), *entry]
+    return entries
 
 
 @cache

@@ -1,74 +1,134 @@
-"""Numbers with their separators, signs, scales and currencies. All text here is lower case."""
+"""Numbers with their separators, signs, scales, currencies and measures. All text here is lower case."""
 
 from decimal import Decimal
 from typing import NamedTuple
 
-from .languages import meanings, phrases, words
-from .pattern import any_of, lazy
+from .folding import SMALL
+from .languages import meanings
+from .pattern import lazy
+from .vocabulary import Vocabulary, vocabulary_of
 
 UNITS: dict[str, str] = {sign: sign for sign in meanings("CURRENCIES").values()} | meanings("CURRENCIES")
-SCALES: dict[str, int] = meanings("SCALES")
 MEASURES: dict[str, str] = meanings("MEASURES")
-_MONEY_SCALES: dict[str, int] = meanings("MONEY_SCALES")
-_POWERS = SCALES | _MONEY_SCALES | dict.fromkeys(words("THOUSANDS_LETTER"), 3)
 
-_UNIT = any_of(name.replace("$", r"\$") for name in UNITS) + r"(?![\da-zа-я])"
+_SIGNS = {
+    **dict.fromkeys("USD CAD AUD NZD SGD HKD MXN ARS CLP BRL".split(), "$"),
+    **dict.fromkeys(("SEK", "NOK", "DKK"), "kr"),
+    "JPY": "¥", "CNY": "¥", "EUR": "€", "GBP": "£", "INR": "₹", "RUB": "₽", "KZT": "₸",
+}  # fmt: skip
+
+_WORD_END = rf"(?!{SMALL})"
+CURRENCY = rf"(?:<currencies>|<currency_signs>)(?!\d|{SMALL})"
 _DIGITS = (
-    r"[1-9]\d{0,2}(?:(?: \d{3}){1,8}(?:[.,]\d+)?|(?:,\d\d){0,4}(?:,\d{3}){1,8}(?:\.\d+)?"
+    r"[1-9]\d{0,2}(?:(?:[ ']\d{3}){1,8}(?:[.,]\d+)?|(?:,\d\d){0,4}(?:,\d{3}){1,8}(?:\.\d+)?"
     r"|(?:\.\d{3}){1,8}(?:,\d+)?)(?!\d)|\d++(?:[.,]\d++)?"
 )
-_SCALE = rf"{any_of(words('THOUSANDS_LETTER'))}| ?{any_of(SCALES)}"
-_MONEY_SCALE = any_of(_MONEY_SCALES)
+_SCALE = r"<thousands_letter>\b| ?<scales>"
+_MAY_TOUCH = r"(?!(?<!\d\d)g\b)(?:<ordinal_endings>|<glued_units>|<measures>)\b"  # but "5G" is a name
 _AFTER_SCALE = (
-    rf"(?:(?(scale)\.?) ?(?P<unit>{_UNIT}))?"
-    rf"(?P<glued>(?!(?:{phrases('ORDINAL_ENDINGS')}|{phrases('GLUED_UNITS')})\b)[a-zа-я_]|[.:]\d)?"
+    rf"(?:(?(scale)\.?(?: <of>)?) ?(?P<unit>{CURRENCY}))?(?P<glued>(?=[^ ])(?!{_MAY_TOUCH})(?:{SMALL}|_)|[.:]\d)?"
 )
-_AMOUNT = lazy(rf"(?P<digits>{_DIGITS})(?:(?P<scale>{_SCALE}| ?{_MONEY_SCALE}(?=\.? ?{_UNIT}))\b)?{_AFTER_SCALE}")
-_MONEY = lazy(rf"(?P<digits>{_DIGITS})(?:(?P<scale>{_SCALE}| ?{_MONEY_SCALE})\b)?{_AFTER_SCALE}")
-_CENTS = lazy(rf"\.?(?: {phrases('AND')})? (\d\d?) ?{any_of(words('CENTS'))}\b")
-_SMALLER_PART = lazy(r"\.? (?=[1-9])")
+_AMOUNT = rf"(?P<digits>{_DIGITS})(?:(?P<scale>{_SCALE}| ?<money_scales>(?=\.? ?{CURRENCY})){_WORD_END})?{_AFTER_SCALE}"
+_MONEY = rf"(?P<digits>{_DIGITS})(?:(?P<scale>{_SCALE}| ?<money_scales>\b){_WORD_END})?{_AFTER_SCALE}"
+_CENTS = r"\.?(?: <and>)? (\d\d?) ?<cents>\b"
+_PER = r"\.?(?: <per> | ?/ ?)"
+_NEXT_WORD = r"[ -]?(?:<kinds_of_day> )?([^\W\d_]{1,20})"
+_SMALLER_PART = lazy(r"\.? (?=[1-9])|(?<=[千万億亿])(?=[1-9])")
 _POINT = lazy(r"(?:[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+|\d+)(?:\.\d+)?")
 _COMMA = lazy(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?")
-_PER = lazy(rf"\.?(?: {phrases('PER')} | ?/ ?)")
-_NEXT_WORD = lazy(rf"[ -]?(?:{phrases('KINDS_OF_DAY')} )?([^\W\d_]+)")
+
+Readings = tuple[Decimal | None, Decimal | None]
 
 
 class Amount(NamedTuple):
-    """A number, read with a decimal point and with a decimal comma; None is an impossible reading."""
+    """A number, read with the decimal mark of its language and with the other one; None is an impossible reading."""
 
-    readings: tuple[Decimal | None, Decimal | None]
+    readings: Readings
     digits: str
-    unit: str  # a currency's sign, "%" or nothing
-    end: int
+    unit: str  # "%", a currency's sign (its code if it has none), or nothing
+    end: int  # after its currency, but before its measure
+    currency: str = ""  # the ISO code, where the text tells it: "$" and "¥" do not
+    measure: str = ""  # by its key in the packs: "day", "kg"
+    per: str = ""  # the measure that it is counted by: "month" in "$10 a month"
 
     @property
     def value(self) -> Decimal | None:
-        point, comma = self.readings
-        return comma if point is None else point
+        own, other = self.readings
+        return other if own is None else own
 
 
-def read_amount(text: str, at: int, negative: bool = False, unit: str = "") -> Amount | None:
-    """The number whose first digit is at `at`, after the currency `unit`. A code such as "007" or "1.2.3" is none."""
-    match = (_MONEY if unit else _AMOUNT).match(text, at)
+def units_agree(a: Amount, b: Amount) -> bool:
+    """Whether the two may be in one currency: `¥50` and `50 CNY` may, `50 JPY` and `50 CNY` may not."""
+    return a.unit == b.unit and (a.currency == b.currency or not a.currency or not b.currency)
+
+
+def read_amount(text: str, at: int, words: Vocabulary, negative: bool = False, sign: str = "") -> Amount | None:
+    """The number whose first digit is at `at`, after the currency `sign`. A code such as "007" or "1.2.3" is none."""
+    match = words.pattern(_MONEY if sign else _AMOUNT).match(text, at)
     if not match:
         return None
-    digits, scale, unit_after, glued = match.groups("")
-    if (glued and not unit_after) or (digits[0] == "0" and digits[1:2].isdigit()):
+    digits, scale, name, glued = match.groups("")
+    if (glued and not name) or (digits[0] == "0" and digits[1:2].isdigit()):
         return None
-    power, end, unit = _POWERS.get(scale.strip(), 0), match.end() - len(glued), UNITS.get(unit_after, unit)
-    point, comma = _readings(digits.replace(" ", ""), power)
-    if (unit_after or (scale and point == comma)) and point is not None:
-        rest = cents_at(text, end, unit) if unit_after else _smaller_part(text, end, power, unit)
+    power, end = _power(scale, words), match.end() - len(glued)
+    currency = currency_named(name, words) or currency_named(sign, words)
+    point, comma = _readings(digits.replace(" ", "").replace("'", ""), power)
+    if (name or (scale and point == comma)) and point is not None:
+        rest = cents_at(text, end, words) if name else _smaller_part(text, end, power, words)
         if rest and rest.value is not None:
             point = max(point, comma or point)  # "1,200 dollars and 5 cents" has no fraction before its cents
             point = comma = point + rest.value
-            unit, end = rest.unit, rest.end
+            currency, end = rest.currency or rest.unit or currency, rest.end
     if negative:
         point, comma = point and point.copy_negate(), comma and comma.copy_negate()
-    return Amount((point, comma), digits, unit, end)
+    return amount_ending(text, end, (comma, point) if words.decimal_comma else (point, comma), digits, currency, words)
 
 
-def _readings(digits: str, power: int) -> tuple[Decimal | None, Decimal | None]:
+def amount_ending(text: str, end: int, readings: Readings, digits: str, currency: str, words: Vocabulary) -> Amount:
+    """The amount that ends here, with the measures that follow it. `currency` is a key of the packs."""
+    measure = "" if currency else measure_at(text, end, words)
+    per = period_after(text, end, words)
+    code = currency if currency.isupper() else ""
+    return Amount(readings, digits, _SIGNS.get(currency, currency), end, code, measure or "", per or "")
+
+
+def currency_named(name: str, words: Vocabulary) -> str:
+    """The ISO code or the shared sign that a word or a sign stands for, "%", or nothing."""
+    return name and (words.meaning("currency_signs", name) or words.meaning("currencies", name))
+
+
+def cents_at(text: str, at: int, words: Vocabulary) -> Amount | None:
+    """The cents that follow a currency here: 0.89 in "567 dollars and 89 cents"."""
+    match = words.pattern(_CENTS).match(text, at)
+    return match and Amount((Decimal(match[1]).scaleb(-2), None), match[1], "", match.end())
+
+
+def measure_at(text: str, at: int, words: Vocabulary | None = None) -> str | None:
+    """The measure that is named here, by its key in the packs: "day" for "days"."""
+    words = words or vocabulary_of(text[at : at + 30])
+    match = words.pattern(_NEXT_WORD).match(text, at)
+    return (match and words.meaning("measures", match[1])) or None
+
+
+def period_after(text: str, at: int, words: Vocabulary | None = None) -> str | None:
+    """What the amount that ends here is counted by: "month" for "$10 a month"."""
+    words = words or vocabulary_of(text[at : at + 30])
+    per = words.pattern(_PER).match(text, at)
+    return per and measure_at(text, per.end(), words)
+
+
+def exact(number: float) -> Decimal:
+    """A JSON number as it was meant, without the noise of binary fractions: 0.1 + 0.2 is 0.3."""
+    return Decimal(f"{number:.15g}" if isinstance(number, float) else number)
+
+
+def _power(scale: str, words: Vocabulary) -> int:
+    if not scale:
+        return 0
+    return int(words.meaning("scales", scale.strip()) or words.meaning("money_scales", scale.strip()) or 3)
+
+
+def _readings(digits: str, power: int) -> Readings:
     if digits.isdigit():
         whole = Decimal(f"{digits}e{power}")
         return whole, whole
@@ -77,34 +137,12 @@ def _readings(digits: str, power: int) -> tuple[Decimal | None, Decimal | None]:
     return point, comma
 
 
-def cents_at(text: str, at: int, unit: str) -> Amount | None:
-    """The "89 коп." of "567 руб. 89 коп."."""
-    match = _CENTS.match(text, at)
-    return match and Amount((Decimal(match[1]).scaleb(-2), None), match[1], unit, match.end())
-
-
-def _smaller_part(text: str, at: int, power: int, unit: str) -> Amount | None:
-    """The "200 тыс." of "1 млн 200 тыс."."""
+def _smaller_part(text: str, at: int, power: int, words: Vocabulary) -> Amount | None:
+    """The amount that completes the one before it: the "200 thousand" of "1 million 200 thousand"."""
     gap = _SMALLER_PART.match(text, at)
-    following = gap and _AMOUNT.match(text, gap.end())
-    if not following or _POWERS.get((following["scale"] or "").strip(), 0) != power - 3:
+    following = gap and words.pattern(_AMOUNT).match(text, gap.end())
+    if not gap or not following:
         return None
-    is_part = following["scale"] or following["unit"]
-    return read_amount(text, following.start(), unit=unit) if is_part else None
-
-
-def measure_at(text: str, at: int) -> str | None:
-    """The unit of measure after a number, by its name in the word lists: "day" for "days" and "дней"."""
-    match = _NEXT_WORD.match(text, at)
-    return match and MEASURES.get(match[1])
-
-
-def period_after(text: str, at: int) -> str | None:
-    """What the amount that ends here is counted by: "month" for "$10 a month"."""
-    per = _PER.match(text, at)
-    return per and measure_at(text, per.end())
-
-
-def exact(number: float) -> Decimal:
-    """A JSON number as it was meant, without the noise of binary fractions: 0.1 + 0.2 is 0.3."""
-    return Decimal(f"{number:.15g}" if isinstance(number, float) else number)
+    its_power = _power(following["scale"] or "", words)
+    is_part = its_power == power - 3 and (following["scale"] or following["unit"]) if gap[0] else its_power < power
+    return read_amount(text, following.start(), words) if is_part else None

@@ -1,76 +1,101 @@
-"""Dates and clock times in their usual spellings. All text here is lower case."""
+"""Dates in their usual spellings, with or without a time. All text here is lower case."""
 
 import re
+from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import lru_cache
 from typing import NamedTuple
 
-from .amounts import MEASURES
-from .languages import meanings, phrases
-from .pattern import any_of, lazy
+from .amounts import Amount
+from .clock import RANGE, read_time, time_around
+from .clock import Clock as Clock
+from .folding import SMALL
+from .languages import meanings
+from .pattern import lazy
+from .vocabulary import Vocabulary
 
 Day = tuple[int, int, int]  # year, month, day; 0 where it is not stated
+Days = tuple[Day | None, Day | None]
 
 MONTHS: dict[str, int] = meanings("MONTHS")
 
-_END = r"(?![\da-zа-я]|[.,:/]\d)"
-_DAY_END = r"(?![\da-su-zа-я]|[.,:/]\d)"  # a "t" may join the time to it
-_MONTH = rf"(?!{phrases('NOT_A_MONTH')}\b)(?P<month>{any_of(MONTHS)})(?![a-zа-я])"
-_ORDINAL = phrases("ORDINAL_ENDINGS")
-_OF = phrases("OF")
-_YEAR_WORD = rf"(?: ?{phrases('YEAR_WORDS')}\b)?"
-_YEAR = rf"(?:\.?(?:,? |,|-|/| {_OF} )?(?P<year>(?:19|20)\d\d){_YEAR_WORD}{_END})?"
-_DATE = lazy(
-    rf"(?:(?P<iso>\d{{4}}(?P<s>[-./])\d\d?(?P=s)\d\d?|\d{{4}}年\d\d?月\d\d?(?=日))日?"
-    rf"|(?P<local>\d\d?(?P<t>[-./])\d\d?(?P=t)\d{{4}}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d))"
+_END = rf"(?!\d|{SMALL}|[.,:/]\d)"
+_DAY_END = rf"(?:(?=t)|{_END})"  # a "t" may join the time to it
+_MONTH = rf"(?!<not_a_month>\b)(?P<month><months>)(?!{SMALL})"
+_CENTURY = r"(?:19|20)\d\d"
+_YEAR_WORD = r"(?: ?<year_words>\b)?"
+_YEAR = rf"(?:\.?(?:,? |,|-|/| <of> )?(?P<year>{_CENTURY}){_YEAR_WORD}{_END})?"
+_DATE = (
+    r"(?:(?P<iso>\d{4}(?P<s>[-./])\d\d?(?P=s)\d\d?)"
+    r"|(?P<local>\d\d?(?P<t>[-./])\d\d?(?P=t)\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d))"
     rf"{_YEAR_WORD}{_DAY_END}(?!-\d{{1,3}}(?![\d.:/-]))"
-    rf"|(?P<period>(?:19|20)\d\d-(?:0\d|1[0-2])){_END}(?!-\d)"
+    rf"|(?P<period>{_CENTURY}-(?:0\d|1[0-2])){_END}(?!-\d)"
     # In "3 March 10th" the month belongs to the ordinal.
-    rf"|(?P<day>\d\d?){_ORDINAL}?[\"»]?(?: {_OF} |[ /-])?{_MONTH}(?! \d\d?{_ORDINAL}){_YEAR}"
+    rf"|(?P<day>\d\d?)<ordinal_endings>?[\"»]?(?: <of> |[ /-])?{_MONTH}(?! \d\d?<ordinal_endings>\b){_YEAR}"
 )
-_AFTER_MONTH = lazy(
-    r"(?<![а-я])(?<![а-я][ .-])(?<![а-я]\. )"  # in Russian the day never follows the month
-    rf"(?P<day>\d\d?){_ORDINAL}?{_END}(?! ?[ap]\.?m\b)(?=[-–]\d\d?,? (?P<range_year>\d{{4}})|){_YEAR}"
-    rf"|(?P<alone>(?:19|20)\d\d)(?!-\d\d-){_YEAR_WORD}{_END}"
+_YEAR_FIRST = rf"(?P<year>{_CENTURY}),? {_MONTH}(?: (?P<day>\d\d?)<ordinal_endings>?{_END})?(?!\.?,? (?:<of> )?\d)"
+_EAST_ASIAN = lazy(
+    r"(?:(?P<year>\d{4}) ?[年년] ?)?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日号일]|(?(year)|(?!)))"
 )
-_PARTS_OF_DAY = {part: lazy(phrases(part)) for part in ("MORNING", "AFTERNOON", "EVENING", "NIGHT")}
-_TIME = lazy(
-    r"(?P<hour>\d\d?)(?:(?P<mark>[:.])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d{1,9})?))?)?(?!\d|:\d)"
-    rf"(?: ?(?:(?P<o_clock>{phrases('O_CLOCK')})|(?P<hours>{phrases('HOURS')}))\b)?"
-    rf"(?: ?(?P<half>{'|'.join(map(phrases, _PARTS_OF_DAY))})\b)?"
-    r"(?: ?(?P<utc>z|utc|gmt)\b)?"
-    r"(?:(?(second) ?|(?(utc)|(?=\+)))(?P<offset>[+-](?:0\d|1[0-4])(?::?[0-5]\d)?)(?![\d:]))?"
+_AFTER_MONTH = (
+    rf"(?P<day>\d\d?)<ordinal_endings>?{_END}(?! ?[ap]\.?m\b)(?=[-–]\d\d?,? (?P<range_year>\d{{4}})|){_YEAR}"
+    rf"|(?P<alone>{_CENTURY})(?!-\d\d-){_YEAR_WORD}{_END}"
 )
-_BEFORE_TIME = lazy(rf"(?:t|\.?,? (?:{phrases('AT')} )?)(?=\d)")
-_RANGE = rf"(?: ?[-–—] ?| (?:{phrases('TO')}|{phrases('AND')}) )"
-_FIRST_DAY = lazy(rf"(\d\d?){_ORDINAL}?(?=(?:(?:, \d\d?)* (?P<and>{phrases('AND')}) |{_RANGE})(?P<last>\d))")
-_LAST_HOUR = lazy(rf"{_RANGE}(\d\d?)(?::\d\d)? ?([ap])\.?m\b")
+_SHORT_DATE = lazy(r"(?<![\d/])(?:(\d\d)\.(\d\d)|(?!\d/\d\b|24/7)(\d\d?)/(\d\d?))(?![\d/]|[-.:]\d(?!\d?/))")
+_BEFORE_SHORT_DATE = r"(?:\b(?:<before_short_date>|<weekdays>,?) |\d/\d\d?[-–])\Z"
+_SECOND_SHORT_DATE = lazy(r"[-–]\d\d?/\d")
+_BEFORE_TIME = r"(?:t|\.?,? (?:<at> )?)(?=\d)"
+_FIRST_DAY = rf"(\d\d?)<ordinal_endings>?(?=(?:(?:, \d\d?)* (?P<and><and>) |{RANGE})(?P<last>\d))"
 _DIGITS = lazy(r"\d+")
-
-
-class Clock(NamedTuple):
-    seconds: float  # since midnight
-    offset: int | None = None  # seconds east of UTC
-    either_half: bool = False  # "6:30", unlike "06:30" or "6:30 am", may be meant of the evening
 
 
 class Moment(NamedTuple):
     """A date, a time or both. A date has a day-first and a month-first reading; None is an impossible one."""
 
-    days: tuple[Day | None, Day | None] | None
+    days: Days | None
     clock: Clock | None
     end: int
 
 
-def read_moment(text: str, at: int, month: int = 0) -> Moment | None:
-    """The date or time whose first digit is at `at`, where `month` was named just before it."""
-    match = (_AFTER_MONTH if month else _DATE).match(text, at)
-    days = match and (_days_after(month, match) if month else _days(match))
-    if not match or not days or not any(days):
-        return None if month else _read_time(text, at) or _read_first_day(text, at)
-    joint = _BEFORE_TIME.match(text, match.end())
-    time = joint and _read_time(text, joint.end())
-    return Moment(days, time.clock, time.end) if time else Moment(days, None, match.end())
+def read_moment(text: str, at: int, words: Vocabulary) -> tuple[int, Moment] | None:
+    """The date or time whose first digit is at `at`, and where it starts."""
+    if found := _read_date(text, at, words):
+        return at, _with_time(text, found, words)
+    if time := read_time(text, at, words):
+        return time.start, Moment(None, time.clock, time.end)
+    first_day = _read_first_day(text, at, words)
+    return first_day and (at, first_day)
+
+
+def read_after_month(text: str, at: int, month: int, words: Vocabulary, day_may_follow: bool = True) -> Moment | None:
+    """The date whose month is named just before `at`. Where days come first, one follows it only with its year."""
+    match = words.pattern(_AFTER_MONTH).match(text, at)
+    if not match or not (day_may_follow or match["alone"] or match["year"]):
+        return None
+    year = int(match["alone"] or match["year"] or match["range_year"] or 0)
+    day = (year, month, 0) if match["alone"] else valid_day(year, month, int(match["day"]))
+    return day and _with_time(text, Moment((day, day), None, match.end()), words)
+
+
+def short_date_at(text: str, at: int) -> Moment | None:
+    """The date that "9/15" or "31.03" would be. Unless the words around say so, it is read as numbers."""
+    match = _SHORT_DATE.match(text, at)
+    if not match:
+        return None
+    first, second = (int(part) for part in match.groups() if part)
+    days = valid_day(0, second, first), None if match[1] else valid_day(0, first, second)
+    return Moment(days, None, match.end()) if any(days) else None
+
+
+def find_spelled_times(
+    text: str, numerals: Iterable[tuple[int, Amount]], words: Vocabulary
+) -> Iterator[tuple[int, Moment]]:
+    """Each time of day with no figures, with its start."""
+    for named in words.pattern(r"\b<named_hours>\b").finditer(text):
+        yield named.start(), Moment(None, Clock(int(words.meaning("named_hours", named[0])) * 3600), named.end())
+    for start, numeral in numerals:
+        is_hour = not numeral.unit and numeral.value in range(1, 25)
+        if is_hour and (time := time_around(text, start, numeral.end, str(numeral.value), words)):
+            yield time.start, Moment(None, time.clock, time.end)
 
 
 def days_agree(a: Moment, b: Moment) -> bool:
@@ -90,15 +115,39 @@ def valid_day(year: int, month: int, day: int) -> Day | None:
     return year, month, day
 
 
-def _days_after(month: int, match: re.Match[str]) -> tuple[Day | None, Day | None]:
-    if match["alone"]:
-        return ((int(match["alone"]), month, 0),) * 2
-    return (valid_day(int(match["year"] or match["range_year"] or 0), month, int(match["day"])),) * 2
+def month_named(name: str, words: Vocabulary) -> int:
+    return int(words.meaning("months", name) or 0)
 
 
-def _days(match: re.Match[str]) -> tuple[Day | None, Day | None]:
+def _read_date(text: str, at: int, words: Vocabulary) -> Moment | None:
+    if match := words.pattern(_DATE).match(text, at):
+        days = _days(match, words)
+    elif match := words.pattern(_YEAR_FIRST).match(text, at) or _EAST_ASIAN.match(text, at):
+        year, month = int(match["year"] or 0), month_named(match["month"], words) or int(match["month"])
+        day = valid_day(year, month, int(match["day"] or 1))
+        days = (day if match["day"] else day and (year, month, 0),) * 2
+    else:
+        return _read_short_date(text, at, words)
+    return Moment(days, None, match.end()) if any(days) else None
+
+
+def _read_short_date(text: str, at: int, words: Vocabulary) -> Moment | None:
+    """The date that "9/15" is where it is the whole text, follows a word such as "on", or is one end of a range."""
+    found = short_date_at(text, at) if "/" in text[at : at + 3] else None
+    if not found or (at == 0 and found.end == len(text)) or _SECOND_SHORT_DATE.match(text, found.end):
+        return found
+    return found if words.pattern(_BEFORE_SHORT_DATE).search(text, max(0, at - 16), at) else None
+
+
+def _with_time(text: str, day: Moment, words: Vocabulary) -> Moment:
+    joint = words.pattern(_BEFORE_TIME).match(text, day.end)
+    time = joint and read_time(text, joint.end(), words)
+    return Moment(day.days, time.clock, time.end) if time else day
+
+
+def _days(match: re.Match[str], words: Vocabulary) -> Days:
     if match["month"]:
-        return (valid_day(int(match["year"] or 0), MONTHS[match["month"]], int(match["day"])),) * 2
+        return (valid_day(int(match["year"] or 0), month_named(match["month"], words), int(match["day"])),) * 2
     if period := match["period"]:
         return ((int(period[:4]), int(period[5:]), 0),) * 2
     if match["iso"]:
@@ -112,52 +161,11 @@ def _days(match: re.Match[str]) -> tuple[Day | None, Day | None]:
     return day_first, valid_day(year, first, second)
 
 
-def _read_first_day(text: str, at: int) -> Moment | None:
+def _read_first_day(text: str, at: int, words: Vocabulary) -> Moment | None:
     """In "29-31 March" and "28, 14 and 6 July", the first day takes its month from the last."""
-    first = _FIRST_DAY.match(text, at)
-    last = first and _DATE.match(text, first.start("last"))
+    first = words.pattern(_FIRST_DAY).match(text, at)
+    last = first and words.pattern(_DATE).match(text, first.start("last"))
     if not first or not last or not last["month"] or (int(first[1]) >= int(last["day"]) and not first["and"]):
         return None
-    day = valid_day(int(last["year"] or 0), MONTHS[last["month"]], int(first[1]))
+    day = valid_day(int(last["year"] or 0), month_named(last["month"], words), int(first[1]))
     return day and Moment((day, day), None, first.end())
-
-
-def _read_time(text: str, at: int) -> Moment | None:
-    match = _TIME.match(text, at)
-    if not match:
-        return None
-    digits, mark, minute, second, o_clock, hours, half, utc, offset = match.groups("")
-    if half in MEASURES and not (mark or hours):  # "2 дня" is two days
-        return None
-    part = half and _part_of_day(half)
-    if not part and (last := _LAST_HOUR.match(text, match.end())):  # "6-7 pm", "11-1 pm"
-        crosses_twelve = int(digits) % 12 > int(last[1]) % 12
-        part = "MORNING" if (last[2] == "a") != crosses_twelve else "EVENING"
-    if not (part or mark == ":" or o_clock):
-        return None
-    hour = _on_24_hours(int(digits), part)
-    if hour > 24:
-        return None
-    seconds = hour * 3600 + int(minute or 0) * 60 + float(second or 0)
-    zone = _offset(offset) if offset else 0 if utc else None
-    return Moment(None, Clock(seconds, zone, len(digits) == 1 and not part), match.end())
-
-
-@lru_cache(maxsize=256)
-def _part_of_day(words: str) -> str:
-    return next(part for part, pattern in _PARTS_OF_DAY.items() if pattern.fullmatch(words))
-
-
-def _on_24_hours(hour: int, part: str) -> int:
-    if not part or hour > 12:
-        return hour
-    if part == "NIGHT":
-        return hour + 12 if 6 < hour < 12 else hour % 12
-    if part == "AFTERNOON":
-        return hour + 12 if hour < 9 else hour
-    return hour % 12 + (0 if part == "MORNING" else 12)
-
-
-def _offset(spelled: str) -> int:
-    digits = spelled[1:].replace(":", "")
-    return (int(digits[:2]) * 3600 + int(digits[2:] or 0) * 60) * (-1 if spelled[0] == "-" else 1)

@@ -8,16 +8,20 @@ from copy import copy
 from functools import cached_property
 from itertools import tee
 
-from treeaccept.languages import Language, WordLists
+from treeaccept.languages import Language
 from treeaccept.languages.detection import language_of
 
+from .amounts import Amount
+from .dates import Moment, find_spelled_times
 from .folding import normalise
 from .ids import id_spans
 from .languages import LISTED_WORDS
+from .numerals import find_numerals
 from .pattern import lazy
-from .quantities import Quantity, scan
+from .periods import Period, named_periods
+from .quantities import DIGIT, Quantity, scan
 from .sentences import blocks, clauses, sentences
-from .vocabulary import vocabulary_of
+from .vocabulary import Vocabulary, vocabulary_of
 
 Span = tuple[int, int]  # a start and an end in `Doc.flat`
 
@@ -74,7 +78,7 @@ class Doc:
         return self._language or language_of(self.written, self._fallback)
 
     @cached_property
-    def vocabulary(self) -> WordLists:
+    def vocabulary(self) -> Vocabulary:
         """The words by which its values and sentences are read."""
         return self.whole.vocabulary if self.whole else vocabulary_of(self.written, self.language)
 
@@ -116,11 +120,26 @@ class Doc:
 
     def quantities(self) -> Iterator[tuple[int, Quantity]]:
         """Each number, date, time and code in figures, with its start."""
-        return copy(self._quantities)
+        return copy(self._quantities) if DIGIT.search(self.flat) else iter(())
 
     @cached_property
     def _quantities(self) -> Iterator[tuple[int, Quantity]]:
-        return tee(scan(self.flat), 1)[0]  # its copies share what has been read
+        return tee(scan(self.flat, self.vocabulary), 1)[0]  # its copies share what has been read
+
+    @cached_property
+    def numerals(self) -> list[tuple[int, Amount]]:
+        """Each number in words, with its start."""
+        return list(find_numerals(self.flat, self.vocabulary))
+
+    @cached_property
+    def spelled_times(self) -> list[tuple[int, Moment]]:
+        """Each time of day with no figures, with its start: "noon", "half past eleven"."""
+        return list(find_spelled_times(self.flat, self.numerals, self.vocabulary))
+
+    @cached_property
+    def periods(self) -> list[tuple[int, int, Period]]:
+        """The start and the end of each period that is spelled with no dates: "Q1 2020", "the end of March"."""
+        return list(named_periods(self.flat, self.vocabulary))
 
     def places_of(self, words: Iterable[str]) -> list[Span]:
         """Where any of these stands as a whole word, from the first on."""

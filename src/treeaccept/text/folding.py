@@ -8,12 +8,15 @@ from .pattern import lazy
 # Scripts that put no space between words: each character stands as a word.
 SPACELESS = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 LETTER = rf"[^\W\d_{SPACELESS}]"
+# Letters of the scripts that have packs, and of their neighbours. These compile much faster than `LETTER`.
+SMALL = "[a-z\xdf-\xf6\xf8-\u024f\u03ac-\u03ce\u0430-\u04ff]"
+CAPITAL = "[A-Z\xc0-\xd6\xd8-\xde\u0400-\u042f]"
 VOWEL_SIGN = "[\u0300-\u036f\u0900-\u0963\u0980-\u0dff]"
 _SIGN = "<>=≤≥\u2600-\u27bf\U0001f300-\U0001faff"
 WORD = rf"(?:{LETTER}++(?:{VOWEL_SIGN}++{LETTER}*+)*+(?:'s\b|[+#]++(?!\w))?|[{SPACELESS}{_SIGN}])"
 GAP = rf"(?:[^\w{SPACELESS}{_SIGN}]|_)*+"
 
-_UNUSUAL = lazy("[^\x00-\x7fА-я«»—–₽€]")
+_UNUSUAL = lazy("[^\x00-\x7f\u0410-\u044f«»—–₽€]")
 _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
 _INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?![sS]\b)")
@@ -21,18 +24,19 @@ _BEFORE_DIGIT = lazy(r"'\d")
 _SHORT_YEAR = lazy(r"(?<=[QH][1-4]) ?'(?=\d\d\b)")  # "Q3 '24"
 _MILLIONS = lazy(r"M(?:(?<=\d\.\dM)|(?<=\d\dM))\b")
 _BARE_MILLIONS = lazy(r"(?<![\w$€£¥₹.#-])(\d+\.\d\d?|\d{2,3}(?=M [a-z]+s\b))M\b")
-_DOT_IN_UNIT = lazy(r"[·⋅](?<=[^\W\d].)(?=[hч]\b)")  # "kW·h"
+_DOT_IN_UNIT = lazy(r"[·⋅](?<=[^\W\d].)(?=[h\u0447]\b)")  # "kW·h"
 _OTHER_DIGIT = lazy(r"[^\D0-9]")
 _PLAINER = {
     "№": "#", "™": " ", "´": "'", "’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "٫": ".", "٬": ",",
-    "ё": "е", "Ё": "Е", "İ": "I", "ı": "i", "ß": "ss", "ẞ": "SS", "ς": "σ", "Σ": "σ", "\u0301": "",
+    "\u0451": "\u0435", "\u0401": "\u0415",
+    "İ": "I", "ı": "i", "ß": "ss", "ẞ": "SS", "ς": "σ", "Σ": "σ", "\u0301": "",
 }  # fmt: skip
 _HAS_PLAINER = lazy(f"[{''.join(_PLAINER)}]")
 _GLUED_BY_NFKC = lazy("[№™´]")
 
 
 def fold(text: str) -> str:
-    """The text without regard to case, Unicode form, ё/е, quote marks, invisible characters and runs of space."""
+    """The text without regard to case, Unicode form, quote marks, invisible characters and runs of space."""
     if text.isascii():
         text = text.lower().replace('"', "").replace("'", "").replace("`", "")
     else:

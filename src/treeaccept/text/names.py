@@ -2,19 +2,22 @@
 
 from functools import lru_cache
 
-from .folding import normalise
-from .languages import phrases, words
+from treeaccept.languages import every_pack
+
+from .folding import CAPITAL, normalise
 from .pattern import lazy
 
-LEGAL_FORMS = words("LEGAL_FORMS")
-_TITLES = words("TITLES")
-_OPTIONAL = LEGAL_FORMS | _TITLES | words("KINDS_OF_PLACE")
+_WORDS = every_pack("names")
+LEGAL_FORMS = _WORDS.words("legal_forms")
+AFTER_A_NAME = LEGAL_FORMS | _WORDS.words("name_suffixes")  # what a comma does not part from it
+_TITLES = _WORDS.words("titles")
+_OPTIONAL = LEGAL_FORMS | _TITLES | _WORDS.words("kinds_of_place")
 
-PROPER_NAME = lazy(r"[A-ZА-Я][\w'-]+(?:(?:(?<=\b\w\w)\.)? [\"«]?[A-ZА-Я][\w'-]+[\"»]?){0,3}")
-CODE = lazy(r"\b[A-ZА-Я]+-?\d[\w-]+")  # "P-17", "W123"
+PROPER_NAME = lazy(rf"{CAPITAL}[\w'-]+(?:(?:(?<=\b\w\w)\.)? [\"«]?{CAPITAL}[\w'-]+[\"»]?){{0,3}}")
+CODE = lazy(rf"\b{CAPITAL}+-?\d[\w-]+")  # "P-17", "W123"
 _PART = lazy(r"[^\s,.\"«»“”„]+")
 _QUOTED = lazy(r"[^\W\d_][\w ]*? ?[\"«“„]([^\"«»“”„]+)[\"»”“]")
-_PATRONYMIC = lazy(rf"\w+{phrases('PATRONYMIC_ENDINGS')}")
+_PATRONYMIC = lazy(_WORDS.source("patronymics"))
 _PERSONAL = lazy(r"[^\W\d_]{2,}(?:-[^\W\d_]+)?")
 
 
@@ -25,7 +28,7 @@ def legal_form(name: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def core_name(name: str) -> str:
-    """«Ромашка» of ООО «Ромашка», "Astoria" of "Hotel Astoria", "Ann Lee" of "Dr. Ann Lee"; else the name itself."""
+    """The name without its legal form, title or kind: "Astoria" of "Hotel Astoria", "Ann Lee" of "Dr. Ann Lee"."""
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
     parts = list(_PART.finditer(name))
@@ -68,7 +71,7 @@ def _has_patronymic(name: str) -> bool:
 
 
 def _with_initials(parts: list[str], titled: bool) -> list[str]:
-    """ "I. Peters", "Петрова И. С.", "Peters, Irene" and "Dr. Peters". Of two words, either may be the surname."""
+    """Short forms, as "I. Peters", "Peters I." and "Dr. Peters". Of two words, either may be the surname."""
     names = []
     for surname, given in ((parts[-1], parts[:-1]), (parts[0], parts[1:])):
         if _PATRONYMIC.fullmatch(surname) or _PATRONYMIC.fullmatch(given[0]):

@@ -2,68 +2,101 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 
-from .amounts import SCALES, UNITS, Amount, cents_at
-from .doc import Doc
-from .languages import meanings, phrases, words
-from .pattern import any_of, lazy
+from .amounts import CURRENCY, Amount, amount_ending, cents_at, currency_named, measure_at
+from .languages import meanings
+from .pattern import lazy
+from .vocabulary import Vocabulary, vocabulary_of
 
 NUMERALS = {word: Decimal(str(number)) for word, number in meanings("NUMERALS").items()}
-_MULTIPLIERS: dict[str, int] = meanings("MULTIPLIERS")
-_MINUS = words("MINUS")
-NUMBER_WORDS = frozenset([*NUMERALS, *_MULTIPLIERS, *SCALES])
-_OPENING_WORDS = NUMBER_WORDS | _MINUS
+NUMBER_WORDS = frozenset([*NUMERALS, *meanings("MULTIPLIERS"), *meanings("SCALES")])
 
-_WORD = rf"{any_of(NUMBER_WORDS)}\b"
-_AND = "|".join(rf"(?<={word}) {phrases('AND')} " for word in ("hundred", *SCALES) if word.isascii())
-_RUN = lazy(rf"\b(?:{any_of(_MINUS)} )?{_WORD}(?:(?:{_AND}|[ -]){_WORD}){{0,20}}")
-_PRONOUN = lazy(rf"\b{phrases('NOT_A_NUMBER')}$")
-_AFTER_DIGIT = lazy(r"(?<=\d )")
-_NEXT_WORD = lazy(r" ([^\W\d_]+)")
-
-
-def numeral_at(text: str, at: int) -> Amount | None:
-    """The number that is spelled from `at` on: "forty-two", "two hundred and five", "полтора миллиона рублей"."""
-    run = _RUN.match(text, at)
-    if not run or _PRONOUN.search(text, max(0, at - 12), run.end()):
-        return None
-    spelled = run[0].replace("-", " ").split()
-    if spelled[0] in SCALES and _AFTER_DIGIT.match(text, at):  # the "million" of "5 million"
-        return None
-    value = _value(spelled)
-    if value is None:
-        return None
-    following = _NEXT_WORD.match(text, run.end())
-    if following and following[1] in UNITS:
-        unit = UNITS[following[1]]
-        cents = cents_at(text, following.end(), unit)
-        value += (cents and cents.value) or 0
-        return Amount((value, value), run[0], unit, cents.end if cents else following.end())
-    return Amount((value, value), run[0], "", run.end())
+_TEXT2NUM_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
+_NUMBER_WORD = r"(?:<numerals>|<multipliers>|<scales>)\b"
+_RUN = rf"\b(?:<minus> )?{_NUMBER_WORD}(?:(?:(?<=dred|sand|lion) <and> |[ -]){_NUMBER_WORD}){{0,20}}"
+_NOT_A_NUMBER = r"\b<not_a_number>\Z"
+_CURRENCY_AFTER = rf"(?: <of>)? ({CURRENCY})"
+_AFTER_DIGIT = lazy(r"(?<=\d )|(?<=\d)")
+_WORD = lazy(r"[^\W\d_]{2,80}")
+_NEXT_WORD = lazy(r"[ -]([^\W\d_]{1,80})")
+_MOST_WORDS = 20
 
 
-def numerals(text: Doc) -> Iterator[tuple[int, Amount]]:
+def find_numerals(text: str, words: Vocabulary) -> Iterator[tuple[int, Amount]]:
     """Every number in words, and its start."""
-    if NUMBER_WORDS.isdisjoint(text.cues):
-        return
     end = 0
-    for start, _ in text.places_of(_OPENING_WORDS & text.cues):
-        if start >= end and (run := _RUN.match(text.flat, start)):
-            end = run.end()
-            if amount := numeral_at(text.flat, start):
-                yield start, amount
+    for opening in (words.pattern(_RUN) if words.is_english else _WORD).finditer(text):
+        if opening.start() >= end and (amount := numeral_at(text, opening.start(), words)):
+            end = amount.end
+            yield opening.start(), amount
 
 
-def _value(spelled: list[str]) -> Decimal | None:
-    """None for words that make no one number, such as "five six"."""
+def numerals(text: Any) -> Iterator[tuple[int, Amount]]:
+    return iter(text.numerals)
+
+
+def numeral_at(text: str, at: int, words: Vocabulary | None = None) -> Amount | None:
+    """The number that is spelled from `at` on: "forty-two", "two hundred and five dollars", "treinta y uno"."""
+    words = words or vocabulary_of(text[at : at + 30])
+    value, end = _read_by_lists(text, at, words) if words.is_english else _read_by_text2num(text, at, words)
+    if value is None or (_AFTER_DIGIT.match(text, at) and words.pattern(r"<scales>\b").match(text, at)):
+        return None  # the "million" of "5 million" is none
+    spelled, name = text[at:end], words.pattern(_CURRENCY_AFTER).match(text, end)
+    other_sense = words.pattern(_NOT_A_NUMBER).search(text, max(0, at - 12), end)
+    if other_sense and other_sense.start() <= at and not (name or measure_at(text, end, words)):
+        return None
+    if name and (cents := cents_at(text, name.end(), words)):
+        value, end = value + (cents.value or 0), cents.end
+    elif name:
+        end = name.end()
+    return amount_ending(text, end, (value, value), spelled, currency_named(name[1], words) if name else "", words)
+
+
+def _read_by_lists(text: str, at: int, words: Vocabulary) -> tuple[Decimal | None, int]:
+    """The value and its end. There is none for words that make no one number, such as "five six"."""
+    run = words.pattern(_RUN).match(text, at)
+    if not run:
+        return None, at
+    spelled = run[0].replace("-", " ").split()
     total, group, room = Decimal(0), Decimal(0), 1000
     for word in spelled:
-        if word in SCALES:
-            total, group, room = total + (group or Decimal(1)).scaleb(SCALES[word]), Decimal(0), 1000
-        elif word in _MULTIPLIERS:
-            group, room = (group or Decimal(1)) * _MULTIPLIERS[word], 100
-        elif (number := NUMERALS.get(word)) is not None:
+        if power := words.meaning("scales", word):
+            total, group, room = total + (group or Decimal(1)).scaleb(int(power)), Decimal(0), 1000
+        elif multiplier := words.meaning("multipliers", word):
+            group, room = (group or Decimal(1)) * int(multiplier), 100
+        elif numeral := words.meaning("numerals", word):
+            number = Decimal(numeral)
             if number >= room:
-                return None
+                return None, at
             group, room = group + number, 100 if number >= 100 else 10 if number >= 20 else 0
-    return -(total + group) if spelled[0] in _MINUS else total + group
+    return -(total + group) if words.has("minus", spelled[0]) else total + group, run.end()
+
+
+def _read_by_text2num(text: str, at: int, words: Vocabulary) -> tuple[Decimal | None, int]:
+    """The value and the end of the longest run of words that is one number."""
+    code, first = words.latin.code, _WORD.match(text, at)
+    if code not in _TEXT2NUM_LANGUAGES or not first or (value := _text2num(first[0], code)) is None:
+        return None, at
+    end = reach = first.end()
+    for _ in range(_MOST_WORDS):
+        word = _NEXT_WORD.match(text, reach)
+        if not word:
+            break
+        reach = word.end()
+        if not words.has("and", word[1]):
+            if (longer := _text2num(text[at:reach], code)) is None:
+                break
+            value, end = longer, reach
+    return value, end
+
+
+@lru_cache(maxsize=16384)
+def _text2num(spelled: str, code: str) -> Decimal | None:
+    from text_to_num import text2num
+
+    try:
+        return Decimal(text2num(spelled, code))
+    except ValueError:
+        return None

@@ -7,39 +7,33 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from .dates import MONTHS, Day, Moment
+from .dates import Day, Moment, month_named
 from .folding import fold
-from .languages import meanings, phrases
-from .pattern import any_of, lazy
+from .pattern import lazy
 from .quantities import DIGIT, scan, whole_quantity
+from .vocabulary import Vocabulary, vocabulary_of
 
-_NUMBERS: dict[str, int] = meanings("ORDINALS") | {"i": 1, "ii": 2, "iii": 3, "iv": 4, "1": 1, "2": 2, "3": 3, "4": 4}
-_WEEKDAYS: dict[str, int] = meanings("WEEKDAYS")
+_NUMBERS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "1": 1, "2": 2, "3": 3, "4": 4}
 
-_MONTH = any_of(MONTHS)
-_YEAR = rf"(?:\.?(?:,? |[-/]| {phrases('OF')} )(?:fy ?)?(?P<year>(?:19|20)\d\d)\b(?: ?{phrases('YEAR_WORDS')}\b)?)?"
-_TO = rf"(?: ?(?:[-–—/]|\.\.) ?|\.? (?:{phrases('TO')}|{phrases('AND')}) )"
-_PART_OF_YEAR = lazy(
+_YEAR = r"(?:\.?(?:,? |[-/]| <of> )(?:fy ?)?(?P<year>(?:19|20)\d\d)\b(?: ?<year_words>\b)?)?"
+_TO = r"(?: ?(?:[-–—/]|\.\.) ?|\.? (?:<to>|<and>) )"
+_PART_OF_YEAR = (
     r"(?<![\w.,-])(?:(?P<year_first>(?:19|20)\d\d)[- ]?)?"
     r"(?:(?P<letter>[qh])(?P<digit>[1-4])"
-    rf"|(?P<number>{any_of(_NUMBERS)}|{phrases('LAST')}(?= \w+ (?:{phrases('OF')} )?\d{{4}}))"
-    rf"(?:{phrases('ORDINAL_ENDINGS')}|-?\w{{1,2}}(?<=[а-я]))??[ -]?"
-    rf"(?:(?P<quarter>{phrases('QUARTERS')}|q)|{phrases('HALF_YEARS')}))\b{_YEAR}"
+    r"|(?P<number><ordinals>|i{1,3}|iv|[1-4]|<last>(?= \w+ (?:<of> )?\d{4}))"
+    r"(?:<ordinal_endings>|<period_ordinal_endings>)??[ -]?"
+    rf"(?:(?P<quarter><quarters>|q)|<half_years>))\b{_YEAR}"
 )
-_MONTH_RANGE = lazy(
-    rf"\b(?<!\d )(?P<first>{_MONTH})(?:, {_MONTH}){{0,4}},?{_TO}(?P<last>{_MONTH})\b(?! \d\d?\b){_YEAR}"
-)
-_EDGE = lazy(rf"\b(?:(?P<end>{phrases('END_OF')})|{phrases('START_OF')}) (?:{phrases('THE')} )?")
-_WHOLE_MONTH = lazy(rf"(?P<month>{_MONTH})\b{_YEAR}")
-_WHOLE_YEAR = lazy(rf"((?:19|20)\d\d)\b(?![-./]\d)|{phrases('THE_YEAR')}\b")
-_BEFORE_MONTH = lazy(rf"\b{phrases('BEFORE_MONTH')} |(?m:^)(?!{phrases('NOT_A_MONTH')})")
+_MONTH_RANGE = rf"\b(?<!\d )(?P<first><months>)(?:, <months>){{0,4}},?{_TO}(?P<last><months>)\b(?! \d\d?\b){_YEAR}"
+_EDGE = r"\b(?:(?P<end><end_of>)|<start_of>) (?:<the> )?"
+_WHOLE_MONTH = rf"(?P<month><months>)\b{_YEAR}"
+_WHOLE_YEAR = r"((?:19|20)\d\d)\b(?![-./]\d)|<the_year>\b"
+_BEFORE_MONTH = r"\b<before_month> |(?m:^)(?!<not_a_month>)"
+_BETWEEN_DATES = rf"{_TO}(?:<the> )?"
+_ONLY_OPENING_WORDS = r"(?:(?:<from>|<the>) )?"
+_MAY_OPEN_A_PERIOD = r"[qh+]?\d|i|<months>|<weekdays>|<ordinals>|<from>|<the>|<last>|<start_of>|<end_of>"
+_WEEKDAY = r"(?:<before_weekday> ){0,2}(<weekdays>)"
 _DAY_FOLLOWS = lazy(r"\.? \d")
-_BETWEEN_DATES = lazy(rf"{_TO}(?:{phrases('THE')} )?")
-_ONLY_OPENING_WORDS = lazy(rf"(?:(?:{phrases('FROM')}|{phrases('THE')}) )?")
-_OPENERS = "|".join(map(phrases, ("FROM", "THE", "LAST", "START_OF", "END_OF")))
-_MAY_OPEN_A_PERIOD = lazy(rf"[qh+]?\d|{any_of([*MONTHS, *_WEEKDAYS, *_NUMBERS])}|{_OPENERS}")
-_RELATIVE_DAY = lazy(phrases("RELATIVE_DAYS"))
-_WEEKDAY = lazy(rf"(?:{phrases('BEFORE_WEEKDAY')} ){{0,2}}({any_of(_WEEKDAYS)})")
 
 
 class Period(NamedTuple):
@@ -56,28 +50,30 @@ class Period(NamedTuple):
         return all(a[1:] == b[1:] and (a[0] == b[0] or not a[0] or not b[0]) for a, b in zip(self, other, strict=True))
 
 
-def find_periods(text: str) -> Iterator[tuple[int, int, Period]]:
+def find_periods(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
     """Quarters, half-years, ranges of months or of dates, and "the end of March", each with its start and end."""
-    yield from named_periods(text)
-    dates = [(start, found) for start, found in scan(text) if isinstance(found, Moment) and found.days]
+    yield from named_periods(text, words)
+    dates = [(start, found) for start, found in scan(text, words) if isinstance(found, Moment) and found.days]
     for (start, first), (second_start, last) in pairwise(dates):
-        if _BETWEEN_DATES.fullmatch(text, first.end, second_start):
+        if words.pattern(_BETWEEN_DATES).fullmatch(text, first.end, second_start):
             for first_day, last_day in zip(first.days or (), last.days or (), strict=True):
                 if first_day and last_day:
                     yield start, last.end, Period(_month(first_day).first, _month(last_day).last)
 
 
-def named_periods(text: str) -> Iterator[tuple[int, int, Period]]:
+def named_periods(text: str, words: Vocabulary | None = None) -> Iterator[tuple[int, int, Period]]:
     """The periods that are spelled with no dates."""
-    for match in _PART_OF_YEAR.finditer(text):
-        if period := _part_of_year(text, match.start()):
+    words = words or vocabulary_of(text)
+    for match in words.pattern(_PART_OF_YEAR).finditer(text):
+        if period := _part_of_year(text, match.start(), words):
             yield match.start(), *period
-    for match in _MONTH_RANGE.finditer(text):
+    for match in words.pattern(_MONTH_RANGE).finditer(text):
         year = int(match["year"] or 0)
-        yield match.start(), match.end(), _months(year, MONTHS[match["first"]], MONTHS[match["last"]])
-    for edge in _EDGE.finditer(text):
+        first, last = month_named(match["first"], words), month_named(match["last"], words)
+        yield match.start(), match.end(), _months(year, first, last)
+    for edge in words.pattern(_EDGE).finditer(text):
         at = edge.end()
-        if whole := _part_of_year(text, at) or _whole_month(text, at) or _whole_year(text, at):
+        if whole := _part_of_year(text, at, words) or _whole_month(text, at, words) or _whole_year(text, at, words):
             day = whole[1].last if edge["end"] else whole[1].first
             yield edge.start(), whole[0], Period(day, day)
 
@@ -85,18 +81,19 @@ def named_periods(text: str) -> Iterator[tuple[int, int, Period]]:
 @lru_cache(maxsize=4096)
 def whole_period(text: str) -> Period | None:
     """The period that is the whole of this text, but for a "the" or a "from" before it."""
-    if not _MAY_OPEN_A_PERIOD.match(text):
+    words = vocabulary_of(text)
+    if not words.pattern(_MAY_OPEN_A_PERIOD).match(text):
         return None
-    for start, end, period in find_periods(text):
-        if not text[end:].strip(" .") and _ONLY_OPENING_WORDS.fullmatch(text, 0, start):
+    for start, end, period in find_periods(text, words):
+        if not text[end:].strip(" .") and words.pattern(_ONLY_OPENING_WORDS).fullmatch(text, 0, start):
             return period
     return None
 
 
-def whole_months(text: str) -> Iterator[tuple[int, int, Period]]:
+def whole_months(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
     """Months that are named with no day: "in October", "for October 2024"."""
-    for opening in _BEFORE_MONTH.finditer(text):
-        if (month := _whole_month(text, opening.end())) and not _DAY_FOLLOWS.match(text, month[0]):
+    for opening in words.pattern(_BEFORE_MONTH).finditer(text):
+        if (month := _whole_month(text, opening.end(), words)) and not _DAY_FOLLOWS.match(text, month[0]):
             yield opening.end(), *month
 
 
@@ -104,7 +101,7 @@ def whole_months(text: str) -> Iterator[tuple[int, int, Period]]:
 def period_in(value: str) -> Period | None:
     """The day, month or longer period that a value is."""
     folded = fold(value)
-    if not (DIGIT.search(folded) and _MAY_OPEN_A_PERIOD.match(folded)):
+    if not DIGIT.search(folded):
         return None
     moment = whole_quantity(folded)
     return period_of(moment) if isinstance(moment, Moment) else whole_period(folded)
@@ -112,7 +109,7 @@ def period_in(value: str) -> Period | None:
 
 def year_in(value: str) -> Period | None:
     """The year that a number may be."""
-    year = _whole_year(value, 0) if value.isdigit() else None
+    year = _whole_year(value, 0, vocabulary_of(value)) if value.isdigit() else None
     return year and year[1]
 
 
@@ -122,30 +119,32 @@ def period_of(moment: Moment) -> Period | None:
     return _month(day) if day else None
 
 
-def may_be_day(words: str, day: Day) -> bool:
-    """Whether words such as "tomorrow" or "next Friday" can mean this day. No log says which day it was written on."""
-    if weekday := _WEEKDAY.fullmatch(words):
-        return all(day) and date(*day).weekday() == _WEEKDAYS[weekday[1]]
-    return bool(day[2] and _RELATIVE_DAY.fullmatch(words))
+def may_be_day(text: str, day: Day, words: Vocabulary | None = None) -> bool:
+    """Whether a text such as "tomorrow" or "next Friday" can mean this day. No log says which day it was written on."""
+    words = words or vocabulary_of(text)
+    if weekday := words.pattern(_WEEKDAY).fullmatch(text):
+        return all(day) and date(*day).weekday() == int(words.meaning("weekdays", weekday[1]))
+    return bool(day[2]) and words.has("relative_days", text)
 
 
-def _part_of_year(text: str, at: int) -> tuple[int, Period] | None:
-    match = _PART_OF_YEAR.match(text, at)
+def _part_of_year(text: str, at: int, words: Vocabulary) -> tuple[int, Period] | None:
+    match = words.pattern(_PART_OF_YEAR).match(text, at)
     if not match:
         return None
     length = 3 if match["quarter"] or match["letter"] == "q" else 6
-    last_month = _NUMBERS.get(match["digit"] or match["number"], 12 // length) * length
+    number = match["digit"] or match["number"]
+    last_month = int(_NUMBERS.get(number) or words.meaning("ordinals", number) or 12 // length) * length
     year = int(match["year"] or match["year_first"] or 0)
     return (match.end(), _months(year, last_month - length + 1, last_month)) if last_month <= 12 else None
 
 
-def _whole_month(text: str, at: int) -> tuple[int, Period] | None:
-    match = _WHOLE_MONTH.match(text, at)
-    return match and (match.end(), _month((int(match["year"] or 0), MONTHS[match["month"]], 0)))
+def _whole_month(text: str, at: int, words: Vocabulary) -> tuple[int, Period] | None:
+    match = words.pattern(_WHOLE_MONTH).match(text, at)
+    return match and (match.end(), _month((int(match["year"] or 0), month_named(match["month"], words), 0)))
 
 
-def _whole_year(text: str, at: int) -> tuple[int, Period] | None:
-    match = _WHOLE_YEAR.match(text, at)
+def _whole_year(text: str, at: int, words: Vocabulary) -> tuple[int, Period] | None:
+    match = words.pattern(_WHOLE_YEAR).match(text, at)
     return match and (match.end(), _months(int(match[1] or 0), 1, 12))
 
 

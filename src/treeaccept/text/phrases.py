@@ -5,33 +5,34 @@ from functools import lru_cache
 
 from .amounts import Amount
 from .doc import Doc, Span
-from .folding import GAP, LETTER, VOWEL_SIGN, WORD, normalise
+from .folding import GAP, LETTER, SMALL, VOWEL_SIGN, WORD, normalise
 from .inflection import root, same_word
-from .languages import words
-from .names import LEGAL_FORMS
+from .names import AFTER_A_NAME
 from .numerals import numeral_at
 from .pattern import any_of, lazy
 from .quantities import DIGIT, Code, Quantity, read_quantity, scan
 from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
 from .sentences import abbreviation_ends
+from .vocabulary import Vocabulary, vocabulary_of_value
 
 Term = str | Quantity
 
 WORDS = lazy(WORD)
 _GAP = lazy(GAP)
 _INSIDE_WORD = lazy(rf"(?<={LETTER}|\d){LETTER}")
-_OPENING_WORD = lazy(r"(?=\D*+(?:(?:(?<=[a-zа-я])|(?<=[a-zа-я]-))\d++\D*+)*+$)[a-zа-я]++(?![^\W\d_])")
+_OPENING_WORD = lazy(rf"(?=\D*+(?:(?:(?<={SMALL})|(?<={SMALL}-))\d++\D*+)*+$){SMALL}++(?![^\W\d_])")
 _TERM_GOES_ON = lazy(rf"[\w'+#]|{VOWEL_SIGN}|(?<=\d)[-.:/,]\w")
 _BREAK = lazy(r"[.!?…](?=\W)|[,;|。]|\n\s*\S|[\r\n]{3}|\n\n")
-_AFTER_COMMA = lazy(rf"{any_of(LEGAL_FORMS | words('NAME_SUFFIXES'))}\b")
+_AFTER_COMMA = lazy(rf"{any_of(AFTER_A_NAME)}\b")
 
 
 class Phrase:
     """One spelling of a value. It is found where a text has its terms in a row, within one sentence or table cell."""
 
-    __slots__ = ("_terms", "flat", "is_name", "stem")
+    __slots__ = ("_terms", "_words", "flat", "is_name", "stem")
 
-    def __init__(self, written: str) -> None:
+    def __init__(self, written: str, words: Vocabulary | None = None) -> None:
+        self._words = words
         cased = normalise(written)
         self.flat = cased.lower()
         self.is_name = cased[:1].isupper()
@@ -45,7 +46,10 @@ class Phrase:
         """Each term, with the punctuation before it."""
         if self._terms is None:
             self._terms, end = [], 0
-            for start, quantity in [*scan(self.flat), (len(self.flat), None)]:
+            for start, quantity in [
+                *scan(self.flat, self._words or vocabulary_of_value(self.flat)),
+                (len(self.flat), None),
+            ]:
                 for word in WORDS.finditer(self.flat, end, start):
                     self._terms.append((self.flat[end : word.start()], word[0]))
                     end = word.end()
@@ -64,7 +68,7 @@ class Phrase:
             stem = root(first)
         while (at := flat.find(stem, at)) >= 0:
             opens_word = at == 0 or flat[at - 1] == " " or not _INSIDE_WORD.match(flat, at)
-            if opens_word and (end := self._end(flat, at)):
+            if opens_word and (end := self._end(text, at)):
                 return at, end
             at += 1
         return None
@@ -78,24 +82,24 @@ class Phrase:
                 span = self.find(text, span[1])
         else:
             for start, end in find_quantity(text, first):
-                if end := self._rest_end(text.flat, end):
+                if end := self._rest_end(text, end):
                     yield start, end
 
-    def _end(self, flat: str, at: int) -> int:
+    def _end(self, text: Doc, at: int) -> int:
         """Where the phrase ends if its first word stands at `at`, else 0."""
-        end = at + len(self.flat)
+        flat, end = text.flat, at + len(self.flat)
         if self.stem and flat.startswith(self.flat, at) and not _TERM_GOES_ON.match(flat, end):
             return end  # equal letters are equal terms
-        end = _term_end(self.terms[0][1], flat, at, at, self.is_name)
-        return end and self._rest_end(flat, end)
+        end = _term_end(self.terms[0][1], text, at, at, self.is_name)
+        return end and self._rest_end(text, end)
 
-    def _rest_end(self, flat: str, end: int) -> int:
+    def _rest_end(self, text: Doc, end: int) -> int:
         for gap, term in self.terms[1:]:
-            at = _next_term_start(flat, end, gap)
-            end = at and _term_end(term, flat, at, end, self.is_name)
+            at = _next_term_start(text.flat, end, gap)
+            end = at and _term_end(term, text, at, end, self.is_name)
             if not end:
                 return 0
-        return 0 if isinstance(self.terms[-1][1], Code) and CODE_GOES_ON.match(flat, end) else end
+        return 0 if isinstance(self.terms[-1][1], Code) and CODE_GOES_ON.match(text.flat, end) else end
 
     def _find_signs(self, flat: str, at: int) -> Span | None:
         signs = self.flat.strip()
@@ -117,16 +121,16 @@ def _next_term_start(text: str, end: int, gap: str) -> int:
     return at
 
 
-def _term_end(term: Term, text: str, at: int, previous_end: int, is_name: bool) -> int:
+def _term_end(term: Term, text: Doc, at: int, previous_end: int, is_name: bool) -> int:
     """Where the term ends if it stands at `at`, else 0."""
     if isinstance(term, str):
-        word = WORDS.match(text, at)
-        return word.end() if word and same_word(term, word[0], is_name) else 0
-    if digit := DIGIT.search(text, at, at + 16):
-        start, found = read_quantity(text, digit.start(), previous_end)
+        word = WORDS.match(text.flat, at)
+        return word.end() if word and same_word(term, word[0], is_name, text.vocabulary) else 0
+    if digit := DIGIT.search(text.flat, at, at + 16):
+        start, found = read_quantity(text.flat, digit.start(), text.vocabulary, previous_end)
         if start <= at and (end := quantity_end(term, found, text, digit.start())):
             return end
         if start <= at and isinstance(term, Amount) and isinstance(found, Code) and found.digits == term.digits:
-            return 0 if CODE_GOES_ON.match(text, found.end) else found.end  # "Cable 7" in "Cable-7"
-    numeral = numeral_at(text, at) if isinstance(term, Amount) else None
+            return 0 if CODE_GOES_ON.match(text.flat, found.end) else found.end  # "Cable 7" in "Cable-7"
+    numeral = numeral_at(text.flat, at, text.vocabulary) if isinstance(term, Amount) else None
     return quantity_end(term, numeral, text, at) if numeral else 0

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .amounts import UNITS, Amount, read_amount
-from .dates import MONTHS, Moment, read_moment
-from .folding import LETTER
-from .languages import meanings, words
-from .pattern import any_of, lazy
+from .amounts import Amount, read_amount
+from .dates import Moment, month_named, read_after_month, read_moment
+from .folding import LETTER, SMALL
+from .pattern import lazy
+from .vocabulary import Vocabulary, vocabulary_of, vocabulary_of_value
 
 
 class Code(NamedTuple):
@@ -22,43 +22,36 @@ Quantity = Moment | Amount | Code
 DIGIT = lazy("[0-9]")  # a normalised text has no others
 _CODE = lazy(r"\d++(?:[-.:/]\d++)*+")
 _CHAIN = lazy(r"\d++(?:[-/]\d++){2}")  # two parts are a range or a ratio
-_AFTER_VERSION = "|".join(f"(?<={word} )" for word in sorted(words("VERSION")))
-_IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)|{_AFTER_VERSION}")
-_LIST_NUMBER = lazy(r"\d{1,3}(?=[.)] +\S)")
-_THE = any_of(words("THE"))
-_WEEKDAY = lazy(rf"{any_of(meanings('WEEKDAYS'))}\.?,? (?:{_THE} )?|{_THE} ")
+_IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)")
+_LIST_NUMBER = r"\d{1,3}(?=[.)] +\S)(?!\. <after_dotted_number>\b)"
+_WEEKDAY = r"<weekdays>\.?,? (?:<the> )?|<the> |<the> <weekdays>,? "
+_LOOK_BEHIND, _LONGEST_DATE = 18, 48  # characters
+# Each is searched in the text just before a digit.
+_WORD_BEFORE = rf"(?<!{SMALL})({SMALL}{{3,}}+)(?:\.? ?|-)(?:<the> |(?P<of><of> ))?\Z"
+_SIGNS_BEFORE = rf"(?:(?<![\w%)-])([-–]|<minus> ))?(?:((?:(?!{SMALL})|(?<!{SMALL}))<currency_signs>) ?)?(-)?\Z"
 
 
-def _backwards(name: str) -> str:
-    return any_of(word[::-1] for word in words(name))
-
-
-# Matched against the reversed text, as a pattern cannot look behind by a varying width.
-_MONTH_BEHIND = lazy(rf"(?: {_backwards('THE')})?(?: ?\.?|-)([a-zа-я]{{3,9}})\b")
-_SIGNS_BEHIND = lazy(
-    rf"(-)?(?: ?([$€£¥₹₽₸]|{_backwards('CURRENCY_CODES')}\b))?(?:([-–]| {_backwards('MINUS')})(?![\w%)-]))?"
-)
-
-
-def read_quantity(text: str, at: int, floor: int = 0) -> tuple[int, Quantity]:
+def read_quantity(text: str, at: int, words: Vocabulary, floor: int = 0) -> tuple[int, Quantity]:
     """The quantity whose first digit is at `at`, and where it starts: a month or a sign after `floor` is part of it."""
-    behind = text[max(floor, at - 16) : at][::-1]
-    named = _MONTH_BEHIND.match(behind)
-    if named and (month := MONTHS.get(named[1][::-1])) and (moment := read_moment(text, at, month)):
-        return at - named.end(), moment
-    signs = _SIGNS_BEHIND.match(behind)
+    first = max(floor, at - _LOOK_BEHIND)
+    word = words.pattern(_WORD_BEFORE).search(text, first, at)
+    if word and (month := month_named(word[1], words)):
+        day_may_follow = words.is_english and word[1].isascii() and not word["of"]
+        if moment := read_after_month(text, at, month, words, day_may_follow):
+            return word.start(), moment
+    signs = words.pattern(_SIGNS_BEFORE).search(text, first, at)
     assert signs
-    minus, currency, minus_first = signs.groups("")
-    if currency or not _IN_CODE.match(text, at):
-        if not currency and (moment := read_moment(text, at)):
-            return at, moment
-        start = at - signs.end()
-        negative = bool(minus_first or (minus and currency) or (minus and not _ends_a_term(text, start)))
-        if negative and start == floor > 0 and text[start] in "-–":  # the dash of a range
-            negative = False
-        if not _CHAIN.match(text, at) and (amount := read_amount(text, at, negative, UNITS.get(currency[::-1], ""))):
-            return start, amount
-    return at, read_code(text, at)
+    minus_first, currency, minus = signs.groups("")
+    if not currency and (_IN_CODE.match(text, at) or (word and words.has("version", word[1]))):
+        return at, read_code(text, at)
+    if not currency and (found := read_moment(text, at, words)):
+        return found
+    start = signs.start()
+    negative = bool(minus_first or (minus and currency) or (minus and not _ends_a_term(text, start)))
+    if negative and start == floor > 0 and text[start] in "-–":  # the dash of a range
+        negative = False
+    amount = None if _CHAIN.match(text, at) else read_amount(text, at, words, negative, currency)
+    return (start, amount) if amount else (at, read_code(text, at))
 
 
 def read_code(text: str, at: int) -> Code:
@@ -67,18 +60,19 @@ def read_code(text: str, at: int) -> Code:
     return Code(match[0], match.end())
 
 
-def scan(text: str) -> Iterator[tuple[int, Quantity]]:
+def scan(text: str, words: Vocabulary | None = None) -> Iterator[tuple[int, Quantity]]:
     """Every quantity of a flattened text and its start, but for the numbers of a numbered list."""
+    words = words or vocabulary_of(text)
     end, has_lines = 0, "\n" in text
     while digit := DIGIT.search(text, end):
         at = digit.start()
-        if has_lines and (listed := _LIST_NUMBER.match(text, at)) and _opens_line(text, at):
+        if has_lines and (listed := words.pattern(_LIST_NUMBER).match(text, at)) and _opens_line(text, at):
             end = listed.end()
             continue
-        start, quantity = read_quantity(text, at, end)
+        start, quantity = read_quantity(text, at, words, end)
         yield start, quantity
         end = quantity.end
-        if start < at and isinstance(quantity, Moment) and (last := _last_day(text, quantity)):
+        if start < at and isinstance(quantity, Moment) and (last := _last_day(text, quantity, words)):
             yield end + 1, last
             end = last.end
 
@@ -89,21 +83,24 @@ def whole_quantity(folded: str) -> Quantity | None:
     return None if rest.strip(".") else quantity
 
 
-def leading_quantity(folded: str) -> tuple[Quantity | None, str]:
+def leading_quantity(folded: str, words: Vocabulary | None = None) -> tuple[Quantity | None, str]:
     """The quantity that this folded text starts with, and what follows it."""
     digit = DIGIT.search(folded, 0, 32)
     if not digit:
         return None, folded
-    start, quantity = read_quantity(folded, digit.start())
-    if start and not (_WEEKDAY.fullmatch(folded, 0, start) if type(quantity) is Moment else folded[:start] == "+"):
+    words = words or vocabulary_of_value(folded[:_LONGEST_DATE])
+    start, quantity = read_quantity(folded, digit.start(), words)
+    lead_in = _WEEKDAY if type(quantity) is Moment else r"\+"
+    if start and not words.pattern(lead_in).fullmatch(folded, 0, start):
         return None, folded
     return quantity, folded[quantity.end :]
 
 
-def _last_day(text: str, first: Moment) -> Moment | None:
+def _last_day(text: str, first: Moment, words: Vocabulary) -> Moment | None:
     """In "March 29-31" the last day takes its month from the first."""
     day = first.days and first.days[0]
-    return read_moment(text, first.end + 1, day[1]) if day and text.startswith(("-", "–"), first.end) else None
+    is_range = text.startswith(("-", "–"), first.end)
+    return read_after_month(text, first.end + 1, day[1], words) if day and is_range else None
 
 
 def _ends_a_term(text: str, at: int) -> bool:

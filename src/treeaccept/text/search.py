@@ -6,15 +6,17 @@ from itertools import chain
 
 from .amounts import exact
 from .doc import Doc, Span
+from .folding import CAPITAL, SMALL
 from .names import LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
-from .periods import find_periods, named_periods, period_in, whole_months, year_in
+from .periods import find_periods, period_in, whole_months, year_in
 from .phrases import phrase_of
 from .visible import visible_text
 
 _FORM_BEFORE = lazy(rf"\b({any_of(LEGAL_FORMS)})\W{{1,3}}$")
 _FORM_AFTER = lazy(rf"[\"»”]?,? ({any_of(LEGAL_FORMS)})\b")
-_CAPITAL_FOLLOWS = lazy(r" [A-ZА-Я][a-zа-я]")
+_CAPITAL_FOLLOWS = lazy(rf" {CAPITAL}{SMALL}")
+_NUMBER_AND_WORD = lazy(rf"\d\.? {SMALL}")
 _LONGEST_NAME = 80
 
 
@@ -68,10 +70,13 @@ def _in_other_words(text: Doc, value: str) -> Iterator[Span]:
     if len(value) > _LONGEST_NAME:
         return
     if period := period_in(value) or (len(value) == 4 and year_in(value)):
+        flat, words = text.flat, text.vocabulary
         is_day = period.first == period.last
-        spelled = named_periods(text.flat) if is_day else chain(find_periods(text.flat), whole_months(text.flat))
+        spelled = text.periods if is_day else chain(find_periods(flat, words), whole_months(flat, words))
         yield from ((start, end) for start, end, found in spelled if period.agrees_with(found))
         return
+    if _NUMBER_AND_WORD.search(value) and not text.vocabulary.is_english:  # the value may be in the text's language
+        yield from phrase_of(value, text.vocabulary).find_all(text)
     for name in other_names(value):
         for span in phrase_of(name).find_all(text):
             if _is_that_name(text, span, value):

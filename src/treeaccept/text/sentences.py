@@ -20,7 +20,7 @@ _REACH = 200  # characters that are looked at on either side of a value
 
 
 def blocks(text: str) -> list[str]:
-    found = []
+    found: list[str] = []
     for block in _BLOCK_BREAK.split(text):
         found += block.split("\n", 1) if block.startswith("## ") else [block]
     return _trimmed(found)

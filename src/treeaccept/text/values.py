@@ -6,10 +6,9 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from .amounts import Amount, exact
-from .dates import MONTHS, Clock, Day, Moment, days_agree
+from .amounts import Amount, exact, units_agree
+from .dates import Clock, Day, Moment, days_agree
 from .folding import fold
-from .languages import meanings, words
 from .names import core_name, legal_form, reorderings
 from .pattern import lazy
 from .periods import may_be_day, period_of, whole_period
@@ -18,9 +17,6 @@ from .quantities import Quantity, whole_quantity
 _IDLE_SPACE = lazy(r"(?<!\d) | (?!\d)")
 _BARE_NUMBER = lazy(r"\d+(?:\.\d+|,(?!\d{3}$)\d+)?")
 _EXPONENT = lazy(r"-?\d(?:\.\d+)?e[+-]\d\d")
-_WORDS_BEFORE_DIGITS = frozenset(
-    word[:3] for word in [*MONTHS, *meanings("WEEKDAYS"), *words("CURRENCY_CODES"), *words("THE")]
-)
 _MOST_UNPAIRED = 20  # the search stops at so many
 _WHOLE_DAY = (0, 24 * 3600 - 60, 24 * 3600 - 1)  # times that only mark the start or the end of a day
 
@@ -110,8 +106,7 @@ def instant(day: Day, moment: Moment) -> float:
 def _read(text: str) -> tuple[str, Quantity | None]:
     """The folded text without spaces, and the quantity that it spells."""
     folded = fold(text)
-    is_plain = folded[:3].isalpha() and folded[:3] not in _WORDS_BEFORE_DIGITS
-    return folded.replace(" ", ""), None if is_plain else whole_quantity(folded)
+    return folded.replace(" ", ""), whole_quantity(folded)
 
 
 def _same_text(a: str, b: str) -> bool:
@@ -180,7 +175,7 @@ def _same_moment(a: Moment, b: Moment) -> bool:
 
 def _same_amount(a: Amount, b: Amount) -> bool:
     """Two bare texts may be versions or codes ("1.10", "1.1"); a currency or grouped digits make them amounts."""
-    if a.value != b.value or (a.unit != b.unit and ((a.unit and b.unit) or "%" in (a.unit, b.unit))):
+    if a.value != b.value or (not units_agree(a, b) and ((a.unit and b.unit) or "%" in (a.unit, b.unit))):
         return False
     if a.digits.replace(",", ".") == b.digits.replace(",", "."):
         return True

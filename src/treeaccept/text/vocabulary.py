@@ -1,45 +1,56 @@
 """The words by which the values and the sentences of one text are read."""
 
 from functools import cache
-from typing import Any
 
-from treeaccept.languages import Language, WordLists, language
+from treeaccept.languages import Language, WordLists, every_pack, joined, language, packs
 from treeaccept.languages.detection import script_of
 
+from . import cldr
 from .pattern import lazy
 
-_TOPICS = ("grammar", "values", "names")
+_ENGLISH = language("en")
 _CYRILLIC = lazy("[\u0400-\u04ff]")
 
 
-def vocabulary_of(text: str, own: Language | None = None) -> WordLists:
-    """The signs that all languages share, and the pack of the text's own, which is English unless one is given.
+class Vocabulary(WordLists):
+    """The signs that all languages share, and one language for each script of a text.
 
     Two languages of one script never meet: Spanish "once" is 11. Those of two scripts have no word in common, so
-    English reads the Latin words of any other script's text, and Russian the Cyrillic ones.
+    English reads the Latin words of any other script's text, and Russian the Cyrillic words of an English one.
     """
-    return _vocabulary(own or language("en"), not text.isascii() and bool(_CYRILLIC.search(text)))
+
+    def __init__(self, latin: Language, other: Language | None) -> None:
+        shared = language("shared").lists("values").entries
+        languages = [latin, other] if other else [latin]
+        files = [one.lists(topic).entries for one in languages for topic in ("grammar", "values")]
+        from_cldr = [one.code for one in languages if len(one.code) == 2 and "months" not in one.lists("values")]
+        files += [cldr.entries(code, shared["currency_signs"]) for code in from_cldr]
+        super().__init__(joined([*files, shared]))
+        self.latin = latin
+        self.is_english = latin is _ENGLISH
+        self.decimal_comma = any(map(cldr.has_decimal_comma, from_cldr))  # whether "1.234" is first of all 1234
 
 
-@cache
-def _vocabulary(own: Language, has_cyrillic: bool) -> WordLists:
-    by_script = {"latin": language("en")} | ({"cyrillic": language("ru")} if has_cyrillic else {})
-    by_script[script_of(own)] = own
-    return _joined(tuple(by_script.values()))
+_vocabulary = cache(Vocabulary)
 
 
-@cache
-def _joined(languages: tuple[Language, ...]) -> WordLists:
-    entries: dict[str, Any] = {}
-    for one in (*languages, language("shared")):
-        for topic in _TOPICS:
-            _add(entries, one.lists(topic).entries)
-    return WordLists(entries)
+def vocabulary_of(text: str, own: Language = _ENGLISH) -> Vocabulary:
+    """That of a text in this language."""
+    script = script_of(own)
+    if script == "cyrillic":
+        return _vocabulary(_ENGLISH, own)
+    has_cyrillic = not text.isascii() and _CYRILLIC.search(text)
+    return _vocabulary(own if script == "latin" else _ENGLISH, language("ru") if has_cyrillic else None)
 
 
-def _add(entries: dict[str, Any], more: dict[str, Any]) -> None:
-    for name, entry in more.items():
-        if isinstance(entry, dict):
-            _add(entries.setdefault(name, {}), entry)
-        else:
-            entries[name] = [*entries.get(name, ()), *entry]
+def vocabulary_of_value(flat: str) -> Vocabulary:
+    """That of a value which stands in no text: English, unless it has the form of another language's date."""
+    english = vocabulary_of(flat)
+    month = r"\b<months>\b"
+    if " " in flat and every_pack("values").pattern(r"\b<date_shapes>\b").search(flat):
+        for one in map(language, packs()):
+            if one.lists("values").pattern(r"\b<date_shapes>\b").search(flat):
+                words = vocabulary_of(flat, one)
+                if words.pattern(month).search(flat):
+                    return words
+    return english
