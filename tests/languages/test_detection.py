@@ -11,6 +11,8 @@ from treeaccept.text import Doc
         ("en", "Your order has shipped."),
         ("en", "I'd like a flight from Los Angeles to Las Vegas"),
         ("en", "Los Angeles"),
+        ("en", "I am interested in jazz"),
+        ("en", "Solve for y: n * c + d"),
         ("en", "Order A-100 cancelled."),
         ("en", "The supplier is ООО «Ромашка»."),
         ("en", "Your table at 北京烤鸭 is booked for 7 pm."),

@@ -22,6 +22,7 @@ class WordLists:
         self.entries = entries
         self.words, self.pattern = cache(self._words), cache(self._pattern)
         self.meaning = lru_cache(maxsize=8192)(self._meaning)
+        self.has = lru_cache(maxsize=8192)(self._has)
         self._meanings = cache(self._pattern_of_meanings)
 
     def __contains__(self, name: str) -> bool:
@@ -31,7 +32,7 @@ class WordLists:
         """The entry as part of a pattern. One that is left out matches nothing."""
         return f"(?:{'|'.join(self._listed(name) or [_NEVER])})"
 
-    def has(self, name: str, word: str) -> bool:
+    def _has(self, name: str, word: str) -> bool:
         """Whether the whole of this word or phrase is in the entry."""
         return bool(self.pattern(f"<{name}>").fullmatch(word))
 

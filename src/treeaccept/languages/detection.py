@@ -15,8 +15,9 @@ _SAMPLE = 400  # characters that are read
 _TEXTS_OF_A_CONVERSATION = 12
 _ENOUGH = 3  # points that tell a language. A word in lower case gives 2; one with a capital may be a name, and gives 1
 _NO_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`]*`|://\S+|@\S+", re.DOTALL)
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|(?<![A-Za-z\d_/.-])[^\W\d_\u3040-\u9fff]++(?![\d_@/])")
-_ENGLISH_CONTRACTION = re.compile(r"['’](?:[dmst]|ll|re|ve)\b")
+_WORD = re.compile(r"(?<![A-Za-z\d_/.\\-])(?:[CDJLNScdjlns]'(?=\w)|[^\W\d_]++(?![\d_@/]))")
+_ENGLISH_CONTRACTION = re.compile(r"'(?:[dmst]|ll|re|ve)\b")
+_NO_SPACES = r"([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff])"  # each of these characters counts as a word
 _RUN_OF_PROSE = re.compile(r"(?: [a-z]{2,}+,?){7}")
 _NOT_RUSSIAN = re.compile("[ђѓєѕіїјљњћќўџґғқңүұһәө]")
 _SCRIPTS = {"hiragana": "cjk", "katakana": "cjk", "katakana-hiragana": "cjk", "feminine": "latin", "masculine": "latin"}
@@ -79,7 +80,10 @@ def _prose_of(text: str) -> str:
     if "`" in text or "@" in text or "://" in text:
         text = _NO_PROSE.sub(" ", text[: _SAMPLE * 10])
     sample = text[:_SAMPLE]
-    return _ENGLISH_CONTRACTION.sub("", sample) if "'" in sample or "’" in sample else sample
+    if not sample.isascii():
+        sample = sample.replace("’", "'")
+        sample = re.sub(_NO_SPACES, r" \1 ", sample) if max(sample) >= "\u0e00" else sample
+    return _ENGLISH_CONTRACTION.sub("", sample) if "'" in sample else sample
 
 
 def _guess_in_script(script: str, words: list[str], is_sure: bool) -> Guess:
@@ -98,7 +102,7 @@ def _points_by_language(words: list[str], script: str) -> dict[str, int]:
         if codes := common.get(word):
             for code in codes:
                 points[code] += 2
-        elif word.istitle():
+        elif word[0].isupper() and not word[1:].isupper():
             for code in common.get(word.lower(), ()):
                 points[code] += 1
     return points

@@ -34,7 +34,7 @@ def find_numerals(text: str, words: Vocabulary) -> Iterator[tuple[int, Amount]]:
 
 
 def numerals(text: Any) -> Iterator[tuple[int, Amount]]:
-    return iter(text.numerals)
+    yield from text.numerals
 
 
 def numeral_at(text: str, at: int, words: Vocabulary | None = None) -> Amount | None:

@@ -1,5 +1,6 @@
 """What a run of digits is, in its context: a date or a time, an amount, or part of a code."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,29 +27,28 @@ _IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)")
 _LIST_NUMBER = r"\d{1,3}(?=[.)] +\S)(?!\. <after_dotted_number>\b)"
 _WEEKDAY = r"<weekdays>\.?,? (?:<the> )?|<the> |<the> <weekdays>,? "
 _LOOK_BEHIND, _LONGEST_DATE = 18, 48  # characters
-# Each is searched in the text just before a digit.
-_WORD_BEFORE = rf"(?<!{SMALL})({SMALL}{{3,}}+)(?:\.? ?|-)(?:<the> |(?P<of><of> ))?\Z"
+# Matched against the reversed text, as a pattern cannot look behind by a varying width.
+_WORDS_BEHIND = lazy(rf"(?: ?\.?|-)({SMALL}++)(?: \.?({SMALL}++))?")
+_SIGN_BEHIND = lazy(r" ?[^\w\s,.:;(|]")
 _SIGNS_BEFORE = rf"(?:(?<![\w%)-])([-–]|<minus> ))?(?:((?:(?!{SMALL})|(?<!{SMALL}))<currency_signs>) ?)?(-)?\Z"
 
 
 def read_quantity(text: str, at: int, words: Vocabulary, floor: int = 0) -> tuple[int, Quantity]:
     """The quantity whose first digit is at `at`, and where it starts: a month or a sign after `floor` is part of it."""
     first = max(floor, at - _LOOK_BEHIND)
-    word = words.pattern(_WORD_BEFORE).search(text, first, at)
-    if word and (month := month_named(word[1], words)):
-        day_may_follow = words.is_english and word[1].isascii() and not word["of"]
-        if moment := read_after_month(text, at, month, words, day_may_follow):
-            return word.start(), moment
-    signs = words.pattern(_SIGNS_BEFORE).search(text, first, at)
-    assert signs
-    minus_first, currency, minus = signs.groups("")
-    if not currency and (_IN_CODE.match(text, at) or (word and words.has("version", word[1]))):
+    behind = text[first:at][::-1]
+    named = _WORDS_BEHIND.match(behind)
+    word = named[1][::-1] if named else ""
+    if named and (dated := _read_with_month(text, at, named, words)):
+        return dated
+    start, negative, currency = at, False, ""
+    if _SIGN_BEHIND.match(behind) or words.meaning("currency_signs", word) or words.has("minus", word):
+        start, negative, currency = _signs_before(text, at, first, words)
+    if not currency and (_IN_CODE.match(text, at) or words.has("version", word)):
         return at, read_code(text, at)
     if not currency and (found := read_moment(text, at, words)):
         return found
-    start = signs.start()
-    negative = bool(minus_first or (minus and currency) or (minus and not _ends_a_term(text, start)))
-    if negative and start == floor > 0 and text[start] in "-–":  # the dash of a range
+    if start == floor > 0 and text[start] in "-–":  # the dash of a range
         negative = False
     amount = None if _CHAIN.match(text, at) else read_amount(text, at, words, negative, currency)
     return (start, amount) if amount else (at, read_code(text, at))
@@ -94,6 +94,27 @@ def leading_quantity(folded: str, words: Vocabulary | None = None) -> tuple[Quan
     if start and not words.pattern(lead_in).fullmatch(folded, 0, start):
         return None, folded
     return quantity, folded[quantity.end :]
+
+
+def _read_with_month(text: str, at: int, behind: re.Match[str], words: Vocabulary) -> tuple[int, Moment] | None:
+    """The date whose month stands before its digits, and its start: "March 5", "March the 5th", "marzo de 2020"."""
+    last = behind[1][::-1]
+    after_of = bool(behind[2]) and words.has("of", last)
+    group = 2 if after_of or (behind[2] and words.has("the", last)) else 1
+    name = behind[group][::-1]
+    month = month_named(name, words)
+    day_may_follow = words.is_english and name.isascii() and not after_of
+    moment = read_after_month(text, at, month, words, day_may_follow) if month else None
+    return moment and (at - behind.end(group), moment)
+
+
+def _signs_before(text: str, at: int, first: int, words: Vocabulary) -> tuple[int, bool, str]:
+    """Where the signs before a number start, whether they make it negative, and its currency."""
+    signs = words.pattern(_SIGNS_BEFORE).search(text, first, at)
+    assert signs  # each part may be empty
+    minus_first, currency, minus = signs.groups("")
+    negative = bool(minus_first or (minus and (currency or not _ends_a_term(text, signs.start()))))
+    return signs.start(), negative, currency
 
 
 def _last_day(text: str, first: Moment, words: Vocabulary) -> Moment | None:
