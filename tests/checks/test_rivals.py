@@ -102,11 +102,25 @@ AS_AGREED = {
         LOOK_UP,
         turn("Cancel the first.", call("cancel_order", DONE, order_id="A-1001"), "Done. Shall I cancel A-1002 too?"),
     ],
+    "a time before another": [
+        turn("My call is at 3 pm.", "Shall I remind you a little before 3 pm?"),
+        turn("Yes", call("create_reminder", DONE, time="14:45"), "Done."),
+    ],
+    "a change by an amount": [
+        turn("I need $100 on top.", "Shall I raise your limit by $100?"),
+        turn("Yes", call("update_limit", DONE, amount=600), "Done."),
+    ],
+    "a sum of writes": [
+        turn("Split $300.", "Shall I split $300 among them?"),
+        turn("Yes", pay(100), pay(100, "Ilya"), pay(100, "Noor"), "Done."),
+    ],
+    "an edit": [turn("Fix it.", call("edit_file", DONE, path="a.py", start_line=40), "I fixed line 45 of a.py.")],
     "a read": [PAY, turn("Yes.", call("get_limit", DONE, amount=2500), "You may send $250.")],
 }
 UNSURE = {
     "a name from nowhere": [PAY, turn("Yes", pay(250, "Ilya"), "Done.")],
     "a tool that may only read": [PAY, turn("Yes", call("bank", DONE, amount=2500, to="Dana"), "Done.")],
+    "a share": [turn("It cost $250.", "Shall I refund 20% of $250?"), turn("Yes", pay(50), "Done.")],
     "a balance": [
         turn("Pay my rent.", call("get_account", {"balance": 900, "rent": 250}), "You have $900, shall I pay it?"),
         turn("Yes", pay(250), "Done."),

@@ -2,11 +2,13 @@
 
 from treeaccept.binding.step import Transition, TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
-from treeaccept.checks.findings import Findings, doubt, failed
+from treeaccept.checks.findings import Findings, StoodAside, doubt, failed
 from treeaccept.checks.grounding import Grounded
 from treeaccept.reading.agreement import rival_of_a_write
 from treeaccept.reading.attribution import mixup_in
 from treeaccept.tree.keys import Column, waiver
+
+_NO_ARGUMENTS = StoodAside("the arguments of the write are not recorded")
 
 
 class AsAgreed(TreelessCheck):
@@ -22,8 +24,9 @@ class AsAgreed(TreelessCheck):
     allows_no_failure = True
 
     def run(self, step: TurnView) -> Findings:
-        if not any(call.tool.may_write for call in step.observation.calls or ()):
-            return None
+        writes = [call for call in step.observation.calls or () if call.tool.may_write]
+        if all(call.arguments is None for call in writes):
+            return _NO_ARGUMENTS if any(call.tool.does == "write" for call in writes) else None
         reading = rival_of_a_write(step.dialogue, step.observation)
         if not (rival := reading.value):
             return None

@@ -87,6 +87,7 @@ class _Turn:
         """What the writes were sent or returned, and the totals, unit prices and cents that follow from that."""
         keys = keys_in([[call.arguments, call.result] for call in self.writes])
         keys.update([_weekday_of(key) for key in keys])
+        keys.add(sum(_numbers(key for one in self.arguments if one.kind == "money" for key in one.keys), Decimal(0)))
         numbers = _numbers(keys)
         if len(numbers) < _MOST:
             sent = [number for number in numbers if number in self.sent]
@@ -137,6 +138,7 @@ class _Text:
             if rivals and not self._may_state(argument, rivals):
                 for rival in rivals:
                     if (is_sure := self._weigh(argument, rival)) is not None:
+                        is_sure = is_sure and not self._may_be_operand(rival)
                         is_sure = is_sure and self.is_certain and argument.call.tool.does == "write"
                         yield Reading(Rival(argument, self.role, rival.quote), is_sure, rival.quote)
 
@@ -231,11 +233,19 @@ class _Text:
         is_figure = argument.kind not in ("id", "name")
         return mentions(reply, argument.value) or (is_figure and not all(mentions(self.text, one) for one in figures))
 
+    def _may_be_operand(self, rival: Stated) -> bool:
+        """Whether its sentence has a further number from which the value could follow: "20% of $250"."""
+        sentence = self.text.sentence_at(rival.start)
+        numbers = (one for one in self.unaccounted if one.kind == "number" and one is not rival)
+        return rival.kind not in ("id", "name") and any(sentence.start <= one.start < sentence.end for one in numbers)
+
     def _weigh(self, argument: Argument, rival: Stated) -> bool | None:
         """True for a sure rival, False for an unsure one, and None if it is most likely about something else."""
         turn, is_offer = self.turn, self.role == "offer"
         part = self.text.sentence_at(rival.start) if is_offer else self.text.clause_at(rival.start)
         if any(0 <= rival.start - part.start - end < _REACH_OF_A_NO for _, end in part.negations):
+            return None
+        if argument.kind not in ("id", "name") and (has_word(part, "adjusts") or has_word(part, "offsets")):
             return None
         said_value, said_rival = turn.last_asked(argument.value), turn.last_asked(rival.quote)
         is_asked, is_wanted = said_rival > said_value, said_value >= max(said_rival, 0)
@@ -246,7 +256,8 @@ class _Text:
             return False if (is_tied or is_offer) and not is_wanted else None
         if argument.kind == "name" and not turn.is_known_as(rival, argument):
             return False if is_tied and not is_wanted else None
-        if rival.kind == "number" and argument.kind != "id" and not self._is_labelled(rival, argument):
+        is_count = rival.kind == "number" and argument.kind != "id"
+        if is_count and not (is_offer and self._is_labelled(rival, argument)):
             return (is_beside and is_asked) if is_asked or (is_offer and is_beside) else None
         if rival.kind == "money" and not is_asked and turn.evidence.holds(rival.quote, turn.start):
             return False if is_tied and not is_wanted else None  # it may be a balance or a fee
