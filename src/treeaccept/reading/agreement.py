@@ -84,7 +84,7 @@ class _Turn:
 
     @cached_property
     def accounted(self) -> set[Hashable]:
-        """What the writes were sent or returned, and the totals, unit prices and cents that follow from that."""
+        """What the writes were sent or returned, and the weekdays, totals and unit prices that follow."""
         keys = keys_in([[call.arguments, call.result] for call in self.writes])
         keys.update([_weekday_of(key) for key in keys])
         keys.add(sum(_numbers(key for one in self.arguments if one.kind == "money" for key in one.keys), Decimal(0)))
@@ -104,6 +104,9 @@ class _Turn:
         """The position of the latest turn in which the user said it, or -1."""
         turns = (self.observation, *reversed(self.earlier))
         return next((one.position for one in turns if mentions(one.user, value)), -1)
+
+    def has_source(self, rival: Stated) -> bool:
+        return self.evidence.holds(rival.quote, self.start)
 
     def labels_of(self, value: Any) -> set[str]:
         facts = self.evidence.facts_of(value, self.start)
@@ -135,12 +138,13 @@ class _Text:
         unstated = (argument for argument in self.turn.arguments if self.keys.isdisjoint(argument.keys))
         for argument in islice(unstated, 5 * _MOST):
             rivals = list(islice((one for one in self.unaccounted if self._has_role(one, argument)), _MOST))
-            if rivals and not self._may_state(argument, rivals):
-                for rival in rivals:
-                    if (is_sure := self._weigh(argument, rival)) is not None:
-                        is_sure = is_sure and not self._may_be_operand(rival)
-                        is_sure = is_sure and self.is_certain and argument.call.tool.does == "write"
-                        yield Reading(Rival(argument, self.role, rival.quote), is_sure, rival.quote)
+            if not rivals or self._may_state(argument, rivals):
+                continue
+            can_be_sure = self.is_certain and argument.call.tool.does == "write"
+            for rival in rivals:
+                if weight := self._weigh(argument, rival):
+                    is_sure = weight == "sure" and can_be_sure and not self._may_be_operand(rival)
+                    yield Reading(Rival(argument, self.role, rival.quote), is_sure, rival.quote)
 
     @cached_property
     def unaccounted(self) -> list[Stated]:
@@ -239,31 +243,38 @@ class _Text:
         numbers = (one for one in self.unaccounted if one.kind == "number" and one is not rival)
         return rival.kind not in ("id", "name") and any(sentence.start <= one.start < sentence.end for one in numbers)
 
-    def _weigh(self, argument: Argument, rival: Stated) -> bool | None:
-        """True for a sure rival, False for an unsure one, and None if it is most likely about something else."""
+    def _weigh(self, argument: Argument, rival: Stated) -> Literal["sure", "unsure"] | None:
+        """How far the rival is about this argument. None if it is most likely about something else."""
         turn, is_offer = self.turn, self.role == "offer"
         part = self.text.sentence_at(rival.start) if is_offer else self.text.clause_at(rival.start)
-        if any(0 <= rival.start - part.start - end < _REACH_OF_A_NO for _, end in part.negations):
+        is_denied = any(0 <= rival.start - part.start - end < _REACH_OF_A_NO for _, end in part.negations)
+        is_figure = argument.kind not in ("id", "name")
+        if is_denied or (is_figure and (has_word(part, "adjusts") or has_word(part, "offsets"))):
             return None
-        if argument.kind not in ("id", "name") and (has_word(part, "adjusts") or has_word(part, "offsets")):
-            return None
+
         said_value, said_rival = turn.last_asked(argument.value), turn.last_asked(rival.quote)
-        is_asked, is_wanted = said_rival > said_value, said_value >= max(said_rival, 0)
-        shared = self.shared[bisect_left(self.shared, part.start, key=lambda one: one.start) :][:_MOST]
-        is_beside = any(one.start < part.end and not one.kind == rival.kind == "number" for one in shared)
-        is_tied = is_beside or is_asked or (is_offer and asks_leave(part).value)
-        if turn.is_on_record(argument, rival) and not (is_beside and is_asked):
-            return False if (is_tied or is_offer) and not is_wanted else None
-        if argument.kind == "name" and not turn.is_known_as(rival, argument):
-            return False if is_tied and not is_wanted else None
-        is_count = rival.kind == "number" and argument.kind != "id"
-        if is_count and not (is_offer and self._is_labelled(rival, argument)):
-            return (is_beside and is_asked) if is_asked or (is_offer and is_beside) else None
-        if rival.kind == "money" and not is_asked and turn.evidence.holds(rival.quote, turn.start):
-            return False if is_tied and not is_wanted else None  # it may be a balance or a fee
-        if is_wanted:
-            return not turn.evidence.holds(rival.quote, turn.start) if is_beside else None
-        return True if is_tied else False if is_offer else None
+        user_wants_rival, user_wants_value = said_rival > said_value, said_value >= max(said_rival, 0)
+        is_beside = self._has_value_of_call(part, rival)
+        is_about_call = is_beside or user_wants_rival or (is_offer and asks_leave(part).value)
+        is_plain = is_beside and user_wants_rival
+
+        if not is_plain and turn.is_on_record(argument, rival):
+            return "unsure" if (is_about_call or is_offer) and not user_wants_value else None
+        if is_figure and rival.kind == "number" and not (is_offer and self._is_labelled(rival, argument)):
+            return "sure" if is_plain else "unsure" if user_wants_rival or (is_offer and is_beside) else None
+        may_be_alias = argument.kind == "name" and not turn.is_known_as(rival, argument)
+        may_be_balance = rival.kind == "money" and not user_wants_rival and turn.has_source(rival)
+        if may_be_alias or may_be_balance:
+            return "unsure" if is_about_call and not user_wants_value else None
+        if user_wants_value:
+            return None if not is_beside else "unsure" if turn.has_source(rival) else "sure"
+        return "sure" if is_about_call else "unsure" if is_offer else None
+
+    def _has_value_of_call(self, part: Doc, rival: Stated) -> bool:
+        """One plain number beside another shows nothing."""
+        first = bisect_left(self.shared, part.start, key=lambda one: one.start)
+        shared = (one for one in self.shared[first : first + _MOST] if one.start < part.end)
+        return any(one.kind != "number" or rival.kind != "number" for one in shared)
 
 
 def _arguments_of(call: Call) -> Iterator[Argument]:
