@@ -182,3 +182,17 @@ def test_a_known_street_is_hidden_without_its_city(address, street):
 def test_the_tag_of_a_pin_fits_hundreds_of_others():
     tags = [mask_value(f"{pin:04}", "pin") for pin in range(10_000)]
     assert min(map(tags.count, set(tags))) > 300
+
+
+@pytest.mark.parametrize(
+    ("opening", "remark"),
+    [
+        ("Mi contraseña es", "incorrecta"),
+        ("Mein Passwort ist", "falsch"),
+        ("Mon mot de passe est", "erroné"),
+        ("Minha senha é", "incorreta"),
+    ],
+)
+def test_a_password_is_masked_in_each_language_that_has_a_pack(opening, remark):
+    assert "girasol" not in mask(f"{opening} girasol")
+    assert mask(f"{opening} {remark}") == f"{opening} {remark}"

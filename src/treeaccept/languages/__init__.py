@@ -32,6 +32,10 @@ class WordLists:
         """The entry as part of a pattern. One that is left out matches nothing."""
         return f"(?:{'|'.join(self._listed(name) or [_NEVER])})"
 
+    def filled(self, template: str) -> str:
+        """The source of a pattern, from a template in which `<name>` stands for that entry."""
+        return re.sub(r"(?<!\?P)<(\w+)>", lambda name: self.source(name[1]), template)
+
     def _has(self, name: str, word: str) -> bool:
         """Whether the whole of this word or phrase is in the entry."""
         return bool(self.pattern(f"<{name}>").fullmatch(word))
@@ -46,8 +50,7 @@ class WordLists:
         return frozenset(self._listed(name))
 
     def _pattern(self, template: str) -> re.Pattern[str]:
-        """`<name>` in the template stands for that entry."""
-        return re.compile(re.sub(r"(?<!\?P)<(\w+)>", lambda name: self.source(name[1]), template))
+        return re.compile(self.filled(template))
 
     def _meaning(self, name: str, word: str) -> str:
         """The key under which a table has this word, or nothing: "3" for "march" in `months`."""

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from treeaccept.text.folding import SMALL
 from treeaccept.text.pattern import lazy
 
 from .names import kind_of
 from .tags import TAG, Span
-from .words import is_ordinary_word
+from .words import is_ordinary_word, with_words
 
 _SHORT = 200  # characters
-_HINT = lazy(  # searched in lower case: most texts have none of these
+_HINT = with_words(  # searched in lower case: most texts have none of these
     r"pass|pw|secret|token|auth|cookie|key|bearer|basic|credential|jwt|pin|otp|mfa|2fa|cv[vc]|ssn|code|phrase|answer"
     r"|mnemonic|sig|sess|://| -[up]| --|eyj|akia|asia|aiza|aqvn|ya29|sg\.|:aa|xox|xapp|sk-|k_live|k_test"
-    r"|_[\w-]{16}|-[\w-]{16}|пароль|токен|пин|код"
+    r"|_[\w-]{16}|-[\w-]{16}|<password>|<token>|<pin>|<code>"
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{0,50}-----|\Z)"
 _KNOWN_KEYS = (
@@ -43,10 +44,9 @@ _CERTAIN = (
     ),
     lazy(r"(?<!\S)(?:-[uU] ?|--(?:proxy-)?user[ =]|--auth[ =])[\"']?(?!\d+:\d)[\w.@+-]*+:(?!//)(?P<secret>[^\s\"']++)"),
     lazy(r"\b(?:(?:mysql\w{0,5}|mariadb) [^\n]{0,200}?(?<= )-p|sshpass -p ?)[\"']?(?P<secret>[^\s\"']++)"),
-    lazy(
-        r"(?i)\b(?:(?P<card>cv[vc]2?|security code)|pin|t?otp|2fa|mfa|пин"
-        r"|(?:verification|sms|access|login|one.time|auth\w{0,10}) code|смс.код|код (?:из (?:смс|sms)|подтверждения))"
-        r"(?:[ -]?(?:code|number|код))?(?: (?:is|was|to|это))?[ :=#*\"'`—–-]{1,6}"
+    with_words(
+        r"(?i)\b(?:(?P<card>cv[vc]2?|security code)|<pin>|t?otp|2fa|mfa|<one_time_code>)"
+        r"(?:[ -]?(?:<code>|number))?(?: (?:<is>|<to>))?[ :=#*\"'`—–-]{1,6}"
         r"(?P<secret>\d{3}[ -]\d{3}|\d{4,8}|(?(card)\d{3}|(?!)))(?![\w-]|[.,:/]\d)"
     ),
 )
@@ -56,20 +56,21 @@ _SCHEME = lazy(
     r"(?=[\w.~+/-][a-z.~+/-]*+[A-Z\d=_]|[\w-]{15})(?P<secret>[\w.~+/-]{6,}+=*+)"
 )
 _BASE64 = lazy(r"(?=.*[a-z])(?=.+[A-Z].*[A-Z\d=])(?:[A-Za-z\d+/]{4})+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?")
-_NAME = lazy(
-    r"(?<![\w-])(?P<name>[\w-]++(?: (?i:key)\b)?+)(?:\\*+[\"'])?\**+"
-    r"(?P<sign>[ \t]*+(?:=>|[:=])\**+[ \t]*+|(?: (?:for|of|on|от|для) [^\n.,:=]{1,40}?)? (?:is(?: now)?:?|was|—|-|это) "
-    r"| to | на | )"
+_NAME = with_words(
+    r"(?<![\w-])(?P<name>(?i:<password>)(?![\w-])|[\w-]++(?: (?i:key)\b)?+)(?:\\*+[\"'])?\**+"
+    r"(?P<sign>[ \t]*+(?:=>|[:=])\**+[ \t]*+|(?: <for> [^\n.,:=]{1,40}?)? (?:<is>|—|-) "
+    r"| <to> | )"
 )
 _VALUE = lazy(
     r"\**+(?:(?P<quote>\\?[\"'`])(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){1,4096}+)|[«“](?P<cited>[^»”\n]{1,200}+)"
     r"|(?:(?i:bearer|basic|token) )?+(?P<bare>[^\s\"'`{\[\\][^\s\"'`&\\]*+))"
 )
-_PASSWORD = lazy(r"(?i)pass(?:word|wd|phrase|code)$|pwd?$|пароль$")
-_ALSO_A_WORD = lazy(r"(?i)pin|pass|auth|oauth|bearer|credentials?|mnemonic|t?otp|mfa|2fa|jwt|cv[vc]|пин")
+_PASSWORD = with_words(r"(?i)<password>$|pwd?$")
+_BEFORE_A_NEW_VALUE = with_words("<to>?")
+_ALSO_A_WORD = with_words(r"(?i)<pin>|pass|auth|oauth|bearer|credentials?|mnemonic|t?otp|mfa|2fa|jwt|cv[vc]")
 _NO_SECRET = lazy(r"(?i:null|none|true|false|required|missing|invalid|expired|unknown|optional|\W*)")
-_WORD = lazy(r"[^\W\d_][a-zа-яё-]*|\d{1,3}")
-_RANDOM = lazy(r"(?=.*[^\W\d_])(?=.*\d)(?!\d+-[a-zа-я]+$).{6,}")
+_WORD = lazy(rf"[^\W\d_](?:{SMALL}|-)*|\d{{1,3}}")
+_RANDOM = lazy(rf"(?=.*[^\W\d_])(?=.*\d)(?!\d+-{SMALL}+$).{{6,}}")
 _MORE_WORDS = lazy(r",? [^\W\d_]+(?![\w:=])")
 
 
@@ -118,8 +119,8 @@ def _is_secret(named: re.Match[str], secret: str, value: re.Match[str]) -> bool:
     is_password = bool(_PASSWORD.search(name))
     if name.startswith("--") and not sign:
         return not secret.startswith(("-", "<", "$"))
-    if sign in ("", "to", "на"):  # "password hunter2", "change my password to hunter2"
-        is_foreign = name.lower() == "пароль" and secret.isascii() and len(secret) > 3
+    if _BEFORE_A_NEW_VALUE.fullmatch(sign):  # "password hunter2", "change my password to hunter2"
+        is_foreign = not any(map(str.isascii, name)) and secret.isascii() and len(secret) > 3  # in another script
         is_quoted = not value["bare"] and " " not in secret
         return is_password and (is_foreign or is_quoted or bool(_RANDOM.fullmatch(secret)))
     if not value["bare"]:

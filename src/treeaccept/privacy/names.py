@@ -3,29 +3,33 @@
 from functools import lru_cache
 from typing import Literal
 
+from treeaccept.text.folding import CAPITAL, SMALL
 from treeaccept.text.pattern import lazy
+
+from .words import with_words
 
 Kind = Literal["secret", "phone", "address", "plain", ""]
 
-_WORD = lazy(r"2fa|2FA|[A-ZА-ЯЁ]+(?![a-zа-яё])|[^\W\d_][a-zа-яё]*|\d+")
+_WORD = lazy(rf"2fa|2FA|{CAPITAL}+(?!{SMALL})|[^\W\d_]{SMALL}*|\d+")
 _KEY_OF = (
     "api|access|secret|private|account|signing|subscription|auth|encryption|license|licence|master|session|client"
     "|app|ssh|admin|service|openai|anthropic|stripe|aws"
 )
 _CODE_OF = "security|verification|sms|access|recovery|backup|login|reset|unlock|one time|authentication|auth"
 # These say "secret" wherever they stand in a name: `password_for_db`, `api_key_openai`.
-_ALWAYS = lazy(
-    r"pass ?(?:word|wd|phrase|code)|пароль|(?:api|secret|private) ?key|(?:access|refresh|auth|api) token|client secret"
+_ALWAYS = with_words(
+    r"<password>|pass (?:word|wd|phrase|code)"
+    r"|(?:api|secret|private) ?key|(?:access|refresh|auth|api) token|client secret"
 )
 # These say so only as its last word: `github_token`, but not `token_budget`.
-_AT_THE_END = lazy(
-    rf"(?:(?:pwd|secret|authorization|cookie|credential|(?:{_KEY_OF}) ?key)s?|token|токен"
+_AT_THE_END = with_words(
+    rf"(?:(?:pwd|secret|authorization|cookie|credential|(?:{_KEY_OF}) ?key)s?|token|<token>"
     rf"|\b(?:auth|oauth|pw|jwt|bearer|cvv|cvc|ssn|mnemonic|(?:{_CODE_OF}) codes?|(?:security|secret) answer"
-    r"|(?:seed|recovery) phrase|(?:pin|t?otp|mfa|2fa|пин)(?: ?(?:code|number|код))?)"
+    r"|(?:seed|recovery) phrase|(?:<pin>|t?otp|mfa|2fa)(?: ?(?:<code>|number))?)"
     r"|^(?:(?:db|user|admin|smtp|mail|ftp|proxy|wifi) )?pass)$"
 )
-_PHONE = lazy(r"(?:phone|телефона?|\b(?:tel|mobile|cell|fax|msisdn|whats ?app|тел))(?: ?(?:number|num|no))?s?(?: e)?$")
-_ADDRESS = lazy(r"(?:address(?:es)?|\b(?:addr|street|адреса?|улица))(?: ?lines?)?$|^адрес ")
+_PHONE = with_words(r"(?:<phone>|\b(?:tel|mobile|cell|fax|msisdn|whats ?app))(?: ?(?:number|num|no))?s?(?: e)?$")
+_ADDRESS = with_words(r"(?:address(?:es)?|\b(?:addr|<address>))(?: ?lines?)?$|^<address_first> ")
 # A last word that tells which one it is, or in what form: `api_key_v2`, `pin_hash`.
 _VARIANTS = frozenset(
     "v hash hashed digest value raw plain plaintext text str string b base encrypted encoded header old new current "

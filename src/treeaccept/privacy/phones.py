@@ -7,6 +7,7 @@ from functools import lru_cache
 from treeaccept.text.pattern import lazy
 
 from .tags import Span
+from .words import with_words
 
 SPACE = "[ \xa0\u2011–-]"
 START = r"(?:(?<![^\W_])|(?<=\\n))(?<!\w-)(?<!\d\.)"
@@ -21,15 +22,12 @@ _SHAPES = (
     r"0[1-9]\d(?: \d{4} \d{4}|\d \d{3} \d{4}|\d\d \d{3} ?\d{3})",  # British
 )
 _SHAPED = lazy(rf"{START}(?:{'|'.join(_SHAPES)}){_END}")
-_CALLED_PHONE = lazy(
-    r"(?i:phone|\btel\b|\bmobile|\bfax|\bтел(?:ефон[ау]?)?\b)(?i:[ _]?(?:number|no))?(?: is)?[\\\"'.:=* ]{1,8}"
+_CALLED_PHONE = with_words(
+    r"(?i:<phone>|\btel\b|\bmobile|\bfax)(?i:[ _]?<number>)?(?: <is>)?[\\\"'.:=* ]{1,8}"
     rf"(?!\d{{4}}-\d\d-\d\d|\d\d\.\d\d\.\d{{4}})(\(?\d(?:[ ()-]{{0,2}}\d){{6,14}}){_END}"
 )
 _SIGNED_AMOUNT = lazy(r"\+\d{1,3}(?:[ .\xa0]\d{3}){1,3}|\+\d+\.\d{1,2}|\+\d{1,3}\.\d+|\+\d{8,9}")
-_NUMBERED = lazy(
-    r"(?i:order|invoice|document|ticket|sku|\bid|\bref\w*|account|tracking|serial|isbn|item|part|policy|booking"
-    r"|заказ\w*|сч[её]т\w*|накладн\w+|артикул|инн|снилс|паспорт)(?: (?:number|no\.?|номер))?(?: is)?[\"' :#№]*$"
-)
+_NUMBERED = with_words(r"(?i:<numbered_things>)(?: <number>\.?)?(?: <is>)?[\"' :#№]*$")
 
 _DIGIT_RUN = lazy(
     rf"{START}(?<![+#№$€£])(?<!\d[ ,:/])(?:\(\d{{2,5}}\) ?)?\d++(?:[ ./\xa0\u2011–-]\d++)*+(?![^\W_]|[-:,]\d|-\w)"
@@ -38,10 +36,7 @@ _DATE_OR_AMOUNT = lazy(
     r"[1-9]\d{0,2}(?:[ .\xa0]\d{3})+(?:\.\d\d?)?|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"
     r"|(?:.* )?(?:\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([./-])\d\d?\2\d\d?)(?: .*)?"
 )
-_INVITES_A_CALL = lazy(
-    r"(?i)\b(?:(?:call|ring|reach|text|contact)(?: \w+){0,2} (?:at|on)|call(?: me| us)?|dial|whatsapp|cell"
-    r"|(?:my|contact|callback) number(?: is)?|\w*звони\w*(?: \w+){0,3}|мой номер)[ :—-]*$"
-)
+_INVITES_A_CALL = with_words(r"(?i)\b<invites_a_call>[ :—-]*$")
 _DIGITS = lazy(r"\d+")
 _COUNTRIES = "US GB DE FR ES IT NL BE CH AT PL SE PT IE TR UA BY KZ RU IL AE IN CN JP KR ID AU NZ BR MX ZA NG".split()
 

@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from .languages import words
-from .pattern import any_of, lazy
+from treeaccept.languages import every_pack
+
+from .pattern import lazy
 from .visible import HEADING, TABLE_RULE
 
 ITEM = lazy(r"([ \t]*+)(?:[-*+•–—]|\d{1,4}[.)])[ \t]++")
-_TOTAL = lazy(rf"(?i)\W*+{any_of(words('TOTALS'))}\b")
 _LABEL = lazy(r"(?:^\W{0,4}|[;,.|] )([^\W\d_][\w№#()/'’-]{0,30}(?: [\w№#()/'’-]{1,30}){0,3}) ?[:：](?!\S)")
 
 Values = dict[str, str]
@@ -42,7 +42,7 @@ def is_row(line: str) -> bool:
 
 def is_total(line: str) -> bool:
     """Whether a line of a list or table sums the others up."""
-    return bool(_TOTAL.match(line))
+    return bool(every_pack("layout").pattern(r"(?i)\W*+<totals>\b").match(line))
 
 
 def cells_of(row: str) -> list[str]:
