@@ -34,7 +34,8 @@ def audit(
     """Find faults in an agent's log, with no tree and no model.
 
     It finds ids and values that the agent made up, work that it reports and never did, arguments that it dropped,
-    calls that it keeps repeating, and answers that are none. A LOG is a file, a folder or an fsspec URL.
+    calls that it keeps repeating, and answers that are none. Where a check is unsure it has a doubt, which is listed
+    and fails nothing. A LOG is a file, a folder or an fsspec URL.
     """
     for path in report:
         report_writer(path)  # a wrong extension is told before the work

@@ -30,6 +30,7 @@ def draft(
     """Write a first tree from logs, with its wordings unless users speak freely. Never overwrites.
 
     RESULTS are files or folders; by default, reports/turns. Each guess is marked REVIEW.
+    Its guesses about tools are added to treeaccept.yaml.
     """
     project = load_project(trees=trees, families=families, plugins=plugins, needs_trees=False)
     tell_written(
