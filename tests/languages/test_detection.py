@@ -21,6 +21,7 @@ from treeaccept.text import Doc
         ("ru", "Ваш iPhone 15 Pro Max отправлен."),
         ("ru", "Запустите `git rebase --onto the main`"),
         ("ru", "Да"),
+        ("ru", "На конец года премии распределились так"),
         ("es", "Su pedido ha sido cancelado."),
         ("es", "¿Cuál es el estado de mi pedido?"),
         ("de", "Ihre Bestellung wurde storniert."),

@@ -19,25 +19,29 @@ _WORD = re.compile(r"(?<![A-Za-z\d_/.\\-])(?:[CDJLNScdjlns]'(?=\w)|[^\W\d_]++(?!
 _ENGLISH_CONTRACTION = re.compile(r"'(?:[dmst]|ll|re|ve)\b")
 _NO_SPACES = r"([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff])"  # each of these characters counts as a word
 _RUN_OF_PROSE = re.compile(r"(?: [a-z]{2,}+,?){7}")
-_NOT_RUSSIAN = re.compile("[ђѓєѕіїјљњћќўџґғқңүұһәө]")
+_RUSSIAN = frozenset("\u044b\u044d\u0451")  # letters that Ukrainian and Bulgarian lack
+_UKRAINIAN = frozenset("\u0454\u0456\u0457\u0491")
+_NOT_RUSSIAN = frozenset(map(chr, range(0x452, 0x500)))
 _SCRIPTS = {"hiragana": "cjk", "katakana": "cjk", "katakana-hiragana": "cjk", "feminine": "latin", "masculine": "latin"}
 
 
 class Guess(NamedTuple):
     script: str  # "latin", "cyrillic", "cjk"...; nothing for a text with no letters
-    languages: tuple[Language, ...]  # those that fit best; none if no word tells
+    languages: tuple[Language, ...]  # those that fit, the best first; none if no word tells
     is_sure: bool  # whether the text says enough to differ from its conversation
 
 
 def language_of(text: str, fallback: Callable[[], Language] | None = None) -> Language:
     """The text's own language. One that is too short to tell has that of `fallback`, which is only then called."""
     guess = guess_language(text)
-    if guess.is_sure and len(guess.languages) == 1:
+    has_no_known_word = guess.languages == (language("latin"),)
+    if guess.is_sure and len(guess.languages) == 1 and not has_no_known_word:
         return guess.languages[0]
     if fallback:
         around = fallback()
         is_other_script = guess.script not in ("", "latin", script_of(around))
-        if around in guess.languages or not (guess.is_sure or is_other_script):
+        may_be = around in guess.languages or (has_no_known_word and _is_latin_but_not_english(around))
+        if may_be or not (guess.is_sure or is_other_script):
             return around
     if guess.languages and (guess.is_sure or guess.script != "latin" or not text.isascii()):
         return guess.languages[0]
@@ -50,6 +54,7 @@ def conversation_language(texts: Iterable[str | None]) -> Language:
     guesses = [guess for guess in map(guess_language, openings) if guess.languages]
     votes = [one for guess in guesses if guess.is_sure for one in guess.languages]
     votes = votes or [one for guess in guesses if guess.script != "latin" for one in guess.languages]
+    votes += [guess.languages[0] for guess in guesses if guess.is_sure and guess.script == "latin"]
     return max(votes, key=votes.count, default=language("en"))
 
 
@@ -66,14 +71,18 @@ def guess_language(text: str) -> Guess:
     best = max(points.values(), default=0)
     if not best and _is_unknown_prose(sample, words):
         return Guess(script, (language(script),), is_sure=True)
-    is_all_common = best > 0 and all(word.lower() in _common_words()[script] for word in words)
-    leaders = _leaders(points, script)
-    return Guess(script if words else "", leaders, best >= _ENOUGH or (is_all_common and len(leaders) == 1))
+    is_plain = len(points) == 1 and all(word.lower() in _common_words()[script] for word in words)  # "Yes"
+    return Guess(script if words else "", _leaders(points, script), best >= _ENOUGH or is_plain)
 
 
 @cache
 def script_of(one: Language) -> str:
     return next((script for script, codes in _word_lists().items() if one.code in codes), one.code)
+
+
+def _is_latin_but_not_english(one: Language) -> bool:
+    """Only in English is a sentence with none of the commonest words rare."""
+    return script_of(one) == "latin" and one.code != "en"
 
 
 def _prose_of(text: str) -> str:
@@ -89,10 +98,13 @@ def _prose_of(text: str) -> str:
 def _guess_in_script(script: str, words: list[str], is_sure: bool) -> Guess:
     if script not in _word_lists():
         return Guess(script, (language(script),), is_sure)
-    leaders = _leaders(_points_by_language(words, script), script) or tuple(map(language, _word_lists()[script]))
-    if _NOT_RUSSIAN.search(" ".join(word for word in words if not word.istitle() or word is words[0]).lower()):
-        leaders = (language("uk" if language("uk") in leaders else script),)
-    return Guess(script, leaders, is_sure)
+    letters = set("".join([words[0].lower(), *filter(str.islower, words)]))  # a name keeps its letters in any language
+    if letters & _NOT_RUSSIAN:
+        return Guess(script, (language("uk" if letters & _NOT_RUSSIAN <= _UKRAINIAN else script),), is_sure)
+    if letters & _RUSSIAN:
+        return Guess(script, (language("ru"),), is_sure)
+    others = _leaders(_points_by_language(words, script), script)
+    return Guess(script, others or (*map(language, _word_lists()[script]), language(script)), is_sure)
 
 
 def _points_by_language(words: list[str], script: str) -> dict[str, int]:
@@ -109,8 +121,10 @@ def _points_by_language(words: list[str], script: str) -> dict[str, int]:
 
 
 def _leaders(points: dict[str, int], script: str) -> tuple[Language, ...]:
-    best = max(points.values(), default=None)
-    return tuple(language(code) for code in _word_lists()[script] if points.get(code, 0) == best)
+    """The best language, and those that are at most one word behind it."""
+    least = max(max(points.values(), default=0) - 2, 1)
+    codes = [code for code in _word_lists()[script] if points.get(code, 0) >= least]
+    return tuple(map(language, sorted(codes, key=lambda code: -points[code])))
 
 
 def _other_script(words: list[str]) -> tuple[str, int]:
