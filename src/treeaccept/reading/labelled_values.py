@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from treeaccept.reading.labels import Kind, has_role, kind_of, speaks_of, words_of
 from treeaccept.reading.stance import clause_around, stance_at
 from treeaccept.text import Doc
-from treeaccept.text.amounts import MEASURES, UNITS, Amount, measure_at
+from treeaccept.text.amounts import CURRENCY, Amount, measure_at, unit_named
 from treeaccept.text.dates import Moment
 from treeaccept.text.doc import Span
 from treeaccept.text.names import LEGAL_FORMS, PROPER_NAME
@@ -66,7 +66,9 @@ def fault_in(text: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | No
     if any(_has_label(text, span, own, rivals) for span in given):
         return None
     usurper = next(_usurpers(text, own, rivals, places), None)
-    if own.unit in MEASURES.values() and any(_stand_ins(text, own, rivals)):  # "Lot 18 has 6 months left"
+    if own.unit in text.vocabulary.entries["measures"] and any(
+        _stand_ins(text, own, rivals)
+    ):  # "Lot 18 has 6 months left"
         given = [span for span in given if unit_at(text, span) or not _WORD.match(text.flat, span[1] + 1)]
     if not given and set(places.values()) <= {None, _NUMBERED}:
         usurper = usurper or next(_stand_ins(text, own, rivals), None)
@@ -113,14 +115,15 @@ def statement_around(text: Doc, span: Span) -> Span:
 
 def unit_at(text: Doc, span: Span) -> str | None:
     """The unit of the amount that stands here."""
-    written = text.flat[slice(*span)]
-    amount = leading_quantity(written)[0] or numeral_at(written, 0)
-    return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1])
+    written, words = text.flat[slice(*span)], text.vocabulary
+    amount = leading_quantity(written, words)[0] or numeral_at(written, 0, words)
+    return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1], words)
 
 
 def only_currency(text: Doc) -> str | None:
     """The currency of a text that names just one."""
-    named = {unit for name, unit in UNITS.items() if name in (text.words if name.isalpha() else text.flat)} - {"%"}
+    names = text.vocabulary.pattern(rf"(?:(?<![^\W\d])|(?!\w))(?:{CURRENCY}|<currency_signs>(?=\d))").findall(text.flat)
+    named = {unit_named(name, text.vocabulary) for name in names} - {"%"}
     return named.pop() if len(named) == 1 else None
 
 

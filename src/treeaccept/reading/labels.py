@@ -7,12 +7,13 @@ from typing import Literal
 
 from treeaccept.languages import language
 from treeaccept.text import Doc, fold
-from treeaccept.text.amounts import MEASURES, UNITS, Amount
+from treeaccept.text.amounts import Amount, unit_named
 from treeaccept.text.dates import Moment
 from treeaccept.text.folding import flatten
 from treeaccept.text.inflection import same_word
 from treeaccept.text.quantities import DIGIT, leading_quantity
 from treeaccept.text.search import names_of
+from treeaccept.text.vocabulary import vocabulary_of
 
 Kind = Literal["amount", "date", "time", "code", "name", "word"]
 Role = Literal["naming_labels", "state_labels", "unit_labels", "query_labels", "rate_labels"]
@@ -62,7 +63,7 @@ def unit_named_by(label: str) -> str | None:
 
 
 def unit_called(name: str) -> str | None:
-    return UNITS.get(name) or MEASURES.get(name)
+    return unit_named(name, vocabulary_of(name)) or None
 
 
 def speaks_of(word: str, label_word: str, text: Doc) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from treeaccept.reading.labels import kind_of, speaks_of, words_of
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
-from treeaccept.text.amounts import Amount, measure_at, period_after
+from treeaccept.text.amounts import Amount
 from treeaccept.text.doc import Span
 from treeaccept.text.search import find_all, parts_of
 
@@ -145,12 +145,12 @@ def _in_range(text: Doc, span: Span, sentence_start: int) -> Reading[Stance] | N
             break
         if span[0] not in (start, high_start) or low.value is None or high.value is None:
             continue
-        measure, high_unit = measure_at(flat, low.end), high.unit or measure_at(flat, high.end)
+        measure, high_unit = low.measure, high.unit or high.measure
         if (measure and measure != high_unit) or (low.unit and high_unit and low.unit != high_unit):
             continue
         joint = flat[low.end : high_start] or flat[high_start]  # a dash is read as the start of the second number
         joint = joint.strip().partition(" ")[2] if measure else joint
-        if pattern(r"\.?,? ?<or> ?").fullmatch(joint) and not period_after(flat, high.end):  # "$120, or $10 a month"
+        if pattern(r"\.?,? ?<or> ?").fullmatch(joint) and not high.per:  # "$120, or $10 a month"
             return Reading("guessed", True)
         opens = pattern(r"\b(?:(<between>)|<from>) $").search(flat, max(0, start - 12), start)
         joints = r"[-–—]| ?<to> ?" + (r"| ?(?:<and>|[-–—]) ?" if opens else "")

@@ -10,7 +10,7 @@ from treeaccept.text.doc import Span
 from treeaccept.text.inflection import same_word
 from treeaccept.text.names import PROPER_NAME, core_name, legal_form
 from treeaccept.text.pattern import lazy
-from treeaccept.text.periods import named_periods, period_in
+from treeaccept.text.periods import period_in
 from treeaccept.text.phrases import phrase_of
 from treeaccept.text.search import names_of
 
@@ -88,11 +88,11 @@ def other_times(text: Doc, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
     for slot, wanted in slots.items():
         if is_date(wanted) and pattern(r"\b<as_of> ").search(text.flat):
             dates = [(at, found.end) for at, found in text.quantities() if isinstance(found, Moment) and found.days]
-            dates += [(start, end) for start, end, day in named_periods(text.flat) if day.first == day.last]
+            dates += [(start, end) for start, end, day in text.periods if day.first == day.last]
             as_of = pattern(r"\b<as_of> (?:\w+,? )?$")
             spans = [span for span in dates if as_of.search(text.flat, max(0, span[0] - 30), span[0])]
         elif isinstance(wanted, str) and (own := period_in(wanted)):
-            periods = (found for found in named_periods(text.flat) if found[2].first != found[2].last)
+            periods = (found for found in text.periods if found[2].first != found[2].last)
             spans = [(start, end) for start, end, period in periods if period.months >= own.months]
         else:
             continue
