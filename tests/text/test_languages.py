@@ -22,7 +22,7 @@ FOUND = {
     "March 31, 2020": ["Llega el 31 de marzo de 2020."],
     "11:30": ["half past 11", "half past eleven", "Es a las 11 y media.", "Es ist um halb 12.", "Il est à 11h30."],
     "16:45": ["quarter to 5", "a quarter to 5 in the evening", "Es a las cinco menos cuarto de la tarde."],
-    "14:30": ["14h30", "Le train est à 14 h 30.", "Der Zug ist um 14.30 Uhr da.", "O voo é às 14h30."],
+    "14:30": ["14h30", "14時30分に届きます", "Le train est à 14 h 30.", "Der Zug ist um 14.30 Uhr da.", "O voo é às 14h30."],
     "14:00": ["Le train est à 14h.", "Es ist um 14 Uhr.", "at two pm", "Es a las 2 de la tarde."],
     "4180000000000": ["$4.18 trillion", "Son 4,18 billones de dólares en el año."],
     "1234.5": ["Das sind 1.234,50 €.", "O total é R$ 1.234,50.", "Es sind CHF 1'234.50.", "El total es $1,234.50."],
@@ -46,6 +46,7 @@ NOT_FOUND = {
     "31": ["Llega el 31 de marzo de 2020.", "Die Lieferung ist am 31. März."],
     "04:45": ["Sales rose this quarter to 5", "up a quarter to 5 million"],
     "14:00": ["Il est livré en 14h.", "Llega en 14 horas a su casa."],
+    "5000000000000": ["a $5 t-shirt"],
     "17:30": ["at 5:30"],
     "50 CNY": ["50 JPY", "50 yen", "50円"],
     "50 USD": ["50 CAD", "R$ 50", "Son 50 dólares canadienses en el mes."],
@@ -70,6 +71,16 @@ def test_not_found(value, text):
 @pytest.mark.parametrize("date", ["31 de marzo de 2020", "31. März", "31 mars", "31 de março de 2020", "3/31"])
 def test_a_date_that_stands_alone_is_read_in_its_language(date):
     assert same(date, "2020-03-31") and not same(date, "2020-03-30")
+
+
+@pytest.mark.parametrize("day", ["jueves", "el próximo jueves", "Donnerstag", "jeudi", "quinta-feira"])
+def test_a_weekday_that_stands_alone_is_read_in_its_language(day):
+    assert same(day, "2026-06-11") and not same(day, "2026-06-12")
+
+
+@pytest.mark.parametrize("day", ["mañana", "übermorgen", "demain", "hoje"])
+def test_a_relative_day_may_be_any_date(day):
+    assert same(day, "2026-06-11") and not same(day, "18:30")
 
 
 def test_a_shared_sign_fits_several_currencies():

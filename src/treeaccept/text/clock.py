@@ -11,7 +11,7 @@ RANGE = r"(?: ?[-–—] ?| (?:<to>|<and>) )"
 
 _HOUR = lazy(r"\d\d?(?!\d)")
 _AFTER_HOUR = (
-    r"(?:(?P<mark>[:.]|h(?=\d\d(?!\d| ?m))| h (?=\d\d\b(?! m)))(?P<minute>[0-5]\d)"
+    r"(?:(?P<mark>[:.]|[時时点](?=\d\d分)|h(?=\d\d(?!\d| ?m))| h (?=\d\d\b(?! m)))(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:\.\d{1,9})?))?)?(?!\d|:\d)"
     r"(?: ?(?:(?P<o_clock><o_clock>)|(?P<hours><hours>))\b)?"
     r"(?: (?P<added><minutes_after_hour>)\b)?"
@@ -52,7 +52,8 @@ def time_around(text: str, start: int, end: int, hour: str, words: Vocabulary) -
     if part and not (mark or hours) and words.meaning("measures", part):  # in Russian, "afternoon" is also "days"
         return None
     part = words.meaning("parts_of_day", part) if part else _part_of_range(text, match.end(), int(hour), words)
-    is_time = bool(part or o_clock or mark == ":" or ("h" in mark and (len(hour) == 2 or "before_hour" in words)))
+    may_be_a_length = "h" in mark and len(hour) == 1 and "before_hour" not in words  # "2h30" in English
+    is_time = bool(part or o_clock or (mark not in ("", ".") and not may_be_a_length))
     minutes, is_spoken = int(minute or 0), bool(o_clock and not mark)
     if before := words.pattern(_BEFORE_HOUR).search(text, max(0, start - 16), start):
         if before["added"] and not mark and not words.pattern(_AMOUNT_GOES_ON).match(text, end):

@@ -13,6 +13,7 @@ from .names import core_name, legal_form, reorderings
 from .pattern import lazy
 from .periods import may_be_day, period_of, whole_period
 from .quantities import Quantity, whole_quantity
+from .vocabulary import vocabulary_of_value
 
 _IDLE_SPACE = lazy(r"(?<!\d) | (?!\d)")
 _BARE_NUMBER = lazy(r"\d+(?:\.\d+|,(?!\d{3}$)\d+)?")
@@ -149,8 +150,10 @@ def _names_day(text: str, moment: Quantity | None) -> bool:
     period = period_of(moment) if isinstance(moment, Moment) else None
     if not period:
         return False
-    named = whole_period(fold(text))
-    return period.agrees_with(named) if named else period.first == period.last and may_be_day(fold(text), period.first)
+    folded = fold(text)
+    if named := whole_period(folded):
+        return period.agrees_with(named)
+    return period.first == period.last and may_be_day(folded, period.first, vocabulary_of_value(folded))
 
 
 def _times_in(value: object, any_time: bool) -> int:

@@ -9,6 +9,7 @@ from . import cldr
 from .pattern import lazy
 
 _ENGLISH = language("en")
+_LIKE_A_DATE = r"\b<date_shapes>\b|^<relative_days>$"
 _CYRILLIC = lazy("[\u0400-\u04ff]")
 
 
@@ -45,12 +46,10 @@ def vocabulary_of(text: str, own: Language = _ENGLISH) -> Vocabulary:
 
 def vocabulary_of_value(flat: str) -> Vocabulary:
     """That of a value which stands in no text: English, unless it has the form of another language's date."""
-    english = vocabulary_of(flat)
-    month = r"\b<months>\b"
-    if " " in flat and every_pack("values").pattern(r"\b<date_shapes>\b").search(flat):
+    if (" " in flat or flat[-1:].isalpha()) and every_pack("values").pattern(_LIKE_A_DATE).search(flat):
         for one in map(language, packs()):
-            if one.lists("values").pattern(r"\b<date_shapes>\b").search(flat):
+            if one.lists("values").pattern(_LIKE_A_DATE).search(flat):
                 words = vocabulary_of(flat, one)
-                if words.pattern(month).search(flat):
+                if words.pattern(r"\b(?:<months>|<weekdays>|<relative_days>)\b").search(flat):
                     return words
-    return english
+    return vocabulary_of(flat)
