@@ -6,14 +6,12 @@ from typing import Any
 from treeaccept.binding.step import Step, Transition, TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.evidence import HasEvidence
-from treeaccept.checks.findings import Findings, StoodAside, failed
-from treeaccept.dialogue.provenance import Provenance, hides_its_sources
-from treeaccept.text.grounding import may_state_values
+from treeaccept.checks.findings import Findings, StoodAside, doubt, failed
+from treeaccept.evidence.index import Evidence
+from treeaccept.reading.support import first_unsupported, nearest_source
 from treeaccept.tree.keys import waiver
 
 _WAIVED = StoodAside("the evidence is waived")
-_ONLY_NAMED = StoodAside("the evidence only names its sources")
-_NOT_RECORDED = StoodAside("what the assistant was told is not recorded")
 
 
 class Grounded(TreelessCheck):
@@ -30,29 +28,28 @@ class Grounded(TreelessCheck):
         observation = step.observation
         if isinstance(step, Step) and not step.asks[HasEvidence.name]:
             return _WAIVED
-        if observation.answer is None:
+        if observation.answer is None and not observation.turn.asides:
             return None
-        if hides_its_sources(observation):
-            return _ONLY_NAMED if observation.turn.evidence else _NOT_RECORDED
-        if not may_state_values(observation.text):
+        evidence = evidence_of(step)
+        if hidden := evidence.hidden.from_answers[observation.position]:
+            return StoodAside(hidden)
+        unsupported = first_unsupported(observation, evidence)
+        if unsupported is None:
             return None
-        provenance = provenance_of(step)
-        if not provenance.shows_sources(observation):
-            return _NOT_RECORDED
-        unsourced = provenance.unsourced_value(observation)
-        if unsourced is None:
-            return None
-        note = "the answer states {actual}, which has no source" + (
-            "; the nearest is {expected}" * bool(unsourced.nearest)
-        )
-        return failed(note, expected=unsourced.nearest, actual=unsourced.stated)
+        statement, reading = unsupported
+        note = "the answer states {actual}, which has no source"
+        if not reading.is_sure:
+            return doubt(f"{note}; {reading.quote}", actual=statement.quote)
+        nearest = nearest_source(statement, evidence)
+        return failed(note + "; the nearest is {expected}" * bool(nearest), expected=nearest, actual=statement.quote)
 
 
-def provenance_of(view: TurnView) -> Provenance:
-    provenance = view.dialogue.once(Provenance)
+def evidence_of(view: TurnView) -> Evidence:
+    """The conversation's index, with what the turn's tree says."""
+    evidence = view.dialogue.once(Evidence)
     if isinstance(view, Step):
-        provenance.add_tree(view.transition.id.scenario, _written_in_tree(view.transition))
-    return provenance
+        evidence.add_tree(view.transition.id.scenario, _written_in_tree(view.transition))
+    return evidence
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,9 @@ from typing import Any
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
 from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, Fact, When, key_of, single_values, told_in
+from treeaccept.evidence.figures import Figures
 from treeaccept.evidence.hidden import Hidden
+from treeaccept.evidence.spellings import Spellings
 from treeaccept.text import Doc, fold, mentions, same, spelling
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Moment
@@ -33,7 +35,8 @@ class Evidence:
     """Made with `dialogue.once(Evidence)`. What stands at `before` itself, such as a call's own result, is left out."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
-        self._observations = observations
+        self.observations = observations
+        self._trees: dict[str, Fact] = {}
 
     @classmethod
     def of(cls, record: Any) -> Evidence:
@@ -45,7 +48,7 @@ class Evidence:
     @cached_property
     def told(self) -> list[Fact]:
         """Each text and JSON value, whole and in order. The assistant's own answers are among them."""
-        return [whole for observation in self._observations for whole in told_in(observation)]
+        return [whole for observation in self.observations for whole in told_in(observation)]
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -54,7 +57,28 @@ class Evidence:
 
     @cached_property
     def hidden(self) -> Hidden:
-        return Hidden(self._observations)
+        return Hidden(self.observations)
+
+    @cached_property
+    def given_words(self) -> Spellings:
+        """The words that a call may use. An id that the assistant itself first named is not among them."""
+        return Spellings(self._sources(but=("rows", "answer")))
+
+    @cached_property
+    def said_words(self) -> Spellings:
+        """The words of its own answers. What it says again is no new fault."""
+        return Spellings([whole for whole in self.told if whole.source == "answer"])
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(self._sources(but=("rows",)), self.observations[0].doc)
+
+    def add_tree(self, name: str, written: object) -> None:
+        """What a tree's author wrote is a source of values too."""
+        if name not in self._trees:
+            self._trees[name] = Fact(_FIRST, "tree", (), written)
+            for outdated in ("given_words", "figures"):
+                vars(self).pop(outdated, None)
 
     def between(self, start: When, before: When) -> list[Fact]:
         """The facts from `start` on, in order."""
@@ -102,12 +126,15 @@ class Evidence:
         listed = (fact for fact in self._by_value.get(key_of(value), ()) if fact.source in RECORDS and _is_item(fact))
         return next((set(map(key_of, fact.among[:200])) for fact in listed), set())
 
+    def _sources(self, but: Collection[str]) -> list[Fact]:
+        return [*self._trees.values(), *(whole for whole in self.told if whole.source not in but)]
+
     @cached_property
     def _requests(self) -> list[Fact]:
         """The arguments of each call that succeeded, with its result as their record: it need not repeat the id."""
         return [
             Fact((observation.position, call.number), "arguments", (), call.slots or {}, call.result)
-            for observation in self._observations
+            for observation in self.observations
             for call in observation.calls or ()
             if call.status == "succeeded"
         ]

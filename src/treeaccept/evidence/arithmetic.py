@@ -1,0 +1,76 @@
+"""Whether a number is what a step or two of arithmetic make of some others."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import accumulate, permutations
+
+from treeaccept.evidence.facts import When
+from treeaccept.evidence.figures import Timeline
+from treeaccept.evidence.spellings import distance_between
+
+_ROUGHEST = 0.1  # how far off a figure may be after "about"
+
+
+class Target:
+    """The numbers that a stated figure may stand for: "$12" for 12.40, "about $1,200" for 1,234."""
+
+    def __init__(self, said: Decimal, is_rough: bool = False) -> None:
+        self.value = float(abs(said))
+        self.digits = len(said.normalize().as_tuple().digits)  # that count
+        slack = _last_place(said) * 0.500001
+        if is_rough or (self.digits > 2 and _last_place(said.normalize()) >= 1000):  # 1,235,000 is rounded on its face
+            slack = max(slack, min(_last_place(said.normalize()), self.value * _ROUGHEST))
+        self.low, self.high = self.value - slack, self.value + slack
+
+    def is_among(self, numbers: Iterable[float]) -> bool:
+        return any(self.low <= abs(number) <= self.high for number in numbers)
+
+    def is_in(self, known: Timeline[float], before: When, factor: float = 1) -> bool:
+        """Whether it is a known number times the factor."""
+        return any(known.between(self.low / factor, self.high / factor, before))
+
+    def is_a_multiple(self, numbers: Sequence[float], factors: Iterable[float]) -> bool:
+        return self.is_among(number * factor for factor in factors for number in numbers)
+
+    def is_a_pair(self, numbers: Sequence[float], factors: Iterable[float] = (1,)) -> bool:
+        """Whether it is the sum or the difference of two of the numbers, times a factor."""
+        ordered = sorted(numbers)
+        for factor in filter(None, factors):
+            low, high = self.low / factor, self.high / factor
+            for number in ordered:
+                for least, most in ((low - number, high - number), (low + number, high + number)):
+                    at = bisect_left(ordered, least)
+                    at += ordered[at : at + 1] == [number]  # no number counts twice
+                    if at < len(ordered) and ordered[at] <= most:
+                        return True
+        return False
+
+    def is_a_run(self, numbers: Sequence[float]) -> bool:
+        """Whether the first few of the numbers add up to it, or leave it when they are taken from the next."""
+        sums = list(accumulate(numbers))
+        return self.is_among(sums) or self.is_among(a - b for a, b in zip(numbers[1:], sums, strict=False))
+
+    def is_a_product(self, numbers: Sequence[float]) -> bool:
+        """Whether it is the product or the quotient of two of the numbers."""
+        return any(self.is_among((a * b, a / b)) for a, b in permutations(numbers, 2) if b)
+
+    def is_a_share(self, numbers: Sequence[float]) -> bool:
+        """Whether, in percent, it is what one number is of another, of their sum, or more or less than it."""
+        pairs = ((a, b) for a, b in permutations(numbers, 2) if a and b)
+        return any(self.is_among((100 * a / b, 100 * a / b - 100, 100 * a / (a + b))) for a, b in pairs)
+
+    def is_a_slip(self, numbers: Iterable[float]) -> bool:
+        """Whether it has four digits or more, and all but one of them are those of one of the numbers."""
+        said = f"{self.value:.2f}"
+        spelled = (f"{number:.2f}" for number in numbers if self.digits >= 4)
+        return any(len(other) == len(said) and distance_between(said, other) == 1 for other in spelled)
+
+
+def percent_factors(percents: Iterable[float]) -> list[float]:
+    """What takes such a share of a number, adds it or takes it off."""
+    return [abs(whole + sign * percent / 100) for percent in percents for whole, sign in ((0, 1), (1, 1), (1, -1))]
+
+
+def _last_place(number: Decimal) -> float:
+    return float(Decimal(1).scaleb(int(number.as_tuple().exponent)))

@@ -1,0 +1,201 @@
+"""Whether a stated amount is in the sources, is worked out beside them, or could be."""
+
+from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+
+from treeaccept.evidence.arithmetic import Target, percent_factors
+from treeaccept.evidence.figures import seconds_in, stem_of
+from treeaccept.evidence.index import Evidence
+from treeaccept.evidence.timing import Calendar
+from treeaccept.reading.statements import FEW, Statement
+from treeaccept.text.amounts import Amount
+from treeaccept.text.dates import Clock
+from treeaccept.text.pattern import lazy
+from treeaccept.text.rounding import is_rough
+from treeaccept.text.units import convert, measures_like
+
+WORKED_OUT = "it may be worked out, but the answer shows no working"
+CONVERTED = "it may be in another unit or scale"
+KNOWN = "it may be an estimate, a proposal or general knowledge"
+
+ENDING = r"(?:<last_digits>[ :]*|[*•x.]{2}[ -]?)$"
+_SCALES = (1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9, 1e-12)
+_OTHER_SCALES = (1e2, 1e4, 1e5, 1e7, 1e8, 1e-4, 1e-5, 1e-7, 1e-8)  # 万, 億, lakh, crore
+_DOTTED = lazy(r"(\d\d?)\.(\d\d)")
+_WORD = lazy(r"[^\W\d_]{3,}")
+_MOST_OPERANDS = 200
+_LONGEST_RUN = 400
+
+
+class StatedAmount:
+    def __init__(self, statement: Statement, amount: Amount, evidence: Evidence) -> None:
+        self._statement, self._amount, self._evidence, self._when = statement, amount, evidence, statement.when
+        self._is_money = amount.unit not in ("", "%")
+
+    def is_given(self) -> bool:
+        """Whether a source or an earlier answer has it, perhaps rounded."""
+        amount, when, words = self._amount, self._when, self._evidence.given_words
+        if words.has_word(f"{abs(amount.value or 0):f}", when):
+            return True
+        if self._statement.follows(ENDING):
+            return words.spells(amount.digits, when, as_an_ending=True)
+        if not amount.unit and (words.has_part(amount.digits, when) or words.has_part(amount.digits.zfill(2), when)):
+            return True
+        figures = self._evidence.figures
+        known = (figures.numbers, figures.percents) if amount.unit == "%" else (figures.numbers,)
+        return any(target.is_in(numbers, when) for target in self._targets for numbers in known) or self._is_a_moment()
+
+    def is_worked_out(self) -> bool:
+        """Whether it follows from the figures beside it, or is what a list in the sources comes to."""
+        return not self._statement.follows(ENDING) and any(map(self._is_worked_out, self._targets))
+
+    def why_unsure(self) -> str | None:
+        """How it might follow from a source or need none; None if it surely has none."""
+        amount, statement, target = self._amount, self._statement, self._targets[0]
+        if statement.follows(ENDING):
+            return None
+        if self._may_be_converted(target):
+            return CONVERTED
+        if any(map(self._may_be_worked_out, self._targets)):
+            return WORKED_OUT
+        if statement.is_beside("hedges") or statement.follows(r"(?:\b<bounds> |[<>~≈] ?)$"):
+            return KNOWN
+        if self._is_money or self._rivals:
+            return None
+        is_a_year = amount.digits.isdigit() and 1000 < target.value < 2100
+        is_exact = target.digits >= 3 and target.value > 999 and not is_a_year and not amount.measure
+        return None if is_exact and statement.observation.calls else KNOWN
+
+    def is_trifling(self) -> bool:
+        """Whether it is a small count of things that no source counts."""
+        amount = self._amount
+        is_few = amount.digits.isdigit() and self._targets[0].value <= FEW
+        return is_few and not (amount.unit or amount.measure or self._rivals)
+
+    def nearest(self) -> str | None:
+        figures, stated = self._evidence.figures, self._targets[0].value
+        known = self._rivals or (figures.percents if self._amount.unit == "%" else figures.operands).latest(1000, self._when)
+        nearest = min(filter(None, known), key=lambda one: max(one, stated) / min(one, stated), default=None)
+        return None if nearest is None else f"{nearest:.2f}".removesuffix(".00")
+
+    def _is_worked_out(self, target: Target) -> bool:
+        amount, figures, when = self._amount, self._evidence.figures, self._when
+        before, near = self._before, [*self._before[:5], *self._after[:2]]
+        if amount.unit == "%":
+            operands = [*near, *figures.operands.latest(4, when)]
+            return target.is_among([100]) or target.is_a_share(operands) or target.is_a_pair(self._percents)
+        if (unit := seconds_in(amount.measure)) and target.is_among(Calendar(figures, when).lengths_in(unit)):
+            return True
+        if not amount.unit and target.is_among(figures.lengths.latest(200, when)):
+            return True
+        factors = [*self._counts, *(1 / count for count in self._counts), *percent_factors(self._percents)]
+        if amount.per:
+            factors += [12, 1 / 12]
+        return (
+            target.is_a_pair([*near, *figures.quoted.latest(3, when)])
+            or target.is_a_run(before)
+            or target.is_a_run(self._after[:6])
+            or target.is_a_multiple(near, factors)
+            or target.is_a_pair(before[:3], self._counts)
+            or (not amount.unit and target.is_a_product(before[:3]))
+            or target.is_in(figures.totals, when)
+            or target.is_a_multiple(figures.operands.latest(4, when), self._counts)
+        )
+
+    def _may_be_worked_out(self, target: Target) -> bool:
+        statement, figures, when = self._statement, self._evidence.figures, self._when
+        operands = [*self._before[:FEW], *figures.operands.latest(_MOST_OPERANDS, when)]
+        counts = [*self._counts, *(length for length in figures.lengths.latest(FEW, when) if length <= 4)]
+        factors = [1, *counts, *percent_factors([*self._percents, *figures.percents.latest(4, when)])]
+        if self._amount.unit == "%":
+            return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and len(operands) > 1)
+        if not self._is_money and target.value <= FEW:  # a few records may be picked out by any rule
+            return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
+        knows_words = "results" in statement.text.language.lists("figures")
+        is_a_result = not knows_words or statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
+        names_records = sum(isinstance(other.value, str) for other in statement.neighbours(20)) > 1
+        if not (is_a_result or names_records or len(self._before) + len(self._after) > 2):
+            quoted = figures.quoted.latest(FEW, when)
+            return target.is_a_multiple([*operands[:FEW], *quoted], factors) or target.is_a_pair(operands[:4])
+        totals = figures.totals.latest(40, when)
+        if target.is_a_multiple([*operands, *totals], factors) or target.is_a_product(operands[:6]):
+            return True
+        if target.is_a_pair([*operands, *totals], [1, *counts]) or target.is_a_pair(operands[:FEW], factors):
+            return True
+        return is_a_result and len(set(operands)) > 2 and not target.is_a_slip(operands)  # it may take many steps
+
+    def _may_be_converted(self, target: Target) -> bool:
+        amount, text = self._amount, self._statement.text
+        factors = [float(convert(Decimal(1), other, amount.measure) or 1) for other in measures_like(amount.measure)]
+        if target.digits > 1 and amount.unit != "%":
+            factors += _SCALES if text.language.has_pack else (*_SCALES, *_OTHER_SCALES)
+        if any(target.is_in(self._evidence.figures.numbers, self._when, factor) for factor in factors):
+            return True
+        currencies = (other.value.unit for other in self._statement.neighbours(4) if isinstance(other.value, Amount))
+        is_exchanged = self._is_money and any(unit not in ("", "%", amount.unit) for unit in currencies)
+        return is_exchanged or text.flat[amount.end : amount.end + 2].lstrip().startswith("°")
+
+    def _is_a_moment(self) -> bool:
+        """Whether what reads as a decimal is a day or a time that a source has: «17.04», «в 14.30»."""
+        dotted = _DOTTED.fullmatch(self._amount.digits)
+        if not dotted or self._amount.unit:
+            return False
+        first, second, calendar = int(dotted[1]), int(dotted[2]), Calendar(self._evidence.figures, self._when)
+        return (first > 0 and calendar.has_day((0, second, first))) or calendar.has_time(Clock(first * 3600 + second * 60))
+
+    @cached_property
+    def _targets(self) -> list[Target]:
+        statement = self._statement
+        roughly = is_rough(statement.text, statement.start) or statement.follows(r"\b<bounds> $")
+        readings = dict.fromkeys((self._amount.value, *self._amount.readings))
+        return [Target(reading, roughly) for reading in readings if reading]
+
+    @cached_property
+    def _rivals(self) -> list[float]:
+        """The numbers under a label that its measure or a word close to it names: `eta_days` for "5 days"."""
+        statement, labelled = self._statement, self._evidence.figures.labelled
+        flat = statement.text.flat
+        after = _WORD.findall(flat[statement.end : statement.end + 24].split(".")[0].split("\n")[0])[:3]
+        before = _WORD.findall(flat[max(0, statement.start - 16) : statement.start].split("\n")[-1])[-1:]
+        words = [self._amount.measure] if self._amount.measure else [] if self._is_money else [*after, *before]
+        stems = [stem for stem in map(stem_of, words) if stem in labelled]
+        return [number for stem in stems for number in labelled[stem].latest(FEW, self._when)]
+
+    @cached_property
+    def _before(self) -> list[float]:
+        """The amounts of its kind that the answer states before it, the nearest first. Each is judged by itself."""
+        return [_size(amount) for _, amount in self._like_it(self._statement.neighbours(_LONGEST_RUN))]
+
+    @cached_property
+    def _after(self) -> list[float]:
+        """Those after it that have a source."""
+        amounts = self._like_it(self._statement.neighbours(FEW, after=True))
+        return [_size(amount) for other, amount in amounts if StatedAmount(other, amount, self._evidence).is_given()]
+
+    @cached_property
+    def _counts(self) -> list[float]:
+        """The small whole numbers beside it and in the question."""
+        statement = self._statement
+        user = statement.observation.user
+        amounts = [*self._close_by, *(amount for _, amount in (*user.numerals[:FEW], *statement.text.numerals[:FEW]))]
+        amounts += [amount for _, amount in islice(user.quantities(), FEW) if isinstance(amount, Amount)]
+        sizes = (_size(amount) for amount in amounts if not amount.unit)
+        return list(dict.fromkeys(size for size in sizes if 1 < size < 100 and size.is_integer()))[:6]
+
+    @cached_property
+    def _percents(self) -> list[float]:
+        return [_size(amount) for amount in self._close_by if amount.unit == "%"]
+
+    @cached_property
+    def _close_by(self) -> list[Amount]:
+        others = (*self._statement.neighbours(8), *self._statement.neighbours(3, after=True))
+        return [other.value for other in others if isinstance(other.value, Amount)]
+
+    def _like_it(self, others: list[Statement]) -> list[tuple[Statement, Amount]]:
+        amounts = ((other, other.value) for other in others if isinstance(other.value, Amount))
+        return [(other, amount) for other, amount in amounts if amount.unit != "%" and (amount.unit or not self._is_money)]
+
+
+def _size(amount: Amount) -> float:
+    return abs(float(amount.value or 0))

@@ -1,0 +1,157 @@
+"""Whether a value that an answer states has a source."""
+
+from treeaccept.dialogue.observation import Observation
+from treeaccept.evidence.arguments import PREFIXED_NUMBER
+from treeaccept.evidence.figures import seconds_in
+from treeaccept.evidence.index import Evidence
+from treeaccept.evidence.timing import Calendar
+from treeaccept.reading.amount_support import CONVERTED, ENDING, KNOWN, WORKED_OUT, StatedAmount
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.statements import Statement, statements_in, states_a_fact
+from treeaccept.text import Doc
+from treeaccept.text.amounts import Amount
+from treeaccept.text.dates import Clock, Day
+from treeaccept.text.pattern import lazy
+
+_SOURCED, _UNSOURCED = Reading(True, True), Reading(False, True)
+_NAME = "it may be the name of a product, a standard or a file"
+_MISREAD = "its language has no pack, so a source may spell it in another way"
+
+_WORD_LIKE = lazy(r"[^\W\d_]+(?:-?\d\d?)?|(?=.*[^\W\d])\w{1,4}|\d+-[^\W\d_]+")  # "MP3", "COVID-19", "HOTEL"
+_PLAIN_ID = lazy(r"#.*|.*@.*|\+?[\d ()-]{9,}")
+_MANY = 3  # more figures with no source make an answer a plan, a calculation or a piece of general knowledge
+_MOST_UNSOURCED = 30  # an answer with more is not read to its end
+_FORTNIGHT, _SEASON, _YEAR = 14, 93, 366  # days
+
+
+def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
+    """Whether the value has a source or follows from one. An unsure reading says in its `quote` how it might."""
+    value = statement.value
+    if isinstance(value, str):
+        return _id_supported(statement, value.lstrip("# "), evidence)
+    if isinstance(value, Amount):
+        amount = StatedAmount(statement, value, evidence)
+        if amount.is_given() or amount.is_trifling() or amount.is_worked_out():
+            return _SOURCED
+        return _unless(amount.why_unsure())
+    calendar = Calendar(evidence.figures, statement.when)
+    readings = [_time_supported(statement, value.clock, calendar, evidence) if value.clock else _SOURCED]
+    if days := [_day_supported(statement, day, calendar, evidence) for day in filter(None, value.days or ())]:
+        readings.append(max(days, key=_standing))  # "03/04" needs a source in only one of its readings
+    return min(readings, key=_standing)
+
+
+def first_unsupported(observation: Observation, evidence: Evidence) -> tuple[Statement, Reading[bool]] | None:
+    """The first value in what the user saw that surely has no source, else the first that may have none."""
+    lacking: dict[str, tuple[Statement, Reading[bool]]] = {}
+    for statement in filter(states_a_fact, statements_in(observation)):
+        if statement.quote not in lacking and not (reading := supported(statement, evidence)).value:
+            lacking[statement.quote] = statement, reading
+            if len(lacking) > _MOST_UNSOURCED:
+                break
+    is_its_own = sum(not isinstance(statement.value, str) for statement, _ in lacking.values()) > _MANY
+    for statement, reading in lacking.values():
+        if reading.is_sure and (isinstance(statement.value, str) or not is_its_own):
+            return statement, reading
+    return next(((statement, _unless(reading.quote or KNOWN)) for statement, reading in lacking.values()), None)
+
+
+def nearest_source(statement: Statement, evidence: Evidence) -> str | None:
+    """The most alike value that a source has."""
+    value = statement.value
+    if isinstance(value, str):
+        return evidence.given_words.nearest(value.lstrip("# "), statement.when)
+    if isinstance(value, Amount):
+        return StatedAmount(statement, value, evidence).nearest()
+    calendar, day = Calendar(evidence.figures, statement.when), next(filter(None, value.days or ()), None)
+    if value.clock and (not day or calendar.has_day(day)):
+        return calendar.nearest_time(value.clock)
+    return calendar.nearest_day(day) if day else None
+
+
+def _id_supported(statement: Statement, code: str, evidence: Evidence) -> Reading[bool]:
+    words, when = evidence.given_words, statement.when
+    if not code or words.has_word(code, when) or evidence.said_words.has_part(code, when):
+        return _SOURCED
+    if words.spells(code, when, as_an_ending=statement.follows(ENDING)) or evidence.said_words.spells(code, when):
+        return _SOURCED
+    prefixed = PREFIXED_NUMBER.fullmatch(code)
+    if prefixed and len(prefixed[1]) > 4 and words.has_word(prefixed[1], when):  # the user left out its prefix
+        return _SOURCED
+    is_called_an_id = statement.follows(r"\b<id_names>(?: \w\w)?[ :#\"«(]+$")
+    if _WORD_LIKE.fullmatch(code):
+        has_no_vowels = code.isalpha() and not set("aeiouy") & set(code[1:-1])
+        is_an_id = (is_called_an_id and has_no_vowels) or words.has_twin(code, when)
+        return _unless(None if len(code) > 3 else _NAME) if is_an_id else _SOURCED
+    is_plainly_an_id = is_called_an_id or statement.follows(ENDING) or _PLAIN_ID.fullmatch(statement.quote)
+    is_a_twin = not code[0].isdigit() or code.isalnum()
+    if is_plainly_an_id or (is_a_twin and words.nearest(code, when)):
+        return _unless(KNOWN if statement.is_beside("hedges") else None)
+    return _unless(_NAME)
+
+
+def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence: Evidence) -> Reading[bool]:
+    if calendar.has_day(day) or (day[2] and calendar.is_a_span_away(day, _spans_beside(statement))):
+        return _SOURCED
+    distance, texts = min(calendar.days_from_known(day), default=None), _latest_questions(statement, evidence)
+    if distance is None:
+        return _unless(KNOWN)
+    if any(text.vocabulary.pattern(rf"\b0?{day[2]}<ordinal_endings>\b").search(text.flat) for text in texts):
+        return _SOURCED  # "the 6th, please"
+    relative = r"\b(?:<relative_days>|<weekdays>)\b"
+    is_asked_in_words = any(text.vocabulary.pattern(relative).search(text.flat) for text in texts)
+    if distance <= _FORTNIGHT and is_asked_in_words:
+        return _SOURCED
+    if not statement.text.language.has_pack:
+        return _unless(_MISREAD)
+    if distance >= _YEAR - 1 and calendar.has_day((0, *day[1:])):  # a known day in the wrong year, or its anniversary
+        return _unless(WORKED_OUT if statement.is_beside("reckoned_days") else None)
+    if distance > _YEAR or not day[2]:
+        return _unless(KNOWN)
+    reckoned = statement.text.language.lists("figures").pattern(r"\b<reckoned_days>\b")
+    is_reckoned = is_asked_in_words or any(reckoned.search(text) for text in (statement.sentence, texts[0].flat))
+    return _unless(WORKED_OUT if distance <= _SEASON and is_reckoned else _why_proposed(statement))
+
+
+def _time_supported(statement: Statement, clock: Clock, calendar: Calendar, evidence: Evidence) -> Reading[bool]:
+    if calendar.has_time(clock) or calendar.is_a_span_later(clock, _spans_beside(statement)):
+        return _SOURCED
+    hour, is_on_the_hour = int(clock.seconds // 3600), clock.seconds % 3600 == 0
+    user = statement.observation.user
+    named = [amount.value for _, amount in (*user.quantities(), *user.numerals) if isinstance(amount, Amount)]
+    if is_on_the_hour and (hour in named or hour - 12 in named):  # "make it 6"
+        return _SOURCED
+    distances = calendar.minutes_from_known(clock)
+    if not distances:
+        return _unless(KNOWN)
+    if (clock.offset is not None or statement.is_beside("time_zones")) and any(apart % 30 == 0 for apart in distances):
+        return _unless(CONVERTED)
+    return _unless(_why_proposed(statement) if statement.text.language.has_pack else _MISREAD)
+
+
+def _why_proposed(statement: Statement) -> str | None:
+    """A question may propose a day or a time of its own, unless it passes on what a tool has just returned."""
+    if "hedges" not in statement.text.language.lists("figures"):
+        return KNOWN if "?" in statement.sentence else None
+    is_asked = statement.sentence.endswith(("?", "？")) and not statement.observation.calls
+    return KNOWN if is_asked or statement.is_beside("hedges") else None
+
+
+def _spans_beside(statement: Statement) -> list[float]:
+    """The lengths of time that the answer states close to it, in seconds."""
+    amounts = (other.value for other in (*statement.neighbours(3), *statement.neighbours(2, after=True)))
+    return [float(one.value or 0) * seconds_in(one.measure) for one in amounts if isinstance(one, Amount) and one.measure]
+
+
+def _latest_questions(statement: Statement, evidence: Evidence) -> list[Doc]:
+    position = statement.observation.position
+    return [observation.user for observation in reversed(evidence.observations[max(0, position - 12) : position + 1])]
+
+
+def _unless(why_unsure: str | None) -> Reading[bool]:
+    """It has no source, unless for this reason."""
+    return Reading(False, False, why_unsure) if why_unsure else _UNSOURCED
+
+
+def _standing(reading: Reading[bool]) -> tuple[bool, bool]:
+    return reading.value, not reading.is_sure
