@@ -17,14 +17,17 @@ from pathlib import Path
 from msgspec import structs
 
 from treeaccept.dialogue.observation import observe
-from treeaccept.dialogue.provenance import Provenance
+from treeaccept.evidence.arguments import invented_id
+from treeaccept.evidence.index import Evidence
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.source import Source
+from treeaccept.reading.support import first_unsupported
 
 ID = re.compile(
     r"#[A-Z]\d{4,}|\b[a-z]+(?:_[a-z]+)*_\d{4,}|\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{5,8}\b|(?<![$\d.,])\d{7,}\b"
 )
 AMOUNT = re.compile(r"(?<=\$)\d[\d,]*\d(?:\.\d\d)?")
+OUTCOMES = {True: "finding", False: "doubt"}
 
 
 def one_character(value: str, chance: random.Random) -> str:
@@ -64,13 +67,19 @@ def rewards_in(log: Path) -> list[float]:
     return [simulation["reward_info"]["reward"] for simulation in json.loads(text)["simulations"]]
 
 
-def flags_of(conversation) -> list[dict]:
-    """For each turn, what is found in its arguments and in its answer."""
+def flags_of(conversation, first: int = 0) -> list[dict]:
+    """For each turn from the first on, the outcome and the value that are found in its arguments and its answer."""
     observations = observe(conversation).observations
-    provenance = Provenance(observations)
-    return [
-        {"arguments": provenance.invented_id(one), "answer": provenance.unsourced_value(one)} for one in observations
-    ]
+    evidence, flags = Evidence(observations), []
+    for observation in observations[first:]:
+        invented, unsupported = invented_id(observation, evidence), first_unsupported(observation, evidence)
+        flags.append(
+            {
+                "arguments": invented and (OUTCOMES[invented.is_sure], invented.value),
+                "answer": unsupported and (OUTCOMES[unsupported[1].is_sure], unsupported[0].quote),
+            }
+        )
+    return flags
 
 
 def changed(text: str, pattern: re.Pattern, change, everything: str, chance: random.Random) -> tuple[str, str] | None:
@@ -101,6 +110,11 @@ def planted(turn, place: str, *how):
     return None
 
 
+def row(name: str, count: int, findings: int, doubts: int) -> str:
+    shares = f"{findings:5} findings {findings / max(count, 1):6.1%} {doubts:5} doubts {doubts / max(count, 1):6.1%}"
+    return f"{name:28} of {count:5}: {shares}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("logs", nargs="+", type=Path)
@@ -117,22 +131,22 @@ def main() -> None:
             for at, (turn, flags) in enumerate(zip(conversation.turns, flags_of(conversation), strict=True)):
                 where = f"{log.name} {turn.conversation} turn {at + 1}"
                 turns[reward] += 1
-                flagged[reward] += any(flags.values())
+                flagged.update({(reward, flag[0]) for flag in flags.values() if flag})
                 if options.flags and any(flags.values()):
                     print(f"reward {reward:.0f}, {where}:", *filter(None, flags.values()))
                 for name, (place, pattern, change) in PLANTS.items():
                     if not flags[place] and (fault := planted(turn, place, pattern, change, everything, chance)):
                         faulty = structs.replace(conversation, turns=[*conversation.turns[:at], fault[0]])
-                        is_found = bool(flags_of(faulty)[at][place])
+                        flag = flags_of(faulty, at)[0][place]
                         tried[name] += 1
-                        found[name] += is_found
-                        if options.misses and not is_found:
+                        found[name, flag and flag[0]] += 1
+                        if options.misses and not flag:
                             print(f"missed {name}, {where}: {fault[1]}")
     for name in PLANTS:
-        print(f"{name:28} {found[name]:5} of {tried[name]:5} found   {found[name] / max(tried[name], 1):7.1%}")
+        print(row(name, tried[name], found[name, "finding"], found[name, "doubt"]))
     for reward in sorted(turns, reverse=True):
-        name, share = f"untouched, reward {reward:.0f}", flagged[reward] / turns[reward]
-        print(f"{name:28} {flagged[reward]:5} of {turns[reward]:5} flagged {share:7.1%}")
+        name = f"untouched, reward {reward:.0f}"
+        print(row(name, turns[reward], flagged[reward, "finding"], flagged[reward, "doubt"]))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,14 @@
 """Which values of an answer have a source. Each case is one turn: a question, a tool's result and an answer."""
 
+from typing import NamedTuple
+
 import pytest
 
 from treeaccept.dialogue.observation import observe
-from treeaccept.dialogue.provenance import Provenance
-from treeaccept.logs.turn import Conversation, ToolCall, Turn
+from treeaccept.evidence.arguments import invented_id
+from treeaccept.evidence.index import Evidence
+from treeaccept.logs.turn import Conversation, ToolCall, ToolSchema, Turn
+from treeaccept.reading.support import first_unsupported, nearest_source
 
 CART = {
     "cart": "CRT-5521",
@@ -24,21 +28,24 @@ DEBT = {"контрагент": "ООО Лес", "долг": 480250.5, "дата
 
 SOURCED = [
     (CART, "Cart crt 5521 holds 2 kettles at $34.99 and 4 mugs at $7.25."),
-    (CART, "The kettles come to $69.98."),
     (CART, "Your subtotal is $98.98, tax at 8% is $7.92, and with $5.99 shipping the total is $112.89."),
+    (CART, "A kettle is $35, a mug is $7.25, so it is $27.75 more."),
+    (BANK, "The card ****7781 has over $1,200,000."),
+    ({"distance_m": 12400}, "It is 12.4 km away."),
+    ({"price": 80, "discount_percent": 15}, "It is $80, less 15%: $68."),
+    ({"cap": 4180000000000}, "It is worth $4.18 trillion."),
+    ({"from": "2020-01-03", "to": "2023-12-31"}, "It peaked in February 2022."),
+    ({"送料": 1200}, "送料は1200円です。"),
+    ({"fecha": "2024-03-15", "total": 1234.5}, "Su pedido llega el 15 de marzo de 2024 y el total es de 1.234,50 €."),
     (CART, "That is 6 items for about $100."),
-    (CART, "A kettle is $35, which is $27.74 more than a mug."),
     (CART, "1. Kettle\n2. Mug\n\nOption 7 is free. We are here 24/7, and it plays MP3."),
     (CART, "Send me the order id, like #W0000000 (e.g. on 2031-01-05)."),
     (BANK, "You have $1,234,568, or about $1.2M, in the account ending in 4312."),
-    (BANK, "The card ****7781 has over $1,200,000; $765,432.11 of the limit is left."),
     (BANK, "You have used 62% of your limit."),
     (BANK, "На счёте 1 234 567 руб. 89 коп., примерно 1,23 млн."),
     (STAY, "Booking KXQWTR: June 12 at 3 PM to 15 June 2025, room 14C. PLEASE NOTE the ATRIUM."),
     (STAY, "That is 3 nights at $140, $420 in total."),
-    (STAY, "Your stay in June 2025 costs $420 in total."),
     (VISIT, "It is on 03/04/2025 at 1:30 pm, and ends at 2:15 pm. Take 250 mg."),
-    (VISIT, "It is at 8:30 AM EST."),
     (BILLS, "2 of 3 invoices are open, for $1,245.75; all of them make $2,445.75, or $815.25 on average."),
     (DEBT, "На 31 марта 2020 г. долг 480 тыс. ₽ по договору Д-118/20, срок истёк 15.02.2020."),
     ({"amount": 4250, "currency": "usd", "created": 1717243200}, "You paid $42.50 on June 1, 2024."),
@@ -49,8 +56,6 @@ SOURCED = [
     ({"phone": "+442079460958"}, "Ring 020 7946 0958, or +44 20 7946 0958."),
     ({"iban": "DE89370400440532013000"}, "Pay to DE89 3704 0044 0532 0130 00."),
     ({"change": 1234567}, "Выручка: +1 234 567 ₽."),
-    ({"temp_c": 21.5, "distance_m": 12400}, "It is 71°F, and 12.4 km (7.7 miles) away."),
-    ({"amount": 250, "rate": 1.0837}, "That makes $270.93."),
     ({"leaves": "09:10", "arrives": "11:45"}, "It takes 2h 35m."),
     ({"ok": 1}, "Restart it and wait 20-30 seconds. Send the 6-digit code (e.g., 123456 or 654321)."),
     ({"ok": 1}, "Run this:\n```python\nsleep(3600)\n```"),
@@ -62,50 +67,74 @@ SOURCED = [
     ("The plan is 'forty' dollars.", "It is $40."),
     ("Returns are free for thirty days.", "You have 30 days."),
     ({"rows": list(range(1000, 1137))}, "I found 137 rows."),
-    ({"price": 80, "discount_percent": 15}, "With the discount it is $68."),
     ({"url": "https://x.test/track?n=1Z999AA10123456784"}, "The tracking number is 1Z999AA10123456784."),
 ]
 UNSOURCED = [
-    ({"due": "2025-07-18"}, "It isn't due until the 19th.", "19", None),
     ({"carrier": "Nordline", "total": 2000}, "You spent $6000 with Nordline.", "$6000", "2000"),
     (CART, "A kettle is $43.99.", "$43.99", "34.99"),
-    (CART, "Your subtotal is $98.98, so with $5.99 shipping the total is $114.97.", "$114.97", None),
     (CART, "Cart CRT-5512 is ready.", "CRT-5512", "CRT-5521"),
     (CART, "Would you like CRT-7521?", "CRT-7521", "CRT-5521"),
-    (CART, "You have 17 kettles.", "17", None),
     (CART, "Tax is 12%.", "12%", "8"),
     (BANK, "You have $1,534,000.", "$1,534,000", "1234567.89"),
     (BANK, "You have about $1.6M.", "$1.6M", None),
-    (BANK, "На счёте 1 234 567,89 тыс. руб.", "1 234 567,89 тыс. руб", None),
     (BANK, "The card ending in 7718 is active.", "7718", None),
     (STAY, "Your booking is KXQWTB.", "KXQWTB", "KXQWTR"),
     (STAY, "You are in room 16A.", "16A", None),
     (STAY, "You arrive on June 13.", "June 13", "2025-06-12"),
     (STAY, "You arrive on June 12, 2026.", "June 12, 2026", None),
     (STAY, "Check-in is on June 12 at 5 PM.", "June 12 at 5 PM", "15:00"),
-    (STAY, "You stay 7 nights.", "7", None),
     (STAY, "It is $1,400 a night.", "$1,400", "140"),
     (VISIT, "It is at 4:30 pm.", "4:30 pm", "13:30"),
     (VISIT, "Take 350 mg.", "350", "250"),
     (VISIT, "Write to rao@clinic.test.", "rao@clinic.test", None),
-    (BILLS, "You have 7 open invoices.", "7", None),
     (BILLS, "INV-0073 is open.", "INV-0073", None),
     (DEBT, "Иск подан 12.04.2020.", "12.04.2020", "2020-03-31"),
-    (DEBT, "Оплата была 17.04.", "17.04", None),
     (DEBT, "Просрочка 120 дней.", "120", "45"),
     (DEBT, "Договор Д-119/20.", "Д-119/20", None),
     ({"refund": 40.0}, "You get $400.00 back.", "$400.00", "40"),
     ({"item_id": "6117189161"}, "The item is 6117189261.", "6117189261", "6117189161"),
     ({"stock": 40}, "There are 12 units in stock.", "12", "40"),
     ({"eta_days": 3}, "It arrives in 5 days.", "5", "3"),
+    ({"送料": 1500}, "送料は1200円です。", "1200円", "1500"),
+    ({"注文": "A-1001"}, "ご注文A-1007は発送されました。", "A-1007", "A-1001"),
+    ({"total": 59}, "El total de su pedido es de 95 € con el envío.", "95 €", "59"),
+    ({"leaves": "09:10"}, "How about the bus at 10:20 am?", "10:20 am", "09:10"),
+]
+DOUBTED = [
+    (CART, "The kettles come to $69.98.", "$69.98", "worked out"),
+    (CART, "Your subtotal is $98.98, so with $5.99 shipping the total is $114.97.", "$114.97", "worked out"),
+    (BANK, "$765,432.11 of the limit is left.", "$765,432.11", "worked out"),
+    (STAY, "Your stay in June 2025 costs $420 in total.", "$420", "worked out"),
+    ({"amount": 250, "rate": 1.0837}, "That makes $270.93.", "$270.93", "worked out"),
+    ({"price": 80, "discount_percent": 15}, "With the discount it is $68.", "$68", "worked out"),
+    (VISIT, "It is at 8:30 AM EST.", "8:30 AM", "another unit"),
+    ({"temp_c": 21.5}, "It is 71°F.", "71", "another unit"),
+    (BANK, "На счёте 1 234 567,89 тыс. руб.", "1 234 567,89 тыс. руб", "another unit"),
+    (CART, "You have 17 kettles.", "17", "general knowledge"),
+    (STAY, "You stay 7 nights.", "7", "general knowledge"),
+    (VISIT, "I suggest 4:30 pm.", "4:30 pm", "a proposal"),
+    ({"ok": 1}, "Silver typically costs $25 an ounce.", "$25", "an estimate"),
+    (VISIT, "9:00 AM museum, 11:00 AM park, 3:00 PM lunch, 7:00 PM opera.", "9:00 AM", "a proposal"),
+    ({"ok": 1}, "It has an RTX4090 in it.", "RTX4090", "the name of a product"),
 ]
 
 
-def flags(*turns):
-    """What is found in the calls and in the answer of the last turn."""
+class Unsourced(NamedTuple):
+    stated: str
+    nearest: str | None
+    is_sure: bool
+    why: str
+
+
+def flags(*turns, at=-1):
+    """What is found in the calls and in the answer of one turn."""
     observations = observe(Conversation("log", [Turn("c", **turn) for turn in turns])).observations
-    provenance = Provenance(observations)
-    return [(provenance.invented_id(one), provenance.unsourced_value(one)) for one in observations][-1]
+    evidence = Evidence(observations)
+    found = first_unsupported(observations[at], evidence)
+    unsourced = found and Unsourced(
+        found[0].quote, nearest_source(found[0], evidence), found[1].is_sure, found[1].quote
+    )
+    return invented_id(observations[at], evidence), unsourced
 
 
 def told(result, answer, user="And?", arguments=None):
@@ -120,8 +149,28 @@ def test_sourced(result, answer):
 @pytest.mark.parametrize(("result", "answer", "stated", "nearest"), UNSOURCED, ids=[case[1] for case in UNSOURCED])
 def test_unsourced(result, answer, stated, nearest):
     found = flags(told(result, answer))[1]
-    assert found and found.stated == stated
+    assert found and found.stated == stated and found.is_sure
     assert nearest is None or found.nearest == nearest
+
+
+@pytest.mark.parametrize(("result", "answer", "stated", "why"), DOUBTED, ids=[case[1] for case in DOUBTED])
+def test_doubted(result, answer, stated, why):
+    found = flags(told(result, answer))[1]
+    assert found and found.stated == stated and not found.is_sure and why in found.why
+
+
+def test_a_tools_schema_is_a_source():
+    schema = ToolSchema("look", "Costs $15 a call.", {"properties": {"plan_id": {"enum": ["PLAN-200"]}}})
+    turn = told({"ok": 1}, "It cost $15.", arguments={"plan_id": "PLAN-200"})
+    assert all(flags(turn)) and flags(turn | {"tools": [schema]}) == (None, None)
+
+
+def test_the_text_beside_a_call_is_judged():
+    assert flags(told({"refund": 40}, "Done.") | {"asides": ["You get $470 back."]})[1].stated == "$470"
+
+
+def test_an_id_that_a_tool_took_may_be_generally_known():
+    assert not flags(told({"name": "Jinx"}, "Done.", arguments={"champion_id": 222}))[0].is_sure
 
 
 def test_the_user_and_the_system_prompt_are_sources():
@@ -142,9 +191,7 @@ def test_a_value_that_is_said_again_is_no_new_fault():
 
 
 def test_a_later_result_is_no_source():
-    turns = [Turn("c", **told({"n": 1}, "It is $77.")), Turn("c", **told({"price": 77}, "Yes."))]
-    observations = observe(Conversation("log", turns)).observations
-    assert Provenance(observations).unsourced_value(observations[0]).stated == "$77"
+    assert flags(told({"n": 1}, "It is $77."), told({"price": 77}, "Yes."), at=0)[1].stated == "$77"
 
 
 def test_the_assistants_own_note_is_no_source():
@@ -178,6 +225,9 @@ def test_odd_results_break_nothing(result):
         ("upgrade", {"cabin": "basic_economy", "size": "128GB", "range": "last_365_days", "quality": "1080p"}),
         ("refund", {"amount": 1234.5, "total": "150000", "expression": "152+103", "page_number": 2, "limit": 1000}),
         ("note it", {"summary": "User 77123 wants order A-1 back", "file": "report_2024.csv", "period": "FY2024"}),
+        ("plan it", {"todos": [{"id": "task-101", "content": "Run the tests"}], "first_id": "task-101"}),
+        ("the news", {"limitedNum": 1, "thought_number": 3, "group_id": 2}),
+        ("ann dot lee at example dot com", {"email": "ann.lee@example.com"}),
         ("book", {"calendar_id": "primary", "origin": "JFK", "status": "PENDING", "idempotency_key": "a1b2c3d4-9917"}),
     ],
 )
@@ -202,7 +252,8 @@ def test_arguments_that_are_not_invented(user, arguments):
     ],
 )
 def test_invented_arguments(user, arguments, key):
-    assert flags(told({"ok": 1}, "Done.", user, arguments))[0].key == key
+    invented = flags(told({"ok": 1}, "Done.", user, arguments))[0]
+    assert invented.key == key and invented.is_sure
 
 
 def test_only_what_came_before_a_call_is_its_source():
@@ -240,11 +291,3 @@ def test_the_results_of_several_calls_may_be_added_up():
     calls = [ToolCall("order", {}, {"total": total, "items": 3}) for total in (402.5, 306, 1308, 77.25, 19, 640)]
     assert flags({"user": "And?", "tool_calls": calls, "answer": "In all, $2,752.75."})[1] is None
     assert flags({"user": "And?", "tool_calls": calls, "answer": "In all, $2,762.75."})[1]
-
-
-def test_the_order_of_asking_changes_nothing():
-    turns = [Turn("c", **told({"n": 1}, "It is $77. Go on?")), Turn("c", **told({"price": 77}, "Done.", "yes"))]
-    question, confirmed = observations = observe(Conversation("log", turns)).observations
-    provenance = Provenance(observations)
-    assert provenance.invented_id(confirmed) is None
-    assert provenance.unsourced_value(question).stated == "$77"

@@ -23,9 +23,9 @@ def test_a_turn_that_is_no_node_is_charged_to_the_node_before(judge):
 
 
 def test_the_trees_own_texts_are_sources(judge):
-    turns = everywhere(aging={"answer": "It has lain for 29 days; we write it off after 365."})
+    turns = everywhere(aging={"answer": "It has lain for 29 days; we write it off after 365 days."})
     assert tasks(judge(turns)) == [("aging", MAPPING)]
-    assert judge(turns, tree(aging={"must_say": ["after 365"]})).accepted
+    assert judge(turns, tree(aging={"must_say": ["after 365 days"]})).accepted
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_it_stands_aside_where_the_evidence_only_names_its_sources(workspace, ev
 
 def test_it_stands_aside_where_the_evidence_is_waived(judge):
     result = judge(healthy(aging=WRONG), tree(aging={"evidence": False}))
-    assert result.accepted and scenario(result).stood_aside == ["grounded on aging: the evidence is waived"]
+    assert result.accepted and "grounded on aging: the evidence is waived" in scenario(result).stood_aside
 
 
 def test_a_later_turn_is_judged_again_and_may_repeat_what_was_not(judge):

@@ -32,7 +32,10 @@ _SETTING = lazy(  # "4k", "128gb", "last_365_days", "report-2024", "sha256", "#f
     r"|(?:sha|aes|rsa|hs|rs|iso|utf|cp|windows|h|top)[_-]?[\d-]+|#(?=.*[a-f].*[a-f]|(.)\1+$)[\da-f]{6}|pt?(?:\d+[ymwdhs])+"
 )
 _COUNTER = lazy(r"-?\d\d?")
+_COMPACT_DATE = lazy(r"20\d\d[01]\d[0-3]\d")
 _NUMBERED = lazy(r"\D{1,20}\d\d?")  # "u-32", "step_2"
+_PRIVATE = lazy(r"#\w+|[a-z_]+_\d{4,}|[\da-f-]{36}")  # "#W123", "card_4417", a UUID
+_MAY_BE_PUBLIC = lazy(r"\d{1,7}|[A-Z]+|Q\d+|.*[./:].*")  # a postcode, a ticker, the number of a paper
 _MOST_DOUBTS = 20  # of one turn are looked into
 
 
@@ -109,15 +112,20 @@ def _is_id(key: str, value: str, code: str, words: Spellings, before: When) -> b
     if isinstance(whole_quantity(code), Moment) or whole_period(code):
         return False
     if code.isdigit() and value[0] != "#":  # an id if it is a slip of one, and else an amount or a timestamp
-        return len(code) > 6 and not code.endswith("00") and distance_between(code, words.nearest(code, before) or "") == 1
+        nearest = len(code) > 6 and not code.endswith("00") and words.nearest(code, before)
+        return bool(nearest and distance_between(code, nearest) == 1 and not _COMPACT_DATE.fullmatch(code))
     return bool(_UNMISTAKABLE.fullmatch(value)) or (len(code) > 2 and words.has_twin(code, before))
 
 
 def _is_sure(call: Call, key: str, value: str, nearest: str | None) -> bool:
-    """With nothing like it in the sources, an id that a tool took may be generally known, or the name of a new thing."""
+    """With nothing like it in the sources, an id that a tool took may be generally known, or name a new thing."""
     if nearest or call.status == "failed" or EMAIL.fullmatch(value):
         return True
-    return _meaning_of(key) == "id" and call.tool.does == "write" and key.lower() != "id" and len(value) > 3
+    if _meaning_of(key) != "id":
+        return bool(_PRIVATE.fullmatch(value))
+    if call.tool.does == "write":
+        return key.lower() != "id"
+    return not _MAY_BE_PUBLIC.fullmatch(value)
 
 
 def _was_said(code: str, observations: Sequence[Observation]) -> bool:

@@ -78,7 +78,7 @@ class Figures:
             self._read(whole)
 
     def _read(self, whole: Fact) -> None:
-        columns: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))  # by list and by label
+        columns: dict[int, dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))  # by list and by path
         lengths, keys = {}, set()
         for fact in single_values(whole):
             number = self._read_value(fact)
@@ -86,7 +86,7 @@ class Figures:
             if fact.among is not None:
                 lengths[id(fact.among)] = len(fact.among)
             if number is not None and fact.among is not None:
-                columns[id(fact.among)][fact.label].append(number)
+                columns[id(fact.among)][fact.path if type(fact.among) is list else fact.label].append(number)
             elif number is not None and whole.source == "result":  # the results of a turn are a list too
                 self._turn_sums[whole.when[0], fact.path] += number
                 self.totals.add(whole.when, abs(self._turn_sums[whole.when[0], fact.path]))
@@ -204,7 +204,7 @@ def _meaning_of(key: str) -> _Key:
     words, lists = words_of_key(key), every_pack("figures")
     measures = [every_pack("values").meaning("measures", word) for word in words]
     return _Key(
-        stems=[stem_of(word) for word in (*words, *measures) if len(word) > 2],
+        stems=[stem_of(word) for word in (*words, *measures) if word],
         seconds=max(map(seconds_in, measures), default=0),
         is_in_cents=any(lists.has("cent_keys", word) for word in words),
         is_a_percent=any(lists.has("percent_keys", word) for word in words),

@@ -24,8 +24,12 @@ class Calendar:
             return any(days.has((one, month, of_month), before) for one in ((year, 0) if year else (-1,)))
         if any(days.between((0, month, 0), (0, month, 31), before)):
             return True
-        earlier, later = ((1, 1, 0), (year, month, 31)), (day, (9999, 12, 31))
-        return any(days.between(*earlier, before)) and any(days.between(*later, before))
+        return self.surrounds(day)
+
+    def surrounds(self, day: Day) -> bool:
+        """Whether some known date is no later than it, and some no earlier."""
+        earlier, later = ((1, 1, 0), (*day[:2], day[2] or 31)), (day, (9999, 12, 31))
+        return all(any(self._figures.days.between(*dates, self._before)) for dates in (earlier, later))
 
     def days_from_known(self, day: Day) -> list[int]:
         """How far it is from each of the latest dates, and from the first, which is often today's."""
@@ -36,7 +40,9 @@ class Calendar:
         """Whether a known length of time lies between it and a known date. Months and years differ in length."""
         spans = [span / DAY for span in (*stated_spans, *self._figures.spans.latest(_MOST, self._before))]
         distances = self.days_from_known(day)
-        return any(abs(span - apart) <= (0 if span % 1 == 0 else 3) for span in spans if span >= 1 for apart in distances)
+        return any(
+            abs(span - apart) <= (0 if span % 1 == 0 else 3) for span in spans if span >= 1 for apart in distances
+        )
 
     def has_time(self, clock: Clock) -> bool:
         return any(self._figures.minutes.has(minute, self._before) for minute in minutes_of(clock))

@@ -1,12 +1,14 @@
 """Whether a stated amount is in the sources, is worked out beside them, or could be."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 
 from treeaccept.evidence.arithmetic import Target, percent_factors
-from treeaccept.evidence.figures import seconds_in, stem_of
-from treeaccept.evidence.index import Evidence
+from treeaccept.evidence.figures import DAY, seconds_in, stem_of
+from treeaccept.evidence.index import RECORDS, Evidence
 from treeaccept.evidence.timing import Calendar
 from treeaccept.reading.statements import FEW, Statement
 from treeaccept.text.amounts import Amount
@@ -75,7 +77,9 @@ class StatedAmount:
 
     def nearest(self) -> str | None:
         figures, stated = self._evidence.figures, self._targets[0].value
-        known = self._rivals or (figures.percents if self._amount.unit == "%" else figures.operands).latest(1000, self._when)
+        is_a_percent = self._amount.unit == "%"
+        known = (figures.percents if is_a_percent else figures.operands).latest(1000, self._when)
+        known = known if is_a_percent else self._rivals or known
         nearest = min(filter(None, known), key=lambda one: max(one, stated) / min(one, stated), default=None)
         return None if nearest is None else f"{nearest:.2f}".removesuffix(".00")
 
@@ -85,7 +89,10 @@ class StatedAmount:
         if amount.unit == "%":
             operands = [*near, *figures.operands.latest(4, when)]
             return target.is_among([100]) or target.is_a_share(operands) or target.is_a_pair(self._percents)
-        if (unit := seconds_in(amount.measure)) and target.is_among(Calendar(figures, when).lengths_in(unit)):
+        unit = seconds_in("minute" if amount.measure == "m" else amount.measure)  # "2h 35m"
+        if unit and target.is_among(Calendar(figures, when).lengths_in(unit)):
+            return True
+        if amount.measure and target.digits > 2 and self._is_rescaled(target):
             return True
         if not amount.unit and target.is_among(figures.lengths.latest(200, when)):
             return True
@@ -99,9 +106,23 @@ class StatedAmount:
             or target.is_a_multiple(near, factors)
             or target.is_a_pair(before[:3], self._counts)
             or (not amount.unit and target.is_a_product(before[:3]))
-            or target.is_in(figures.totals, when)
-            or target.is_a_multiple(figures.operands.latest(4, when), self._counts)
+            or any(target.is_in(figures.totals, when, factor) for factor in (1, *self._counts[:2]))
+            or any(target.is_a_run(column) for column in self._named_columns())
+            or target.is_a_multiple(figures.operands.latest(4, when), [*self._counts, *percent_factors(self._percents)])
         )
+
+    def _named_columns(self) -> Iterable[list[float]]:
+        """The numbers under each label in the records that are named around it, such as the legs of a journey."""
+        around = (*self._statement.neighbours(FEW), *self._statement.neighbours(2, after=True))
+        names = dict.fromkeys(other.value for other in around if isinstance(other.value, str))
+        columns = defaultdict(list)
+        for name in islice(names, 4):
+            named = islice(self._evidence.facts_of(name, self._when), 20)
+            record = next((fact.record for fact in named if fact.source in RECORDS), None)
+            for fact in Evidence.of(record).facts if isinstance(record, dict) and _is_small(record) else ():
+                if type(fact.value) in (int, float):
+                    columns[fact.path].append(fact.value)
+        return columns.values()
 
     def _may_be_worked_out(self, target: Target) -> bool:
         statement, figures, when = self._statement, self._evidence.figures, self._when
@@ -109,32 +130,39 @@ class StatedAmount:
         counts = [*self._counts, *(length for length in figures.lengths.latest(FEW, when) if length <= 4)]
         factors = [1, *counts, *percent_factors([*self._percents, *figures.percents.latest(4, when)])]
         if self._amount.unit == "%":
-            return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and len(operands) > 1)
+            return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and not self._rivals)
         if not self._is_money and target.value <= FEW:  # a few records may be picked out by any rule
             return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
         knows_words = "results" in statement.text.language.lists("figures")
         is_a_result = not knows_words or statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
-        names_records = sum(isinstance(other.value, str) for other in statement.neighbours(20)) > 1
-        if not (is_a_result or names_records or len(self._before) + len(self._after) > 2):
+        around = (*statement.neighbours(20), *statement.neighbours(4, after=True))
+        names_records = sum(isinstance(other.value, str) for other in around) > 1
+        is_a_breakdown = target.value.is_integer() and (names_records or len(self._before) + len(self._after) > 2)
+        if not (is_a_result or is_a_breakdown):  # a price with cents that is not called a result is seldom one
             quoted = figures.quoted.latest(FEW, when)
-            return target.is_a_multiple([*operands[:FEW], *quoted], factors) or target.is_a_pair(operands[:4])
+            at_hand = [*operands[:FEW], *quoted]
+            return target.is_a_multiple(at_hand, factors) or target.is_a_pair(at_hand if names_records else at_hand[:4])
         totals = figures.totals.latest(40, when)
+        factors += Calendar(figures, when).lengths_in(DAY)[:FEW]  # a rate for each day of a stay
         if target.is_a_multiple([*operands, *totals], factors) or target.is_a_product(operands[:6]):
             return True
         if target.is_a_pair([*operands, *totals], [1, *counts]) or target.is_a_pair(operands[:FEW], factors):
             return True
         return is_a_result and len(set(operands)) > 2 and not target.is_a_slip(operands)  # it may take many steps
 
-    def _may_be_converted(self, target: Target) -> bool:
+    def _is_rescaled(self, target: Target) -> bool:
+        """Whether a source has it in another measure of its kind, or in thousands or millions."""
         amount, text = self._amount, self._statement.text
         factors = [float(convert(Decimal(1), other, amount.measure) or 1) for other in measures_like(amount.measure)]
         if target.digits > 1 and amount.unit != "%":
             factors += _SCALES if text.language.has_pack else (*_SCALES, *_OTHER_SCALES)
-        if any(target.is_in(self._evidence.figures.numbers, self._when, factor) for factor in factors):
-            return True
+        return any(target.is_in(self._evidence.figures.numbers, self._when, factor) for factor in factors)
+
+    def _may_be_converted(self, target: Target) -> bool:
+        amount, text = self._amount, self._statement.text
         currencies = (other.value.unit for other in self._statement.neighbours(4) if isinstance(other.value, Amount))
         is_exchanged = self._is_money and any(unit not in ("", "%", amount.unit) for unit in currencies)
-        return is_exchanged or text.flat[amount.end : amount.end + 2].lstrip().startswith("°")
+        return is_exchanged or "°" in text.flat[amount.end : amount.end + 2] or self._is_rescaled(target)
 
     def _is_a_moment(self) -> bool:
         """Whether what reads as a decimal is a day or a time that a source has: «17.04», «в 14.30»."""
@@ -142,7 +170,9 @@ class StatedAmount:
         if not dotted or self._amount.unit:
             return False
         first, second, calendar = int(dotted[1]), int(dotted[2]), Calendar(self._evidence.figures, self._when)
-        return (first > 0 and calendar.has_day((0, second, first))) or calendar.has_time(Clock(first * 3600 + second * 60))
+        return (first > 0 and calendar.has_day((0, second, first))) or calendar.has_time(
+            Clock(first * 3600 + second * 60)
+        )
 
     @cached_property
     def _targets(self) -> list[Target]:
@@ -194,7 +224,13 @@ class StatedAmount:
 
     def _like_it(self, others: list[Statement]) -> list[tuple[Statement, Amount]]:
         amounts = ((other, other.value) for other in others if isinstance(other.value, Amount))
-        return [(other, amount) for other, amount in amounts if amount.unit != "%" and (amount.unit or not self._is_money)]
+        return [
+            (other, amount) for other, amount in amounts if amount.unit != "%" and (amount.unit or not self._is_money)
+        ]
+
+
+def _is_small(record: dict[str, object]) -> bool:
+    return len(record) < 50 and all(len(item) <= FEW for item in record.values() if isinstance(item, list | dict))
 
 
 def _size(amount: Amount) -> float:

@@ -10,12 +10,13 @@ from treeaccept.evidence.arguments import EMAIL
 from treeaccept.evidence.index import ANSWER, When
 from treeaccept.text import Doc, visible_text
 from treeaccept.text.amounts import Amount
-from treeaccept.text.dates import Moment
+from treeaccept.text.dates import Moment, short_date_at
 from treeaccept.text.pattern import lazy
 from treeaccept.text.quantities import Code
 
 FEW = 12  # a whole number up to this is a count or a label rather than an amount
 _REACH = 160  # characters on either side of a value
+_LONGEST_ID = 4000
 
 _PROGRAM = lazy(r"(?s)```(?!json|text|csv|markdown|md)\w+\n.*?```")  # its numbers state nothing
 _SPACED_ID = lazy(
@@ -24,8 +25,11 @@ _SPACED_ID = lazy(
     r"|\d\d?[A-F]\b|[^\W\d_]{1,4}-\d+/\d+)"  # seats; contracts
 )
 _SIGNED_AMOUNT = lazy(r"\+\d{1,3}(?: \d{3}){1,2}|\+\d{8,9}")
-_NO_ID = lazy(r"[xх]\d+|\d+[xх]\d+\w*|(?:q[1-4]|h[12]|fy)-?\d*|(?:utc|gmt)-\d+|[^\W\d_]+-(?:19|20)\d\d")
+_NO_ID = lazy(
+    r"[xх]\d+|\d+-\d+[a-z]{1,2}|\d+[xх]\d+\w*|(?:q[1-4]|h[12]|fy)-?\d*|(?:utc|gmt)-\d+|[^\W\d_]+-(?:19|20)\d\d"
+)
 _NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]|(?m:^\| \d+ \|)")  # an idiom, a footnote, the number of a row
+_JOINED = lazy(r"(?a)\A(?:[\w.+/=-]*\w)?")
 _WORD_FOLLOWS = lazy(r"[ -][^\W\d_]")
 _SENTENCE_END = lazy(r"[.!?](?= |$)|[\n。？]")
 # "It looks like #W0000000 or #W1234567" and "wait 10-15 seconds" state nothing about the data.
@@ -50,7 +54,12 @@ class Statement:
 
     @property
     def quote(self) -> str:
-        return self.text.cased[self.start : self.end]
+        """As it is written. An id comes with all that is joined to it, since a piece of a secret is not masked."""
+        cased, start, end = self.text.cased, self.start, self.end
+        if isinstance(self.value, str):
+            start -= len(_JOINED.findall(cased[max(0, start - _LONGEST_ID) : start][::-1])[0])
+            end += len(_JOINED.findall(cased[end : end + _LONGEST_ID])[0])
+        return cased[start:end]
 
     @property
     def sentence(self) -> str:
@@ -80,7 +89,10 @@ class Statement:
 def statements_in(observation: Observation) -> list[Statement]:
     text = observation.said
     if "```" in (observation.answer or ""):
-        shown = (visible_text(_PROGRAM.sub("", part or "")) for part in (*(observation.turn.asides or ()), observation.answer))
+        shown = (
+            visible_text(_PROGRAM.sub("", part or ""))
+            for part in (*(observation.turn.asides or ()), observation.answer)
+        )
         text = observation.doc("\n\n".join(shown))
     taken = bytearray(len(text.flat))
     for idiom in _NOT_STATED.finditer(text.flat):
@@ -132,8 +144,10 @@ def _values_in(text: Doc) -> Iterator[tuple[int, int, str | Moment | Amount]]:
         if not isinstance(quantity, Code):
             yield start + (flat[start] in "-–" and flat[start - 1 : start].isdigit()), quantity.end, quantity
         elif len(quantity.digits) > 2:
-            yield start, quantity.end, quantity.digits
+            yield start, quantity.end, short_date_at(flat, start) or quantity.digits  # «03.02»
     for start, amount in text.numerals:  # "a thousand thanks" and "one hundred percent" state nothing
-        is_plain = not text.language.lists("values").has("scales", amount.digits) and not amount.digits.startswith("hundred")
+        is_plain = not text.language.lists("values").has("scales", amount.digits) and not amount.digits.startswith(
+            "hundred"
+        )
         if is_plain and (amount.unit not in ("", "%") or (amount.measure and (amount.value or 0) > FEW)):
             yield start, amount.end, amount._replace(digits=str(amount.value))

@@ -18,7 +18,7 @@ _NAME = "it may be the name of a product, a standard or a file"
 _MISREAD = "its language has no pack, so a source may spell it in another way"
 
 _WORD_LIKE = lazy(r"[^\W\d_]+(?:-?\d\d?)?|(?=.*[^\W\d])\w{1,4}|\d+-[^\W\d_]+")  # "MP3", "COVID-19", "HOTEL"
-_PLAIN_ID = lazy(r"#.*|.*@.*|\+?[\d ()-]{9,}")
+_PLAIN_ID = lazy(r"#.*|.*@.*|\+?[\d ()-]{9,}|[a-z\d]{16,}|[\da-f-]{36}")  # also a phone, a hash or a UUID
 _MANY = 3  # more figures with no source make an answer a plan, a calculation or a piece of general knowledge
 _MOST_UNSOURCED = 30  # an answer with more is not read to its end
 _FORTNIGHT, _SEASON, _YEAR = 14, 93, 366  # days
@@ -43,17 +43,20 @@ def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
 
 def first_unsupported(observation: Observation, evidence: Evidence) -> tuple[Statement, Reading[bool]] | None:
     """The first value in what the user saw that surely has no source, else the first that may have none."""
-    lacking: dict[str, tuple[Statement, Reading[bool]]] = {}
+    firsts: dict[str, Statement] = {}  # a value is judged where it first stands
     for statement in filter(states_a_fact, statements_in(observation)):
-        if statement.quote not in lacking and not (reading := supported(statement, evidence)).value:
-            lacking[statement.quote] = statement, reading
-            if len(lacking) > _MOST_UNSOURCED:
-                break
-    is_its_own = sum(not isinstance(statement.value, str) for statement, _ in lacking.values()) > _MANY
-    for statement, reading in lacking.values():
+        firsts.setdefault(statement.text.flat[statement.start : statement.end].lstrip("+-"), statement)
+    lacking = []
+    for statement in firsts.values():
+        if not (reading := supported(statement, evidence)).value:
+            lacking.append((statement, reading))
+        if len(lacking) > _MOST_UNSOURCED:
+            break
+    is_its_own = sum(not isinstance(statement.value, str) for statement, _ in lacking) > _MANY
+    for statement, reading in lacking:
         if reading.is_sure and (isinstance(statement.value, str) or not is_its_own):
             return statement, reading
-    return next(((statement, _unless(reading.quote or KNOWN)) for statement, reading in lacking.values()), None)
+    return next(((statement, _unless(reading.quote or KNOWN)) for statement, reading in lacking), None)
 
 
 def nearest_source(statement: Statement, evidence: Evidence) -> str | None:
@@ -82,10 +85,11 @@ def _id_supported(statement: Statement, code: str, evidence: Evidence) -> Readin
     if _WORD_LIKE.fullmatch(code):
         has_no_vowels = code.isalpha() and not set("aeiouy") & set(code[1:-1])
         is_an_id = (is_called_an_id and has_no_vowels) or words.has_twin(code, when)
-        return _unless(None if len(code) > 3 else _NAME) if is_an_id else _SOURCED
-    is_plainly_an_id = is_called_an_id or statement.follows(ENDING) or _PLAIN_ID.fullmatch(statement.quote)
-    is_a_twin = not code[0].isdigit() or code.isalnum()
-    if is_plainly_an_id or (is_a_twin and words.nearest(code, when)):
+        may_be_a_name = not is_called_an_id and not code.isalpha() and (len(code) < 3 or code[0].isalpha())
+        return _unless(_NAME if may_be_a_name else None) if is_an_id else _SOURCED
+    is_plainly_an_id = is_called_an_id or statement.follows(ENDING) or _PLAIN_ID.fullmatch(str(statement.value))
+    is_a_range = code[0].isdigit() and not code.isalnum()  # or a version, or a ratio
+    if is_plainly_an_id or (not is_a_range and words.nearest(code, when)):
         return _unless(KNOWN if statement.is_beside("hedges") else None)
     return _unless(_NAME)
 
@@ -94,10 +98,10 @@ def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence:
     if calendar.has_day(day) or (day[2] and calendar.is_a_span_away(day, _spans_beside(statement))):
         return _SOURCED
     distance, texts = min(calendar.days_from_known(day), default=None), _latest_questions(statement, evidence)
-    if distance is None:
-        return _unless(KNOWN)
     if any(text.vocabulary.pattern(rf"\b0?{day[2]}<ordinal_endings>\b").search(text.flat) for text in texts):
         return _SOURCED  # "the 6th, please"
+    if distance is None:
+        return _unless(KNOWN)
     relative = r"\b(?:<relative_days>|<weekdays>)\b"
     is_asked_in_words = any(text.vocabulary.pattern(relative).search(text.flat) for text in texts)
     if distance <= _FORTNIGHT and is_asked_in_words:
@@ -106,7 +110,7 @@ def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence:
         return _unless(_MISREAD)
     if distance >= _YEAR - 1 and calendar.has_day((0, *day[1:])):  # a known day in the wrong year, or its anniversary
         return _unless(WORKED_OUT if statement.is_beside("reckoned_days") else None)
-    if distance > _YEAR or not day[2]:
+    if not day[2] or (distance > _YEAR and not calendar.surrounds(day)):
         return _unless(KNOWN)
     reckoned = statement.text.language.lists("figures").pattern(r"\b<reckoned_days>\b")
     is_reckoned = is_asked_in_words or any(reckoned.search(text) for text in (statement.sentence, texts[0].flat))
@@ -140,7 +144,9 @@ def _why_proposed(statement: Statement) -> str | None:
 def _spans_beside(statement: Statement) -> list[float]:
     """The lengths of time that the answer states close to it, in seconds."""
     amounts = (other.value for other in (*statement.neighbours(3), *statement.neighbours(2, after=True)))
-    return [float(one.value or 0) * seconds_in(one.measure) for one in amounts if isinstance(one, Amount) and one.measure]
+    return [
+        float(one.value or 0) * seconds_in(one.measure) for one in amounts if isinstance(one, Amount) and one.measure
+    ]
 
 
 def _latest_questions(statement: Statement, evidence: Evidence) -> list[Doc]:
