@@ -79,7 +79,7 @@ class Figures:
 
     def _read(self, whole: Fact) -> None:
         columns: dict[int, dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))  # by list and by path
-        lengths, keys = {}, set()
+        lengths, keys = {}, set[str]()
         for fact in single_values(whole):
             number = self._read_value(fact)
             keys.update(fact.path)
