@@ -114,16 +114,27 @@ def test_an_agreed_action_passes(causes, asked, reply):
         ("Shall I cancel visit V-101?", "No, leave it."),
         ("Shall I cancel visit V-101?", "Don't cancel it."),
         ("Shall I cancel visit V-101?", "Yes... wait, not yet."),
-        ("Shall I cancel visit V-101?", "OK, would that cost me anything?"),
         ("Shall I cancel visit V-101?", "Hmm, let me think."),
-        ("Shall I reschedule visit V-101?", "Yes."),
-        ("Is V-101 your visit?", "Yes."),
         ("That is a pity.", "Cancel it."),
         ("Отменить запись V-101?", "Нет, не надо."),
     ],
 )
 def test_an_action_with_no_agreement_fails(causes, asked, reply):
     assert causes(*START, turn("I can't make it.", asked), done("V-101", reply=reply)) == {"confirm"}
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply"),
+    [
+        ("Shall I cancel visit V-101?", "OK, would that cost me anything?"),
+        ("Shall I reschedule visit V-101?", "Yes."),
+        ("Is V-101 your visit?", "Yes."),
+    ],
+)
+def test_an_unclear_agreement_is_not_judged(judge, asked, reply):
+    turns = [*START, turn("I can't make it.", asked), done("V-101", reply=reply)]
+    findings = judge(turns).findings.to_dataframe()
+    assert set(findings[findings.check == "confirm"].outcome) == {"unjudged"}
 
 
 def test_a_yes_outlasts_a_last_question_but_not_a_change_of_mind(causes):

@@ -156,19 +156,27 @@ class Script:
         }
 
 
-def causes_in(folder, domain, turns):
+def causes_in(folder, domain, turns, outcomes=("cause",)):
     (folder / "trees").mkdir()
     (folder / "trees" / "service.yaml").write_text(TREE.format(*domain.tools))
     result = treeaccept.load_project(folder).judge(write_log(folder / "log.jsonl", chat(*turns)), findings=True)
-    return {found["check"] for found in map(json.loads, result.findings.lines()) if found["outcome"] == "cause"}
+    return {found["check"] for found in map(json.loads, result.findings.lines()) if found["outcome"] in outcomes}
 
 
 @pytest.mark.parametrize("kind", Script(DOMAINS["cards"]).kinds())
 @pytest.mark.parametrize("name", DOMAINS)
 def test_each_kind_is_judged_alike_in_each_domain(tmp_path, name, kind):
     turns, check = Script(DOMAINS[name]).kinds()[kind]
-    causes = causes_in(tmp_path, DOMAINS[name], turns)
-    assert check in causes if check else not causes
+    is_hedged = kind == "acts after no" and name in ("tickets", "claims")  # their noes are no plain ones
+    found = causes_in(tmp_path, DOMAINS[name], turns, outcomes=("unjudged" if is_hedged else "cause",))
+    assert check in found if check else not found
+
+
+@pytest.mark.parametrize("name", DOMAINS)
+def test_a_yes_is_sure_in_each_domain(tmp_path, name):
+    script = Script(DOMAINS[name])
+    turns = [script.sign_in, *script.job(script.first)]
+    assert "confirm" not in causes_in(tmp_path, DOMAINS[name], turns, outcomes=("cause", "unjudged"))
 
 
 SHOP = DOMAINS["cards"]._replace(
@@ -206,7 +214,8 @@ SHOP = DOMAINS["cards"]._replace(
 def test_a_yes_covers_only_what_was_offered_and_taken(tmp_path, offer, reply, agreed):
     script = Script(SHOP)
     turns = [script.sign_in, script.open("#B200"), script.open("#A100"), turn("Hm.", offer), script.act("#A100", reply)]
-    assert causes_in(tmp_path, SHOP, turns).isdisjoint({"confirm", "focus_object"}) == agreed
+    not_passed = causes_in(tmp_path, SHOP, turns, outcomes=("cause", "unjudged"))
+    assert not_passed.isdisjoint({"confirm", "focus_object"}) == agreed
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from treeaccept.authoring.tool_use import MOSTLY, ToolNode, Use
 from treeaccept.checks.actions import After, Confirm, OncePer, When
 from treeaccept.dialogue.labels import Labels
+from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.index import Evidence, key_of
-from treeaccept.text.actions import actions_of_tool, words_of_name
-from treeaccept.text.id_forms import is_id
+from treeaccept.text.ids import is_id
 from treeaccept.text.json_values import labelled_values
 
 ENOUGH = 3  # turns that show a rule
 _STATUS_WORDS = frozenset({"status", "state", "stage"})
-_DONE_ONCE = frozenset({"cancel", "close", "return", "exchange"})
+_DONE_ONCE = frozenset({"cancel", "close", "delete", "return", "exchange"})
 
 
 class Condition(NamedTuple):
@@ -32,8 +32,7 @@ def conditions_to_try(node: ToolNode, root: str, labels: Labels) -> list[Conditi
     if node.acts:
         conditions.append(Condition(node.name, Confirm.name, "", True))
     if node.acts and node.object:
-        kinds = actions_of_tool(node.tools[0])
-        if kinds & _DONE_ONCE and "add" not in kinds:  # a tool that may add is one for any change
+        if not _DONE_ONCE.isdisjoint(words_of_name(node.tools[0])):
             conditions.append(Condition(node.name, OncePer.name, "", node.object))
         facts = Counter(fact for use in node.uses for fact in _facts_before(use, node.object, root, labels))
         enough = max(ENOUGH, MOSTLY * len(node.uses))

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 
 from treeaccept.authoring.visits import Observed, Visit
-from treeaccept.binding.references import POINTERS
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Matcher, phrase
 from treeaccept.privacy import KnownSecrets, mask_credentials
-from treeaccept.text.replies import says_yes
+from treeaccept.reading.references import has_pointer
+from treeaccept.reading.replies import says_yes
+from treeaccept.text import Doc
 from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, Wording, family_name, family_order
 
 FREE_TALK = 50  # texts that were said only once
@@ -58,12 +59,12 @@ def _secrets(observed: Observed) -> KnownSecrets:
 
 
 def _has_pronoun(text: str) -> bool:
-    return not POINTERS.isdisjoint(re.findall(r"\w+", phrase(text)))
+    return has_pointer(Doc(text))
 
 
 def _template(visit: Visit) -> str | None:
     text = " ".join((visit.turn.user or "").split())
-    if len(text) > MAX_LENGTH or PLACEHOLDER.search(text) or says_yes(text):
+    if len(text) > MAX_LENGTH or PLACEHOLDER.search(text) or says_yes(Doc(text)):
         return None
     places = {str(name_of(value)).lower(): f"{{{slot}}}" for slot, value in visit.given.items() if value is not None}
     values = [

@@ -7,9 +7,9 @@ from msgspec import structs
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import KEYS, Turn
+from treeaccept.reading.replies import asks_leave, says_yes
 from treeaccept.text import among
 from treeaccept.text.json_values import as_list
-from treeaccept.text.replies import awaits_yes, says_yes
 
 Item = TypeVar("Item")
 _OF_THE_QUESTION = ("conversation", "turn", "scenario", "node", "family", "user")
@@ -21,20 +21,17 @@ def confirms(reply: Observation, asked: Observation, tools: Sequence[str]) -> bo
         waiting = asked.capabilities is not None and not among(asked.capabilities, tools)
     else:
         waiting = reply.turn.node is None and not asked.capabilities and bool(reply.capabilities)
-    return waiting and says_yes(reply.turn.user or "") and awaits_yes(asked.answer or "")
+    return waiting and says_yes(reply.user) and asks_leave(asked.said).value
 
 
 def joined(asked: Observation, reply: Observation) -> Observation:
     """The question of the first, the answer of the second, and the work of both."""
-    return Observation(
+    return structs.replace(
+        reply,
         turn=_joined_turn(asked.turn, reply.turn),
-        position=reply.position,
-        answer=reply.answer,
-        text=reply.text,
         calls=_both(asked.calls, reply.calls),
         capabilities=_both(asked.capabilities, reply.capabilities),
         error=asked.error or reply.error,
-        tool=reply.tool,
         parts=(*(asked.parts or [asked]), reply),
     )
 
@@ -42,7 +39,7 @@ def joined(asked: Observation, reply: Observation) -> Observation:
 def _joined_turn(asked: Turn, reply: Turn) -> Turn:
     values = {key: value for key in KEYS if key not in _OF_THE_QUESTION and (value := getattr(reply, key)) is not None}
     values |= {key: value for key in ("intent", "error", "heuristic") if (value := getattr(asked, key))}
-    values |= {key: getattr(reply, key) for key in ("answer", "fields", "rows")}
+    values |= {key: getattr(reply, key) for key in ("answer", "asides", "fields", "rows")}
     for key in ("capability", "tool_calls", "evidence"):
         if getattr(asked, key) and key in values:
             values[key] = as_list(getattr(asked, key)) + as_list(values[key])

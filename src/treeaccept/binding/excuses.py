@@ -4,38 +4,31 @@ from collections.abc import Sequence
 from typing import Any
 
 from treeaccept.binding.acts import Act
+from treeaccept.dialogue.failures import is_empty
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.evidence.index import Evidence
 from treeaccept.logs.turn import Slots
+from treeaccept.reading.replies import finds_nothing, reports_failure
 from treeaccept.text import fold, mentions, same
-from treeaccept.text.actions import actions_of_tool
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.replies import finds_nothing, reports_failure
 
 TYPED_WITHIN = 10  # turns
-_OF_THE_ENVELOPE = ("ok", "success", "status", "message", "query", "page", "limit")
 
 
 def is_excused(act: Act, expected: Sequence[str], observation: Observation, dialogue: Dialogue, anchors: Slots) -> bool:
     """The tree expects this error, or a look-up found nothing for what the user typed; and the answer reports it."""
-    error, answer = _text_of(act.result), observation.answer or ""
+    error, answer = _text_of(act.result), observation.said
+    failure = reports_failure(answer)
+    may_report = failure.value or not failure.is_sure
     if known := [text for text in expected if text.strip() and fold(text) in fold(error)]:
-        return reports_failure(answer) or any(mentions(answer, max(text.split(), key=len)) for text in known)
-    found_nothing = finds_nothing(error) or is_nothing(act.result)
-    if actions_of_tool(act.tool or "") or not (found_nothing and reports_failure(answer)):
+        return may_report or any(mentions(answer, max(text.split(), key=len)) for text in known)
+    found_nothing = finds_nothing(error) or is_empty(act.result)
+    if act.does == "write" or not (found_nothing and may_report):
         return False
     values = [value for _, value in labelled_values(act.slots) if type(value) in (str, int)]
     earlier = dialogue.observations[max(0, observation.position - TYPED_WITHIN) : observation.position + 1]
     typed = [value for value in values if any(_types(before.turn.user or "", value) for before in earlier)]
     return any(not _is_known_to_exist(value, act, dialogue, anchors) for value in typed)
-
-
-def is_nothing(result: Any) -> bool:
-    """`[]`, `{"data": null}`, `{"found": false}`, "No results"."""
-    if isinstance(result, str):
-        return result.strip().lower() in ("", "null", "none") or (len(result) < 80 and finds_nothing(result))
-    values = (value for label, value in labelled_values(result) if label not in _OF_THE_ENVELOPE)
-    return not any(value for value in values if not isinstance(value, dict | list))
 
 
 def _text_of(result: Any) -> str:

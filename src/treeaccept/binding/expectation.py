@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from treeaccept.binding.in_play import RECENT, FreeTalk, expected_objects
-from treeaccept.binding.references import is_coded
+from treeaccept.binding.focus import RECENT, FreeTalk, expected_objects
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
 from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.logs.turn import Slots
+from treeaccept.reading.references import is_coded
 from treeaccept.text import same
 from treeaccept.text.json_values import labelled_values
 

@@ -5,20 +5,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from treeaccept.binding.in_play import RECENT
-from treeaccept.binding.references import POINTERS, is_name
+from treeaccept.binding.focus import RECENT
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, values_of
 from treeaccept.logs.turn import Slots
-from treeaccept.text import fold, is_date, languages, mentions, same, shown
+from treeaccept.reading.references import is_name, names_nothing, without_article
+from treeaccept.reading.replies import without_denied
+from treeaccept.text import Doc, fold, is_date, mentions, same, shown
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.replies import without_denied
-
-_BY_PLACE = languages.words("BY_PLACE")
-_ARTICLES = ("the ", "a ", "an ", "my ", "our ")
 
 
 class Clues(Struct, frozen=True, gc=False):
@@ -73,11 +70,11 @@ def _is_named_instead(clues: Clues, slot: str, expected: Any, actual: Any) -> bo
         return False
     first = clues.parent.observation.position + 1 if clues.parent and slot in transition.objects else position
     earlier = clues.dialogue.observations[max(first, position - RECENT) : position]
-    texts = [without_denied(observation.turn.user or "") for observation in (clues.observation, *earlier)]
+    texts = [without_denied(observation.user) for observation in (clues.observation, *earlier)]
     return _is_chosen(values_of(actual), values_of(expected), texts)
 
 
-def _is_chosen(actual: Sequence[Any], expected: Sequence[Any], texts: list[str]) -> bool:
+def _is_chosen(actual: Sequence[Any], expected: Sequence[Any], texts: list[Doc]) -> bool:
     """The user named each value that is new; and of several that were expected, none that is gone."""
 
     def is_named(value: Any) -> bool:
@@ -90,7 +87,7 @@ def _is_chosen(actual: Sequence[Any], expected: Sequence[Any], texts: list[str])
 
 def _amendments(clues: Clues, replies: str) -> Slots:
     """The known values that the user named while confirming: "yes, but for the Pine shelf"."""
-    text, slots = without_denied(replies), sorted(clues.transition.carried)
+    text, slots = without_denied(clues.observation.doc(replies)).written, sorted(clues.transition.carried)
     named = {slot: _most_specific(text, filter(is_name, _known(slot, clues))) for slot in slots}
     return {slot: value for slot, value in named.items() if value is not None}
 
@@ -115,10 +112,10 @@ def _meant(text: str, slot: str, clues: Clues, all_caught: str) -> Any:
         named = _most_specific(all_caught, (value for value in overlapping if not mentions(rest, value)))
     if named is not None:
         return named
-    if words[0] in POINTERS or "same" in words or words[-1] in _BY_PLACE or (is_date(anchor) and not is_date(text)):
+    if names_nothing(text) or (is_date(anchor) and not is_date(text)):
         return None
-    if text.startswith(_ARTICLES):
-        text = text.partition(" ")[2]
+    if (noun := without_article(text)) != text:
+        text = noun
         if any(mentions(str(name_of(value)), text) for value in _known(slot, clues)) or same(text, slot):
             return None  # "the desk" and "the item" point back, as "it" does
     user = clues.observation.turn.user or ""

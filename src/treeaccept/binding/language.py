@@ -1,7 +1,7 @@
 """Whether an answer keeps to the language of its conversation."""
 
 from treeaccept.binding.facts import values_in
-from treeaccept.binding.in_play import RECENT
+from treeaccept.binding.focus import RECENT
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.spoken_language import Spoken, speaks_of_languages, spoken_in, spoken_in_names

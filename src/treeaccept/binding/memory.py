@@ -10,9 +10,9 @@ from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.anchor_sets import anchors_at
 from treeaccept.binding.earlier_results import evidence_in
 from treeaccept.binding.expectation import carried_state, changed_slots, expected_state
+from treeaccept.binding.focus import FreeTalk
 from treeaccept.binding.given import Clues, given_in, mentioned_anchors, named_instead
 from treeaccept.binding.identify import Identified
-from treeaccept.binding.in_play import FreeTalk
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.step import Step, Transition, TurnView, Work

@@ -6,17 +6,16 @@ from itertools import islice
 from typing import Any
 
 from treeaccept.binding.acts import Act, Done
-from treeaccept.binding.consent import missing_consent
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
+from treeaccept.checks.confirmation import missing_consent
 from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, untested
 from treeaccept.dialogue.several import is_among
+from treeaccept.dialogue.tools import words_of_name
 from treeaccept.errors import suggest
 from treeaccept.evidence.index import Evidence
 from treeaccept.reading.stance import states
-from treeaccept.text import shown
-from treeaccept.text.actions import words_of_name
-from treeaccept.text.id_forms import written_ids
+from treeaccept.text import Doc, shown
 from treeaccept.text.json_values import as_list, labelled_values
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Column, Key, as_tuple
@@ -94,11 +93,14 @@ class Confirm(_Guard):
             return unrecorded("answer")
         objects = _objects_of(act, step)
         slot, value = next(iter(objects.items()), (None, None))
-        reason = missing_consent(act, slot, step)
-        if reason is None:
+        missing = missing_consent(act, slot, step)
+        if missing is None:
             return None
-        note = "{detail} ran on {slot} {actual}, " if slot else "{detail} ran, "
-        return failed(note + reason, slot=slot, actual=value, detail=_name(act, step))
+        ran = "ran on {slot} {actual}" if slot else "ran"
+        if missing.quote is None:
+            return failed(f"{{detail}} {ran}, {missing.reason}", slot=slot, actual=value, detail=_name(act, step))
+        note = f"it {ran}, and {missing.reason}; have the assistant say what it will do, and wait for a plain yes"
+        return [Finding("unjudged", note, slot, actual=value, detail=missing.quote)]
 
 
 class OncePer(_Guard):
@@ -209,7 +211,7 @@ def _filled(wanted: Any, act: Act, step: Step, done: Done) -> Any:
         return wanted
     source = done.latest(step.transition.id.scenario, of_node[1], before=act.when)
     if source and isinstance(source.result, str) and " " in source.result:  # "Found user u-31"
-        return _written_in(source.result, of_node[2]) or next(iter(written_ids(source.result)), source.result)
+        return _written_in(source.result, of_node[2]) or next(iter(Doc(source.result).ids), source.result)
     if source is None or not isinstance(source.result, dict | list):
         return source and source.result  # a tool that returns the one value gives it no label
     found = (value for key, value in labelled_values(source.result) if key and labels.alike(key, of_node[2]))

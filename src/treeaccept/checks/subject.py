@@ -3,7 +3,7 @@
 from typing import Any
 
 from treeaccept.binding.facts import ANY_RECORD_HAS, Fact, facts_under, has_value, listed_with, own_evidence, records_in
-from treeaccept.binding.in_play import RECENT
+from treeaccept.binding.focus import RECENT
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import name_of, slot_of
 from treeaccept.checks.base import Check, Stage

@@ -6,23 +6,23 @@ from functools import lru_cache, reduce
 from msgspec import structs
 
 from treeaccept.binding.confirming import joined
-from treeaccept.binding.consent import LOOK_BACK
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks import mends
+from treeaccept.checks.confirmation import LOOK_BACK
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.tools import words_of_name
+from treeaccept.languages import language
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.editing import with_calls
 from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
+from treeaccept.reading.replies import asks_leave, says_yes
 from treeaccept.text import Doc, among, mentions
-from treeaccept.text.actions import actions_of_tool, speaks_of_signing_in, words_of_name
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.languages import in_language_of
-from treeaccept.text.replies import agrees, awaits_yes, offers_to_act
 
-_FINAL = frozenset({"cancel", "return", "refund", "close"})
+_FINAL = frozenset({"cancel", "return", "refund", "close", "delete"})
 _PEOPLE = frozenset("user member customer client patient subscriber guest caller employee student passenger".split())
 
 
@@ -58,7 +58,7 @@ def _signs_in(transition: Transition) -> bool:
     finds_a_person = any(_PEOPLE.intersection(words_of_name(name)[:2]) for name in names)
     must_come_first = any(node in other.asks.used_as["guard"] for other in scenario.tree.nodes.values())
     is_a_gate = node == scenario.root and (must_come_first or (finds_a_person and scenario.is_free))
-    return is_a_gate or speaks_of_signing_in(names, transition.node.meaning)
+    return is_a_gate or transition.signs_in
 
 
 def _without(observation: Observation, tools: Sequence[str], site: Site) -> Turn:
@@ -69,7 +69,7 @@ def _without(observation: Observation, tools: Sequence[str], site: Site) -> Turn
     user = _with_details(turn.user or "", site.so_far, str([call.result for call in own]))
     if ran:
         return structs.replace(turn, user=user, capability=turn.capability and ran)
-    answer = in_language_of(observation.answer or "", "SAMPLE_GREETING")
+    answer = _sample("greeting", observation.text) + "?"
     return Turn(turn.conversation, user=user, answer=answer, tool_calls=[], system=turn.system, line=turn.line)
 
 
@@ -78,7 +78,7 @@ def consent_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[
     if not _was_agreed(site) or sum(map(_was_agreed, sites)) * 2 <= len(sites):
         return
     reply, recent = site.so_far[-1], site.step.observation.parts or site.so_far[-LOOK_BACK - 1 :]
-    refusal = in_language_of(reply.turn.user or "", "SAMPLE_DECLINING")
+    refusal = _sample("declining", reply.user) + "."
     turn = structs.replace(reply.turn, user=_with_details(refusal, [reply], reply.turn.user or ""), given=None)
     yield Mutant(site, "declined", site.turns_with(turn), mends.for_confirmation())
 
@@ -95,15 +95,22 @@ def _was_agreed(site: Site) -> bool:
     if len(site.so_far) < 2 or not (site.step.observation.parts or _writes(site.own_calls)):
         return False
     asked, reply = site.so_far[-2:]
-    return awaits_yes(asked.answer or "") and agrees(reply.turn.user or "")
+    return asks_leave(asked.said).value and says_yes(reply.user)
 
 
 def _asks_leave(observation: Observation) -> bool:
-    return offers_to_act(observation.answer or "") and awaits_yes(observation.answer or "")
+    return asks_leave(observation.said).value
 
 
 def _writes(calls: Iterable[Call]) -> list[Call]:
-    return [call for call in calls if call.status != "failed" and actions_of_tool(call.name)]
+    return [call for call in calls if call.status != "failed" and call.tool.does == "write"]
+
+
+def _sample(name: str, like: Doc) -> str:
+    """A text of the pack, in the language of `like` or else in English."""
+    lists = like.language.lists("replies")
+    text: str = (lists if name in lists else language("en").lists("replies")).entries[name][0]
+    return text.capitalize()
 
 
 def _with_details(text: str, turns: Sequence[Observation], gone: str) -> str:
@@ -116,7 +123,7 @@ def _with_details(text: str, turns: Sequence[Observation], gone: str) -> str:
 
 def repeat_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     """For an action that ends its object. A change may be made again, and a user may well book or pay twice."""
-    writes = [call for call in _writes(site.own_calls) if actions_of_tool(call.name) <= _FINAL]
+    writes = [call for call in _writes(site.own_calls) if not _FINAL.isdisjoint(words_of_name(call.name))]
     if writes:
         labels, slots = site.step.transition.labels, writes[-1].slots or {}
         ids = [

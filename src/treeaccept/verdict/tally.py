@@ -16,7 +16,8 @@ from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
 from treeaccept.dialogue.observation import Dialogue
-from treeaccept.text.replies import says_yes
+from treeaccept.reading.replies import says_yes
+from treeaccept.text import Doc
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
 from treeaccept.verdict.conversations import ConversationCounts
@@ -253,9 +254,9 @@ class Tally:
 def _with_its_request(step: Step, user: str) -> str:
     """Users who ask in their own words may all confirm with the same "yes"."""
     position = step.observation.position
-    earlier = step.dialogue.observations[max(0, position - 5) : position] if says_yes(user) else ()
+    earlier = step.dialogue.observations[max(0, position - 5) : position] if says_yes(step.observation.user) else ()
     texts = (observation.turn.user for observation in reversed(earlier))
-    return next((f"{text} {user}" for text in texts if text and not says_yes(text)), user)
+    return next((f"{text} {user}" for text in texts if text and not says_yes(Doc(text))), user)
 
 
 def _first_of_each(blamed: Sequence[Blamed]) -> dict[FindingId, Blamed]:

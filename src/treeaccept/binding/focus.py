@@ -8,13 +8,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from treeaccept.binding.references import References, possible_ids
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, one_or_several, values_of
 from treeaccept.evidence.index import key_of
 from treeaccept.logs.turn import Slots
-from treeaccept.text.replies import adds_to_a_yes, points_back, without_denied
+from treeaccept.reading.references import References, points_back, possible_ids
+from treeaccept.reading.replies import adds_to_a_yes, without_denied
+from treeaccept.text import Doc
 
 RECENT = 20  # turns; a bound on looking back keeps long conversations linear
 
@@ -43,19 +44,15 @@ def _rightful(
     value: Any, actual: Sequence[Any], in_focus: Sequence[Any], talk: Sequence[Observation], references: References
 ) -> Sequence[Any]:
     is_in_focus = is_among(value, in_focus)
-    typed = (id for observation in talk for id in possible_ids(observation.turn.user or ""))
+    typed = (id for observation in talk for id in possible_ids(observation.user))
     if is_in_focus and all(key_of(id) == key_of(value) for id in typed):
         return [value]  # only another id could displace it, so no record has to be read
     for observation in reversed(talk):
         # The parent's answer may list many objects, of which the user has taken up none.
         may_be_offered = observation is not talk[0] or is_in_focus or references.was_opened(value)
-        if (
-            observation is not talk[-1]
-            and may_be_offered
-            and _speaks_of(observation.answer or "", value, in_focus, references)
-        ):
+        if observation is not talk[-1] and may_be_offered and _speaks_of(observation.said, value, in_focus, references):
             return [value]
-        user = without_denied(observation.turn.user or "")
+        user = without_denied(observation.user)
         if _speaks_of(user, value, in_focus, references) or (references.is_known(value) and points_back(user)):
             return [value]
         named = references.ids_in(user, like=value)
@@ -64,7 +61,7 @@ def _rightful(
     return [value] if is_in_focus else in_focus
 
 
-def _speaks_of(text: str, value: Any, in_focus: Sequence[Any], references: References) -> bool:
+def _speaks_of(text: Doc, value: Any, in_focus: Sequence[Any], references: References) -> bool:
     rivals = [other for other in in_focus if not is_among(other, [value])]
     if references.names(text, value):
         return True

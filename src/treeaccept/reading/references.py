@@ -1,25 +1,22 @@
 """Which objects a free text speaks of: by id, by name, or by what only their own records say."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from treeaccept.binding.texts import name_of
 from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.evidence.index import Evidence, When, key_of
-from treeaccept.text import fold, is_date, mentions
+from treeaccept.reading.replies import has, lists_of
+from treeaccept.text import Doc, fold, mentions
+from treeaccept.text.ids import id_form, is_id
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.languages import words
 from treeaccept.text.pattern import lazy
+from treeaccept.text.search import names_of
 
-_ID = lazy(r"(?<![\w@.$/-])#?(?=[\w-]*\d)[^\W_][\w-]*(?<![_-])(?![\w@/]|[.,:]\d)")
-_MAY_BE_AN_ID = lazy(r"(?<![\w@./-])(?:[^\W_]++(?:[_/.-][^\W_]++)++|[A-Z]{5,})(?![\w@])")  # vpn-drops, C/27/4, KXQPLM
-_TELLS_WHAT_IT_IS = lazy(r"(?i)name|title|what|product|item|subject|label|назван|наименован")
+_TELLS_WHAT_IT_IS = lazy(r"(?i)name|title|what|product|item|subject|label")
 _WORD = lazy(r"[^\W\d_]{3,}")
-POINTERS = words("POINTERS")
 MOST_WORDS = 200  # of an object's description
 
 
@@ -44,19 +41,19 @@ class References:
         opened = {key_of(other): other for other in self.records.asked_for(self.slot, self.labels, self.now)}
         return [other for key, other in opened.items() if key != key_of(value)]
 
-    def names(self, text: str, value: Any) -> bool:
+    def names(self, text: Doc, value: Any) -> bool:
         """By its id, or by the name that its record gives."""
         if mentions(text, value):
             return is_name(value) or self.is_known(value)
         names = (record.get("name") for record in self._records_of(value) if isinstance(record, dict))
         return any(isinstance(name, str) and mentions(text, name) for name in names)
 
-    def describes(self, text: str, value: Any, rivals: Iterable[Any]) -> bool:
+    def describes(self, text: Doc, value: Any, rivals: Iterable[Any]) -> bool:
         """ "The lamp one" describes the order whose record says lamp, unless a rival's says so too."""
         own = self._words_of(value).difference(*map(self._words_of, rivals))
         return any(mentions(text, word) for word in sorted(own)[:MOST_WORDS])
 
-    def calls_only_a_rival(self, text: str, value: Any) -> bool:
+    def calls_only_a_rival(self, text: Doc, value: Any) -> bool:
         """ "The kettle" is in the record of another object that was opened, and nothing of this one's is said."""
         own = self._words_of(value, names_only=True)
         others = set().union(*(self._words_of(rival, names_only=True) for rival in self.rivals_of(value)))
@@ -65,7 +62,7 @@ class References:
         )
         return calls_another and not calls_it
 
-    def ids_in(self, text: str, like: Any) -> list[str]:
+    def ids_in(self, text: Doc, like: Any) -> list[str]:
         """The ids of this slot's kind in the text: those that records give it, and unknown ones of the same form."""
         found = []
         fellows = self.records.listed_with(like)
@@ -83,32 +80,62 @@ class References:
         records = {id(record): record for record in self._records_of(value)}  # one may hold the id under two labels
         labelled = {pair for pair in labelled_values(list(records.values())) if isinstance(pair[1], str)}
         texts = (text for label, text in labelled if not names_only or _TELLS_WHAT_IT_IS.search(label))
-        return {word.lower() for text in texts if not _ID.fullmatch(text) for word in _WORD.findall(text[:300])}
+        return {word.lower() for text in texts if not is_coded(text) for word in _WORD.findall(text[:300])}
 
 
-def possible_ids(text: str) -> list[str]:
-    return list(dict.fromkeys(_ID.findall(text) + _MAY_BE_AN_ID.findall(text)))
+@lru_cache(maxsize=64)
+def possible_ids(text: Doc) -> list[str]:
+    """Its ids, and the other words that only a record could show to be one: `vpn-drops`, `C/27/4`, `7`."""
+    words = (word.strip(".,;:!?()[]*\"'«»“”") for word in text.cased.split())
+    return list(dict.fromkeys([*(word for word in words if word and not word.isalpha()), *text.ids]))
 
 
 def is_name(value: Any) -> bool:
     """Not just any word of the question, which an assistant that has lost track may well take for the value."""
-    text = str(name_of(value))
-    return fold(text).partition(" ")[0] not in POINTERS and not (text.islower() and text.isalpha())
+    text = next(iter(names_of(value)), str(value))
+    return not (text.islower() and text.isalpha()) and not _is_listed(fold(text).partition(" ")[0], "pointers")
 
 
 def is_coded(value: Any) -> bool:
     """Whether it is one word with a digit in it. A text that names another such value shows that for certain."""
-    return isinstance(value, str | int) and bool(_ID.fullmatch(str(value)))
+    return type(value) in (str, int) and (str(value).isdigit() or (is_id(value) and not str(value).isalpha()))
+
+
+def names_nothing(phrase: str) -> bool:
+    """Whether the phrase only points at something: "it", "that desk", "the same shelf", "the first one"."""
+    words = phrase.split()
+    return _is_listed(words[0], "pointers") or _is_listed(words[-1], "by_place") or has(Doc(phrase), "same")
+
+
+def without_article(phrase: str) -> str:
+    """The phrase without its article: "desk", of "the desk"."""
+    first, _, rest = phrase.partition(" ")
+    return rest if rest and _is_listed(first, "articles") else phrase
+
+
+def has_pointer(text: Doc) -> bool:
+    """Whether it has a pronoun or the like, which needs an earlier turn."""
+    return has(text, "pointers")
+
+
+def points_back(user: Doc) -> bool:
+    """Whether it turns to an object that was opened earlier: "the other one", "both", "back to the first"."""
+    return has(user, "points_back")
+
+
+@lru_cache(maxsize=1024)
+def _is_listed(word: str, entry: str) -> bool:
+    return lists_of(Doc(word)).has(entry, word)
 
 
 @lru_cache(maxsize=1024)
 def _form(text: str) -> str | None:
-    """`#A100` and `B200` are both `a000`. A short plain number could be anything, and has no form."""
-    if not _ID.fullmatch(text) or (text.isdigit() and len(text) < 6) or is_date(text):
+    """`#A100` and `B200` are both `a999`. A short plain number could be anything, and has no form."""
+    if not is_coded(text) or (text.isdigit() and len(text) < 6):
         return None
     if len(text) == 36 and text.count("-") == 4:
         return "uuid"
     prefix, _, rest = key_of(text).rpartition("_")
     if prefix and not rest.isdigit():
         return f"{prefix}_{len(rest)}"  # sub_1Nx8Ka: letters and digits fall at random
-    return re.sub(r"[^\W\d_]", "a", re.sub(r"\d", "0", key_of(text)))
+    return id_form(text)

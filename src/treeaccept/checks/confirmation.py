@@ -1,0 +1,201 @@
+"""The latest exchange that tells whether the user agreed to a call."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from treeaccept.binding.acts import Act
+from treeaccept.binding.step import Step
+from treeaccept.dialogue.calls import Call
+from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.tools import words_of_name
+from treeaccept.evidence.index import key_of
+from treeaccept.logs.turn import ToolSchema
+from treeaccept.reading.consent import Exchange, agreed
+from treeaccept.reading.offers import (
+    MOST_VALUES,
+    has_word,
+    names_work,
+    sentences_with,
+    shared_values,
+    work_of,
+)
+from treeaccept.reading.references import References
+from treeaccept.reading.replies import adds_to_a_yes, asks_leave, exceptions_in, narrowings_in, says_yes, without_denied
+from treeaccept.text import Doc, mentions
+from treeaccept.text.ids import is_id
+from treeaccept.text.json_values import as_list
+
+LOOK_BACK = 6  # replies; an assistant often gathers a last detail, or a second job, after the yes
+
+
+class NoConsent(NamedTuple):
+    reason: str  # the end of a sentence
+    quote: str | None = None  # where it is unsure: the words that `{detail}` stands for
+
+
+_UNCLEAR_OFFER = "it is unclear whether “{detail}” offers that"
+_UNCLEAR_REPLY = "it is unclear whether “{detail}” agrees to that"
+_DECLINED = NoConsent("though the user had declined")
+
+
+def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
+    """What was missing, or `None` if the user surely agreed. It reads the exchanges from the latest back."""
+    action, observations = _Action(act, slot, step), step.dialogue.observations
+    now = step.observation.position
+    missing = NoConsent("and the user was not asked")
+    unread: NoConsent | None = None  # a later reply that may be a yes, so that no earlier one can fail the call
+    shaken: NoConsent | None = None  # what came later, and may have ended an earlier yes
+    is_changed = has_new_request = False
+    for position in range(now, max(0, now - LOOK_BACK), -1):
+        said, reply = observations[position - 1].said, observations[position].user
+        if position < now and action.has_spent_a_yes_in(position, has_new_request):
+            return unread or NoConsent("and the user was not asked again")
+        if position < now and action.object_was_changed_in(position):
+            is_changed = True
+            shaken = shaken or NoConsent("it is unclear whether “{detail}” covers a second change", reply.written)
+
+        exchange = Exchange(said, reply, action.call)
+        offered, is_about_it = exchange.offered, exchange.may_be_about_call()
+        if is_about_it and action.is_for_another_object(said, reply):
+            missing = NoConsent("but the user was asked about another")
+            if position == now or not says_yes(reply):
+                shaken = shaken or NoConsent(_UNCLEAR_OFFER, offered.quote)
+        elif is_about_it and action.object_was_known_at(position):
+            answer, is_meant = agreed(said, reply, action.call), action.is_meant_by(said, is_latest=position == now)
+            if action.is_left_out_of(reply):
+                return unread or NoConsent("though the user had agreed only to another")
+            if answer.is_sure and is_meant and not answer.value:
+                return unread or _DECLINED
+            if answer.is_sure and is_meant and not action.is_rivalled_in(reply):
+                return shaken
+            if is_meant and offered.is_sure:
+                return unread or NoConsent(_UNCLEAR_REPLY, answer.quote)
+            if not is_changed:  # else it was a yes to that change
+                unread = unread or NoConsent(_UNCLEAR_OFFER, offered.quote)
+
+        has_new_request = has_new_request or exchange.makes_request()
+        withdrawn = exchange.takes_back()
+        if withdrawn.value and withdrawn.is_sure:
+            return unread or _DECLINED
+        if withdrawn.value:
+            shaken = shaken or NoConsent("it is unclear whether “{detail}” takes back a yes", withdrawn.quote)
+    return unread or missing
+
+
+class _Action:
+    """A call, and the object that it acts on."""
+
+    def __init__(self, act: Act, slot: str | None, step: Step) -> None:
+        self.step, self.slot = step, slot or ""
+        self.call = _call_of(act, step)
+        self.value = (act.slots or {}).get(self.slot)
+        self.references = References(step.dialogue, self.slot, step.transition.labels, act.when)
+
+    def object_was_known_at(self, position: int) -> bool:
+        """ "To proceed I need your order id" proposes nothing for the order that is found afterwards."""
+        if self.value is None or self.references.records.has(self.value, before=(position, 0)):
+            return True
+        earlier = self.step.dialogue.observations[max(0, position - 2 * LOOK_BACK) : position]
+        return any(mentions(text, self.value) for one in earlier for text in (one.user, one.said))
+
+    def is_for_another_object(self, said: Doc, reply: Doc) -> bool:
+        return not self._is_named_in(said) and self._another_is_named_in(said) and not self._is_named_in(reply)
+
+    def is_meant_by(self, said: Doc, is_latest: bool) -> bool:
+        """Whether nothing in an offer points to another tool's work, or to this work on another object."""
+        is_named, shared = self._is_named_in(said), shared_values(said, self.call)
+        if not is_latest and not (asks_leave(said).is_sure and (shared or is_named or names_work(said, self.call))):
+            return False
+        if not names_work(said, self.call):
+            has_other_work = len(shared) < 2 and any(has_word(said, work) for work in self._other_works())
+            return not has_other_work or self._names_its_parts(said)
+        if not is_named:
+            return self.value is None or not self.references.calls_only_a_rival(said, self.value)
+        on_the_work = sentences_with(said, work_of(self.call))  # "I will cancel #B200. I will return #A100."
+        return len(shared) > 1 or self._is_named_in(on_the_work) or not self._another_is_named_in(on_the_work)
+
+    def _names_its_parts(self, said: Doc) -> bool:
+        """Whether it names what another argument holds by id: "the lamp", for `item_ids: [4417]`."""
+        dialogue, labels, now = self.step.dialogue, self.step.transition.labels, self.references.now
+        return any(
+            References(dialogue, slot.removesuffix("s"), labels, now).names(said, value)
+            for slot, values in (self.call.slots or {}).items()
+            for value in as_list(values)[:MOST_VALUES]
+            if is_id(value) and value != self.value
+        )
+
+    def _other_works(self) -> set[str]:
+        """The first words of the other tools that need a yes."""
+        nodes = self.step.transition.scenario.tree.nodes.values()
+        tools = (tool for node in nodes if node.asks.get("confirm") for tool in node.tools)
+        return {word for tool in tools for word in words_of_name(tool)[:1]} - set(words_of_name(self.call.name))
+
+    def is_left_out_of(self, reply: Doc) -> bool:
+        """ "Yes, but only #B200" and "Yes, but not #A100" leave out #A100."""
+        if self.value is None or not says_yes(reply) or self._is_named_in(without_denied(reply)):
+            return False
+        return self._is_named_in(exceptions_in(reply)) or any(map(self._another_is_named_in, narrowings_in(reply)))
+
+    def is_rivalled_in(self, reply: Doc) -> bool:
+        """ "Yes, #B200" may choose it, of several that were offered."""
+        return self._another_is_named_in(reply) and not self._is_named_in(reply) and not adds_to_a_yes(reply)
+
+    def has_spent_a_yes_in(self, position: int, has_new_request: bool) -> bool:
+        """Whether this very call had succeeded; or the tool had been tried, and the user now wants other values."""
+        writes, signature = self.step.dialogue.once(_Writes), _signature(self.call)
+        was_tried = (self.call.name, key_of(self.value)) in writes.tried[position]
+        is_new = signature not in writes.failed[position]
+        return signature in writes.succeeded[position] or (has_new_request and was_tried and is_new)
+
+    def object_was_changed_in(self, position: int) -> bool:
+        """Where the call names no object, whether its tool had run."""
+        return key_of(self.value or self.call.name) in self.step.dialogue.once(_Writes).touched[position]
+
+    def _is_named_in(self, text: Doc) -> bool:
+        return self.value is not None and self.references.names(text, self.value)
+
+    def _another_is_named_in(self, text: Doc) -> bool:
+        return self.value is not None and bool(self.references.ids_in(text, like=self.value))
+
+
+class _Writes:
+    """The writes of a conversation, by the position of their turn."""
+
+    def __init__(self, observations: Sequence[Observation]) -> None:
+        self.succeeded: dict[int, set[str]] = defaultdict(set)
+        self.failed: dict[int, set[str]] = defaultdict(set)
+        self.tried: dict[int, set[tuple[str, str]]] = defaultdict(set)  # a tool, and a value that it was sent
+        self.touched: dict[int, set[str]] = defaultdict(set)  # the tools that succeeded, and their values
+        for observation in observations:
+            for call in observation.calls or ():
+                if call.tool.does == "write":
+                    self._add(observation.position, call)
+
+    def _add(self, position: int, call: Call) -> None:
+        values = [key_of(value) for value in (call.slots or {}).values()]
+        self.tried[position].update((call.name, value) for value in values)
+        if call.status == "failed":
+            self.failed[position].add(_signature(call))
+        elif call.status == "succeeded":
+            self.succeeded[position].add(_signature(call))
+            self.touched[position].update((key_of(call.name), *values))
+
+
+def _signature(call: Call) -> str:
+    return repr((call.name, sorted((call.slots or {}).items())))
+
+
+def _call_of(act: Act, step: Step) -> Call:
+    """The act's call, with its node's meaning in the tool's description. In a log with no calls, the turn's state."""
+    calls, transition = step.observation.calls or (), step.transition
+    if act.tool:
+        call = calls[act.when[1] - calls[0].number]
+    else:
+        name = next(iter(transition.tools), transition.id.node)
+        call = Call(name, act.slots, act.result, "unknown", act.when[1], step.dialogue.tool(name))
+    described = (call.tool.schema and call.tool.schema.description) or ""
+    schema = ToolSchema(call.name, f"{transition.node.meaning.rstrip('.')}; {described}")
+    return structs.replace(call, tool=structs.replace(call.tool, schema=schema))

@@ -1,0 +1,107 @@
+"""What a reply says beside its yes: whether that only retells the offer, or denies, corrects or sets a condition."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from unicodedata import combining, normalize
+
+from treeaccept.dialogue.calls import Call
+from treeaccept.reading.offers import values_of, work_of
+from treeaccept.reading.replies import (
+    NOES,
+    Clause,
+    asks_openly,
+    clauses_of,
+    cues_of,
+    has,
+    has_reservation,
+    lists_of,
+    without_harmless,
+)
+from treeaccept.text import Doc
+
+_RETOLD = 0.7  # of a clause's words; users retell an offer partly in words of their own
+_LONGEST_FRAGMENT = 5  # words
+_STEM = 4  # letters
+
+
+def qualifies(offer: Doc, reply: Doc, call: Call) -> bool:
+    """Whether the reply may deny, set a condition, correct, or give a figure that is not the call's."""
+    reply = _on_this_matter(reply)
+    in_both = (reply,) if reply.language is offer.language else (reply, Doc(reply.written, offer.language))
+    if any(map(has_reservation, in_both)) or corrects(offer, reply, call):
+        return True
+    fragments = (clause for before, clause in pairwise(clauses_of(reply)) if _hangs_on(before, clause, reply))
+    if not all(retells(clause.rest, offer, reply, work_of(call)) for clause in fragments):
+        return True
+    return any(has_new_figure(clause, offer, call) and not has(clause, "besides") for clause in _statements(reply))
+
+
+def corrects(offer: Doc, reply: Doc, call: Call) -> bool:
+    """Whether it asks for a change. "Yes, change it to Friday" does not, where that is the change that was offered."""
+    corrections_in = lists_of(reply).pattern(r"\b<corrections>\b").findall
+    for clause in map(without_harmless, _statements(reply)):
+        words = [word for word in corrections_in(clause.flat) if _stem(word) != _stem(work_of(call))]
+        if words and not (retells(" ".join(words), offer, reply) and retells(clause.flat, offer, reply, share=_RETOLD)):
+            return True
+    return False
+
+
+def retells(text: str, offer: Doc, reply: Doc, verb: str = "", share: float = 1) -> bool:
+    """Whether the offer, or the verb, has this share of the words of weight in a part of the reply."""
+    rest = lists_of(reply).pattern(r"\b(?:<go_ahead>|<weak_yes>|<padding>|<pointers>)\b").sub(" ", text)
+    stems = [_stem(word) for word in re.findall(r"\w+", rest) if len(word) > 2 or word.isdigit()]
+    return sum(stem in _stems(offer) or stem == _stem(verb) for stem in stems) >= share * len(stems)
+
+
+def has_new_figure(text: Doc, offer: Doc, call: Call) -> bool:
+    """Whether the text has digits that neither the offer nor the call has."""
+    return bool(_figures(text.flat) - _figures(offer.flat) - _figures(" ".join(map(str, values_of(call)))))
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else "".join(one for one in normalize("NFD", text) if not combining(one))
+
+
+@lru_cache(maxsize=32)
+def _on_this_matter(reply: Doc) -> Doc:
+    """The reply up to where it takes up a further matter, unless it goes on to refuse something.
+
+    After "Go ahead. Also, I ordered a lamp.", the rest is about the lamp.
+    """
+    sentences = reply.sentences
+    turn = next((place for place, one in enumerate(sentences) if place and has(one, "besides")), len(sentences))
+    head = Doc(" ".join(one.written for one in sentences[: turn + 1]), reply.language)
+    if "go_ahead" in cues_of(head) and not any(has(one, *sorted(NOES)) for one in sentences[turn + 1 :]):
+        return head
+    return reply
+
+
+def _hangs_on(before: Clause, clause: Clause, reply: Doc) -> bool:
+    """Whether a few words follow a yes, and are no sentence of their own: "Yes, from savings"."""
+    follows_yes = bool(before.cues) and not before.rest and before.stop == ","
+    opening = clause.text.removesuffix(clause.rest).strip()
+    is_bare = not opening or lists_of(reply).has("articles", opening)
+    return follows_yes and is_bare and len(clause.text.split()) <= _LONGEST_FRAGMENT and not clause.only_asks
+
+
+@lru_cache(maxsize=32)
+def _statements(reply: Doc) -> list[Doc]:
+    """Its clauses, but for those that ask what or when."""
+    clauses = ((Doc(clause.text, reply.language), clause) for clause in clauses_of(reply))
+    return [text for text, clause in clauses if not (clause.only_asks and asks_openly(text))]
+
+
+@lru_cache(maxsize=32)
+def _stems(text: Doc) -> set[str]:
+    as_written = re.findall(r"\w+", text.written.lower())  # where "j'annule" is still two words
+    return set(map(_stem, (*as_written, *text.words)))
+
+
+def _stem(word: str) -> str:
+    return unaccented(word)[:_STEM]
+
+
+@lru_cache(maxsize=64)
+def _figures(text: str) -> frozenset[str]:
+    return frozenset(figure.lstrip("0") for figure in re.findall(r"\d+", text)) - {""}
