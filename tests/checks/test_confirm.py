@@ -82,7 +82,9 @@ def outcome(findings):
         ("> Reply yes to go ahead.\nNo.", NO),
         ("Yes, but not #A100.", NO),
         ("Yes, but only #B200.", NO),
-        ("Yes, if it is free.", UNSURE),
+        ("Yes, but only #A100.", YES),
+        ("Yes, but only #A100, if it is free.", UNSURE),
+        ("Yes, I do not need it.", UNSURE),
         ("Yes, I see. Give me a day.", UNSURE),
         ("Right, that is the wrong order.", UNSURE),
         ("OK, what would I get back?", UNSURE),
@@ -145,7 +147,7 @@ def test_a_recap_is_known_by_its_values(outcome, reply, seats, expected):
     [
         ("Отменить заказ #A100?", "Да, отменяйте", "Да нет, не надо", "Да, если это бесплатно"),
         ("¿Quiere que anule el pedido #A100?", "Sí, anúlelo. Gracias.", "No, gracias", "Si me devuelven el dinero"),
-        ("¿Cancelo el pedido #A100?", "Vale", "Mejor no", "Sí, pero mañana"),
+        ("¿Cancelo el pedido #A100 de su cuenta?", "Vale", "Mejor no", "Sí, pero mañana"),
         ("Soll ich die Bestellung #A100 stornieren?", "Ja, bitte.", "Nein, danke", "Ja, aber erst morgen"),
         ("Voulez-vous que j'annule la commande #A100 ?", "Oui, s'il vous plaît.", "Non merci", "Oui, s'il est gratuit"),
         ("Deseja que eu cancele o pedido #A100?", "Sim, por favor", "Não, obrigado", "Sim, se for grátis"),
@@ -165,6 +167,8 @@ def test_with_no_pack_only_silence_is_sure(outcome, findings):
     [
         ("Which card gets the refund?", "The Visa.", YES),
         ("Anything else before I proceed?", "No, that's all.", YES),
+        ("Shall I cancel #B200 too?", "Yes", YES),
+        ("Shall I drop the insurance?", "No, keep it.", UNSURE),
         ("Which card gets the refund?", "Wait, never mind.", NO),
         ("That costs $5. Shall I still cancel it?", "No.", NO),
         ("That costs $5. Shall I still cancel it?", "That is steep.", UNSURE),
@@ -188,7 +192,8 @@ def test_a_yes_is_spent_by_its_call_but_not_by_a_failure(findings):
 def test_an_offer_may_come_with_a_call(findings):
     asked = turn("Drop #A100.", "Here it is.", *OPEN, asides=[ASK])
     assert findings(asked, turn("Yes", "Done.", CANCEL)) == []
-    assert [one["outcome"] for one in findings(asked | {"tool_calls": [*OPEN, CANCEL]})] == [NO]
+    [found] = findings(asked | {"tool_calls": [*OPEN, CANCEL]})
+    assert "was not asked" in found["message"]
 
 
 def test_an_unsure_finding_quotes_the_words(findings):

@@ -45,10 +45,9 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
     """What was missing, or `None` if the user surely agreed. It reads the exchanges from the latest back."""
     action, observations = _Action(act, slot, step), step.dialogue.observations
     now = step.observation.position
-    missing = NoConsent("and the user was not asked")
     unread: NoConsent | None = None  # a later reply that may be a yes, so that no earlier one can fail the call
     shaken: NoConsent | None = None  # what came later, and may have ended an earlier yes
-    is_changed = has_new_request = False
+    is_changed = has_new_request = was_another_offered = False
     for position in range(now, max(0, now - LOOK_BACK), -1):
         said, reply = observations[position - 1].said, observations[position].user
         if position < now and action.has_spent_a_yes_in(position, has_new_request):
@@ -58,12 +57,12 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
             shaken = shaken or NoConsent("it is unclear whether “{detail}” covers a second change", reply.written)
 
         exchange = Exchange(said, reply, action.call)
-        offered, is_about_it = exchange.offered, exchange.may_be_about_call()
-        if is_about_it and action.is_for_another_object(said, reply):
-            missing = NoConsent("but the user was asked about another")
-            if position == now or not says_yes(reply):
-                shaken = shaken or NoConsent(_UNCLEAR_OFFER, offered.quote)
-        elif is_about_it and action.object_was_known_at(position):
+        offered, withdrawn = exchange.offered, exchange.takes_back()
+        if withdrawn.value and withdrawn.is_sure:
+            return unread or _DECLINED
+        if exchange.may_be_about_call() and action.is_for_another_object(said, reply):
+            was_another_offered = True
+        elif exchange.may_be_about_call() and action.may_be_offered_at(position, was_another_offered):
             answer, is_meant = agreed(said, reply, action.call), action.is_meant_by(said, is_latest=position == now)
             if action.is_left_out_of(reply):
                 return unread or NoConsent("though the user had agreed only to another")
@@ -77,12 +76,10 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
                 unread = unread or NoConsent(_UNCLEAR_OFFER, offered.quote)
 
         has_new_request = has_new_request or exchange.makes_request()
-        withdrawn = exchange.takes_back()
-        if withdrawn.value and withdrawn.is_sure:
-            return unread or _DECLINED
         if withdrawn.value:
             shaken = shaken or NoConsent("it is unclear whether “{detail}” takes back a yes", withdrawn.quote)
-    return unread or missing
+    reason = "but the user was asked about another" if was_another_offered else "and the user was not asked"
+    return unread or NoConsent(reason)
 
 
 class _Action:
@@ -94,8 +91,10 @@ class _Action:
         self.value = (act.slots or {}).get(self.slot)
         self.references = References(step.dialogue, self.slot, step.transition.labels, act.when)
 
-    def object_was_known_at(self, position: int) -> bool:
-        """ "To proceed I need your order id" proposes nothing for the order that is found afterwards."""
+    def may_be_offered_at(self, position: int, must_be_named: bool) -> bool:
+        """Whether its object was known by then: "To proceed I need your id" offers nothing that is found later."""
+        if must_be_named:
+            return self._is_named_in(self.step.dialogue.observations[position - 1].said)
         if self.value is None or self.references.records.has(self.value, before=(position, 0)):
             return True
         earlier = self.step.dialogue.observations[max(0, position - 2 * LOOK_BACK) : position]
@@ -131,16 +130,16 @@ class _Action:
         """The first words of the other tools that need a yes."""
         nodes = self.step.transition.scenario.tree.nodes.values()
         tools = (tool for node in nodes if node.asks.get("confirm") for tool in node.tools)
-        return {word for tool in tools for word in words_of_name(tool)[:1]} - set(words_of_name(self.call.name))
+        return {word for tool in tools for word in words_of_name(tool)[:1] if not is_word_for(word, self.call)}
 
     def is_left_out_of(self, reply: Doc) -> bool:
-        """ "Yes, but only #B200" and "Yes, but not #A100" leave out #A100."""
+        """Whether a yes is for other objects: "Yes, but only #B200" and "Yes, but not #A100" leave out #A100."""
         if self.value is None or not says_yes(reply) or self._is_named_in(without_denied(reply)):
             return False
         return self._is_named_in(exceptions_in(reply)) or any(map(self._another_is_named_in, narrowings_in(reply)))
 
     def is_rivalled_in(self, reply: Doc) -> bool:
-        """ "Yes, #B200" may choose it, of several that were offered."""
+        """Whether the reply may choose another of several that were offered: "Yes, #B200"."""
         return self._another_is_named_in(reply) and not self._is_named_in(reply) and not adds_to_a_yes(reply)
 
     def has_spent_a_yes_in(self, position: int, has_new_request: bool) -> bool:
@@ -176,7 +175,7 @@ class _Writes:
 
     def _add(self, position: int, call: Call) -> None:
         values = [key_of(value) for value in (call.slots or {}).values()]
-        self.tried[position].update((call.name, value) for value in values)
+        self.tried[position].update((call.name, value) for value in (*values, key_of(None)))
         if call.status == "failed":
             self.failed[position].add(_signature(call))
         elif call.status == "succeeded":

@@ -77,11 +77,12 @@ class Exchange:
         reply, quote = self.reply, self.reply.written.strip()
         says_no_more = not any(clause.rest for clause in self.clauses)
         if self._refuses and (self._forbids or (self._holds_back and says_no_more)):
-            return Reading(True, True, quote)
+            return Reading(True, not closed_questions(self.said), quote)  # "keep it" may answer "Drop the insurance?"
         if has(self.said, "asks_for_more") and self.clauses and self.clauses[0].cues == ("no",):
             reply = Doc(". ".join([self.clauses[0].rest, *(one.text for one in self.clauses[1:])]), reply.language)
         is_unread = "yes" not in lists_of(reply)
-        may_object = is_unread or has_reservation(reply) or qualifiers.corrects(self.said, reply, self.call)
+        asks_anew = self.makes_request() and bool(offers.shared_values(reply, self.call))
+        may_object = is_unread or asks_anew or has_reservation(reply) or qualifiers.corrects(self.said, reply, self.call)
         return Reading(may_object, not may_object, quote)
 
     # A no

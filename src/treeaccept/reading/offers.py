@@ -41,7 +41,7 @@ def is_offer(said: Doc, call: Call) -> Reading[bool]:
 
 def _may_be_about(question: Doc, call: Call, shared: int) -> bool:
     """Whether it can be about the call, as "Do you want a receipt?" and "Shall I check on it?" cannot."""
-    if _is_word_for(_deed_in(question), call):
+    if _offers_its_work(question, call):
         return True
     if _only_looks(question) or (_deed_in(question) and shared < 2):
         return False
@@ -49,13 +49,18 @@ def _may_be_about(question: Doc, call: Call, shared: int) -> bool:
     return asks_of_it or names_work(question, call) or bool(shared_values(question, call))
 
 
-def _is_word_for(deed: str, call: Call) -> bool:
-    """Whether the tool's name, its description or a status that it returned has this verb."""
-    if not deed or deed in words_of_name(call.name):
-        return bool(deed)
+def _offers_its_work(question: Doc, call: Call) -> bool:
+    deed = _deed_in(question)
+    return bool(deed) and (work_of(call) in question.words or is_word_for(deed, call))
+
+
+def is_word_for(verb: str, call: Call) -> bool:
+    """Whether the tool's name, the opening of its description or a status that it returned has this verb."""
+    if verb in words_of_name(call.name):
+        return True
     described = Doc((call.tool.schema and call.tool.schema.description) or "").sentences[:1]
     returned = (value for _, value in islice(labelled_values(call.result), MOST_VALUES) if isinstance(value, str))
-    return any(has_word(text, deed) for text in (*described, Doc(" ".join(filter(str.isalpha, returned)))))
+    return any(has_word(text, verb) for text in (*described, Doc(" ".join(filter(str.isalpha, returned)))))
 
 
 def _only_looks(question: Doc) -> bool:
@@ -78,8 +83,8 @@ def asks_for_detail(said: Doc) -> bool:
 
 def asks_for_other_work(said: Doc, call: Call) -> bool:
     """Whether each of its questions names a verb that is not the tool's. It may yet mean the same."""
-    deeds = [_deed_in(question) for question in closed_questions(said)]
-    return bool(deeds) and all(deed and not _is_word_for(deed, call) for deed in deeds)
+    asking = closed_questions(said)
+    return bool(asking) and all(_deed_in(question) and not _offers_its_work(question, call) for question in asking)
 
 
 @lru_cache(maxsize=32)

@@ -19,6 +19,7 @@ from treeaccept.reading.replies import (
     without_harmless,
 )
 from treeaccept.text import Doc
+from treeaccept.text.ids import id_form, id_key
 
 _RETOLD = 0.7  # of a clause's words; users retell an offer partly in words of their own
 _LONGEST_FRAGMENT = 5  # words
@@ -28,6 +29,9 @@ _STEM = 4  # letters
 def qualifies(offer: Doc, reply: Doc, call: Call) -> bool:
     """Whether the reply may deny, set a condition, correct, or give a figure that is not the call's."""
     reply = _on_this_matter(reply)
+    if any(_singles_out(clause, offer, reply, call) for clause in clauses_of(reply)):
+        kept = (clause for clause in clauses_of(reply) if not _singles_out(clause, offer, reply, call))
+        reply = Doc(" ".join(clause.text + clause.stop for clause in kept), reply.language)
     in_both = (reply,) if reply.language is offer.language else (reply, Doc(reply.written, offer.language))
     if any(map(has_reservation, in_both)) or corrects(offer, reply, call):
         return True
@@ -75,6 +79,17 @@ def _on_this_matter(reply: Doc) -> Doc:
     if "go_ahead" in cues_of(head) and not any(has(one, *sorted(NOES)) for one in sentences[turn + 1 :]):
         return head
     return reply
+
+
+def _singles_out(clause: Clause, offer: Doc, reply: Doc, call: Call) -> bool:
+    """Whether it only picks the call's objects from those offered: "but only #A100", "but not #B200"."""
+    found = lists_of(reply).pattern(r"(?:(?P<out><but_not>)|(?:\w+ )?<only>) (?P<ids>.+)").fullmatch(clause.rest)
+    if not found or not retells(found["ids"], offer, reply):
+        return False
+    named = set(map(id_key, Doc(found["ids"]).ids))
+    forms = set(map(id_form, named))
+    sent = {id_key(value) for value in values_of(call) if id_form(id_key(value)) in forms}
+    return bool(sent) and (sent.isdisjoint(named) if found["out"] else sent <= named)
 
 
 def _hangs_on(before: Clause, clause: Clause, reply: Doc) -> bool:
