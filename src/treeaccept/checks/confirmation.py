@@ -17,6 +17,7 @@ from treeaccept.reading.consent import Exchange, agreed
 from treeaccept.reading.offers import (
     MOST_VALUES,
     has_word,
+    is_word_for,
     names_work,
     sentences_with,
     shared_values,

@@ -80,9 +80,9 @@ class Exchange:
             return Reading(True, not closed_questions(self.said), quote)  # "keep it" may answer "Drop the insurance?"
         if has(self.said, "asks_for_more") and self.clauses and self.clauses[0].cues == ("no",):
             reply = Doc(". ".join([self.clauses[0].rest, *(one.text for one in self.clauses[1:])]), reply.language)
-        is_unread = "yes" not in lists_of(reply)
         asks_anew = self.makes_request() and bool(offers.shared_values(reply, self.call))
-        may_object = is_unread or asks_anew or has_reservation(reply) or qualifiers.corrects(self.said, reply, self.call)
+        objects = has_reservation(reply) or qualifiers.corrects(self.said, reply, self.call)
+        may_object = asks_anew or objects or "yes" not in lists_of(reply)
         return Reading(may_object, not may_object, quote)
 
     # A no
