@@ -24,6 +24,7 @@ FOUND = {
     "16:45": ["quarter to 5", "a quarter to 5 in the evening", "Es a las cinco menos cuarto de la tarde."],
     "15:30": ["15時30分に届きます"],
     "14:30": ["14h30", "Le train est à 14 h 30.", "Der Zug ist um 14.30 Uhr da.", "O voo é às 14h30."],
+    "18:00": ["jazz trio blue coast credit union city amphitheater march 2nd 6 pm"],
     "14:00": ["Le train est à 14h.", "Es ist um 14 Uhr.", "at two pm", "Es a las 2 de la tarde."],
     "4180000000000": ["$4.18 trillion", "Son 4,18 billones de dólares en el año."],
     "1234.5": ["Das sind 1.234,50 €.", "O total é R$ 1.234,50.", "Es sind CHF 1'234.50.", "El total es $1,234.50."],

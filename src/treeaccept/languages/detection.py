@@ -18,6 +18,7 @@ _NO_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`]*`|://\S+|@\S+", re.DOTALL)
 _WORD = re.compile(r"(?<![A-Za-z\d_/.\\-])(?:[CDJLNScdjlns]'(?=\w)|[^\W\d_]++(?![\d_@/]))")
 _ENGLISH_CONTRACTION = re.compile(r"'(?:[dmst]|ll|re|ve)\b")
 _NO_SPACES = r"([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff])"  # each of these characters counts as a word
+_PLAINLY_ENGLISH = re.compile(r" (?:the|you|your|with|that|and|have) [a-z]")  # spares most texts the count
 _RUN_OF_PROSE = re.compile(r"(?: [a-z]{2,}+,?){7}")
 _RUSSIAN = frozenset("\u044b\u044d\u0451")  # letters that Ukrainian and Bulgarian lack
 _UKRAINIAN = frozenset("\u0454\u0456\u0457\u0491")
@@ -61,6 +62,8 @@ def conversation_language(texts: Iterable[str | None]) -> Language:
 def guess_language(text: str) -> Guess:
     """What the text alone tells of its language."""
     sample = _prose_of(text)
+    if sample.isascii() and _PLAINLY_ENGLISH.search(sample):
+        return Guess("latin", (language("en"),), is_sure=True)
     words = _WORD.findall(sample.lower() if sample.isupper() and " " in sample else sample)
     script, points = "latin", _points_by_language(words, "latin")
     if not sample.isascii():

@@ -117,7 +117,7 @@ def unit_at(text: Doc, span: Span) -> str | None:
     """The unit of the amount that stands here."""
     written, words = text.flat[slice(*span)], text.vocabulary
     amount = leading_quantity(written, words)[0] or numeral_at(written, 0, words)
-    return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1], words)
+    return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1], words) or None
 
 
 def only_currency(text: Doc) -> str | None:

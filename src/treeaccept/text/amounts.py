@@ -4,12 +4,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from .folding import SMALL
-from .languages import meanings
 from .pattern import lazy
-from .vocabulary import Vocabulary, vocabulary_of
-
-UNITS: dict[str, str] = {sign: sign for sign in meanings("CURRENCIES").values()} | meanings("CURRENCIES")
-MEASURES: dict[str, str] = meanings("MEASURES")
+from .vocabulary import Vocabulary
 
 _SIGNS = {
     **dict.fromkeys("USD CAD AUD NZD SGD HKD MXN ARS CLP BRL".split(), "$"),
@@ -87,9 +83,10 @@ def read_amount(text: str, at: int, words: Vocabulary, negative: bool = False, s
 def amount_ending(text: str, end: int, readings: Readings, digits: str, currency: str, words: Vocabulary) -> Amount:
     """The amount that ends here, with the measures that follow it. `currency` is a key of the packs."""
     measure = "" if currency else measure_at(text, end, words)
-    per = period_after(text, end, words)
+    joint = words.pattern(_PER).match(text, end)
+    per = measure_at(text, joint.end(), words) if joint else ""
     code = currency if currency.isupper() else ""
-    return Amount(readings, digits, _SIGNS.get(currency, currency), end, code, measure or "", per or "")
+    return Amount(readings, digits, _SIGNS.get(currency, currency), end, code, measure, per)
 
 
 def currency_named(name: str, words: Vocabulary) -> str:
@@ -109,18 +106,10 @@ def cents_at(text: str, at: int, words: Vocabulary) -> Amount | None:
     return match and Amount((Decimal(match[1]).scaleb(-2), None), match[1], "", match.end())
 
 
-def measure_at(text: str, at: int, words: Vocabulary | None = None) -> str | None:
+def measure_at(text: str, at: int, words: Vocabulary) -> str:
     """The measure that is named here, by its key in the packs: "day" for "days"."""
-    words = words or vocabulary_of(text[at : at + 30])
     match = words.pattern(_NEXT_WORD).match(text, at)
-    return (match and words.meaning("measures", match[1])) or None
-
-
-def period_after(text: str, at: int, words: Vocabulary | None = None) -> str | None:
-    """What the amount that ends here is counted by: "month" for "$10 a month"."""
-    words = words or vocabulary_of(text[at : at + 30])
-    per = words.pattern(_PER).match(text, at)
-    return per and measure_at(text, per.end(), words)
+    return words.meaning("measures", match[1]) if match else ""
 
 
 def exact(number: float) -> Decimal:

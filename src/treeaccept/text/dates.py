@@ -9,14 +9,11 @@ from .amounts import Amount
 from .clock import RANGE, read_time, time_around
 from .clock import Clock as Clock
 from .folding import SMALL
-from .languages import meanings
 from .pattern import lazy
 from .vocabulary import Vocabulary
 
 Day = tuple[int, int, int]  # year, month, day; 0 where it is not stated
 Days = tuple[Day | None, Day | None]
-
-MONTHS: dict[str, int] = meanings("MONTHS")
 
 _END = rf"(?!\d|{SMALL}|[.,:/]\d)"
 _DAY_END = rf"(?:(?=t)|{_END})"  # a "t" may join the time to it

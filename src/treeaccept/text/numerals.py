@@ -3,15 +3,10 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
 
 from .amounts import CURRENCY, Amount, amount_ending, cents_at, currency_named, measure_at
-from .languages import meanings
 from .pattern import lazy
-from .vocabulary import Vocabulary, vocabulary_of
-
-NUMERALS = {word: Decimal(str(number)) for word, number in meanings("NUMERALS").items()}
-NUMBER_WORDS = frozenset([*NUMERALS, *meanings("MULTIPLIERS"), *meanings("SCALES")])
+from .vocabulary import Vocabulary
 
 _TEXT2NUM_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
 _NUMBER_WORD = r"(?:<numerals>|<multipliers>|<scales>)\b"
@@ -33,13 +28,8 @@ def find_numerals(text: str, words: Vocabulary) -> Iterator[tuple[int, Amount]]:
             yield opening.start(), amount
 
 
-def numerals(text: Any) -> Iterator[tuple[int, Amount]]:
-    yield from text.numerals
-
-
-def numeral_at(text: str, at: int, words: Vocabulary | None = None) -> Amount | None:
+def numeral_at(text: str, at: int, words: Vocabulary) -> Amount | None:
     """The number that is spelled from `at` on: "forty-two", "two hundred and five dollars", "treinta y uno"."""
-    words = words or vocabulary_of(text[at : at + 30])
     value, end = _read_by_lists(text, at, words) if words.is_english else _read_by_text2num(text, at, words)
     if value is None or (_AFTER_DIGIT.match(text, at) and words.pattern(r"<scales>\b").match(text, at)):
         return None  # the "million" of "5 million" is none

@@ -61,9 +61,8 @@ def find_periods(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Perio
                     yield start, last.end, Period(_month(first_day).first, _month(last_day).last)
 
 
-def named_periods(text: str, words: Vocabulary | None = None) -> Iterator[tuple[int, int, Period]]:
+def named_periods(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
     """The periods that are spelled with no dates."""
-    words = words or vocabulary_of(text)
     for match in words.pattern(_PART_OF_YEAR).finditer(text):
         if period := _part_of_year(text, match.start(), words):
             yield match.start(), *period

@@ -125,7 +125,7 @@ def _term_end(term: Term, text: Doc, at: int, previous_end: int, is_name: bool) 
     """Where the term ends if it stands at `at`, else 0."""
     if isinstance(term, str):
         word = WORDS.match(text.flat, at)
-        return word.end() if word and same_word(term, word[0], is_name, text.vocabulary) else 0
+        return word.end() if word and (term == word[0] or same_word(term, word[0], is_name, text.vocabulary)) else 0
     if digit := DIGIT.search(text.flat, at, at + 16):
         start, found = read_quantity(text.flat, digit.start(), text.vocabulary, previous_end)
         if start <= at and (end := quantity_end(term, found, text, digit.start())):

@@ -8,7 +8,7 @@ from .amounts import Amount, read_amount
 from .dates import Moment, month_named, read_after_month, read_moment
 from .folding import LETTER, SMALL
 from .pattern import lazy
-from .vocabulary import Vocabulary, vocabulary_of, vocabulary_of_value
+from .vocabulary import Vocabulary, vocabulary_of_value
 
 
 class Code(NamedTuple):
@@ -60,9 +60,8 @@ def read_code(text: str, at: int) -> Code:
     return Code(match[0], match.end())
 
 
-def scan(text: str, words: Vocabulary | None = None) -> Iterator[tuple[int, Quantity]]:
+def scan(text: str, words: Vocabulary) -> Iterator[tuple[int, Quantity]]:
     """Every quantity of a flattened text and its start, but for the numbers of a numbered list."""
-    words = words or vocabulary_of(text)
     end, has_lines = 0, "\n" in text
     while digit := DIGIT.search(text, end):
         at = digit.start()

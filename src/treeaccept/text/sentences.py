@@ -3,7 +3,6 @@
 from treeaccept.languages import WordLists
 
 from .inflection import is_russian_abbreviation
-from .languages import phrases
 from .pattern import lazy
 from .vocabulary import vocabulary_of
 
@@ -12,7 +11,6 @@ _LAST_WORD = lazy(r"[^\W\d_]+(?![\w'’-])")  # matched against the reversed tex
 _NUMBER = lazy(r"\s*[#№]?\d")
 _STOP = lazy(r"[.!?…\n。！？؟।](?:(?<=[\n。！？؟।])|[.!?]*+[\"'»”)\]]*+(?!\S))")
 _CLAUSE_MARK = r"(?i)[;|—()\n，；、]|,(?!\d| (?:19|20)\d\d\b)| (?=<conjunctions> )"
-_CLAUSE_BREAK = lazy(rf"[.!?…]++(?!\w)|[;|\n()]|,(?!\d)| {phrases('CONJUNCTIONS')}(?= )")
 _SENTENCE_BREAK = lazy(r"[.!?…]++(?!\w)|\n")
 _CLIPPED_WORD = lazy(r"\b([\u0410-\u044f][\u0430-\u044f]{1,7})\.$")
 _FIGURES = lazy(r" (?:[№#] ?)?[\w-]{0,6}\d")  # a number or a code
@@ -68,19 +66,10 @@ def abbreviation_ends(text: str, stop: int, words: WordLists | None = None) -> b
     return words.has("number_abbreviations", word) and bool(_NUMBER.match(text, stop + 1))
 
 
-def clause_around(flat: str, start: int, end: int) -> tuple[int, int]:
-    """The bounds of the clause or table cell that holds this part of a flattened text."""
-    return _around(flat, start, end, whole_sentence=False)
-
-
 def sentence_around(flat: str, start: int, end: int) -> tuple[int, int]:
     """The bounds of the sentence or line that holds this part of a flattened text, without its last stop."""
-    return _around(flat, start, end, whole_sentence=True)
-
-
-def _around(flat: str, start: int, end: int, whole_sentence: bool) -> tuple[int, int]:
     first, last = max(0, start - _REACH), min(len(flat), end + _REACH)
-    for mark in (_SENTENCE_BREAK if whole_sentence else _CLAUSE_BREAK).finditer(flat, first, last):
+    for mark in _SENTENCE_BREAK.finditer(flat, first, last):
         if mark[0] == "." and abbreviation_ends(flat, mark.start()):
             continue
         if mark.end() <= start:

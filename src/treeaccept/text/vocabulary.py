@@ -41,7 +41,8 @@ def vocabulary_of(text: str, own: Language = _ENGLISH) -> Vocabulary:
     if script == "cyrillic":
         return _vocabulary(_ENGLISH, own)
     has_cyrillic = not text.isascii() and _CYRILLIC.search(text)
-    return _vocabulary(own if script == "latin" else _ENGLISH, language("ru") if has_cyrillic else None)
+    is_named = own.code != script  # prose with no known word may be terse English
+    return _vocabulary(own if script == "latin" and is_named else _ENGLISH, language("ru") if has_cyrillic else None)
 
 
 def vocabulary_of_value(flat: str) -> Vocabulary:
