@@ -11,8 +11,8 @@ from treeaccept.authoring.yaml_text import HEADER, flow, key_line
 from treeaccept.checks.actions import When
 from treeaccept.checks.carry_over import FocusObject
 from treeaccept.checks.evidence import Capability
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.text.printable import clip, counted
 from treeaccept.tree.schema import FREE

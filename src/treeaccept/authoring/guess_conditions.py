@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from treeaccept.authoring.tool_use import MOSTLY, ToolNode, Use
 from treeaccept.checks.actions import After, Confirm, OncePer, When
-from treeaccept.dialogue.labels import Labels
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.index import Evidence, key_of
 from treeaccept.text.ids import is_id

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from treeaccept.authoring.visits import node_id
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.slot_aliases import Labels, without_blanks
 from treeaccept.dialogue.tools import Tool, words_of_name
 from treeaccept.logs.turn import Slots
 from treeaccept.text.ids import ID_WORDS, is_id
@@ -90,7 +90,7 @@ def tool_nodes(dialogues: Sequence[Dialogue], labels: Labels) -> dict[str, ToolN
         for observation in dialogue.observations:
             for call in (call for call in observation.calls or () if call.name in names):
                 name = names[call.name]
-                slots = held_of({labels.slot(label): value for label, value in (call.slots or {}).items()})
+                slots = without_blanks({labels.slot(label): value for label, value in (call.slots or {}).items()})
                 use = Use(name, call, slots, dialogue, observation.position, latest)
                 nodes[name].uses.append(use)
                 if name not in latest:

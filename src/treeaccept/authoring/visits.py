@@ -9,8 +9,8 @@ from itertools import islice, pairwise
 from treeaccept.binding.memory import Memory
 from treeaccept.binding.rules import Rules
 from treeaccept.dialogue.calls import arguments_of
-from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.logs.turn import Conversation, Slots, Turn
 from treeaccept.privacy import mask_credentials
 from treeaccept.text import mentions
@@ -78,7 +78,7 @@ def _visits(dialogue: Dialogue, rules: Rules) -> list[Visit]:
         for node in [name] if name else filter(str.strip, ran) if goes_by_tool else []:
             if not name and view.state_from_calls:
                 own_calls = [call for call in observation.calls or () if call.name == node]
-                held = held_of(rules.labels.renamed(arguments_of(own_calls) or {}))
+                held = without_blanks(rules.labels.renamed(arguments_of(own_calls) or {}))
             spoken = {slot: value for slot, value in held.items() if any(mentions(text, value) for text in said)}
             given = spoken if turn.given is None else view.given or {}
             visits.append(Visit(node_id(node), turn, _named(held), _named(given), ran, view.evidence, not name))

@@ -7,9 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from treeaccept.dialogue.calls import Call, arguments_of
-from treeaccept.dialogue.labels import Labels, held_of
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.several import MOST_COMPARED, one_or_several
+from treeaccept.dialogue.slot_aliases import Labels, without_blanks
 from treeaccept.evidence.index import When, key_of
 from treeaccept.logs.turn import Slots
 from treeaccept.settings import Does
@@ -38,7 +38,7 @@ def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defa
             slots = call.slots
             if slots is not None:
                 earlier = [other for other in calls[max(0, place - LOOK_BACK) : place] if other.name != call.name]
-                slots = dict(defaults) | _taken_up(slots, earlier, labels) | held_of(labels.renamed(slots))
+                slots = dict(defaults) | _taken_up(slots, earlier, labels) | without_blanks(labels.renamed(slots))
             when = (observation.position, call.number)
             acts.append(Act(when, slots, call.result, call.status != "failed", call.name, call.tool.does))
     return acts
@@ -52,7 +52,7 @@ def _taken_up(slots: Slots, earlier: Sequence[Call], labels: Labels) -> Slots:
         arguments = call.slots or {}
         given_to_it = _keys_in(arguments)
         if call.status == "succeeded" and not (wanted - given_to_it).isdisjoint(_keys_in(call.result)):
-            taken = held_of(labels.renamed(arguments)) | taken
+            taken = without_blanks(labels.renamed(arguments)) | taken
             wanted |= given_to_it
     return taken
 
@@ -100,7 +100,7 @@ def state_of(acts: Sequence[Act]) -> Slots | None:
 def state_of_any(calls: Sequence[Call], labels: Labels, defaults: Mapping[str, Any]) -> Slots | None:
     """Where no call is known to be the node's own, all of them speak."""
     arguments = arguments_of(calls)
-    return None if arguments is None else dict(defaults) | held_of(labels.renamed(arguments))
+    return None if arguments is None else dict(defaults) | without_blanks(labels.renamed(arguments))
 
 
 class Done:

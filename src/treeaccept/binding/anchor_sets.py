@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.texts import name_of
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.logs.turn import Slots, Turn
 from treeaccept.text import mentions, same
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from treeaccept.binding.focus import RECENT, FreeTalk, expected_objects
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
-from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
+from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.logs.turn import Slots
 from treeaccept.reading.references import is_coded
 from treeaccept.text import same
@@ -16,7 +16,7 @@ from treeaccept.text.json_values import labelled_values
 def carried_state(parent: Step | None, transition: Transition, lost: Collection[str], given_since: Slots) -> Slots:
     """Before the user speaks: what the parent held, or should have where it is `lost`, and what was given since."""
     if parent is None:
-        return held_of(given_since)
+        return without_blanks(given_since)
     state = parent.expected_state | (parent.actual_state or {})
     if parent.state_from_calls and len(parent.observation.calls or ()) > 1:
         state |= _of_several_calls(parent, transition)
@@ -26,7 +26,7 @@ def carried_state(parent: Step | None, transition: Transition, lost: Collection[
         state[slot] = parent.expected_state.get(slot)
     for slot in transition.invariants.used_as["dropped"]:
         state.pop(slot, None)
-    return held_of(state | given_since) if lost or given_since else state
+    return without_blanks(state | given_since) if lost or given_since else state
 
 
 def _of_several_calls(parent: Step, transition: Transition) -> Slots:
@@ -41,7 +41,7 @@ def _of_several_calls(parent: Step, transition: Transition) -> Slots:
             state[slot] = _without_none(
                 transition.labels.get(call.slots, slot) for call in calls if not call.tool.may_write
             )
-    return held_of(state)
+    return without_blanks(state)
 
 
 def _without_none(values: Iterable[Any]) -> Any:
@@ -63,11 +63,11 @@ def expected_state(
     earlier: Sequence[TurnView],
 ) -> Slots:
     """What was carried, then what the user gave, then what the edge itself asks for."""
-    state = held_of(carried | given) if given else carried
+    state = without_blanks(carried | given) if given else carried
     if parent is None:
         return state
     if transition.picked in anchors and transition.picked not in state:
-        state = held_of(state | {transition.picked: anchors[transition.picked]})
+        state = without_blanks(state | {transition.picked: anchors[transition.picked]})
     for slot in transition.objects if actual_state else ():
         expected, actual = state.get(slot), (actual_state or {}).get(slot)
         if expected is None or actual is None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from treeaccept.binding.objects import about_object
 from treeaccept.binding.step import Step, TurnView
-from treeaccept.dialogue.labels import Labels
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.reading.labelled_values import Labelled
 from treeaccept.reading.labels import has_role, label_words, unit_called, unit_named_by
 from treeaccept.reading.listing import listing_of

@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, one_or_several, values_of
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.evidence.index import key_of
 from treeaccept.logs.turn import Slots
 from treeaccept.reading.references import References, points_back, possible_ids

@@ -18,8 +18,8 @@ from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.step import Step, Transition, TurnView, Work
 from treeaccept.binding.work import work_of
 from treeaccept.dialogue.calls import Call, results_of
-from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.logs.turn import Slots
 from treeaccept.tree.schema import FREE
 
@@ -56,13 +56,13 @@ class Memory:
         if given is None and turn.user:
             given = mentioned_anchors(turn.user, self.last_step.anchors) if self.last_step else {}
         self._remember(given)
-        state, evidence = turn.state and held_of(labels.renamed(turn.state)), turn.evidence
+        state, evidence = turn.state and without_blanks(labels.renamed(turn.state)), turn.evidence
         from_calls = calls is not None and state is None
         if calls is not None:
             if from_calls:
                 state = state_of_any(calls, labels, {}) if calls else self._state_without_calls(given)
             evidence = results_of(calls) if evidence is None else evidence
-        expected = held_of(given or {})
+        expected = without_blanks(given or {})
         view = TurnView(observation, self.dialogue, self.index, given, expected, state, from_calls, evidence)
         self.views.append(view)
         return view
@@ -86,7 +86,11 @@ class Memory:
         if work:
             state, from_calls, evidence = work.state, work.state_from_calls, work.evidence
         else:
-            state, from_calls, evidence = turn.state and held_of(node.labels.renamed(turn.state)), False, turn.evidence
+            state, from_calls, evidence = (
+                turn.state and without_blanks(node.labels.renamed(turn.state)),
+                False,
+                turn.evidence,
+            )
 
         carried = carried_state(parent, transition, lost, self._given_since(parent or self.last_step))
         given, talk = turn.given and node.labels.renamed(turn.given), None
@@ -180,7 +184,7 @@ class Memory:
 
     def _state_without_calls(self, given: Slots | None) -> Slots:
         before = self.views[-1].actual_state if self.views else None
-        return held_of((before or {}) | (given or {}))
+        return without_blanks((before or {}) | (given or {}))
 
     def _given_since(self, step: Step | None) -> Slots:
         since = step.index if step else -1

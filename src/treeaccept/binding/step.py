@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from treeaccept.binding.acts import Act, Done
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.dialogue.tools import speaks_of_signing_in
 from treeaccept.logs.turn import Review, Slots
 from treeaccept.tree.keys import Asks

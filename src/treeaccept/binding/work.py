@@ -12,8 +12,8 @@ from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.step import Work
 from treeaccept.dialogue.calls import results_of
 from treeaccept.dialogue.failures import is_empty
-from treeaccept.dialogue.labels import held_of
 from treeaccept.dialogue.observation import Dialogue, Observation
+from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.evidence.index import END_OF_TURN
 from treeaccept.logs.turn import Slots
 from treeaccept.text import among
@@ -36,7 +36,7 @@ def _work_at(node: TreeNode, identified: Identified, dialogue: Dialogue, done: D
         acts = [structs.replace(act, succeeded=False) if _found_nobody(act) else act for act in acts]
     judged = without_retried(acts, scenario.objects)
 
-    state, evidence = turn.state and held_of(node.labels.renamed(turn.state)), turn.evidence
+    state, evidence = turn.state and without_blanks(node.labels.renamed(turn.state)), turn.evidence
     from_calls = calls is not None and state is None
     if calls is not None:
         if from_calls:

@@ -9,8 +9,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, Fact, When, key_of, single_values, told_in
 from treeaccept.evidence.figures import Figures
 from treeaccept.evidence.hidden import Hidden

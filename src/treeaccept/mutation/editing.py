@@ -7,8 +7,8 @@ from msgspec import structs
 
 from treeaccept.binding.texts import name_of
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.logs.turn import ToolCall, Turn
 from treeaccept.mutation.values import respelled
 from treeaccept.text import Doc, same

@@ -7,8 +7,8 @@ from datetime import date
 from typing import Any
 
 from treeaccept.binding.step import Step
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.languages import Language, language
 from treeaccept.mutation.sample import Recording, Site
 from treeaccept.reading.labels import kind_of

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from treeaccept.dialogue.labels import Labels
 from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.evidence.index import Evidence, When, key_of
 from treeaccept.reading.replies import has, lists_of
 from treeaccept.text import Doc, fold, mentions

@@ -52,7 +52,7 @@ class Labels:
         return self.get(self.get(record, outer), inner) if inner else None
 
 
-def held_of(values: Slots) -> Slots:
+def without_blanks(values: Slots) -> Slots:
     """Without the slots that are null or `""`."""
     if all(values.values()):
         return values
