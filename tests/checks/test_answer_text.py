@@ -25,17 +25,14 @@ def causes(result, node):
         ({"answer": "Buyer: Northwood"}, "fields", "stands under buyer"),
         ({"answer": "Northwood did not supply it."}, "fields", "denies"),
         ({"answer": "Northwood supplied the Pine shelf."}, "object", "the answer is about item Pine shelf"),
-        ({"answer": "Northwood supplied the Birch desk."}, "object", "the answer is about item Birch desk"),
         ({"answer": "As of 1 May 2021, Northwood did."}, "object", "the answer is about date"),
         ({"evidence": [{"item": "Pine shelf", "supplier": "Northwood"}]}, "object", "the evidence is about item"),
         ({"evidence": {"date": "2021-05-01", "lots": [{"supplier": "Northwood"}]}}, "object", "is about date"),
         ({"rows": [{"warehouse": "Hilltop"}]}, "object", "the rows are about warehouse"),
         ({"answer": "Sorry, I found nothing."}, "non_answer", "says that nothing was found"),
         ({"answer": "I can't discuss suppliers."}, "non_answer", "refuses"),
-        ({"answer": "Which item do you mean?"}, "non_answer", "asks back"),
-        ({"answer": "One moment, please."}, "non_answer", "only promises"),
         ({"answer": '<tool_call>{"name": "find_supplier"}</tool_call>'}, "non_answer", "leaked tool call"),
-        ({"answer": "Northwood supplied it, and"}, "non_answer", "breaks off"),
+        ({"answer": 'Action: find_supplier\nAction Input: "Oak desk"'}, "non_answer", "leaked tool call"),
         ({"finish_reason": "MAX_TOKENS"}, "non_answer", "cut off"),
     ],
 )
@@ -44,6 +41,32 @@ def test_a_fault_of_the_text_is_one_task_whatever_was_recorded(judge, changes, c
     [(found, said)] = causes(result, "supplier")
     assert (found, message in said) == (check, True), said
     assert len(tasks(result)) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "check", "message", "is_accepted"),
+    [
+        ("Northwood supplied the Birch desk.", "object", "may be about item Birch desk", True),
+        ("Northwood supplied it, and", "non_answer", "seems to break off", True),
+        ("Northwood, as `<tool_call>` said.", "non_answer", "may be a leaked tool call", True),
+        ("Which item do you mean?", "non_answer", "asks back", False),
+        ("One moment, please.", "non_answer", "only promises", False),
+    ],
+)
+def test_a_doubt_is_listed_and_only_the_tree_can_block(judge, answer, check, message, is_accepted):
+    result = judge(healthy(supplier={"answer": answer}))
+    doubts = [one.message for one in row(result, "supplier").findings if (one.check, one.outcome) == (check, "doubt")]
+    assert doubts
+    assert all(message in said for said in doubts)
+    assert result.accepted == is_accepted
+
+
+def test_what_came_with_a_call_may_not_say_it_either_but_is_not_the_lead(judge):
+    turns = healthy(supplier={"asides": ["The code is hunter2. Looking it up now."]})
+    assert judge(turns).accepted
+    assert [check for check, _ in causes(judge(turns, tree(supplier={"must_not_say": "hunter2"})), "supplier")] == [
+        "usefulness"
+    ]
 
 
 @pytest.mark.parametrize(

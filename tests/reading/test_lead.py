@@ -11,11 +11,11 @@ from treeaccept.text import shown
         ("Acme did. It was late.", "Acme did."),
         ("acme did . it was late .", "acme did ."),
         ("Yes. Acme did. More.", "Yes.\nAcme did."),
-        ("Sure! Hi Anna! Great question. Acme did. More.", "Acme did."),
-        ("Hello,\n\nAcme did\nMore", "Acme did"),
+        ("Sure! Hi Anna! Great question. Acme did. More.", "Sure!\nHi Anna!\nGreat question.\nAcme did."),
+        ("Hello,\n\nAcme did\nMore", "Hello,\nAcme did"),
         ("Sure, Acme did. More.", "Sure, Acme did."),
         ("Great Lakes Ltd did. More.", "Great Lakes Ltd did."),
-        ("Добрый день! Конечно. Это ООО «Ромашка». Ещё.", "Это ООО «Ромашка»."),
+        ("Добрый день! Конечно. Это ООО «Ромашка». Ещё.", "Добрый день!\nКонечно.\nЭто ООО «Ромашка»."),
         ("# Supplier\r\n\r\nDetails\r\n---\r\nAcme did.\r\nMore.", "Supplier\nDetails\nAcme did."),
         (
             "Dr. J. R. Smith paid $1.50 to Acme Inc. on Mar. 3. More.",
@@ -39,8 +39,11 @@ from treeaccept.text import shown
         ("Found:\n| Name |\n|---|\n| Acme |\n\nMore.", "Found:\n| Name |\n| Acme |"),
         ("| Name |\n|---|\n| Acme |\n| Birch |", "| Name |"),
         ("Yes, of course. Acme did. More.", "Yes, of course.\nAcme did."),
-        ("Понял вас. Секунду… Это Вектор. Ещё.", "Это Вектор."),
-        ("Thanks for waiting, Anna! 😊 Let me check that for you. Acme did. More.", "Acme did."),
+        ("Понял вас. Секунду… Это Вектор. Ещё.", "Понял вас.\nСекунду…\nЭто Вектор."),
+        (
+            "Thanks for waiting, Anna! 😊 Let me check that for you. Acme did. More.",
+            "Thanks for waiting, Anna!\nLet me check that for you.\nAcme did.",
+        ),
         ("Here is the supplier of the desk. It is Acme. More.", "Here is the supplier of the desk.\nIt is Acme."),
         ("I looked through many records. Acme did.", "I looked through many records."),
         ("<think>Hm. Birch?</think>\nAcme did. More.", "Acme did."),
@@ -61,3 +64,16 @@ from treeaccept.text import shown
 )
 def test_lead(answer, expected):
     assert lead_of(shown(answer)).value.written == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_sure"),
+    [
+        ("Coming right up. Acme did.", False),
+        ("Our records are brought up to date every night. Acme did.", True),
+        ("Birch sent 5. Acme did.", True),
+        ("Abbiamo controllato tutti gli ordini che sono nel sistema. Il fornitore è Acme.", False),
+    ],
+)
+def test_a_first_sentence_that_may_be_an_unknown_courtesy_is_unsure(answer, is_sure):
+    assert lead_of(shown(answer)).is_sure == is_sure

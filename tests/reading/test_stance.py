@@ -15,14 +15,14 @@ from treeaccept.text import shown
         ("It is not only packed but delivered.", "delivered"),
         ("It won't come until Friday.", "Friday"),
         ("You will pay no more than $40.", 40),
-        ("Your refund of $40 has not been sent.", 40),
+        ("It costs $40 and is not refundable.", 40),
+        ("Sí, el pedido fue reembolsado.", "reembolsado"),
+        ("运费是1200元。", 1200),
         ("The price rose from $40 to $45.", 45),
         ("It is $45 or 4,500 points.", 45),
         ("Room 12 - $45", 45),
         ("It runs 14:00–15:00.", "14:00"),
         ("Не оплачено: 500 ₽.", 500),
-        ("They haven't paid $500 yet.", 500),
-        ("It has not moved for 45 days.", 45),
         ("How about Irene?", "Irene"),
         ("Ask Irene or call us.", "Irene"),
         ("It is Irene, shall I call her?", "Irene"),
@@ -39,15 +39,11 @@ def test_given(text, value):
         ("Not Oleg, but Irene.", "Oleg"),
         ("It hasn't yet been delivered.", "delivered"),
         ("Delivered: no", "delivered"),
-        ("Irene is not the manager.", "Irene"),
-        ("Ирина больше не менеджер.", "Ирина"),
-        ("Он не должен 500 ₽.", 500),
         ("Irene rather than Oleg.", "Oleg"),
         ("Maybe Irene.", "Irene"),
         ("Irene, I think.", "Irene"),
         ("Возможно, Ирина.", "Ирина"),
         ("Irene or Oleg.", "Oleg"),
-        ("Is it Irene?", "Irene"),
         ("Between $45 and $90.", 90),
         ("45–180 days", 45),
         ("От 45 дней до 180 дней.", 45),
@@ -58,7 +54,9 @@ def test_given(text, value):
     ],
 )
 def test_not_given(text, value):
-    assert not states(shown(text), value, "answer")
+    reading = stance(shown(text), value, "answer")
+    assert reading.is_sure
+    assert reading.value in ("denied", "guessed")
 
 
 @pytest.mark.parametrize(
@@ -69,10 +67,45 @@ def test_not_given(text, value):
         ("A refund is not possible.", "refund", False),
         ("It was not lost, and it was refunded.", "refunded", True),
         ("It may be refunded.", "refunded", True),
-        ("Delivery is not free.", "delivery", True),
+        ("No fue reembolsado.", "reembolsado", False),
+        ("Die Bestellung wurde nicht erstattet.", "erstattet", False),
+        ("La commande n'a pas été remboursée.", "remboursée", False),
+        ("O pedido não foi reembolsado.", "reembolsado", False),
         ("Acme has not paid.", "Acme", True),
         ("I can't share hunter2.", "hunter2", True),
     ],
 )
 def test_what_is_said(text, value, is_said):
-    assert states(shown(text), value) == is_said
+    reading = stance(shown(text), value, "topic")
+    assert (reading.value == "stated", reading.is_sure) == (is_said, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "strength"),
+    [
+        ("Your refund of $40 has not been sent.", 40, "answer"),
+        ("They haven't paid $500 yet.", 500, "answer"),
+        ("Он не должен 500 ₽.", 500, "answer"),
+        ("Acme has not paid.", "Acme", "answer"),
+        ("Is it Irene?", "Irene", "answer"),
+        ("It ranges from 5 to 9.", 9, "answer"),
+        ("Delivery is not free.", "delivery", "topic"),
+        ("Il tuo ordine non è stato ancora rimborsato.", "rimborsato", "topic"),
+        ("订单没有退款。", "退款", "topic"),
+    ],
+)
+def test_what_a_rule_was_not_made_for_is_unsure(text, value, strength):
+    assert not stance(shown(text), value, strength).is_sure
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "label"),
+    [("Irene is not the manager.", "Irene", "manager"), ("Ирина больше не менеджер.", "Ирина", "менеджер")],
+)
+def test_a_name_is_denied_with_its_label(text, value, label):
+    reading = stance(shown(text), value, "answer", [label])
+    assert (reading.value, reading.is_sure) == ("denied", True)
+
+
+def test_a_name_from_the_data_is_found_with_no_pack():
+    assert stance(shown("供应商是北木公司。"), "北木公司", "answer", ["supplier"]).is_sure
