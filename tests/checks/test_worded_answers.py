@@ -12,7 +12,6 @@ DOMAINS = Path(__file__).parent / "answers"
 # The rules are unsure of these, right or wrong: a check of the tree leaves them unjudged, or a default one has a doubt.
 UNJUDGED = {
     "clinic-en-tests-invented in prose",
-    "clinic-en-doctor-5",
     "clinic-en-doctor-denied",
     "clinic-en-dose-denied",
     "clinic-en-next-denied",
@@ -22,14 +21,12 @@ UNJUDGED = {
     "freight-en-driver-question",
     "freight-en-contract-promise",
     "freight-en-contract-asks back",
-    "hosting-en-cost-4",
     "hosting-en-cost-negation",
     "hosting-en-cost-buried",
     "hosting-en-disk-range",
     "hosting-ru-cost-2",
     "payroll-ru-bonus-buried",
     "payroll-ru-leave-2",
-    "payroll-en-boss-1",
     "payroll-en-boss-negation",
     "payroll-en-leave-1",
 }

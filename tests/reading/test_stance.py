@@ -1,6 +1,6 @@
 import pytest
 
-from treeaccept.reading.stance import states
+from treeaccept.reading.stance import stance, states
 from treeaccept.text import shown
 
 

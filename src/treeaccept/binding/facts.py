@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from treeaccept.binding.objects import about_object
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.dialogue.slot_aliases import Labels
+from treeaccept.evidence.index import Evidence
 from treeaccept.reading.labelled_values import Labelled
 from treeaccept.reading.labels import has_role, label_words, unit_called, unit_named_by
 from treeaccept.reading.listing import listing_of
@@ -107,8 +108,7 @@ def as_labelled(step: Step, label: str, fact: Fact) -> tuple[Labelled, list[Labe
 
 def has_value(records: Any, value: Any) -> bool:
     """Whether some value of the records is this one, or mentions it."""
-    leaves = dict.fromkeys(leaf for _, leaf in labelled_values(records) if isinstance(leaf, str | int))
-    return any(same(leaf, value) or mentions(Doc(str(leaf)), value) for leaf in leaves)
+    return Evidence.of(records).holds(value)
 
 
 def values_in(evidence: Any) -> list[Any]:

@@ -9,6 +9,7 @@ from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
+from treeaccept.dialogue.failures import is_empty
 from treeaccept.reading.evasion import Evasion, evades, is_only_about, leaks_call
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.stance import denials, states
@@ -99,19 +100,11 @@ def _has_wanted_value(step: Step) -> bool:
 def _found_something(view: TurnView) -> bool:
     """Whether there are records with something to tell. One empty result is reason enough to say "not found"."""
     calls = view.observation.calls or ()
-    if any(call.status == "failed" or _is_empty(call.result) for call in calls[-1:]):
+    if any(call.status == "failed" or is_empty(call.result) for call in calls[-1:]):
         return False
     evidence = own_evidence(view) if isinstance(view, Step) else view.evidence
     results = as_list(evidence)
-    return not any(map(_is_empty, results)) and bool(records_in(evidence)) and any(news_of(view))
-
-
-def _is_empty(result: Any) -> bool:
-    """Such as `[]`, `{"orders": [], "page": 1}` or `{"found": false}`; but not a record whose `tags` are empty."""
-    if not isinstance(result, dict):
-        return result in ([], None)
-    blanks = sum(not value for value in result.values())
-    return not any(value and isinstance(value, list | dict) for value in result.values()) and blanks * 3 >= len(result)
+    return not any(map(is_empty, results)) and bool(records_in(evidence)) and any(news_of(view))
 
 
 def _is_expected(view: TurnView) -> bool:

@@ -3,14 +3,14 @@
 from typing import Any
 
 from treeaccept.binding.facts import ANY_RECORD_HAS, Fact, facts_under, has_value, listed_with, own_evidence, records_in
-from treeaccept.binding.focus import RECENT
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import name_of, slot_of
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.order import RowOrder
-from treeaccept.dialogue.observation import Observation
+from treeaccept.evidence.facts import START_OF_TURN
+from treeaccept.evidence.index import Evidence
 from treeaccept.reading.labels import kind_of
 from treeaccept.reading.listing import listing_of
 from treeaccept.reading.stance import states
@@ -125,13 +125,7 @@ def _other_objects(step: Step, slot: str, text: Doc) -> tuple[list[Any], list[An
 
 def _came_up_before(step: Step, name: str) -> bool:
     """Whether the instructions, the user or earlier evidence had the name, in whatever role."""
-    last = step.observation.position
-    earlier = step.dialogue.observations[max(1, last - RECENT) : last] + step.dialogue.observations[:1]
-    return has_value([[one.turn.system, one.turn.user, one.turn.evidence, _results(one)] for one in earlier], name)
-
-
-def _results(observation: Observation) -> list[Any]:
-    return [call.result for call in observation.calls or ()]
+    return step.dialogue.once(Evidence).holds(name, before=(step.observation.position, START_OF_TURN))
 
 
 def _is_at_hand(step: Step, value: Any) -> bool:

@@ -13,7 +13,7 @@ _REACH = 4000  # characters of an answer that are looked at
 _LONGEST_CARD = 8  # lines
 _LONGEST_TITLE = 8  # words
 _LONGEST_COURTESY = 10
-_LONGEST_UNKNOWN_COURTESY = 5
+_LONGEST_UNKNOWN_COURTESY = 3
 
 _COLONS = (":", "：")
 _FLOURISH_ENDS = ("!", "！", "…", "...")  # no list holds every "Love that one!" and "Digging in…"

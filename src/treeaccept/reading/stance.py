@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from treeaccept.reading.labels import kind_of, speaks_of, words_of
+from treeaccept.reading.claims import stem_of
+from treeaccept.reading.labels import kind_of, words_of
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
@@ -84,6 +85,8 @@ def _denial(text: Doc, span: Span, strength: Strength, labels: Sequence[str], is
     flat, pattern = text.flat, text.language.lists("answers").pattern
     if pattern(_ANSWERED_NO).match(flat, span[1]):
         return Reading("denied", True)
+    if not text.negations and not pattern("<in_place_of>").search(flat, max(0, span[0] - _REACH), span[0]):
+        return None
     start, end = clause_around(text, span)
     found: list[bool] = []  # for each denial that may be of the value, whether it surely is
     for _, after in denials(text, start, span[0]):
@@ -106,7 +109,8 @@ def _denial(text: Doc, span: Span, strength: Strength, labels: Sequence[str], is
 def _denies_label(text: Doc, span: Span, end: int, labels: Sequence[str]) -> bool:
     """Whether a name is what the clause denies the label of: "Irene is not the manager"."""
     rest = Doc(text.flat[span[1] : end], text.language).words
-    return _is_capital(text, span[0]) and any(speaks_of(word, own, text) for own in words_of(labels) for word in rest)
+    stems = tuple(map(stem_of, words_of(labels)))
+    return _is_capital(text, span[0]) and any(word.startswith(stems) for word in rest)
 
 
 def guess_at(text: Doc, span: Span) -> Reading[Stance] | None:
