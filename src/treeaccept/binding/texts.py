@@ -1,12 +1,15 @@
 """The texts of a tree, with their `{name}` filled for one turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from treeaccept.binding.shown import as_converted, fact_told, field_in_text
 from treeaccept.binding.step import Step
-from treeaccept.text import same
+from treeaccept.reading.labelled_values import may_be_translated
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.stance import Stance, Strength, stance
+from treeaccept.text import Doc, same
 from treeaccept.tree.schema import PLACEHOLDER
 
 _REMEMBERED = 20  # turns
@@ -24,10 +27,14 @@ def slot_of(text: str) -> str | None:
     return whole[1] if whole else None
 
 
-def labels_of(text: str, step: Step) -> Sequence[str]:
-    """The names of the label that the text stands for; none unless it is one placeholder."""
+def stance_on(text: str, value: Any, step: Step, said: Doc, strength: Strength) -> Reading[Stance]:
+    """How what was said stands to a filled text. A word of the data that it lacks may be there in translation."""
     slot = slot_of(text)
-    return step.transition.labels.names(slot) if slot else ()
+    reading = stance(said, value, strength, step.transition.labels.names(slot) if slot else ())
+    is_of_the_data = slot and slot not in step.expected_state and slot not in step.anchors
+    if reading.value == "absent" and is_of_the_data and may_be_translated(value, said):
+        return Reading("absent", False)
+    return reading
 
 
 def filled(text: str, anchors: dict[str, Any]) -> str:

@@ -6,13 +6,13 @@ from typing import Any
 from treeaccept.binding.facts import facts_of, records_in
 from treeaccept.binding.shown import fault_of, shares_turn
 from treeaccept.binding.step import Step
-from treeaccept.binding.texts import fill, labels_of, slot_of
+from treeaccept.binding.texts import fill, slot_of, stance_on
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
 from treeaccept.reading.lead import lead_of
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.stance import Stance, stance
+from treeaccept.reading.stance import Stance
 from treeaccept.text import Doc, among, mentions, same
 from treeaccept.tree.keys import Column, Key, more_accepted
 
@@ -87,7 +87,7 @@ class DirectAnswer(Check):
 
 def _stance_of(step: Step, lead: Doc, text: str, value: Any) -> Reading[Stance]:
     """What was asked about only has to be named: "Order 5 has not shipped" does not deny the order."""
-    return stance(lead, value, "topic" if _was_asked(step, value) else "answer", labels_of(text, step))
+    return stance_on(text, value, step, lead, "topic" if _was_asked(step, value) else "answer")
 
 
 def _was_asked(step: Step, value: Any) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from treeaccept.binding.facts import facts_of, listed_with, news_of, own_evidence, records_in, tells_any, values_in
 from treeaccept.binding.step import Step, Transition
-from treeaccept.binding.texts import fill, labels_of, other_spellings, slot_of
+from treeaccept.binding.texts import fill, other_spellings, slot_of, stance_on
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.evidence import HasEvidence
@@ -79,7 +79,7 @@ class Usefulness(Check):
                 gap = unfilled(text)
                 continue
             for seen in (turn.said for turn in turns):
-                reading = stance(seen, value, "topic", labels_of(text, step))
+                reading = stance_on(text, value, step, seen, "topic")
                 if not reading.is_sure:
                     gap = unjudged(_UNREAD, expected=value, actual=seen.written)
                 elif reading.value == "stated":
@@ -97,11 +97,10 @@ class Usefulness(Check):
 
 def _is_said(step: Step, answer: Doc, text: str, value: Any) -> Reading[bool]:
     """Over a query that found nothing, "no payments" does speak of payments. What was asked about is never a guess."""
-    slot, labels = slot_of(text), labels_of(text, step)
-    reading = stance(answer, value, "topic", labels)
+    slot, reading = slot_of(text), stance_on(text, value, step, answer, "topic")
     if reading.value == "stated":
         may_be_guessed = slot not in step.expected_state and slot not in step.anchors and kind_of(value) != "word"
-        as_answer = stance(answer, value, "answer", labels) if may_be_guessed else reading
+        as_answer = stance_on(text, value, step, answer, "answer") if may_be_guessed else reading
         return Reading(not (as_answer.value == "guessed" and as_answer.is_sure), reading.is_sure)
     if any(states(answer, other) for other in other_spellings(text, value, step)):
         return Reading(True, True)

@@ -96,11 +96,18 @@ def cell_fault(cell: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | 
 
 
 def may_be_reworded(value: object, text: Doc) -> bool:
-    """Whether a right text may well lack the value: `true`, `in_transit`, or a word in a text that is not English."""
-    if not isinstance(value, str):
-        return isinstance(value, bool)
-    is_word = value.replace("_", "").isalpha() and (value.islower() or value.isupper())
-    return is_word and ("_" in value or value.isascii() != (text.language.code == "en"))
+    """Whether a right text may well lack the value: `true`, `in_transit`, or a word of another language."""
+    is_constant = isinstance(value, str) and "_" in value and _is_plain(value.replace("_", ""))
+    return isinstance(value, bool) or is_constant or may_be_translated(value, text)
+
+
+def may_be_translated(value: object, text: Doc) -> bool:
+    """Whether the value is a plain word of the data, and may be in another language than the text."""
+    return isinstance(value, str) and _is_plain(value) and value.isascii() != (text.language.code == "en")
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and (word.islower() or word.isupper())
 
 
 def statement_around(text: Doc, span: Span) -> Span:

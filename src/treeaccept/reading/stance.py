@@ -85,7 +85,7 @@ def _denial(text: Doc, span: Span, strength: Strength, labels: Sequence[str], is
     flat, pattern = text.flat, text.language.lists("answers").pattern
     if pattern(_ANSWERED_NO).match(flat, span[1]):
         return Reading("denied", True)
-    if not text.negations and not pattern("<in_place_of>").search(flat, max(0, span[0] - _REACH), span[0]):
+    if not text.negations and not pattern("<in_place_of>").search(flat, max(0, span[0] - _REACH), span[1] + _REACH):
         return None
     start, end = clause_around(text, span)
     found: list[bool] = []  # for each denial that may be of the value, whether it surely is
