@@ -55,7 +55,7 @@ def test_a_fault_of_the_text_is_one_task_whatever_was_recorded(judge, changes, c
 )
 def test_a_doubt_is_listed_and_only_the_tree_can_block(judge, answer, check, message, is_accepted):
     result = judge(healthy(supplier={"answer": answer}))
-    doubts = [one.message for one in row(result, "supplier").findings if (one.check, one.outcome) == (check, "doubt")]
+    doubts = [one.message for one in row(result, "supplier").doubts if one.check == check]
     assert doubts
     assert all(message in said for said in doubts)
     assert result.accepted == is_accepted
@@ -207,3 +207,28 @@ def test_an_answer_keeps_to_the_language_of_the_conversation(judge, question, an
 def test_an_amount_in_words_needs_a_source(judge, ending, is_a_fault):
     result = judge(healthy(supplier={"answer": f"Northwood did, {ending}.", "evidence": [SUPPLY | {"price": 700}]}))
     assert [check for check, _ in causes(result, "supplier")] == ["grounded"] * is_a_fault
+
+
+@pytest.mark.parametrize(("answer", "status"), [("It is 50 CNY.", "pass"), ("It is ¥50.", "pass"), ("It is 50 JPY.", "fail")])
+def test_two_currencies_with_one_sign_are_two_units(judge, answer, status):
+    turns = healthy(aging={"answer": answer, "evidence": [{"fee": 50, "currency": "CNY"}]})
+    assert row(judge(turns, tree(aging={"must_say": None, "direct_answer": "{fee}"})), "aging").status == status
+
+
+@pytest.mark.parametrize(
+    ("answer", "found", "status"),
+    [
+        ("Por supuesto. El pedido fue reembolsado.", "reembolsado", "pass"),
+        ("Gerne. Die Bestellung wurde erstattet.", "erstattet", "pass"),
+        ("Bien sûr. Votre commande a été remboursée.", "remboursée", "pass"),
+        ("Com certeza. O seu pedido foi reembolsado.", "reembolsado", "pass"),
+        ("El pedido no ha sido reembolsado.", "reembolsado", "fail"),
+        ("Lo siento, no pude encontrar el pedido.", "reembolsado", "fail"),
+        ("El pedido fue reembolsado.", "refunded", "partial"),
+        ("Il tuo ordine non è stato ancora rimborsato.", "rimborsato", "partial"),
+    ],
+)
+def test_a_status_in_another_language(judge, answer, found, status):
+    turns = healthy(aging={"answer": answer, "evidence": [{"status": found}]})
+    turns = [turn | {"user": None} if turn["node"] == "aging" else turn for turn in turns]
+    assert row(judge(turns, tree(aging={"must_say": None, "direct_answer": "{status}"})), "aging").status == status

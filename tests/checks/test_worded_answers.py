@@ -22,10 +22,9 @@ UNJUDGED = {
     "freight-en-contract-promise",
     "freight-en-contract-asks back",
     "hosting-en-cost-negation",
-    "hosting-en-cost-buried",
+    "hosting-en-who-negation",
     "hosting-en-disk-range",
     "hosting-ru-cost-2",
-    "payroll-ru-bonus-buried",
     "payroll-ru-leave-2",
     "payroll-en-boss-negation",
     "payroll-en-leave-1",
@@ -85,5 +84,5 @@ def conversation(folder, setting, node, answer, has_state):
 def test_an_answer_is_judged_as_labelled(folder, setting, node, answer, status, has_state):
     result = load_project(folder).judge_turns(conversation(folder, setting, node, answer, has_state))
     [row] = [row for row in result.matrix.scenarios[0].rows if (row.id, row.family) == (node, "canonical")]
-    is_doubted = row.status == "pass" and any(finding.outcome == "doubt" for finding in row.findings)
+    is_doubted = row.status == "pass" and row.doubts
     assert ("doubt" if is_doubted else row.status) == status, row.findings

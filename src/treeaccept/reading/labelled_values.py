@@ -1,18 +1,17 @@
 """Which label a text gives to a value: "the manager is Oleg, and Irene is the accountant"."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, takewhile
 from typing import Literal, NamedTuple
 
-from treeaccept.reading.labels import Kind, has_role, kind_of, speaks_of, words_of
+from treeaccept.reading.labels import Kind, has_role, is_measure, kind_of, may_be_one_unit, speaks_of, unit_called, unit_of, words_of
 from treeaccept.reading.stance import clause_around, stance_at
 from treeaccept.text import Doc
-from treeaccept.text.amounts import CURRENCY, Amount, measure_at, unit_named
+from treeaccept.text.amounts import CURRENCY, Amount
 from treeaccept.text.dates import Moment
 from treeaccept.text.doc import Span
 from treeaccept.text.names import LEGAL_FORMS, PROPER_NAME
-from treeaccept.text.numerals import numeral_at
 from treeaccept.text.pattern import lazy
-from treeaccept.text.quantities import leading_quantity
 from treeaccept.text.search import find_all
 
 _WORD = lazy(r"[^\W\d_]+")
@@ -66,9 +65,7 @@ def fault_in(text: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | No
     if any(_has_label(text, span, own, rivals) for span in given):
         return None
     usurper = next(_usurpers(text, own, rivals, places), None)
-    if own.unit in text.vocabulary.entries["measures"] and any(
-        _stand_ins(text, own, rivals)
-    ):  # "Lot 18 has 6 months left"
+    if own.unit and is_measure(own.unit) and any(_stand_ins(text, own, rivals)):  # "Lot 18 has 6 months left"
         given = [span for span in given if unit_at(text, span) or not _WORD.match(text.flat, span[1] + 1)]
     if not given and set(places.values()) <= {None, _NUMBERED}:
         usurper = usurper or next(_stand_ins(text, own, rivals), None)
@@ -122,15 +119,16 @@ def statement_around(text: Doc, span: Span) -> Span:
 
 def unit_at(text: Doc, span: Span) -> str | None:
     """The unit of the amount that stands here."""
-    written, words = text.flat[slice(*span)], text.vocabulary
-    amount = leading_quantity(written, words)[0] or numeral_at(written, 0, words)
-    return amount.unit if isinstance(amount, Amount) and amount.unit else measure_at(text.flat, span[1], words) or None
+    for start, found in chain(takewhile(lambda found: found[0] < span[1], text.quantities()), text.numerals):
+        if isinstance(found, Amount) and start < span[1] and span[0] < found.end:
+            return unit_of(found)
+    return None
 
 
 def only_currency(text: Doc) -> str | None:
     """The currency of a text that names just one."""
     names = text.vocabulary.pattern(rf"(?:(?<![^\W\d])|(?!\w))(?:{CURRENCY}|<currency_signs>(?=\d))").findall(text.flat)
-    named = {unit_named(name, text.vocabulary) for name in names} - {"%"}
+    named = set(map(unit_called, names)) - {"%", None}
     return named.pop() if len(named) == 1 else None
 
 
@@ -157,7 +155,7 @@ def _fault_at(text: Doc, span: Span, own: Labelled, rivals: Sequence[Labelled]) 
         if pattern(r"(?:(?<!#)#|\b<number_signs>) ?$").search(text.flat, reach, span[0]):
             return _NUMBERED  # "invoice #45" gives no 45 days
         unit = own.unit and unit_at(text, span)
-        if unit and unit != own.unit and (unit, own.unit) != ("lb", "£"):
+        if unit and own.unit and not may_be_one_unit(unit, own.unit):
             return Fault("other_unit", unit)
     if has_role(own.names[0], "state_labels") and pattern(r"\b<future> $").search(text.flat, reach, span[0]):
         return Fault("promised")
@@ -216,8 +214,9 @@ def _stand_ins(text: Doc, own: Labelled, rivals: Sequence[Labelled]) -> Iterator
     if own.kind == "name":
         yield from (span for span, rival in known.items() if not _has_label(text, span, rival, [own]))
     elif own.unit:
-        amounts = ((start, found.end) for start, found in text.quantities() if isinstance(found, Amount))
-        yield from (span for span in amounts if span not in known and unit_at(text, span) == own.unit)
+        amounts = (((start, found.end), found) for start, found in text.quantities() if isinstance(found, Amount))
+        units = ((span, unit_of(found)) for span, found in amounts if span not in known)
+        yield from (span for span, unit in units if unit and may_be_one_unit(unit, own.unit))
 
 
 def _unknown_values(text: Doc, start: int, end: int, own: Labelled) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from treeaccept.languages import language
 from treeaccept.text import Doc, fold
-from treeaccept.text.amounts import Amount, unit_named
+from treeaccept.text.amounts import Amount, units_agree
 from treeaccept.text.dates import Moment
 from treeaccept.text.folding import flatten
 from treeaccept.text.inflection import same_word
@@ -63,7 +63,31 @@ def unit_named_by(label: str) -> str | None:
 
 
 def unit_called(name: str) -> str | None:
-    return unit_named(name, vocabulary_of(name)) or None
+    """The currency, "%" or measure of this name: "USD" for "usd", "day" for "days"."""
+    return unit_of(_one_of(name))
+
+
+def unit_of(amount: Amount | None) -> str | None:
+    """Its currency's code or sign, "%", or its measure."""
+    return (amount and (amount.currency or amount.unit or amount.measure)) or None
+
+
+def is_measure(unit: str) -> bool:
+    amount = _one_of(unit)
+    return bool(amount and amount.measure)
+
+
+def may_be_one_unit(found: str, own: str) -> bool:
+    """Whether two units may be the same: "$" and "USD" may, and so may "pounds" and "GBP"."""
+    first, second = _one_of(found), _one_of(own)
+    are_currencies = first and second and first.unit and units_agree(first, second)
+    return found == own or bool(are_currencies) or (found, own) == ("lb", "GBP")
+
+
+@lru_cache(maxsize=4096)
+def _one_of(unit: str) -> Amount | None:
+    found = leading_quantity(f"1 {unit.lower()}")[0]
+    return found if isinstance(found, Amount) else None
 
 
 def speaks_of(word: str, label_word: str, text: Doc) -> bool:
