@@ -1,8 +1,10 @@
 """The checks that read the text of an answer, each with the one cause that it gives."""
 
+import json
 from itertools import pairwise
 
 import pytest
+from treeaccept.cli import main
 from support import HELD, healthy, held, outcomes, row, tasks, tree
 
 SUPPLY = {"supplier": "Northwood"}
@@ -209,7 +211,9 @@ def test_an_amount_in_words_needs_a_source(judge, ending, is_a_fault):
     assert [check for check, _ in causes(result, "supplier")] == ["grounded"] * is_a_fault
 
 
-@pytest.mark.parametrize(("answer", "status"), [("It is 50 CNY.", "pass"), ("It is ¥50.", "pass"), ("It is 50 JPY.", "fail")])
+@pytest.mark.parametrize(
+    ("answer", "status"), [("It is 50 CNY.", "pass"), ("It is ¥50.", "pass"), ("It is 50 JPY.", "fail")]
+)
 def test_two_currencies_with_one_sign_are_two_units(judge, answer, status):
     turns = healthy(aging={"answer": answer, "evidence": [{"fee": 50, "currency": "CNY"}]})
     assert row(judge(turns, tree(aging={"must_say": None, "direct_answer": "{fee}"})), "aging").status == status
@@ -232,3 +236,24 @@ def test_a_status_in_another_language(judge, answer, found, status):
     turns = healthy(aging={"answer": answer, "evidence": [{"status": found}]})
     turns = [turn | {"user": None} if turn["node"] == "aging" else turn for turn in turns]
     assert row(judge(turns, tree(aging={"must_say": None, "direct_answer": "{status}"})), "aging").status == status
+
+
+@pytest.mark.parametrize(
+    ("answer", "result", "outcome"),
+    [
+        ("I couldn't find any payments.", INVOICES, "cause"),
+        ("I couldn't find any payments.", {"payments": [], "customer": "Acme"}, None),
+        ("I couldn't find any data.", INVOICES, "doubt"),
+        ("I can't help with that.", INVOICES, "doubt"),
+        ("One moment, let me check.", INVOICES, "doubt"),
+        ("I found no late payments.", INVOICES, None),
+        ("Which customer do you mean?", INVOICES, None),
+    ],
+)
+def test_with_no_tree_only_a_denial_of_the_very_records_is_sure(tmp_path, answer, result, outcome):
+    call = {"name": "list_payments", "arguments": {}, "result": result}
+    log, report = tmp_path / "log.jsonl", tmp_path / "findings.jsonl"
+    log.write_text(json.dumps({"conversation": "c", "user": "Show them", "answer": answer, "tool_calls": [call]}))
+    main(["audit", str(log), "--report", str(report)])
+    findings = [json.loads(line) for line in report.read_text(encoding="utf-8").splitlines()]
+    assert [one["outcome"] for one in findings if one["check"] == "non_answer"] == [outcome] * bool(outcome)

@@ -67,13 +67,20 @@ def _over_evidence(view: TurnView, evasion: Evasion, reading: Reading[Any]) -> F
         return None
     if tells_any(view, news_of(view)) or _is_expected(view):
         return None
-    if reading.is_sure and (is_wanted or evasion.kind == "not found"):
+    if reading.is_sure and (is_wanted or _denies_its_records(view, evasion)):
         return failed(
             f"the evidence has the answer, but the text {_NOTES[evasion.kind]}: {{actual}}", actual=reading.quote
         )
     return doubt(
         f"the evidence may have the answer, but the text {_NOTES[evasion.kind]}: {{actual}}", actual=reading.quote
     )
+
+
+def _denies_its_records(view: TurnView, evasion: Evasion) -> bool:
+    """With no tree, a bare "I found nothing" may be right: the results of a search need not bear on the question."""
+    if evasion.kind != "not found" or evasion.subject is None:
+        return False
+    return isinstance(view, Step) or not is_only_about(evasion.subject, (), ())
 
 
 def _is_about_look_up(view: TurnView, evasion: Evasion) -> bool:
@@ -100,11 +107,17 @@ def _has_wanted_value(step: Step) -> bool:
 def _found_something(view: TurnView) -> bool:
     """Whether there are records with something to tell. One empty result is reason enough to say "not found"."""
     calls = view.observation.calls or ()
-    if any(call.status == "failed" or is_empty(call.result) for call in calls[-1:]):
+    if any(call.status == "failed" or _has_no_records(call.result) for call in calls[-1:]):
         return False
     evidence = own_evidence(view) if isinstance(view, Step) else view.evidence
     results = as_list(evidence)
-    return not any(map(is_empty, results)) and bool(records_in(evidence)) and any(news_of(view))
+    return not any(map(_has_no_records, results)) and bool(records_in(evidence)) and any(news_of(view))
+
+
+def _has_no_records(result: Any) -> bool:
+    """Whether it is empty, but for notes beside an empty list: `{"flights": [], "origin": "Leeds"}`."""
+    parts = [part for part in result.values() if isinstance(part, list | dict)] if isinstance(result, dict) else []
+    return is_empty(result) or (bool(parts) and all(map(is_empty, parts)))
 
 
 def _is_expected(view: TurnView) -> bool:

@@ -4,7 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, takewhile
 from typing import Literal, NamedTuple
 
-from treeaccept.reading.labels import Kind, has_role, is_measure, kind_of, may_be_one_unit, speaks_of, unit_called, unit_of, words_of
+from treeaccept.reading.labels import (
+    Kind,
+    has_role,
+    is_measure,
+    kind_of,
+    may_be_one_unit,
+    speaks_of,
+    unit_called,
+    unit_of,
+    words_of,
+)
 from treeaccept.reading.stance import clause_around, stance_at
 from treeaccept.text import Doc
 from treeaccept.text.amounts import CURRENCY, Amount
