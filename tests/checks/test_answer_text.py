@@ -4,8 +4,9 @@ import json
 from itertools import pairwise
 
 import pytest
-from treeaccept.cli import main
 from support import HELD, healthy, held, outcomes, row, tasks, tree
+
+from treeaccept.cli import main
 
 SUPPLY = {"supplier": "Northwood"}
 INVOICES = [

@@ -13,7 +13,6 @@ from treeaccept.text.folding import flatten
 from treeaccept.text.inflection import same_word
 from treeaccept.text.quantities import DIGIT, leading_quantity
 from treeaccept.text.search import names_of
-from treeaccept.text.vocabulary import vocabulary_of
 
 Kind = Literal["amount", "date", "time", "code", "name", "word"]
 Role = Literal["naming_labels", "state_labels", "unit_labels", "query_labels", "rate_labels"]
