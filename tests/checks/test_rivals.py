@@ -67,6 +67,10 @@ OTHER_THAN_AGREED = {
     ],
     "a label in German": [PAY, turn("Yes", call("send_money", DONE, betrag=2500, an="Dana"), "Done.")],
     "Russian": [turn("Переведи Дане 250 ₽", "Перевести 250 ₽ Дане?"), turn("Да", pay(2500, "Дана"), "Готово.")],
+    "Spanish": [
+        turn("Quiero una mesa en Olmo para el viernes.", "¿Quieres que reserve una mesa en Olmo para el viernes?"),
+        turn("Sí, por favor.", book(date="2027-03-04"), "Listo."),
+    ],
     "Chinese": [turn("给Dana转250元", pay(2500), "已转账250元给Dana。")],
 }
 AS_AGREED = {

@@ -165,7 +165,7 @@ class _Text:
 
     def _weekdays(self) -> Iterator[Stated]:
         for word, start in self.day_words:
-            days = [day for day in _A_WEEK if may_be_day(word, day)]
+            days = [day for day in _A_WEEK if may_be_day(word, day, self.text.vocabulary)]
             if len(days) == 1 and len(word) > 3:
                 quote = self.text.cased[start : start + len(word)]
                 yield Stated("date", frozenset(map(_weekday_of, days)), start, quote)
@@ -175,7 +175,9 @@ class _Text:
         """Such as "tomorrow" and "Friday", where no date follows them."""
         if not any(argument.kind == "date" for argument in self.turn.arguments):
             return []
-        words = {word for word in set(self.text.words) if any(may_be_day(word, day) for day in _A_WEEK)}
+        words = {
+            word for word in set(self.text.words) if any(may_be_day(word, day, self.text.vocabulary) for day in _A_WEEK)
+        }
         dates = {one.start - gap for one in self.stated if one.kind == "date" for gap in (1, 2)}
         return [(self.text.flat[start:end], start) for start, end in self.text.places_of(words) if end not in dates]
 
@@ -224,7 +226,9 @@ class _Text:
             return any(key_of(rival.quote) in value or value in key_of(rival.quote) for rival in rivals)
         if argument.kind == "date":
             words = {word for word, _ in self.day_words}.union(self.turn.reply.words if self.role == "offer" else ())
-            return any(may_be_day(word, day) for word in words for day in argument.keys if _is_day(day))
+            return any(
+                may_be_day(word, day, self.text.vocabulary) for word in words for day in argument.keys if _is_day(day)
+            )
         if argument.kind == "time":
             return bool(_ZONE.search(argument.value))  # the user is told the local time
         scales = (100,) if argument.kind == "money" else (60, 100, 1000, 3600)  # cents, minutes for hours...
