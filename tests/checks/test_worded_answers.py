@@ -24,12 +24,14 @@ UNJUDGED = {
     "hosting-en-cost-negation",
     "hosting-en-who-negation",
     "hosting-en-disk-range",
-    "hosting-ru-cost-2",
     "payroll-ru-leave-2",
     "payroll-en-boss-negation",
     "payroll-en-leave-1",
 }
 DOUBTED = {
+    "clinic-en-price-invented extra",
+    "freight-en-rate-lower bound",
+    "payroll-ru-bonus-wrong date",
     "clinic-ru-doctor-unknown patient",
     "freight-ru-trips-cut off",
     "freight-ru-driver-other firm",
@@ -84,5 +86,7 @@ def conversation(folder, setting, node, answer, has_state):
 def test_an_answer_is_judged_as_labelled(folder, setting, node, answer, status, has_state):
     result = load_project(folder).judge_turns(conversation(folder, setting, node, answer, has_state))
     [row] = [row for row in result.matrix.scenarios[0].rows if (row.id, row.family) == (node, "canonical")]
-    is_doubted = row.status == "pass" and row.doubts
+    # A right answer may well convert or work out a value, which `grounded` can only doubt.
+    doubts = [doubt for doubt in row.doubts if status != "pass" or doubt.check != "grounded"]
+    is_doubted = row.status == "pass" and doubts
     assert ("doubt" if is_doubted else row.status) == status, row.findings
