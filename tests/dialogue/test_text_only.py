@@ -8,8 +8,8 @@ from support import healthy, row
 def status(workspace, judge):
     workspace.write("treeaccept.yaml", "slots: {supplier: {aliases: [vendor, поставщик]}, date: {aliases: [issued]}}")
 
-    def of(node, answer):
-        return row(judge(healthy(**{node: {"answer": answer, "fields": None, "rows": None}})), node).status
+    def of(node, answer, **keys):
+        return row(judge(healthy(**{node: {"answer": answer, "fields": None, "rows": None, **keys}})), node).status
 
     return of
 
@@ -19,7 +19,6 @@ def status(workspace, judge):
     [
         ("Supplier: Northwood\nBuyer: Acme", "pass"),
         ("- **Vendor:** Northwood.", "pass"),
-        ("Поставщик: Northwood; покупатель: Acme", "pass"),
         ("Northwood did.\n\n| Vendor | Buyer |\n|---|---|\n| Northwood | Acme |", "pass"),
         ("Northwood did.\n\n| Field | Value |\n|:--|--:|\n| Vendor | Northwood |\n| Buyer | Acme |", "pass"),
         ("Supplier: Acme\nBuyer: Northwood", "fail"),
@@ -29,6 +28,10 @@ def status(workspace, judge):
 )
 def test_a_value_counts_only_under_its_own_label(status, answer, expected):
     assert status("supplier", answer) == expected
+
+
+def test_an_alias_in_another_language(status):
+    assert status("supplier", "Поставщик: Northwood; покупатель: Acme", user="А кто нам это поставил?") == "pass"
 
 
 @pytest.mark.parametrize(
