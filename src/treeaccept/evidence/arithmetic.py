@@ -60,11 +60,12 @@ class Target:
         pairs = ((a, b) for a, b in permutations(numbers, 2) if a and b)
         return any(self.is_among((100 * a / b, 100 * a / b - 100, 100 * a / (a + b))) for a, b in pairs)
 
-    def is_a_slip(self, numbers: Iterable[float]) -> bool:
-        """Whether it has four digits or more, and all but one of them are those of one of the numbers."""
+    def is_a_slip(self, numbers: Sequence[float]) -> bool:
+        """Whether it is one of the numbers times ten, or with one digit of four or more changed."""
         said = f"{self.value:.2f}"
         spelled = (f"{number:.2f}" for number in numbers if self.digits >= 4)
-        return any(len(other) == len(said) and distance_between(said, other) == 1 for other in spelled)
+        is_mistyped = any(len(other) == len(said) and distance_between(said, other) == 1 for other in spelled)
+        return is_mistyped or self.is_a_multiple(numbers, (10,))
 
 
 def percent_factors(percents: Iterable[float]) -> list[float]:

@@ -10,10 +10,10 @@ from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
 
 from treeaccept.evidence.facts import Fact, When, single_values
-from treeaccept.languages import Language, every_pack
+from treeaccept.languages import Language, every_pack, language
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
-from treeaccept.text.dates import Clock, Day, Moment
+from treeaccept.text.dates import Clock, Day, Moment, short_date_at
 from treeaccept.text.pattern import lazy
 from treeaccept.text.units import convert
 
@@ -25,6 +25,8 @@ _TIMESTAMPS = (1e9, 4e9)  # the years 2001 to 2096, in seconds
 _LARGEST = 1e18
 _KEY_WORD = lazy(r"[A-ZА-Я]+(?![a-zа-я])|[^\W\d_][a-zа-я]*")
 _DIGIT = lazy(r"\d")
+_CSV_HEADER = lazy(r"(?m)^[^\W\d][\w ]*+(?:,[^\W\d][\w ]*+)++\r?\n")
+_COMMA_AFTER_MOMENT = lazy(r",(?:(?<=-\d\d-\d\d,)|(?<=\d:\d\d,))")
 _PROSE = ("user", "system", "tools", "tree", "answer")  # sources that may spell any number in words
 
 
@@ -130,8 +132,8 @@ class Figures:
         text, when = str(fact.value), fact.when
         if fact.source not in _PROSE and " " not in text and not _DIGIT.search(text):
             return None
-        language = self._doc(text).language if fact.source in _PROSE else self._doc("").language
-        found = (_quantities_in if len(text) < 20_000 else _quantities_in.__wrapped__)(text, language)
+        written_in = self._doc(text).language if " " in text else language("en")  # JSON has a decimal point
+        found = (_quantities_in if len(text) < 20_000 else _quantities_in.__wrapped__)(text, written_in)
         if found.whole is not None:
             return found.whole
         is_a_message = len(text) < 300 and text.count(" ") > 4  # "Error: the total is 375", but not "710 Sunset Drive"
@@ -219,11 +221,15 @@ class _InText(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def _quantities_in(text: str, language: Language) -> _InText:
+def _quantities_in(text: str, written_in: Language) -> _InText:
     """Cached, since a system prompt comes with every conversation and a date with every record."""
-    doc = Doc(text.replace("'", " ") if " '" in text else text, language)  # a number in words may be quoted
+    if "," in text:  # a comma between cells is no part of a number
+        text = text.replace(",", ", ") if _CSV_HEADER.search(text) else _COMMA_AFTER_MOMENT.sub(", ", text)
+    doc = Doc(text.replace("'", " ") if " '" in text else text, written_in)  # a number in words may be quoted
     found = _InText([], [day for _, _, period in doc.periods for day in period], [])
     for start, quantity in (*doc.quantities(), *doc.numerals, *doc.spelled_times):
+        if "/" in doc.flat[start : start + 3] and (short_date := short_date_at(doc.flat, start)):  # "9/15"
+            found.days.extend(filter(None, short_date.days or ()))
         if isinstance(quantity, Moment):
             found.days.extend(filter(None, quantity.days or ()))
             found.clocks.extend([quantity.clock] if quantity.clock else ())

@@ -61,12 +61,12 @@ class StatedAmount:
             return CONVERTED
         if any(map(self._may_be_worked_out, self._targets)):
             return WORKED_OUT
-        if statement.is_beside("hedges") or statement.follows(r"(?:\b<bounds> |[<>~≈] ?)$"):
+        if statement.may_be_proposed or statement.follows(r"(?:\b<bounds> |[<>~≈] ?)$"):
             return KNOWN
         if self._is_money or self._rivals:
             return None
-        is_a_year = amount.digits.isdigit() and 1000 < target.value < 2100
-        is_exact = target.digits >= 3 and target.value > 999 and not is_a_year and not amount.measure
+        may_be_a_name = amount.digits.isdigit()  # a year, a port, a model: a count has separators
+        is_exact = target.digits >= 3 and target.value > 999 and not may_be_a_name and not amount.measure
         return None if is_exact and statement.observation.calls else KNOWN
 
     def is_trifling(self) -> bool:
@@ -101,6 +101,7 @@ class StatedAmount:
             factors += [12, 1 / 12]
         return (
             target.is_a_pair([*near, *figures.quoted.latest(3, when)])
+            or (bool(amount.measure) and target.is_a_pair(self._rivals[:3]))
             or target.is_a_run(before)
             or target.is_a_run(self._after[:6])
             or target.is_a_multiple(near, factors)
@@ -133,8 +134,8 @@ class StatedAmount:
             return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and not self._rivals)
         if not self._is_money and target.value <= FEW:  # a few records may be picked out by any rule
             return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
-        knows_words = "results" in statement.text.language.lists("figures")
-        is_a_result = not knows_words or statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
+        is_called_one = statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
+        is_a_result = is_called_one or not statement.has_list("results")
         around = (*statement.neighbours(20), *statement.neighbours(4, after=True))
         names_records = sum(isinstance(other.value, str) for other in around) > 1
         is_a_breakdown = target.value.is_integer() and (names_records or len(self._before) + len(self._after) > 2)

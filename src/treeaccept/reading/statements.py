@@ -26,7 +26,7 @@ _SPACED_ID = lazy(
 )
 _SIGNED_AMOUNT = lazy(r"\+\d{1,3}(?: \d{3}){1,2}|\+\d{8,9}")
 _NO_ID = lazy(
-    r"[xх]\d+|\d+-\d+[a-z]{1,2}|\d+[xх]\d+\w*|(?:q[1-4]|h[12]|fy)-?\d*|(?:utc|gmt)-\d+|[^\W\d_]+-(?:19|20)\d\d"
+    r"[xх]\d+|\d+-\d+[a-z]{1,2}|\d+[xх]\d+\w*|(?:q[1-4]|h[12]|fy)-?\d*|(?:utc|gmt|iso|iec|rfc)-?\d+|[^\W\d_]+-(?:19|20)\d\d"
 )
 _NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]|(?m:^\| \d+ \|)")  # an idiom, a footnote, the number of a row
 _JOINED = lazy(r"(?a)\A(?:[\w.+/=-]*\w)?")
@@ -69,6 +69,16 @@ class Statement:
         first = max((stop.end() for stop in _SENTENCE_END.finditer(flat, first, self.start - 1)), default=first)
         stop = _SENTENCE_END.search(flat, self.end, self.end + _REACH)
         return flat[first : stop.end() if stop else self.end + _REACH]
+
+    @property
+    def may_be_proposed(self) -> bool:
+        """Whether it is hedged, or stands in a question that passes on nothing that a tool has just returned."""
+        can_tell = self.has_list("hedges")
+        is_asked = self.sentence.endswith(("?", "？")) and not (can_tell and self.observation.calls)
+        return is_asked or self.is_beside("hedges")
+
+    def has_list(self, name: str) -> bool:
+        return name in self.text.language.lists("figures")
 
     def follows(self, template: str) -> bool:
         """`template` ends in `$`, and may name the lists of the topic `figures`."""

@@ -18,7 +18,8 @@ _NAME = "it may be the name of a product, a standard or a file"
 _MISREAD = "its language has no pack, so a source may spell it in another way"
 
 _WORD_LIKE = lazy(r"[^\W\d_]+(?:-?\d\d?)?|(?=.*[^\W\d])\w{1,4}|\d+-[^\W\d_]+")  # "MP3", "COVID-19", "HOTEL"
-_PLAIN_ID = lazy(r"#.*|.*@.*|\+?[\d ()-]{9,}|[a-z\d]{16,}|[\da-f-]{36}")  # also a phone, a hash or a UUID
+_PLAIN_ID = lazy(r"#.*|.*@.*|[a-z_]+[_-]\d{5,}|\+?[\d ()-]{9,}|[a-z\d]{16,}|[\da-f-]{36}")  # also a phone, a hash
+_NUMBER_LIKE = lazy(r"\d{1,6}|\d+\W.*")  # "1080" of "1080p"; a range, a version, a ratio
 _MANY = 3  # more figures with no source make an answer a plan, a calculation or a piece of general knowledge
 _MOST_UNSOURCED = 30  # an answer with more is not read to its end
 _FORTNIGHT, _SEASON, _YEAR = 14, 93, 366  # days
@@ -88,9 +89,9 @@ def _id_supported(statement: Statement, code: str, evidence: Evidence) -> Readin
         may_be_a_name = not is_called_an_id and not code.isalpha() and (len(code) < 3 or code[0].isalpha())
         return _unless(_NAME if may_be_a_name else None) if is_an_id else _SOURCED
     is_plainly_an_id = is_called_an_id or statement.follows(ENDING) or _PLAIN_ID.fullmatch(str(statement.value))
-    is_a_range = code[0].isdigit() and not code.isalnum()  # or a version, or a ratio
-    if is_plainly_an_id or (not is_a_range and words.nearest(code, when)):
-        return _unless(KNOWN if statement.is_beside("hedges") else None)
+    if is_plainly_an_id or (not _NUMBER_LIKE.fullmatch(code) and words.nearest(code, when)):
+        may_be_an_example = not statement.has_list("examples") and statement.may_be_proposed
+        return _unless(KNOWN if may_be_an_example else None)
     return _unless(_NAME)
 
 
@@ -106,15 +107,17 @@ def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence:
     is_asked_in_words = any(text.vocabulary.pattern(relative).search(text.flat) for text in texts)
     if distance <= _FORTNIGHT and is_asked_in_words:
         return _SOURCED
-    if not statement.text.language.has_pack:
-        return _unless(_MISREAD)
+    if not statement.has_list("reckoned_days"):
+        return _unless(WORKED_OUT if statement.text.language.has_pack else _MISREAD)
     if distance >= _YEAR - 1 and calendar.has_day((0, *day[1:])):  # a known day in the wrong year, or its anniversary
         return _unless(WORKED_OUT if statement.is_beside("reckoned_days") else None)
     if not day[2] or (distance > _YEAR and not calendar.surrounds(day)):
         return _unless(KNOWN)
     reckoned = statement.text.language.lists("figures").pattern(r"\b<reckoned_days>\b")
     is_reckoned = is_asked_in_words or any(reckoned.search(text) for text in (statement.sentence, texts[0].flat))
-    return _unless(WORKED_OUT if distance <= _SEASON and is_reckoned else _why_proposed(statement))
+    if distance <= _SEASON and is_reckoned:
+        return _unless(WORKED_OUT)
+    return _unless(KNOWN if statement.may_be_proposed else None)
 
 
 def _time_supported(statement: Statement, clock: Clock, calendar: Calendar, evidence: Evidence) -> Reading[bool]:
@@ -130,15 +133,9 @@ def _time_supported(statement: Statement, clock: Clock, calendar: Calendar, evid
         return _unless(KNOWN)
     if (clock.offset is not None or statement.is_beside("time_zones")) and any(apart % 30 == 0 for apart in distances):
         return _unless(CONVERTED)
-    return _unless(_why_proposed(statement) if statement.text.language.has_pack else _MISREAD)
-
-
-def _why_proposed(statement: Statement) -> str | None:
-    """A question may propose a day or a time of its own, unless it passes on what a tool has just returned."""
-    if "hedges" not in statement.text.language.lists("figures"):
-        return KNOWN if "?" in statement.sentence else None
-    is_asked = statement.sentence.endswith(("?", "？")) and not statement.observation.calls
-    return KNOWN if is_asked or statement.is_beside("hedges") else None
+    if not statement.text.language.has_pack:
+        return _unless(_MISREAD)
+    return _unless(KNOWN if statement.may_be_proposed else None)
 
 
 def _spans_beside(statement: Statement) -> list[float]:
