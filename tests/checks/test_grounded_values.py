@@ -39,6 +39,7 @@ SOURCED = [
     ({"fecha": "2024-03-15", "total": 1234.5}, "Su pedido llega el 15 de marzo de 2024 y el total es de 1.234,50 €."),
     (CART, "Por favor, indique el número de su pedido (por ejemplo, CRT-1234)."),
     ("date,cases,cost\n2021-03-30,12,345.678\n2021-04-02,15,410", "On March 30, 2021 it cost $345.68."),
+    ({"month": "2024-10", "share": 94.6}, "С 1 по 31 октября 2024 года — 94,6%."),
     (CART, "That is 6 items for about $100."),
     (CART, "1. Kettle\n2. Mug\n\nOption 7 is free. We are here 24/7, and it plays MP3."),
     (CART, "Send me the order id, like #W0000000 (e.g. on 2031-01-05)."),

@@ -15,6 +15,7 @@ from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Clock, Day, Moment, short_date_at
 from treeaccept.text.pattern import lazy
+from treeaccept.text.periods import period_of
 from treeaccept.text.units import convert
 
 T = TypeVar("T", float, int, Day)
@@ -232,6 +233,7 @@ def _quantities_in(text: str, written_in: Language) -> _InText:
             found.days.extend(filter(None, short_date.days or ()))
         if isinstance(quantity, Moment):
             found.days.extend(filter(None, quantity.days or ()))
+            found.days.extend(period_of(quantity) or ())  # a month has a first day and a last
             found.clocks.extend([quantity.clock] if quantity.clock else ())
         elif isinstance(quantity, Amount):
             readings = [float(one) for one in dict.fromkeys(quantity.readings) if one is not None]
