@@ -139,7 +139,7 @@ def test_a_check_that_the_tree_asked_for_cannot_pass_with_a_doubt():
 
 def test_an_audit_lists_doubts_and_stays_clean(cli):
     done = cli("audit", log("Perhaps the"), "--plugin", "hedging", "--report", "all.html")
-    assert (done.exit_code, done.output.partition(" (")[0]) == (0, "No findings in 20 conversations, 1 doubt in 1")
+    assert (done.exit_code, done.output.partition(" (")[0]) == (0, "No findings in 20 conversations, 1 doubt")
     assert "doubt  it may hedge with Perhaps" in done.output and "hedge 60 of 60" in done.output
     assert "it may hedge with Perhaps" in Path("all.html").read_text(encoding="utf-8")
     result = treeaccept.audit("log.jsonl", plugins=["hedging"])

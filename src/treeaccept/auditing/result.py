@@ -14,6 +14,7 @@ from treeaccept.errors import refuse
 from treeaccept.files import write_files
 from treeaccept.paths import AnyPath
 from treeaccept.reports import rendered
+from treeaccept.reports.words import with_doubts
 from treeaccept.text.printable import counted
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.finding_log import FindingLog
@@ -53,7 +54,7 @@ class Audit:
         self.sources, self.next_step = sources, next_step
         self.conversations, self.turns = tally.conversations.unmatched, tally.turns
         self.calls = sum(use.calls for use in tally.tools.values())
-        self.flagged_conversations, self.doubted_conversations = tally.flagged["cause"], tally.flagged["doubt"]
+        self.flagged_conversations = tally.flagged
         self._checks, self._tally, self._reach = checks, tally, tally.reach.of(NO_TREE, checks)
         self.checks = check_counts(NO_TREE, self._reach, tally)
         self.kinds, self.doubts = self._kinds("cause"), self._kinds("doubt")
@@ -71,7 +72,7 @@ class Audit:
             line = f"{findings} in {self.flagged_conversations:,} of {conversations}"
         else:
             line = f"no findings in {'what could be checked of ' if self.unseen else ''}{conversations}"
-        return line + (f", {counted(doubts, 'doubt')} in {self.doubted_conversations:,}" if doubts else "")
+        return with_doubts(line, doubts)
 
     def _kinds(self, outcome: Outcome) -> list[Kind]:
         """The worst first."""

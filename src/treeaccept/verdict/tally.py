@@ -107,7 +107,7 @@ class Tally:
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
     flags: dict[tuple[str, str, Ruling], Flags] = field(default_factory=dict)  # by scenario, check and outcome
-    flagged: Counter[Ruling] = field(default_factory=Counter)  # the conversations that have a finding with each outcome
+    flagged: int = 0  # the conversations that have a cause
     doubts: dict[DoubtId, FindingCount] = field(default_factory=dict)
     tools: dict[tuple[str, str], ToolUse] = field(default_factory=dict)  # by scenario and name
     reach: Reach = field(default_factory=Reach)
@@ -189,7 +189,7 @@ class Tally:
                 self._charge_sample(step, in_sample, transcript)
             if self.log:
                 self.log.note(step, blamed)
-        self.flagged.update({outcome for _, _, outcome in flagged})
+        self.flagged += any(outcome == "cause" for _, _, outcome in flagged)
 
     def _count_doubt(self, step: Step, one: Blamed, transcript: Transcript) -> None:
         """It is listed with its row, and changes none of the row's counts."""

@@ -123,7 +123,7 @@ def _doubts(judgement: Judgement) -> Element | None:
     items = []
     for scenario, row, place, doubt in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
         words = tag(
-            "span", "summary", tag("b", "", one_line(row.id)), one_line(f" ({row.family})"), ": ", doubt_line(doubt)
+            "span", "summary", tag("b", "", one_line(row.id)), f" ({one_line(row.family)}): {doubt_line(doubt)}"
         )
         parts = tag("span", "priority P2", "?"), " ", words, " ", tag("span", "facts", doubt.where)
         items.append(
