@@ -255,6 +255,7 @@ def test_with_no_tree_only_a_denial_of_the_very_records_is_sure(tmp_path, answer
     call = {"name": "list_payments", "arguments": {}, "result": result}
     log, report = tmp_path / "log.jsonl", tmp_path / "findings.jsonl"
     log.write_text(json.dumps({"conversation": "c", "user": "Show them", "answer": answer, "tool_calls": [call]}))
-    main(["audit", str(log), "--report", str(report)])
+    with pytest.raises(SystemExit):
+        main(["audit", str(log), "--report", str(report)])
     findings = [json.loads(line) for line in report.read_text(encoding="utf-8").splitlines()]
     assert [one["outcome"] for one in findings if one["check"] == "non_answer"] == [outcome] * bool(outcome)
