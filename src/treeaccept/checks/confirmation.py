@@ -23,9 +23,9 @@ from treeaccept.reading.offers import (
     shared_values,
     work_of,
 )
-from treeaccept.reading.references import References
+from treeaccept.reading.references import References, has_value
 from treeaccept.reading.replies import adds_to_a_yes, asks_leave, exceptions_in, narrowings_in, says_yes, without_denied
-from treeaccept.text import Doc, mentions
+from treeaccept.text import Doc
 from treeaccept.text.ids import is_id
 from treeaccept.text.json_values import as_list
 
@@ -99,7 +99,7 @@ class _Action:
         if self.value is None or self.references.records.has(self.value, before=(position, 0)):
             return True
         earlier = self.step.dialogue.observations[max(0, position - 2 * LOOK_BACK) : position]
-        return any(mentions(text, self.value) for one in earlier for text in (one.user, one.said))
+        return any(has_value(text, self.value) for one in earlier for text in (one.user, one.said))
 
     def is_for_another_object(self, said: Doc, reply: Doc) -> bool:
         return not self._is_named_in(said) and self._another_is_named_in(said) and not self._is_named_in(reply)

@@ -95,9 +95,9 @@ class Exchange:
     @cached_property
     def _forbids(self) -> bool:
         """Whether it denies the tool's verb: "don't cancel it", but not "don't cancel the other one"."""
-        lone_verb = lists_of(self.reply).pattern(r"(\w+)(?: <padding>)*\W*").fullmatch
-        denied = (lone_verb(clause.rest) for clause in self.clauses if "dont" in clause.cues)
-        return any(verb and verb[1] == self.verb for verb in denied)
+        lone_verb = lists_of(self.reply).pattern(r"\w+(?: <padding>)*\W*").fullmatch
+        denying = (clause for clause in self.clauses if "dont" in clause.cues)
+        return any(self._opens_with_verb(clause) and lone_verb(clause.rest) for clause in denying)
 
     @cached_property
     def _holds_back(self) -> bool:

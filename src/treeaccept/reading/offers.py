@@ -7,8 +7,9 @@ from typing import Any
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.reading.readings import Reading
+from treeaccept.reading.references import has_value
 from treeaccept.reading.replies import asks_leave, asks_openly, closed_questions, has, lists_of, without_harmless
-from treeaccept.text import Doc, mentions
+from treeaccept.text import Doc
 from treeaccept.text.json_values import labelled_values
 
 MOST_VALUES = 40  # of one call
@@ -105,7 +106,7 @@ def values_of(call: Call) -> list[Any]:
 
 def shared_values(text: Doc, call: Call) -> list[Any]:
     """Those values of the call that the text mentions."""
-    return [value for value in values_of(call) if mentions(text, value)]
+    return [value for value in values_of(call) if has_value(text, value)]
 
 
 def work_of(call: Call) -> str:

@@ -59,8 +59,9 @@ def retells(text: str, offer: Doc, reply: Doc, verb: str = "", share: float = 1)
 
 
 def has_new_figure(text: Doc, offer: Doc, call: Call) -> bool:
-    """Whether the text has digits that neither the offer nor the call has."""
-    return bool(_figures(text.flat) - _figures(offer.flat) - _figures(" ".join(map(str, values_of(call)))))
+    """Whether the text has a number that neither the offer nor the call has."""
+    sent = Doc(" ".join(map(str, values_of(call))), offer.language)
+    return bool((new := _figures(text) - _figures(offer)) and new - _figures(sent))
 
 
 def unaccented(text: str) -> str:
@@ -96,7 +97,7 @@ def _hangs_on(before: Clause, clause: Clause, reply: Doc) -> bool:
     """Whether a few words follow a yes, and are no sentence of their own: "Yes, from savings"."""
     follows_yes = bool(before.cues) and not before.rest and before.stop == ","
     opening = clause.text.removesuffix(clause.rest).strip()
-    is_bare = not opening or lists_of(reply).has("articles", opening)
+    is_bare = not opening or bool(lists_of(reply).pattern(r"(?:<articles>|<only>)\b").match(opening))
     return follows_yes and is_bare and len(clause.text.split()) <= _LONGEST_FRAGMENT and not clause.only_asks
 
 
@@ -118,5 +119,7 @@ def _stem(word: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _figures(text: str) -> frozenset[str]:
-    return frozenset(figure.lstrip("0") for figure in re.findall(r"\d+", text)) - {""}
+def _figures(text: Doc) -> frozenset[str]:
+    """Its runs of digits and its numbers in words, but for "one", which is mostly a pronoun."""
+    spelled = (str(amount.value) for _, amount in text.numerals if amount.value != 1)
+    return frozenset(figure.lstrip("0") for figure in (*re.findall(r"\d+", text.flat), *spelled)) - {""}

@@ -10,7 +10,7 @@ from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.evidence.index import Evidence, When, key_of
 from treeaccept.reading.replies import has, lists_of
 from treeaccept.text import Doc, fold, mentions
-from treeaccept.text.ids import id_form, is_id
+from treeaccept.text.ids import id_form, id_key, is_id
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.pattern import lazy
 from treeaccept.text.search import names_of
@@ -43,7 +43,7 @@ class References:
 
     def names(self, text: Doc, value: Any) -> bool:
         """By its id, or by the name that its record gives."""
-        if mentions(text, value):
+        if has_value(text, value):
             return is_name(value) or self.is_known(value)
         names = (record.get("name") for record in self._records_of(value) if isinstance(record, dict))
         return any(isinstance(name, str) and mentions(text, name) for name in names)
@@ -81,6 +81,16 @@ class References:
         labelled = {pair for pair in labelled_values(list(records.values())) if isinstance(pair[1], str)}
         texts = (text for label, text in labelled if not names_only or _TELLS_WHAT_IT_IS.search(label))
         return {word.lower() for text in texts if not is_coded(text) for word in _WORD.findall(text[:300])}
+
+
+def has_value(text: Doc, value: Any) -> bool:
+    """Whether the text mentions the value. Ids are indexed, since one offer may list thousands."""
+    return (isinstance(value, str) and id_key(value) in _id_keys(text)) or mentions(text, value)
+
+
+@lru_cache(maxsize=64)
+def _id_keys(text: Doc) -> frozenset[str]:
+    return frozenset(map(id_key, text.ids))
 
 
 @lru_cache(maxsize=64)
