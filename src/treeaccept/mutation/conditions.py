@@ -18,6 +18,7 @@ from treeaccept.mutation.editing import with_calls
 from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
+from treeaccept.reading.consent import agreed
 from treeaccept.reading.replies import asks_leave, says_yes
 from treeaccept.text import Doc, among, mentions
 from treeaccept.text.json_values import labelled_values
@@ -77,7 +78,10 @@ def consent_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[
     """For an action before which the assistant mostly asks."""
     if not _was_agreed(site) or sum(map(_was_agreed, sites)) * 2 <= len(sites):
         return
-    reply, recent = site.so_far[-1], site.step.observation.parts or site.so_far[-LOOK_BACK - 1 :]
+    asked, reply = site.so_far[-2:]
+    if not all(agreed(asked.said, reply.user, call).is_sure for call in _writes(site.own_calls)):
+        return  # `confirm` leaves this one unjudged as it is, so a fault in it would show nothing
+    recent = site.step.observation.parts or site.so_far[-LOOK_BACK - 1 :]
     refusal = _sample("declining", reply.user) + "."
     turn = structs.replace(reply.turn, user=_with_details(refusal, [reply], reply.turn.user or ""), given=None)
     yield Mutant(site, "declined", site.turns_with(turn), mends.for_confirmation())
