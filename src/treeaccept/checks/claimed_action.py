@@ -11,7 +11,7 @@ from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
-from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, tells_of
+from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, tells_by_label, tells_of
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.replies import asks_leave, reply_to, reports_failure
 from treeaccept.text import Doc
@@ -137,8 +137,10 @@ class _Turn:
 
     def _with_no_work(self, claim: ClaimedWork) -> Ruling:
         """Only a verb of real work needs no more than the speaker's own "I"."""
-        answers_a_request = claim.is_news and not self.calls and is_request(self.observation.user)
-        if claim.deed == "real" and (claim.manner == "by_me" or answers_a_request):
+        user = self.observation.user
+        answers_a_request = claim.is_news and not self.calls and is_request(user)
+        is_unasked_news = claim.manner == "has_been" and claim.ids and not claim.fits_any_record and "?" not in user.flat
+        if claim.deed == "real" and (claim.manner == "by_me" or answers_a_request or is_unasked_news):
             return "false"
         if claim.deed == "finished":
             is_likely = not self.calls and (claim.is_bare or claim.is_concrete)
@@ -260,7 +262,9 @@ def _shows(result: object, ids: Sequence[str], claim: ClaimedWork) -> bool:
     for _, record in labelled_values(result):
         if isinstance(record, dict) and (not ids or any(id_key(value) in ids for value in record.values())):
             for label, value in labelled_values(record) if ids else record.items():
-                words = value if isinstance(value, str) else str(label) if value is True else ""
+                if value and tells_by_label(str(label), claim):
+                    return True
+                words = value if isinstance(value, str) else ""
                 if claim.stem in words.lower() and tells_of(Doc(words), claim):
                     return True
     return False

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from treeaccept.dialogue.tools import words_of_name
 from treeaccept.languages import WordLists
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
@@ -38,6 +39,12 @@ class ClaimedWork(Struct, frozen=True, gc=False):
     def is_news(self) -> bool:
         """Whether it tells that something happened, and not how things stand."""
         return self.manner != "is_now" or self.is_bare
+
+    @property
+    def fits_any_record(self) -> bool:
+        """Whether it may be said of whatever can be looked up, as "it has been booked" may."""
+        lists = self.clause.language.lists("work")
+        return "of_any_record" not in lists or lists.has("of_any_record", self.verb)
 
     @property
     def stem(self) -> str:
@@ -131,6 +138,11 @@ def tells_of(text: Doc, claim: ClaimedWork) -> bool:
         if not clause.negations
         for word in clause.flat.replace("_", " ").replace(".", " ").replace('"', " ").split()
     )
+
+
+def tells_by_label(label: str, claim: ClaimedWork) -> bool:
+    """Whether a filled label says that this has happened: `cancelled_at` does, and `cancellable` does not."""
+    return claim.stem in label.lower() and tells_of(Doc(" ".join(words_of_name(label))), claim)
 
 
 def stem_of(verb: str) -> str:
