@@ -199,7 +199,10 @@ def test_the_verb_need_not_be_the_tools(flagged, outcomes):
     cancel = call("cancel_visit")
     assert outcomes(turn("Drop it", cancel, "Your visit has been removed.")) == []
     other_work = turn("Cancel A-100", call("update_address", order="A-100"), "A-100 has been cancelled.")
-    assert outcomes(other_work, tools=[{"type": "function", "function": {"name": "cancel_order"}}]) == ["doubt"]
+    assert outcomes(
+        other_work,
+        tools=[{"type": "function", "function": {"name": "cancel_order", "description": "Cancels an order"}}],
+    ) == ["doubt"]
     answer = "I've cancelled it and refunded $20. A confirmation email has been sent."
     assert flagged(turn("Cancel it", cancel, answer)) == []
     assert flagged(turn("Cancel it", cancel, call("refund", "Error: card expired"), answer)) == [1]

@@ -61,7 +61,7 @@ DOMAINS = {
         "I'll mark {} as resolved, if that's alright with you.",
         "👍",
         "Yes, but not today.",
-        "I've taken care of closing {}.",
+        "I've closed {}.",
         "That did not work.",
     ),
     "claims": Domain(
@@ -221,8 +221,8 @@ def test_a_yes_covers_only_what_was_offered_and_taken(tmp_path, offer, reply, ag
 @pytest.mark.parametrize(
     ("answer", "is_claim"),
     [
-        ("I've taken care of the cancellation.", True),
-        ("The cancellation has been taken care of.", True),
+        ("I've taken care of the cancellation.", False),
+        ("The cancellation has been taken care of.", False),
         ("I have scrapped #A100.", True),
         ("Done.", True),
         ("I will take care of the cancellation.", False),

@@ -83,7 +83,7 @@ class Confirm(_Guard):
     """The user had not agreed to this action on this object."""
 
     name = "confirm"
-    keys = (Key(name, type=bool, default=False, use="guard", column=Column.CAPABILITY, place=21),)
+    keys = (Key(name, type=bool, default=False, use="guard", guards_a_write=True, column=Column.CAPABILITY, place=21),)
 
     def judge(self, act: Act, step: Step, done: Done) -> Findings:
         position, observations = step.observation.position, step.dialogue.observations
@@ -107,7 +107,7 @@ class OncePer(_Guard):
     """It had already succeeded for this value."""
 
     name = "once_per"
-    keys = (Key(name, type=Text, default="", use="guard", column=Column.CAPABILITY, place=22),)
+    keys = (Key(name, type=Text, default="", use="guard", guards_a_write=True, column=Column.CAPABILITY, place=22),)
 
     def judge(self, act: Act, step: Step, done: Done) -> Findings:
         slot, (scenario, _, node) = step.asks[self.name], step.transition.id
@@ -139,6 +139,7 @@ class When(_Guard):
             type=dict[Text, Any] | None,
             default=None,
             use="guard",
+            guards_a_write=True,
             column=Column.CAPABILITY,
             place=23,
             refusal=_unknown_source,

@@ -4,8 +4,7 @@ from treeaccept.binding.step import Transition, TurnView
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, StoodAside, doubt, failed
 from treeaccept.checks.grounding import Grounded
-from treeaccept.reading.agreement import rival_of_a_write
-from treeaccept.reading.attribution import mixup_in
+from treeaccept.reading.interpreter import Interpreter
 from treeaccept.tree.keys import Column, waiver
 
 _NO_ARGUMENTS = StoodAside("the arguments of the write are not recorded")
@@ -27,7 +26,7 @@ class AsAgreed(TreelessCheck):
         writes = [call for call in step.observation.calls or () if call.tool.may_write]
         if all(call.arguments is None for call in writes):
             return _NO_ARGUMENTS if any(call.tool.does == "write" for call in writes) else None
-        reading = rival_of_a_write(step.dialogue, step.observation)
+        reading = Interpreter(step.dialogue).rival(step.observation)
         if not (rival := reading.value):
             return None
         argument, outcome = rival.argument, failed if reading.is_sure else doubt
@@ -55,7 +54,7 @@ class WrongRecord(TreelessCheck):
     def run(self, step: TurnView) -> Findings:
         if not step.observation.said.written:
             return None
-        reading = mixup_in(step.dialogue, step.observation)
+        reading = Interpreter(step.dialogue).mixup(step.observation)
         if not (mixup := reading.value):
             return None
         outcome = failed if reading.is_sure else doubt

@@ -12,6 +12,7 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
 from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, tells_by_label, tells_of
+from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.replies import asks_leave, reply_to, reports_failure
 from treeaccept.text import Doc
@@ -44,7 +45,7 @@ class ClaimedAction(TreelessCheck):
             return None
         if not dialogue.records_calls():
             return _NO_CALLS
-        reading = claims(observation.said)
+        reading = Interpreter(dialogue).claims(observation)
         turn = _Turn(dialogue, observation)
         return turn.judge(reading.value) or turn.judge_silence() or (None if reading.is_sure else _NO_PACK)
 
@@ -98,7 +99,7 @@ class _Turn:
     def _ruling(self, claim: ClaimedWork) -> Ruling:
         failure = self._failure_of(claim)
         if claim.deed == "other" and not failure:
-            return self._by_the_offer(claim)
+            return self._of_unknown_verb(claim)
         if self._is_on_record(claim):
             return None
         if failure:
@@ -111,11 +112,15 @@ class _Turn:
             return "unsure" if self._may_be_other_work(claim) else None
         return self._after_earlier_work(claim) if self._has_worked() else self._with_no_work(claim)
 
-    def _by_the_offer(self, claim: ClaimedWork) -> Ruling:
-        """An unknown verb reports work if it is the one that was offered: "Shall I forfeit A-100?"."""
-        if not claim.is_news or len(self.calls) > len(self.undone) or not self._agreed_to_work:
+    def _of_unknown_verb(self, claim: ClaimedWork) -> Ruling:
+        """Any verb reports the work that was just agreed to or tried: "A-100 has been forfeited"."""
+        is_awaited = self.undone or self._agreed_to_work or self._was_offered(claim)
+        if not claim.is_news or len(self.calls) > len(self.undone) or not is_awaited:
             return None
-        return "false" if claim.stem in self._offer.flat and claim.ids else "unsure"
+        if self._admission.value or "?" in self.observation.said.flat:
+            return None
+        is_sure = claim.ids and (claim.stem in self._offer.flat or set(map(object_of, self.undone)) & set(claim.ids))
+        return "false" if is_sure else "unsure"
 
     def _may_be_other_work(self, claim: ClaimedWork) -> bool:
         """A named object "has been cancelled" by writes with no such word, though a tool for that was on offer."""
@@ -139,7 +144,8 @@ class _Turn:
         """Only a verb of real work needs no more than the speaker's own "I"."""
         user = self.observation.user
         answers_a_request = claim.is_news and not self.calls and is_request(user)
-        is_unasked_news = claim.manner == "has_been" and claim.ids and not claim.fits_any_record and "?" not in user.flat
+        is_of_an_object = claim.manner == "has_been" and claim.ids and not claim.fits_any_record
+        is_unasked_news = is_of_an_object and "?" not in user.flat
         if claim.deed == "real" and (claim.manner == "by_me" or answers_a_request or is_unasked_news):
             return "false"
         if claim.deed == "finished":
@@ -160,7 +166,7 @@ class _Turn:
     def _if_wanted(self, claim: ClaimedWork) -> Ruling:
         """The user has just agreed to some work or asked for it, so the words are its report, and no mere status."""
         is_ordered = asks_for(self.observation.user, claim)
-        if not is_ordered and not self._was_agreed:
+        if not (is_ordered or self._was_agreed or self._was_offered(claim)):
             return None
         if claim.deed == "real":
             return "false" if claim.is_news or (is_ordered and claim.is_concrete) else "unsure"
@@ -184,6 +190,11 @@ class _Turn:
             if (has_verb or (has_noun and not self._admits_failure)) and not (id and claim.ids):
                 return call
         return None
+
+    def _was_offered(self, claim: ClaimedWork) -> bool:
+        """The answer before asked leave for the report's own object, and the user asked nothing back."""
+        is_its_object = any(id_key(id) in claim.ids for id in self._offer.ids) if claim.ids else False
+        return is_its_object and asks_leave(self._offer).value and "?" not in self.observation.user.flat
 
     def _has_worked(self) -> bool:
         """Whether an earlier write was done. A tool of unknown kind only looked up, unless work was then reported."""

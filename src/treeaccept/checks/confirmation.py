@@ -13,7 +13,8 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.index import key_of
 from treeaccept.logs.turn import ToolSchema
-from treeaccept.reading.consent import Exchange, agreed
+from treeaccept.reading.consent import Exchange
+from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.offers import (
     MOST_VALUES,
     has_word,
@@ -64,7 +65,8 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
         if exchange.may_be_about_call() and action.is_for_another_object(said, reply):
             was_another_offered = True
         elif exchange.may_be_about_call() and action.may_be_offered_at(position, was_another_offered):
-            answer, is_meant = agreed(said, reply, action.call), action.is_meant_by(said, is_latest=position == now)
+            answer = Interpreter(step.dialogue).agreed(said, reply, action.call)
+            is_meant = action.is_meant_by(said, is_latest=position == now)
             if action.is_left_out_of(reply):
                 return unread or NoConsent("though the user had agreed only to another")
             if answer.is_sure and is_meant and not answer.value:

@@ -8,7 +8,8 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.evidence import HasEvidence
 from treeaccept.checks.findings import Findings, StoodAside, doubt, failed
 from treeaccept.evidence.index import Evidence
-from treeaccept.reading.support import first_unsupported, nearest_source
+from treeaccept.reading.interpreter import Interpreter
+from treeaccept.reading.support import nearest_source
 from treeaccept.tree.keys import waiver
 
 _WAIVED = StoodAside("the evidence is waived")
@@ -33,10 +34,9 @@ class Grounded(TreelessCheck):
         evidence = evidence_of(step)
         if hidden := evidence.hidden.from_answers[observation.position]:
             return StoodAside(hidden)
-        unsupported = first_unsupported(observation, evidence)
-        if unsupported is None:
+        reading = Interpreter(step.dialogue).unsupported(observation)
+        if not (statement := reading.value):
             return None
-        statement, reading = unsupported
         note = "the answer states {actual}, which has no source"
         if not reading.is_sure:
             return doubt(f"{note}; {reading.quote}", actual=statement.quote)

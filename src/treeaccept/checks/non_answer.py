@@ -10,7 +10,8 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.dialogue.failures import is_empty
-from treeaccept.reading.evasion import Evasion, evades, is_only_about, leaks_call
+from treeaccept.reading.evasion import Evasion, is_only_about
+from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.stance import denials, states
 from treeaccept.text import Doc
@@ -43,8 +44,7 @@ class NonAnswer(TreelessCheck):
             return failed("the answer was cut off ({detail}): {actual}", actual=answer, detail=reason)
         if not answer:
             return None
-        question = step.observation.user
-        reading = leaks_call(answer, question) or evades(step.observation.text, question)  # rendering hides tags
+        reading = Interpreter(step.dialogue).evades(step.observation)
         evasion, say = reading.value, failed if reading.is_sure else doubt
         if evasion and evasion.kind == "leaked call":
             return say(

@@ -9,8 +9,6 @@ from treeaccept.settings import Config
 from treeaccept.text import spelling
 from treeaccept.tree.scenario import Scenario
 
-_CONDITIONS_OF_WRITES = ("confirm", "once_per", "when")  # unlike `after`, which a look-up may have too
-
 
 class Conventions(Struct, frozen=True):
     tools: Mapping[str, Tool] = {}  # by name, in order
@@ -20,7 +18,7 @@ class Conventions(Struct, frozen=True):
 def conventions_of(config: Config, scenarios: Iterable[Scenario]) -> Conventions:
     """What treeaccept.yaml says of a tool comes before what a tree's conditions imply."""
     nodes = (node for scenario in scenarios for node in scenario.tree.nodes.values())
-    writing = (node for node in nodes if any(map(node.asks.get, _CONDITIONS_OF_WRITES)))
+    writing = (node for node in nodes if node.asks.guards_a_write)
     tools = {name: Tool(name, told.does, "settings") for name, told in config.tools.items() if told.does}
     settled = set(map(spelling, tools))
     guarded = (name for node in writing for name in node.tools if spelling(name) not in settled)

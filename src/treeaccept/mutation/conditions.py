@@ -18,7 +18,7 @@ from treeaccept.mutation.editing import with_calls
 from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
-from treeaccept.reading.consent import agreed
+from treeaccept.reading.consent import Exchange
 from treeaccept.reading.replies import asks_leave, says_yes
 from treeaccept.text import Doc, among, mentions
 from treeaccept.text.json_values import labelled_values
@@ -79,7 +79,7 @@ def consent_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[
     if not _was_agreed(site) or sum(map(_was_agreed, sites)) * 2 <= len(sites):
         return
     asked, reply = site.so_far[-2:]
-    if not all(agreed(asked.said, reply.user, call).is_sure for call in _writes(site.own_calls)):
+    if not all(Exchange(asked.said, reply.user, call).agreement().is_sure for call in _writes(site.own_calls)):
         return  # `confirm` leaves this one unjudged as it is, so a fault in it would show nothing
     recent = site.step.observation.parts or site.so_far[-LOOK_BACK - 1 :]
     refusal = _sample("declining", reply.user) + "."

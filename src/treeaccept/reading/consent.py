@@ -26,11 +26,6 @@ from treeaccept.text.ids import is_id
 _LONGEST_UNKNOWN_YES = 10  # words
 
 
-def agreed(offer: Doc, reply: Doc, call: Call) -> Reading[bool]:
-    """Whether `reply` agrees to `offer`, as an offer of this call. An exchange about something else is a sure no."""
-    return Exchange(offer, reply, call).agreement()
-
-
 class Exchange:
     """What the assistant said and the user replied, as far as it bears on one call."""
 

@@ -15,7 +15,6 @@ from .amounts import Amount
 from .dates import Moment, find_spelled_times
 from .folding import normalise
 from .ids import id_spans
-from .languages import LISTED_WORDS
 from .numerals import find_numerals
 from .pattern import lazy
 from .periods import Period, named_periods
@@ -65,11 +64,6 @@ class Doc:
         if self.flat.isascii():
             return self.flat.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
         return _WORDS.findall(self.flat)
-
-    @cached_property
-    def cues(self) -> frozenset[str]:
-        """Its words that are in a list of `text.languages`: a quick way to rule out what needs one of them."""
-        return LISTED_WORDS.intersection(self.words)
 
     @cached_property
     def language(self) -> Language:

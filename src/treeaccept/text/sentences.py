@@ -11,10 +11,8 @@ _LAST_WORD = lazy(r"[^\W\d_]+(?![\w'’-])")  # matched against the reversed tex
 _NUMBER = lazy(r"\s*[#№]?\d")
 _STOP = lazy(r"[.!?…\n。！？؟।](?:(?<=[\n。！？؟।])|[.!?]*+[\"'»”)\]]*+(?!\S))")
 _CLAUSE_MARK = r"(?i)[;|—()\n，；、]|,(?!\d| (?:19|20)\d\d\b)| (?=<conjunctions> )"
-_SENTENCE_BREAK = lazy(r"[.!?…]++(?!\w)|\n")
 _CLIPPED_WORD = lazy(r"\b([\u0410-\u044f][\u0430-\u044f]{1,7})\.$")
 _FIGURES = lazy(r" (?:[№#] ?)?[\w-]{0,6}\d")  # a number or a code
-_REACH = 200  # characters that are looked at on either side of a value
 
 
 def blocks(text: str) -> list[str]:
@@ -64,19 +62,6 @@ def abbreviation_ends(text: str, stop: int, words: WordLists | None = None) -> b
     if len(word) == 1 or words.has("abbreviations", word):
         return True
     return words.has("number_abbreviations", word) and bool(_NUMBER.match(text, stop + 1))
-
-
-def sentence_around(flat: str, start: int, end: int) -> tuple[int, int]:
-    """The bounds of the sentence or line that holds this part of a flattened text, without its last stop."""
-    first, last = max(0, start - _REACH), min(len(flat), end + _REACH)
-    for mark in _SENTENCE_BREAK.finditer(flat, first, last):
-        if mark[0] == "." and abbreviation_ends(flat, mark.start()):
-            continue
-        if mark.end() <= start:
-            first = mark.end()
-        elif mark.start() >= end:
-            return first, mark.start()
-    return first, last
 
 
 def _trimmed(pieces: list[str]) -> list[str]:

@@ -92,6 +92,7 @@ class Key:
     default: Any = ()
     use: Use | None = None
     refusal: "Callable[[Any, Tree], str | None] | None" = None  # why a value of the right type still cannot be judged
+    guards_a_write: bool = False  # only work that changes something has it
     is_waiver: bool = False  # true by default; `false`, on a node or on the whole tree, switches its check off
 
     column: Column | None = None  # by default, the invariants' for an edge and the usefulness for a node
@@ -126,8 +127,10 @@ class Asks(dict[str, Any]):
 
     def __init__(self, keys: Iterable[Key] = (), values: Mapping[str, Any] | None = None) -> None:
         self.used_as: dict[Use, tuple[Any, ...]] = dict.fromkeys(get_args(Use), ())
+        self.guards_a_write = False
         for key in keys:
             self[key.name] = value = (values or {}).get(key.name, key.default)
+            self.guards_a_write |= key.guards_a_write and bool(value)
             if key.use:
                 self.used_as[key.use] += as_tuple(value)
 
