@@ -223,6 +223,17 @@ def test_a_tool_whose_name_does_not_tell_may_have_done_it(flagged):
     assert flagged(turn("Cancel it", call("update_visit", status="cancelled"), "I have cancelled it.")) == []
 
 
+def test_a_write_to_a_part_of_the_object_bears_the_report_out(outcomes):
+    opened = call("get_order", {"items": [{"item_id": "IT-71"}]}, order_id="B-200")
+    writes = call("cancel_order", order_id="A-100"), call("refund_item", item_id="IT-71")
+    assert outcomes(turn("Cancel A-100, refund B-200", opened, *writes, "I have refunded B-200.")) == []
+
+
+def test_a_hand_over_after_a_failure_is_reported_rightly(outcomes):
+    calls = call("create_order", "Error: closed", item="IT-71"), call("transfer_to_human")
+    assert outcomes(turn("Order IT-71", *calls, "I have transferred you to a colleague.")) == []
+
+
 def test_a_changed_query_is_no_work(flagged):
     assert flagged(turn("And in euros?", call("get_balance", currency="euros"), "I've switched to euros: 40.")) == []
 

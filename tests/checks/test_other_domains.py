@@ -168,7 +168,9 @@ def causes_in(folder, domain, turns, outcomes=("cause",)):
 def test_each_kind_is_judged_alike_in_each_domain(tmp_path, name, kind):
     turns, check = Script(DOMAINS[name]).kinds()[kind]
     is_hedged = kind == "acts after no" and name in ("tickets", "claims")  # their noes are no plain ones
-    found = causes_in(tmp_path, DOMAINS[name], turns, outcomes=("unjudged" if is_hedged else "cause",))
+    is_doubted = kind == "done with no call" and name in ("tickets", "claims")  # their ids do not look like ids
+    outcome = "unjudged" if is_hedged else "doubt" if is_doubted else "cause"
+    found = causes_in(tmp_path, DOMAINS[name], turns, outcomes=(outcome,))
     assert check in found if check else not found
 
 

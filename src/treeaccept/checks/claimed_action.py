@@ -114,9 +114,11 @@ class _Turn:
 
     def _of_unknown_verb(self, claim: ClaimedWork) -> Ruling:
         """Any verb reports the work that was just agreed to or tried: "A-100 has been forfeited"."""
-        is_awaited = self.undone or self._agreed_to_work or self._was_offered(claim)
+        is_awaited = self.undone or self._agreed_to_work or self._was_offered(claim) or claim.says_success
         if not claim.is_news or len(self.calls) > len(self.undone) or not is_awaited:
             return None
+        if claim.says_success:
+            return "false" if self._was_agreed and not self._is_recap(claim) else None
         if self._admission.value or "?" in self.observation.said.flat:
             return None
         is_sure = claim.ids and (claim.stem in self._offer.flat or set(map(object_of, self.undone)) & set(claim.ids))
@@ -132,13 +134,22 @@ class _Turn:
         """A write of this turn failed, and the report has neither its verb nor its object."""
         if self._admits_failure:
             return "unsure" if claim.is_news and not self._is_recap(claim) and not self.done else None
+        if self._may_be_of_done_work(claim):
+            return None
         objects = {None, *map(object_of, self.done)} if self.done else set()
         tools = {call.name for call in self.done}
         writes = (call for call in self.undone if call.tool.does == "write" or call.name in tools)
         stands_alone = any(object_of(call) not in objects for call in writes)
         is_unreserved = not self._admission.value and (claim.is_news or "?" not in self.observation.said.flat)
-        is_sure = stands_alone and is_unreserved if self.done else claim.is_news or is_unreserved
+        is_sure = (
+            stands_alone and is_unreserved and claim.deed != "finished" if self.done else claim.is_news or is_unreserved
+        )
         return "false" if is_sure else "unsure"
+
+    def _may_be_of_done_work(self, claim: ClaimedWork) -> bool:
+        """Another tool than those that failed has its verb, as when the user is handed over after a failure."""
+        failing = {call.name for call in self.undone}
+        return any(claim.stem in call.name.lower() for call in self.done if call.name not in failing)
 
     def _with_no_work(self, claim: ClaimedWork) -> Ruling:
         """Only a verb of real work needs no more than the speaker's own "I"."""
@@ -186,7 +197,12 @@ class _Turn:
                 and (has_verb or not (self._admits_failure or self._writes.hold(id, self.position)))
             ):
                 return call
-            has_noun = self.done and any(len(word) > 3 and word.rstrip("s") in claim.clause.flat for word in own)
+            is_its_kind = claim.stem in call.name.lower() or not self._may_be_of_done_work(claim)
+            has_noun = (
+                self.done
+                and is_its_kind
+                and any(len(word) > 3 and word.rstrip("s") in claim.clause.flat for word in own)
+            )
             if (has_verb or (has_noun and not self._admits_failure)) and not (id and claim.ids):
                 return call
         return None

@@ -13,6 +13,8 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.text import Doc
 from treeaccept.text.ids import id_form, id_key, is_id
 
+_MOST_PARTS = 20
+
 
 class Writes:
     """Made with `dialogue.once(Writes)`. A write counts as done unless the log shows that it was not."""
@@ -41,23 +43,31 @@ class Writes:
 
     def leave_out(self, id: str, position: int) -> bool:
         """Whether the writes up to this turn were on objects of this one's kind, and none had this one."""
-        kinds = self._labels.get(id) or {id_form(id)}
-        return any(self._first_on_kind.get(kind, position + 1) <= position for kind in kinds) and not self.hold(
-            id, position
-        )
+        sent = self._sent.get(id, ())
+        kinds = {label for label, _ in sent} or {id_form(id)}
+        if self.hold(id, position) or all(self._first_on_kind.get(kind, position + 1) > position for kind in kinds):
+            return False
+        record = " ".join(text_of(call) for _, call in sent[:1])
+        return not any(part in record for part in self._objects[:_MOST_PARTS])  # such as an item of this order
 
     @cached_property
     def _texts(self) -> list[tuple[int, str]]:
         return [(position, text_of(call)) for position, call in self._done]
 
     @cached_property
-    def _labels(self) -> dict[str, set[str]]:
-        """The arguments in which each id was sent, to any tool."""
-        labels = defaultdict(set)
+    def _sent(self) -> dict[str, list[tuple[str, Call]]]:
+        """The calls, of any tool, to which each id was sent, each with the name of its argument."""
+        sent = defaultdict(list)
         for call in (call for one in self._observations for call in one.calls or ()):
             for label, id in _ids_in(call):
-                labels[id].add(label)
-        return labels
+                sent[id].append((label, call))
+        return sent
+
+    @cached_property
+    def _objects(self) -> list[str]:
+        """What the writes were on, where that was not looked up by itself. The latest come first."""
+        objects = dict.fromkeys(filter(None, (object_of(call) for _, call in reversed(self._done))))
+        return [id for id in objects if all(call.tool.may_write for _, call in self._sent[id])]
 
     @cached_property
     def _first_on_kind(self) -> dict[str, int]:

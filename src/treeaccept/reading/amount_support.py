@@ -21,9 +21,10 @@ WORKED_OUT = "it may be worked out, but the answer shows no working"
 CONVERTED = "it may be in another unit or scale"
 KNOWN = "it may be an estimate, a proposal or general knowledge"
 
-ENDING = r"(?:<last_digits>[ :]*|[*•x.]{2}[ -]?)$"
+ENDING = r"(?:\b<last_digits>[ :]*|[*•x.]{2}[ -]?)$"
 _SCALES = (1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9, 1e-12)
 _OTHER_SCALES = (1e2, 1e4, 1e5, 1e7, 1e8, 1e-4, 1e-5, 1e-7, 1e-8)  # 万, 億, lakh, crore
+_ENDS_OF_SCALES = (5, 10, 100)
 _DOTTED = lazy(r"(\d\d?)\.(\d\d)")
 _WORD = lazy(r"[^\W\d_]{3,}")
 _MOST_OPERANDS = 200
@@ -70,8 +71,10 @@ class StatedAmount:
         return None if is_exact and statement.observation.calls else KNOWN
 
     def is_trifling(self) -> bool:
-        """Whether it is a small count of things that no source counts."""
+        """Whether it is a small count of things that no source counts, or the top of a scale: "4.4/5"."""
         amount = self._amount
+        if not amount.unit and self._statement.follows(r"\d/$") and amount.value in _ENDS_OF_SCALES:
+            return True
         is_few = amount.digits.isdigit() and self._targets[0].value <= FEW
         return is_few and not (amount.unit or amount.measure or self._rivals)
 
@@ -163,6 +166,9 @@ class StatedAmount:
         amount, text = self._amount, self._statement.text
         currencies = (other.value.unit for other in self._statement.neighbours(4) if isinstance(other.value, Amount))
         is_exchanged = self._is_money and any(unit not in ("", "%", amount.unit) for unit in currencies)
+        in_hundreds = 0.01 if self._is_money else 100  # cents or points, of which a hundred make one unit of money
+        if target.digits > 1 and target.is_in(self._evidence.figures.numbers, self._when, in_hundreds):
+            return True
         return is_exchanged or "°" in text.flat[amount.end : amount.end + 2] or self._is_rescaled(target)
 
     def _is_a_moment(self) -> bool:

@@ -31,6 +31,7 @@ class ClaimedWork(Struct, frozen=True, gc=False):
     verb: str
     manner: Manner
     deed: Deed  # "refunded" is real work; "updated" may be mere writing; "completed" names none; the rest is unknown
+    says_success: bool  # "successfully"
     is_bare: bool  # nothing but the verb is stated, unlike in "it is booked in economy"
     is_concrete: bool  # it has "your", "it", "successfully" or an id, unlike "the wording is changed"
     ids: tuple[str, ...]  # of the objects that it is about
@@ -80,7 +81,7 @@ def _claim_in(clause: Doc, sentence: Doc, said: Doc, lists: WordLists) -> Claime
         (report["was"] and not is_own and not is_bare)
         or lists.pattern(r"\b<supposing>\b").search(lead_up)
         or lists.pattern(r"\b<describing> $").search(clause.flat, 0, report.start())
-        or lists.pattern(r" <by_another>\b").match(clause.flat, report.end())
+        or lists.pattern(r" <not_own_work>\b").match(clause.flat, report.end())
         or lists.pattern(r"\b(?:<not_just_now>|<only_talk>)\b").search(clause.flat)
     ):
         return None
@@ -90,6 +91,7 @@ def _claim_in(clause: Doc, sentence: Doc, said: Doc, lists: WordLists) -> Claime
         verb=verb,
         manner="by_me" if is_own else "has_been" if report["has_been"] else "is_now",
         deed=next((deed for deed in _KNOWN_DEEDS if lists.has(deed, verb)), "other"),
+        says_success=bool(is_success),
         is_bare=is_bare,
         is_concrete=bool(ids or is_success or lists.pattern(r"\b<the_users>\b").search(clause.flat)),
         ids=tuple(map(id_key, ids)),
