@@ -198,11 +198,8 @@ class _Turn:
             ):
                 return call
             is_its_kind = claim.stem in call.name.lower() or not self._may_be_of_done_work(claim)
-            has_noun = (
-                self.done
-                and is_its_kind
-                and any(len(word) > 3 and word.rstrip("s") in claim.clause.flat for word in own)
-            )
+            telling = own if is_its_kind else own[:1]  # its verb may come second: "cancelled it and refunded $20"
+            has_noun = self.done and any(len(word) > 3 and word.rstrip("s") in claim.clause.flat for word in telling)
             if (has_verb or (has_noun and not self._admits_failure)) and not (id and claim.ids):
                 return call
         return None
