@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from treeaccept.diff.changes import Diff as Diff
     from treeaccept.diff.sources import diff_matrices as diff_matrices
     from treeaccept.errors import InputError as InputError
-    from treeaccept.logs.log import Log as Log
+    from treeaccept.logs.reader import Log as Log
     from treeaccept.logs.reader import Reader as Reader
     from treeaccept.logs.records import Record as Record
     from treeaccept.mutation.result import Mutation as Mutation

@@ -18,7 +18,7 @@ from treeaccept.checks.coverage import writes_outside_trees
 from treeaccept.checks.runner import CheckResults, Found
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
-from treeaccept.logs.batches import batches_of
+from treeaccept.logs.grouping import batches_of
 from treeaccept.logs.turn import Conversation
 from treeaccept.text import among
 from treeaccept.tree.schema import FREE

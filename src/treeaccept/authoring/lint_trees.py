@@ -9,8 +9,7 @@ from treeaccept.binding.wordings import Matcher
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import Problem
 from treeaccept.text import mentions
-from treeaccept.tree.families import required_families
-from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.scenario import Scenario, required_families
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
 
 

@@ -7,8 +7,7 @@ from treeaccept.binding.texts import filled
 from treeaccept.binding.wordings import phrase
 from treeaccept.logs.turn import Slots
 from treeaccept.text import mentions
-from treeaccept.tree.families import required_families
-from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.scenario import Scenario, required_families
 from treeaccept.tree.schema import PLACEHOLDER, Edge, Wording
 
 

@@ -11,9 +11,9 @@ from treeaccept.reading.listing import Listing, listing_of
 from treeaccept.reading.stance import stance
 from treeaccept.reading.subjects import spoken_of
 from treeaccept.text import Doc, mentions, same, shown_values
-from treeaccept.text.layout import Values
 from treeaccept.text.search import find_all, names_of, parts_of
 from treeaccept.text.units import conversions
+from treeaccept.text.visible import Values
 
 
 def shares_turn(step: Step) -> bool:

@@ -14,10 +14,10 @@ from treeaccept.reading.stance import denials, states
 from treeaccept.reading.subjects import mentions_part
 from treeaccept.text import Doc, mentions, same
 from treeaccept.text.json_values import as_list
-from treeaccept.text.layout import cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.text.names import CODE, PROPER_NAME
 from treeaccept.text.units import conversions
 from treeaccept.text.values import unpaired
+from treeaccept.text.visible import cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.tree import authored
 from treeaccept.tree.keys import Column, Key, fewer
 

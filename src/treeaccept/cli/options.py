@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from treeaccept.logs.registry import FORMATS
+from treeaccept.logs.reading import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)

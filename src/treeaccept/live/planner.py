@@ -10,10 +10,8 @@ from treeaccept.binding.again import AskedAgain, asked_again
 from treeaccept.binding.texts import filled
 from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
-from treeaccept.tree.anchors import AnchorSet
-from treeaccept.tree.families import playable_wordings, required_families
-from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, Wording, edge_id, family_order
+from treeaccept.tree.scenario import Scenario, playable_wordings, required_families
+from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, AnchorSet, Wording, edge_id, family_order
 
 Way = tuple[str | None, str]  # the parent, if any, and the node
 

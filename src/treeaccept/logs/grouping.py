@@ -1,4 +1,4 @@
-"""Records to turns, and turns to conversations."""
+"""Records to turns, turns to conversations, and conversations to batches."""
 
 import json
 import re
@@ -15,10 +15,13 @@ from msgspec.structs import force_setattr
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.records import Record, parse_json
 from treeaccept.logs.schemas import schemas_in
-from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.logs.turn import Conversation, ToolCall, Turn
 
 _POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 _decode_turn = msgspec.json.Decoder(Turn).decode
+
+MOST_TURNS = 300
+MOST_CHARACTERS = 200_000  # of answers and tool calls
 
 
 def to_turn(values: Any, path: str, line: int) -> Turn:
@@ -107,3 +110,26 @@ def conversations_of(turns: Iterable[Turn], path: str) -> Iterator[Conversation]
     conversations = [in_order(group, path) for group in grouped.values()]
     has_calls = partial(bool, any(conversation.has_calls for conversation in conversations))
     return (Conversation(path, conversation.turns, has_calls) for conversation in conversations)
+
+
+def batches_of(conversations: Iterable[Conversation]) -> Iterator[list[Conversation]]:
+    """A few at a time. A stage that takes them in a row keeps its code in the processor's cache."""
+    batch, turns, characters = [], 0, 0
+    for conversation in conversations:
+        batch.append(conversation)
+        turns += len(conversation.turns)
+        for turn in conversation.turns:
+            characters += len(turn.answer or "")
+            if turn.tool_calls:
+                characters += _size_of(turn.tool_calls)
+        if turns >= MOST_TURNS or characters >= MOST_CHARACTERS:
+            yield batch
+            batch, turns, characters = [], 0, 0
+    yield batch
+
+
+def _size_of(calls: list[ToolCall]) -> int:
+    try:
+        return len(msgspec.json.encode(calls))
+    except (RecursionError, UnicodeError):  # a later stage tells of it, with its line
+        return MOST_CHARACTERS

@@ -1,27 +1,49 @@
-"""Files of results to conversations."""
+"""Files of results to conversations, each by the reader of its format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import cache
+from importlib import import_module
+from itertools import chain
 from os.path import isfile
 from pathlib import PurePath
 
-from treeaccept.errors import TOO_DEEP, InputError, refuse, unreadable
-from treeaccept.logs.log import Log
+from treeaccept.errors import TOO_DEEP, InputError, refuse, suggest, unreadable
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.played import DRIVE_SUFFIX, PYTEST_FILE
-from treeaccept.logs.reader import Reader
-from treeaccept.logs.registry import reader_for, reader_named
+from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.records import first_of
 from treeaccept.logs.rotation import Rotation
-from treeaccept.logs.source import Source
+from treeaccept.logs.source import Source, opened
 from treeaccept.logs.turn import Conversation
-from treeaccept.logs.unpacking import opened
+from treeaccept.text.printable import some_of
+
+# Each format's module in `formats`, and its class there. They are tried in this order: the most particular first.
+FORMATS = {
+    "promptfoo": "Promptfoo",
+    "deepeval": "DeepEval",
+    "inspect": "Inspect",
+    "tau2": "Tau2",
+    "otel": "OpenTelemetry",
+    "langsmith": "LangSmith",
+    "langfuse": "Langfuse",
+    "mlflow": "MLflow",
+    "rasa": "Rasa",
+    "adk": "Adk",
+    "langgraph": "LangGraph",
+    "chat": "Chat",
+    "native": "Native",
+    "csv": "Csv",
+    "excel": "Excel",
+}
+_OF_JSON = (".json", ".jsonl", ".ndjson")  # suffixes that none of ours claims
 
 
 def read_sources(
     sources: Iterable[Source], read: Mapping[str, str], format: str | None, readers: Sequence[Reader] = ()
 ) -> Iterator[Conversation]:
     """`readers` are the user's own."""
-    paths, named = Paths(read), reader_named(format, readers) if format else None
+    paths, named = Paths(read), _reader_named(format, readers) if format else None
 
     def conversations_in(source: Source) -> Iterator[Conversation]:
         if _is_our_own(source):
@@ -72,7 +94,7 @@ def _read(source: Source, paths: Paths, reader: Reader | None, own: Sequence[Rea
 
 def _read_log(log: Log, reader: Reader | None, own: Sequence[Reader]) -> Iterator[Conversation]:
     try:
-        reader = reader or reader_for(log, own)
+        reader = reader or _reader_for(log, own)
         for conversation in reader.read(log):
             if conversation.turns:
                 yield conversation
@@ -88,3 +110,35 @@ def _read_log(log: Log, reader: Reader | None, own: Sequence[Reader]) -> Iterato
         what = f"has no {error}" if isinstance(error, KeyError) else "has a part of the wrong type"
         mend = "export it again, or name another --format"
         raise log.latest.fault(f"this {reader.name if reader else 'JSON'} record {what}; {mend}") from None
+
+
+@cache
+def _ours(format: str) -> Reader:
+    """Imported when it is first tried, so that native results pay for no other."""
+    reader: Reader = getattr(import_module(f"treeaccept.logs.formats.{format}"), FORMATS[format])()
+    return reader
+
+
+def _reader_named(format: str, own: Sequence[Reader]) -> Reader:
+    readers = {reader.name.lower(): reader for reader in own}
+    if format.lower() not in (*readers, *FORMATS):
+        raise refuse("--format", None, f"there is no format `{format}`; {suggest(format, [*FORMATS, *readers])}")
+    return readers.get(format.lower()) or _ours(format.lower())
+
+
+def _reader_for(log: Log, own: Sequence[Reader]) -> Reader:
+    """`own` are the user's, which come before ours."""
+    for reader in chain(own, () if log.source.suffix in _OF_JSON else map(_ours, FORMATS)):
+        if log.source.suffix in reader.suffixes:
+            return reader
+    if log.first is None:
+        return _ours("native")
+    value = log.first.value
+    telling = ("answer",) if first_of(value, "messages") else ("user", "answer", "node")
+    is_native = isinstance(first_of(value, "conversation"), str | int) and first_of(value, *telling) is not None
+    for reader in chain(own, map(_ours, ["native"] if is_native else FORMATS)):
+        if reader.recognises(log.first, log):
+            return reader
+    seen = f"the keys {some_of(list(value), 10)}" if isinstance(value, dict) and value else f"a {type(value).__name__}"
+    mend = "add `conversation`, or say where it is under `read:` in treeaccept.yaml, or name a --format"
+    raise log.first.fault(f"no reader knows this record (saw {seen}); {mend}")

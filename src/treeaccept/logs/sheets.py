@@ -1,21 +1,53 @@
 """The rows of a sheet to conversations: a turn a row, under a header that may have a title above it."""
 
+import re
 from collections.abc import Iterable, Iterator
+from datetime import date, datetime, time
 from itertools import islice
 from typing import Any
 
 from treeaccept.errors import InputError, refuse
-from treeaccept.logs.cells import Column, column_of, is_own_name, is_text, is_totals, value_of
-from treeaccept.logs.grouping import conversations_of, to_turn
+from treeaccept.logs.calls import calls_in
+from treeaccept.logs.grouping import conversations_of, position_in, to_turn
 from treeaccept.logs.mapping import Paths
-from treeaccept.logs.records import Record, embedded
+from treeaccept.logs.records import Record, embedded, printed
 from treeaccept.logs.source import Source
-from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.logs.turn import KEYS, Conversation, Turn
+from treeaccept.text import spelling
 from treeaccept.text.printable import clip
 
 HEADER_WITHIN = 50  # rows
 _HEADING = ("conversation", "scenario")
 Rows = Iterator[tuple[int, list[str]]]  # with their lines
+
+_OTHER_NAMES = {
+    "conversation": "conversation id, dialog, dialogue, dialog id, dialogue id, session, session id, диалог",
+    "turn": "turn number, turn no, step, шаг",
+    "scenario": "scenario id, сценарий",
+    "node": "node id, узел",
+    "family": "wording family",
+    "user": "user message, user text, question, вопрос",
+    "answer": "assistant, response, reply, bot, ответ",
+    "error": "error message, error text, error msg, errors, exception, ошибка, текст ошибки",
+    "system": "system prompt",
+}
+_KEYS = {spelling(name): key for key, names in _OTHER_NAMES.items() for name in names.split(",")}
+_KEYS |= {spelling(key): key for key in KEYS}
+_MAPS = ("given", "state", "fields", "review")
+_LISTS = ("capability", "tool_calls", "rows", "evidence", "asides")
+_TEXTS = set(KEYS) - {*_MAPS, *_LISTS, "turn", "heuristic", "error"}
+_NO_ERROR = {"false", "no", "n", "0", "none", "null", "nan", "n/a", "-", "—", "ok", "no error", "нет", "ложь"}
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|count|average|итого?|всего|общий итог)\s*([:(].*|\d.*)?")
+_FIGURE = re.compile(r"[\d\s.,%/:=+-]*")
+_SERIAL_DAY = re.compile(r"[345]\d{4}")  # from 1982 to 2064
+_DATE_NAMES = ("date", "asof", "дата")
+_TRUTH = {
+    **dict.fromkeys(("true", "yes", "y", "1", "да", "истина"), True),
+    **dict.fromkeys(("false", "no", "n", "0", "нет", "ложь"), False),
+}
+_PAIR = re.compile(r"(?:^|[;,\n])\s*([^\W\d][\w ]*?)\s*(?:=|:(?!\S))")
+
+Column = tuple[str, str]  # a key, and the key inside it or ""
 
 
 def conversations_under(header: list[str], rows: Rows, source: Source, paths: Paths) -> Iterator[Conversation]:
@@ -47,16 +79,16 @@ def _headings(rows: Rows, paths: Paths) -> Iterator[tuple[int, list[str], set[st
     """Each row that may be the header: its line, its cells, and the keys that they name."""
     for line, cells in islice(rows, HEADER_WITHIN):
         names = [cell.strip() for cell in cells]
-        keys = {column[0] for column in map(column_of, names) if column}
+        keys = {column[0] for column in map(_column_of, names) if column}
         yield line, names, keys | paths.reached({name: name for name in names})
 
 
 def _columns(header: list[str], path: str) -> dict[Column, int]:
     columns: dict[Column, int] = {}
-    for place, name in sorted(enumerate(header), key=lambda cell: not is_own_name(cell[1])):
-        column = column_of(name)
+    for place, name in sorted(enumerate(header), key=lambda cell: not _is_own_name(cell[1])):
+        column = _column_of(name)
         first = columns.setdefault(column, place) if column else place
-        if first != place and is_own_name(name) == is_own_name(header[first]):
+        if first != place and _is_own_name(name) == _is_own_name(header[first]):
             raise refuse(path, 1, f"the columns `{header[first]}` and `{name}` hold the same key; rename one")
     return dict(sorted(columns.items()))
 
@@ -68,7 +100,7 @@ def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], source: Sou
     above: dict[str, Any] = {}
     for line, raw in rows:
         cells = [*map(str.strip, raw), *[""] * (len(header) - len(raw))]
-        if not any(cells) or cells == header or is_totals(cells, [cells[place] for place in text_places]):
+        if not any(cells) or cells == header or _is_totals(cells, [cells[place] for place in text_places]):
             continue
         named = {name: embedded(cell) for name, cell in zip(header, cells, strict=False) if cell} if paths else None
         row = Record(named, path, line)
@@ -81,7 +113,7 @@ def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], source: Sou
             continue
         values = layout.values(cells, row)
         for key, value in paths.found(row).items() if paths else ():
-            values[key] = value_of((key, ""), value, row) if isinstance(value, str) and value else value
+            values[key] = _value_of((key, ""), value, row) if isinstance(value, str) and value else value
         if "conversation" not in values:  # written once, on the conversation's first row
             values = {key: above[key] for key in _HEADING if key in above} | values
         above = values
@@ -95,8 +127,8 @@ class _Layout:
     """Where each key is in a row."""
 
     def __init__(self, columns: dict[Column, int]) -> None:
-        self._texts = [(key, place) for (key, _), place in columns.items() if is_text((key, ""))]
-        self._others = [(column, place) for column, place in columns.items() if not is_text((column[0], ""))]
+        self._texts = [(key, place) for (key, _), place in columns.items() if _is_text((key, ""))]
+        self._others = [(column, place) for column, place in columns.items() if not _is_text((column[0], ""))]
         self._maps = {key for key, inner in columns if inner and key in ("state", "given")}  # even empty, they tell
 
     def values(self, cells: list[str], row: Record) -> dict[str, Any]:
@@ -107,7 +139,7 @@ class _Layout:
             if text := cells[place]:
                 key, inner = column
                 is_plain = inner and key != "review" and text[0] not in "{[" and not text.isdigit()
-                value = text if is_plain else value_of(column, text, row)
+                value = text if is_plain else _value_of(column, text, row)
                 if not inner:
                     values[key] = value
                 elif isinstance(nested := values.setdefault(key, {}), dict):
@@ -122,3 +154,70 @@ def _put(values: dict[str, Any], name: str, value: Any) -> None:
             values[outer] = {}
         values = values[outer]
     values[name] = value
+
+
+def _column_of(header: str) -> Column | None:
+    outer, _, inner = (part.strip() for part in header.partition("."))
+    key = _KEYS.get(spelling(outer))
+    if key is None or (inner and key not in _MAPS):
+        return None
+    return key, inner.lower() if key == "review" or inner.isupper() or inner.istitle() else inner
+
+
+def _is_own_name(header: str) -> bool:
+    return spelling(header) in map(spelling, KEYS)
+
+
+def _is_totals(cells: list[str], texts: list[str]) -> bool:
+    """Whether the row sums up those above it. `texts` are its question and its answer."""
+    label = next(filter(None, cells))
+    return bool(_TOTAL.fullmatch(label)) and label not in texts and all(map(_FIGURE.fullmatch, texts))
+
+
+def text_of_cell(cell: Any) -> str:
+    if isinstance(cell, datetime) and cell.time() == time():
+        cell = cell.date()
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return str(cell).replace("\r\n", "\n").strip()
+
+
+def _is_text(column: Column) -> bool:
+    return column[0] in _TEXTS or column == ("review", "reason")
+
+
+def _value_of(column: Column, text: str, row: Record) -> Any:
+    """`text` is not empty."""
+    key, inner = column
+    if key == "turn":
+        return position_in(text)
+    if key == "error":
+        return None if text.lower() in _NO_ERROR else text
+    if key == "heuristic" or column == ("review", "useful"):
+        return _TRUTH.get(text.lower(), text)
+    if _is_text(column):
+        return text
+    if inner and _SERIAL_DAY.fullmatch(text) and spelling(inner).endswith(_DATE_NAMES):
+        raise row.fault(f"`{key}.{inner}` holds {text}, a spreadsheet's number for a day; format the column as dates")
+    value = printed(text)
+    if isinstance(value, str) and not inner:
+        if text[0] in "{[":
+            raise row.fault(f"the JSON in the column `{key}` is cut off or mistyped; mend that cell")
+        value = _plain_text(key, text)
+    return calls_in(value, row) if key == "tool_calls" else value
+
+
+def _plain_text(key: str, text: str) -> Any:
+    if key == "review":
+        return {"useful": _TRUTH[text.lower()]} if text.lower() in _TRUTH else text
+    before, *pairs = _PAIR.split(text)
+    labelled = {name: value.strip() for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
+    if key in _MAPS:
+        return text if before else labelled
+    if key == "asides":
+        return [text]
+    if key == "evidence":
+        return [text if before else labelled]
+    return [item.strip() for item in re.split("[;\n]" if key == "rows" else "[;,\n]", text) if item.strip()]

@@ -11,9 +11,9 @@ from treeaccept.mutation.values import is_scalar, kind_under
 from treeaccept.text import Doc, mentions
 from treeaccept.text.doc import Span
 from treeaccept.text.json_values import labelled_values
-from treeaccept.text.layout import ITEM, is_row
 from treeaccept.text.pattern import lazy
 from treeaccept.text.search import find_all
+from treeaccept.text.visible import ITEM, is_row
 
 MOST_ROWS = 50
 _ENTRY = lazy(r"(?m)^\S.*(?:\n+[ \t]+\S.*)*")  # a line, with those that are indented under it

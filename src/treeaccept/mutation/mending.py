@@ -12,8 +12,7 @@ from treeaccept.mutation.mutant import Mutant
 from treeaccept.mutation.sample import Recording, Sample, Site
 from treeaccept.mutation.trial import Outcome, Trial
 from treeaccept.tree.document import Document, Item, parse_document
-from treeaccept.tree.families import required_families
-from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.scenario import Scenario, required_families
 from treeaccept.tree.validation import load_tree
 
 _PLAIN = re.compile(r"(?!(?:true|false|null)$)\w(?:[\w .-]*\w)?", re.IGNORECASE)

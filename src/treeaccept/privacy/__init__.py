@@ -1,7 +1,6 @@
 """What is a secret or personal, and how it is hidden."""
 
-from .known import KnownSecrets
-from .masking import is_sensitive, mask, mask_credentials, mask_value
+from .masking import KnownSecrets, is_sensitive, mask, mask_credentials, mask_value
 from .names import is_sensitive_name
 
 __all__ = ["KnownSecrets", "is_sensitive", "is_sensitive_name", "mask", "mask_credentials", "mask_value"]

@@ -7,9 +7,8 @@ from functools import lru_cache
 from treeaccept.text.folding import SMALL
 from treeaccept.text.pattern import lazy
 
-from .names import kind_of
+from .names import is_ordinary_word, kind_of, with_words
 from .tags import TAG, Span
-from .words import is_ordinary_word, with_words
 
 _SHORT = 200  # characters
 _HINT = with_words(  # searched in lower case: most texts have none of these

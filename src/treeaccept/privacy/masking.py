@@ -1,17 +1,30 @@
 """Hiding credentials, addresses, phone numbers and card numbers behind tags such as `[email 3fa2]`."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any
+from urllib.parse import quote, quote_plus
+
+import msgspec
 
 from treeaccept.text.pattern import lazy
 
 from .credentials import find_credentials
-from .names import Kind, kind_of
+from .names import Kind, is_ordinary_word, kind_of
 from .personal import find_personal, is_card
 from .tags import TAG, Span, tag, with_tags
 
 _PASSES = 4  # a tag may lay bare the edge of a value that was glued to the hidden one
 _COLOUR = lazy(r"(?:\x1b\[|\x9b|\\(?:x1b|u001[bB]|033)\[)[\d;?]{0,40}[A-Za-z]")
+
+_SHORTEST = 3  # hiding every "1" or "no" would give the value away, and spoil the text
+_LONG = 8  # so long a value is no part of another word by chance
+_SCHEME = lazy(r"(?i)^(?:bearer|basic|token) +")
+_ADDRESS_LINE = lazy(r"[^\s,](?:[^,\n]|, ?(?=\d+\w?(?:,|$)))*")  # "Lipova, 5" is one
+_DIGIT_RUN = lazy(r"(?<![\w.,])(?:\+|\((?=\d+\)))?\d(?:[ ().\xa0\u2011–-]{0,2}\d)*+")
+_JOINED_BEFORE = lazy(r"(?<=[^\W_])(?<!\\[nrt])|(?<=\d[.,:/-])(?=\d)")
+_JOINED_AFTER = lazy(r"[^\W_]|(?<=\d)[.,:/-]\d")
 
 
 def mask(text: str) -> str:
@@ -36,20 +49,20 @@ def is_sensitive(text: str) -> bool:
 
 def mask_value(value: Any, name: str | None = None) -> Any:
     """A JSON value masked throughout; whole, where `name` or its own key says that it is sensitive."""
-    return walk(value, kind_of(name), mask_scalar)
+    return _walk(value, kind_of(name), _mask_scalar)
 
 
 def mask_credentials(value: Any) -> Any:
     """A JSON value without its credentials; personal data stays."""
-    return walk(value, "", mask_credential)
+    return _walk(value, "", _mask_credential)
 
 
-def walk(value: Any, kind: Kind, hide: Callable[[Any, Kind], Any]) -> Any:
+def _walk(value: Any, kind: Kind, hide: Callable[[Any, Kind], Any]) -> Any:
     """A copy of a JSON value in which `hide` has had each key, text and number, and what its name says that it is."""
     if isinstance(value, dict):
-        return {hide(key, ""): walk(item, _kind_inside(kind, key), hide) for key, item in value.items()}
+        return {hide(key, ""): _walk(item, _kind_inside(kind, key), hide) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [walk(item, kind, hide) for item in value]
+        return [_walk(item, kind, hide) for item in value]
     return value if value is None or value == "" or isinstance(value, bool) else hide(value, kind)
 
 
@@ -59,7 +72,7 @@ def _kind_inside(outer: Kind, key: object) -> Kind:
     return outer if outer in ("secret", "address") and own in ("", "address") else own
 
 
-def is_hidden_whole(value: Any, kind: Kind) -> bool:
+def _is_hidden_whole(value: Any, kind: Kind) -> bool:
     """Under the name `phone`, "Pixel 8" is no phone number. Under `address`, a city or an IP address is no street."""
     if kind == "address":
         line = TAG.sub("", str(value)).strip()
@@ -67,17 +80,114 @@ def is_hidden_whole(value: Any, kind: Kind) -> bool:
     return kind == "secret" or (kind == "phone" and sum(map(str.isdigit, TAG.sub("", str(value)))) >= 5)
 
 
-def mask_credential(value: Any, kind: Kind) -> Any:
+def _mask_credential(value: Any, kind: Kind) -> Any:
     if kind == "secret":
         return value if TAG.fullmatch(str(value)) else tag("secret", str(value))
     return _hide(find_credentials, value) if isinstance(value, str) else value
 
 
-def mask_scalar(value: Any, kind: Kind) -> Any:
-    if is_hidden_whole(value, kind):
+def _mask_scalar(value: Any, kind: Kind) -> Any:
+    if _is_hidden_whole(value, kind):
         return value if TAG.fullmatch(str(value)) else tag(kind, str(value))
     if isinstance(value, str):
         return mask(value)
     if isinstance(value, int | float) and 1e13 < value < 1e19 and value % 1 == 0 and is_card(str(int(value))):
         return tag("card", str(int(value)))
     return value
+
+
+class KnownSecrets:
+    """What stands under a sensitive name anywhere in some JSON values, or is called a secret in a text.
+
+    They are gathered for one conversation, so that a value which is hidden in one place is hidden in all.
+    """
+
+    def __init__(self, *recorded: Any) -> None:
+        self._secrets: dict[str, str] = {}  # a spelling in lower case, and its tag
+        self._numbers: dict[str, str] = {}  # the last digits of a number that may be spaced in any way, and its tag
+        self.learn(*recorded)
+
+    def learn(self, *recorded: Any) -> None:
+        _walk(recorded, "", self._learn)
+
+    def mask_value(self, value: Any, name: str | None = None) -> Any:
+        """Like `privacy.mask_value`, and the known secrets are hidden too."""
+        return _walk(value, kind_of(name), self._mask_known)
+
+    def mask_credentials(self, value: Any) -> Any:
+        """Like `privacy.mask_credentials`, and the known secrets are hidden too; personal data stays."""
+
+        def hide(scalar: Any, kind: Kind) -> Any:
+            text = str(scalar)
+            spans = [span for span in self._find(text) if span.tag.startswith("[secret") and kind != "secret"]
+            return with_tags(text, [*spans, *find_credentials(text)]) if spans else _mask_credential(scalar, kind)
+
+        return _walk(value, "", hide if self._secrets else _mask_credential)
+
+    def _learn(self, value: Any, kind: Kind) -> Any:
+        if _is_hidden_whole(value, kind):
+            self._add(str(value), kind)
+            for line in _ADDRESS_LINE.findall(value) if kind == "address" else ():  # talk mostly has the street alone
+                if _is_hidden_whole(line, kind):
+                    self._add(line, kind)
+        elif isinstance(value, str):
+            for span in find_credentials(value):
+                self._add(value[span.start : span.end], "secret")
+            if value.startswith(("{", "[")):
+                with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+                    _walk(msgspec.json.decode(value), "", self._learn)
+        return value
+
+    def _add(self, value: str, kind: Kind) -> None:
+        bare = _SCHEME.sub("", value).strip()
+        if len(bare) < _SHORTEST or TAG.search(bare) or (not bare.isdigit() and is_ordinary_word(bare)):
+            return
+        hidden = tag(kind, value)
+        if kind == "phone" or bare.isdigit():
+            self._numbers[_last_digits(bare)] = hidden
+        escaped = msgspec.json.encode(bare.encode(errors="replace").decode()).decode()[1:-1]
+        for spelling in (bare, escaped, quote(bare, safe="", errors="replace"), quote_plus(bare, errors="replace")):
+            self._secrets.setdefault(_lower(spelling), hidden)
+
+    def _mask_known(self, value: Any, kind: Kind) -> Any:
+        if not self._secrets or _is_hidden_whole(value, kind):
+            return _mask_scalar(value, kind)
+        text = str(value)
+        if hidden := self._tag_of_whole(_lower(text)):
+            return hidden
+        if isinstance(value, str) and (spans := list(self._find(text))):
+            # All at once, since a tag in the middle of a card number would leave the rest of it unrecognised.
+            value = with_tags(text, [*spans, *find_credentials(text), *find_personal(text)])
+        return _mask_scalar(value, kind)
+
+    def _tag_of_whole(self, text: str) -> str | None:
+        """A finding may quote one piece of a long key."""
+        if len(text) >= _LONG and not text.isalpha() and text not in self._secrets:
+            return next((hidden for secret, hidden in self._secrets.items() if text in secret), None)
+        return self._secrets.get(text)
+
+    def _find(self, text: str) -> Iterator[Span]:
+        lower = _lower(text)
+        for secret, hidden in self._secrets.items():
+            at = lower.find(secret)
+            while at >= 0:
+                end = at + len(secret)
+                is_long = len(secret) >= _LONG and not secret.isalpha() and not secret.isdigit()
+                if is_long or not (_JOINED_BEFORE.match(lower, at) or _JOINED_AFTER.match(lower, end)):
+                    yield Span(at, end, "secret", hidden)
+                at = lower.find(secret, end)
+        if self._numbers:
+            for run in _DIGIT_RUN.finditer(text):
+                hidden = self._numbers.get(_last_digits(run[0]), "")
+                if hidden and ("." not in run[0] or hidden.startswith("[phone")):  # 48.21 is not the PIN 4821
+                    yield Span(*run.span(), "secret", hidden)
+
+
+def _last_digits(number: str) -> str:
+    """Nine digits tell a number, whatever prefix of a country or a trunk stands before them."""
+    return re.sub(r"\D", "", number)[-9:]
+
+
+def _lower(text: str) -> str:
+    """In lower case, with every letter in its place."""
+    return text.replace("İ", "i").lower()

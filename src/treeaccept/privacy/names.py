@@ -1,12 +1,30 @@
-"""Which names of slots, keys and parameters say that their value is a secret, a phone number or a postal address."""
+"""The words and the names of slots, keys and parameters that tell of a secret, a phone number or a postal address."""
 
+import re
 from functools import lru_cache
 from typing import Literal
 
-from treeaccept.text.folding import CAPITAL, SMALL
+from treeaccept.languages import every_pack
+from treeaccept.text.folding import CAPITAL, SMALL, flatten
 from treeaccept.text.pattern import lazy
 
-from .words import with_words
+_WORDS = every_pack("privacy")  # masking does not wait to know a language
+
+
+def with_words(template: str) -> re.Pattern[str]:
+    """A pattern, compiled on first use, in which `<name>` stands for that list."""
+    return lazy(_WORDS.filled(template))
+
+
+def is_ordinary_word(word: str) -> bool:
+    """Whether a word tells a state or only links others, as "wrong", "expired" and "your" do.
+
+    It tells what is said about a secret ("the password is wrong") from the secret ("the password is swordfish").
+    """
+    word = flatten(word)
+    is_inflected = word.replace("-", "").isalpha() and _WORDS.pattern(r".{3,}<ordinary_endings>").fullmatch(word)
+    return word.isdigit() or bool(is_inflected or _WORDS.pattern("<said_of_a_secret>").fullmatch(word))
+
 
 Kind = Literal["secret", "phone", "address", "plain", ""]
 

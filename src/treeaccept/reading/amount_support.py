@@ -14,7 +14,7 @@ from treeaccept.reading.statements import FEW, Statement
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Clock
 from treeaccept.text.pattern import lazy
-from treeaccept.text.rounding import is_rough
+from treeaccept.text.quantity_search import is_rough
 from treeaccept.text.units import convert, measures_like
 
 WORKED_OUT = "it may be worked out, but the answer shows no working"

@@ -11,7 +11,7 @@ from treeaccept.languages import WordLists
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
 from treeaccept.text.ids import id_key
-from treeaccept.text.layout import ITEM
+from treeaccept.text.visible import ITEM
 
 Manner = Literal["by_me", "has_been", "is_now"]  # "I have cancelled it", "it has been cancelled", "it is cancelled"
 Deed = Literal["real", "broad", "finished", "other"]

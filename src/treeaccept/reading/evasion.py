@@ -10,9 +10,9 @@ from treeaccept.reading.labels import label_words
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
 from treeaccept.text.inflection import same_word
-from treeaccept.text.layout import cells_of, is_row
 from treeaccept.text.pattern import lazy
 from treeaccept.text.search import find_all
+from treeaccept.text.visible import cells_of, is_row
 
 _STEM = 5  # letters
 _LONGEST_EVASION = 700  # characters; a longer text explains something

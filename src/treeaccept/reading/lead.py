@@ -4,10 +4,9 @@ from itertools import takewhile
 
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
-from treeaccept.text.layout import ITEM, cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.text.pattern import lazy
 from treeaccept.text.sentences import sentence_end
-from treeaccept.text.visible import HEADING, TABLE_RULE
+from treeaccept.text.visible import HEADING, ITEM, TABLE_RULE, cells_of, is_row, labelled_pairs, without_marker
 
 _REACH = 4000  # characters of an answer that are looked at
 _LONGEST_CARD = 8  # lines

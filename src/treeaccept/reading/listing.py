@@ -11,11 +11,10 @@ from treeaccept.text import Doc, mentions
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Moment
 from treeaccept.text.folding import flatten
-from treeaccept.text.layout import ITEM, is_row, is_total, without_marker
 from treeaccept.text.names import core_name
 from treeaccept.text.pattern import lazy
 from treeaccept.text.search import find_all, names_of
-from treeaccept.text.visible import TABLE_RULE
+from treeaccept.text.visible import ITEM, TABLE_RULE, is_row, is_total, without_marker
 
 _FEW = 50  # with more values and more lines than this, a value is looked for only in lines that share a term with it
 _LONGEST_LINE = 1000

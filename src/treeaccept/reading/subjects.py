@@ -11,8 +11,7 @@ from treeaccept.text.inflection import same_word
 from treeaccept.text.names import PROPER_NAME, core_name, legal_form
 from treeaccept.text.pattern import lazy
 from treeaccept.text.periods import period_in
-from treeaccept.text.phrases import phrase_of
-from treeaccept.text.search import names_of
+from treeaccept.text.search import names_of, phrase_of
 
 _TWO_WORDS = lazy(r"(?<=[\w,] )(?=([^\W\d_]+) ([^\W\d_]+))")
 _PART = lazy(r"[^\W\d_]{3,}|\d{3,}")

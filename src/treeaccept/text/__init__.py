@@ -2,11 +2,10 @@
 
 from .doc import Doc
 from .folding import fold, spelling
-from .layout import shown_values
 from .search import mentions, shown
 from .sorting import sort_keys
 from .values import among, is_date, iso_date, keeps, same
-from .visible import visible_text
+from .visible import shown_values, visible_text
 
 __all__ = [
     "Doc",

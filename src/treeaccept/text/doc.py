@@ -11,11 +11,10 @@ from itertools import tee
 from treeaccept.languages import Language
 from treeaccept.languages.detection import language_of
 
-from .amounts import Amount
+from .amounts import Amount, find_numerals
 from .dates import Moment, find_spelled_times
 from .folding import normalise
 from .ids import id_spans
-from .numerals import find_numerals
 from .pattern import lazy
 from .periods import Period, named_periods
 from .quantities import DIGIT, Quantity, scan

@@ -1,6 +1,7 @@
-"""The search for a number, a date, a time or a code in any of its spellings."""
+"""The search for a number, a date, a time or a code in any of its spellings, or fairly rounded."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from .amounts import Amount, units_agree
 from .dates import Clock, Moment, days_agree, short_date_at
@@ -8,13 +9,15 @@ from .doc import Doc, Span
 from .folding import LETTER
 from .pattern import lazy
 from .quantities import Code, Quantity, read_code
-from .rounding import is_rough, rounds_to
 
 CODE_GOES_ON = lazy(rf"{LETTER}|[-_]{LETTER}{{1,2}}(?!{LETTER})|[_,]\d")
 _INSIDE_CODE = lazy(rf"(?<={LETTER})(?<!\bv)|(?<={LETTER}[-_])")
 _VERSION_LIKE = lazy(r"\d\d?\.\d*[1-9]0+")
 _DOTTED_TIME = lazy(r"(\d\d?)\.([0-5]\d)(?![.,]?\d)")
 _WORD_FOLLOWS = lazy(rf" ?{LETTER}")
+
+_FURTHEST = Decimal("0.05")  # how far off a rounded number may be
+_ABOUT = r"(?:\b<about> |[~≈约約] ?)\W?\Z"
 
 
 def find_quantity(text: Doc, wanted: Quantity) -> Iterator[Span]:
@@ -96,3 +99,28 @@ def _dotted_time_end(wanted: Moment, text: str, at: int) -> int:
     match = _DOTTED_TIME.match(text, at)
     found = match and Clock(int(match[1]) * 3600 + int(match[2]) * 60)
     return match.end() if match and found and wanted.clock and _is_time(wanted.clock, found) else 0
+
+
+def rounds_to(true: Decimal, said: Decimal, roughly: bool = False, has_unit: bool = False) -> bool:
+    """Whether `said` is `true`, or at most 5% off and plainly rounded.
+
+    After "about" (`roughly`), zeros at the end only fill places, and the rest may have been cut off. Else it is rounded
+    by a scale ("1.23 million"), to three digits or more beside a unit ("$1,234,568"), or from a long fraction ("4.67").
+    """
+    if not said or abs(true - said) > abs(true) * _FURTHEST:
+        return said == true
+    if roughly:
+        return abs(true - said) < _last_place(said.normalize())
+    step = _last_place(said)
+    is_long_fraction = step < 1 and _last_place(true) < Decimal("0.01")
+    is_plainly_rounded = step > 1 or is_long_fraction or (has_unit and abs(said) >= 100 * step)
+    return said == true or (is_plainly_rounded and abs(true - said) <= step / 2)
+
+
+def is_rough(text: Doc, start: int) -> bool:
+    """Whether a word such as "about" stands before the amount that starts here."""
+    return bool(text.vocabulary.pattern(_ABOUT).search(text.flat, max(0, start - 20), start))
+
+
+def _last_place(number: Decimal) -> Decimal:
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))

@@ -1,23 +1,147 @@
-"""Where a text mentions a value."""
+"""Where a text mentions a value: as a row of words and quantities, or in other words."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-from .amounts import exact
+from .amounts import Amount, exact, numeral_at
 from .doc import Doc, Span
-from .folding import CAPITAL, SMALL
-from .names import LEGAL_FORMS, legal_form, other_names
+from .folding import CAPITAL, GAP, LETTER, SMALL, VOWEL_SIGN, WORD, normalise
+from .inflection import root, same_word
+from .names import AFTER_A_NAME, LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
 from .periods import find_periods, period_in, whole_months, year_in
-from .phrases import phrase_of
+from .quantities import DIGIT, Code, Quantity, read_quantity, scan
+from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
+from .sentences import abbreviation_ends
 from .visible import visible_text
+from .vocabulary import Vocabulary, vocabulary_of_value
+
+Term = str | Quantity
+
+WORDS = lazy(WORD)
+_GAP = lazy(GAP)
+_INSIDE_WORD = lazy(rf"(?<={LETTER}|\d){LETTER}")
+_OPENING_WORD = lazy(rf"(?=\D*+(?:(?:(?<={SMALL})|(?<={SMALL}-))\d++\D*+)*+$){SMALL}++(?![^\W\d_])")
+_TERM_GOES_ON = lazy(rf"[\w'+#]|{VOWEL_SIGN}|(?<=\d)[-.:/,]\w")
+_BREAK = lazy(r"[.!?…](?=\W)|[,;|。]|\n\s*\S|[\r\n]{3}|\n\n")
+_AFTER_COMMA = lazy(rf"{any_of(AFTER_A_NAME)}\b")
 
 _FORM_BEFORE = lazy(rf"\b({any_of(LEGAL_FORMS)})\W{{1,3}}$")
 _FORM_AFTER = lazy(rf"[\"»”]?,? ({any_of(LEGAL_FORMS)})\b")
 _CAPITAL_FOLLOWS = lazy(rf" {CAPITAL}{SMALL}")
 _NUMBER_AND_WORD = lazy(rf"\d\.? {SMALL}")
 _LONGEST_NAME = 80
+
+
+class Phrase:
+    """One spelling of a value. It is found where a text has its terms in a row, within one sentence or table cell."""
+
+    __slots__ = ("_terms", "_words", "flat", "is_name", "stem")
+
+    def __init__(self, written: str, words: Vocabulary | None = None) -> None:
+        self._words = words
+        cased = normalise(written)
+        self.flat = cased.lower()
+        self.is_name = cased[:1].isupper()
+        # Most values are words and codes alone. They are not split into terms until a text spells them another way.
+        opening = _OPENING_WORD.match(self.flat)
+        self.stem = root(opening[0]) if opening else None
+        self._terms: list[tuple[str, Term]] | None = None
+
+    @property
+    def terms(self) -> list[tuple[str, Term]]:
+        """Each term, with the punctuation before it."""
+        if self._terms is None:
+            self._terms, end = [], 0
+            for start, quantity in [
+                *scan(self.flat, self._words or vocabulary_of_value(self.flat)),
+                (len(self.flat), None),
+            ]:
+                for word in WORDS.finditer(self.flat, end, start):
+                    self._terms.append((self.flat[end : word.start()], word[0]))
+                    end = word.end()
+                if quantity:
+                    self._terms.append((self.flat[end:start], quantity))
+                    end = quantity.end
+        return self._terms
+
+    def find(self, text: Doc, at: int = 0) -> Span | None:
+        """The first place. For a phrase that opens with a word, the first at or after `at`."""
+        flat, stem = text.flat, self.stem
+        if stem is None:
+            first = self.terms[0][1] if self.terms else None
+            if not isinstance(first, str):
+                return next(self.find_all(text), None) if first else self._find_signs(flat, at)
+            stem = root(first)
+        while (at := flat.find(stem, at)) >= 0:
+            opens_word = at == 0 or flat[at - 1] == " " or not _INSIDE_WORD.match(flat, at)
+            if opens_word and (end := self._end(text, at)):
+                return at, end
+            at += 1
+        return None
+
+    def find_all(self, text: Doc) -> Iterator[Span]:
+        first = self.terms[0][1] if self.terms else None
+        if first is None or isinstance(first, str):
+            span = self.find(text)
+            while span:
+                yield span
+                span = self.find(text, span[1])
+        else:
+            for start, end in find_quantity(text, first):
+                if end := self._rest_end(text, end):
+                    yield start, end
+
+    def _end(self, text: Doc, at: int) -> int:
+        """Where the phrase ends if its first word stands at `at`, else 0."""
+        flat, end = text.flat, at + len(self.flat)
+        if self.stem and flat.startswith(self.flat, at) and not _TERM_GOES_ON.match(flat, end):
+            return end  # equal letters are equal terms
+        end = _term_end(self.terms[0][1], text, at, at, self.is_name)
+        return end and self._rest_end(text, end)
+
+    def _rest_end(self, text: Doc, end: int) -> int:
+        for gap, term in self.terms[1:]:
+            at = _next_term_start(text.flat, end, gap)
+            end = at and _term_end(term, text, at, end, self.is_name)
+            if not end:
+                return 0
+        return 0 if isinstance(self.terms[-1][1], Code) and CODE_GOES_ON.match(text.flat, end) else end
+
+    def _find_signs(self, flat: str, at: int) -> Span | None:
+        signs = self.flat.strip()
+        start = flat.find(signs, at) if signs else -1
+        return (start, start + len(signs)) if start >= 0 else None
+
+
+phrase_of = lru_cache(maxsize=32768)(Phrase)
+
+
+def _next_term_start(text: str, end: int, gap: str) -> int:
+    """Where the next term starts, or 0 if punctuation that the phrase does not have comes first."""
+    skipped = _GAP.match(text, end)
+    at = skipped.end() if skipped else end
+    for mark in _BREAK.finditer(text, end, at):
+        excused = abbreviation_ends(text, mark.start()) if mark[0] == "." else False
+        if not (excused or mark[0][0] in gap or (mark[0] == "," and _AFTER_COMMA.match(text, at))):
+            return 0
+    return at
+
+
+def _term_end(term: Term, text: Doc, at: int, previous_end: int, is_name: bool) -> int:
+    """Where the term ends if it stands at `at`, else 0."""
+    if isinstance(term, str):
+        word = WORDS.match(text.flat, at)
+        return word.end() if word and (term == word[0] or same_word(term, word[0], is_name, text.vocabulary)) else 0
+    if digit := DIGIT.search(text.flat, at, at + 16):
+        start, found = read_quantity(text.flat, digit.start(), text.vocabulary, previous_end)
+        if start <= at and (end := quantity_end(term, found, text, digit.start())):
+            return end
+        if start <= at and isinstance(term, Amount) and isinstance(found, Code) and found.digits == term.digits:
+            return 0 if CODE_GOES_ON.match(text.flat, found.end) else found.end  # "Cable 7" in "Cable-7"
+    numeral = numeral_at(text.flat, at, text.vocabulary) if isinstance(term, Amount) else None
+    return quantity_end(term, numeral, text, at) if numeral else 0
 
 
 def mentions(text: str | Doc, value: object) -> bool:

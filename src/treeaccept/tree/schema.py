@@ -11,6 +11,7 @@ from treeaccept.tree.keys import Asks
 Role = Literal["root", "critical_child", "supporting"]
 PassRate = Annotated[float, msgspec.Meta(ge=0.01, le=1)]
 MinSamples = Annotated[int, msgspec.Meta(ge=1)]
+AnchorSet = dict[str, Any]  # one set of real values
 Skippable = Literal["ui_selected_object", "pronoun_followup"]
 
 CANONICAL, COLLOQUIAL, UI_SELECTED, PRONOUN = FAMILIES = (

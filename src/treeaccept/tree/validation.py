@@ -7,12 +7,11 @@ from typing import Any
 import networkx as nx
 
 from treeaccept.errors import suggest
-from treeaccept.tree.anchors import check_anchors
 from treeaccept.tree.convert import convert
 from treeaccept.tree.document import Document
 from treeaccept.tree.keys import Asks, Key
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import Edge, Tree, edge_id
+from treeaccept.tree.schema import AnchorSet, Edge, Tree, edge_id
 from treeaccept.tree.written import tree_file
 
 
@@ -29,7 +28,7 @@ def load_tree(document: Document, keys: tuple[Key, ...]) -> Scenario | None:
     _check_values(document, tree, keys, [(node.asks, lines[name]) for name, node in tree.nodes.items() if node])
     _check_values(document, tree, keys, [(edge.invariants, lines[edge.id]) for edge in edges])
     _check_acyclic(document, graph, lines)
-    check_anchors(document, tree.anchor_sets)
+    _check_anchors(document, tree.anchor_sets)
     if root := _only_root(document, tree, lines):
         _check_primary_path(document, tree, root, lines)
         for name in sorted(tree.nodes.keys() - nx.descendants(graph, root) - {root}):
@@ -129,3 +128,17 @@ def _check_primary_path(document: Document, tree: Tree, root: str, lines: dict[s
             document.fault(line, f"`primary_path` names an unknown node `{target}`; {suggest(target, tree.nodes)}")
         elif source in tree.nodes and edge_id(source, target) not in lines:
             document.fault(line, f"`primary_path` steps from `{source}` to `{target}`; add that edge, or mend the path")
+
+
+def _check_anchors(document: Document, sets: tuple[AnchorSet, ...]) -> None:
+    written = document.get("anchors")
+    is_list = written is not None and isinstance(written.value, list)
+    for number, anchors in enumerate(sets):
+        place = ("anchors", number) if is_list else ("anchors",)
+        for slot in (slot for slot, value in anchors.items() if isinstance(value, list)):
+            mend = f"to play several values, write a list of sets: `anchors: [{{{slot}: A}}, {{{slot}: B}}]`"
+            document.fault(document.line(*place, slot), f"the anchor `{slot}` is a list, not one value; {mend}")
+        if is_list and not anchors and len(sets) > 1:
+            document.fault(document.line(*place), "this set of anchors is empty; fill it in or remove it")
+        elif anchors in sets[:number]:
+            document.fault(document.line(*place), "this set of anchors repeats an earlier one; change or remove it")

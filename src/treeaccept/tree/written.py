@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
-from treeaccept.tree.anchors import anchor_sets_of
 from treeaccept.tree.authored import Authored, Text
 from treeaccept.tree.keys import Asks, Key
 from treeaccept.tree.schema import Edge, Node, Tree
@@ -36,7 +35,8 @@ class TreeFile:
         nodes = {name: node and self._node(node) for name, node in written.nodes.items()}
         edges = tuple(self._edge(structs.asdict(edge)) for edge in written.edges)
         tree: Tree = _gathered(Tree, written, self.waivers)
-        return structs.replace(tree, anchor_sets=anchor_sets_of(written.anchors), nodes=nodes, edges=edges)
+        anchor_sets = (written.anchors,) if isinstance(written.anchors, dict) else written.anchors or ({},)
+        return structs.replace(tree, anchor_sets=anchor_sets, nodes=nodes, edges=edges)
 
     def _node(self, written: Any) -> Node:
         node: Node = _gathered(Node, written, self.node_keys)

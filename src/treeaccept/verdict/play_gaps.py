@@ -9,8 +9,7 @@ from treeaccept.checks.base import Check
 from treeaccept.checks.coverage import COVERAGE, WORDING
 from treeaccept.checks.findings import Finding
 from treeaccept.privacy import mask_credentials
-from treeaccept.tree.families import playable_wordings
-from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.scenario import Scenario, playable_wordings
 from treeaccept.verdict.rows import RowSummary, summary_of
 from treeaccept.verdict.tally import fingerprint
 from treeaccept.verdict.tree_rows import Rows

@@ -11,8 +11,7 @@ from treeaccept.checks.coverage import COVERAGE, WORDING
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.findings import Finding
 from treeaccept.checks.registry import Checks
-from treeaccept.tree.families import required_families
-from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.scenario import Scenario, required_families
 from treeaccept.tree.schema import CANONICAL, FREE, family_order
 from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.expects import expects_of, wordings_of

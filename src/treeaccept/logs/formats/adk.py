@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.messages import Message, messages_of
 from treeaccept.logs.messages.message import finish_reason_in
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation

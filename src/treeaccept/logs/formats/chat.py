@@ -1,21 +1,28 @@
-"""Chat transcripts of any provider, and logs of requests with their replies."""
+"""Chat transcripts of any provider, and logs of requests with their replies, in whichever keys a project chose."""
 
 from collections.abc import Hashable, Iterator
 from functools import partial
+from typing import Any
 
-from treeaccept.logs.log import AS_BEFORE, Log
-from treeaccept.logs.mapping import Paths
-from treeaccept.logs.messages import all_messages, is_transcript, message_id, messages_of
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.mapping import Paths, tags_in
+from treeaccept.logs.messages import Message, all_messages, is_transcript, message_id, messages_of
+from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.reader import AS_BEFORE, Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.requests.joining import joined
-from treeaccept.logs.requests.logged import conversation_in, reply_in, request_in, transcript_in
+from treeaccept.logs.requests.payloads import ALTERNATIVES, HISTORY_KEYS, QUESTION_KEYS, instructions_in, replied_in
+from treeaccept.logs.requests.request import Request, request_of
 from treeaccept.logs.requests.side_calls import without_side_calls
-from treeaccept.logs.schemas import schemas_among
+from treeaccept.logs.schemas import schemas_among, schemas_beside
 from treeaccept.logs.transcript import conversation_of, split_turns, with_calls_if_kept
 from treeaccept.logs.turn import Conversation
 
 _UUID_LENGTH = 36
+
+_IDS = ("conversation", "conversation_id", "conversationId", "thread_id", "threadId", "session_id", "sessionId")
+_REQUESTS = ("request", "body", "input", "inputs", "params", "kwargs")
+_HOLDERS = ("values", "channel_values", *_REQUESTS)  # of the messages, where the record itself is not
+_REPLIES = ("response", "output", "outputs", "completion", "reply", "answer")
 
 
 class Chat(Reader):
@@ -25,12 +32,12 @@ class Chat(Reader):
         reached = log.paths.reached(first.value)
         if "messages" not in reached and reached & {"user", "answer"}:
             return False  # a turn of the project's own that also keeps its history
-        return is_transcript([first.value]) or transcript_in(first, log.paths) is not None
+        return is_transcript([first.value]) or _transcript_in(first, log.paths) is not None
 
     def read(self, log: Log) -> Iterator[Conversation]:
         paths, unnamed = log.paths, _Unnamed()
         for records in log.groups(partial(_key, paths=paths)):
-            names = (conversation_in(record, paths) for record in records)
+            names = (_conversation_in(record, paths) for record in records)
             name = next((name for name in names if name is not None), None)
             if loose := [record for record in records if _is_loose(record, paths)]:
                 turns = split_turns(all_messages(loose), paths)
@@ -38,7 +45,7 @@ class Chat(Reader):
             requests = []
             for record in _in_order([record for record in records if not _is_loose(record, paths)], paths):
                 log.latest = record
-                if request := request_in(record, paths):
+                if request := _request_in(record, paths):
                     requests.append(request)
             if len(requests) == 1:
                 [request] = requests
@@ -66,18 +73,18 @@ def _is_loose(record: Record, paths: Paths) -> bool:
     value = record.value
     if not isinstance(value, dict) or "messages" in value:
         return False
-    return is_transcript([value]) or (bool(value.get("type")) and transcript_in(record, paths) is None)
+    return is_transcript([value]) or (bool(value.get("type")) and _transcript_in(record, paths) is None)
 
 
 def _key(record: Record, paths: Paths) -> Hashable:
     """Records that name no conversation can share one only if they open alike."""
-    if (name := conversation_in(record, paths)) is not None:
+    if (name := _conversation_in(record, paths)) is not None:
         return str(name)
     if _is_loose(record, paths):
         return AS_BEFORE
-    if reply_in(record) is None:
+    if _reply_in(record) is None:
         return _uuid_of(first_of(record.value, "messages") or record.value)
-    opening = (message for item in transcript_in(record, paths) or () for message in messages_of(item))
+    opening = (message for item in _transcript_in(record, paths) or () for message in messages_of(item))
     return next((("opens with", message.text) for message in opening if message.role == "user"), None)
 
 
@@ -94,8 +101,99 @@ def _in_order(records: list[Record], paths: Paths) -> list[Record]:
     times = [first_of(record.value, "timestamp", "created_at") for record in records]
     if all(isinstance(time, int | float) for time in times) or all(str(time)[:4].isdigit() for time in times):
         records = [records[place] for place in sorted(range(len(records)), key=times.__getitem__)]
-    transcripts = [[item.value for item in transcript_in(record, paths) or ()] for record in records]
+    transcripts = [[item.value for item in _transcript_in(record, paths) or ()] for record in records]
     gone_past = {_uuid_of([message]) for messages in transcripts for message in messages[:-1]} - {None}
-    ends = [None if reply_in(one) else _uuid_of(said[-1:]) for one, said in zip(records, transcripts, strict=True)]
+    ends = [None if _reply_in(one) else _uuid_of(said[-1:]) for one, said in zip(records, transcripts, strict=True)]
     latest = {end or place: one for place, (end, one) in enumerate(zip(ends, records, strict=True))}
     return [record for end, record in latest.items() if end not in gone_past]
+
+
+def _conversation_in(record: Record, paths: Paths) -> str | int | None:
+    value = record.value
+    if isinstance(name := paths.get("conversation", record), str | int):
+        return name
+    messages = value if isinstance(value, list) else first_of(value, "messages")
+    holders = (
+        *(value, first_of(value, "metadata"), first_of(first_of(value, "config"), "configurable")),
+        first_of(first_of(value, "request"), "metadata"),
+        messages[0] if messages and isinstance(messages, list) else None,
+    )
+    return next((name for holder in holders if isinstance(name := first_of(holder, *_IDS), str | int)), None)
+
+
+def _transcript_in(record: Record, paths: Paths) -> list[Record] | None:
+    value = record.value
+    if "messages" in paths and (mapped := paths.items("messages", record)) is not None:
+        if mapped and isinstance(mapped[0].value, list):
+            mend = "name the list of conversations as `read: conversations`, and the messages inside one of them"
+            raise record.fault(f"`read: messages` leads to several transcripts; {mend}")
+        return mapped
+    if not isinstance(value, dict):
+        return record.items() if is_transcript(value) or value == [] else None
+    for keys in ((), *((holder,) for holder in _HOLDERS if isinstance(value.get(holder), dict))):
+        holder = value[keys[0]] if keys else value
+        if holder.get("messages") == [] or is_transcript(holder.get("messages")):
+            return record.items(*keys, "messages")
+        is_one_question = isinstance(holder.get("input"), str) and not holder.keys() & set(HISTORY_KEYS)
+        if is_one_question and isinstance(_reply_in(record), list | dict):  # as the Responses API takes it
+            return [record.holding({"role": "user", "content": holder["input"]})]
+        found = [key for key, items in holder.items() if key not in ALTERNATIVES and is_transcript(items)]
+        found = [key for key in found if key not in _REPLIES] or found
+        if len(found) == 1:
+            question = first_of(holder, *QUESTION_KEYS) if found[0] in HISTORY_KEYS else None
+            asked = [record.holding({"role": "user", "content": question})] if isinstance(question, str) else []
+            return record.items(*keys, found[0]) + asked
+    return None
+
+
+def _reply_in(record: Record) -> Any:
+    value = record.value
+    if not isinstance(value, dict):
+        return None
+    if _is_response(value):  # its keys are among the request's
+        return value
+    reply = first_of(value, *_REPLIES) or next(filter(_is_response, value.values()), None)
+    if is_transcript(reply) and not value.keys() & {"input", "request"} and sum(map(is_transcript, value.values())) < 2:
+        return None  # it is the transcript itself
+    return reply
+
+
+def _is_response(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    is_answer = value.get("role") in ("assistant", "model") and first_of(value, "content", "parts", "tool_calls")
+    return bool(is_answer or is_transcript(first_of(value, *ALTERNATIVES)))
+
+
+def _request_in(record: Record, paths: Paths) -> Request | None:
+    value, items = record.value, _transcript_in(record, paths)
+    if items is None:
+        raise record.fault("is neither a message nor a transcript; mend or remove it")
+    sent = next((inner for key in _REQUESTS if isinstance(inner := first_of(value, key), dict)), value)
+    if first_of(sent, "previous_response_id") and _conversation_in(record, paths) is None:
+        mend = "add a `session_id` to each, or save all the items of a conversation in one list"
+        raise record.fault(f"is one request of a chain; {mend}")
+    asked = instructions_in(record.holding(sent)) + all_messages(items)
+    request = request_of(record, asked, _replied(record, asked, paths), paths)
+    if request:
+        request.tags = tags_in(value) | tags_in(first_of(value, "metadata")) | paths.found(record)
+        if "tools" not in request.tags:
+            request.offer((schemas_beside(sent) or schemas_beside(value)) + schemas_among(items))
+        if reason := finish_reason_in(value):
+            request.turn["finish_reason"] = reason
+    return request
+
+
+def _replied(record: Record, asked: list[Message], paths: Paths) -> list[Message] | None:
+    """None for a transcript. One that ends with its answer may keep a copy of it, or a grade, under a reply's name."""
+    reply, error = _reply_in(record), first_of(record.value, "error")
+    is_answered = bool(asked) and asked[-1].role == "assistant"
+    if not reply:
+        return replied_in(record.holding({"error": error})) if error and not is_answered else None
+    replied = replied_in(record.holding(reply))
+    is_a_models = _is_response(reply) or is_transcript(reply)
+    if is_answered and (not replied or not is_a_models or replied[-1].text == asked[-1].text):
+        return None
+    if not replied and paths.get("answer", record) is None:
+        raise record.fault("its reply has no known shape; say where the `answer` is under `read:` in treeaccept.yaml")
+    return replied

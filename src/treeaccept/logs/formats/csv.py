@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from math import inf
 
 from treeaccept.errors import refuse
-from treeaccept.logs.log import Log
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.sheets import Rows, conversations_under, header_in, no_header
 from treeaccept.logs.turn import Conversation
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.logs.calls import calls_in
-from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.messages import Message, is_message, messages_of
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from treeaccept.errors import refuse
-from treeaccept.logs.cells import text_of_cell
-from treeaccept.logs.log import Log
-from treeaccept.logs.reader import Reader
-from treeaccept.logs.sheets import Rows, conversations_under, header_in, no_header, refuse_if_turns
+from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.sheets import Rows, conversations_under, header_in, no_header, refuse_if_turns, text_of_cell
+from treeaccept.logs.source import check_growth
 from treeaccept.logs.turn import Conversation
-from treeaccept.logs.unpacking import check_growth
 from treeaccept.text.printable import one_line
 
 MAX_CELLS = 20_000_000  # of a sheet, from A1 to its last row and column: the library keeps the empty ones too

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.errors import refuse
-from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import all_messages
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of, parse_json
+from treeaccept.logs.source import check_growth
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
-from treeaccept.logs.unpacking import check_growth
 
 _ATTACHMENT = "attachment://"
 _NO_SAMPLES = "the Inspect log has no samples; run the eval again without --no-log-samples"

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.logs.log import Log
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.traces.sessions import conversations_in
 from treeaccept.logs.traces.span import Span, nanoseconds, span_tags

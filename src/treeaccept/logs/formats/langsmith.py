@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from treeaccept.logs.log import Log
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.schemas import schemas_beside
 from treeaccept.logs.traces.sessions import conversations_in

@@ -8,11 +8,9 @@ import msgspec
 
 from treeaccept.errors import InputError
 from treeaccept.logs.grouping import conversations_of, decode_turn, in_order, to_turn
-from treeaccept.logs.index import Index
-from treeaccept.logs.layouts import MAX_LINE, Lines, too_long
-from treeaccept.logs.log import Log
+from treeaccept.logs.layouts import MAX_LINE, Index, Lines, too_long
 from treeaccept.logs.mapping import Paths
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of, parse_json
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation, Turn

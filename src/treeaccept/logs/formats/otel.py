@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.logs.log import Log
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
-from treeaccept.logs.traces.attributes import describe
-from treeaccept.logs.traces.conventions import Attributes, Event
+from treeaccept.logs.traces.attributes import Attributes, Event, describe
 from treeaccept.logs.traces.sessions import conversations_in
 from treeaccept.logs.traces.span import Span, failure_in, nanoseconds
 from treeaccept.logs.turn import Conversation

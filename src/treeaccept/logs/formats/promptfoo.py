@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from treeaccept.logs.calls import calls_in, text_of
 from treeaccept.logs.grouping import conversations_of, to_turn
-from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
 from treeaccept.logs.messages import all_messages, is_message, is_transcript
 from treeaccept.logs.messages.message import finish_reason_in
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.requests.payloads import ANSWER_KEYS
 from treeaccept.logs.transcript import conversation_of, split_turns

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from treeaccept.logs.calls import call_of
-from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, tags_in
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import Told, Values, conversation_of
 from treeaccept.logs.turn import Conversation

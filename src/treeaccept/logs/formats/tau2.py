@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from treeaccept.logs.log import Log
 from treeaccept.logs.messages import Message, all_messages
 from treeaccept.logs.messages.message import finish_reason_in
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.schemas import schemas_in
 from treeaccept.logs.transcript import conversation_of, split_turns

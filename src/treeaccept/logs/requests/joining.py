@@ -4,12 +4,150 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from treeaccept.logs.calls import Call
+from treeaccept.logs.records import Record
 from treeaccept.logs.requests.request import Request
-from treeaccept.logs.requests.thread import Thread
-from treeaccept.logs.transcript import conversation_of, with_calls_if_kept
+from treeaccept.logs.transcript import HANDED_BACK, Told, Values, conversation_of, is_output, tagged, with_calls_if_kept
 from treeaccept.logs.turn import Conversation
 
 _CANDIDATES = 200  # open conversations that end alike, among which a request's own is looked for
+
+
+class Thread:
+    """A conversation, as its requests come in."""
+
+    def __init__(self, place: Record) -> None:
+        self.place = place
+        self.turns: list[Told] = []
+        self.latest: Request | None = None
+        self.repeats_history = False
+
+    @property
+    def last(self) -> Values:
+        return self.turns[-1][1]
+
+    def place_in(self, request: Request, by_answers: bool) -> int | None:
+        """Which of the request's turns is our last one. As histories get trimmed, only what both have counts."""
+        for place in reversed(range(len(request.turns) if self.turns else 0)):
+            pairs = zip(reversed(self.turns), reversed(request.turns[: place + 1]), strict=False)
+            if place == len(request.turns) - 1:
+                next(pairs)
+                if not self._goes_on(request):
+                    continue
+            if all(_is_same_turn(ours, theirs, by_answers) for (_, ours), (_, theirs) in pairs):
+                return place
+        return None
+
+    def _goes_on(self, request: Request) -> bool:
+        """Whether the request works on our last turn, rather than asking the same thing again."""
+        latest = self.latest
+        if "user" not in request.turn:
+            return True
+        if latest is None or request.turn["user"] != self.last.get("user"):
+            return False
+        is_second_try = request.trace is not None and (request.trace, request.tags) == (latest.trace, latest.tags)
+        has_steps = request.has_reply and len(request.calls) > request.new_calls
+        return "answer" not in self.last or is_second_try or (has_steps and self.shares_a_call(request, latest=True))
+
+    def shares_a_call(self, request: Request, latest: bool = False) -> bool:
+        ours = {call["id"] for call in self.last.get("tool_calls") or ()} - {None}
+        theirs = request.turns[-1:] if latest else request.turns[-2:]
+        return any(call["id"] in ours for _, values in theirs for call in values.get("tool_calls") or ())
+
+    def add(self, request: Request, place: int | None) -> None:
+        """`place` is what `place_in` found."""
+        turns, is_current = request.turns, place == len(request.turns) - 1
+        if place is not None:
+            _merge(self.last, turns[place][1], request if is_current else None)
+            new = turns[place + 1 :]
+        else:
+            repeated = {values.get("user") for values in request.history}
+            is_asked_again = bool(repeated) and any(values.get("user") in repeated for _, values in self.turns)
+            new = turns[-1:] if is_asked_again else turns
+        self.turns += [(line, _copy(values)) for line, values in new]
+        added = self.turns[-(len(new) or 1) :]
+        if request.system and (len(new) < len(turns)) and request.has_reply:
+            added[0][1].setdefault("system", request.system)
+        tagged(added, request.tags)
+        if request.shown is not None and request.answer and request.shown not in self.last.get("answer", ""):
+            self.last["answer"] = request.shown
+        for call in request.tools_run:
+            _add_run(self.last.setdefault("tool_calls", []), call)
+        self.latest, self.repeats_history = request, self.repeats_history or len(turns) > 1
+
+
+def _copy(values: Values) -> Values:
+    calls = values.get("tool_calls")
+    return values | {"tool_calls": [dict(call) for call in calls]} if calls is not None else dict(values)
+
+
+def _is_same_turn(ours: Values, theirs: Values, by_answers: bool) -> bool:
+    """A history may have a question without the context that was sent with it, or an answer as it was tidied."""
+    our_answer, their_answer = (values.get("answer") or "" for values in (ours, theirs))
+    if "user" in ours and "user" in theirs and ours["user"] != theirs["user"]:
+        return bool(our_answer) and our_answer == their_answer
+    return not by_answers or our_answer.strip() in their_answer or their_answer.strip() in our_answer
+
+
+def _merge(known: Values, told: Values, request: Request | None) -> None:
+    """A request that works on the turn has the last word on it. A history only fills in what is missing."""
+    calls = known.get("tool_calls", [])
+    _add_calls(calls, told.get("tool_calls") or [], request.new_calls if request else 0)
+    if request:
+        handed_back = known.get(HANDED_BACK, "")
+        for key in ("answer", "error", "finish_reason"):
+            known.pop(key, None)
+        known |= told | {
+            key: _both(known[key], told[key]) for key in ("asides", "tools") if key in known and key in told
+        }
+        if handed_back not in (told.get("answer") or ""):
+            known["answer"] = "\n\n".join(filter(None, (handed_back, told.get("answer"))))
+    else:
+        known |= {key: value for key, value in told.items() if key not in known and key != "system"}
+        if told.get("user") and told["user"] in known["user"]:
+            known["user"] = told["user"]
+    if "tool_calls" in known:
+        known["tool_calls"] = calls
+
+
+def _both(known: Any, told: Any) -> Any:
+    """Each request may repeat what an earlier one had, or have lost it."""
+    return known if known == told else known + type(known)(item for item in told if item not in known)
+
+
+def _add_calls(known: list[Call], told: list[Call], new_calls: int) -> None:
+    """A call shows in a reply and then in each later request; each may add something. The last `new_calls` are new."""
+    unmatched = list(known)
+    for position, call in enumerate(told):
+        alike = [other for other in unmatched if _is_alike(other, call)]
+        same = [other for other in alike if other["id"] == call["id"] and call["id"] is not None]
+        matches = same if position >= len(told) - new_calls else same or alike
+        if matches:
+            unmatched = [other for other in unmatched if other is not matches[0]]
+            _complete(matches[0], call)
+            if call["result"] is not None:  # as the model saw it, which is plainer than a span's
+                matches[0]["result"] = call["result"]
+        else:
+            known.append(dict(call))
+
+
+def _add_run(known: list[Call], run: Call) -> None:
+    """A tool's span may have an id of its own, and the arguments as the function took them."""
+    unclaimed = [call for call in known if not call.get("has_span")]
+    named = [call for call in unclaimed if call["name"] == run["name"]]
+    same = [call for call in (*unclaimed, *known) if call["id"] == run["id"] and run["id"] is not None]
+    if matches := same or [call for call in named if _is_alike(call, run)] or named:
+        _complete(matches[0], run | {"has_span": True})
+    elif not is_output(run):
+        known.append(run | {"has_span": True})
+
+
+def _is_alike(one: Call, other: Call) -> bool:
+    return all(None in (one[key], other[key]) or one[key] == other[key] for key in ("name", "arguments"))
+
+
+def _complete(known: Call, call: Call) -> None:
+    known |= {key: value for key, value in call.items() if known.get(key) is None}
 
 
 def joined(requests: Iterable[Request], session: Any) -> Iterator[Conversation]:

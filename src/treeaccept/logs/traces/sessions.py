@@ -1,20 +1,28 @@
-"""Spans, in any order, to conversations."""
+"""Spans, in any order, to conversations: each trace gives its requests and the runs of its tools."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import msgspec
 
-from treeaccept.logs.calls import Call
-from treeaccept.logs.log import Log
+from treeaccept.logs.calls import Call, new_call
+from treeaccept.logs.mapping import Paths
+from treeaccept.logs.messages import Message, is_message, messages_of
+from treeaccept.logs.reader import Log
+from treeaccept.logs.records import embedded, first_of, printed
 from treeaccept.logs.requests.joining import joined
-from treeaccept.logs.requests.request import Request
+from treeaccept.logs.requests.payloads import asked_in, is_cut_off, offered_in, replied_in
+from treeaccept.logs.requests.request import Request, request_of
 from treeaccept.logs.requests.side_calls import without_side_calls
 from treeaccept.logs.traces.span import Span
-from treeaccept.logs.traces.trace import Step, steps_of
 from treeaccept.logs.transcript import Values
 from treeaccept.logs.turn import Conversation
+
+Step = tuple[Span, Request | Call]
+_OF_THE_WHOLE = {"conversation", "scenario", "family"}
+_NO_ANSWER = re.compile(r"\S*|<.*>|\w+\(.*\)", re.DOTALL)  # one word, or an object as Python prints it
 
 
 def conversations_in(spans: Iterable[Span], log: Log) -> Iterator[Conversation]:
@@ -38,7 +46,7 @@ def _sessions(spans: Iterable[Span], log: Log) -> dict[str | None, list[Step]]:
             if not span.input and span.response_id in recorded:  # a second instrumentation saw the same call
                 span.kind = "other"
         log.latest = next(iter(trace.values())).place
-        for span, step in steps_of(trace, log.paths):
+        for span, step in _steps_of(trace, log.paths):
             session = span.tags.pop("conversation", None)
             sessions[None if session is None else str(session)].append((span, step))
             if isinstance(step, Request):
@@ -76,3 +84,155 @@ def _asker(span: Span, run: Call, before: list[Request]) -> Request:
         mend = "put one span around the whole turn, or remove this one"
         raise span.place.fault(f"the tool `{run['name']}` ran in span {span.id}, which belongs to no turn; {mend}")
     return (same or askers)[-1][0]
+
+
+def _steps_of(spans: dict[object, Span], paths: Paths) -> list[Step]:
+    """What a tool asks of a model or of other tools is its own business, and is left out."""
+    lineages = {span: _ancestors(span, spans) for span in spans.values()}
+    above = {span: outer for span, outer in lineages.items() if not any(other.kind == "tool" for other in outer)}
+    models = [span for span in above if span.kind == "model" and span.input]
+    wrappers = {other for span in models for other in above[span]}
+    requests = {span: _request(span, paths) for span in models if span not in wrappers}
+    _add_application(requests, above, paths)
+    steps: list[Step] = [*requests.items(), *((span, _call(span)) for span in above if span.kind == "tool")]
+    common = _agreed_tags(spans.values(), requests.values())
+    of_runs = tuple({schema.name: schema for span in above if span.kind == "tool" for schema in span.tools}.values())
+    for span, step in steps:
+        tags = common.copy()
+        for other in reversed([span, *above[span]]):
+            tags |= other.tags
+        span.tags = tags
+        if isinstance(step, Request):
+            step.trace, step.tags = span.trace, tags
+            step.turn.update({key: value for key, value in tags.items() if key not in _OF_THE_WHOLE})
+            step.offer(span.tools or offered_in(span.input) or of_runs)
+            _add_outcome(step.turn, span, above[span])
+    if not requests:
+        _refuse_unread(above)
+    return steps
+
+
+def _refuse_unread(spans: Iterable[Span]) -> None:
+    """For a trace that gave no turn. It may be a health check or a job, but not if it has one of these."""
+    for span in spans:
+        if span.kind == "model" and not span.error:
+            fault = f"the span `{span.name}` is a call to a model, but has no messages"
+            mend = "switch on the capture of message content, or save the log events that hold it in the same file"
+            raise span.place.fault(f"{fault}; {mend}")
+        if span.kind != "tool" and span.input and span.output and "conversation" in span.tags:
+            mend = "say where `user` and `answer` are under `read:` in treeaccept.yaml"
+            raise span.place.fault(f"the span `{span.name}` is in a session, but has no question that is known; {mend}")
+
+
+def _ancestors(span: Span, spans: dict[object, Span]) -> list[Span]:
+    above: list[Span] = []
+    while span.parent in spans and len(above) < 100:  # bounded, in case the spans form a ring
+        above.append(span := spans[span.parent])
+    return above
+
+
+def _request(span: Span, paths: Paths) -> Request:
+    """Of a call to a model, which must be understood."""
+    if any(map(is_cut_off, (span.input, first_of(span.input, "messages"), span.output))):
+        raise span.place.fault(f"the messages of span {span.id} are cut off; raise the limit on attribute length")
+    asked = asked_in(span.place.holding(span.input))
+    replied = _reply(span)
+    for call in (call for message in (*(asked or ()), *replied) for call in message.calls if span.output_tools):
+        call["is_answer"] = call["name"] in span.output_tools
+    request = asked and request_of(span.place, asked, replied, paths)
+    if not request:
+        mend = "record the messages in the provider's own format"
+        raise span.place.fault(f"the input of span {span.id}, a call to a model, has no known shape; {mend}")
+    return request
+
+
+def _reply(span: Span) -> list[Message]:
+    if not span.output:
+        return []
+    if replied := replied_in(span.place.holding(span.output)):
+        return replied
+    structured = span.output if isinstance(span.output, str) else msgspec.json.encode(span.output).decode()
+    return [Message(span.place, "assistant", structured)]
+
+
+def _add_application(requests: dict[Span, Request], above: dict[Span, list[Span]], paths: Paths) -> None:
+    """The outermost span that has a question tells what the user asked and saw. With no model below, it is the turn."""
+    below: dict[Span, list[Request]] = {}
+    for span, request in requests.items():
+        for other in above[span]:
+            below.setdefault(other, []).append(request)
+    has_models, told = bool(requests), set(requests)
+    for span in sorted(above, key=lambda span: len(above[span])):
+        is_turn = span not in below and (not has_models or span.kind == "agent")
+        if span.kind == "tool" or not (is_turn or span in below) or not told.isdisjoint([span, *above[span]]):
+            continue
+        outer = _outer_request(span, paths, is_turn)
+        if outer and is_turn:
+            requests[span] = outer
+            told.add(span)
+        elif outer and _is_about(outer, below[span]):
+            _tell(outer, below[span])
+            told.add(span)
+
+
+def _outer_request(span: Span, paths: Paths, is_turn: bool) -> Request | None:
+    asked = asked_in(span.place.holding(span.tags.get("user") or span.input)) or []
+    replied = _reply(span) if is_turn else replied_in(span.place.holding(span.output)) or []
+    outer = request_of(span.place, asked, replied, paths)
+    if outer and not outer.calls:
+        outer.turn.pop("tool_calls", None)  # they may have been made, and not recorded
+    return outer if outer and outer.question else None
+
+
+def _is_about(outer: Request, inner: list[Request]) -> bool:
+    """Whether these requests work on the outer span's question, and go on to no other."""
+    has_gone_on = any(
+        earlier.question == request.history[-1].get("user") and len(earlier.turns) < len(request.turns)
+        for request in inner[-20:]
+        if request.history
+        for earlier in inner[:20]
+    )
+    return not has_gone_on and any(outer.question in request.question for request in inner)
+
+
+def _tell(outer: Request, inner: list[Request]) -> None:
+    shown = None if _NO_ANSWER.fullmatch(outer.answer) else outer.answer
+    for request in inner:
+        request.shown = shown
+        if outer.question in request.question or (shown and request.answer == shown):
+            request.turn["user"] = outer.question  # without the context that the application put around it
+        request.turn.update({key: outer.turn[key] for key in outer.turn.keys() & {"node", "family", "given"}})
+
+
+def _call(span: Span) -> Call:
+    arguments, result = printed(span.input), printed(span.output)
+    if isinstance(arguments, dict) and "kwargs" in arguments and arguments.keys() <= {"args", "kwargs"}:
+        arguments = None if arguments.get("args") else arguments["kwargs"]  # by position, they have no names
+    elif first_of(arguments, "input_str") is not None:  # what OpenLLMetry sees of a tool of LangChain's
+        arguments = arguments.get("inputs") or printed(arguments["input_str"])
+    call = new_call(span.call_id, span.name, arguments if isinstance(arguments, dict) else None)
+    if isinstance(result, dict) and "output" in result and result.keys() <= {"output", "kwargs"}:
+        result = embedded(result["output"])
+    is_langchains = is_message(result) and first_of(first_of(result, "data", "kwargs") or result, "tool_call_id")
+    if is_langchains:
+        [returned] = messages_of(span.place.holding(result))[0].returned
+        return call | {"id": returned.id, "result": returned.result, "error": span.error or returned.failed or None}
+    return call | {"result": result, "error": span.error}
+
+
+def _add_outcome(turn: Values, span: Span, above: list[Span]) -> None:
+    if span.finish_reason and not turn.get("finish_reason"):
+        turn["finish_reason"] = span.finish_reason
+    failed = [span]
+    if "answer" not in turn:  # the run may have failed before the model was asked again
+        failed += [other for other in above if other.kind == "agent" or other.input]
+    if error := next((other.error for other in failed if other.error), None):
+        turn["error"] = error
+
+
+def _agreed_tags(spans: Collection[Span], requests: Collection[Request]) -> Values:
+    """The tags that hold for a whole trace, whichever span has them. A node does only if one thing was asked."""
+    tags = {key: value for span in spans for key, value in span.tags.items()}
+    agreed = {key: value for key, value in tags.items() if all(span.tags.get(key, value) == value for span in spans)}
+    questions = {request.question for request in requests} - {""}
+    return agreed if len(questions) < 2 else {key: agreed[key] for key in agreed.keys() & _OF_THE_WHOLE}
