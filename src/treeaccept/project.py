@@ -33,9 +33,8 @@ from treeaccept.tree.loading import authored_files, load_scenarios
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.scenarios import diagnosis, judge_trees
+from treeaccept.verdict.scenarios import diagnosis, judge_trees, unmatched
 from treeaccept.verdict.tally import Tally
-from treeaccept.verdict.unmatched import unmatched
 from treeaccept.workers import Job, Progress, do_job
 
 if TYPE_CHECKING:

@@ -7,10 +7,8 @@ from xml.etree.ElementTree import Element
 from msgspec import Struct
 
 from treeaccept.auditing.result import Audit, Kind, ToolError
-from treeaccept.reports.html.chats import Chats
-from treeaccept.reports.html.packing import FindingData
-from treeaccept.reports.html.page import is_ours, page, tag
-from treeaccept.reports.html.parts import card, headline, link, total, warnings_box
+from treeaccept.reports.html.chats import Chats, FindingData
+from treeaccept.reports.html.page import card, headline, is_ours, link, page, tag, total, warnings_box
 from treeaccept.reports.words import judged_turns
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.verdict.exchanges import shown_example

@@ -1,27 +1,28 @@
-"""Two matrices to their diff."""
+"""Two matrices to their diff: what kind of change each row went through, and why."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
 from treeaccept.diff.changes import Cause, Counts, Diff, RowChange, ScenarioChange, TreeChange
-from treeaccept.diff.conventions import convention_edits
-from treeaccept.diff.doubts import doubts_of
 from treeaccept.diff.format_1 import coarsened
 from treeaccept.diff.hiding import hidden_faults
-from treeaccept.diff.kinds import Kind, kind_of
-from treeaccept.diff.noise import repeats_to_settle, significant
-from treeaccept.diff.pairs import Pair, Table, pairs_of
+from treeaccept.diff.noise import Significant, doubts_of, repeats_to_settle, significant
+from treeaccept.diff.pairs import Pair, Table, heard_in, pairs_of
+from treeaccept.diff.settings_changes import convention_edits
 from treeaccept.diff.weakening import Edit, edits
 from treeaccept.reports.words import counted_finding
 from treeaccept.verdict.matrix import Matrix, Row, ScenarioResult
 
 Scenarios = dict[str, ScenarioResult]
 _FLAKY = "it passes only at times; if that is accepted, set a pass_rate, and the diff will tell noise from a regression"
+Kind = Literal["regression", "noise", "not_exercised", "fix", "class"]
 
 
-def compare(base: Matrix | None, head: Matrix, checks: Checks, beside: Sequence[str] = ()) -> Diff:
-    """Both are as the Markdown keeps them. `beside` has the changes in other files that can hide a fault."""
+def compare(base: Matrix | None, head: Matrix, checks: Checks, other_changes: Sequence[str] = ()) -> Diff:
+    """Both are as the Markdown keeps them. `other_changes` are those in other files that can hide a fault."""
     if base and 1 in (base.format, head.format):
         base, head = coarsened(base), coarsened(head)
     before, after = ({scenario.id: scenario for scenario in side.scenarios} if side else {} for side in (base, head))
@@ -29,7 +30,7 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, beside: Sequence[
     all_pairs = [pair for found in pairs.values() for pair in found]
     doubts = [one for name in pairs for one in doubts_of(before[name], after[name])]
     beyond_chance = significant(all_pairs, doubts)
-    kinds = {pair: kind for pair in all_pairs if (kind := kind_of(pair, beyond_chance))}
+    kinds = {pair: kind for pair in all_pairs if (kind := _kind_of(pair, beyond_chance))}
     found = _causes(kinds, len(all_pairs), checks)
     for one in filter(lambda one: one.is_rise, doubts):
         found["regression" if one in beyond_chance.worse else "noise"].append(one.as_cause())
@@ -41,7 +42,7 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, beside: Sequence[
         if name in after:
             told = list(convention_edits(scenario, after[name]))
             changes = [*edits(scenario, after[name], pairs[name], checks), *told]
-            suspects = [*beside, *(edit.message for edit in told if not edit.weakens)]
+            suspects = [*other_changes, *(edit.message for edit in told if not edit.weakens)]
             changes += hidden_faults(pairs[name], beyond_chance.better, suspects, has_counts=head.format > 1)
         for weakens, target, message in dict.fromkeys(changes):
             (weakened if weakens else to_review).append(TreeChange(name, target, message, scenario.gating))
@@ -158,3 +159,58 @@ def _added(before: Scenarios, after: Scenarios) -> Iterator[Cause]:
             details = list(dict.fromkeys(one.message for row in rows for one in row.findings if one.message))
             changes = [_row_change(None, row) for row in rows]
             yield Cause(name, target, None, rows[0].defect_class, details, changes, scenario.gating)
+
+
+def _kind_of(pair: Pair, beyond_chance: Significant) -> Kind | None:
+    old, new = pair.old, pair.new
+    if pair in beyond_chance.worse:
+        return "regression"
+    if not old.samples and new.passed:
+        return "fix"
+    if not old.samples:
+        return "class" if old.defect_class != new.defect_class else None
+    if not new.samples:
+        return _never_reached(pair)
+    kind = _with_rate(pair, beyond_chance) if pair.is_rated else _without_rate(pair)
+    return kind or _by_samples(pair)
+
+
+def _never_reached(pair: Pair) -> Kind:
+    users_chose_so = pair.is_free and heard_in(pair.head) > 0
+    after_an_error = pair.is_rated and pair.new.defect_class != COVERAGE_GAP  # which is judged where it happened
+    if users_chose_so or after_an_error:
+        return "not_exercised"
+    return "regression"  # dropping the results of a failing row hides the fault
+
+
+def _with_rate(pair: Pair, beyond_chance: Significant) -> Kind | None:
+    old, new = pair.old, pair.new
+    had_unforgiven = old.unforgiven if old.pass_rate else old.failed  # with no rate, they were not counted apart
+    if new.unforgiven and not had_unforgiven:
+        return "regression"
+    if pair in beyond_chance.better:
+        return "fix"
+    return "noise" if pair.failed.rose or pair.not_passed.rose else None
+
+
+def _without_rate(pair: Pair) -> Kind | None:
+    old, new = pair.old, pair.new
+    if not old.findings and not new.findings:
+        return None
+    has_new_cause = any(table.rose and not pair.was_uncovered(cause) for cause, table in pair.causes.items())
+    always_fails_now = old.passed and new.status == "fail"
+    if pair.failed.rose or pair.not_passed.rose or has_new_cause or always_fails_now:
+        return "regression"
+    if pair.not_passed.rise < 0:
+        return "fix"
+    return "class" if old.defect_class != new.defect_class and (old.failed or new.failed) else None
+
+
+def _by_samples(pair: Pair) -> Kind | None:
+    """Nothing fails more or less, but the row may have more or fewer samples than it needs."""
+    old, new = pair.old, pair.new
+    if pair.is_free and new.samples < old.samples and (pair.occurred_less or old.status != new.status):
+        return "not_exercised"
+    if old.samples >= (new.min_samples or 0) > new.samples:
+        return "regression" if pair.lost_samples else "not_exercised"
+    return "fix" if old.samples < (old.min_samples or 0) <= new.samples else None

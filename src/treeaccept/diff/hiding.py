@@ -13,7 +13,7 @@ from treeaccept.verdict.matrix import Row
 
 
 def hidden_faults(
-    pairs: Sequence[Pair], better: Collection[object], beside: Sequence[str], has_counts: bool
+    pairs: Sequence[Pair], better: Collection[object], other_changes: Sequence[str], has_counts: bool
 ) -> Iterator[Edit]:
     """Of one scenario. `better` has the rows with a pass rate whose failures fell beyond chance."""
     if not pairs:
@@ -31,7 +31,7 @@ def hidden_faults(
             yield from _stands_aside(pair)
         yield from _diluted(pair)
         if owner_of(pair.old.defect_class) == "coder":  # for the analyst's faults, such a change is the mend
-            for change in (*_changed_values(pair), *beside):
+            for change in (*_changed_values(pair), *other_changes):
                 yield Edit(True, pair.old.id, f"{change}, and its failure went with it")
 
 

@@ -1,4 +1,4 @@
-"""Telling a change from noise, in rows that have a pass rate and in steps that users take freely."""
+"""Telling a change from noise: in rows that have a pass rate, in steps that users take freely, and in doubts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,10 +6,38 @@ from math import ceil
 from statistics import NormalDist
 from typing import NamedTuple
 
-from treeaccept.diff.doubts import Doubts
+from treeaccept.diff.changes import Cause
 from treeaccept.diff.pairs import FALSE_ALARMS, Pair, Table
+from treeaccept.verdict.matrix import ScenarioResult
 
 _POWER = 0.8  # with which the repeats that we advise would show a rise of the same size
+
+
+class Doubts(NamedTuple):
+    """Those of one check in one scenario, in the head and in the base."""
+
+    scenario: str
+    check: str
+    table: Table
+    is_rise: bool  # and not only of doubts that took the place of the same check's failures
+    gating: bool
+
+    def as_cause(self) -> Cause:
+        table = self.table
+        now, then = f"{table.head:,} in {table.head_samples:,} turns", f"{table.base:,} in {table.base_samples:,}"
+        return Cause(self.scenario, self.check, None, None, [f"more doubts: {now}, was {then}"], [], self.gating)
+
+
+def doubts_of(base: ScenarioResult, head: ScenarioResult) -> list[Doubts]:
+    """For each check that has any. A matrix from before format 3 counts no turns by check, and so gives none."""
+    before, found = {count.check: count for count in base.checks}, []
+    for new in head.checks:
+        old = before.get(new.check)
+        if old and (old.doubts or new.doubts):
+            table = Table(min(old.doubts, old.turns), old.turns, min(new.doubts, new.turns), new.turns)
+            flagged = Table(old.doubts + old.failed, old.turns, new.doubts + new.failed, new.turns)
+            found.append(Doubts(head.id, new.check, table, table.rose and flagged.rose, head.gating))
+    return found
 
 
 class _Test(NamedTuple):

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
-from treeaccept.diff.beside import changes_beside
 from treeaccept.diff.changes import Diff, TreeChange
 from treeaccept.diff.compare import compare
 from treeaccept.diff.from_markdown import matrix_from_markdown
 from treeaccept.diff.revision import Revision, is_committed, revision_named
+from treeaccept.diff.settings_changes import changes_outside_matrix
 from treeaccept.errors import refuse
 from treeaccept.freshness import stored_checksums
 from treeaccept.paths import AnyPath, label
@@ -53,12 +53,12 @@ def diff_matrices(
         return compare(old, new, finder.checks)
     if old is None:
         old, notes = finder.elsewhere(before, new)
-    beside: list[str] = []
+    other_changes: list[str] = []
     if old and isinstance(after, Revision | None):
-        beside = list(changes_beside(before, after))
+        other_changes = list(changes_outside_matrix(before, after))
         edited = before.edited([*NAMES, finder.config.families or "paraphrase_families"], after)
         notes += [TreeChange("", path, "was edited", True) for path in edited]
-    found = compare(old, new, finder.checks, beside)
+    found = compare(old, new, finder.checks, other_changes)
     found.changed_expectations += notes
     return found
 

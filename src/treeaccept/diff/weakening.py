@@ -13,7 +13,7 @@ from treeaccept.tree.keys import Key
 from treeaccept.tree.schema import node_of
 from treeaccept.verdict.expects import WHOLE_TREE
 from treeaccept.verdict.matrix import Row, ScenarioResult
-from treeaccept.verdict.play_gaps import ONLY_SAMPLES
+from treeaccept.verdict.tree_rows import ONLY_SAMPLES
 
 Rows = dict[str, Row]  # by family
 Expects = dict[str, list[str]]

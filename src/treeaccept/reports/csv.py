@@ -4,11 +4,10 @@ import pandas as pd
 
 from treeaccept.checks.registry import Checks
 from treeaccept.reports.markdown import COLUMNS
-from treeaccept.reports.words import by_column, doubt_line, finding_line
+from treeaccept.reports.words import by_column, doubt_line, finding_line, interval
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Row
-from treeaccept.verdict.wilson import interval
 
 _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _COUNTS = ("samples", "passed", "failed", "not judged", "rate", "95% interval from", "95% interval to", "pass_rate")

@@ -1,15 +1,16 @@
 """`scenario_acceptance_matrix.md`: made to be committed, and complete enough to be diffed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from treeaccept.checks.registry import Checks
 from treeaccept.reports.committed import ARROW, committed_findings
 from treeaccept.reports.markup import escape, escape_item, table
-from treeaccept.reports.mermaid import diagram
 from treeaccept.reports.words import (
+    MARKS,
     by_column,
     counted_finding,
     counts_line,
@@ -21,12 +22,13 @@ from treeaccept.reports.words import (
     steadiness,
     told_findings,
     with_doubts,
+    worst,
 )
-from treeaccept.text.printable import counted, some_of
+from treeaccept.text.printable import clip, counted, some_of
 from treeaccept.tree.keys import Column, Key
-from treeaccept.tree.schema import node_of
+from treeaccept.tree.schema import edge_id, node_of
 from treeaccept.verdict.judgement import Judgement, doubts_in
-from treeaccept.verdict.matrix import CheckCount, Doubt, Row, ScenarioResult, Task
+from treeaccept.verdict.matrix import CheckCount, Doubt, Row, ScenarioResult, Status, Task
 
 SIGNATURE = "<!-- written by treeaccept"
 COLUMNS = (
@@ -41,6 +43,8 @@ LONG_LIST = 8
 SHOWN_TASKS = 20
 
 Lists = dict[tuple[str, ...], int]
+MAX_EDGES = 100  # well inside Mermaid's limits of 500 edges and 50,000 characters
+_COLOURS = {"partial": "#bf8700", "fail": "#cf222e"}
 
 
 def matrix_markdown(judgement: Judgement) -> str:
@@ -88,7 +92,7 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
     lists: Lists = {}
     blocks += [
         "### Matrix",
-        *([diagram(scenario)] if scenario.kind == "tree" else []),
+        *([_diagram(scenario)] if scenario.kind == "tree" else []),
         table(COLUMNS, _rows(scenario, lists, judgement.checks)),
     ]
     if lists:
@@ -216,3 +220,37 @@ def _listed(values: list[str], lists: Lists) -> str:
 
 def _joined(values: list[str]) -> str:
     return ", ".join(escape(value).replace(",", "\\,") for value in values)
+
+
+def _diagram(scenario: ScenarioResult) -> str:
+    """The tree in Mermaid, with the broken parts marked."""
+    statuses: dict[str, list[Status]] = defaultdict(list)
+    for row in scenario.rows:
+        statuses[row.id].append(row.status)
+    status = {target: worst(found) for target, found in statuses.items()}
+    primary = {edge_id(*pair) for pair in pairwise(scenario.primary_path)}
+    edges = list(dict.fromkeys(row.id for row in scenario.rows if row.kind == "edge"))
+    left_out = len(edges) - MAX_EDGES
+    if left_out > 0:
+        edges = sorted(edges, key=lambda edge: status[edge] == status[edge.split("->", 1)[1]] == "pass")[:MAX_EDGES]
+    names = {name: None for edge in edges for name in edge.split("->", 1)}
+    ids = {name: f"n{place}" for place, name in enumerate(names)}
+
+    lines = ["flowchart LR"]
+    for name in names:
+        mark = "" if status[name] == "pass" else f"{MARKS[status[name]]} "
+        lines.append(f'  {ids[name]}["{mark}{_node_label(name)}"]')
+        if mark:
+            lines.append(f"  style {ids[name]} stroke:{_COLOURS[status[name]]},stroke-width:3px")
+    for place, edge in enumerate(edges):
+        source, target = edge.split("->", 1)
+        mark = "" if status[edge] == "pass" else f'|"{MARKS[status[edge]]} {status[edge]}"|'
+        lines.append(f"  {ids[source]} {'==>' if edge in primary else '-->'}{mark} {ids[target]}")
+        if mark:
+            lines.append(f"  linkStyle {place} stroke:{_COLOURS[status[edge]]}")
+    note = f"\n\nThe picture leaves out {counted(left_out, 'edge')}." if left_out > 0 else ""
+    return "```mermaid\n" + "\n".join(lines) + "\n```" + note
+
+
+def _node_label(name: str) -> str:
+    return re.sub(r"[^\w .-]", lambda found: f"#{ord(found[0])};", clip(name, 30))

@@ -1,6 +1,7 @@
 """The phrases that every output shares."""
 
 from itertools import chain, groupby, islice, zip_longest
+from math import sqrt
 from operator import attrgetter
 
 from treeaccept.checks.defects import COVERAGE_GAP
@@ -9,10 +10,10 @@ from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import family_order
 from treeaccept.verdict.matrix import CheckCount, Doubt, FindingSummary, Row, ScenarioResult, Status, Task, Verdict
-from treeaccept.verdict.wilson import interval
 
 MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
 TOLD_FINDINGS = 3
+Z = 1.96  # standard deviations in a 95% interval
 
 
 def spoken(verdict: Verdict) -> str:
@@ -127,3 +128,10 @@ def standing(scenario: ScenarioResult) -> str:
     aside = "" if scenario.gating else " (advisory)" if scenario.kind == "pack" else " (quarantined)"
     doubts = sum(count.doubts for count in scenario.checks)
     return with_doubts(f"{spoken(scenario.verdict)}, score {scenario.score}{aside}", doubts)
+
+
+def interval(passed: int, samples: int) -> tuple[float, float]:
+    """Wilson's 95% interval of the share that passes."""
+    centre = (passed + Z**2 / 2) / (samples + Z**2)
+    spread = Z * sqrt(passed * (samples - passed) / samples + Z**2 / 4) / (samples + Z**2)
+    return (centre - spread if passed else 0.0), (centre + spread if passed < samples else 1.0)

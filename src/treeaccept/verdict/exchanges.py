@@ -7,10 +7,9 @@ from msgspec import Struct, structs
 from treeaccept.dialogue.calls import Call
 from treeaccept.privacy import KnownSecrets
 from treeaccept.text.json_values import as_list
-from treeaccept.verdict.examples import Example
+from treeaccept.verdict.examples import Example, Transcript
 from treeaccept.verdict.masked import masked, message_of, spelled
 from treeaccept.verdict.matrix import Exchange, ShownCall
-from treeaccept.verdict.transcript import Transcript
 
 TASK_TURNS = 30
 WHOLE_TURNS = 60  # a longer conversation is shown around the example's turn

@@ -1,24 +1,45 @@
-"""What went wrong in a task, a node or an edge that a user names, and the conversations that show it."""
+"""What went wrong in a task, a node or an edge, and the conversations that show it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from treeaccept.errors import refuse, suggest
-from treeaccept.verdict.examples import Example
+from treeaccept.verdict.blame import Blame
+from treeaccept.verdict.examples import Example, Transcript
 from treeaccept.verdict.judgement import Judged, Judgement
-from treeaccept.verdict.matrix import FindingSummary, Row
-from treeaccept.verdict.rows import Summary
-from treeaccept.verdict.task_findings import UNDECLARED, findings_by_task
-from treeaccept.verdict.transcript import Transcript
+from treeaccept.verdict.matrix import FindingSummary, Row, Task
+from treeaccept.verdict.rows import RowSummary, Summary
 
+UNDECLARED = "users took this step, but the tree has no such edge"
 Item = TypeVar("Item")
-_OUTCOMES = (
-    ("cause",),
-    ("consequence", "inherited"),
-    ("unjudged",),
-    ("doubt",),
-)  # in the order in which they are shown
+_OUTCOMES_IN_ORDER = (("cause",), ("consequence", "inherited"), ("unjudged",), ("doubt",))
+
+
+class RowFinding(NamedTuple):
+    row: RowSummary
+    place: int  # among the findings of the row
+    summary: Summary
+
+
+def findings_by_task(judged: Judged) -> dict[str, list[RowFinding]]:
+    """By the task's id, the one that it quotes first. Only the tasks of a tree's rows have any."""
+    by_blame: dict[Blame, list[RowFinding]] = defaultdict(list)
+    for row in judged.rows:
+        for place, summaries in enumerate(row.by_finding()):
+            for summary in summaries:
+                if summary.needs_task and summary.blame:
+                    by_blame[summary.blame].append(RowFinding(row, place, summary))
+    found = {}
+    for _, task in judged.tasks:
+        own = by_blame[Blame(task.target, task.defect_class)] if task.defect_class else []
+        found[task.id] = sorted(own, key=lambda one: (one.row.target != task.target, not _is_quoted(one.summary, task)))
+    return found
+
+
+def _is_quoted(summary: Summary, task: Task) -> bool:
+    return summary.shown.where == task.where and summary.shown.message in task.summary
 
 
 class Failure(NamedTuple):
@@ -95,7 +116,7 @@ def _names(judgement: Judgement) -> list[str]:
 def conversations_of(rows: Sequence[RowFailures]) -> list[FailedConversation]:
     """Each once. The rows take turns, and so do the findings of a row, so that the first few differ."""
     found: dict[Transcript, FailedConversation] = {}
-    for outcomes in _OUTCOMES:
+    for outcomes in _OUTCOMES_IN_ORDER:
         for family, finding, example in _in_turns(_examples_of(row, outcomes) for row in rows):
             found.setdefault(example.transcript, FailedConversation(family, [])).marks.append((finding, example))
     return list(found.values())

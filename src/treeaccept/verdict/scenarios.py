@@ -1,30 +1,32 @@
 """A tally to each tree's part of the matrix, and its tasks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from heapq import nsmallest
 from typing import Any, TypeVar
 
 from treeaccept.binding.rules import Rules
+from treeaccept.binding.wordings import phrase
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
 from treeaccept.text import among
-from treeaccept.text.printable import some_of
+from treeaccept.text.printable import clip, some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
-from treeaccept.verdict.judgement import Judged
+from treeaccept.verdict.judgement import Judged, Unmatched
 from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
 from treeaccept.verdict.matrix import CheckCount, Task
 from treeaccept.verdict.occurrences import FindingCount
-from treeaccept.verdict.play_gaps import ONLY_SAMPLES, mark_unfinished, mark_unplayed_wordings
 from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.reach import CheckReach
 from treeaccept.verdict.rows import RowSummary
 from treeaccept.verdict.tally import DoubtId, Samples, SamplesId, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
-from treeaccept.verdict.tree_rows import add_doubts, rows_of
+from treeaccept.verdict.tree_rows import ONLY_SAMPLES, add_doubts, mark_unfinished, mark_unplayed_wordings, rows_of
 
 Counted = TypeVar("Counted")
 Key = TypeVar("Key", bound=tuple[Any, ...])
+SHOWN_UNMATCHED = 3
 
 
 def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, checks: Checks) -> list[Judged]:
@@ -143,3 +145,18 @@ def diagnosis(tally: Tally, checks: Checks) -> list[str]:
                 message = message_of(said.finding, said.example.transcript.secrets)
                 lines[key.outcome].append(f"{target} ({family}): {message} [{defect_class}]")
     return lines["cause"] or lines["unjudged"]
+
+
+def unmatched(scenarios: Iterable[Scenario], texts: Counter[str]) -> list[Unmatched]:
+    """The commonest texts that matched no wording, each with the nearest one."""
+    if not texts:
+        return []
+    from difflib import get_close_matches
+
+    wordings = {phrase(wording.text): wording for scenario in scenarios for wording in scenario.wordings}
+    found = []
+    for text, turns in nsmallest(SHOWN_UNMATCHED, texts.items(), key=lambda item: (-item[1], item[0])):
+        near = [wordings[key] for key in get_close_matches(phrase(text)[:120], wordings, n=1, cutoff=0.3)]
+        nearest = (f'"{shown_text(one.text)}" ({spelled(one.target)}, {one.family})' for one in near)
+        found.append(Unmatched(clip(shown_text(text), 80), turns, next(nearest, None)))
+    return found

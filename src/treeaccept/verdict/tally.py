@@ -21,14 +21,13 @@ from treeaccept.text import Doc
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
 from treeaccept.verdict.conversations import ConversationCounts
-from treeaccept.verdict.examples import Examples, MoreExamples
+from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
 from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, FindingCount, Occurrences
 from treeaccept.verdict.plays import Plays
 from treeaccept.verdict.reach import NO_TREE, Reach
 from treeaccept.verdict.tool_use import ToolUse
-from treeaccept.verdict.transcript import Cause, Transcript
 
 CONTEXT_TEXTS = 20_000
 AUDIT_EXAMPLES = 10  # of each check and outcome; the HTML report lists them

@@ -1,4 +1,4 @@
-"""One tree's samples to its rows."""
+"""One tree's samples to its rows, and the gaps in what was asked or played."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,22 +6,26 @@ from copy import copy
 from fractions import Fraction
 from itertools import chain, product
 
+from treeaccept.binding.again import asked_again
+from treeaccept.binding.texts import filled
 from treeaccept.checks.base import Check, RowKind
 from treeaccept.checks.coverage import COVERAGE, WORDING
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.findings import Finding
 from treeaccept.checks.registry import Checks
-from treeaccept.tree.scenario import Scenario, required_families
+from treeaccept.privacy import mask_credentials
+from treeaccept.tree.scenario import Scenario, playable_wordings, required_families
 from treeaccept.tree.schema import CANONICAL, FREE, family_order
 from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.expects import expects_of, wordings_of
 from treeaccept.verdict.occurrences import FindingCount
 from treeaccept.verdict.rows import RowSummary, Summary, summary_of
-from treeaccept.verdict.tally import DoubtId, FindingId, Samples, SamplesId, add_all
+from treeaccept.verdict.tally import DoubtId, FindingId, Samples, SamplesId, add_all, fingerprint
 
 FREE_TEXTS = 3  # the different user texts that a critical row needs, where users speak freely
 
 Rows = dict[str, dict[str, RowSummary]]  # by target, then family, in the order of the matrix
+ONLY_SAMPLES = "these are the sample results of `init`, and say nothing of your assistant; `drive` replaces them"
 
 
 def rows_of(scenario: Scenario, samples: dict[SamplesId, Samples], reached: Mapping[str, int], checks: Checks) -> Rows:
@@ -163,3 +167,41 @@ def _uncovered(caused_by: str | None, ending: Blame | None) -> Summary:
         summary = summary_of(COVERAGE, COVERAGE.NEVER_REACHED, count=0, outcome="consequence", blame=blame)
         summary.shown.caused_by = caused_by
     return summary
+
+
+def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
+    """The row's other wordings do not pass for one that was added or edited since the play."""
+    if any(map(_ended_a_conversation, chain.from_iterable(families.values() for families in rows.values()))):
+        return  # that explains what was not reached, and is the thing to mend
+    by_row: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # what the user types, and its wording
+    for anchors in scenario.tree.anchor_sets:
+        for wording in playable_wordings(scenario, anchors):
+            by_row[wording.target, wording.family][filled(wording.text, anchors)] = wording.text
+    for asked in asked_again(scenario):
+        by_row[asked.edge.id, asked.wording.family][asked.text] = asked.wording.text
+    for (target, family), wordings in by_row.items():
+        row = rows[target][family]
+        heard = set(chain.from_iterable(samples.phrasings for samples in row.sources))
+        unplayed = list(dict.fromkeys(wording for text, wording in wordings.items() if not _was_played(text, heard)))
+        if unplayed and row.samples:  # a row with no sample is a gap already
+            _add_gap(row, WORDING, WORDING.unplayed(unplayed))
+
+
+def _ended_a_conversation(row: RowSummary) -> bool:
+    failures = (summary for summary in row.summaries if summary.failed and not row.forgives(summary))
+    return any(summary.check and summary.check.ends_conversation for summary in failures)
+
+
+def _was_played(text: str, heard: set[int]) -> bool:
+    return fingerprint(text) in heard or fingerprint(mask_credentials(text)) in heard  # older recordings are masked
+
+
+def mark_unfinished(root: RowSummary) -> None:
+    """On a row of the root, which every scenario must pass."""
+    _add_gap(root, COVERAGE, COVERAGE.UNFINISHED)
+
+
+def _add_gap(row: RowSummary, check: Check, finding: Finding) -> None:
+    summary = summary_of(check, finding, row.samples)
+    summary.needs_task, summary.is_about_row, row.passed = True, True, 0
+    row.summaries.append(summary)

@@ -1,1 +1,1 @@
-"""The HTML reports: of a run (`run.py`) and of an audit (`audit.py`), from the same parts."""
+"""The HTML reports: of a run (`run.py`) and of an audit (`auditing/html.py`), from the same parts."""

@@ -4,15 +4,36 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from treeaccept.reports.html.packing import FindingData, packed
-from treeaccept.verdict.examples import Example
+from treeaccept.verdict.examples import Example, Transcript
 from treeaccept.verdict.exchanges import ShownExample, conversation_name, exchange_at, positions_shown, shown_example
-from treeaccept.verdict.transcript import Transcript
 
 ROOM = 10_000_000  # bytes of turns, after which a finding gets one example only
 _EXACT_IN_JAVASCRIPT = 2**53
+
+
+class FindingData(Struct, array_like=True):
+    """What a list of findings shows of one."""
+
+    message: str
+    check: str
+    outcome: str
+    count: int
+    examples: list[list[Any]]
+    defect_class: str | None = None
+    slot: str | None = None
+    is_remembered: bool = False  # the slot is one of the assistant's memory, so the chat follows its value
+    caused_by: str | None = None
+    where: str | None = None  # only where it has no example
+
+
+def _packed(record: Struct) -> list[Any]:
+    """Its values, without the empty ones at the end. A page names the fields once, and `data.js` unpacks them."""
+    values = list(structs.astuple(record))
+    while values and values[-1] in (None, []):
+        values.pop()
+    return values
 
 
 class _Turn(Struct):
@@ -61,7 +82,7 @@ class Chats:
         for example in examples if self._turns.size < ROOM else examples[:1]:
             shown = shown_example(example)
             shown.message = None if shown.message == message else shown.message
-            found.append([self._place_of(example), *packed(shown)])
+            found.append([self._place_of(example), *_packed(shown)])
         return found
 
     def tables(self) -> dict[str, object]:
@@ -81,7 +102,7 @@ class Chats:
         place, chat = self._chats[transcript]
         for position in positions_shown(example):
             if position + 1 not in chat.turns:
-                chat.turns[position + 1] = self._turns.place_of(packed(self._turn(transcript, position)))
+                chat.turns[position + 1] = self._turns.place_of(_packed(self._turn(transcript, position)))
         return place
 
     def _turn(self, transcript: Transcript, position: int) -> _Turn:

@@ -1,13 +1,33 @@
-"""The HTML report of a run."""
+"""The HTML report of a run. Its first screen has the verdict, the totals, the warnings and what to fix first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element
 
 from treeaccept.reports.html.chats import Chats
-from treeaccept.reports.html.overview import overview
-from treeaccept.reports.html.page import is_ours, page
-from treeaccept.reports.html.scenarios import scenario_data
-from treeaccept.reports.words import spoken
+from treeaccept.reports.html.page import (
+    LISTED,
+    card,
+    counted_bar,
+    folded_list,
+    headline,
+    is_ours,
+    link,
+    page,
+    tag,
+    total,
+    warnings_box,
+)
+from treeaccept.reports.html.scenarios import Look, ScenarioData, TaskData, scenario_data
+from treeaccept.reports.words import doubt_line, spoken
+from treeaccept.text.printable import counted, one_line
 from treeaccept.verdict.judgement import Judgement
+from treeaccept.verdict.matrix import Task
 
 __all__ = ["is_ours", "render"]
+SHOWN_TASKS, SHOWN_SLOTS, SHOWN_ACCEPTED = 6, 10, 6
+_VERDICT_LOOKS = {"accepted": "passed", "not_accepted": "failed", "nothing_gates": "unasked"}
+_LOOKS: dict[Look, str] = {"failed": "failed", "unjudged": "not judged", "unasked": "never asked", "passed": "passed"}
 
 
 def render(judgement: Judgement) -> bytes:
@@ -15,4 +35,134 @@ def render(judgement: Judgement) -> bytes:
     scenarios = [scenario_data(judged, chats) for judged in judgement.scenarios]
     title = f"Scenario acceptance: {spoken(judgement.matrix.verdict)}"
     data = {"scenarios": scenarios, "first": judgement.tasks[0].scenario if judgement.tasks else None, **chats.tables()}
-    return page(title, overview(judgement, scenarios), data, ("cells", "grid", "tree", "filters", "row", "matrix"))
+    return page(title, _overview(judgement, scenarios), data, ("cells", "grid", "tree", "filters", "row", "matrix"))
+
+
+def _overview(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Element:
+    verdict = spoken(judgement.matrix.verdict).capitalize()
+    return tag(
+        "div",
+        "",
+        headline(
+            "Scenario acceptance", verdict, _VERDICT_LOOKS[judgement.matrix.verdict], _totals(judgement, scenarios)
+        ),
+        _scenarios(scenarios),
+        warnings_box(list(_warnings(judgement))),
+        tag("div", "cards", _tasks(judgement.tasks, scenarios), _doubts(judgement), _lost_slots(scenarios)),
+        id="overview",
+    )
+
+
+def _totals(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Iterator[Element]:
+    gating = [scenario for scenario in judgement.matrix.scenarios if scenario.gating]
+    if gating:
+        accepted = sum(scenario.verdict == "accepted" for scenario in gating)
+        yield total(f"{accepted:,} of {len(gating):,}", "scenarios accepted")
+    if judgement.turns:
+        yield total(f"{judgement.turns:,}", "turns")
+    if doubts := judgement.matrix.doubts:
+        yield total(f"{doubts:,}", "doubt" if doubts == 1 else "doubts", "unjudged")
+    looks = Counter(cell.look for scenario in scenarios for cell in scenario.cells)
+    for look, label in _LOOKS.items():
+        yield total(f"{looks[look]:,}", f"{'row' if looks[look] == 1 else 'rows'} {label}", look if looks[look] else "")
+
+
+def _scenarios(scenarios: Sequence[ScenarioData]) -> Element:
+    """Every one that fails. Many that pass are folded away."""
+    failing = [_scenario(scenario) for scenario in scenarios if not scenario.accepted]
+    accepted = [_scenario(scenario) for scenario in scenarios if scenario.accepted]
+    if len(accepted) <= SHOWN_ACCEPTED:
+        return tag("nav", "", tag("ul", "", failing, accepted), id="scenarios")
+    folded = tag(
+        "details", "", tag("summary", "", counted(len(accepted), "accepted scenario")), tag("ul", "", accepted)
+    )
+    return tag("nav", "", tag("ul", "", failing), folded, id="scenarios")
+
+
+def _scenario(scenario: ScenarioData) -> Element:
+    look, mark = ("passed", "✓ ") if scenario.accepted else ("failed", "✗ ")
+    name, standing = tag("b", "", mark, one_line(scenario.id)), tag("span", "", scenario.standing)
+    return tag("li", "", link(look, name, " ", standing, scenario=scenario.id))
+
+
+def _warnings(judgement: Judgement) -> Iterator[Element]:
+    if judgement.context_turns:
+        share = tag("b", "", f"{judgement.context_turns:,} of {counted(judgement.turns, 'turn')} not judged")
+        texts = [
+            tag("li", "", f"{turns:,}× “{text}”", nearest and f", nearest: {nearest}")
+            for text, turns, nearest in judgement.unmatched
+        ]
+        words = (share, " as a step of a tree: they match no node.")
+        yield tag("li", "", tag("details", "", tag("summary", "", words), tag("ul", "", texts)) if texts else words)
+    for warning in judgement.warnings:
+        yield tag("li", "", one_line(warning))
+    for scenario in judgement.matrix.scenarios:
+        for warning in scenario.warnings:
+            yield tag("li", "", tag("b", "", one_line(scenario.id)), ": ", one_line(warning))
+
+
+def _tasks(tasks: Sequence[Task], scenarios: Sequence[ScenarioData]) -> Element | None:
+    if not tasks:
+        return None
+    places = {task.id: task for scenario in scenarios for task in scenario.tasks}
+    items = [_task(task, places[task.id], len(scenarios) > 1) for task in tasks[:LISTED]]
+    return card("tasks", "Fix first", folded_list(items, SHOWN_TASKS, "task", len(tasks)))
+
+
+def _task(task: Task, place: TaskData, name_scenario: bool) -> Element:
+    hurts = f"hurts {counted(task.conversations, 'conversation')}" if task.conversations else None
+    facts = [task.scenario * name_scenario, hurts, task.defect_class, f"for the {task.owner}", task.where]
+    summary = one_line(task.summary)
+    target = tag("b", "", task.target) if summary.startswith(task.target) else None
+    words = tag("span", "summary", target, summary.removeprefix(task.target))
+    return tag(
+        "li",
+        "",
+        link(
+            "task",
+            tag("span", f"priority {task.priority}", task.priority),
+            " ",
+            words,
+            " ",
+            tag("span", "facts", one_line(" · ".join(filter(None, facts)))),
+            scenario=task.scenario,
+            row=place.row,
+            family=place.family,
+            finding=place.finding + 1,
+        ),
+    )
+
+
+def _doubts(judgement: Judgement) -> Element | None:
+    """In the detail of a row, its doubts follow its findings."""
+    found = [
+        (scenario.id, row, place, doubt)
+        for scenario in judgement.matrix.scenarios
+        for row in scenario.rows
+        for place, doubt in enumerate(row.doubts, len(row.findings) + 1)
+    ]
+    items = []
+    for scenario, row, place, doubt in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
+        words = tag(
+            "span", "summary", tag("b", "", one_line(row.id)), f" ({one_line(row.family)}): {doubt_line(doubt)}"
+        )
+        parts = tag("span", "priority P2", "?"), " ", words, " ", tag("span", "facts", doubt.where)
+        items.append(
+            tag("li", "", link("task", *parts, scenario=scenario, row=row.id, family=row.family, finding=place))
+        )
+    heading = "Doubts, which block nothing"
+    return card("doubts", heading, folded_list(items, SHOWN_TASKS, "doubt", len(found))) if found else None
+
+
+def _lost_slots(scenarios: Sequence[ScenarioData]) -> Element | None:
+    """A loss counts once, in the turn where it happened."""
+    losses: Counter[str] = Counter()
+    for finding in (finding for scenario in scenarios for cell in scenario.cells for finding in cell.findings):
+        if finding.slot and finding.is_remembered and finding.outcome == "cause":
+            losses[finding.slot] += finding.count
+    if not losses:
+        return None
+    ranked = sorted(losses.items(), key=lambda item: (-item[1], item[0]))
+    items = [counted_bar([one_line(slot)], count, ranked[0][1], slot=slot) for slot, count in ranked[:LISTED]]
+    note = tag("p", "quiet", "Turns in which the value went missing or wrong.")
+    return card("slots", "Slots lost most", note, folded_list(items, SHOWN_SLOTS, "slot", len(ranked)))

@@ -6,15 +6,13 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from treeaccept.checks.defects import COVERAGE_GAP
-from treeaccept.reports.html.chats import Chats
-from treeaccept.reports.html.packing import FindingData
-from treeaccept.reports.words import judged_turns, percent, standing, steadiness
+from treeaccept.reports.html.chats import Chats, FindingData
+from treeaccept.reports.words import interval, judged_turns, percent, standing, steadiness
 from treeaccept.verdict.examples import USUALLY_KEPT, Example, best_of
+from treeaccept.verdict.failures import UNDECLARED, RowFinding, findings_by_task
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Task
 from treeaccept.verdict.rows import RowSummary, Summary
-from treeaccept.verdict.task_findings import UNDECLARED, RowFinding, findings_by_task
-from treeaccept.verdict.wilson import interval
 
 Look = Literal["failed", "unjudged", "unasked", "passed"]
 

@@ -1,8 +1,12 @@
-"""Changes in what treeaccept.yaml says of the tools and of the language. They decide what the checks can see."""
+"""Changes in the settings and the stored reviews. They decide what the checks can see."""
 
 from collections.abc import Iterator
+from io import BytesIO
 
+from treeaccept.diff.revision import Revision
 from treeaccept.diff.weakening import Edit
+from treeaccept.logs.reviews import REVIEWS_FILE, StoredReview, read_reviews, reviews_in
+from treeaccept.settings import NAMES, Config, load_config
 from treeaccept.text import among
 from treeaccept.text.printable import some_of
 from treeaccept.verdict.matrix import CheckCount, ScenarioResult
@@ -30,3 +34,24 @@ def convention_edits(base: ScenarioResult, head: ScenarioResult) -> Iterator[Edi
 
 def _share_sure(count: CheckCount) -> float:
     return (count.judged - count.doubts) / (count.turns or 1)
+
+
+def changes_outside_matrix(base: Revision, head: Revision | None) -> Iterator[str]:
+    """Those that can make a failure go. Only git has the files to tell; with no `head`, the working tree is read."""
+    before, after = base.config(), head.config() if head else load_config(base.root)
+    for name in ("read", "slots", "results"):
+        if getattr(before, name) != getattr(after, name):
+            yield f"`{name}` changed in {NAMES[0]}"
+    old = _reviews(base, before)
+    new = _reviews(head, after) if head else read_reviews(base.root / after.out / REVIEWS_FILE)
+    useless = [key for key, review in old.items() if not review.useful]
+    has_new_answers = bool(new.keys() - old.keys())
+    if any(new[key].useful if key in new else not has_new_answers for key in useless):
+        yield f"a review that found an answer useless was removed or reversed in {REVIEWS_FILE}"
+
+
+def _reviews(revision: Revision, config: Config) -> dict[str, StoredReview]:
+    file = revision.root / config.out / REVIEWS_FILE
+    if not file.resolve().is_relative_to(revision.root.resolve()):
+        return {}
+    return reviews_in(BytesIO(revision.read(file) or b""), revision.label(file))
