@@ -41,7 +41,8 @@ def tally_conversations(
     judge = Judge(rules, checks, is_audit)
     tally = Tally(reach=judge.reach, log=deepcopy(log), more_examples=more_examples or MoreExamples())
     for batch in batches_of(conversations):
-        tally.count(judge.judge_all([observe(conversation, rules.conventions) for conversation in batch]))
+        for judged in judge.judge_all([observe(conversation, rules.conventions) for conversation in batch]):
+            tally.count(judged)
     if tally.log:
         tally.log.flush()
     return tally

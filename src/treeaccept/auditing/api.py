@@ -27,7 +27,8 @@ from treeaccept.settings import Config, load_config
 from treeaccept.text.printable import one_line, some_of
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import shown_path
-from treeaccept.verdict.tally import add_all
+from treeaccept.verdict.occurrences import Counts
+from treeaccept.verdict.reach import NO_TREE
 from treeaccept.workers import Job, Progress, do_job
 
 
@@ -66,7 +67,9 @@ def audit(
 
     typed = sorted(_as_typed(name, base) for name in named)
     options = [*(["--format", format] if format else []), *(word for name in plugins for word in ("--plugin", name))]
-    result = Audit(names, informed, tally, _next_step(typed, options, bool(tally.tools), base, config))
+    result = Audit(
+        names, informed, tally, _next_step(typed, options, bool(tally.scenarios[NO_TREE].tools), base, config)
+    )
     if result.clean and not surveyed.has_content:
         mend = "name a log of conversations, or say where its answers are under `read:` in treeaccept.yaml"
         raise refuse(some_of(names, 3), None, f"has no answers and no tool calls to check; {mend}")
@@ -75,17 +78,12 @@ def audit(
 
 
 @dataclass
-class _Surveyed:
+class _Surveyed(Counts):
     """What must be known of a whole log before any of it is judged."""
 
     surveys: dict[str, Survey]  # by the name of the check
     turns: int = 0
     has_content: bool = False  # an answer, a call or evidence
-
-    def add(self, other: "_Surveyed") -> None:
-        self.turns += other.turns
-        self.has_content |= other.has_content
-        add_all(self.surveys, other.surveys)
 
     def inform(self, check: Check) -> Check:
         return (check.knowing(self.surveys[check.name]) or check) if isinstance(check, LogCheck) else check

@@ -52,11 +52,11 @@ class Audit:
 
     def __init__(self, sources: list[str], checks: Sequence[Check], tally: Tally, next_step: str) -> None:
         self.sources, self.next_step = sources, next_step
-        self.conversations, self.turns = tally.conversations.unmatched, tally.turns
-        self.calls = sum(use.calls for use in tally.tools.values())
-        self.flagged_conversations = tally.flagged
-        self._checks, self._tally, self._reach = checks, tally, tally.reach.of(NO_TREE, checks)
-        self.checks = check_counts(NO_TREE, self._reach, tally)
+        self._checks, self._tally, self._log = checks, tally.scenarios[NO_TREE], tally.log
+        self._reach = tally.reach.of(NO_TREE, checks)
+        self.conversations, self.flagged_conversations, self.turns = tally.unmatched, tally.flagged, tally.turns
+        self.calls = sum(use.calls for use in self._tally.tools.values())
+        self.checks = check_counts(self._reach, self._tally)
         self.kinds, self.doubts = self._kinds("cause"), self._kinds("doubt")
 
     @property
@@ -78,7 +78,7 @@ class Audit:
         """The worst first."""
         kinds = []
         for check in sorted(self._checks, key=_severity):
-            if found := self._tally.flags.get((NO_TREE, check.name, outcome)):
+            if found := self._tally.flags.get((check.name, outcome)):
                 meaning = inspect.cleandoc(type(check).__doc__ or "").partition("\n")[0]
                 examples = found.examples.kept
                 kinds.append(Kind(check.name, meaning, check.defect_class, found.count, found.conversations, examples))
@@ -93,11 +93,9 @@ class Audit:
     def tool_errors(self) -> list[ToolError]:
         """The most frequent first. They are no findings: a tool may be right to refuse."""
         errors = []
-        for (_, tool), found in self._tally.tools.items():
+        for tool, found in self._tally.tools.items():
             for message in found.messages.values():
-                example = message.examples.kept[0]
-                assert example.finding
-                text = message_of(example.finding, example.transcript.secrets)
+                text = message_of(message.finding, message.example.transcript.secrets)
                 text += ", and the like" if len(message.texts) > 1 else ""
                 errors.append(ToolError(shown_text(tool, 80), text, message.count, message.examples.kept))
         return sorted(errors, key=lambda error: (-error.count, error.tool, error.message, error.examples))
@@ -117,9 +115,9 @@ class Audit:
     @property
     def findings(self) -> FindingLog:
         """Every single finding, as `lines()` of JSON or `to_dataframe()`."""
-        if self._tally.log is None:
+        if self._log is None:
             raise ValueError("the findings were not kept; audit with findings=True")
-        return self._tally.log
+        return self._log
 
     def write(self, *reports: AnyPath) -> None:
         """Writes each report by its extension: `.html`, or `.jsonl` with every finding."""

@@ -1,6 +1,6 @@
 """The part of a tally that counts whole conversations: how many pass, in every repeat, and how many a fault hurts."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median_high
@@ -13,6 +13,7 @@ from treeaccept.logs.played import played_name
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed
 from treeaccept.verdict.matrix import Conversations
+from treeaccept.verdict.occurrences import Counts
 
 FOLLOWED = 2000  # conversations of a scenario whose repeats are followed: those with the lowest fingerprints
 
@@ -20,74 +21,49 @@ Harm = Blame | str  # a task, or a key that the results do not record
 
 
 @dataclass(slots=True)
-class ScenarioCounts:
+class ConversationCounts(Counts):
+    """Those that reach one scenario."""
+
     total: int = 0
     not_passed: int = 0
     hurt: Counter[Harm] = field(default_factory=Counter)
     reached: Counter[str] = field(default_factory=Counter)  # by node or edge, in free speech
-    repeats: dict[int, int] = field(default_factory=dict)  # by fingerprint
+    repeats: Counter[int] = field(default_factory=Counter)  # by fingerprint
     unsteady: set[int] = field(default_factory=set)  # the fingerprints that did not always pass
 
     def add(self, other: Self) -> None:
-        self.total += other.total
-        self.not_passed += other.not_passed
-        self.hurt += other.hurt
-        self.reached += other.reached
-        self.unsteady |= other.unsteady
-        for fingerprint, count in other.repeats.items():
-            self.repeats[fingerprint] = self.repeats.get(fingerprint, 0) + count
-        self.keep_lowest()
+        Counts.add(self, other)
+        self._keep_lowest()
 
-    def keep_lowest(self) -> None:
-        if len(self.repeats) > FOLLOWED:
-            self.repeats = dict(sorted(self.repeats.items())[:FOLLOWED])
-            self.unsteady.intersection_update(self.repeats)
+    def count(self, scenario: str, steps: Sequence[Step], charged: Mapping[Step, Sequence[Blamed]]) -> None:
+        """One conversation, with its steps and findings in all scenarios."""
+        fingerprint = _fingerprint(steps)
+        self.total += 1
+        self.repeats[fingerprint] += 1
+        if harms := _harms(charged, scenario):
+            self.not_passed += 1
+            self.hurt.update(harms)
+            self.unsteady.add(fingerprint)
+        if len(self.repeats) > 2 * FOLLOWED:
+            self._keep_lowest()
+        free = (step.transition.id for step in steps if step.family == FREE and step.transition.id.scenario == scenario)
+        self.reached.update({target for taken in free for target in (taken.node, taken.edge) if target})
 
-
-@dataclass
-class ConversationCounts:
-    unmatched: int = 0  # those that reached no tree
-    by_scenario: defaultdict[str, ScenarioCounts] = field(default_factory=lambda: defaultdict(ScenarioCounts))
-
-    def add(self, other: Self) -> None:
-        self.unmatched += other.unmatched
-        for scenario, counts in other.by_scenario.items():
-            self.by_scenario[scenario].add(counts)
-
-    def count(self, steps: Sequence[Step], charged: Mapping[Step, Sequence[Blamed]]) -> None:
-        if not steps:
-            self.unmatched += 1
-            return
-        fingerprint, scenarios, reached = _fingerprint(steps), set(), set[tuple[str, str]]()
-        for step in steps:
-            taken = step.transition.id
-            scenarios.add(taken.scenario)
-            if step.family == FREE:
-                reached.update((taken.scenario, target) for target in (taken.node, taken.edge) if target)
-        for scenario in scenarios:
-            counts = self.by_scenario[scenario]
-            counts.total += 1
-            counts.repeats[fingerprint] = counts.repeats.get(fingerprint, 0) + 1
-            if charged and (harms := _harms(charged, scenario)):
-                counts.not_passed += 1
-                counts.hurt.update(harms)
-                counts.unsteady.add(fingerprint)
-            if len(counts.repeats) > 2 * FOLLOWED:
-                counts.keep_lowest()
-        for scenario, target in reached:
-            self.by_scenario[scenario].reached[target] += 1
-
-    def of(self, scenario: str) -> Conversations:
-        counts = self.by_scenario[scenario]
-        counts.keep_lowest()
+    def summary(self, unmatched: int) -> Conversations:
+        self._keep_lowest()
         return Conversations(
-            total=counts.total,
-            passed=counts.total - counts.not_passed,
-            unmatched=self.unmatched,
-            repeats=median_high(counts.repeats.values() or [1]),
-            distinct=len(counts.repeats),
-            always_passing=len(counts.repeats) - len(counts.unsteady),
+            total=self.total,
+            passed=self.total - self.not_passed,
+            unmatched=unmatched,
+            repeats=median_high(self.repeats.values() or [1]),
+            distinct=len(self.repeats),
+            always_passing=len(self.repeats) - len(self.unsteady),
         )
+
+    def _keep_lowest(self) -> None:
+        if len(self.repeats) > FOLLOWED:
+            self.repeats = Counter(dict(sorted(self.repeats.items())[:FOLLOWED]))
+            self.unsteady.intersection_update(self.repeats)
 
 
 def _fingerprint(steps: Sequence[Step]) -> int:

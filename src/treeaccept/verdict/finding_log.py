@@ -71,9 +71,6 @@ class FindingLog:
             self._put_away(iter(sorted(self.pending)))
             self.pending = []
 
-    def add(self, other: FindingLog) -> None:
-        self.batches += other.batches
-
     def lines(self) -> Iterator[bytes]:
         """JSON lines, by file, conversation and turn."""
         while len(self.batches) > OPEN_BATCHES:

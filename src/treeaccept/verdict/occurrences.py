@@ -2,9 +2,10 @@
 
 import re
 from bisect import insort
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from functools import lru_cache, reduce
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from treeaccept.checks.findings import Finding
 from treeaccept.verdict.examples import Example, Examples
@@ -18,11 +19,39 @@ COMMON_SHARE = 0.1
 
 # What a finding says, after its rank: texts with no number come first, as they recur, and then the short ones.
 Statement = tuple[bool, int, str]
+Key = TypeVar("Key")
 _DIGIT = re.compile(r"\d")
 
 
 @dataclass(slots=True)
-class Occurrences:
+class Counts:
+    """What is counted in a part of a log. The parts add up, field by field, to the same total in any order."""
+
+    def add(self, other: Self) -> None:
+        for name in (one.name for one in fields(self)):
+            setattr(self, name, _sum(getattr(self, name), getattr(other, name)))
+
+
+def add_all(totals: dict[Key, Any], more: Mapping[Key, Any]) -> None:
+    for key, value in more.items():
+        totals[key] = _sum(totals[key], value) if key in totals else value
+
+
+def _sum(total: Any, more: Any) -> Any:
+    """Changes `total` in place, where it can be changed."""
+    if isinstance(total, bool | set):
+        total |= more
+    elif hasattr(total, "add"):
+        total.add(more)
+    elif isinstance(total, dict):
+        add_all(total, more)
+    else:
+        total += more
+    return total
+
+
+@dataclass(slots=True)
+class Occurrences(Counts):
     """How often something happened, and a few conversations that show it."""
 
     examples: Examples
@@ -37,10 +66,6 @@ class Occurrences:
         """As the first example has it."""
         assert self.example.finding
         return self.example.finding
-
-    def add(self, other: Self) -> None:
-        self.count += other.count
-        self.examples += other.examples
 
 
 @dataclass(slots=True)

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import RECORDED, Check
 from treeaccept.checks.findings import StoodAside
 from treeaccept.checks.runner import CheckResults
+from treeaccept.verdict.occurrences import Counts
 
 NO_TREE = ""  # an audit's counts stand under this name of a scenario
 
@@ -66,12 +67,8 @@ class CheckReach:
 
 
 @dataclass
-class Reach:
+class Reach(Counts):
     by_scenario: defaultdict[str, Counter[TurnKind]] = field(default_factory=lambda: defaultdict(Counter))
-
-    def add(self, other: Self) -> None:
-        for scenario, kinds in other.by_scenario.items():
-            self.by_scenario[scenario].update(kinds)
 
     def count(self, results: CheckResults, scenario_of: Mapping[TurnView, str]) -> None:
         """`scenario_of` is for the turns that are no steps."""

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from heapq import nsmallest
-from typing import Any, TypeVar
 
 from treeaccept.binding.rules import Rules
 from treeaccept.binding.wordings import phrase
@@ -16,35 +16,29 @@ from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged, Unmatched
 from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
 from treeaccept.verdict.matrix import CheckCount, Task
-from treeaccept.verdict.occurrences import FindingCount
 from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.reach import CheckReach
 from treeaccept.verdict.rows import RowSummary
-from treeaccept.verdict.tally import DoubtId, Samples, SamplesId, Tally
+from treeaccept.verdict.tally import ScenarioTally, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
-from treeaccept.verdict.tree_rows import ONLY_SAMPLES, add_doubts, mark_unfinished, mark_unplayed_wordings, rows_of
+from treeaccept.verdict.tree_rows import ONLY_SAMPLES, mark_unfinished, rows_of
 
-Counted = TypeVar("Counted")
-Key = TypeVar("Key", bound=tuple[Any, ...])
 SHOWN_UNMATCHED = 3
 
 
 def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, checks: Checks) -> list[Judged]:
-    samples, undeclared = _by_scenario(tally.samples), _by_scenario(tally.undeclared)
-    doubts, tools = _by_scenario(tally.doubts), _by_scenario(tally.tools)
     aliases, judged = _aliases_and_defaults(rules), []
     told = {
         shown_text(name): tool.does for name, tool in rules.conventions.tools.items() if tool.known_by == "settings"
     }
     for scenario in scenarios:
-        rows, tasks, faults = _rows_tasks_and_faults(
-            scenario, samples[scenario.id], doubts[scenario.id], tally, rules, checks
-        )
-        reach, ran = tally.reach.of(scenario.id, checks), {name: use for (_, name), use in tools[scenario.id].items()}
-        outside = (name for name, use in ran.items() if not (use.serves_agent or among((name,), list(rules.by_tool))))
-        tasks += undeclared_tasks(scenario, undeclared[scenario.id])
-        warnings = _unseen_slots(scenario, tally, checks)
-        if scenario.id in tally.plays.samples:
+        own, reach = tally.scenarios[scenario.id], tally.reach.of(scenario.id, checks)
+        rows, tasks, faults = _rows_tasks_and_faults(scenario, own, rules, checks)
+        tasks += undeclared_tasks(scenario, own.undeclared)
+        for_user = (name for name, use in own.tools.items() if not use.serves_agent)
+        outside = (name for name in for_user if not among((name,), list(rules.by_tool)))
+        warnings = _unseen_slots(scenario, own, checks)
+        if own.has_starter_results:
             warnings.append(ONLY_SAMPLES)
         result = scenario_result(
             rows,
@@ -56,43 +50,34 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             anchor_sets=anchor_set_lines(scenario),
             aliases=aliases,
             own_checks=sorted(check.name for check in checks.own),
-            conversations=tally.conversations.of(scenario.id),
+            conversations=own.conversations.summary(tally.unmatched),
             waivers=waivers_of(scenario),
             stood_aside=_stood_aside(reach),
-            checks=check_counts(scenario.id, reach, tally),
+            checks=check_counts(reach, own),
             language=rules.conventions.language,
             tools=told,
-            may_write=sorted({shown_text(name) for name, use in ran.items() if use.may_write}),
+            may_write=sorted({shown_text(name) for name, use in own.tools.items() if use.may_write}),
             tools_of_no_node=sorted(set(map(shown_text, outside))),
             warnings=warnings,
         )
-        steps = {(str(step.edge), family): one for (step, family), one in undeclared[scenario.id].items()}
+        steps = {(str(step.edge), family): one for (step, family), one in own.undeclared.items()}
         ranked = [(urgency(task, place_in(scenario, task.target)), task) for task in tasks]
         judged.append(Judged(result, ranked, rows, steps))
     return judged
 
 
 def _rows_tasks_and_faults(
-    scenario: Scenario,
-    samples: dict[SamplesId, Samples],
-    doubts: dict[DoubtId, FindingCount],
-    tally: Tally,
-    rules: Rules,
-    checks: Checks,
+    scenario: Scenario, tally: ScenarioTally, rules: Rules, checks: Checks
 ) -> tuple[list[RowSummary], list[Task], dict[str, str]]:
-    counts = tally.conversations.by_scenario[scenario.id]
-    by_target = rows_of(scenario, samples, counts.reached, checks)
-    add_doubts(by_target, doubts, checks)
-    if scenario.id in tally.plays.played:
-        mark_unplayed_wordings(scenario, by_target)
+    by_target = rows_of(scenario, tally, checks)
     rows = [row for families in by_target.values() for row in families.values()]
 
     def tasks_and_faults() -> tuple[list[Task], dict[str, str]]:
-        tasks = list(tasks_of(scenario, by_target, counts.hurt, checks))
+        tasks = list(tasks_of(scenario, by_target, tally.conversations.hurt, checks))
         return tasks, tree_faults(rules.nodes[scenario.id], rows, tasks, checks)
 
     tasks, faults = tasks_and_faults()
-    if scenario.id in tally.plays.unfinished and not any(faults.values()):  # a real fault stays the one task
+    if tally.is_unfinished and not any(faults.values()):  # a real fault stays the one task
         mark_unfinished(rows[0])
         tasks, faults = tasks_and_faults()
     return rows, tasks, faults
@@ -104,20 +89,12 @@ def _aliases_and_defaults(rules: Rules) -> list[str]:
     return [spelled(line) for line in aliases + defaults]
 
 
-def _by_scenario(counts: dict[Key, Counted]) -> dict[str, dict[Key, Counted]]:
-    """Each key starts with a scenario, or with a transition in one."""
-    grouped: dict[str, dict[Key, Counted]] = defaultdict(dict)
-    for key, value in counts.items():
-        grouped[key[0] if isinstance(key[0], str) else key[0].scenario][key] = value
-    return grouped
-
-
-def check_counts(scenario: str, reach: Mapping[str, CheckReach], tally: Tally) -> list[CheckCount]:
+def check_counts(reach: Mapping[str, CheckReach], tally: ScenarioTally) -> list[CheckCount]:
     """For each check that had any turn to look at."""
     counts = []
     for name, one in reach.items():
-        failed = tally.count_of(scenario, name, "cause", "consequence", "inherited")
-        counts.append(CheckCount(name, one.turns, one.judged, failed, tally.count_of(scenario, name, "doubt")))
+        failed = tally.count_of(name, "cause", "consequence", "inherited")
+        counts.append(CheckCount(name, one.turns, one.judged, failed, tally.count_of(name, "doubt")))
     return [count for count in counts if count.turns]
 
 
@@ -126,8 +103,8 @@ def _stood_aside(reach: Mapping[str, CheckReach]) -> list[str]:
     return [spelled(f"{check} on {some_of(nodes, 8)}: {shown_text(why)}") for check, why, nodes in places]
 
 
-def _unseen_slots(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]:
-    unseen = [slot for slot in scenario.optional_slots if (scenario.id, slot) not in tally.slots_held]
+def _unseen_slots(scenario: Scenario, tally: ScenarioTally, checks: Checks) -> list[str]:
+    unseen = [slot for slot in scenario.optional_slots if slot not in tally.slots_held]
     if not unseen:
         return []
     keys = " or ".join(key.name for key in checks.keys if key.use in ("carried_if_set", "dropped"))
@@ -137,7 +114,8 @@ def _unseen_slots(scenario: Scenario, tally: Tally, checks: Checks) -> list[str]
 def diagnosis(tally: Tally, checks: Checks) -> list[str]:
     """A line for each cause in these few turns; if they have none, for each check that could not be judged."""
     lines: dict[str, list[str]] = defaultdict(list)
-    for (transition, family), samples in tally.samples.items():
+    all_samples = {key: samples for own in tally.scenarios.values() for key, samples in own.samples.items()}
+    for (transition, family), samples in all_samples.items():
         for key, found in samples.findings.items():
             target = spelled(checks[key.check].target_in(transition))
             defect_class = key.blame.defect_class if key.blame else COVERAGE_GAP
@@ -151,8 +129,6 @@ def unmatched(scenarios: Iterable[Scenario], texts: Counter[str]) -> list[Unmatc
     """The commonest texts that matched no wording, each with the nearest one."""
     if not texts:
         return []
-    from difflib import get_close_matches
-
     wordings = {phrase(wording.text): wording for scenario in scenarios for wording in scenario.wordings}
     found = []
     for text, turns in nsmallest(SHOWN_UNMATCHED, texts.items(), key=lambda item: (-item[1], item[0])):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import NamedTuple
 from zlib import crc32
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
 from treeaccept.dialogue.observation import Dialogue
+from treeaccept.logs.played import DRIVE_SUFFIX, SAMPLE, played_name
 from treeaccept.reading.replies import says_yes
 from treeaccept.text import Doc
 from treeaccept.tree.schema import FREE
@@ -24,8 +25,7 @@ from treeaccept.verdict.conversations import ConversationCounts
 from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
-from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, FindingCount, Occurrences
-from treeaccept.verdict.plays import Plays
+from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
 from treeaccept.verdict.reach import NO_TREE, Reach
 from treeaccept.verdict.tool_use import ToolUse
 
@@ -43,7 +43,6 @@ class FindingId(NamedTuple):
 
 
 class DoubtId(NamedTuple):
-    scenario: str
     target: str
     family: str
     check: str
@@ -61,25 +60,12 @@ class Samples(Occurrences):
     phrasings: array[int] = field(default_factory=lambda: array("Q"))  # a fingerprint of each user text
     findings: dict[FindingId, FindingCount] = field(default_factory=dict)
 
-    def add(self, other: Self) -> None:
-        self.guessed += other.guessed
-        self.failed += other.failed
-        self.not_passed += other.not_passed
-        self.unforgiven += other.unforgiven
-        self.phrasings += other.phrasings
-        add_all(self.findings, other.findings)
-        Occurrences.add(self, other)
-
 
 @dataclass(slots=True)
 class Flags(Occurrences):
     """The findings of one check that have one outcome. Only an audit keeps examples here; a run's are in its rows."""
 
     conversations: int = 0
-
-    def add(self, other: Self) -> None:
-        self.conversations += other.conversations
-        Occurrences.add(self, other)
 
 
 class JudgedDialogue(Struct, gc=False):
@@ -97,20 +83,42 @@ class JudgedDialogue(Struct, gc=False):
 
 
 @dataclass
+class ScenarioTally(Counts):
+    """All that is counted of one scenario, or of an audited log."""
+
+    conversations: ConversationCounts = field(default_factory=ConversationCounts)
+    samples: dict[SamplesId, Samples] = field(default_factory=dict)
+    undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
+    slots_held: set[str] = field(default_factory=set)  # of its optional ones
+    flags: dict[tuple[str, Ruling], Flags] = field(default_factory=dict)  # by check and outcome
+    doubts: dict[DoubtId, FindingCount] = field(default_factory=dict)
+    tools: dict[str, ToolUse] = field(default_factory=dict)
+    was_played: bool = False  # by us; only then can its results be held to one whole, present play
+    is_unfinished: bool = False  # a play was cut short
+    has_starter_results: bool = False  # the sample ones that `init` writes
+
+    def count_play(self, opening: Step) -> None:
+        if not opening.dialogue.path.endswith(DRIVE_SUFFIX):
+            return
+        if name := played_name(opening.observation.turn.conversation):
+            self.was_played = True
+            self.is_unfinished |= name.is_unfinished
+            self.has_starter_results |= name.mark == SAMPLE and not name.is_unfinished
+
+    def count_of(self, check: str, *outcomes: Ruling) -> int:
+        """How many findings of the check have one of these outcomes."""
+        return sum(self.flags[check, outcome].count for outcome in outcomes if (check, outcome) in self.flags)
+
+
+@dataclass
 class Tally:
     turns: int = 0
     context_turns: int = 0
     context_texts: Counter[str] = field(default_factory=Counter)
-    conversations: ConversationCounts = field(default_factory=ConversationCounts)
-    samples: dict[SamplesId, Samples] = field(default_factory=dict)
-    undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
-    slots_held: set[tuple[str, str]] = field(default_factory=set)  # by scenario; only its optional ones
-    flags: dict[tuple[str, str, Ruling], Flags] = field(default_factory=dict)  # by scenario, check and outcome
+    unmatched: int = 0  # the conversations that reached no tree
     flagged: int = 0  # the conversations that have a cause
-    doubts: dict[DoubtId, FindingCount] = field(default_factory=dict)
-    tools: dict[tuple[str, str], ToolUse] = field(default_factory=dict)  # by scenario and name
+    scenarios: defaultdict[str, ScenarioTally] = field(default_factory=lambda: defaultdict(ScenarioTally))
     reach: Reach = field(default_factory=Reach)
-    plays: Plays = field(default_factory=Plays)
     idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
     log: FindingLog | None = None  # every finding, where they were asked for
     more_examples: MoreExamples = field(default_factory=MoreExamples)
@@ -118,35 +126,27 @@ class Tally:
     def add(self, other: Tally) -> None:
         self.turns += other.turns
         self.context_turns += other.context_turns
-        self.conversations.add(other.conversations)
         self.context_texts += other.context_texts
-        self.slots_held |= other.slots_held
+        self.unmatched += other.unmatched
         self.flagged += other.flagged
+        add_all(self.scenarios, other.scenarios)
         self.reach.add(other.reach)
-        add_all(self.flags, other.flags)
-        add_all(self.doubts, other.doubts)
-        add_all(self.tools, other.tools)
         self.idle |= other.idle
-        self.plays.add(other.plays)
-        add_all(self.samples, other.samples)
-        add_all(self.undeclared, other.undeclared)
         if self.log and other.log:
-            self.log.add(other.log)
-        self.log = self.log or other.log
+            self.log.batches += other.log.batches
 
-    def count(self, batch: Sequence[JudgedDialogue]) -> None:
-        for judged in batch:
-            self.turns += len(judged.dialogue.observations)
-            self.conversations.count(judged.steps, judged.charged)
-            if judged.steps:
-                self.plays.count_opening(judged.steps[0])
-        for judged in batch:
-            self._count_turns(judged)
+    def count(self, judged: JudgedDialogue) -> None:
+        self.turns += len(judged.dialogue.observations)
+        if judged.steps:
+            self._of(judged.steps[0]).count_play(judged.steps[0])
+        else:
+            self.unmatched += 1
+        for scenario in {step.transition.id.scenario for step in judged.steps}:
+            self.scenarios[scenario].conversations.count(scenario, judged.steps, judged.charged)
+        self._count_turns(judged)
 
-    def count_of(self, scenario: str, check: str, *outcomes: Ruling) -> int:
-        """How many findings of the check have one of these outcomes."""
-        found = (self.flags.get((scenario, check, outcome)) for outcome in outcomes)
-        return sum(flags.count for flags in found if flags)
+    def _of(self, step: Step) -> ScenarioTally:
+        return self.scenarios[step.transition.id.scenario]
 
     def _count_turns(self, judged: JudgedDialogue) -> None:
         transcript = Transcript(judged.views)
@@ -164,8 +164,9 @@ class Tally:
         transcript.pack_if_kept()
 
     def _count_calls(self, view: TurnView, scenario: str, transcript: Transcript) -> None:
+        tools = self.scenarios[scenario].tools
         for call in view.observation.calls or ():
-            use = self.tools.get((scenario, call.name)) or self.tools.setdefault((scenario, call.name), ToolUse())
+            use = tools.get(call.name) or tools.setdefault(call.name, ToolUse())
             use.count(call)
             if call.status == "failed" and scenario == NO_TREE:  # with a tree, a check says whether that is a fault
                 use.count_error(call, view, transcript)
@@ -174,12 +175,13 @@ class Tally:
         """All those of one conversation, by the step that they are charged to."""
         flagged = set()
         for step, blamed in charged:
+            scenario = step.transition.id.scenario if step else NO_TREE
             for one in blamed:
-                key = (step.transition.id.scenario if step else NO_TREE, one.check.name, one.outcome)
-                flags = self.flags.get(key) or self.flags.setdefault(key, Flags(Examples(AUDIT_EXAMPLES)))
+                counted, key = self.scenarios[scenario].flags, (one.check.name, one.outcome)
+                flags = counted.get(key) or counted.setdefault(key, Flags(Examples(AUDIT_EXAMPLES)))
                 flags.count += 1
-                flags.conversations += key not in flagged
-                flagged.add(key)
+                flags.conversations += (scenario, key) not in flagged
+                flagged.add((scenario, key))
                 if not step:
                     flags.examples.offer(one.view, transcript, one.finding)
                 elif one.outcome == "doubt":
@@ -188,13 +190,13 @@ class Tally:
                 self._charge_sample(step, in_sample, transcript)
             if self.log:
                 self.log.note(step, blamed)
-        self.flagged += any(outcome == "cause" for _, _, outcome in flagged)
+        self.flagged += any(outcome == "cause" for _, (_, outcome) in flagged)
 
     def _count_doubt(self, step: Step, one: Blamed, transcript: Transcript) -> None:
         """It is listed with its row, and changes none of the row's counts."""
         taken = step.transition.id
-        key = DoubtId(taken.scenario, one.check.target_in(taken), step.family, one.check.name, one.finding.slot)
-        counted = self.doubts.setdefault(key, FindingCount(KEPT_OF_OTHERS))
+        key = DoubtId(one.check.target_in(taken), step.family, one.check.name, one.finding.slot)
+        counted = self._of(step).doubts.setdefault(key, FindingCount(KEPT_OF_OTHERS))
         if examples := counted.count_statement(one.finding, self.more_examples.limit_at(taken.node)):
             examples.offer(one.view, transcript, one.finding)
 
@@ -206,24 +208,25 @@ class Tally:
             self.context_texts = Counter(dict(self.context_texts.most_common(CONTEXT_TEXTS)))
 
     def _count_sample(self, step: Step, transcript: Transcript) -> None:
-        key, scenario = (step.transition.id, step.family), step.transition.scenario
-        samples = self.samples.get(key) or self.samples.setdefault(key, Samples(Examples(limit=1)))
+        tally, key = self._of(step), (step.transition.id, step.family)
+        samples = tally.samples.get(key) or tally.samples.setdefault(key, Samples(Examples(limit=1)))
         samples.examples.offer(step, transcript)
         samples.count += 1
         if user := step.observation.turn.user:
             samples.phrasings.append(fingerprint(_with_its_request(step, user) if step.family == FREE else user))
-        if scenario.optional_slots and step.actual_state:
-            self.slots_held.update((scenario.id, slot) for slot in scenario.optional_slots if slot in step.actual_state)
+        if step.actual_state:
+            tally.slots_held.update(step.actual_state.keys() & step.transition.scenario.optional_slots)
 
     def _count_undeclared(self, source: str, step: Step, transcript: Transcript) -> None:
         key = (step.transition.id._replace(source=source), step.family)
-        counted = self.undeclared.setdefault(key, Occurrences(self._no_examples(step)))
+        limit = self.more_examples.limit_at(step.transition.id.node)
+        counted = self._of(step).undeclared.setdefault(key, Occurrences(Examples(limit)))
         counted.examples.offer(step, transcript)
         counted.count += 1
 
     def _charge_sample(self, step: Step, blamed: Sequence[Blamed], transcript: Transcript) -> None:
         """All that is charged to one sample."""
-        samples = self.samples[step.transition.id, step.family]
+        samples = self._of(step).samples[step.transition.id, step.family]
         failures = [one.check for one in blamed if one.blame]
         for key, one in _first_of_each(blamed).items():
             counted, finding = samples.findings.get(key), one.finding
@@ -246,9 +249,6 @@ class Tally:
         if failures and step.observation.calls == () and not step.evidence:
             self.idle.add((step.transition.id.scenario, step.transition.id.node, step.family))
 
-    def _no_examples(self, step: Step) -> Examples:
-        return Examples(self.more_examples.limit_at(step.transition.id.node))
-
 
 def _with_its_request(step: Step, user: str) -> str:
     """Users who ask in their own words may all confirm with the same "yes"."""
@@ -265,20 +265,6 @@ def _first_of_each(blamed: Sequence[Blamed]) -> dict[FindingId, Blamed]:
         missing = one.finding.detail if one.finding.kind == "unrecorded" else None
         firsts.setdefault(FindingId(one.check.name, one.finding.slot, one.outcome, one.blame, missing), one)
     return firsts
-
-
-class _Addable(Protocol):
-    def add(self, other: Self) -> None: ...
-
-
-Key = TypeVar("Key")
-Value = TypeVar("Value", bound=_Addable)
-
-
-def add_all(totals: dict[Key, Value], more: dict[Key, Value]) -> None:
-    for key, value in more.items():
-        if totals.setdefault(key, value) is not value:
-            totals[key].add(value)
 
 
 def fingerprint(user: str) -> int:

@@ -9,6 +9,7 @@ from treeaccept.checks.findings import Finding
 from treeaccept.dialogue.calls import Call
 from treeaccept.logs.records import first_of
 from treeaccept.verdict.examples import Examples, Transcript
+from treeaccept.verdict.occurrences import Occurrences, add_all
 
 MOST_MESSAGES = 50  # of one tool; past that they are told apart by fewer words, so memory stays flat
 _VALUE = re.compile(r"""(?<!\w)(['"`]).*?\1|\S*[\d@]\S*""")
@@ -16,15 +17,12 @@ _PREFIX = re.compile(r"(?i)^\s*error:\s*")
 
 
 @dataclass(slots=True)
-class Message:
-    count: int = 0
-    examples: Examples = field(default_factory=Examples)
+class Message(Occurrences):
     texts: set[str] = field(default_factory=set)  # two at most, which is enough to know that they differ
 
     def add(self, other: "Message") -> None:
-        self.count += other.count
-        self.examples += other.examples
-        self.texts = set(sorted(self.texts | other.texts)[:2])
+        Occurrences.add(self, other)
+        self.texts = set(sorted(self.texts)[:2])
 
 
 @dataclass(slots=True)
@@ -47,8 +45,8 @@ class ToolUse:
     def count_error(self, call: Call, view: TurnView, transcript: Transcript) -> None:
         text = _text_of(call.result)
         words = tuple(_VALUE.sub("…", text[:500]).split())
-        message = self.messages.setdefault(words[: self.words], Message())
-        message.add(Message(1, texts={text[:200]}))
+        message = self.messages.setdefault(words[: self.words], Message(Examples()))
+        message.add(Message(Examples(), count=1, texts={text[:200]}))
         message.examples.offer(view, transcript, Finding("failed", "{actual}", actual=text, detail=call.name))
         self._keep_few()
 
@@ -72,9 +70,7 @@ class ToolUse:
 
     def _take(self, messages: dict[tuple[str, ...], Message]) -> None:
         for words, message in messages.items():
-            known = self.messages.setdefault(words[: self.words], message)
-            if known is not message:
-                known.add(message)
+            add_all(self.messages, {words[: self.words]: message})
 
 
 def _text_of(result: Any) -> str:

@@ -18,9 +18,9 @@ from treeaccept.tree.scenario import Scenario, playable_wordings, required_famil
 from treeaccept.tree.schema import CANONICAL, FREE, family_order
 from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.expects import expects_of, wordings_of
-from treeaccept.verdict.occurrences import FindingCount
+from treeaccept.verdict.occurrences import FindingCount, add_all
 from treeaccept.verdict.rows import RowSummary, Summary, summary_of
-from treeaccept.verdict.tally import DoubtId, FindingId, Samples, SamplesId, add_all, fingerprint
+from treeaccept.verdict.tally import DoubtId, FindingId, Samples, ScenarioTally, fingerprint
 
 FREE_TEXTS = 3  # the different user texts that a critical row needs, where users speak freely
 
@@ -28,10 +28,9 @@ Rows = dict[str, dict[str, RowSummary]]  # by target, then family, in the order 
 ONLY_SAMPLES = "these are the sample results of `init`, and say nothing of your assistant; `drive` replaces them"
 
 
-def rows_of(scenario: Scenario, samples: dict[SamplesId, Samples], reached: Mapping[str, int], checks: Checks) -> Rows:
-    """`reached` counts the free conversations of each node and edge."""
+def rows_of(scenario: Scenario, tally: ScenarioTally, checks: Checks) -> Rows:
     sources: dict[str, dict[str, list[Samples]]] = defaultdict(lambda: defaultdict(list))
-    for (transition, family), found in samples.items():
+    for (transition, family), found in tally.samples.items():
         for target in filter(None, (transition.node, transition.edge)):
             sources[target][family].append(found)
     required, wordings = required_families(scenario), wordings_of(scenario)
@@ -43,7 +42,7 @@ def rows_of(scenario: Scenario, samples: dict[SamplesId, Samples], reached: Mapp
             row = RowSummary(target, family, kind, scenario.role(target), expects, sources=sources[target][family])
             row.pass_rate, row.min_samples = scenario.pass_rate(target), scenario.min_samples(target)
             row.wordings = wordings.get((target, family), [])
-            row.conversations = reached.get(target, 0) if family == FREE else None
+            row.conversations = tally.conversations.reached[target] if family == FREE else None
             _count(row, kind, checks)
             _mark_too_few(row)
             rows[target][family] = row
@@ -52,10 +51,13 @@ def rows_of(scenario: Scenario, samples: dict[SamplesId, Samples], reached: Mapp
     for name, edges in scenario.incoming.items():
         for row in rows[name].values():
             _leave_gaps_to_edge(row, [rows[edge.id].get(row.family) for edge in edges])
+    _add_doubts(rows, tally.doubts, checks)
+    if tally.was_played:
+        _mark_unplayed_wordings(scenario, rows)
     return rows
 
 
-def add_doubts(rows: Rows, doubts: Mapping[DoubtId, FindingCount], checks: Checks) -> None:
+def _add_doubts(rows: Rows, doubts: Mapping[DoubtId, FindingCount], checks: Checks) -> None:
     for key, found in doubts.items():
         row = rows[key.target][key.family]
         row.doubts += _summaries(FindingId(key.check, key.slot, "doubt", None, None), found, checks[key.check])
@@ -169,7 +171,7 @@ def _uncovered(caused_by: str | None, ending: Blame | None) -> Summary:
     return summary
 
 
-def mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
+def _mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
     """The row's other wordings do not pass for one that was added or edited since the play."""
     if any(map(_ended_a_conversation, chain.from_iterable(families.values() for families in rows.values()))):
         return  # that explains what was not reached, and is the thing to mend
