@@ -1,27 +1,36 @@
-"""New files from the starters: a project, a tree, a profile, a journey, and the skill."""
+"""New files from the starters or from a rough draft: a project, a tree, a profile, a journey, and the skill."""
 
 import re
 import runpy
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from treeaccept import authoring
-from treeaccept.authoring.normalise import Draft, journey_json, profile_json
-from treeaccept.errors import refuse, unreadable
-from treeaccept.files import create_files, file_name, json_line, write_files
+from treeaccept.errors import InputError, refuse, unreadable
+from treeaccept.files import create_files, file_name, json_bytes, json_line, write_files
 from treeaccept.journeys.files import load_written
-from treeaccept.journeys.journey import Profile
+from treeaccept.journeys.journey import Journey, Profile
 from treeaccept.logs.played import SAMPLE, PlayedName
 from treeaccept.logs.records import parse_json
 from treeaccept.paths import visible_files
 from treeaccept.project import Project, load_project
 from treeaccept.settings import load_config
-from treeaccept.tree.document import Document
+from treeaccept.tree.convert import convert
+from treeaccept.tree.document import Document, parse_document
 from treeaccept.tree.loading import authored_files, load_each
 
-STARTERS = Path(authoring.__file__).parent / "starter"
+STARTERS = Path(__file__).parent / "starter"
 SKILL = "treeaccept-author/SKILL.md"  # in the package of a wheel; at the top of a checkout
+
+Draft = dict[str, Any]
+_LISTS = ("permissions", "goals", "constraints", "preconditions", "tags")
+_ITEMS = {
+    "tasks": "instruction",
+    "passCriteria": "statement",
+    "failCriteria": "statement",
+    "blockerCriteria": "statement",
+}
 
 
 def starter_files(name: str, into: Path) -> dict[Path, bytes]:
@@ -32,8 +41,7 @@ def starter_files(name: str, into: Path) -> dict[Path, bytes]:
 def init_project(folder: Path) -> list[Path]:
     """The sample results are named as such: the first `drive` replaces them, and they never count beside others."""
     from treeaccept.live.planner import plan_scenarios
-    from treeaccept.live.play import Play
-    from treeaccept.live.recording import as_lines, recording_file
+    from treeaccept.live.play import Play, as_lines, recording_file
     from treeaccept.logs.mapping import Paths
 
     [scenario] = load_project(STARTERS / "tree").scenarios.values()
@@ -64,14 +72,14 @@ def new_tree(name: str, plugins: Sequence[str] = ()) -> list[Path]:
 
 
 def new_profile(name: str, draft: Path | None, flags: Draft) -> list[Path]:
-    data = profile_json(name, _drafted(draft, flags), str(draft or "the new profile"))
+    data = _profile_json(name, _drafted(draft, flags), str(draft or "the new profile"))
     return _create_in(load_config(Path()).profiles, name, data)
 
 
 def new_journey(name: str, draft: Path | None, flags: Draft) -> list[Path]:
     config = load_config(Path())
     profiles = [found.value.id for found in load_written(authored_files(Path(config.profiles)), Profile, Path())]
-    data = journey_json(name, _drafted(draft, flags), (*profiles, "tester")[0], str(draft or "the new journey"))
+    data = _journey_json(name, _drafted(draft, flags), (*profiles, "tester")[0], str(draft or "the new journey"))
     return _create_in(config.journeys, name, data)
 
 
@@ -102,7 +110,7 @@ def _drafted(file: Path | None, flags: Draft) -> Draft:
 
 def install_skill(folder: Path) -> list[Path]:
     """A copy that differs may hold someone's edits, so it is kept under another name."""
-    package = Path(authoring.__file__).parent
+    package = Path(__file__).parent
     shipped = next(file for home in (package, package.parents[2]) if (file := home / "skills" / SKILL).is_file())
     file, content = folder / SKILL, shipped.read_bytes()
     present = file.read_bytes() if file.is_file() else None
@@ -120,3 +128,72 @@ def refuse_known(project: Project, name: str) -> None:
         raise refuse("ID", None, "is empty; give the tree a name")
     if name in project.scenarios:
         raise refuse(project.scenarios[name].path, None, f"is the tree `{name}` already; use another id or folder")
+
+
+def _profile_json(name: str, draft: Draft, source: str) -> bytes:
+    role = draft.get("role") or draft.get("name") or _titled(name)
+    defaults = {
+        "id": name,
+        "name": _titled(name),
+        "role": role,
+        "perspective": f"Uses the app as a real {str(role).lower()} would, knowing nothing of how it is built.",
+        "constraints": ["Use only the app's normal UI."],
+    }
+    return _checked(defaults | _listed(draft) | {"id": name}, Profile, source)
+
+
+def _journey_json(name: str, draft: Draft, profile: str, source: str) -> bytes:
+    """What the draft lacks is filled so that the file is valid, and `lint` then points at what is too generic."""
+    title = draft.get("title") or _titled(name)
+    objective = draft.get("objective") or title
+    defaults: Draft = {
+        "id": name,
+        "title": title,
+        "app": {},
+        "testerProfile": profile,
+        "objective": objective,
+        "tasks": objective,
+        "passCriteria": f"The app shows that this was done: {objective}",
+        "failCriteria": "The task cannot be completed.",
+    }
+    journey = defaults | _listed(draft) | {"id": name}
+    if isinstance(journey["app"], dict):
+        journey["app"] = {"name": "App", "baseUrl": "http://localhost:3000"} | journey["app"]
+    items = {key: _as_list(journey[key]) for key in _ITEMS if key in journey}
+    taken = {str(item["id"]) for found in items.values() for item in found if isinstance(item, dict) and "id" in item}
+    journey |= {key: [_with_id(item, _ITEMS[key], taken) for item in found] for key, found in items.items()}
+    return _checked(journey, Journey, source)
+
+
+def _titled(name: str) -> str:
+    return re.sub(r"[-_.]+", " ", name).capitalize()
+
+
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _listed(draft: Draft) -> Draft:
+    return {key: _as_list(value) if key in _LISTS else value for key, value in draft.items() if value is not None}
+
+
+def _with_id(item: Any, text_key: str, taken: set[str]) -> Any:
+    item = {text_key: item} if isinstance(item, str) else item
+    if not isinstance(item, dict) or "id" in item:
+        return item
+    words = [
+        word for word in re.findall(r"[a-z0-9]+", str(item.get(text_key)).lower()) if word not in ("a", "an", "the")
+    ]
+    stem = "-".join(words[:5]) or text_key
+    name = next(name for name in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2))) if name not in taken)
+    taken.add(name)
+    return {"id": name} | item
+
+
+def _checked(value: Draft, model: type, source: str) -> bytes:
+    data = json_bytes(value)
+    document = parse_document(data.decode(), source, is_json=True)
+    convert(document, model, exact=True)
+    if document.problems:  # the lines would be those of a file that was never written
+        raise InputError(*(problem._replace(line=None) for problem in document.problems))
+    return data

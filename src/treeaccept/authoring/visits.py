@@ -42,9 +42,13 @@ class Observed:
     openings: Counter[str] = field(default_factory=Counter)
 
     @property
+    def all_visits(self) -> list[Visit]:
+        return [visit for found in self.visits.values() for visit in found]
+
+    @property
     def is_free_talk(self) -> bool:
         """Its turns are known by their tools alone, and most of its many questions are worded anew."""
-        visits = [visit for found in self.visits.values() for visit in found]
+        visits = self.all_visits
         if self.openings.total() < FREE_TALK or not all(one.is_by_tool and not one.turn.family for one in visits):
             return False
         return 2 * len({visit.turn.user for visit in visits}) > len({id(visit.turn) for visit in visits})
@@ -59,7 +63,15 @@ def by_scenario(conversations: Iterable[Conversation], default_id: str) -> dict[
 
 
 def visits_in(dialogues: Iterable[Dialogue], rules: Rules) -> Observed:
-    return _tallied(_without_helpers([_visits(dialogue, rules) for dialogue in dialogues]))
+    observed = Observed()
+    for walk in filter(None, _without_helpers([_visits(dialogue, rules) for dialogue in dialogues])):
+        observed.openings[walk[0].node] += 1
+        for visit in walk:
+            observed.visits[visit.node].append(visit)
+        for before, after in pairwise(walk):
+            if before.node != after.node:
+                observed.steps[before.node, after.node].append((before, after))
+    return observed
 
 
 def _visits(dialogue: Dialogue, rules: Rules) -> list[Visit]:
@@ -107,15 +119,3 @@ def _without_helpers(walks: list[list[Visit]]) -> list[list[Visit]]:
     opening = {walk[0].node for walk in walks[:1] if walk}
     helpers = {visit.node for visit in by_tool} - linked - opening if linked else set()
     return [[visit for visit in walk if visit.node not in helpers] for walk in walks]
-
-
-def _tallied(walks: list[list[Visit]]) -> Observed:
-    observed = Observed()
-    for walk in filter(None, walks):
-        observed.openings[walk[0].node] += 1
-        for visit in walk:
-            observed.visits[visit.node].append(visit)
-        for before, after in pairwise(walk):
-            if before.node != after.node:
-                observed.steps[before.node, after.node].append((before, after))
-    return observed

@@ -12,7 +12,7 @@ from treeaccept.cli.progress import progress_bar
 from treeaccept.errors import refuse, unreadable
 from treeaccept.live.calling import Ask, run_until_stopped
 from treeaccept.live.drive import Drive
-from treeaccept.live.recording import recordings_of
+from treeaccept.live.play import recordings_of
 from treeaccept.live.selection import narrowed, rest_to_play, results_folder, whole_plan
 from treeaccept.logs.mapping import Paths
 from treeaccept.project import load_project
@@ -101,7 +101,7 @@ def _target(
     http: str | None, openai: str | None, model: str | None, system: Path | None, python: str | None, timeout: float
 ) -> AbstractAsyncContextManager[Ask]:
     if python is not None:
-        from treeaccept.live.function import calling, import_function
+        from treeaccept.live.calling import calling, import_function
 
         return calling(import_function(python), timeout)
     from treeaccept.live.http import posting

@@ -1,12 +1,16 @@
-"""A flat list of things to see, each marked once in each run, to a scenario's rows and tasks."""
+"""A journey's criteria or a pack's steps as a flat list, marked once in each run, and made into rows and tasks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from treeaccept.checks.coverage import COVERAGE
 from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.errors import refuse, suggest
+from treeaccept.journeys.files import Written
+from treeaccept.journeys.journey import Assessment, Criterion, EvidenceKind, Journey, JourneyRun, RunVerdict, Severity
+from treeaccept.journeys.pack import Observation, ObservedStep, PackFinding, PackJourney, PackStep
 from treeaccept.text.printable import some_of
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.masked import shown_text
@@ -16,6 +20,18 @@ from treeaccept.verdict.rows import RowSummary, Summary
 from treeaccept.verdict.tasks import new_task, urgency
 
 SHOWN_WARNINGS = 20
+
+_CRITERION_PRIORITIES: dict[Severity | None, Priority] = {
+    "critical": "P0",
+    "major": "P1",
+    None: "P1",
+    "minor": "P2",
+    "info": "P2",
+}
+_EVIDENCE_KEYS = {"videoTimestamp": "videoTimeMs", "agentObservation": "observation"}
+
+_FINDING_PRIORITIES: dict[str, Priority | None] = {"S0": "P0", "S1": "P0", "S2": "P1", "S3": "P2", "S4": None}
+_PACK_ROLE = "advisory"
 
 
 class Mark(NamedTuple):
@@ -109,3 +125,141 @@ def _summaries(marks: list[Mark]) -> list[Summary]:
             )
             summaries.append(Summary(shown, None if status == "fail" else COVERAGE_GAP))
     return summaries
+
+
+def journey_checklist(written: Written[Journey]) -> Checklist:
+    journey, entries = written.value, {}
+    for group, place, criterion in journey.criteria:
+        expects: dict[str, Sequence[str]] = {
+            "meaning": [criterion.statement],
+            "evidence": [*criterion.required_evidence],
+            "run_evidence": [*_run_evidence(journey)] if group == "pass" else [],
+            "severity": [criterion.severity] if criterion.severity else [],
+        }
+        line = written.document.line(f"{group}Criteria", place)
+        priority = _CRITERION_PRIORITIES[criterion.severity]
+        entries[criterion.id] = Entry(criterion.id, "criterion", f"{group}_criterion", expects, line, priority)
+    return Checklist(journey.id, "journey", journey.title, written.document.path, not journey.quarantined, entries)
+
+
+def add_run(checklist: Checklist, journey: Journey, run: JourneyRun, path: str, lines: list[int]) -> None:
+    """`lines` are those of the run's assessments. The tester's own verdict decides nothing."""
+    verdict = run.verdict or RunVerdict("inconclusive")
+    assessed: dict[str, tuple[Assessment, int]] = {}
+    for item, line in zip(verdict.criteria, lines, strict=True):
+        if item.id not in checklist.entries:
+            mend = suggest(item.id, checklist.entries)
+            raise refuse(path, line, f"the journey `{journey.id}` has no criterion `{item.id}`; {mend}")
+        if item.id in assessed:
+            raise refuse(path, line, f"the criterion `{item.id}` is assessed twice; remove one")
+        assessed[item.id] = item, line
+
+    lacking, marks = _lacking_in_run(journey, verdict), []
+    for group, _, criterion in journey.criteria:
+        assessment, line = assessed.get(criterion.id, (None, 1))
+        mark = _criterion_mark(group, criterion, assessment)
+        if mark.status != "fail" and run.run_status != "completed":
+            mark = Mark("unjudged", "run_status", f"the run ended as {run.run_status}; run it again")
+        elif mark.status == "pass" and group == "pass" and lacking:
+            mark = Mark("unjudged", "evidence", f"the run has no {', '.join(lacking)}, which the journey requires")
+        marks.append(mark._replace(where=f"{path}:{line}"))
+        checklist.entries[criterion.id].marks.append(marks[-1])
+    checklist.warnings.update(_warnings(journey, run, verdict, all(mark.status == "pass" for mark in marks)))
+
+
+def _warnings(journey: Journey, run: JourneyRun, verdict: RunVerdict, passes: bool) -> Iterator[str]:
+    for finding in (*verdict.blockers, *verdict.ux_findings):
+        yield f"the tester found ({finding.severity}): {finding.title}"
+    if passes and verdict.status != "passed":
+        yield f"a run calls itself {verdict.status} though every criterion holds; a criterion may be missing"
+    if run.tester_profile_id != journey.tester_profile:
+        yield f"a run was made as {run.tester_profile_id}, not as {journey.tester_profile}"
+
+
+def _criterion_mark(group: str, criterion: Criterion, assessment: Assessment | None) -> Mark:
+    if assessment is None:
+        return Mark("unjudged", "criterion", "the run does not assess it; have the tester assess every criterion")
+    said = ": ".join(filter(None, (assessment.result.replace("-", " "), assessment.explanation)))
+    if assessment.result not in ("met", "not-met"):
+        return Mark("unjudged", "criterion", said)
+    if lacking := [kind for kind in criterion.required_evidence if not _has(assessment.evidence, kind)]:
+        return Mark("unjudged", "evidence", f"its evidence lacks {', '.join(lacking)}; {said}")
+    holds = (assessment.result == "met") == (group == "pass")
+    return Mark("pass") if holds else Mark("fail", "criterion", f"the {group} criterion was {said}")
+
+
+def _run_evidence(journey: Journey) -> list[EvidenceKind]:
+    return list(dict.fromkeys(wanted.kind for wanted in journey.evidence_requirements if wanted.required))
+
+
+def _lacking_in_run(journey: Journey, verdict: RunVerdict) -> list[EvidenceKind]:
+    shown = [item.evidence for item in verdict.criteria]
+    shown += [item.evidence for item in (*verdict.blockers, *verdict.ux_findings, *verdict.suggested_improvements)]
+    return [kind for kind in _run_evidence(journey) if not any(_has(evidence, kind) for evidence in shown)]
+
+
+def _has(evidence: dict[str, Any] | None, kind: str) -> bool:
+    value = (evidence or {}).get(_EVIDENCE_KEYS.get(kind, kind))
+    return type(value) in (int, float) or bool(value.strip() if isinstance(value, str) else value)  # 0 ms is a time
+
+
+def pack_checklist(pack_id: str, journey: PackJourney, path: str, line: int) -> Checklist:
+    entries = {}
+    for step in journey.steps:
+        expects = {"meaning": (step.action,), "assertions": step.assertions, "evidence": step.evidence_required}
+        entries[step.id] = Entry(step.id, "step", _PACK_ROLE, expects, line, "P2")
+    for dimension in journey.rubric_dimensions:
+        entries[f"rubric:{dimension}"] = _dimension_entry(dimension, line)
+    return Checklist(f"{pack_id}/{journey.id}", "pack", journey.goal, path, False, entries)
+
+
+def _dimension_entry(dimension: str, line: int) -> Entry:
+    return Entry(f"rubric:{dimension}", "dimension", _PACK_ROLE, {"meaning": [dimension]}, line, "P2")
+
+
+def add_observation(checklist: Checklist, journey: PackJourney, written: Written[Observation]) -> None:
+    observation, document = written.value, written.document
+    line = next(iter(checklist.entries.values())).line
+
+    def add(entry: Entry, mark: Mark, *keys: str | int) -> None:
+        kept = checklist.entries.setdefault(entry.id, entry)
+        kept.marks.append(mark._replace(where=f"{document.path}:{document.line(*keys)}"))
+        if mark.status == "fail":
+            urgent = entry.priority if entry.kind == "finding" else "P1"
+            kept.priority = min(filter(None, (kept.priority, urgent)), default=None)
+
+    steps = {step.id: (place, step) for place, step in enumerate(observation.steps)}
+    for step in journey.steps:
+        place, seen = steps.get(step.id, (0, ObservedStep(step.id)))
+        add(checklist.entries[step.id], _step_mark(step, seen), "steps", place)
+    outcomes = {found.dimension: (place, found.outcome) for place, found in enumerate(observation.dimensions)}
+    for dimension in dict.fromkeys((*journey.rubric_dimensions, *outcomes)):
+        place, outcome = outcomes.get(dimension, (0, None))
+        status = "unjudged" if outcome in (None, "blocked") else outcome
+        message = f"{dimension} " + ("fails" if outcome == "fail" else "was blocked" if outcome else "was not assessed")
+        add(_dimension_entry(dimension, line), Mark(status, "dimension", message), "dimensions", place)
+    for place, finding in enumerate(observation.findings):
+        expects = {"meaning": (f"{finding.dimension} at {finding.step}",), "severity": (finding.severity,)}
+        entry = Entry(
+            f"finding:{finding.id}", "finding", _PACK_ROLE, expects, line, _FINDING_PRIORITIES[finding.severity]
+        )
+        add(entry, _finding_mark(finding), "findings", place)
+
+
+def _step_mark(step: PackStep, seen: ObservedStep) -> Mark:
+    answered = list(zip(step.assertions, seen.outcomes, strict=False))
+    for status, verb in (("fail", "fails"), ("blocked", "is blocked")):
+        for assertion, outcome in answered:
+            if outcome.status == status:
+                message = f'"{assertion}" {verb}: {outcome.reason}'.removesuffix(": ")
+                return Mark("fail" if status == "fail" else "unjudged", "assertion", message)
+    if len(answered) < len(step.assertions):
+        return Mark("unjudged", "assertion", f'"{step.assertions[len(answered)]}" was not observed')
+    return Mark("pass")
+
+
+def _finding_mark(finding: PackFinding) -> Mark:
+    """Weak evidence leaves a lesser finding open, and never softens an S0 or S1."""
+    stands = finding.evidence_sufficient or finding.severity in ("S0", "S1")
+    basis = f"{finding.confidence} confidence" + ("" if finding.evidence_sufficient else ", too little evidence")
+    return Mark("fail" if stands else "unjudged", "finding", f"{finding.severity}: {finding.summary} ({basis})")

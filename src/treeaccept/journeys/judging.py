@@ -18,15 +18,14 @@ class Others:
 
 
 def turn_files(files: list[Path], root: Path, config: Config) -> list[Path]:
-    from treeaccept.journeys.runs import sort_results
+    from treeaccept.journeys.catalogue import sort_results
 
     return sort_results(files, root, config).turns
 
 
 def judge_others(files: list[Path], root: Path, config: Config, tree_ids: Collection[str]) -> tuple[list[Path], Others]:
     """Judges the runs of journeys and packs among the files, and gives back the turn results."""
-    from treeaccept.journeys.catalogue import Catalogue
-    from treeaccept.journeys.runs import sort_results
+    from treeaccept.journeys.catalogue import Catalogue, sort_results
 
     catalogue, others = Catalogue.load(root, config, tree_ids), Others()
     found = sort_results(files, root, config)

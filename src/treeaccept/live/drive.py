@@ -8,8 +8,7 @@ from treeaccept.errors import InputError, refuse
 from treeaccept.files import write_files
 from treeaccept.live.calling import Ask, CallFailed, side_by_side
 from treeaccept.live.plan import PlannedConversation
-from treeaccept.live.play import Play, Result, is_usable
-from treeaccept.live.recording import Recording
+from treeaccept.live.play import Play, Recording, Result, is_usable
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.played import PlayedName
 from treeaccept.text.printable import clip

@@ -50,8 +50,7 @@ async def posting(url: str, key_variable: str, timeout: float) -> AsyncIterator[
         timeout=aiohttp.ClientTimeout(total=timeout, connect=min(10, timeout * 0.9)),
         cookie_jar=aiohttp.DummyCookieJar(),  # conversations share nothing
     ) as session:
-        proxy = _proxy_for(address)
-        yield _Poster(session, address, proxy, key_variable, _echoes(key, address, proxy)).post
+        yield _Poster(session, address, key_variable, key).post
 
 
 def _proxy_for(url: URL) -> URL | None:
@@ -82,16 +81,9 @@ def _echoes(key: str, url: URL, proxy: URL | None) -> list[re.Pattern[bytes]]:
 
 
 class _Poster:
-    def __init__(
-        self,
-        session: aiohttp.ClientSession,
-        url: URL,
-        proxy: URL | None,
-        key_variable: str,
-        echoes: list[re.Pattern[bytes]],
-    ) -> None:
-        self.session, self.url, self.proxy = session, url, proxy
-        self.key_variable, self.echoes = key_variable, echoes
+    def __init__(self, session: aiohttp.ClientSession, url: URL, key_variable: str, key: str) -> None:
+        self.session, self.url, self.proxy = session, url, _proxy_for(url)
+        self.key_variable, self.echoes = key_variable, _echoes(key, url, self.proxy)
         self.name = str(url.with_user(None).with_query(None))
         self.resume_at = 0.0  # one server, so one refusal holds back every conversation
         self.served = 0

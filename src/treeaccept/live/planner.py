@@ -1,19 +1,24 @@
 """A scenario's conversations: every required row and every wording, in as few as can be."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
+from typing import Any
 
 import msgspec
+import networkx as nx
 
 from treeaccept.binding.again import AskedAgain, asked_again
 from treeaccept.binding.texts import filled
-from treeaccept.live.cover import Pair, Pool, least_flow, paths_of
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
 from treeaccept.tree.scenario import Scenario, playable_wordings, required_families
 from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, AnchorSet, Wording, edge_id, family_order
 
 Way = tuple[str | None, str]  # the parent, if any, and the node
+
+Pair = tuple[str, str]
+Pool = tuple[str, tuple[str, ...]]  # a node, and the parents that may share some visits to it
+_END = ("end",)
 
 
 def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
@@ -89,14 +94,14 @@ class _Planner:
         edges = (self.scenario.edges[target] for target in self.scenario.targets if target in self.scenario.edges)
         order: list[Pair] = [(edge.source, edge.target) for edge in edges if (edge.source, edge.target) in self.fitting]
         pools = {pool: len(wordings) for pool, wordings in self.shared.items()}
-        count, taken, shares = least_flow(root, len(self.due[None, root]), {e: len(self.due[e]) for e in order}, pools)
+        count, taken, shares = _least_flow(root, len(self.due[None, root]), {e: len(self.due[e]) for e in order}, pools)
         for pool, wordings in self.shared.items():
             for parent, wording in zip(shares[pool].elements(), wordings, strict=False):
                 self.due[parent, pool[0]].append(wording)
         for wordings in self.due.values():
             wordings.sort(key=lambda wording: family_order(wording.family))
         left = Counter[Way]([(None, root)] * count + list(taken.elements()))
-        return [self._conversation(path, left) for path in paths_of(root, count, taken, order)]
+        return [self._conversation(path, left) for path in _paths_of(root, count, taken, order)]
 
     def _gather(self) -> None:
         reached: set[str] = set()
@@ -160,3 +165,49 @@ class _Planner:
             slots += self.scenario.edges[edge].invariants.objects
         given = {slot: self.anchors[slot] for slot in slots if slot in self.anchors}
         return PlannedTurn(node, edge, wording.family, filled(wording.text, self.anchors), given)
+
+
+def _least_flow(
+    root: str, visits: int, edges: Mapping[Pair, int], pools: Mapping[Pool, int]
+) -> tuple[int, Counter[Pair], dict[Pool, Counter[str]]]:
+    """The fewest paths from the root that take each edge often enough: a minimum flow with lower bounds.
+
+    Returns how many paths there are, how often they take each edge, and how each pool's visits fall to its parents.
+    """
+    graph: nx.DiGraph[Any] = nx.DiGraph()
+    balance: Counter[Any] = Counter()
+
+    def arc(source: Any, target: Any, at_least: int = 0, cost: int = 1) -> None:
+        graph.add_edge(source, target, weight=cost)
+        balance.update({source: at_least})
+        balance.subtract({target: at_least})
+
+    for (source, target), count in edges.items():
+        arc(source, target, count)
+    for pool, count in pools.items():
+        arc(pool, pool[0], count, cost=0)
+        for parent in pool[1]:
+            arc(parent, pool)
+    for node in dict.fromkeys((root, *(target for _, target in edges))):
+        arc(node, _END, cost=0)
+    arc(_END, root, visits, cost=10**9)  # one more conversation costs more than any number of turns
+    nx.set_node_attributes(graph, dict(balance), "demand")
+    _, flow = nx.network_simplex(graph)
+
+    taken = Counter({edge: count + flow[edge[0]][edge[1]] for edge, count in edges.items()})
+    shares = {pool: Counter({parent: flow[parent][pool] for parent in pool[1]}) for pool in pools}
+    for (node, _), share in shares.items():
+        taken.update({(parent, node): count for parent, count in share.items()})
+    return visits + flow[_END][root], taken, shares
+
+
+def _paths_of(root: str, count: int, taken: Counter[Pair], order: Sequence[Pair]) -> list[list[str]]:
+    """The flow as paths. Each follows the earliest edge in `order` that is still to be taken."""
+    onward: dict[str, list[str]] = defaultdict(list)
+    for source, target in reversed(order):
+        onward[source] += [target] * taken[source, target]
+    paths = [[root] for _ in range(count)]
+    for path in paths:
+        while onward[path[-1]]:
+            path.append(onward[path[-1]].pop())
+    return paths

@@ -1,22 +1,30 @@
-"""One planned conversation, played turn by turn."""
+"""A planned conversation, played turn by turn, and the file that records it. That holds real values, unmasked."""
 
 import secrets
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from treeaccept.errors import InputError
+from treeaccept.errors import InputError, unreadable
+from treeaccept.files import append_to, file_name, json_line, write_files
 from treeaccept.live.calling import CallFailed, Request
 from treeaccept.live.plan import PlannedConversation
 from treeaccept.logs.calls import calls_in
 from treeaccept.logs.grouping import from_python, to_turn
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.messages import messages_of
-from treeaccept.logs.records import Record
+from treeaccept.logs.played import DRIVE_SUFFIX, UNFINISHED, PlayedName, is_sample, played_name
+from treeaccept.logs.records import Record, line_records
 from treeaccept.logs.transcript import split_turns
 
 Result = dict[str, Any]
 _SIGNS_OF_WORK = ("answer", "tool_calls", "intent", "capability", "state", "fields", "rows", "evidence")
+
+Conversations = dict[str, list[Result]]  # by name
 
 
 class Play:
@@ -76,3 +84,74 @@ def _result(reply: Any, ours: Result, paths: Paths) -> Result:
     except InputError as error:
         raise CallFailed(f"the reply is no turn result: {error.problems[0].message}") from None
     return result
+
+
+def read_conversations(file: Path) -> Conversations:
+    try:
+        lines = BytesIO(file.read_bytes()).readlines() if file.exists() else []
+    except OSError as error:
+        raise unreadable(file.as_posix(), error) from None
+    if lines and not lines[-1].endswith(b"\n") and f".{UNFINISHED}-".encode() in lines[-1]:
+        lines.pop()  # the process was killed while it wrote this line
+    conversations: Conversations = defaultdict(list)
+    for record in line_records(BytesIO(b"".join(lines)), file.as_posix()):
+        conversations[str(to_turn(record.value, record.path, record.line).conversation)].append(record.value)
+    return conversations
+
+
+def as_lines(conversations: Mapping[str, list[Result]]) -> bytes:
+    """Sorted, so that a replay gives a small diff."""
+    return b"".join(_line(name, turn) for name in sorted(conversations) for turn in conversations[name])
+
+
+def _line(conversation: str, turn: Result) -> bytes:
+    return json_line(turn | {"conversation": conversation}).encode()
+
+
+class Recording:
+    """One scenario's file: the results of earlier plays, and those of the play under way."""
+
+    def __init__(self, folder: Path, scenario: str, planned: Collection[str]) -> None:
+        self.file = recording_file(folder, scenario)
+        self.planned = planned
+        self.earlier = {name: turns for name, turns in read_conversations(self.file).items() if not is_sample(name)}
+        self.fresh: dict[PlayedName, list[Result]] = defaultdict(list)
+        self._mark = f"{UNFINISHED}-{secrets.token_hex(4)}"
+
+    @property
+    def earlier_repeats(self) -> int:
+        return max((played.repeat for played in map(played_name, self.earlier) if played), default=1)
+
+    def append(self, name: PlayedName, turn: Result) -> None:
+        """Saves a turn at once, beside the earlier results, so that a killed process loses neither."""
+        if not self.fresh:
+            write_files({self.file: as_lines(self.earlier)})
+        self.fresh[name].append(turn)
+        append_to(self.file, _line(str(name._replace(mark=self._mark)), turn))
+
+    def settled(self, replayed: Collection[str]) -> bytes:
+        """The file without the earlier results of what was replayed, or is no longer planned.
+
+        Unless every planned conversation was replayed, the new results stay marked as unfinished.
+        """
+        waiting = {planned for planned in self.planned if planned not in replayed}
+        kept = {name: turns for name, turns in self.earlier.items() if _stays(name, waiting)}
+        mark = self._mark if waiting else ""
+        return as_lines(kept | {str(name._replace(mark=mark)): turns for name, turns in self.fresh.items()})
+
+
+def recording_file(folder: Path, scenario: str) -> Path:
+    return folder / (file_name(scenario) + DRIVE_SUFFIX)
+
+
+def recordings_of(folder: Path, plan: Iterable[PlannedConversation]) -> dict[str, Recording]:
+    """By scenario."""
+    planned = defaultdict(list)
+    for conversation in plan:
+        planned[conversation.scenario].append(conversation.id)
+    return {scenario: Recording(folder, scenario, ids) for scenario, ids in planned.items()}
+
+
+def _stays(name: str, waiting: Collection[str]) -> bool:
+    played = played_name(name)
+    return played is None or played.planned in waiting

@@ -11,8 +11,7 @@ from typing import Any
 import pytest
 
 from treeaccept.errors import InputError
-from treeaccept.live.calling import CallFailed
-from treeaccept.live.function import Assistant
+from treeaccept.live.calling import Assistant, CallFailed
 from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Play
 from treeaccept.live.selection import whole_plan
