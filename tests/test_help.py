@@ -22,7 +22,8 @@ def test_the_commands_are_grouped_by_job_in_the_order_of_use(cli):
 
 def test_every_command_is_listed_once_and_has_its_own_help(cli):
     modules = Path(treeaccept.cli.__file__).parent.glob("[a-z]*.py")
-    commands = [file.stem for file in modules if re.search(r"@click\.(command|group)", file.read_text("utf-8"))]
+    source = "\n".join(file.read_text("utf-8") for file in modules)
+    commands = re.findall(r"(?s)@click\.(?:command|group).*?\ndef (\w+)", source)
     assert sorted(re.findall(r"(?m)^  (\w+)  ", cli("--help").output)) == sorted(commands)
     for command in commands:
         assert cli(command, "--help").exit_code == 0

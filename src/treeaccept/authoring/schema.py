@@ -1,51 +1,44 @@
 """JSON Schema for every file that users write and every JSON that we write, made from the models."""
 
+from pkgutil import resolve_name
 from typing import Any
 
 import msgspec
 
 from treeaccept.checks.registry import Checks
-from treeaccept.diff.changes import Diff
-from treeaccept.journeys.journey import Journey, JourneyRun, Profile
-from treeaccept.journeys.pack import Binding, Export, Observation, Pack
-from treeaccept.live.plan import Plan
 from treeaccept.logs.mapping import READ_KEYS
-from treeaccept.logs.reviews import StoredReview
-from treeaccept.logs.turn import Turn
-from treeaccept.mutation.result import MutantLine
-from treeaccept.settings import Config
-from treeaccept.tree.schema import Tree, Wordings
 from treeaccept.tree.written import tree_file
-from treeaccept.verdict.finding_log import FindingLine
-from treeaccept.verdict.matrix import Matrix, Routing, Task
 
-KINDS: dict[str, type] = {
-    "tree": Tree,
-    "wordings": Wordings,
-    "config": Config,
-    "turn": Turn,
-    "profile": Profile,
-    "journey": Journey,
-    "run": JourneyRun,
-    "pack": Pack,
-    "observation": Observation,
-    "matrix": Matrix,
-    "routing": Routing,
-    "task": Task,
-    "finding": FindingLine,
-    "mutant": MutantLine,
-    "diff": Diff,
-    "plan": Plan,
-    "review": StoredReview,
-    "binding": Binding,
-    "export": Export,
+# Each model is imported only when its schema is asked for.
+KINDS = {
+    "tree": "tree.schema:Tree",
+    "wordings": "tree.schema:Wordings",
+    "config": "settings:Config",
+    "turn": "logs.turn:Turn",
+    "profile": "journeys.journey:Profile",
+    "journey": "journeys.journey:Journey",
+    "run": "journeys.journey:JourneyRun",
+    "pack": "journeys.pack:Pack",
+    "observation": "journeys.pack:Observation",
+    "matrix": "verdict.matrix:Matrix",
+    "routing": "verdict.matrix:Routing",
+    "task": "verdict.matrix:Task",
+    "finding": "verdict.finding_log:FindingLine",
+    "mutant": "mutation.result:MutantLine",
+    "diff": "diff.changes:Diff",
+    "plan": "live.plan:Plan",
+    "review": "logs.reviews:StoredReview",
+    "binding": "journeys.pack:Binding",
+    "export": "journeys.pack:Export",
 }
 _TYPED_AS_YAML = ("tree", "wordings", "config")
 _SCALARS = ["string", "number", "boolean"]
 
 
 def schema_of(kind: str, checks: Checks) -> dict[str, Any]:
-    schema = msgspec.json.schema(tree_file(checks.keys).model if kind == "tree" else KINDS[kind])
+    schema = msgspec.json.schema(
+        tree_file(checks.keys).model if kind == "tree" else resolve_name(f"treeaccept.{KINDS[kind]}")
+    )
     root = schema["$defs"].pop(schema.pop("$ref").rpartition("/")[2])
     root["properties"] = {key: value for key, value in root["properties"].items() if not key.startswith("$")}
     if root.get("additionalProperties") is False:

@@ -11,6 +11,7 @@ import click
 from treeaccept.collector import collect_seldom
 
 # In the order of use. The summaries stand here, so that `--help` imports no command.
+# A job's commands are in the module that has the name of its first word.
 COMMANDS_BY_JOB = {
     "Start from a log": {
         "audit": "Find faults in an agent's log, with no tree and no model.",
@@ -40,18 +41,19 @@ COMMANDS_BY_JOB = {
         "diff": "Compare with an earlier matrix, and fail if anything got worse.",
     },
 }
-COMMANDS = [name for commands in COMMANDS_BY_JOB.values() for name in commands]
+COMMANDS = {name: job.split()[0].lower() for job, commands in COMMANDS_BY_JOB.items() for name in commands}  # to module
 SHOWN_PROBLEMS = 50
 
 
 class _Commands(click.Group):
-    """Imports only the command that runs, and turns every failure to judge into exit status 2."""
+    """Imports only the module of the command that runs, and turns every failure to judge into exit status 2."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"treeaccept.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+        module = COMMANDS.get(cmd_name)
+        return getattr(import_module(f"treeaccept.cli.{module}"), cmd_name) if module else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))

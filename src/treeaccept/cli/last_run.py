@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 
 from treeaccept.errors import InputError
 from treeaccept.files import write_files
+from treeaccept.locating import name_of_results
 
 
 class Named(msgspec.Struct, frozen=True):
@@ -24,8 +25,12 @@ class Named(msgspec.Struct, frozen=True):
     format: str | None = None
 
 
-def remember(named: Named) -> None:
+def remember(
+    results: tuple[str, ...], format: str | None, trees: Path | None, families: Path | None, plugins: tuple[str, ...]
+) -> None:
     """A cache that cannot be written costs only the convenience, so it does not fail the run."""
+    names = tuple(name_of_results(name, Path()) if "://" in name else name for name in results)  # with no credentials
+    named = Named(names, str(trees) if trees else None, str(families) if families else None, plugins, format)
     with suppress(OSError, InputError, UnicodeError):
         if named == Named():
             _note().unlink(missing_ok=True)

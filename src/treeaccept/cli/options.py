@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import click
 
@@ -27,6 +27,18 @@ jobs = click.option(
 )
 cluster = click.option("--cluster", metavar="ADDRESS", help="Judge on the workers of this Dask scheduler.")
 reports = click.option("--out", type=PATH, metavar="DIR", help="The folder of the reports.  [default: reports]")
+
+
+class ProjectOptions(TypedDict):
+    """What `project` adds to a command, named as `load_project` takes it."""
+
+    trees: Path | None
+    families: Path | None
+    plugins: tuple[str, ...]
+
+
+def project(command: Command) -> Command:
+    return trees(families(plugins(command)))
 
 
 def output_format(*choices: str) -> Callable[[Command], Command]:
