@@ -40,10 +40,14 @@ def _respelled(values: Any) -> Any:
     """As spreadsheets and pandas export them: `"turn": "1"` or `1.0`, `"error": false`, and one aside."""
     if not isinstance(values, dict):
         return values
-    plain: dict[str, Any] = {}
-    plain |= {"turn": position_in(str(values["turn"]))} if isinstance(values.get("turn"), str | float) else {}
-    plain |= {"asides": [values["asides"]]} if isinstance(values.get("asides"), str) else {}
-    return values | plain | ({"error": None} if values.get("error") is False else {})
+    plain = dict(values)
+    if isinstance(values.get("turn"), str | float):
+        plain["turn"] = position_in(str(values["turn"]))
+    if isinstance(values.get("asides"), str):
+        plain["asides"] = [values["asides"]]
+    if values.get("error") is False:
+        plain["error"] = None
+    return plain
 
 
 def position_in(text: str) -> int | str:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from treeaccept.errors import InputError, refuse
+from treeaccept.languages import every_pack
 from treeaccept.logs.calls import calls_in
 from treeaccept.logs.grouping import conversations_of, position_in, to_turn
 from treeaccept.logs.mapping import Paths
@@ -16,38 +17,20 @@ from treeaccept.logs.turn import KEYS, Conversation, Turn
 from treeaccept.text import spelling
 from treeaccept.text.printable import clip
 
-HEADER_WITHIN = 50  # rows
-_HEADING = ("conversation", "scenario")
 Rows = Iterator[tuple[int, list[str]]]  # with their lines
+Column = tuple[str, str]  # a key, and the key inside it or ""
 
-_OTHER_NAMES = {
-    "conversation": "conversation id, dialog, dialogue, dialog id, dialogue id, session, session id, диалог",
-    "turn": "turn number, turn no, step, шаг",
-    "scenario": "scenario id, сценарий",
-    "node": "node id, узел",
-    "family": "wording family",
-    "user": "user message, user text, question, вопрос",
-    "answer": "assistant, response, reply, bot, ответ",
-    "error": "error message, error text, error msg, errors, exception, ошибка, текст ошибки",
-    "system": "system prompt",
-}
-_KEYS = {spelling(name): key for key, names in _OTHER_NAMES.items() for name in names.split(",")}
-_KEYS |= {spelling(key): key for key in KEYS}
+HEADER_WITHIN = 50  # rows
+_WORDS = every_pack("sheets")
+_KEYS = {spelling(key): key for key in KEYS}
+_HEADING = ("conversation", "scenario")
 _MAPS = ("given", "state", "fields", "review")
 _LISTS = ("capability", "tool_calls", "rows", "evidence", "asides")
 _TEXTS = set(KEYS) - {*_MAPS, *_LISTS, "turn", "heuristic", "error"}
-_NO_ERROR = {"false", "no", "n", "0", "none", "null", "nan", "n/a", "-", "—", "ok", "no error", "нет", "ложь"}
-_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|count|average|итого?|всего|общий итог)\s*([:(].*|\d.*)?")
+_TOTAL = _WORDS.pattern(r"(?i)<totals>\s*([:(].*|\d.*)?")
 _FIGURE = re.compile(r"[\d\s.,%/:=+-]*")
 _SERIAL_DAY = re.compile(r"[345]\d{4}")  # from 1982 to 2064
-_DATE_NAMES = ("date", "asof", "дата")
-_TRUTH = {
-    **dict.fromkeys(("true", "yes", "y", "1", "да", "истина"), True),
-    **dict.fromkeys(("false", "no", "n", "0", "нет", "ложь"), False),
-}
 _PAIR = re.compile(r"(?:^|[;,\n])\s*([^\W\d][\w ]*?)\s*(?:=|:(?!\S))")
-
-Column = tuple[str, str]  # a key, and the key inside it or ""
 
 
 def conversations_under(header: list[str], rows: Rows, source: Source, paths: Paths) -> Iterator[Conversation]:
@@ -84,18 +67,20 @@ def _headings(rows: Rows, paths: Paths) -> Iterator[tuple[int, list[str], set[st
 
 
 def _columns(header: list[str], path: str) -> dict[Column, int]:
+    """The place of each column. A key's own name wins over another word for it."""
     columns: dict[Column, int] = {}
-    for place, name in sorted(enumerate(header), key=lambda cell: not _is_own_name(cell[1])):
+    is_own_name = [spelling(name) in _KEYS for name in header]
+    for place, name in sorted(enumerate(header), key=lambda cell: not is_own_name[cell[0]]):
         column = _column_of(name)
         first = columns.setdefault(column, place) if column else place
-        if first != place and _is_own_name(name) == _is_own_name(header[first]):
+        if first != place and is_own_name[place] == is_own_name[first]:
             raise refuse(path, 1, f"the columns `{header[first]}` and `{name}` hold the same key; rename one")
     return dict(sorted(columns.items()))
 
 
 def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], source: Source, paths: Paths) -> Iterator[Turn]:
     path, columns = source.label, _columns(header, source.label)
-    layout, id_place, is_ours = _Layout(columns), columns.get(("conversation", "")), True
+    id_place, is_ours = columns.get(("conversation", "")), True
     text_places = [place for (key, _), place in columns.items() if key in ("user", "answer")]
     above: dict[str, Any] = {}
     for line, raw in rows:
@@ -109,42 +94,33 @@ def _turns(header: list[str], rows: Iterable[tuple[int, list[str]]], source: Sou
         name = paths.get("conversation", row) if paths else None
         if name is None and id_place is not None:
             name = cells[id_place] or None
-        if not (is_ours := is_ours if name is None else source.owns(name)):
+        if name is not None:
+            is_ours = source.owns(name)
+        if not is_ours:
             continue
-        values = layout.values(cells, row)
+        values = _values_in(cells, columns, row)
         for key, value in paths.found(row).items() if paths else ():
             values[key] = _value_of((key, ""), value, row) if isinstance(value, str) and value else value
         if "conversation" not in values:  # written once, on the conversation's first row
             values = {key: above[key] for key in _HEADING if key in above} | values
         above = values
-        if "user" in values or any(
-            value not in ({}, None) for key, value in values.items() if key not in (*_HEADING, "turn")
-        ):
+        recorded = (value for key, value in values.items() if key not in (*_HEADING, "turn"))
+        if "user" in values or any(value not in ({}, None) for value in recorded):
             yield to_turn(values, path, line)
 
 
-class _Layout:
-    """Where each key is in a row."""
-
-    def __init__(self, columns: dict[Column, int]) -> None:
-        self._texts = [(key, place) for (key, _), place in columns.items() if _is_text((key, ""))]
-        self._others = [(column, place) for column, place in columns.items() if not _is_text((column[0], ""))]
-        self._maps = {key for key, inner in columns if inner and key in ("state", "given")}  # even empty, they tell
-
-    def values(self, cells: list[str], row: Record) -> dict[str, Any]:
-        values: dict[str, Any] = {key: text for key, place in self._texts if (text := cells[place])}
-        for key in self._maps:
-            values[key] = {}
-        for column, place in self._others:
-            if text := cells[place]:
-                key, inner = column
-                is_plain = inner and key != "review" and text[0] not in "{[" and not text.isdigit()
-                value = text if is_plain else _value_of(column, text, row)
-                if not inner:
-                    values[key] = value
-                elif isinstance(nested := values.setdefault(key, {}), dict):
-                    _put(nested, inner, value)
-        return values
+def _values_in(cells: list[str], columns: dict[Column, int], row: Record) -> dict[str, Any]:
+    """The keys of a turn. Columns of `state` and `given` tell something even when they are empty."""
+    values: dict[str, Any] = {key: {} for key, inner in columns if inner and key in ("state", "given")}
+    for (key, inner), place in columns.items():
+        if not cells[place]:
+            continue
+        value = _value_of((key, inner), cells[place], row)
+        if not inner:
+            values[key] = value
+        elif isinstance(nested := values.setdefault(key, {}), dict):
+            _put(nested, inner, value)
+    return values
 
 
 def _put(values: dict[str, Any], name: str, value: Any) -> None:
@@ -158,14 +134,10 @@ def _put(values: dict[str, Any], name: str, value: Any) -> None:
 
 def _column_of(header: str) -> Column | None:
     outer, _, inner = (part.strip() for part in header.partition("."))
-    key = _KEYS.get(spelling(outer))
-    if key is None or (inner and key not in _MAPS):
+    key = _KEYS.get(spelling(outer)) or _WORDS.meaning("headers", spelling(outer))
+    if not key or (inner and key not in _MAPS):
         return None
     return key, inner.lower() if key == "review" or inner.isupper() or inner.istitle() else inner
-
-
-def _is_own_name(header: str) -> bool:
-    return spelling(header) in map(spelling, KEYS)
 
 
 def _is_totals(cells: list[str], texts: list[str]) -> bool:
@@ -184,22 +156,18 @@ def text_of_cell(cell: Any) -> str:
     return str(cell).replace("\r\n", "\n").strip()
 
 
-def _is_text(column: Column) -> bool:
-    return column[0] in _TEXTS or column == ("review", "reason")
-
-
 def _value_of(column: Column, text: str, row: Record) -> Any:
     """`text` is not empty."""
     key, inner = column
+    if key in _TEXTS or column == ("review", "reason"):
+        return text
     if key == "turn":
         return position_in(text)
     if key == "error":
-        return None if text.lower() in _NO_ERROR else text
+        return None if _WORDS.has("no_error", text.lower()) else text
     if key == "heuristic" or column == ("review", "useful"):
-        return _TRUTH.get(text.lower(), text)
-    if _is_text(column):
-        return text
-    if inner and _SERIAL_DAY.fullmatch(text) and spelling(inner).endswith(_DATE_NAMES):
+        return _truth(text)
+    if inner and _SERIAL_DAY.fullmatch(text) and _WORDS.pattern("<date_names>$").search(spelling(inner)):
         raise row.fault(f"`{key}.{inner}` holds {text}, a spreadsheet's number for a day; format the column as dates")
     value = printed(text)
     if isinstance(value, str) and not inner:
@@ -209,9 +177,16 @@ def _value_of(column: Column, text: str, row: Record) -> Any:
     return calls_in(value, row) if key == "tool_calls" else value
 
 
+def _truth(text: str) -> bool | str:
+    """True or false, or else the text."""
+    if _WORDS.has("true", text.lower()):
+        return True
+    return False if _WORDS.has("false", text.lower()) else text
+
+
 def _plain_text(key: str, text: str) -> Any:
     if key == "review":
-        return {"useful": _TRUTH[text.lower()]} if text.lower() in _TRUTH else text
+        return {"useful": useful} if isinstance(useful := _truth(text), bool) else text
     before, *pairs = _PAIR.split(text)
     labelled = {name: value.strip() for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
     if key in _MAPS:

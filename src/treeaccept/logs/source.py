@@ -61,9 +61,8 @@ def filesystem_of(url: str, label: str) -> tuple[Any, str]:
 
         system, path = url_to_fs(url)
     except (ImportError, ValueError) as error:
-        raise refuse(
-            label, None, f"cannot be opened ({error}); install the `dask` extra and this storage's package"
-        ) from None
+        mend = "install the `dask` extra and this storage's package"
+        raise refuse(label, None, f"cannot be opened ({error}); {mend}") from None
     return system, path
 
 

@@ -37,7 +37,7 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
     has_instructions, is_summarised, run = False, False, None
     for message in messages:
         role = message.role
-        if role == "system" or role == "summary":
+        if role in ("system", "summary"):
             if message.text:
                 has_instructions = not instructions.setdefault(message.text, False) or has_instructions
             is_summarised = is_summarised or role == "summary"
@@ -55,7 +55,7 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
         else:
             turns[-1].add(message)
         turn = turns[-1]
-        if role == "assistant" or role == "user":
+        if role in ("assistant", "user"):
             run = message.run
             if has_instructions:
                 turn.instruct([text for text, is_given in instructions.items() if not is_given])
@@ -76,8 +76,6 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
 
 class _Turn:
     """A turn, as its messages come in."""
-
-    __slots__ = ("asides", "calls", "calls_by_id", "handed_back", "line", "mapped", "said", "values")
 
     def __init__(self, line: int, calls_by_id: dict[Any, Call], values: Values) -> None:
         self.line, self.values = line, values
@@ -167,7 +165,7 @@ class _Turn:
         if self.calls and (outputs := [call for call in self.calls if is_output(call)]):
             values = _structured_answer(outputs[-1]) | values
             values["tool_calls"] = [call for call in self.calls if call["name"] != outputs[-1]["name"]]
-        return values | self.mapped if self.mapped else values
+        return values | self.mapped
 
 
 def _without_thoughts(aside: str) -> str:
@@ -217,7 +215,8 @@ def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values
     for position, (line, values) in enumerate(tagged(turns, shared), 1):
         values["conversation"], values["turn"] = name, position
         if "system" in values:
-            system, values["system"] = values["system"], None if values["system"] == system else values["system"]
+            is_repeated, system = values["system"] == system, values["system"]
+            values["system"] = None if is_repeated else system
         if "tools" in values:
             values["tools"] = _newly_offered(schemas_in(values["tools"]), offered) or None
         if any(call["name"] is None for call in values.get("tool_calls") or ()):

@@ -1,7 +1,6 @@
 """What a dialogue test recorded. `None` always means "not recorded"."""
 
 from collections.abc import Callable
-from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct, field
@@ -65,9 +64,6 @@ class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
 
 
-_CALLS = attrgetter("tool_calls")
-
-
 class Conversation(Struct, gc=False):
     path: str
     turns: list[Turn]  # in the order in which they were spoken
@@ -75,7 +71,7 @@ class Conversation(Struct, gc=False):
 
     @property
     def has_calls(self) -> bool:
-        return any(map(_CALLS, self.turns))
+        return any(turn.tool_calls for turn in self.turns)
 
 
 KEYS = tuple(key for key in Turn.__struct_fields__ if key != "line")

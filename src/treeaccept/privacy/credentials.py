@@ -132,10 +132,6 @@ def _is_secret(named: re.Match[str], secret: str, value: re.Match[str]) -> bool:
         return bool(_RANDOM.fullmatch(secret)) or (sign == ":" and secret.isdigit() and len(secret) > 2)
     if not _WORD.fullmatch(secret):
         return True
-    if (
-        is_password
-        and not is_ordinary_word(secret)
-        and (sign != ":" or not _MORE_WORDS.match(value.string, value.end()))
-    ):
-        return True
-    return sign == ":" and not value["bare"].endswith(".") and not _MORE_WORDS.match(value.string, value.end())
+    if sign == ":" and _MORE_WORDS.match(value.string, value.end()):
+        return False
+    return (is_password and not is_ordinary_word(secret)) or (sign == ":" and not value["bare"].endswith("."))

@@ -106,12 +106,6 @@ def currency_named(name: str, words: Vocabulary) -> str:
     return name and (words.meaning("currency_signs", name) or words.meaning("currencies", name))
 
 
-def unit_named(name: str, words: Vocabulary) -> str:
-    """What `Amount.unit` or `Amount.measure` is after this word: "$" for "usd", "day" for "days"; or nothing."""
-    currency = currency_named(name, words)
-    return _SIGNS.get(currency, currency) or words.meaning("measures", name)
-
-
 def _cents_at(text: str, at: int, words: Vocabulary) -> Amount | None:
     """The cents that follow a currency here: 0.89 in "567 dollars and 89 cents"."""
     match = words.pattern(_CENTS).match(text, at)

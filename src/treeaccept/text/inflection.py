@@ -56,9 +56,8 @@ def _agrees(a: str, b: str, words: Vocabulary) -> bool:
 
 
 def _verb_ending(word: str) -> str | None:
-    return next(
-        (ending for ending in _VERB_ENDINGS if word.removesuffix("'s").removesuffix("s").endswith(ending)), None
-    )
+    singular = word.removesuffix("'s").removesuffix("s")
+    return next((ending for ending in _VERB_ENDINGS if singular.endswith(ending)), None)
 
 
 @lru_cache(maxsize=65536)

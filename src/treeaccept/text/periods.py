@@ -118,9 +118,8 @@ def period_of(moment: Moment) -> Period | None:
     return _month(day) if day else None
 
 
-def may_be_day(text: str, day: Day, words: Vocabulary | None = None) -> bool:
+def may_be_day(text: str, day: Day, words: Vocabulary) -> bool:
     """Whether a text such as "tomorrow" or "next Friday" can mean this day. No log says which day it was written on."""
-    words = words or vocabulary_of(text)
     if weekday := words.pattern(_WEEKDAY).fullmatch(text):
         return all(day) and date(*day).weekday() == int(words.meaning("weekdays", weekday[1]))
     return bool(day[2]) and words.has("relative_days", text)

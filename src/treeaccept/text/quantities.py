@@ -82,12 +82,12 @@ def whole_quantity(folded: str) -> Quantity | None:
     return None if rest.strip(".") else quantity
 
 
-def leading_quantity(folded: str, words: Vocabulary | None = None) -> tuple[Quantity | None, str]:
+def leading_quantity(folded: str) -> tuple[Quantity | None, str]:
     """The quantity that this folded text starts with, and what follows it."""
     digit = DIGIT.search(folded, 0, 32)
     if not digit:
         return None, folded
-    words = words or vocabulary_of_value(folded[:_LONGEST_DATE])
+    words = vocabulary_of_value(folded[:_LONGEST_DATE])
     start, quantity = read_quantity(folded, digit.start(), words)
     lead_in = _WEEKDAY if type(quantity) is Moment else r"\+"
     if start and not words.pattern(lead_in).fullmatch(folded, 0, start):

@@ -54,10 +54,8 @@ class Phrase:
         """Each term, with the punctuation before it."""
         if self._terms is None:
             self._terms, end = [], 0
-            for start, quantity in [
-                *scan(self.flat, self._words or vocabulary_of_value(self.flat)),
-                (len(self.flat), None),
-            ]:
+            quantities = scan(self.flat, self._words or vocabulary_of_value(self.flat))
+            for start, quantity in [*quantities, (len(self.flat), None)]:
                 for word in WORDS.finditer(self.flat, end, start):
                     self._terms.append((self.flat[end : word.start()], word[0]))
                     end = word.end()

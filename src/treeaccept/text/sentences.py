@@ -22,8 +22,7 @@ def blocks(text: str) -> list[str]:
     return _trimmed(found)
 
 
-def sentences(text: str, words: WordLists | None = None) -> list[str]:
-    words = words or vocabulary_of(text)
+def sentences(text: str, words: WordLists) -> list[str]:
     found, start = [], 0
     while start < len(text):
         end = max(sentence_end(text, start, words), start + 1)
@@ -53,7 +52,7 @@ def sentence_end(text: str, start: int, words: WordLists | None = None) -> int:
 
 def abbreviation_ends(text: str, stop: int, words: WordLists | None = None) -> bool:
     """Whether the full stop at this place belongs to an abbreviation, an initial or an ordinal."""
-    before = text[stop - 7 if stop > 7 else 0 : stop]
+    before = text[max(0, stop - 7) : stop]
     words = words or vocabulary_of(before)
     match = _LAST_WORD.match(before[::-1])
     if not match:
@@ -69,7 +68,7 @@ def _trimmed(pieces: list[str]) -> list[str]:
 
 
 def _is_wrapped(text: str, start: int, line: int) -> bool:
-    return text[line : line + 1].islower() and text[start].isupper() and text[line - 2] not in ":"
+    return text[line : line + 1].islower() and text[start].isupper() and text[line - 2] != ":"
 
 
 def _goes_on(text: str, start: int, at: int) -> bool:

@@ -74,11 +74,8 @@ def unpaired(a: Sequence[Any], b: Sequence[Any]) -> tuple[list[Any], list[Any]]:
 def among(names: Sequence[str], wanted: Sequence[str]) -> str | None:
     """The first of `names` that is one of `wanted`."""
     for name in names:
-        if name in wanted:
+        if name in wanted or any(same(name, other) for other in wanted):
             return name
-        for other in wanted:
-            if same(name, other):
-                return name
     return None
 
 

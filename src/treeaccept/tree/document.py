@@ -114,9 +114,8 @@ class _Composer:
         self.anchors: dict[str, Item] = {}
 
     def compose_file(self) -> None:
-        found = (
-            self.compose(next(self.events), 0) for event in self.events if isinstance(event, yaml.DocumentStartEvent)
-        )
+        starts = (event for event in self.events if isinstance(event, yaml.DocumentStartEvent))
+        found = (self.compose(next(self.events), 0) for _ in starts)
         roots = [root for root in found if not root.is_null]
         if roots[1:]:
             raise refuse(self.document.path, roots[1].line, "holds a second document; give each its own file")
@@ -130,7 +129,7 @@ class _Composer:
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise refuse(self.document.path, line, f"`*{event.anchor}` has no anchor above it; define or quote it")
-            known = self.anchors[event.anchor or ""]
+            known = self.anchors[event.anchor]
             self.check_depth(depth + known.height, line)
             return Item(known.value, line, known.bare, known.size, known.height)
         else:

@@ -90,9 +90,8 @@ def _add_wordings(document: Document, scenarios: dict[str, Scenario], all_trees_
         source = scenario.edges[target].source if target in scenario.edges else None
         for family, texts in (families or {}).items():
             if near := _misspelt(family_name(family)):
-                document.fault(
-                    document.line("wordings", key, family), f"the family `{family}` is all but `{near}`; mend it"
-                )
+                line = document.line("wordings", key, family)
+                document.fault(line, f"the family `{family}` is all but `{near}`; mend it")
             for place, text in enumerate(texts or ()):
                 line = document.line("wordings", key, family, place)
                 scenario.wordings.append(

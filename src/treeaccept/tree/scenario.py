@@ -87,9 +87,8 @@ class Scenario:
         """Half-steps from the root to each node and edge."""
         import networkx as nx
 
-        nodes = {
-            name: 2 * steps for name, steps in nx.single_source_shortest_path_length(self.graph, self.root).items()
-        }
+        steps_to = nx.single_source_shortest_path_length(self.graph, self.root)
+        nodes = {name: 2 * steps for name, steps in steps_to.items()}
         return nodes | {edge.id: nodes[edge.source] + 1 for edge in self.edges.values()}
 
     @cached_property

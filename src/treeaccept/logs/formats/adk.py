@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.logs.mapping import tags_in
-from treeaccept.logs.messages import Message, messages_of
-from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.messages import Message, finish_reason_in, messages_of
 from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns

@@ -5,8 +5,7 @@ from functools import partial
 from typing import Any
 
 from treeaccept.logs.mapping import Paths, tags_in
-from treeaccept.logs.messages import Message, all_messages, is_transcript, message_id, messages_of
-from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.messages import Message, all_messages, finish_reason_in, is_transcript, message_id, messages_of
 from treeaccept.logs.reader import AS_BEFORE, Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.requests.joining import joined

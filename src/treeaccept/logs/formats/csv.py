@@ -48,8 +48,7 @@ def _csv_rows(text: str, separator: str, path: str, strict: bool) -> Rows:
             yield line, cells
             start, line, widths = line, reader.line_num + 1, [widths[1], len(cells)]
     except csv.Error as error:
-        raise refuse(
-            path, line, f"the row is cut off or badly quoted ({error}); mend it, or save the file again"
-        ) from None
+        fault = f"the row is cut off or badly quoted ({error})"
+        raise refuse(path, line, f"{fault}; mend it, or save the file again") from None
     if strict and widths[1] < widths[0] and not text.endswith(("\n", "\r")) and any(cells):
         raise refuse(path, start, "the last row is cut off; mend it, or save the file again")

@@ -28,16 +28,14 @@ class DeepEval(Reader):
         return is_case or first_of(value, "testRunData", *_CASES, *_OUTPUT) is not None
 
     def read(self, log: Log) -> Iterator[Conversation]:
-        number = 0
-        for record in log.records():
-            for case in _cases_in(record):
-                number += 1
-                scenario = case.value.get("scenario")  # usually prose; one word is taken for a tree's id
-                tags = {"scenario": scenario} if scenario and len(scenario.split()) == 1 else {}
-                tags |= tags_in(first_of(case.value, *_METADATA)) | log.paths.found(case)
-                tags.setdefault("tools", case.value.get("mcp_servers"))
-                turns = split_turns(map(_message, _turns(case)), log.paths)
-                yield conversation_of(case, turns, case.value.get("name") or f"case {number}", tags)
+        cases = (case for record in log.records() for case in _cases_in(record))
+        for number, case in enumerate(cases, 1):
+            scenario = case.value.get("scenario")  # usually prose; one word is taken for a tree's id
+            tags = {"scenario": scenario} if scenario and len(scenario.split()) == 1 else {}
+            tags |= tags_in(first_of(case.value, *_METADATA)) | log.paths.found(case)
+            tags.setdefault("tools", case.value.get("mcp_servers"))
+            turns = split_turns(map(_message, _turns(case)), log.paths)
+            yield conversation_of(case, turns, case.value.get("name") or f"case {number}", tags)
 
 
 def _turns(case: Record) -> list[Record]:
@@ -47,7 +45,7 @@ def _turns(case: Record) -> list[Record]:
     if turns is None:
         answered = case.value | {"role": "assistant", "content": first_of(case.value, *_OUTPUT)}
         turns = [{"role": "user", "content": case.value["input"]}, answered | dict.fromkeys(_METADATA)]
-    return Record(embedded(turns), case.path, case.line).items()
+    return case.holding(embedded(turns)).items()
 
 
 def _message(record: Record) -> Message:

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from treeaccept.logs.calls import calls_in, text_of
 from treeaccept.logs.grouping import conversations_of, to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
-from treeaccept.logs.messages import all_messages, is_message, is_transcript
-from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.messages import all_messages, finish_reason_in, is_message, is_transcript
 from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.requests.payloads import ANSWER_KEYS
@@ -37,9 +36,8 @@ class Promptfoo(Reader):
                 if played := _transcript(result.value):
                     yield _played(result, played, log.paths)
                 else:
-                    turns.append(
-                        to_turn(_values(result, log.paths) | log.paths.found(result), result.path, result.line)
-                    )
+                    values = _values(result, log.paths) | log.paths.found(result)
+                    turns.append(to_turn(values, result.path, result.line))
             yield from map(_renumbered, conversations_of(turns, log.source.label))
 
 
@@ -78,8 +76,7 @@ def _error(result: dict[str, Any]) -> Any:
 
 
 def _split(messages: list[Any], result: Record, paths: Paths) -> list[tuple[int, dict[str, Any]]]:
-    items = Record(messages, result.path, result.line).items()
-    said = all_messages(items)
+    said = all_messages(result.holding(messages).items())
     for message in said:
         if message.role == "assistant" and message.text:
             message.text = _without_thinking(message.text)

@@ -23,9 +23,9 @@ class Rasa(Reader):
         events = first.value if isinstance(first.value, list) else first_of(first.value, "events")
         event = events[0] if isinstance(events, list) and events else first.value
         is_event = isinstance(first_of(event, "event"), str) and not event.keys() & {"conversation", "user", "answer"}
-        return (is_event and not log.paths.reached(first.value) & {"user", "answer"}) or (
-            events == [] and "sender_id" in event
-        )
+        if is_event and not log.paths.reached(first.value) & {"user", "answer"}:
+            return True
+        return events == [] and "sender_id" in event
 
     def read(self, log: Log) -> Iterator[Conversation]:
         for records in log.groups(_sender_of_event):
@@ -64,7 +64,8 @@ def _replay(events: list[Record], paths: Paths) -> list[Told]:
         elif kind == "bot" and event.get("text") is not None:
             turn["answer"] = "\n\n".join(filter(None, (turn.get("answer"), event["text"])))
         elif kind == "session_started" or (kind == "action" and event.get("name") == "action_session_start"):
-            turn, slots = {}, {} if kind == "session_started" else slots
+            turn = {}
+            slots = {} if kind == "session_started" else slots
         elif kind in ("action", "flow_started", "agent_started"):
             _add_work(turn, first_of(event, "name", "agent_id", "flow_id"))
         elif kind.endswith(_TOOL_RAN):

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from treeaccept.logs.messages import Message, all_messages
-from treeaccept.logs.messages.message import finish_reason_in
+from treeaccept.logs.messages import Message, all_messages, finish_reason_in
 from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.schemas import schemas_in
@@ -26,9 +25,8 @@ class Tau2(Reader):
             for simulation in record.items("simulations"):
                 instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
                 turns = split_turns([instructions, *_messages(simulation)], log.paths)
-                yield conversation_of(
-                    simulation, turns, simulation.value.get("id"), offered | log.paths.found(simulation)
-                )
+                tags = offered | log.paths.found(simulation)
+                yield conversation_of(simulation, turns, simulation.value.get("id"), tags)
 
 
 def _messages(simulation: Record) -> list[Message]:

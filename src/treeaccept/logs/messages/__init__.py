@@ -8,7 +8,7 @@ from treeaccept.logs.messages.chat import chat_message
 from treeaccept.logs.messages.message import ROLES, Message, finish_reason_in
 from treeaccept.logs.records import Record, first_of
 
-__all__ = ["Message", "all_messages", "is_message", "is_transcript", "message_id", "messages_of"]
+__all__ = ["Message", "all_messages", "finish_reason_in", "is_message", "is_transcript", "message_id", "messages_of"]
 
 _WITHOUT_ROLE = (pydantic_ai, langchain, sharegpt, openai)
 

@@ -44,8 +44,6 @@ def chat_message(record: Record, value: dict[str, Any], named_role: Any) -> Mess
 
 def _listed_calls(value: dict[str, Any]) -> list[Any]:
     calls = value.get("tool_calls") or value.get("toolCalls") or []
-    if value.keys() <= _PLAIN_KEYS:
-        return calls
     if not value.get("parts"):
         calls = calls or value.get("toolInvocations") or []
     calls = [*calls, *(value.get("invalid_tool_calls") or ())]

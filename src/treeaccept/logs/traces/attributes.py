@@ -121,9 +121,8 @@ def _messages_in(attributes: Attributes, events: list[Event]) -> Exchange | None
 def _tools_in(attributes: Attributes) -> Schemas:
     """Those that a model was offered, where the span lists them apart from its input."""
     listed = first_of(attributes, *_TOOL_LISTS) or _nested(attributes, "llm.request.functions.")
-    return schemas_in(
-        listed or [first_of(item.get("tool"), "json_schema") for item in _nested(attributes, "llm.tools.")]
-    )
+    listed = listed or [first_of(item.get("tool"), "json_schema") for item in _nested(attributes, "llm.tools.")]
+    return schemas_in(listed)
 
 
 def _gen_ai(attributes: Attributes, events: list[Event]) -> Exchange | None:
