@@ -181,3 +181,21 @@ def test_labelled_sentences():
     assert min(share[kind] for kind in ("date", "time", "amount", "name")) >= 0.99
     assert share["russian"] >= 0.97
     assert share["false"] <= 0.005
+
+
+@pytest.mark.parametrize(
+    ("said", "time", "other_half"),
+    [
+        ("quarter to 12 in the morning", "11:45", "23:45"),
+        ("quarter to twelve in the morning", "11:45", "23:45"),
+        ("quarter to 12 in the afternoon", "11:45", "23:45"),
+        ("quarter to 12 in the evening", "23:45", "11:45"),
+        ("quarter to 12 at night", "23:45", "11:45"),
+        ("quarter to 12 pm", "11:45", "23:45"),
+        ("quarter to 1 in the afternoon", "12:45", "00:45"),
+        ("quarter to 7 at night", "18:45", "06:45"),
+    ],
+)
+def test_minutes_before_an_hour_are_in_the_part_of_the_day_that_is_named(said, time, other_half):
+    assert mentions(f"Come at {said}.", time)
+    assert not mentions(f"Come at {said}.", other_half)

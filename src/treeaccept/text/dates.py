@@ -25,6 +25,7 @@ _AFTER_HOUR = (
 _BEFORE_HOUR = r"\b(?:(?P<added><minutes_before_hour>)|(?P<bare><before_bare_hour>)|<before_hour>) \Z"
 _LAST_HOUR = rf"{_RANGE}(\d\d?)(?::\d\d)? ?([ap])\.?m\b"
 _AMOUNT_GOES_ON = rf"[.,]\d| ?(?:{CURRENCY}|(?:<scales>|<measures>)(?!{SMALL}))"
+_AM_OR_PM = lazy(r"[ap]\.? ?m")
 _CLAUSE_END = lazy(r"[.,;!?](?!\d)|$")
 
 Day = tuple[int, int, int]  # year, month, day; 0 where it is not stated
@@ -86,6 +87,7 @@ def _time_around(text: str, start: int, end: int, hour: str, words: Vocabulary) 
     mark, minute, second, o_clock, hours, added, part, utc, offset = match.groups("")
     if part and not (mark or hours) and words.meaning("measures", part):  # in Russian, "afternoon" is also "days"
         return None
+    is_part_in_words = bool(part) and not _AM_OR_PM.fullmatch(part)
     part = words.meaning("parts_of_day", part) if part else _part_of_range(text, match.end(), int(hour), words)
     may_be_a_length = "h" in mark and len(hour) == 1 and "before_hour" not in words  # "2h30" in English
     is_time = bool(part or o_clock or (mark not in ("", ".") and not may_be_a_length))
@@ -100,6 +102,8 @@ def _time_around(text: str, start: int, end: int, hour: str, words: Vocabulary) 
         minutes, is_spoken = int(words.meaning("minutes_after_hour", added)), True
     if not is_time or int(hour) > 24:
         return None
+    if minutes < 0 and hour == "12" and is_part_in_words:  # "quarter to 12 in the morning" is itself in the morning
+        hour, minutes = "11", 60 + minutes
     seconds = _on_24_hours(int(hour), part) * 3600 + minutes * 60 + float(second or 0)
     zone = _offset(offset) if offset else 0 if utc else None
     either_half = not part and (len(hour) == 1 or (is_spoken and int(hour) < 12))
