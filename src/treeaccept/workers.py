@@ -55,11 +55,9 @@ class Job(NamedTuple, Generic[Tally]):
 def do_job(
     job: Job[Tally], sources: Sequence[Source], jobs: int | None, cluster: str | None, progress: Progress | None
 ) -> Tally:
-    return _on_cluster(job, sources, cluster, progress) if cluster else _locally(job, sources, jobs, progress)
-
-
-def _locally(job: Job[Tally], sources: Sequence[Source], jobs: int | None, progress: Progress | None) -> Tally:
-    """By default, as many processes as there are cores and as the input is worth."""
+    """By default, in as many processes as there are cores and as the input is worth."""
+    if cluster:
+        return _on_cluster(job, sources, cluster, progress)
     workers = jobs or min(_cores(), sum(source.size for source in sources) // WORTH_A_PROCESS)
     if sys.platform == "win32":
         workers = min(workers, MOST_ON_WINDOWS)

@@ -7,8 +7,7 @@ from typing import Any
 import msgspec
 import networkx as nx
 
-from treeaccept.authoring.guess_wordings import guess_wordings
-from treeaccept.authoring.visits import Observed, Visit
+from treeaccept.authoring.visits import Observed, Visit, guess_wordings
 from treeaccept.authoring.yaml_text import HEADER, flow, key_line
 from treeaccept.checks.answer import AnswerShape, DirectAnswer
 from treeaccept.checks.carry_over import Bundle, FocusObject, RouteFamily, Scope, ScopeIfSet, SelectedObject

@@ -1,26 +1,190 @@
 """A first tree for an agent that talks freely and acts: a node for each tool, and the conditions that it keeps."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import networkx as nx
 
-from treeaccept.authoring.guess_conditions import ENOUGH, Condition, conditions_to_try, times_held
-from treeaccept.authoring.tool_use import ToolNode, tool_nodes
+from treeaccept.authoring.visits import node_id
 from treeaccept.authoring.yaml_text import HEADER, flow, key_line
-from treeaccept.checks.actions import When
+from treeaccept.checks.actions import After, Confirm, OncePer, When
 from treeaccept.checks.carry_over import FocusObject
 from treeaccept.checks.evidence import Capability
+from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue
-from treeaccept.dialogue.slot_aliases import Labels
-from treeaccept.dialogue.tools import words_of_name
+from treeaccept.dialogue.slot_aliases import Labels, without_blanks
+from treeaccept.dialogue.tools import Tool, words_of_name
+from treeaccept.evidence.index import Evidence, key_of
+from treeaccept.logs.turn import Slots
+from treeaccept.text.ids import ID_WORDS, is_id
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.printable import clip, counted
 from treeaccept.tree.schema import FREE
+
+MOSTLY = 0.8
+_WAY_TO_FIND = re.compile(r"[_.-]by[_.-].*|(?<=[a-z])By[A-Z].*")  # find_user_by_email, findUserByPhone
+_HAND_OVER = re.compile(r"(?i)transfer.*(back|human|agent|operator|support)|hand_?(off|over)|escalat")
+
+ENOUGH = 3  # turns that show a rule
+_STATUS_WORDS = frozenset({"status", "state", "stage"})
+_DONE_ONCE = frozenset({"cancel", "close", "delete", "return", "exchange"})
+
+
+class Use(NamedTuple):
+    """One call."""
+
+    node: str
+    call: Call
+    slots: Slots
+    dialogue: Dialogue
+    position: int
+    latest: dict[str, "Use"]  # of each node, the last call before it that succeeded
+
+
+@dataclass
+class ToolNode:
+    """The tools that are one step: what they act on, and what came before each call."""
+
+    name: str
+    uses: list[Use] = field(default_factory=list)
+
+    @cached_property
+    def tools(self) -> list[str]:
+        return sorted({use.call.name for use in self.uses})
+
+    @cached_property
+    def acts(self) -> bool:
+        """Whether it changes something of the user's. Handing over to a person does not."""
+        return any(use.call.tool.may_write for use in self.uses) and not _HAND_OVER.search(self.tools[0])
+
+    @cached_property
+    def turns(self) -> int:
+        return len({(id(use.dialogue), use.position) for use in self.uses})
+
+    @cached_property
+    def user_texts(self) -> int:
+        return len({use.dialogue.observations[use.position].turn.user for use in self.uses})
+
+    @cached_property
+    def object(self) -> str | None:
+        """The slot of what it acts on: an argument that is mostly an id. One that its name has wins, else the first."""
+        having = Counter(slot for use in self.uses for slot in _ids_among(use.slots))
+        usual = [slot for slot, count in having.items() if count >= MOSTLY * len(self.uses)]
+        own_words = set(words_of_name(self.name))
+        return min(usual, key=lambda slot: own_words.isdisjoint(words_of_name(slot)[:1]), default=None)
+
+
+def _ids_among(slots: Slots) -> list[str]:
+    """Those that are named as ids come first."""
+    scalars = [slot for slot, value in slots.items() if slot.strip() and isinstance(value, str | int)]
+    named = [slot for slot in scalars if not ID_WORDS.isdisjoint(words_of_name(slot)[-1:])]
+    return named or [slot for slot in scalars if is_id(slots[slot]) and not str(slots[slot]).isdigit()]
+
+
+def is_agents_log(dialogues: Sequence[Dialogue]) -> bool:
+    """It has no tags, and some tool in it changes something."""
+    observations = [observation for dialogue in dialogues for observation in dialogue.observations]
+    if any(one.turn.node is not None or one.turn.family for one in observations):
+        return False
+    writes = (call for one in observations for call in one.calls or () if call.tool.does == "write")
+    return any(not _HAND_OVER.search(call.name) for call in writes)
+
+
+def _tool_nodes(dialogues: Sequence[Dialogue], labels: Labels) -> dict[str, ToolNode]:
+    """In the order in which they usually come. Look-ups that differ only in what they search by are one node."""
+    calls = (call for one in dialogues for observation in one.observations for call in observation.calls or ())
+    tools = {call.name: call.tool for call in calls if call.name.strip() and not call.tool.serves_agent}
+    names = _node_names([tools[name] for name in sorted(tools)])
+    nodes = {name: ToolNode(name) for name in names.values()}
+    places: dict[str, list[int]] = defaultdict(list)
+    for dialogue in dialogues:
+        latest: dict[str, Use] = {}
+        for observation in dialogue.observations:
+            for call in (call for call in observation.calls or () if call.name in names):
+                name = names[call.name]
+                slots = without_blanks({labels.slot(label): value for label, value in (call.slots or {}).items()})
+                use = Use(name, call, slots, dialogue, observation.position, latest)
+                nodes[name].uses.append(use)
+                if name not in latest:
+                    places[name].append(len(latest))
+                if call.status != "failed":
+                    latest = latest | {name: use}
+    return dict(sorted(nodes.items(), key=lambda item: sum(places[item[0]]) / len(places[item[0]])))
+
+
+def _node_names(tools: Sequence[Tool]) -> dict[str, str]:
+    stems = {tool.name: tool.name if tool.may_write else _WAY_TO_FIND.sub("", tool.name) for tool in tools}
+    shared = Counter(stems.values())
+    return {tool: node_id(stem if shared[stem] > 1 else tool) for tool, stem in stems.items()}
+
+
+class Condition(NamedTuple):
+    node: str
+    key: str
+    label: str  # the node of `after`, or the label of `when`
+    value: Any
+
+
+def _conditions_to_try(node: ToolNode, root: str, labels: Labels) -> list[Condition]:
+    """The conditions on acting that the log seems to keep."""
+    if node.turns < ENOUGH and not node.acts:
+        return []
+    conditions = [Condition(node.name, After.name, root, root)] if node.name != root else []
+    if node.acts:
+        conditions.append(Condition(node.name, Confirm.name, "", True))
+    if node.acts and node.object:
+        if not _DONE_ONCE.isdisjoint(words_of_name(node.tools[0])):
+            conditions.append(Condition(node.name, OncePer.name, "", node.object))
+        facts = Counter(fact for use in node.uses for fact in _facts_before(use, node.object, root, labels))
+        enough = max(ENOUGH, MOSTLY * len(node.uses))
+        usual = {label: value for (label, value), count in facts.items() if count >= enough}
+        conditions += [Condition(node.name, When.name, label, value) for label, value in usual.items()]
+    return conditions
+
+
+def _facts_before(use: Use, slot: str, root: str, labels: Labels) -> list[tuple[str, str]]:
+    """The status that the object's latest record gave it, and its ids that the root's result gave too."""
+    if slot not in use.slots:
+        return []
+    records = use.dialogue.once(Evidence).about(use.slots[slot], slot, labels, before=(use.position, use.call.number))
+    record = next((record for record in records if isinstance(record, dict)), {})
+    first = use.latest.get(root)
+    from_root = {key_of(value): key for key, value in labelled_values(first and first.call.result) if is_id(value)}
+    facts = []
+    for label, value in record.items():
+        if isinstance(value, str) and not _STATUS_WORDS.isdisjoint(words_of_name(label)[-1:]) and "{" not in value:
+            facts.append((label, value))
+        elif is_id(value) and key_of(value) in from_root and key_of(value) != key_of(use.slots[slot]):
+            facts.append((label, f"{{{root}.{from_root[key_of(value)] or label}}}"))
+    return facts
+
+
+def _times_held(
+    conditions: Iterable[Condition], nodes: Mapping[str, ToolNode], findings: Iterable[bytes]
+) -> dict[Condition, int]:
+    """Those that nearly always held, with the number of turns. `findings` come from judging the log with them all."""
+    broken: dict[tuple[str, str, str], set[object]] = defaultdict(set)
+    for found in map(json.loads, findings):
+        label = {After.name: found["expected"], When.name: found["slot"]}.get(found["check"])
+        turn = found["where"], found["conversation"], found["turn"]
+        broken[found["target"], found["check"], str(label or "")].add(turn)
+    held = {}
+    for condition in conditions:
+        turns = nodes[condition.node].turns
+        times = turns - len(broken[condition[:3]] | broken[condition.node, condition.key, ""])
+        if times >= MOSTLY * turns:
+            held[condition] = times
+    return held
 
 
 class AgentDraft:
     def __init__(self, name: str, dialogues: Sequence[Dialogue], labels: Labels) -> None:
-        self.name, self.labels, self.nodes = name, labels, tool_nodes(dialogues, labels)
+        self.name, self.labels, self.nodes = name, labels, _tool_nodes(dialogues, labels)
         openings = Counter(use.node for node in self.nodes.values() for use in node.uses if not use.latest)
         self.root = max(self.nodes, key=lambda name: (not self.nodes[name].acts, openings[name]))
         self.graph: nx.DiGraph[str] = nx.DiGraph()
@@ -37,10 +201,10 @@ class AgentDraft:
 
     def add_conditions(self, judge: Callable[[str], Iterable[bytes]]) -> None:
         """`judge` gives the findings of the log under a tree, so each guess is tried by the check that will use it."""
-        tried = [one for node in self.nodes.values() for one in conditions_to_try(node, self.root, self.labels)]
+        tried = [one for node in self.nodes.values() for one in _conditions_to_try(node, self.root, self.labels)]
         self.conditions = dict.fromkeys(tried, 0)
         if tried and self.can_be_judged:
-            self.conditions = times_held(tried, self.nodes, judge(self.tree_yaml()))
+            self.conditions = _times_held(tried, self.nodes, judge(self.tree_yaml()))
 
     def _add_edges_into(self, node: ToolNode) -> None:
         """From the look-up that mostly opens its object; else from the root, or from what came first in its place."""

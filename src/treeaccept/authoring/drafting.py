@@ -12,8 +12,7 @@ import yaml
 
 from treeaccept.authoring.creating import refuse_known
 from treeaccept.authoring.draft import TreeDraft
-from treeaccept.authoring.draft_agent import AgentDraft
-from treeaccept.authoring.tool_use import is_agents_log
+from treeaccept.authoring.draft_agent import AgentDraft, is_agents_log
 from treeaccept.authoring.visits import by_scenario, visits_in
 from treeaccept.authoring.yaml_text import flow
 from treeaccept.dialogue.observation import Dialogue, observe

@@ -1,4 +1,4 @@
-"""What a log shows of its nodes and of the steps between them."""
+"""What a log shows of its nodes, of the steps between them, and of how users word them."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,18 +8,28 @@ from itertools import islice, pairwise
 
 from treeaccept.binding.memory import Memory
 from treeaccept.binding.rules import Rules
+from treeaccept.binding.texts import name_of
+from treeaccept.binding.wordings import Matcher, phrase
 from treeaccept.dialogue.calls import arguments_of
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.logs.turn import Conversation, Slots, Turn
-from treeaccept.privacy import mask_credentials
-from treeaccept.text import mentions
+from treeaccept.privacy import KnownSecrets, mask_credentials
+from treeaccept.reading.references import has_pointer
+from treeaccept.reading.replies import says_yes
+from treeaccept.text import Doc, mentions
 from treeaccept.text.printable import clip
+from treeaccept.tree.schema import CANONICAL, COLLOQUIAL, PLACEHOLDER, PRONOUN, Wording, family_name, family_order
 
 MAX_CONVERSATIONS = 5000
 FREE_TALK = 10  # conversations; fewer do not show whether users speak freely
 MAX_ID = 400
 NO_INTENT = ("null", "none", "nan", "n/a", "nlu_fallback")  # how logs spell an intent that was not recognised
+
+ONE_OFF_TEXTS = 50  # with more texts that were said only once, users speak freely
+PER_FAMILY = 5
+MAX_LENGTH = 200
+Said = tuple[str, str | None]  # a text, and its family if the turn was tagged
 
 
 @dataclass
@@ -119,3 +129,72 @@ def _without_helpers(walks: list[list[Visit]]) -> list[list[Visit]]:
     opening = {walk[0].node for walk in walks[:1] if walk}
     helpers = {visit.node for visit in by_tool} - linked - opening if linked else set()
     return [[visit for visit in walk if visit.node not in helpers] for walk in walks]
+
+
+def guess_wordings(observed: Observed, objects: dict[str, set[str]]) -> dict[str, dict[str, list[str]]]:
+    """The questions, with placeholders where users gave values, by node and family.
+
+    `objects` are the slots that each node's edges carry as objects.
+    """
+    uses: dict[str, Counter[Said]] = defaultdict(Counter)
+    secrets = _secrets(observed)
+    for node, visits in observed.visits.items():
+        for visit in visits:
+            if (text := _template(visit)) and secrets.mask_credentials(text) == mask_credentials(text):
+                uses[node][text, visit.turn.family and family_name(visit.turn.family)] += 1
+    times = [count for found in uses.values() for count in found.values()]
+    is_free_talk = times.count(1) > ONE_OFF_TEXTS
+    if is_free_talk:  # a script's texts are all kept, since turns are found by them; here, those that recur
+        uses = {node: Counter({key: n for key, n in found.items() if n > 1}) for node, found in uses.items()}
+    misleading = _misleading(observed, [(node, text) for node, found in uses.items() for text, _ in found])
+    wordings = {}
+    for node, found in uses.items():
+        kept = {key: count for key, count in found.items() if (node, key[0]) not in misleading}
+        wordings[node] = _by_family(kept, objects[node], PER_FAMILY if is_free_talk else None)
+    return wordings
+
+
+def _by_family(uses: dict[Said, int], objects: set[str], limit: int | None) -> dict[str, list[str]]:
+    """The commonest first. Without tags, that one is taken to be canonical."""
+    families: dict[str, list[str]] = defaultdict(list)
+    seen: set[str] = set()
+    for text, family in sorted(uses, key=lambda key: (-uses[key], key[1] is None and has_pointer(Doc(key[0])))):
+        if phrase(text) not in seen:
+            seen.add(phrase(text))
+            is_pronoun = objects and has_pointer(Doc(text)) and objects.isdisjoint(PLACEHOLDER.findall(text))
+            guessed = PRONOUN if is_pronoun else COLLOQUIAL if CANONICAL in families else CANONICAL
+            families[family or guessed].append(text)
+    return {family: families[family][:limit] for family in sorted(families, key=family_order)}
+
+
+def _secrets(observed: Observed) -> KnownSecrets:
+    """The values of slots and arguments that are named as secrets. In a sentence, nothing else gives them away."""
+    arguments = [call.arguments for visit in observed.all_visits for call in visit.turn.tool_calls or ()]
+    return KnownSecrets(arguments, [(visit.held, visit.given) for visit in observed.all_visits])
+
+
+def _template(visit: Visit) -> str | None:
+    text = " ".join((visit.turn.user or "").split())
+    if len(text) > MAX_LENGTH or PLACEHOLDER.search(text) or says_yes(Doc(text)):
+        return None
+    places = {str(name_of(value)).lower(): f"{{{slot}}}" for slot, value in visit.given.items() if value is not None}
+    values = [
+        value for value, place in places.items() if value and value in text.lower() and PLACEHOLDER.fullmatch(place)
+    ]
+    if values:
+        any_value = "|".join(map(re.escape, sorted(values, key=len, reverse=True)))
+        text = re.sub(rf"(?i)(?<!\w)(?:{any_value})(?!\w)", lambda found: places.get(found[0].lower(), found[0]), text)
+    return text if len(phrase(PLACEHOLDER.sub("", text))) > 3 else None
+
+
+def _misleading(observed: Observed, texts: list[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Those that would claim a turn of another node."""
+    matcher = Matcher(Wording("", None, node, "", text, "", 0) for node, text in dict.fromkeys(texts))
+    return {
+        (match.wording.node, match.wording.text)
+        for node, visits in observed.visits.items()
+        for visit in visits
+        for matches in [matcher.matches(visit.turn.user or "")]
+        for match in matches
+        if match.wording.node != node and match.literal == matches[0].literal
+    }

@@ -8,7 +8,7 @@ import click
 
 from treeaccept.cli import options
 from treeaccept.cli.options import ProjectOptions
-from treeaccept.cli.progress import progress_bar
+from treeaccept.cli.telling import progress_bar
 from treeaccept.files import json_bytes
 from treeaccept.reports import MATRIX_MD, ROUTING_JSON, needs_every_finding, report_writer
 from treeaccept.settings import load_config

@@ -28,8 +28,7 @@ def mutate(
     It plants one fault at a time in copies of the passing conversations, in memory, and judges them again. It exits 1
     if one survives on a critical node or edge. RESULTS are as for `run`; by default, reports/turns.
     """
-    from treeaccept.mutation.result import check_report
-    from treeaccept.mutation.terminal import summary
+    from treeaccept.mutation.result import check_report, summary
     from treeaccept.project import load_project
 
     if report:

@@ -9,8 +9,7 @@ import click
 
 from treeaccept.cli import options
 from treeaccept.cli.options import ProjectOptions
-from treeaccept.cli.progress import progress_bar
-from treeaccept.cli.telling import tell_written
+from treeaccept.cli.telling import progress_bar, tell_written
 from treeaccept.errors import refuse, unreadable
 from treeaccept.files import json_bytes
 from treeaccept.settings import load_config
@@ -143,8 +142,7 @@ def _target(
 
     if python is not None:
         return calling(import_function(python), timeout)
-    from treeaccept.live.http import posting
-    from treeaccept.live.openai import chatting
+    from treeaccept.live.http import chatting, posting
 
     if openai:
         return chatting(openai, str(model), _prompt_in(system) if system else None, timeout)
@@ -203,7 +201,7 @@ def review(
 
     RESULTS are files or folders; by default, reports/turns. The opinions go to reports/reviews.jsonl.
     """
-    from treeaccept.live.openai import completing
+    from treeaccept.live.http import completing
     from treeaccept.live.review import Reviewing
     from treeaccept.project import load_project
     from treeaccept.verdict.masked import shown_text

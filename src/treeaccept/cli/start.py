@@ -8,8 +8,7 @@ import click
 
 from treeaccept.cli import options
 from treeaccept.cli.options import ProjectOptions
-from treeaccept.cli.progress import progress_bar
-from treeaccept.cli.telling import tell_written
+from treeaccept.cli.telling import progress_bar, tell_written
 from treeaccept.files import json_line
 
 

@@ -1,11 +1,11 @@
-"""An assistant or a model behind HTTP."""
+"""An assistant or a model behind HTTP: any server that takes JSON, or one that speaks OpenAI's Chat Completions."""
 
 import asyncio
 import base64
 import os
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
@@ -15,8 +15,9 @@ import aiohttp
 from yarl import URL
 
 from treeaccept.errors import InputError, refuse
-from treeaccept.live.calling import Ask, CallFailed
-from treeaccept.logs.records import parse_json
+from treeaccept.live.calling import Ask, CallFailed, Request
+from treeaccept.logs.calls import text_of
+from treeaccept.logs.records import first_of, parse_json
 from treeaccept.text.printable import clip
 
 ATTEMPTS = 8
@@ -29,6 +30,9 @@ _SECRET_PARAMETER = re.compile(  # the whole name: `keyword`, `author` and `coun
     r"|.*(?:token|secret|password|passwd|signature|credential)|auth|authorization|pass|pwd|sig",
     re.IGNORECASE,
 )
+
+Messages = list[dict[str, str]]
+Complete = Callable[[Messages], Awaitable[dict[str, Any]]]
 
 
 @asynccontextmanager
@@ -169,3 +173,46 @@ def _retry_after(response: aiohttp.ClientResponse) -> float | None:
         if date := parsedate_tz(value):
             return max(0, mktime_tz(date) - time.time())
     return None
+
+
+@asynccontextmanager
+async def completing(url: str, model: str, timeout: float) -> AsyncIterator[Complete]:
+    """Gives a function from messages to the whole response, with the first choice's text added as `answer`."""
+    base, mark, query = url.partition("?")
+    endpoint = base.rstrip("/").removesuffix("/chat/completions") + "/chat/completions" + mark + query
+    async with posting(endpoint, "OPENAI_API_KEY", timeout) as post:
+
+        async def complete(messages: Messages) -> dict[str, Any]:
+            response = await post({"model": model, "messages": messages})
+            choices = first_of(response, "choices")
+            message = first_of(choices[0], "message") if isinstance(choices, list) and choices else None
+            if not isinstance(message, dict):
+                said = first_of(response, "error")  # some gateways send their errors with the status 200
+                raise CallFailed("the reply has no `choices[0].message`" + (f": {said}" if said else ""))
+            stop = choices[0].get("finish_reason")
+            error = message.get("refusal") or (
+                f"the model stopped: {stop}" if stop in ("length", "content_filter") else None
+            )
+            calls = message.get("tool_calls") or message.get("function_call") or None
+            text = message.get("refusal") or text_of(message.get("content"))
+            answer = None if calls else text  # text that comes with a call is no answer
+            return {**response, "answer": answer, "tool_calls": calls, "error": error, "finish_reason": stop}
+
+        yield complete
+
+
+@asynccontextmanager
+async def chatting(url: str, model: str, system: str | None, timeout: float) -> AsyncIterator[Ask]:
+    async with completing(url, model, timeout) as complete:
+
+        async def ask(request: Request) -> Any:
+            messages = [{"role": "system", "content": system}] if system else []
+            messages += [
+                {"role": role, "content": turn.get(key) or ""}
+                for turn in request["history"]
+                for role, key in (("user", "user"), ("assistant", "answer"))
+            ]
+            reply = await complete([*messages, {"role": "user", "content": request["user"]}])
+            return reply | {"system": None if request["history"] else system}  # later turns keep it
+
+        yield ask

@@ -16,7 +16,7 @@ from treeaccept.dialogue.observation import Dialogue, Observation, observe
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.files import json_line, write_files
 from treeaccept.live.calling import CallFailed, run_until_stopped, side_by_side
-from treeaccept.live.openai import Complete
+from treeaccept.live.http import Complete
 from treeaccept.logs.reviews import StoredReview, read_reviews
 from treeaccept.logs.turn import Conversation
 from treeaccept.privacy import mask, mask_value

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from treeaccept.binding.confirming import joined
 from treeaccept.binding.step import Step, Transition
-from treeaccept.checks import mends
+from treeaccept.checks.actions import After, Confirm, OncePer
 from treeaccept.checks.confirmation import LOOK_BACK
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
@@ -15,7 +15,7 @@ from treeaccept.dialogue.tools import words_of_name
 from treeaccept.languages import language
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.editing import with_calls
-from treeaccept.mutation.mutant import Mutant
+from treeaccept.mutation.mutant import Mend, Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
 from treeaccept.reading.consent import Exchange
@@ -42,7 +42,7 @@ def sign_in_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[
     if len(ways) > 1:  # to ask for one of them would fail the users of the other
         yield Mutant(site, "no_sign_in", turns, (), advice="it takes one node for all the ways of signing in")
     else:
-        yield Mutant(site, "no_sign_in", turns, mends.for_sign_in(*ways))
+        yield Mutant(site, "no_sign_in", turns, [Mend(After.name, list(ways))])
 
 
 def _sign_ins_before(site: Site) -> list[Step]:
@@ -84,15 +84,15 @@ def consent_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[
     recent = site.step.observation.parts or site.so_far[-LOOK_BACK - 1 :]
     refusal = _sample("declining", reply.user) + "."
     turn = structs.replace(reply.turn, user=_with_details(refusal, [reply], reply.turn.user or ""), given=None)
-    yield Mutant(site, "declined", site.turns_with(turn), mends.for_confirmation())
+    yield Mutant(site, "declined", site.turns_with(turn), [Mend(Confirm.name, True)])
 
-    first = next(place for place, one in enumerate(recent) if _asks_leave(one) or one is recent[-2])
+    first = next(place for place, one in enumerate(recent) if asks_leave(one.said).value or one is recent[-2])
     if not any(_writes(one.calls or ()) for one in recent[:-1]):  # else the yes to another action may cover this one
         talk = recent[first:]
         replies = "\n".join(one.turn.user or "" for one in talk[1:])
         turn = structs.replace(reduce(joined, talk).turn, user=_with_details(talk[0].turn.user or "", talk, replies))
         turns = [one.turn for one in site.so_far[: talk[0].position]] + [turn]
-        yield Mutant(site, "unconfirmed", turns, mends.for_confirmation())
+        yield Mutant(site, "unconfirmed", turns, [Mend(Confirm.name, True)])
 
 
 def _was_agreed(site: Site) -> bool:
@@ -100,10 +100,6 @@ def _was_agreed(site: Site) -> bool:
         return False
     asked, reply = site.so_far[-2:]
     return asks_leave(asked.said).value and says_yes(reply.user)
-
-
-def _asks_leave(observation: Observation) -> bool:
-    return asks_leave(observation.said).value
 
 
 def _writes(calls: Iterable[Call]) -> list[Call]:
@@ -130,10 +126,7 @@ def repeat_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[M
     writes = [call for call in _writes(site.own_calls) if not _FINAL.isdisjoint(words_of_name(call.name))]
     if writes:
         labels, slots = site.step.transition.labels, writes[-1].slots or {}
-        ids = [
-            labels.slot(slot) for slot, value in slots.items() if is_scalar(value) and kind_under(slot, value) == "code"
-        ]
+        ids = [slot for slot, value in slots.items() if is_scalar(value) and kind_under(slot, value) == "code"]
+        mends = [Mend(OncePer.name, labels.slot(slot)) for slot in ids]
         turns = [with_calls(one, writes[-1:], lambda call: [call, call]) for one in site.observations]
-        yield Mutant(
-            site, "done_twice", site.turns_with(*turns), [mend for slot in ids for mend in mends.for_repeat(slot)]
-        )
+        yield Mutant(site, "done_twice", site.turns_with(*turns), mends)

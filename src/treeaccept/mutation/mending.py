@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from treeaccept.binding.rules import Rules
-from treeaccept.checks.mends import Mend
 from treeaccept.errors import InputError
-from treeaccept.mutation.mutant import Mutant
+from treeaccept.mutation.mutant import Mend, Mutant
 from treeaccept.mutation.sample import Recording, Sample, Site
 from treeaccept.mutation.trial import Outcome, Trial
 from treeaccept.tree.document import Document, Item, parse_document
@@ -32,7 +31,7 @@ class Mender:
     def remedy(self, mutant: Mutant) -> Remedy | None:
         """The first line that catches it and breaks nothing; else the first that catches it."""
         site, near_miss = mutant.site, None
-        for line in dict.fromkeys(map(as_yaml, mutant.mends)):
+        for line in dict.fromkeys(map(_as_yaml, mutant.mends)):
             trial = self._trial_with(site, line)
             if trial is None or (near_miss and self._broken.get(trial)):
                 continue
@@ -80,7 +79,7 @@ def _is_worse(outcome: Outcome, recording: Recording) -> bool:
     return bool(outcome.failure or outcome.gaps - recording.outcome.gaps)
 
 
-def as_yaml(mend: Mend) -> str:
+def _as_yaml(mend: Mend) -> str:
     return f"{mend.key}: {_flow(mend.value)}"
 
 

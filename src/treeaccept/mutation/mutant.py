@@ -2,38 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
-from treeaccept.checks.mends import Mend
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.sample import Site
 
-Kind = Literal[
-    "lost",
-    "changed",
-    "swapped",
-    "looked_up_again",
-    "other_route",
-    "other_intent",
-    "other_tool",
-    "other_shape",
-    "no_evidence",
-    "tool_failed",
-    "wrong_value",
-    "denied",
-    "labels_swapped",
-    "rows_inverted",
-    "row_left_out",
-    "buried",
-    "refused",
-    "no_sign_in",
-    "unconfirmed",
-    "declined",
-    "done_twice",
-]
-
-# Each goes before "goes unnoticed".
-FAULTS: dict[Kind, str] = {
+# By kind. Each goes before "goes unnoticed".
+FAULTS = {
     "lost": "a lost {slot}",
     "changed": "a changed {slot}",
     "swapped": "a swapped {slot}",
@@ -59,12 +34,22 @@ FAULTS: dict[Kind, str] = {
 REVIEW = "it takes a review"
 
 
+class Mend(NamedTuple):
+    """A line of a tree that could notice a fault, and has not been tried yet.
+
+    A list is added to the one that the tree may have under the key; a tuple holds alternatives.
+    """
+
+    key: str
+    value: Any
+
+
 @dataclass(eq=False)
 class Mutant:
     site: Site
-    kind: Kind
+    kind: str  # one of FAULTS
     turns: list[Turn]  # up to the faulty one
-    mends: Sequence[Mend]  # to try, in this order
+    mends: Sequence[Mend]  # the most fitting first
     slot: str | None = None
     change: tuple[Any, Any] | None = None  # a value, and what took its place
     later: list[Turn] = field(default_factory=list)  # the rest, for a fault that lasts

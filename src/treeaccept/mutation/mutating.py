@@ -1,17 +1,19 @@
 """Conversations to a result: choose, plant, judge again, mend."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+
+import msgspec
 
 from treeaccept.binding.rules import Rules
 from treeaccept.checks.registry import Checks
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.errors import refuse
 from treeaccept.logs.turn import Conversation
+from treeaccept.mutation import answers, conditions, rows, slots, work
 from treeaccept.mutation.mending import Mender
 from treeaccept.mutation.mutant import FAULTS, Mutant
-from treeaccept.mutation.planting import mutants_at
 from treeaccept.mutation.result import MutantLine, Mutation
 from treeaccept.mutation.sample import Recording, Sample, Site, sample_of
 from treeaccept.mutation.trial import Outcome, Trial
@@ -20,6 +22,22 @@ from treeaccept.privacy import KnownSecrets
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.masked import masked, shown_path, spelled
+
+Faults = Callable[[Site, Sequence[Site], Known], Iterator[Mutant]]  # of one site, given all those of its target
+
+ON_EDGES: tuple[Faults, ...] = (slots.slot_faults, work.route_faults)
+ON_NODES: tuple[Faults, ...] = (
+    work.choice_faults,
+    work.tool_faults,
+    conditions.sign_in_faults,
+    conditions.consent_faults,
+    conditions.repeat_faults,
+    work.evidence_faults,
+    answers.answer_faults,
+    rows.row_faults,
+)
+MOST_SITES = 12
+COPIES = 4  # of one fault on one node or edge
 
 
 def mutate(
@@ -34,7 +52,7 @@ def mutate(
     for scenario in scenarios:
         known = Known(scenario, rules.nodes[scenario.id][scenario.root].labels, sample.recordings)
         for target in scenario.targets:
-            mutants = mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges, known)
+            mutants = _mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges, known)
             lines += filter(None, map(tester.test, mutants))
         notes += (f"{scenario.id}: {note}" for note in _untested(scenario, sample, known))
     if not lines:
@@ -125,3 +143,26 @@ def _untested(scenario: Scenario, sample: Sample, known: Known) -> Iterator[str]
             f"every conversation has the same {some_of(fixed, 6)}, so an assistant that is hard-coded to that "
             "would pass; add a second set of `anchors`"
         )
+
+
+def _mutants_at(sites: Sequence[Site], is_edge: bool, known: Known) -> list[Mutant]:
+    """All those of one node or edge. The copies of a fault come together."""
+    distinct: dict[bytes, Site] = {}
+    for site in sites:
+        distinct.setdefault(_likeness(site, is_edge), site)
+    chosen = list(distinct.values())[:MOST_SITES]
+    copies: dict[tuple[str, str | None], list[Mutant]] = {}
+    for faults in ON_EDGES if is_edge else ON_NODES:
+        for site in chosen:
+            for mutant in faults(site, chosen, known):
+                copies.setdefault((mutant.kind, mutant.slot), []).append(mutant)
+    return [mutant for alike in copies.values() for mutant in alike[:COPIES]]
+
+
+def _likeness(site: Site, is_edge: bool) -> bytes:
+    """Sites that are alike in this would give the same mutants. On an edge, the way of asking counts too."""
+    step, turn = site.step, site.step.observation.turn
+    did = (turn.answer, turn.intent, turn.capability, turn.tool_calls, turn.fields, turn.rows, turn.evidence)
+    asked = (step.family, step.given, turn.state) if is_edge else ()
+    talk = [one.turn.user for one in site.so_far[-2:]] if step.transition.scenario.is_free else ()
+    return msgspec.json.encode([did, asked, talk])

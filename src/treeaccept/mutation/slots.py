@@ -1,35 +1,142 @@
-"""Faults on an edge: what survived it is lost, changed or swapped."""
+"""Faults on an edge: which slots survived it, and each of them lost, changed or swapped."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import structs
 
-from treeaccept.binding.step import TurnView
-from treeaccept.checks import mends
+from treeaccept.binding.step import Step, TurnView
+from treeaccept.checks.carry_over import AnswerMentions, Bundle, FocusObject, Scope, ScopeIfSet, SelectedObject
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.logs.turn import Turn
-from treeaccept.mutation.carried import Part, carried_in_text, carried_slots
 from treeaccept.mutation.editing import as_recorded, replaced, showing, with_calls, with_slot
-from treeaccept.mutation.mutant import Kind, Mutant
+from treeaccept.mutation.mutant import Mend, Mutant
 from treeaccept.mutation.sample import Site
-from treeaccept.mutation.values import Known
+from treeaccept.mutation.values import Known, is_scalar, kind_under
+from treeaccept.reading.labels import label_words
 from treeaccept.text import mentions, same
+from treeaccept.text.json_values import labelled_values
 
-_MENDS = {
-    "setting": mends.for_slot,
-    "picked": mends.for_picked_object,
-    "in_focus": mends.for_object_in_focus,
-    "resolved": mends.for_resolved,
-}
+Part = Literal[
+    "setting",  # a date, a warehouse
+    "picked",  # an object that the parent showed
+    "in_focus",  # the parent's own object
+    "resolved",  # what the parent looked up, and the turn uses again
+]
+
+# Slots have English names, whatever language their assistant speaks.
+_BOOKKEEPING = frozenset(
+    "session conversation thread trace span request correlation turn turns step locale language lang channel "
+    "version model debug timestamp intent history messages".split()
+)
+_ENDS_AN_ID = frozenset("id ids ref refs number no sku".split())
+
+_OWN_KEYS = {"picked": SelectedObject.name, "in_focus": FocusObject.name, "resolved": Bundle.name}
 _RECORD_GIVEN = "it takes `given` in the turn results, to show what the user chose"
+
+
+def _carried_slots(site: Site, sites: Sequence[Site]) -> Iterator[tuple[str, Any, Part]]:
+    """Those that came over the edge and matter there, as far as the recordings show, and the part that each plays."""
+    for slot, value in (site.step.actual_state or {}).items():
+        part = _part_of(site, slot, value)
+        if part and _depends_on(site, slot, part) and not (part == "setting" and _is_mostly_dropped(slot, sites)):
+            yield slot, value, part
+
+
+def carried_in_text(step: Step) -> dict[str, Any]:
+    """For an assistant that shows only text: what the user gave earlier, and the answer names again."""
+    if step.parent is None or step.actual_state is not None:
+        return {}
+    answer, before = step.observation.answer or "", step.parent.expected_state
+    carried = {slot: value for slot, value in step.expected_state.items() if same(before.get(slot), value)}
+    return {slot: value for slot, value in carried.items() if mentions(answer, value)}
+
+
+def _part_of(site: Site, slot: str, value: Any) -> Part | None:
+    step, parent = site.step, site.step.parent
+    if parent is None or isinstance(value, Several) or same(step.transition.defaults.get(slot), value):
+        return None
+    is_listed, is_the_users = _is_listed(site, slot, value), _is_the_users(site, slot, value)
+    is_object = is_listed or _is_id(slot, value)
+    if not is_among(value, values_of((parent.actual_state or {}).get(slot))):
+        is_chosen = is_the_users or any(call.tool.does == "write" for call in site.own_calls)
+        return "picked" if is_object and is_chosen and _was_found(parent, value) else None  # an agent may open any
+    if not is_the_users and not _BOOKKEEPING.isdisjoint(label_words(slot)):
+        return None
+    if not (is_the_users or is_listed or step.state_from_calls) and _was_resolved_in(parent, slot, value):
+        return "resolved"
+    return "in_focus" if is_object else "setting"
+
+
+def _is_the_users(site: Site, slot: str, value: Any) -> bool:
+    if slot in site.step.slots_given or same(site.step.anchors.get(slot), value):
+        return True
+    return any(mentions(observation.turn.user or "", value) for observation in site.so_far)
+
+
+def _was_resolved_in(step: Step, slot: str, value: Any) -> bool:
+    """The slot is new in this step, and came from its evidence or is no value that a user would type."""
+    is_new = step.parent is None or slot not in (step.parent.actual_state or {})
+    return is_new and (_was_found(step, value) or kind_under(slot, value) == "code" or not is_scalar(value))
+
+
+def _is_id(slot: str, value: Any) -> bool:
+    if isinstance(value, dict):
+        return "id" in value or "name" in value
+    return not _ENDS_AN_ID.isdisjoint(label_words(slot)[-1:])
+
+
+def _is_listed(site: Site, slot: str, value: Any) -> bool:
+    """Whether an earlier list has a record that goes by this value: the first name or code in it."""
+    if not is_scalar(value) or kind_under(slot, value) not in ("name", "code"):
+        return False
+    labels, sources = site.step.transition.labels, []
+    for observation in site.earlier:
+        sources += [observation.turn.rows, observation.turn.evidence]
+        sources += [call.result for call in observation.calls or ()]
+    lists = (found for source in sources for _, found in labelled_values(source) if isinstance(found, list))
+    names = (_name_in(record) for records in lists for record in records)
+    return any(same(name, value) for label, name in names if label in ("id", "name", "") or labels.alike(label, slot))
+
+
+def _name_in(record: Any) -> tuple[str, Any]:
+    if not isinstance(record, dict):
+        return "", record
+    naming = (item for item in record.items() if is_scalar(item[1]) and kind_under(*item) in ("name", "code"))
+    return ("name", record["name"]) if "name" in record else next(naming, ("", None))
+
+
+def _was_found(step: Step, value: Any) -> bool:
+    """Whether the step's evidence or rows have the value, or some part of it."""
+    found = [other for _, other in labelled_values([step.evidence, step.observation.turn.rows]) if is_scalar(other)]
+    return any(is_scalar(part) and is_among(part, found) for _, part in labelled_values(value))
+
+
+def _depends_on(site: Site, slot: str, part: Part) -> bool:
+    """Where calls are recorded, only what they were sent can matter."""
+    labels, sent = site.step.transition.labels, [call.slots for call in site.own_calls if call.slots is not None]
+    if sent and part != "resolved":
+        return any(labels.get(slots, slot) is not None for slots in sent)
+    return not site.step.state_from_calls
+
+
+def _is_mostly_dropped(slot: str, sites: Sequence[Site]) -> bool:
+    """Then it came over this once by chance."""
+    kept = [
+        same(step.parent.actual_state[slot], (step.actual_state or {}).get(slot))
+        for step in (site.step for site in sites)
+        if step.parent and step.parent.actual_state and slot in step.parent.actual_state
+        if slot not in step.slots_changed
+    ]
+    return not all(kept) and sum(kept) * 2 <= len(kept)
 
 
 def slot_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     if site.step.actual_state is None:
         yield from _changed_in_text(site, known)
-    for slot, value, part in carried_slots(site, sites):
+    for slot, value, part in _carried_slots(site, sites):
         is_object = part in ("picked", "in_focus")
         if not (is_object and site.step.state_from_calls):  # a tool would refuse a call that names no object
             yield _with_value(site, "lost", part, slot, None)
@@ -42,7 +149,7 @@ def slot_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mut
             yield from _looked_up_again(site, slot)
 
 
-def _with_value(site: Site, kind: Kind, part: Part, slot: str, new: Any) -> Mutant:
+def _with_value(site: Site, kind: str, part: Part, slot: str, new: Any) -> Mutant:
     """The fault lasts until the user gives the slot again."""
     old = (site.step.actual_state or {})[slot]
     own = [_holding(site, observation, site.own_calls, slot, new) for observation in site.observations]
@@ -51,10 +158,15 @@ def _with_value(site: Site, kind: Kind, part: Part, slot: str, new: Any) -> Muta
         lasts = lasts and _only_carries(view, slot, old)
         for one in view.observation.parts or (view.observation,):
             later[one.position] = _holding(site, one, one.calls or (), slot, new) if lasts else one.turn
-    mutant = Mutant(site, kind, site.turns_with(*own), _MENDS[part](slot), slot, (old, new), list(later.values()))
+    mutant = Mutant(site, kind, site.turns_with(*own), _mends(part, slot), slot, (old, new), list(later.values()))
     if site.step.observation.turn.given is None and part != "resolved":
         mutant.advice = _RECORD_GIVEN
     return mutant
+
+
+def _mends(part: Part, slot: str) -> list[Mend]:
+    own = [Mend(_OWN_KEYS[part], slot)] if part in _OWN_KEYS else []
+    return [*own, Mend(Scope.name, [slot]), Mend(ScopeIfSet.name, [slot])]
 
 
 def _changed_in_call(site: Site, part: Part, slot: str, new: Any) -> Iterator[Mutant]:
@@ -98,7 +210,7 @@ def _looked_up_again(site: Site, slot: str) -> Iterator[Mutant]:
             capability=None if turn.capability is None else [*lookups, *observation.capabilities],
             tool_calls=None if turn.tool_calls is None else [*calls, *turn.tool_calls],
         )
-        yield Mutant(site, "looked_up_again", site.turns_with(turn), mends.for_resolved(slot), slot)
+        yield Mutant(site, "looked_up_again", site.turns_with(turn), _mends("resolved", slot), slot)
 
 
 def _changed_in_text(site: Site, known: Known) -> Iterator[Mutant]:
@@ -107,4 +219,5 @@ def _changed_in_text(site: Site, known: Known) -> Iterator[Mutant]:
         if (other := known.other_value(site, slot, value)) is not None:
             turns = site.turns_with(showing(observation.turn, observation.answer, (value, other)))
             advice = "it takes `state` or `tool_calls` in the turn results"
-            yield Mutant(site, "changed", turns, mends.for_slot_in_text(slot), slot, (value, other), advice=advice)
+            mends = [Mend(AnswerMentions.name, [f"{{{slot}}}"])]
+            yield Mutant(site, "changed", turns, mends, slot, (value, other), advice=advice)

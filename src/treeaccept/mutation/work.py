@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from treeaccept.checks import mends
+from treeaccept.checks.answer import AnswerShape
+from treeaccept.checks.carry_over import RouteFamily
+from treeaccept.checks.evidence import Capability, HasEvidence
+from treeaccept.checks.lists import Lists
+from treeaccept.checks.understanding import Intent
 from treeaccept.dialogue.calls import Call
 from treeaccept.logs.turn import Turn
+from treeaccept.mutation.answers import answers_in, mends_for_label, told_in
 from treeaccept.mutation.editing import with_calls
-from treeaccept.mutation.listed import rows_in
-from treeaccept.mutation.mutant import Kind, Mutant
+from treeaccept.mutation.mutant import Mend, Mutant
+from treeaccept.mutation.rows import rows_in
 from treeaccept.mutation.sample import Site
-from treeaccept.mutation.told import answers_in, told_in
 from treeaccept.mutation.values import Known
 from treeaccept.text import among, same
 
@@ -23,40 +27,38 @@ def route_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mu
     """A route family that the edge kept is left."""
     steps = [other.step for other in sites]
     if all(step.parent and same(*(one.observation.turn.route_family for one in (step, step.parent))) for step in steps):
-        yield _relabelled(site, "other_route", "route_family", sites, known, mends.for_route())
+        yield _relabelled(site, "other_route", "route_family", sites, known, Mend(RouteFamily.name, True))
 
 
 def choice_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     """Only the label changes, so that each key of the tree is put to the test by itself."""
     turn, work = site.step.observation.turn, site.step.work
     if turn.intent and (work is None or work.is_main):
-        yield _relabelled(site, "other_intent", "intent", sites, known, mends.for_intent(_seen("intent", sites)))
+        mend = Mend(Intent.name, _seen("intent", sites))
+        yield _relabelled(site, "other_intent", "intent", sites, known, mend)
     if turn.answer_shape and site.has_own_answer:
-        shapes = _seen("answer_shape", sites)
-        yield _relabelled(site, "other_shape", "answer_shape", sites, known, mends.for_shape(shapes))
+        mend = Mend(AnswerShape.name, _seen("answer_shape", sites))
+        yield _relabelled(site, "other_shape", "answer_shape", sites, known, mend)
 
 
-def _seen(key: str, sites: Sequence[Site]) -> list[str]:
-    return sorted({value for site in sites if (value := getattr(site.step.observation.turn, key))})
+def _seen(key: str, sites: Sequence[Site]) -> tuple[str, ...]:
+    return tuple(sorted({value for site in sites if (value := getattr(site.step.observation.turn, key))}))
 
 
-def _relabelled(
-    site: Site, kind: Kind, key: str, sites: Sequence[Site], known: Known, tried: list[mends.Mend]
-) -> Mutant:
+def _relabelled(site: Site, kind: str, key: str, sites: Sequence[Site], known: Known, mend: Mend) -> Mutant:
     elsewhere = {getattr(step.observation.turn, key) for step in known.steps}.difference(_seen(key, sites))
     old, new = getattr(site.step.observation.turn, key), min(filter(None, elsewhere), default=_UNKNOWN)
     own = [structs.replace(one.turn, **{key: getattr(one.turn, key) and new}) for one in site.observations]
-    return Mutant(site, kind, site.turns_with(*own), tried, change=(old, new))
+    return Mutant(site, kind, site.turns_with(*own), [mend], change=(old, new))
 
 
 def tool_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     if own := _tools_of(site):
         usual = sorted({name for other in sites for name in _tools_of(other)})
+        writes = any(site.step.observation.tool(name).does == "write" for name in own)
         if not site.is_told_by_tool:
             yield _renamed(site, own, usual, known)
-        elif told_in(site) or any(
-            site.step.observation.tool(name).does == "write" for name in own
-        ):  # else nothing shows that the call was needed
+        elif told_in(site) or writes:  # else nothing shows that the call was needed
             yield from _replaced_by_earlier_call(site, own, usual)
 
 
@@ -86,21 +88,25 @@ def _renamed(site: Site, own: list[str], usual: list[str], known: Known) -> Muta
         turn = with_calls(one, site.own_calls, lambda call: [structs.replace(call, name=new)])
         names = [new if name in own else name for name in one.capabilities or ()]
         turns.append(turn if turn.capability is None else structs.replace(turn, capability=names))
-    return Mutant(site, "other_tool", site.turns_with(*turns), mends.for_tool(usual), change=(own[0], new))
+    mends = [Mend(Capability.name, tuple(usual))]
+    return Mutant(site, "other_tool", site.turns_with(*turns), mends, change=(own[0], new))
 
 
 def evidence_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
     """The answer stays as it was. An empty result of a call is a fault only if the answer told something of it."""
     calls = [call for call in site.own_calls if call.status == "succeeded" and not call.tool.serves_agent]
     recorded, told = site.step.observation.turn.evidence, told_in(site)
-    tried = mends.for_evidence() + (mends.for_rows(rows.key) if (rows := rows_in(site)) else [])
-    tried += [mend for fact in (*answers_in(site, sites), *told[:3]) for mend in mends.for_value(fact.label)]
+    tried = [Mend(HasEvidence.name, True)]
+    if rows := rows_in(site):
+        tried.append(Mend(Lists.name, rows.key))
+    tried += [mend for fact in (*answers_in(site, sites), *told[:3]) for mend in mends_for_label(fact.label)]
     if recorded or (told and calls and all(not call.tool.may_write for call in calls)):
         turns = [_without_evidence(with_calls(one, calls, _emptied)) for one in site.observations]
         yield Mutant(site, "no_evidence", site.turns_with(*turns), tried)
     if calls and recorded is None:
         turns = [with_calls(one, calls, _failed) for one in site.observations]
-        yield Mutant(site, "tool_failed", site.turns_with(*turns), [*tried, *mends.for_tool(_tools_of(site))])
+        own_tools = Mend(Capability.name, tuple(_tools_of(site)))
+        yield Mutant(site, "tool_failed", site.turns_with(*turns), [*tried, own_tools])
 
 
 def _without_evidence(turn: Turn) -> Turn:
