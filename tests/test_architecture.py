@@ -73,3 +73,8 @@ def test_a_tree_is_a_frozen_dag(workspace):
     graph = workspace.load().scenarios["inventory"].graph
     assert nx.is_frozen(graph) and nx.is_directed_acyclic_graph(graph)
     assert graph.edges["stock", "aging"]["invariants"] == {"scope": ("warehouse",)}
+
+
+@pytest.mark.parametrize("name", treeaccept.__all__)
+def test_every_public_name_can_be_imported(name):
+    assert getattr(treeaccept, name).__name__ == name

@@ -61,7 +61,7 @@ _HOMES = {
     "mentions": "text",
     # For writing a reader:
     "Reader": "logs.reader",
-    "Log": "logs.log",
+    "Log": "logs.reader",
     "Record": "logs.records",
 }
 __all__ = list(_HOMES)
