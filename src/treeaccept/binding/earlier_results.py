@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from treeaccept.binding.objects import about_object
+from treeaccept.binding.facts import about_object
 from treeaccept.binding.shown import field_of
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from treeaccept.binding.objects import about_object
 from treeaccept.binding.step import Step, TurnView
-from treeaccept.dialogue.slot_aliases import Labels
+from treeaccept.dialogue.slot_aliases import Labels, label_words
 from treeaccept.evidence.index import Evidence
 from treeaccept.reading.labelled_values import Labelled
-from treeaccept.reading.labels import has_role, label_words, unit_called, unit_named_by
+from treeaccept.reading.labels import has_role, unit_called, unit_named_by
 from treeaccept.reading.listing import listing_of
 from treeaccept.reading.stance import stance_at
 from treeaccept.text import Doc, among, fold, mentions, same, shown
@@ -157,3 +156,24 @@ def _pieces(text: Doc) -> Iterator[object]:
     """What an answer may take from a passage: a word with a digit in it, or several words in a row."""
     yield from (word for word in text.words if len(word) > 1 and not word.isalpha() and "'" not in word)
     yield from zip(*(text.words[start:] for start in range(_RETOLD)), strict=False)
+
+
+def about_object(step: Step, records: Any) -> Any:
+    """Without the records that are plainly about another object, where some are about this one."""
+    for slot in step.transition.objects:
+        wanted = step.expected_state.get(slot)
+        named = (step.transition.labels.get(record, slot) for _, record in labelled_values(records))
+        if any(same(wanted, value) for value in named):
+            records = _pruned(records, step, slot)
+    return records
+
+
+def _pruned(record: Any, step: Step, slot: str) -> Any:
+    if isinstance(record, list):
+        return [kept for item in record if (kept := _pruned(item, step, slot)) is not None]
+    if not isinstance(record, dict):
+        return record
+    own = step.transition.labels.get(record, slot)
+    if own is not None:
+        return record if same(own, step.expected_state[slot]) else None
+    return {key: _pruned(value, step, slot) for key, value in record.items()}

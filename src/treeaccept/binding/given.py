@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from treeaccept.binding.focus import RECENT
+from treeaccept.binding.expectation import RECENT
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Match

@@ -1,4 +1,4 @@
-"""Which node and family each turn of a conversation is: by its tags, else by its wording."""
+"""Which node and family each turn is: by its tags, else by its wording. A "yes" joins the step that it confirms."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
@@ -6,17 +6,19 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
-from treeaccept.binding.confirming import confirms, joined
 from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.errors import refuse, suggest
-from treeaccept.logs.turn import Turn
+from treeaccept.logs.turn import KEYS, Turn
 from treeaccept.privacy import mask
-from treeaccept.text import fold
+from treeaccept.reading.replies import asks_leave, says_yes
+from treeaccept.text import among, fold
+from treeaccept.text.json_values import as_list
 from treeaccept.tree.schema import CANONICAL, FAMILIES, FREE, family_name
 
-Choice = TypeVar("Choice")
+Item = TypeVar("Item")
+_OF_THE_QUESTION = ("conversation", "turn", "scenario", "node", "family", "user")
 
 
 class Identified(Struct, frozen=True, gc=False):
@@ -179,5 +181,43 @@ def _named(name: str, names: Collection[str]) -> list[str]:
     return [name] if name in names else [other for other in names if fold(other) == fold(name)]
 
 
-def _prefer(choices: list[Choice], wanted: Callable[[Choice], bool]) -> list[Choice]:
+def _prefer(choices: list[Item], wanted: Callable[[Item], bool]) -> list[Item]:
     return list(filter(wanted, choices)) or choices
+
+
+def confirms(reply: Observation, asked: Observation, tools: Sequence[str]) -> bool:
+    """Whether `reply` says yes to a turn that stopped to ask before it ran one of these tools."""
+    if tools:
+        waiting = asked.capabilities is not None and not among(asked.capabilities, tools)
+    else:
+        waiting = reply.turn.node is None and not asked.capabilities and bool(reply.capabilities)
+    return waiting and says_yes(reply.user) and asks_leave(asked.said).value
+
+
+def joined(asked: Observation, reply: Observation) -> Observation:
+    """The question of the first, the answer of the second, and the work of both."""
+    return structs.replace(
+        reply,
+        turn=_joined_turn(asked.turn, reply.turn),
+        calls=_both(asked.calls, reply.calls),
+        capabilities=_both(asked.capabilities, reply.capabilities),
+        error=asked.error or reply.error,
+        parts=(*(asked.parts or [asked]), reply),
+    )
+
+
+def _joined_turn(asked: Turn, reply: Turn) -> Turn:
+    values = {key: value for key in KEYS if key not in _OF_THE_QUESTION and (value := getattr(reply, key)) is not None}
+    values |= {key: value for key in ("intent", "error", "heuristic") if (value := getattr(asked, key))}
+    values |= {key: getattr(reply, key) for key in ("answer", "asides", "fields", "rows")}
+    for key in ("capability", "tool_calls", "evidence"):
+        if getattr(asked, key) and key in values:
+            values[key] = as_list(getattr(asked, key)) + as_list(values[key])
+    values["given"] = (asked.given or {}) | reply.given if reply.given else asked.given
+    return structs.replace(asked, **values)
+
+
+def _both(first: Sequence[Item] | None, second: Sequence[Item] | None) -> tuple[Item, ...] | None:
+    if first is None and second is None:
+        return None
+    return (*(first or ()), *(second or ()))

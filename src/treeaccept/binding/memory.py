@@ -9,8 +9,7 @@ from treeaccept.binding.acts import Done, state_of_any
 from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.anchor_sets import anchors_at
 from treeaccept.binding.earlier_results import evidence_in
-from treeaccept.binding.expectation import carried_state, changed_slots, expected_state
-from treeaccept.binding.focus import FreeTalk
+from treeaccept.binding.expectation import FreeTalk, carried_state, changed_slots, expected_state
 from treeaccept.binding.given import Clues, given_in, mentioned_anchors, named_instead
 from treeaccept.binding.identify import Identified
 from treeaccept.binding.reviews import review_of

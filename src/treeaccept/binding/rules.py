@@ -9,8 +9,8 @@ from typing import Any
 
 from treeaccept.binding.step import Transition, TransitionId
 from treeaccept.binding.wordings import Matcher
-from treeaccept.dialogue.conventions import conventions_of
 from treeaccept.dialogue.slot_aliases import Labels
+from treeaccept.dialogue.tools import conventions_of
 from treeaccept.logs.turn import Review
 from treeaccept.settings import Config
 from treeaccept.tree.keys import Asks

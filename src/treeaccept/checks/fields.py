@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from treeaccept.binding.facts import Fact, facts_of
-from treeaccept.binding.objects import about_object
+from treeaccept.binding.facts import Fact, about_object, facts_of
 from treeaccept.binding.shown import fact_told, fault_of, field_in_text, fields_in_text
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill

@@ -1,18 +1,21 @@
-"""Whether what the user sees is of use."""
+"""Whether what the user sees is of use, and whether an answer that needs an opinion has one."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 from treeaccept.binding.facts import facts_of, listed_with, news_of, own_evidence, records_in, tells_any, values_in
+from treeaccept.binding.reviews import OUTDATED
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import fill, other_spellings, slot_of, stance_on
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.evidence import HasEvidence
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded, untested
+from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.index import key_of
 from treeaccept.reading.evasion import malformed_as, says_done
-from treeaccept.reading.labels import has_role, kind_of, label_words
+from treeaccept.reading.labels import has_role, kind_of
 from treeaccept.reading.lead import lead_of
 from treeaccept.reading.listing import listing_of
 from treeaccept.reading.readings import Reading
@@ -147,3 +150,22 @@ def _was_built_on(step: Step) -> bool:
     later = step.dialogue.observations[step.observation.position : step.observation.position + _BUILT_ON_WITHIN]
     calls = (call for observation in later for call in observation.calls or () if call.status == "succeeded")
     return any(key_of(value) in ids for call in calls for value in values_in(call.arguments))
+
+
+class Reviewed(Check):
+    """The answer has no review, though the node requires one or an earlier answer was found useless."""
+
+    name = "review"
+    stage = Stage.COVERAGE
+    defect_class = COVERAGE_GAP
+    keys = (Key(name, type=Literal["required"] | None, default=None, place=20, decides=(defect_class,)),)
+
+    def applies(self, transition: Transition) -> bool:
+        return True
+
+    def run(self, step: Step) -> Findings:
+        if step.review is OUTDATED:
+            return unjudged("an earlier answer was found useless, and this one has no review; run `treeaccept review`")
+        if step.asks[self.name] and (step.review is None or step.review.useful is None):
+            return unjudged("the node requires a review; run `treeaccept review`, or record one")
+        return None

@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from treeaccept.dialogue.calls import Call, observe_call, unreadable_arguments
-from treeaccept.dialogue.conventions import Conventions
-from treeaccept.dialogue.tools import Tool, Toolbox
+from treeaccept.dialogue.tools import Conventions, Tool, Toolbox
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.languages import Language, language
 from treeaccept.languages.detection import conversation_language

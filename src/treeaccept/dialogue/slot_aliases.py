@@ -1,10 +1,12 @@
 """The names under which records keep a slot."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from treeaccept.logs.turn import Slots
 from treeaccept.text import spelling
+from treeaccept.text.folding import flatten
 
 
 class Labels:
@@ -57,3 +59,13 @@ def without_blanks(values: Slots) -> Slots:
     if all(values.values()):
         return values
     return {slot: value for slot, value in values.items() if value is not None and value != ""}
+
+
+@lru_cache(maxsize=4096)
+def label_words(label: str) -> list[str]:
+    """The words of a label: `checkInDate` and `check_in_date` are "check", "in" and "date"."""
+    spaced = ""
+    for at, letter in enumerate(label):
+        starts_word = letter.isupper() and (not label[at - 1 : at].isupper() or label[at + 1 : at + 2].islower())
+        spaced += " " * starts_word + (letter if letter.isalpha() else " ")
+    return flatten(spaced).split()

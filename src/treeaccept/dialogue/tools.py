@@ -10,10 +10,11 @@ from msgspec import Struct
 from treeaccept.languages import language
 from treeaccept.logs.records import first_of
 from treeaccept.logs.turn import ToolSchema
-from treeaccept.settings import Does
+from treeaccept.settings import Config, Does
 from treeaccept.text import Doc, spelling
 from treeaccept.text.json_values import as_list
 from treeaccept.text.pattern import lazy
+from treeaccept.tree.scenario import Scenario
 
 _WORD = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _NAMESPACE = lazy(r".*(?:\.|__|/|:)")  # `mcp__shop__`, `orders.`
@@ -161,3 +162,19 @@ def _also_writes(words: Sequence[str]) -> bool:
     """Whether a verb that writes is joined to the first: `get_or_create_user`, `search_and_book`."""
     joined = (word for before, word in pairwise(words) if before in ("and", "or"))
     return any(_is("writes", word) or _is("writes_if_first", word) for word in joined if word != "return")
+
+
+class Conventions(Struct, frozen=True):
+    tools: Mapping[str, Tool] = {}  # by name, in order
+    language: str | None = None
+
+
+def conventions_of(config: Config, scenarios: Iterable[Scenario]) -> Conventions:
+    """What treeaccept.yaml says of a tool comes before what a tree's conditions imply."""
+    nodes = (node for scenario in scenarios for node in scenario.tree.nodes.values())
+    writing = (node for node in nodes if node.asks.guards_a_write)
+    tools = {name: Tool(name, told.does, "settings") for name, told in config.tools.items() if told.does}
+    settled = set(map(spelling, tools))
+    guarded = (name for node in writing for name in node.tools if spelling(name) not in settled)
+    tools |= {name: Tool(name, "write", "tree") for name in guarded}
+    return Conventions(dict(sorted(tools.items())), config.language)

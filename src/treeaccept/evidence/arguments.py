@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
-from treeaccept.evidence.facts import Fact, When, single_values
-from treeaccept.evidence.figures import words_of_key
+from treeaccept.dialogue.slot_aliases import label_words
+from treeaccept.evidence.facts import Fact, When, facts_in
 from treeaccept.evidence.index import Evidence
 from treeaccept.evidence.spellings import Spellings, distance_between
 from treeaccept.languages import every_pack
@@ -72,7 +72,7 @@ def invented_id(observation: Observation, evidence: Evidence) -> InventedId | No
 
 def _possible_ids(call: Call) -> Iterator[tuple[str, str]]:
     """Keys and values, but for the ids that the call gives to its own new items, wherever it uses them."""
-    facts = single_values(Fact((0, 0), "arguments", (), call.arguments))
+    facts = facts_in(Fact((0, 0), "arguments", (), call.arguments))
     own = {str(fact.value) for fact in facts if _names_a_new_item(fact)}
     for fact in facts:
         value = str(fact.value)
@@ -92,7 +92,7 @@ def _names_a_new_item(fact: Fact) -> bool:
 @lru_cache(maxsize=4096)
 def _meaning_of(key: str) -> Literal["id", "own", ""]:
     """A key names an id; or a value that the caller makes up; or it does not say."""
-    words, lists = " ".join(words_of_key(key)), every_pack("figures")
+    words, lists = " ".join(label_words(key)), every_pack("figures")
     return "own" if lists.has("own_keys", words) else "id" if lists.has("id_keys", words) else ""
 
 

@@ -52,7 +52,7 @@ def told_in(observation: Observation) -> Iterator[Fact]:
     return (Fact(when, source, (), value) for when, source, value in told if value is not None)
 
 
-def single_values(whole: Fact) -> list[Fact]:
+def facts_in(whole: Fact) -> list[Fact]:
     """The texts, numbers and booleans that a JSON value holds at any depth."""
     facts = []
 

@@ -9,13 +9,15 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
 
-from treeaccept.evidence.facts import Fact, When, single_values
+from treeaccept.dialogue.slot_aliases import label_words
+from treeaccept.evidence.facts import Fact, When, facts_in
 from treeaccept.languages import Language, every_pack, language
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Clock, Day, Moment, short_date_at
 from treeaccept.text.pattern import lazy
 from treeaccept.text.periods import period_of
+from treeaccept.text.quantities import DIGIT
 from treeaccept.text.units import convert
 
 T = TypeVar("T", float, int, Day)
@@ -24,8 +26,6 @@ DAY = 86400
 _LONG_SPANS = {"night": DAY, "month": 2_629_800, "year": 31_557_600}  # in seconds
 _TIMESTAMPS = (1e9, 4e9)  # the years 2001 to 2096, in seconds
 _LARGEST = 1e18
-_KEY_WORD = lazy(r"[A-ZА-Я]+(?![a-zа-я])|[^\W\d_][a-zа-я]*")
-_DIGIT = lazy(r"\d")
 _CSV_HEADER = lazy(r"(?m)^[^\W\d][\w ]*+(?:,[^\W\d][\w ]*+)++\r?\n")
 _COMMA_AFTER_MOMENT = lazy(r",(?:(?<=-\d\d-\d\d,)|(?<=\d:\d\d,))")
 _PROSE = ("user", "system", "tools", "tree", "answer")  # sources that may spell any number in words
@@ -83,7 +83,7 @@ class Figures:
     def _read(self, whole: Fact) -> None:
         columns: dict[int, dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))  # by list and by path
         lengths, keys = {}, set[str]()
-        for fact in single_values(whole):
+        for fact in facts_in(whole):
             number = self._read_value(fact)
             keys.update(fact.path)
             if fact.among is not None:
@@ -131,7 +131,7 @@ class Figures:
 
     def _read_text(self, fact: Fact) -> float | None:
         text, when = str(fact.value), fact.when
-        if fact.source not in _PROSE and " " not in text and not _DIGIT.search(text):
+        if fact.source not in _PROSE and " " not in text and not DIGIT.search(text):
             return None
         written_in = self._doc(text).language if " " in text else language("en")  # JSON has a decimal point
         found = (_quantities_in if len(text) < 20_000 else _quantities_in.__wrapped__)(text, written_in)
@@ -178,10 +178,6 @@ def seconds_in(measure: str) -> float:
     return _LONG_SPANS.get(measure) or float(convert(Decimal(1), measure, "second") or 0)
 
 
-def words_of_key(key: str) -> list[str]:
-    return [word.lower() for word in _KEY_WORD.findall(key)]
-
-
 def stem_of(word: str) -> str:
     return word.removesuffix("s")[:5]
 
@@ -204,7 +200,7 @@ class _Key(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _meaning_of(key: str) -> _Key:
-    words, lists = words_of_key(key), every_pack("figures")
+    words, lists = label_words(key), every_pack("figures")
     measures = [every_pack("values").meaning("measures", word) for word in words]
     return _Key(
         stems=[stem_of(word) for word in (*words, *measures) if word],

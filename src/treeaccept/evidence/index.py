@@ -11,11 +11,11 @@ from typing import Any
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import Labels
-from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, Fact, When, key_of, single_values, told_in
+from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, Fact, When, facts_in, key_of, told_in
 from treeaccept.evidence.figures import Figures
 from treeaccept.evidence.hidden import Hidden
 from treeaccept.evidence.spellings import Spellings
-from treeaccept.text import Doc, fold, mentions, same, spelling
+from treeaccept.text import Doc, fold, mentions, same
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Moment
 from treeaccept.text.pattern import lazy
@@ -53,7 +53,7 @@ class Evidence:
     @cached_property
     def facts(self) -> list[Fact]:
         """The single values of all that, but for the answers and the tools' schemas."""
-        return [fact for whole in self.told if whole.source not in ("answer", "tools") for fact in single_values(whole)]
+        return [fact for whole in self.told if whole.source not in ("answer", "tools") for fact in facts_in(whole)]
 
     @cached_property
     def hidden(self) -> Hidden:
@@ -79,14 +79,6 @@ class Evidence:
             self._trees[name] = Fact(_FIRST, "tree", (), written)
             for outdated in ("given_words", "figures"):
                 vars(self).pop(outdated, None)
-
-    def between(self, start: When, before: When) -> list[Fact]:
-        """The facts from `start` on, in order."""
-        return self.facts[bisect_left(self.facts, start, key=_WHEN) : bisect_left(self.facts, before, key=_WHEN)]
-
-    def under(self, label: str, before: When = _EVER) -> Iterator[Fact]:
-        """The facts under this label in any spelling, the latest first."""
-        return _latest_first(self._by_label.get(spelling(label), ()), before)
 
     def facts_of(self, value: Any, before: When = _EVER) -> Iterator[Fact]:
         """The facts that are this very id, name or number, the latest first."""
@@ -153,10 +145,6 @@ class Evidence:
     @cached_property
     def _by_value(self) -> dict[str, list[Fact]]:
         return _grouped(self.facts, lambda fact: [key_of(fact.value)])
-
-    @cached_property
-    def _by_label(self) -> dict[str, list[Fact]]:
-        return _grouped(self.facts, lambda fact: [spelling(fact.label)])
 
     @cached_property
     def _distinct(self) -> list[Fact]:

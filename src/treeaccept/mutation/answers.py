@@ -13,7 +13,7 @@ from treeaccept.binding.shown import shares_turn
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.fields import Fields
 from treeaccept.checks.lists import Lists
-from treeaccept.checks.review import Reviewed
+from treeaccept.checks.usefulness import Reviewed
 from treeaccept.mutation.editing import Change, showing, spliced
 from treeaccept.mutation.mutant import REVIEW, Mend, Mutant
 from treeaccept.mutation.rows import rows_in

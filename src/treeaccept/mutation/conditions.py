@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 
 from msgspec import structs
 
-from treeaccept.binding.confirming import joined
+from treeaccept.binding.identify import joined
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks.actions import After, Confirm, OncePer
 from treeaccept.checks.confirmation import LOOK_BACK

@@ -15,7 +15,7 @@ from treeaccept.mutation.editing import as_recorded, replaced, showing, with_cal
 from treeaccept.mutation.mutant import Mend, Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
-from treeaccept.reading.labels import label_words
+from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.text import mentions, same
 from treeaccept.text.json_values import labelled_values
 

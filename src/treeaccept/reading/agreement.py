@@ -17,14 +17,15 @@ from treeaccept.evidence.index import END_OF_TURN, Evidence, key_of
 from treeaccept.languages import language
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.replies import asks_leave, has_reservation, own_words, reply_to, reports_failure
-from treeaccept.reading.stated import Keys, Kind, Stated, has_word, keys_in, kinds_of, single_values, stated_in
+from treeaccept.reading.stated import Keys, Kind, Stated, has_cue, keys_in, kinds_of, single_values, stated_in
 from treeaccept.text import Doc, mentions, spelling
 from treeaccept.text.dates import Day
+from treeaccept.text.folding import CAPITAL
 from treeaccept.text.ids import ID_WORDS, id_form, is_id
 from treeaccept.text.pattern import lazy
 from treeaccept.text.periods import may_be_day
 
-_CAPITALISED = lazy(r"(?<=\w )(?:[A-ZÀ-ÞА-Я][^\W\d_]+ ?)+")
+_CAPITALISED = lazy(rf"(?<=\w )(?:{CAPITAL}[^\W\d_]+ ?)+")
 _ZONE = lazy(r"(?i)\d:\d\d.*(?:z|utc|[+-]\d\d:?\d\d)$")
 _LOOK_BACK = 8  # turns
 _MOST = 20  # rivals, or facts of one value, that are weighed; the bound keeps a turn of many calls linear
@@ -72,10 +73,10 @@ class _Turn:
     def texts(self) -> Iterator[tuple[Literal["offer", "report"], Doc, bool]]:
         """The offer and the report, and whether each surely is one."""
         opening = self.reply.sentences[:1]
-        if self.earlier and not any(has_reservation(one) or has_word(one, "adjusts") for one in opening):
+        if self.earlier and not any(has_reservation(one) or has_cue(one, "adjusts") for one in opening):
             offer, reply = self.earlier[-1].said, reply_to(self.reply)
             if reply.value or (not reply.is_sure and asks_leave(offer).value):
-                yield "offer", offer, reply.is_sure and not has_word(self.reply, "adjusts")
+                yield "offer", offer, reply.is_sure and not has_cue(self.reply, "adjusts")
         yield "report", self.observation.said, True
 
     @cached_property
@@ -253,7 +254,7 @@ class _Text:
         part = self.text.sentence_at(rival.start) if is_offer else self.text.clause_at(rival.start)
         is_denied = any(0 <= rival.start - part.start - end < _REACH_OF_A_NO for _, end in part.negations)
         is_figure = argument.kind not in ("id", "name")
-        if is_denied or (is_figure and (has_word(part, "adjusts") or has_word(part, "offsets"))):
+        if is_denied or (is_figure and (has_cue(part, "adjusts") or has_cue(part, "offsets"))):
             return None
 
         said_value, said_rival = turn.last_asked(argument.value), turn.last_asked(rival.quote)

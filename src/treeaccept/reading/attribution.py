@@ -12,7 +12,7 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.index import ANSWER, RECORDS, Evidence, Fact, key_of
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.stated import Stated, has_word, keys_in, single_values, stated_in
+from treeaccept.reading.stated import Stated, has_cue, keys_in, single_values, stated_in
 from treeaccept.text import Doc, mentions
 from treeaccept.text.folding import SPACELESS
 from treeaccept.text.ids import ID_WORDS, is_id
@@ -88,7 +88,7 @@ class _Answer:
                 named[fact.label].setdefault(key_of(fact.value), fact)
             if named:
                 subjects = [fact for facts in named.values() if len(facts) == 1 for fact in facts.values()]
-            if sentence.negations or has_word(sentence, "looks_elsewhere"):
+            if sentence.negations or has_cue(sentence, "looks_elsewhere"):
                 continue
             for subject in subjects:
                 yield from self._mixups(subject, sentence, values, is_named_here=bool(named))

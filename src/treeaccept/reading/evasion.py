@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.reading.claims import claims
-from treeaccept.reading.labels import label_words
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
 from treeaccept.text.inflection import same_word

@@ -5,11 +5,11 @@ from functools import lru_cache
 from os.path import commonprefix
 from typing import Literal
 
+from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.languages import language
 from treeaccept.text import Doc, fold
 from treeaccept.text.amounts import Amount, units_agree
 from treeaccept.text.dates import Moment
-from treeaccept.text.folding import flatten
 from treeaccept.text.inflection import same_word
 from treeaccept.text.quantities import DIGIT, leading_quantity
 from treeaccept.text.search import names_of
@@ -19,16 +19,6 @@ Role = Literal["naming_labels", "state_labels", "unit_labels", "query_labels", "
 
 _SHORTEST_STEM = 5  # letters
 _LONGEST_ENDING = 3
-
-
-@lru_cache(maxsize=4096)
-def label_words(label: str) -> list[str]:
-    """The words of a label: `checkInDate` and `check_in_date` are "check", "in" and "date"."""
-    spaced = ""
-    for at, letter in enumerate(label):
-        starts_word = letter.isupper() and (label[at - 1 : at].islower() or label[at + 1 : at + 2].islower())
-        spaced += " " * starts_word + (letter if letter.isalpha() else " ")
-    return flatten(spaced).split()
 
 
 @lru_cache(maxsize=4096)

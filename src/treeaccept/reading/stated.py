@@ -109,6 +109,6 @@ def _may_spell(written: str, value: Any) -> bool:
     return written == value or len(value) > 3 or not value.isupper()
 
 
-def has_word(text: Doc, entry: str) -> bool:
+def has_cue(text: Doc, entry: str) -> bool:
     """Whether the text holds a word of this entry of its language's `rivals`."""
     return bool(text.language.lists("rivals").pattern(rf"\b<{entry}>\b").search(text.flat))
