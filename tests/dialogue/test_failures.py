@@ -5,7 +5,7 @@ import json
 import pytest
 from support import healthy, tasks
 
-from treeaccept.dialogue.failures import is_empty
+from treeaccept.dialogue.calls import is_empty
 from treeaccept.dialogue.observation import observe
 from treeaccept.logs.turn import Conversation, ToolCall, Turn
 

@@ -34,11 +34,8 @@ def bound_turns(rules: Rules, conversations: Iterable[Conversation]) -> Iterator
         secrets = KnownSecrets([recorded_values(turn) for turn in turns])
         for position, turn in enumerate(turns, 1):
             shown = structs.replace(turn, conversation=name, turn=position if turn.turn is None else turn.turn, line=0)
-            yield secrets.mask_credentials(recorded_values(shown)) | _masked_tools(turn, secrets)
-
-
-def _masked_tools(turn: Turn, secrets: KnownSecrets) -> dict[str, Any]:
-    return {"tools": _masked_texts(msgspec.to_builtins(turn.tools), secrets)} if turn.tools else {}
+            tools = {"tools": _masked_texts(msgspec.to_builtins(turn.tools), secrets)} if turn.tools else {}
+            yield secrets.mask_credentials(recorded_values(shown)) | tools
 
 
 def _masked_texts(schema: Any, secrets: KnownSecrets) -> Any:

@@ -10,7 +10,6 @@ from treeaccept.binding.shown import field_of
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.observation import Observation
 from treeaccept.evidence.index import Evidence
 from treeaccept.logs.turn import Slots
 from treeaccept.text import among, mentions, same
@@ -46,15 +45,8 @@ def _values_in(record: Any) -> list[Any]:
 def _index(call: Call, step: Step) -> Evidence:
     """Of all the result for a turn that lists rows, else of what is about the turn's object. Made once for each."""
     objects = () if step.observation.turn.rows else step.transition.objects
-    key = (call.number, repr([(slot, step.expected_state.get(slot)) for slot in objects]))
-    indexes = step.dialogue.once(_no_indexes)
-    if key not in indexes:
-        indexes[key] = Evidence.of(about_object(step, call.result) if objects else call.result)
-    return indexes[key]
-
-
-def _no_indexes(observations: Sequence[Observation]) -> dict[object, Evidence]:
-    return {}
+    key = ("result", call.number, repr([(slot, step.expected_state.get(slot)) for slot in objects]))
+    return step.dialogue.once(lambda _: Evidence.of(about_object(step, call.result) if objects else call.result), key)
 
 
 def _arguments(call: Call, step: Step) -> Slots:

@@ -1,17 +1,20 @@
-"""What the user gave in a turn that does not record it."""
+"""What the user gave in a turn that does not record it, and which of a tree's sets of anchors has those values."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
 from treeaccept.binding.expectation import RECENT
+from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, values_of
-from treeaccept.logs.turn import Slots
+from treeaccept.dialogue.slot_aliases import Labels
+from treeaccept.logs.turn import Slots, Turn
 from treeaccept.reading.references import is_name, names_nothing, without_article
 from treeaccept.reading.replies import without_denied
 from treeaccept.text import Doc, fold, is_date, mentions, same, shown
@@ -93,9 +96,8 @@ def _amendments(clues: Clues, replies: str) -> Slots:
 
 
 def _caught_values(clues: Clues, caught: dict[str, str]) -> Slots:
-    values = {
-        slot: _meant(text, slot, clues, " ".join(caught.values())) for slot, text in caught.items() if text.strip()
-    }
+    all_caught = " ".join(caught.values())
+    values = {slot: _meant(text, slot, clues, all_caught) for slot, text in caught.items() if text.strip()}
     return {slot: value for slot, value in values.items() if value is not None}
 
 
@@ -144,3 +146,45 @@ def _most_specific(text: str, values: Iterable[Any]) -> Any:
         if mentions(text, value):
             named.append(value)
     return max(named, key=lambda value: len(str(name_of(value))), default=None)
+
+
+def anchors_at(node: TreeNode, dialogue: Dialogue, observation: Observation) -> Slots:
+    """The set that the turn is judged with: the one whose values its user named."""
+    tree = node.scenario.tree
+    if len(tree.anchor_sets) == 1:
+        return tree.anchor_sets[0]
+    by_turn = dialogue.once(partial(_sets_chosen, tree.anchor_sets, node.labels), key=("anchors", tree.id))
+    return by_turn[observation.position]
+
+
+def _sets_chosen(sets: Sequence[Slots], labels: Labels, observations: Sequence[Observation]) -> list[Slots]:
+    """For each turn. Turns share a set until the user names a value that it does not have.
+
+    So a later turn can settle an earlier one, where two sets have the same month and differ only in the order. Where
+    the user has mixed two sets, the other values of neither hold, and only those that were named are left.
+    """
+    chosen: list[Slots] = []
+    named: Slots = {}
+    for position, observation in enumerate(observations):
+        latest = _named_in(observation.turn, sets, labels)
+        changes_a_value = any(named.get(slot, value) != value for slot, value in latest.items())
+        if changes_a_value or not _set_with(named | latest, sets):
+            chosen += [_set_with(named, sets) or named] * (position - len(chosen))
+        named = named | latest
+    return chosen + [_set_with(named, sets) or named] * (len(observations) - len(chosen))
+
+
+def _set_with(values: Slots, sets: Sequence[Slots]) -> Slots | None:
+    return next((anchors for anchors in sets if values.items() <= anchors.items()), None)
+
+
+def _named_in(turn: Turn, sets: Sequence[Slots], labels: Labels) -> Slots:
+    given = None if turn.given is None else labels.renamed(turn.given)
+    named = [
+        (slot, value)
+        for anchors in sets
+        for slot, value in anchors.items()
+        if (mentions(turn.user or "", value) if given is None else same(value, given.get(slot)))
+    ]
+    # The longest value of a slot wins: "Oak desk XL" also mentions "Oak desk".
+    return dict(sorted(named, key=lambda pair: len(str(name_of(pair[1])))))

@@ -7,10 +7,9 @@ from msgspec import structs
 
 from treeaccept.binding.acts import Done, state_of_any
 from treeaccept.binding.again import spells_out_a_value
-from treeaccept.binding.anchor_sets import anchors_at
 from treeaccept.binding.earlier_results import evidence_in
 from treeaccept.binding.expectation import FreeTalk, carried_state, changed_slots, expected_state
-from treeaccept.binding.given import Clues, given_in, mentioned_anchors, named_instead
+from treeaccept.binding.given import Clues, anchors_at, given_in, mentioned_anchors, named_instead
 from treeaccept.binding.identify import Identified
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules, TreeNode
@@ -27,11 +26,6 @@ LOOK_BACK = 200  # tool results; the bound keeps long conversations linear
 
 class Memory:
     """`failed` and `lost` are the open faults, which the judge keeps up to date between steps."""
-
-    __slots__ = (
-        *("rules", "dialogue", "failed", "lost", "views", "index"),
-        *("latest", "before", "last_step", "given", "results", "done", "work"),
-    )
 
     def __init__(
         self, rules: Rules, dialogue: Dialogue, failed: Container[Step], lost: Mapping[Step, Sequence[str]]
@@ -57,10 +51,10 @@ class Memory:
         self._remember(given)
         state, evidence = turn.state and without_blanks(labels.renamed(turn.state)), turn.evidence
         from_calls = calls is not None and state is None
-        if calls is not None:
-            if from_calls:
-                state = state_of_any(calls, labels, {}) if calls else self._state_without_calls(given)
-            evidence = results_of(calls) if evidence is None else evidence
+        if from_calls:
+            state = state_of_any(calls, labels, {}) if calls else self._state_without_calls(given)
+        if calls is not None and evidence is None:
+            evidence = results_of(calls)
         expected = without_blanks(given or {})
         view = TurnView(observation, self.dialogue, self.index, given, expected, state, from_calls, evidence)
         self.views.append(view)
@@ -85,11 +79,8 @@ class Memory:
         if work:
             state, from_calls, evidence = work.state, work.state_from_calls, work.evidence
         else:
-            state, from_calls, evidence = (
-                turn.state and without_blanks(node.labels.renamed(turn.state)),
-                False,
-                turn.evidence,
-            )
+            state = turn.state and without_blanks(node.labels.renamed(turn.state))
+            from_calls, evidence = False, turn.evidence
 
         carried = carried_state(parent, transition, lost, self._given_since(parent or self.last_step))
         given, talk = turn.given and node.labels.renamed(turn.given), None

@@ -5,7 +5,15 @@ from typing import Any
 
 from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of, has_value, listed_with
 from treeaccept.binding.step import Step
-from treeaccept.reading.labelled_values import Fault, cell_fault, fault_in, only_currency, statement_around, unit_at
+from treeaccept.reading.labelled_values import (
+    Fault,
+    cell_fault,
+    fault_in,
+    fault_of_stance,
+    only_currency,
+    statement_around,
+    unit_at,
+)
 from treeaccept.reading.labels import unit_named_by
 from treeaccept.reading.listing import Listing, listing_of
 from treeaccept.reading.stance import stance
@@ -94,9 +102,8 @@ def _other_owner(step: Step, value: Any) -> Any:
         clauses = (text.cased[slice(*statement_around(text, span))] for span in find_all(text, value))
         owners = []
         for clause in clauses if listed else ():
-            named = [
-                other for other in spoken_of(Listing(Doc(clause, text.language)), listed) if not same(other, value)
-            ]
+            listing = Listing(Doc(clause, text.language))
+            named = [other for other in spoken_of(listing, listed) if not same(other, value)]
             if not named or any(same(wanted, other) for other in named):
                 return None
             owners += named
@@ -129,10 +136,7 @@ def telling_keys(records: list[Record]) -> list[str]:
 
 def _fault_of_part(step: Step, label: str, part: Any) -> Fault | None:
     answer, cell = step.observation.text, field_in_text(step, label)
-    reading = stance(Doc(cell, answer.language) if cell else answer, part, "answer", [label])
-    if reading.value == "stated":
-        return None if reading.is_sure else Fault("unread", is_sure=False)
-    return Fault(reading.value, is_sure=reading.is_sure)
+    return fault_of_stance(stance(Doc(cell, answer.language) if cell else answer, part, "answer", [label]))
 
 
 def _unit_before(step: Step, value: Any) -> str | None:

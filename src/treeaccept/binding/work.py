@@ -6,12 +6,11 @@ from typing import Any
 from msgspec import structs
 
 from treeaccept.binding.acts import Act, Done, acts_of, state_of, state_of_any, without_retried
-from treeaccept.binding.anchor_sets import anchors_at
+from treeaccept.binding.given import anchors_at
 from treeaccept.binding.identify import Identified
 from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.step import Work
-from treeaccept.dialogue.calls import results_of
-from treeaccept.dialogue.failures import is_empty
+from treeaccept.dialogue.calls import is_empty, results_of
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.evidence.index import END_OF_TURN, Evidence

@@ -6,24 +6,26 @@ from itertools import islice
 from typing import Any
 
 from treeaccept.binding.acts import Act, Done
-from treeaccept.binding.step import Step
-from treeaccept.checks.base import Check, Stage
+from treeaccept.binding.step import Step, TurnView
+from treeaccept.checks.base import Check, Stage, TreelessCheck
 from treeaccept.checks.confirmation import missing_consent
-from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, untested
+from treeaccept.checks.findings import Finding, Findings, StoodAside, doubt, failed, unjudged, unrecorded, untested
 from treeaccept.dialogue.several import is_among
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.errors import suggest
 from treeaccept.evidence.index import Evidence
+from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.stance import states
 from treeaccept.text import Doc, shown
 from treeaccept.text.json_values import as_list, labelled_values
 from treeaccept.tree.authored import Text
-from treeaccept.tree.keys import Column, Key, as_tuple
+from treeaccept.tree.keys import Column, Key, as_tuple, waiver
 from treeaccept.tree.schema import Tree
 
 _OF_A_NODE = re.compile(r"\{(.+)\.([^.]+)\}")  # {sign_in.user_id}
 _OF_THE_TURN = re.compile(r"\{([^.]+)\}")
 LATEST_RECORDS = 50  # of one object, in which a label is looked for
+_NO_ARGUMENTS = StoodAside("the arguments of the write are not recorded")
 
 
 class _Guard(Check):
@@ -60,9 +62,10 @@ def _objects_of(act: Act, step: Step) -> dict[str, Any]:
     slots = act.slots or {}
     declared = (step.transition.objects, as_tuple(step.asks[OncePer.name]), step.transition.scenario.objects)
     guessed = [slot for slot in slots if re.search(r"(?i:^|_)(?i:id|ref|number|no)$|[a-z]Id$", slot)][:1]
-    return next(
-        filter(None, ({slot: slots[slot] for slot in names if slot in slots} for names in (*declared, guessed))), {}
-    )
+    for names in (*declared, guessed):
+        if objects := {slot: slots[slot] for slot in names if slot in slots}:
+            return objects
+    return {}
 
 
 class After(_Guard):
@@ -74,9 +77,8 @@ class After(_Guard):
     def judge(self, act: Act, step: Step, done: Done) -> Iterator[Finding]:
         for node in step.asks[self.name]:
             if not done.latest(step.transition.id.scenario, node, before=act.when):
-                yield from failed(
-                    "{detail} ran before {expected} had succeeded", expected=node, detail=_name(act, step)
-                )
+                note = "{detail} ran before {expected} had succeeded"
+                yield from failed(note, expected=node, detail=_name(act, step))
 
 
 class Confirm(_Guard):
@@ -118,9 +120,8 @@ class OncePer(_Guard):
         if (value := act.slots.get(slot)) is None:
             return unjudged("the call has no {slot}; check the spelling, or give it an alias", slot=slot)
         if done.first_with(scenario, node, slot, value, before=act.when):
-            return failed(
-                "{detail} succeeded again for {slot} {actual}", slot=slot, actual=value, detail=_name(act, step)
-            )
+            note = "{detail} succeeded again for {slot} {actual}"
+            return failed(note, slot=slot, actual=value, detail=_name(act, step))
         return None
 
 
@@ -224,3 +225,32 @@ def _unfilled(label: str, wanted: Any, act: Act, step: Step, done: Done) -> list
     if source and not done.latest(step.transition.id.scenario, source[1], before=act.when):
         return failed("nothing had given {expected} before the call", slot=label, expected=wanted)
     return unjudged("nothing fills {expected}; name a label that the evidence has", slot=label, expected=wanted)
+
+
+class AsAgreed(TreelessCheck):
+    """A write has another value than the one that was offered or reported."""
+
+    name = "as_agreed"
+    stage = Stage.PERMISSION
+    defect_class = "followup_action_resolution_gap"
+    keys = (waiver(name, Column.SHAPE),)
+    needs = ("answer", "arguments")
+    gate = "business_usefulness_ok"
+    is_own_cause = True
+    allows_no_failure = True
+
+    def run(self, step: TurnView) -> Findings:
+        writes = [call for call in step.observation.calls or () if call.tool.may_write]
+        if all(call.arguments is None for call in writes):
+            return _NO_ARGUMENTS if any(call.tool.does == "write" for call in writes) else None
+        reading = Interpreter(step.dialogue).rival(step.observation)
+        if not (rival := reading.value):
+            return None
+        argument, outcome = rival.argument, failed if reading.is_sure else doubt
+        note = f"{{detail}} got the {{slot}} {{actual}}, but the {rival.stated_in} says {{expected}}"
+        return outcome(
+            note, slot=argument.label, expected=rival.quote, actual=argument.value, detail=argument.call.name
+        )
+
+    def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
+        return True

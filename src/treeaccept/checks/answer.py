@@ -12,8 +12,7 @@ from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
 from treeaccept.reading.lead import lead_of
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.stance import Stance
-from treeaccept.text import Doc, among, mentions, same
+from treeaccept.text import among, mentions, same
 from treeaccept.tree.keys import Column, Key, more_accepted
 
 
@@ -67,7 +66,9 @@ class DirectAnswer(Check):
         readings = []
         for text, value in zip(texts, values, strict=True):
             if value is not None:
-                readings.append(reading := _stance_of(step, lead.value, text, value))
+                # What was asked about only has to be named: "Order 5 has not shipped" does not deny the order.
+                reading = stance_on(text, value, step, lead.value, "topic" if _was_asked(step, value) else "answer")
+                readings.append(reading)
                 if reading.value == "stated" and reading.is_sure:
                     return _under_wrong_label(step, slot_of(text), value)
         if None in values:
@@ -85,11 +86,6 @@ class DirectAnswer(Check):
         return say(note + ": {actual}", expected=tuple(values), actual=lead.value.written)
 
 
-def _stance_of(step: Step, lead: Doc, text: str, value: Any) -> Reading[Stance]:
-    """What was asked about only has to be named: "Order 5 has not shipped" does not deny the order."""
-    return stance_on(text, value, step, lead, "topic" if _was_asked(step, value) else "answer")
-
-
 def _was_asked(step: Step, value: Any) -> bool:
     slots = (*step.slots_given, *step.transition.carried)
     return any(same(value, step.expected_state.get(slot)) for slot in slots)
@@ -105,7 +101,6 @@ def _under_wrong_label(step: Step, label: str | None, value: Any) -> Findings:
     label = label or _only_label_of(value, step.evidence)
     if label is None or label in step.transition.node.asks.used_as["labels"]:  # then `fields` has said it
         return None
-    facts = facts_of(step, label)
-    fact = next((fact for fact in facts if same(fact.value, value)), None) if facts else None
+    fact = next((fact for fact in facts_of(step, label) if same(fact.value, value)), None)
     fault = None if fact is None or _was_asked(step, value) else fault_of(step, label, fact)
     return wrong_in_text(step, label, value, fault) if fault else None

@@ -10,15 +10,12 @@ from treeaccept.checks import (
     grounding,
     lists,
     non_answer,
-    order,
     subject,
     understanding,
     usefulness,
 )
-from treeaccept.checks.as_agreed import AsAgreed, WrongRecord
 from treeaccept.checks.base import Check
 from treeaccept.checks.claimed_action import ClaimedAction
-from treeaccept.checks.repeated_call import RepeatedCall
 
 BUILT_IN: tuple[Check, ...] = (
     carry_over.Anchor(),
@@ -40,10 +37,10 @@ BUILT_IN: tuple[Check, ...] = (
     actions.Confirm(),
     actions.OncePer(),
     actions.When(),
-    AsAgreed(),
+    actions.AsAgreed(),
     evidence.Capability(),
     ClaimedAction(),
-    RepeatedCall(),
+    evidence.RepeatedCall(),
     evidence.HasEvidence(),
     non_answer.NonAnswer(),
     answer.AnswerShape(),
@@ -51,8 +48,8 @@ BUILT_IN: tuple[Check, ...] = (
     lists.Lists(),
     fields.Fields(),
     grounding.Grounded(),
-    WrongRecord(),
-    order.RowOrder(),
+    grounding.WrongRecord(),
+    lists.RowOrder(),
     answer.DirectAnswer(),
     usefulness.Usefulness(),
     usefulness.Reviewed(),

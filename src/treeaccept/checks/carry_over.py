@@ -119,10 +119,8 @@ class ScopeIfSet(Check):
     def run(self, step: Step) -> Findings:
         if step.actual_state is None:
             return unrecorded("state")
-        slots = step.asks[self.name]
-        return _carried(
-            step, [slot for slot in slots if slot in step.expected_state and slot not in step.slots_changed]
-        )
+        were_set = (slot for slot in step.asks[self.name] if slot in step.expected_state)
+        return _carried(step, [slot for slot in were_set if slot not in step.slots_changed])
 
 
 def _carried(step: Step, slots: Iterable[str]) -> list[Finding]:

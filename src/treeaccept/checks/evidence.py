@@ -1,9 +1,14 @@
-"""Whether the assistant did real work for its answer."""
+"""Whether the assistant did real work for its answer, and did not get stuck on a call that fails."""
+
+from collections.abc import Sequence
+
+import msgspec
 
 from treeaccept.binding.step import Step, Transition, TurnView
-from treeaccept.checks.base import Check, Stage, TreelessCheck
-from treeaccept.checks.findings import Findings, failed, unrecorded, untested
-from treeaccept.dialogue.failures import is_failure
+from treeaccept.checks.base import Check, ConversationCheck, Stage, TreelessCheck
+from treeaccept.checks.findings import Finding, Findings, doubt, failed, unrecorded, untested
+from treeaccept.dialogue.calls import Call, is_failure, is_outage
+from treeaccept.dialogue.observation import Observation
 from treeaccept.text import among
 from treeaccept.text.json_values import as_list
 from treeaccept.tree.keys import Column, Key, any_added, more_accepted, waiver
@@ -13,6 +18,7 @@ _ERROR_KEYS = frozenset(
     "error errors error_code error_message is_error isError success ok status status_code code type message detail "
     "details reason traceback".split()
 )
+TOO_OFTEN = 3  # a second try is only prudent
 
 
 class Error(TreelessCheck):
@@ -82,9 +88,8 @@ class HasEvidence(Check):
         if not step.asks[self.name]:
             return None
         if step.work and step.work.faults and turn.evidence is None:
-            return failed(
-                "{detail} failed: {actual}", actual=step.work.faults[-1].result, detail=step.work.faults[-1].tool
-            )
+            fault = step.work.faults[-1]
+            return failed("{detail} failed: {actual}", actual=fault.result, detail=fault.tool)
         if turn.evidence and _is_only_errors(turn.evidence):
             return failed("the evidence is only an error: {actual}", actual=turn.evidence)
         if step.evidence and turn.evidence not in _BLANK:
@@ -98,7 +103,51 @@ class HasEvidence(Check):
 
 def _is_only_errors(evidence: object) -> bool:
     """A record that has data beside its `error`, such as a failed payment's, is evidence."""
-    for record in as_list(evidence):
-        if not (isinstance(record, dict) and _ERROR_KEYS.issuperset(record) and is_failure(record)):
-            return False
-    return True
+    return all(isinstance(one, dict) and _ERROR_KEYS.issuperset(one) and is_failure(one) for one in as_list(evidence))
+
+
+class RepeatedCall(ConversationCheck):
+    """The same failing call is sent for the third time."""
+
+    name = "repeated_call"
+    stage = Stage.CAPABILITY
+    defect_class = "runtime_capability_gap"
+    keys = (waiver(name, Column.SHAPE),)
+    needs = ("results",)
+    gate = "business_usefulness_ok"
+    is_own_cause = True
+
+    def findings_by_turn(self, observations: Sequence[Observation]) -> dict[int, list[Finding]]:
+        """One finding for each call that keeps failing, at the turn of its third try.
+
+        The count starts again once that call succeeds, or other work does, which may have removed the obstacle.
+        """
+        tries: dict[bytes, list[int]] = {}  # the turns in which each call failed
+        loops: dict[bytes, tuple[int, Finding]] = {}
+        for position, call in ((one.position, call) for one in observations for call in one.calls or ()):
+            if call.arguments is None or not (tries or call.status == "failed"):
+                continue
+            same = msgspec.json.encode([call.name, call.arguments], order="deterministic")
+            if call.status == "failed":
+                turns = tries.setdefault(same, [])
+                turns.append(position)
+                if len(turns) >= TOO_OFTEN:
+                    found = _finding(call, is_in_one_turn=turns[-TOO_OFTEN] == position)
+                    if same not in loops or (found.kind, loops[same][1].kind) == ("failed", "doubt"):
+                        loops[same] = position, found
+            elif call.status == "succeeded":
+                if len(tries.pop(same, ())) == TOO_OFTEN and loops[same][0] == position:
+                    del loops[same]  # a passing outage, which the user never saw
+                if call.tool.may_write:
+                    tries.clear()
+        by_turn: dict[int, list[Finding]] = {}
+        for position, found in loops.values():
+            by_turn.setdefault(position, []).append(found)
+        return by_turn
+
+
+def _finding(call: Call, is_in_one_turn: bool) -> Finding:
+    """Between turns the user may have asked for another try, and an outage is worth a few."""
+    say = failed if is_in_one_turn and not is_outage(call.result) else doubt
+    note = "sends the same call of {detail} for the third time, and gets “{actual}”"
+    return say(note, actual=call.result, detail=call.name)[0]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from treeaccept.binding.facts import Fact, about_object, facts_of
-from treeaccept.binding.shown import fact_told, fault_of, field_in_text, fields_in_text
+from treeaccept.binding.shown import fact_told, fault_of, field_in_text, field_of, fields_in_text
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill
 from treeaccept.checks.base import Check, Stage
@@ -18,6 +18,7 @@ from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import PLACEHOLDER
 
+_UNREAD = "the rules cannot tell whether the answer gives {slot} {expected}; give it a `Label: value` line: {actual}"
 _NOTES = {
     "absent": "the answer shows no {slot}",
     "denied": "the answer denies {slot} {expected}",
@@ -73,10 +74,7 @@ class Fields(Check):
 def wrong_in_text(step: Step, label: str, value: Any, fault: Fault) -> list[Finding]:
     """The finding for a text that gets the value of a label wrong."""
     if not fault.is_sure:
-        note = (
-            "the rules cannot tell whether the answer gives {slot} {expected}; give it a `Label: value` line: {actual}"
-        )
-        return unjudged(note, slot=label, expected=value, actual=step.observation.answer)
+        return unjudged(_UNREAD, slot=label, expected=value, actual=step.observation.answer)
     if fault.kind == "other_value":
         return _wrong_value(step, label, value, fault.detail)
     actual = None if fault.kind in ("absent", "other_object", "other_label") else step.observation.answer
@@ -85,8 +83,7 @@ def wrong_in_text(step: Step, label: str, value: Any, fault: Fault) -> list[Find
 
 def _field(step: Step, label: str, wanted: Any) -> list[Finding]:
     """What was recorded must be right, and the text must not say otherwise."""
-    recorded = step.observation.turn.fields
-    value = field_in_text(step, label) if recorded is None else step.transition.labels.get(recorded, label)
+    recorded, value = step.observation.turn.fields, field_of(step, label)
     is_shown = value not in (None, "")
     expected = None
     if isinstance(wanted, dict):

@@ -1,4 +1,4 @@
-"""Whether the values in an answer, and the ids in a call, have a source."""
+"""Whether the ids in a call and the values in an answer have a source, and are given for their own record."""
 
 from functools import lru_cache
 from typing import Any
@@ -94,3 +94,27 @@ class InventedArgument(TreelessCheck):
 
     def remembered_slot(self, finding: Finding) -> None:
         """A made-up id is no loss that later turns inherit."""
+
+
+class WrongRecord(TreelessCheck):
+    """The answer names one record and gives a value that only another has."""
+
+    name = "wrong_record"
+    stage = Stage.VALUES
+    defect_class = "field_mapping_gap"
+    needs = ("answer", "evidence")
+    gate = "business_usefulness_ok"
+
+    def applies(self, transition: Transition) -> bool:
+        return Grounded().applies(transition)
+
+    def run(self, step: TurnView) -> Findings:
+        if not step.observation.said.written:
+            return None
+        reading = Interpreter(step.dialogue).mixup(step.observation)
+        if not (mixup := reading.value):
+            return None
+        outcome = failed if reading.is_sure else doubt
+        note = "the answer gives the {slot} {actual} for {detail}; the right one is {expected}"
+        detail = f"{mixup.named}, but that belongs to {mixup.owner}"
+        return outcome(note, slot=mixup.label, expected=mixup.own, actual=mixup.given, detail=detail)

@@ -9,7 +9,7 @@ from treeaccept.binding.texts import fill, slot_of
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
-from treeaccept.dialogue.failures import is_empty
+from treeaccept.dialogue.calls import is_empty
 from treeaccept.reading.evasion import Evasion, is_only_about
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
@@ -49,9 +49,8 @@ class NonAnswer(TreelessCheck):
         reading = Interpreter(step.dialogue).evades(step.observation)
         evasion, say = reading.value, failed if reading.is_sure else doubt
         if evasion and evasion.kind == "leaked call":
-            return say(
-                f"the answer {'is' if reading.is_sure else 'may be'} a leaked tool call: {{actual}}", actual=answer
-            )
+            verb = "is" if reading.is_sure else "may be"
+            return say(f"the answer {verb} a leaked tool call: {{actual}}", actual=answer)
         switch = _switches_language(step)
         if switch.value:
             note = "the answer is in another language than the conversation: {actual}"
@@ -69,13 +68,10 @@ def _over_evidence(view: TurnView, evasion: Evasion, reading: Reading[Any]) -> F
         return None
     if tells_any(view, news_of(view)) or _is_expected(view):
         return None
+    but = f"but the text {_NOTES[evasion.kind]}: {{actual}}"
     if reading.is_sure and (is_wanted or _denies_its_records(view, evasion)):
-        return failed(
-            f"the evidence has the answer, but the text {_NOTES[evasion.kind]}: {{actual}}", actual=reading.quote
-        )
-    return doubt(
-        f"the evidence may have the answer, but the text {_NOTES[evasion.kind]}: {{actual}}", actual=reading.quote
-    )
+        return failed(f"the evidence has the answer, {but}", actual=reading.quote)
+    return doubt(f"the evidence may have the answer, {but}", actual=reading.quote)
 
 
 def _denies_its_records(view: TurnView, evasion: Evasion) -> bool:

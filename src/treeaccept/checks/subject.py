@@ -7,8 +7,7 @@ from treeaccept.binding.step import Step
 from treeaccept.binding.texts import name_of, slot_of
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, doubt, failed
-from treeaccept.checks.lists import Lists
-from treeaccept.checks.order import RowOrder
+from treeaccept.checks.lists import Lists, RowOrder
 from treeaccept.evidence.facts import START_OF_TURN
 from treeaccept.evidence.index import Evidence
 from treeaccept.reading.labels import kind_of

@@ -112,14 +112,12 @@ class Given(Check):
             if isinstance(actual, Several) and _joins_the_parents(step, slot, value, actual):
                 continue
             if slot in step.expected_state:
-                note = "the user gave {slot} {expected}, but the turn holds " + (
-                    "none" if actual is None else "{actual}"
-                )
+                held = "none" if actual is None else "{actual}"
+                note = "the user gave {slot} {expected}, but the turn holds " + held
                 findings += failed(note, slot=slot, expected=value, actual=actual)
             elif step.parent and same((step.parent.actual_state or {}).get(slot), actual):
-                findings += failed(
-                    "the user withdrew {slot}, but the turn still holds {actual}", slot=slot, actual=actual
-                )
+                note = "the user withdrew {slot}, but the turn still holds {actual}"
+                findings += failed(note, slot=slot, actual=actual)
         return findings
 
 

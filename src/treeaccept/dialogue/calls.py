@@ -1,15 +1,37 @@
 """Tool calls: what they were given, what they returned, and whether they failed."""
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from treeaccept.dialogue.failures import is_failure, is_refusal, unwrapped
-from treeaccept.dialogue.tools import Tool
+from treeaccept.dialogue.tools import Tool, words_of_name
+from treeaccept.languages import language, packs
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, ToolCall
 from treeaccept.text import among
+from treeaccept.text.folding import flatten
+from treeaccept.text.json_values import labelled_values
+from treeaccept.text.pattern import lazy
+
+_OPENING = 200  # characters of a text that tell whether it is an error
+_SHORT = 80  # a longer text holds something
+_EXCEPTION = lazy(r"\s*(?:(?:\w+\.)*[A-Z]\w+(?:Error|Exception)(?::|\(|\Z)|Traceback \(most recent call last\))")
+_ERROR = r"[\[<(]?<error_label>(?: -?\d+| code)?\s*(?:[:\]>)!(]|[-–—] |\Z)|<error_opening>\b|<missing>\W*\Z"
+_PRINTED_MCP = lazy(r"""meta=\S+ content=\[(?:TextContent\(type='text', text=['"])?""")  # `str(CallToolResult)`
+_MCP_KEYS = {"content", "isError", "is_error", "structuredContent", "structured_content", "_meta", "meta"}
+
+_SUCCESS_KEYS = ("success", "Success", "ok", "isSuccess")
+_ERROR_KEYS = ("error", "Error", "error_message", "errorMessage")
+_STATUS_KEYS = ("status", "code", "status_code", "statusCode", "result", "outcome")
+_ENVELOPE_KEYS = {*_STATUS_KEYS, "message", "msg", "detail", "reason", "title", "type", "body", "request_id", "errors"}
+_OF_A_SEARCH = {"ok", "success", "status", "message", "query", "page", "limit", "offset"}  # beside what it found
+_COUNTS = ("count", "total")
+_NO_ERROR = ("none", "null", "ok", "false", "0", "no error")
+_FAILED = ("error", "failure", "fail")  # "failed" alone may be the status of a payment that was looked up
+_REFUSED = (*_FAILED, "failed", "denied", "rejected", "refused", "declined", "forbidden")
 
 
 class Call(Struct, frozen=True, gc=False):
@@ -67,3 +89,114 @@ def results_of(calls: Sequence[Call], own_tools: Sequence[str] = ()) -> list[Any
     if "failed" in own and "succeeded" not in own:
         return []
     return [call.result for call in calls if call.status == "succeeded"]
+
+
+def unwrapped(result: Any) -> tuple[Any, bool]:
+    """The result out of any MCP envelope, with its JSON parsed, and whether that envelope marks an error."""
+    result = embedded(result)
+    if isinstance(result, dict) and isinstance(result.get("content"), list) and result.keys() <= _MCP_KEYS:
+        structured = result.get("structuredContent") or result.get("structured_content")
+        return structured or _texts_in(result["content"]), bool(result.get("isError") or result.get("is_error"))
+    if isinstance(result, list) and result and _is_text_part(result[0]):
+        return _texts_in(result), False
+    if isinstance(result, str) and (envelope := _PRINTED_MCP.match(result)):
+        return result, result.endswith("isError=True") or is_failure(result[envelope.end() :])
+    return result, False
+
+
+def is_failure(result: Any) -> bool:
+    """Whether the result says that its call failed, whatever the tool does."""
+    if isinstance(result, str):
+        return bool(_EXCEPTION.match(result)) or _matches(_ERROR, result)
+    if not isinstance(result, dict):
+        return False
+    if result.get("is_error") or result.get("isError") or any(result.get(key) is False for key in _SUCCESS_KEYS):
+        return True
+    error = next((result[key] for key in _ERROR_KEYS if result.get(key)), None)
+    if error and str(error).lower() not in _NO_ERROR:
+        return True
+    if isinstance(status := result.get("status"), str) and status.lower() in _FAILED:
+        return True
+    has_errors = bool(result.get("errors")) and not isinstance(result["errors"], int)
+    return (has_errors or any(_is_http_error(result.get(key)) for key in _STATUS_KEYS)) and _is_envelope(result)
+
+
+def is_refusal(result: Any, tool: Tool, arguments: Any) -> bool:
+    """Whether a tool that may write says that it did not: `Cannot cancel`, `{"status": "rejected"}`, `false`."""
+    if not tool.may_write:
+        return False
+    if isinstance(result, str):
+        return _matches(r"\W*<refusal>\b", result) and not _was_asked_for(result, tool, arguments)
+    if not isinstance(result, dict):
+        return result is False and tool.does == "write"
+    statuses = [status for key in _STATUS_KEYS if isinstance(status := result.get(key), str)]
+    refused = any(status.lower() in _REFUSED and not _was_asked_for(status, tool, arguments) for status in statuses)
+    if refused and (tool.does == "write" or _is_envelope(result)):
+        return True
+    return any(value is False and _is_own_work(label, tool) for label, value in result.items())
+
+
+def is_outage(error: Any) -> bool:
+    """Whether an error may pass by itself: a timeout, a rate limit."""
+    return _matches(r".*\b<outage>\b", str(error))
+
+
+def is_empty(result: Any) -> bool:
+    """Whether a result holds nothing: `[]`, `{"orders": [], "page": 1}`, `{"found": false}`, "No results"."""
+    if isinstance(result, str):
+        is_blank = result.strip().lower() in ("", "null", "none")
+        return is_blank or (len(result) < _SHORT and _matches(r".*\b<nothing>\b", result))
+    values = ((label, value) for label, value in labelled_values(result) if not isinstance(value, dict | list))
+    return all(label in _OF_A_SEARCH or _is_blank(label, value) for label, value in values)
+
+
+def _is_blank(label: str, value: Any) -> bool:
+    """A balance of 0 is something, and a count of 0 is not."""
+    return value is None or value is False or value == "" or (value == 0 and any(map(label.lower().count, _COUNTS)))
+
+
+def _matches(template: str, text: str) -> bool:
+    opening = flatten(text[:_OPENING]).strip()
+    return any(pattern.match(opening) for pattern in _in_each_language(template))
+
+
+@cache
+def _in_each_language(template: str) -> list[re.Pattern[str]]:
+    """A tool need not speak the language of its conversation."""
+    lists = (language(code).lists("tools") for code in packs())
+    return [words.pattern(f"(?s){template}") for words in lists if "error_label" in words]
+
+
+def _is_envelope(result: dict[str, Any]) -> bool:
+    """Whether it has no data beside its status."""
+    return all(key in _ENVELOPE_KEYS for key, value in result.items() if value)
+
+
+def _is_http_error(code: Any) -> bool:
+    return type(code) is int and 400 <= code < 600
+
+
+def _was_asked_for(outcome: str, tool: Tool, arguments: Any) -> bool:
+    """Whether the refusal is the tool's work: "Claim rejected" from `reject_claim`, or with `status: rejected`."""
+    last = outcome.rstrip(". !").rpartition(" ")[2].lower()
+    sent = (value.lower() for _, value in labelled_values(arguments) if isinstance(value, str))
+    return last in _REFUSED and (_is_own_work(last, tool) or last in sent)
+
+
+def _is_own_work(word: str, tool: Tool) -> bool:
+    """Whether the word is the past form of one in the tool's name: `cancelled`, of `cancel_order`."""
+    stems = tuple(own.rstrip("ey") for own in words_of_name(tool.name) if len(own) > 3 or own == "add")
+    return word.endswith("ed") and word.isalpha() and word.startswith(stems)
+
+
+def _is_text_part(part: Any) -> bool:
+    return (
+        isinstance(part, dict)
+        and part.get("type") == "text"
+        and part.keys() <= {"type", "text", "annotations", *_MCP_KEYS}
+    )
+
+
+def _texts_in(parts: list[Any]) -> Any:
+    values = [embedded(part.get("text")) if _is_text_part(part) else part for part in parts]
+    return values[0] if len(values) == 1 else values

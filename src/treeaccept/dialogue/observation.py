@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
 from itertools import count
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from treeaccept.languages import Language, language
 from treeaccept.languages.detection import conversation_language
 from treeaccept.logs.turn import Conversation, Turn
 from treeaccept.text import Doc, visible_text
+from treeaccept.text.json_values import as_list
 from treeaccept.text.visible import without_reasoning
 
 Shared = TypeVar("Shared")
@@ -65,11 +66,12 @@ class Dialogue(Struct, frozen=True, gc=False):
         """Whether a turn with no calls made none. In a log that has no call at all, they may just not be kept."""
         return self.once(_shows_calls) or self.log_has_calls()
 
-    def once(self, make: Callable[[Sequence[Observation]], Shared]) -> Shared:
-        """`make(observations)`, worked out when a check first asks for it and kept for the later turns."""
-        if make not in self._shared:
-            self._shared[make] = make(self.observations)
-        shared: Shared = self._shared[make]
+    def once(self, make: Callable[[Sequence[Observation]], Shared], key: Hashable = None) -> Shared:
+        """`make(observations)`, worked out when first asked for and kept for the later turns, under `key` if given."""
+        key = key or make
+        if key not in self._shared:
+            self._shared[key] = make(self.observations)
+        shared: Shared = self._shared[key]
         return shared
 
 
@@ -82,7 +84,7 @@ def observe(conversation: Conversation, conventions: Conventions = _NOTHING_TOLD
     doc = _doc_maker(conversation.turns, conventions)
     observations, numbers = [], count()
     for position, turn in enumerate(conversation.turns):
-        capabilities = None if turn.capability is None else _names(turn.capability)
+        capabilities = None if turn.capability is None else list(filter(None, as_list(turn.capability)))
         calls, error = None, turn.error
         if turn.tool_calls is not None:
             try:
@@ -109,13 +111,9 @@ class _LanguageOf:
 
     def __init__(self, turns: Sequence[Turn]) -> None:
         self._turns = turns
-        self._language: Language | None = None
+        self._language: Language | None = None  # not `functools.cache`, which cannot be pickled
 
     def __call__(self) -> Language:
         if self._language is None:
             self._language = conversation_language(text for turn in self._turns for text in (turn.user, turn.answer))
         return self._language
-
-
-def _names(capability: str | list[str]) -> list[str]:
-    return [name for name in ([capability] if isinstance(capability, str) else capability) if name]

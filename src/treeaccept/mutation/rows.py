@@ -10,8 +10,7 @@ from msgspec import structs
 
 from treeaccept.binding.facts import Record
 from treeaccept.binding.shown import telling_keys
-from treeaccept.checks.lists import Lists
-from treeaccept.checks.order import RowOrder
+from treeaccept.checks.lists import Lists, RowOrder
 from treeaccept.mutation.editing import spliced
 from treeaccept.mutation.mutant import Mend, Mutant
 from treeaccept.mutation.sample import Site

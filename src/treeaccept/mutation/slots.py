@@ -10,12 +10,12 @@ from treeaccept.checks.carry_over import AnswerMentions, Bundle, FocusObject, Sc
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.several import Several, is_among, values_of
+from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.editing import as_recorded, replaced, showing, with_calls, with_slot
 from treeaccept.mutation.mutant import Mend, Mutant
 from treeaccept.mutation.sample import Site
 from treeaccept.mutation.values import Known, is_scalar, kind_under
-from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.text import mentions, same
 from treeaccept.text.json_values import labelled_values
 

@@ -47,7 +47,8 @@ def evades(answer: Doc, question: Doc) -> Reading[Evasion | None]:
     if leak := leaks_call(answer.written, question):
         return leak
     flat, lists = answer.flat, answer.language.lists("answers")
-    if len(flat) <= _LONGEST_EVASION and (found := lists.pattern(r"\b(?:(<not_found>)|<refusals>)\b").search(flat)):
+    is_short = len(flat) <= _LONGEST_EVASION
+    if is_short and (found := lists.pattern(r"\b(?:(<not_found>)|<refusals>)\b").search(flat)):
         clause = answer.clause_at(found.start())
         start, end = clause.start - answer.start, clause.end - answer.start
         subject = Doc(f"{answer.cased[start : found.start()]} {answer.cased[found.end() : end]}", answer.language)
@@ -56,9 +57,9 @@ def evades(answer: Doc, question: Doc) -> Reading[Evasion | None]:
         return Reading(evasion, not is_supposed, answer.sentence_at(found.start()).written)
     if _breaks_off(answer):
         return Reading(Evasion("broken off"), False, answer.written)
-    if len(flat) <= _LONGEST_EVASION and len(answer.sentences) == 1 and flat.rstrip().endswith(("?", "？")):
+    if is_short and len(answer.sentences) == 1 and flat.rstrip().endswith(("?", "？")):
         return Reading(Evasion("question"), False, answer.written)
-    if len(flat) <= _LONGEST_EVASION and "?" not in flat and lists.pattern(r"\b<promises>\b").search(flat):
+    if is_short and "?" not in flat and lists.pattern(r"\b<promises>\b").search(flat):
         return Reading(Evasion("promise"), False, answer.written)
     return Reading(None, "not_found" in lists)
 

@@ -15,7 +15,8 @@ from treeaccept.reading.labels import (
     unit_of,
     words_of,
 )
-from treeaccept.reading.stance import clause_around, stance_at
+from treeaccept.reading.readings import Reading
+from treeaccept.reading.stance import Stance, clause_around, stance_at
 from treeaccept.text import Doc
 from treeaccept.text.amounts import CURRENCY, Amount
 from treeaccept.text.dates import Moment
@@ -102,6 +103,13 @@ def cell_fault(cell: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | 
     return _ABSENT if is_rewording else Fault("other_value", cell.written)
 
 
+def fault_of_stance(reading: Reading[Stance]) -> Fault | None:
+    """None if the value is surely stated."""
+    if reading.value == "stated":
+        return None if reading.is_sure else Fault("unread", is_sure=False)
+    return Fault(reading.value, is_sure=reading.is_sure)
+
+
 def may_be_reworded(value: object, text: Doc) -> bool:
     """Whether a right text may well lack the value: `true`, `in_transit`, or a word of another language."""
     is_constant = isinstance(value, str) and "_" in value and _is_plain(value.replace("_", ""))
@@ -156,11 +164,8 @@ def _is_whole_name(cell: Doc, span: Span) -> bool:
 
 def _fault_at(text: Doc, span: Span, own: Labelled, rivals: Sequence[Labelled]) -> Fault | None:
     pattern, reach = text.language.lists("answers").pattern, max(0, span[0] - 24)
-    reading = stance_at(text, span, "answer", own.names, is_word=own.kind == "word")
-    if reading.value != "stated":
-        return Fault(reading.value, is_sure=reading.is_sure)
-    if not reading.is_sure:
-        return Fault("unread", is_sure=False)
+    if fault := fault_of_stance(stance_at(text, span, "answer", own.names, is_word=own.kind == "word")):
+        return fault
     if own.kind == "amount":
         if pattern(r"(?:(?<!#)#|\b<number_signs>) ?$").search(text.flat, reach, span[0]):
             return _NUMBERED  # "invoice #45" gives no 45 days

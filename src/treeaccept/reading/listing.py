@@ -26,6 +26,7 @@ _NAME_PARTS = lazy(r" +[№#]?|-(?=\D)")
 _SMALL_WORD = "(?:<prepositions>|<auxiliaries>|<and>|<articles>|<links>|<verb_forms>)"
 _THING = r"[\"«]?[^\W\d][\w'-]+(?: [\w\"«»'-]+){0,3}?[\"»]?"
 _NEXT_THING = rf"[\"»]?(?:,? (<and>)|,) (?:<articles> )?({_THING})(?=[.,]|$| <and> | <prepositions> )"
+_COMMA_BEFORE = r", (?:<articles> )?$"
 _THING_BEFORE = r"[\w:] ([^\W\d][\w'-]+), [\"«]?$"
 
 
@@ -114,14 +115,11 @@ class Listing:
         """What else an enumeration of these places has: "Cedar" in "Acme, Birch and Cedar"."""
         for place in (place for place in places if not self.is_entry(place.line)):
             line, reach = self.lines[place.line], max(0, place.start - 60)
-            follows_comma = len(places) > 1 and self._pattern(r", (?:<articles> )?$").search(
-                line.flat, reach, place.start
-            )
+            follows_comma = len(places) > 1 and self._pattern(_COMMA_BEFORE).search(line.flat, reach, place.start)
             spans = []
             if following := self._pattern(_NEXT_THING).match(line.flat, place.end):
-                ends_it = (
-                    follows_comma and following[1] and not is_total(following[2])
-                )  # "a, b and" goes on with one more
+                # "a, b and" goes on with one more
+                ends_it = follows_comma and following[1] and not is_total(following[2])
                 spans += [following.span(2)] if ends_it or _is_name(line, *following.span(2)) else []
             before = self._pattern(_THING_BEFORE).search(line.flat, reach, place.start) if follows_comma else None
             goes_on = self._pattern(r"[\"»]?(?:,| <and> )").match(line.flat, place.end)

@@ -143,7 +143,7 @@ def _values_in(text: Doc) -> Iterator[tuple[int, int, str | Moment | Amount]]:
     for start, quantity in quantities:
         if isinstance(quantity, Moment) or (isinstance(quantity, Amount) and (quantity.unit or quantity.measure)):
             if not flat[start - 1 : start].isalpha() or not flat[start - 1].isascii():
-                yield start + (flat[start] in "-–" and flat[start - 1 : start].isdigit()), quantity.end, quantity
+                yield _past_range_dash(flat, start), quantity.end, quantity
         elif isinstance(quantity, Amount):
             amount_starts.add(start)
     for start, end in text.id_spans:
@@ -152,12 +152,15 @@ def _values_in(text: Doc) -> Iterator[tuple[int, int, str | Moment | Amount]]:
             yield start, end, "" if _NO_ID.fullmatch(flat, start, end) else flat[start:end]
     for start, quantity in quantities:
         if not isinstance(quantity, Code):
-            yield start + (flat[start] in "-–" and flat[start - 1 : start].isdigit()), quantity.end, quantity
+            yield _past_range_dash(flat, start), quantity.end, quantity
         elif len(quantity.digits) > 2:
             yield start, quantity.end, short_date_at(flat, start) or quantity.digits  # «03.02»
     for start, amount in text.numerals:  # "a thousand thanks" and "one hundred percent" state nothing
-        is_plain = not text.language.lists("values").has("scales", amount.digits) and not amount.digits.startswith(
-            "hundred"
-        )
-        if is_plain and (amount.unit not in ("", "%") or (amount.measure and (amount.value or 0) > FEW)):
+        is_scale = text.language.lists("values").has("scales", amount.digits) or amount.digits.startswith("hundred")
+        if not is_scale and (amount.unit not in ("", "%") or (amount.measure and (amount.value or 0) > FEW)):
             yield start, amount.end, amount._replace(digits=str(amount.value))
+
+
+def _past_range_dash(flat: str, start: int) -> int:
+    """The dash of "10-15" is no part of the second number."""
+    return start + 1 if flat[start] in "-–" and flat[start - 1 : start].isdigit() else start
