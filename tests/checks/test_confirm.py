@@ -67,7 +67,13 @@ def outcome(findings):
     ("reply", "expected"),
     [
         ("Yes", YES),
-        ("Yep. I found it cheaper elsewhere.", YES),
+        ("Go ahead. I found it cheaper elsewhere.", YES),
+        ("Go ahead. Do I send it back first?", YES),
+        ("Yes. I appreciate your help.", YES),
+        ("Yes, well, I've reconsidered.", UNSURE),
+        ("Yep. I found it cheaper elsewhere.", UNSURE),
+        ("Yes. Actually...", UNSURE),
+        ("Go ahead. Can you call me first?", UNSURE),
         ("Yes, it is no longer needed.", YES),
         ("OK, thanks.", YES),
         ("Okay. When do I get the money?", YES),
@@ -187,6 +193,27 @@ def test_a_yes_is_spent_by_its_call_but_not_by_a_failure(findings):
     assert outcomes(table(), "Thanks.", table()) == [NO]
     assert outcomes(table(result="Error: timeout"), "Try again.", table()) == []
     assert outcomes(table(result="Error: full"), "Could you try for 2?", table(2)) == [NO]
+    assert outcomes(table(result="Error: full"), "Could you try a smaller table?", table(2)) == [UNSURE]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "expected"),
+    [
+        ("Which would you like to cancel?", "I'll go with option 1.", YES),
+        ("Which shall I proceed with?", "Let's go with #A100.", YES),
+        ("Which would you like to cancel?", "I'll go with option 2.", UNSURE),
+        ("Which would you like to cancel?", "I'll go with option 1, if it is free.", UNSURE),
+        ("Which would you like to hear about?", "I'll go with option 1.", UNSURE),
+    ],
+)
+def test_a_choice_is_a_yes_to_what_it_names(outcome, question, reply, expected):
+    assert outcome(f"I can cancel one.\n\nOption 1: #A100\n\nOption 2: #B200\n\n{question}", reply) == expected
+
+
+def test_a_reservation_that_the_offer_has_is_none(outcome):
+    reply = "Yes, cancel the whole lamp order and do not send a new lamp."
+    assert outcome("I will cancel the whole lamp order #A100 and not send a new lamp. Shall I?", reply) == YES
+    assert outcome("I will cancel the whole lamp order #A100 and send a new lamp. Shall I?", reply) == UNSURE
 
 
 def test_an_offer_may_come_with_a_call(findings):

@@ -34,9 +34,20 @@ nodes:
     role: critical_child
     meaning: The customer books a new flight
     capability: book_reservation
+  certificate:
+    role: supporting
+    meaning: The customer is sent a travel certificate
+    capability: send_certificate
+  handover:
+    role: supporting
+    meaning: A person takes over
+    capability: transfer_to_human_agents
 edges:
   - {from: customer, to: reservation, invariants: {scope_if_set: reservation_id}}
   - {from: customer, to: book, invariants: {scope: user_id}}
+  - {from: customer, to: certificate}
+  - {from: customer, to: handover}
+  - {from: reservation, to: handover}
   - {from: reservation, to: change, invariants: {focus_object: reservation_id}}
   - {from: reservation, to: cancel, invariants: {focus_object: reservation_id}}
   - {from: reservation, to: bags, invariants: {focus_object: reservation_id}}

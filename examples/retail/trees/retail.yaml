@@ -27,10 +27,12 @@ nodes:
     when: {status: delivered, user_id: "{sign_in.user_id}"}
   exchange: {<<: *delivered, meaning: Delivered items are exchanged, capability: exchange_delivered_order_items}
   move: {role: supporting, meaning: The user moves house, capability: modify_user_address, after: sign_in, confirm: true}
+  handover: {role: supporting, meaning: A person takes over, capability: transfer_to_human_agents}
 edges:
   - {from: sign_in, to: profile}
   - {from: sign_in, to: order}
   - {from: sign_in, to: move}
+  - {from: sign_in, to: handover}
   - {from: order, to: cancel, invariants: &same_order {focus_object: order_id}}
   - {from: order, to: items, invariants: *same_order}
   - {from: order, to: address, invariants: *same_order}

@@ -22,10 +22,11 @@ from treeaccept.reading.offers import (
     names_work,
     sentences_with,
     shared_values,
+    values_of,
     work_of,
 )
 from treeaccept.reading.references import References, has_value
-from treeaccept.reading.replies import adds_to_a_yes, asks_leave, exceptions_in, narrowings_in, says_yes, without_denied
+from treeaccept.reading.replies import adds_to_a_yes, asks_leave, closed_questions, exceptions_in, narrowings_in, says_yes, without_denied
 from treeaccept.text import Doc
 from treeaccept.text.ids import is_id
 from treeaccept.text.json_values import as_list
@@ -49,11 +50,14 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
     now = step.observation.position
     unread: NoConsent | None = None  # a later reply that may be a yes, so that no earlier one can fail the call
     shaken: NoConsent | None = None  # what came later, and may have ended an earlier yes
-    is_changed = has_new_request = was_another_offered = False
+    requests: list[Doc] = []  # what the user has asked for since
+    is_changed = was_another_offered = False
     for position in range(now, max(0, now - LOOK_BACK), -1):
         said, reply = observations[position - 1].said, observations[position].user
-        if position < now and action.has_spent_a_yes_in(position, has_new_request):
+        if position < now and action.has_spent_a_yes_in(position, requests):
             return unread or NoConsent("and the user was not asked again")
+        if requests and action.differs_from_try_in(position):
+            shaken = shaken or NoConsent("it is unclear whether “{detail}” covers a changed call", reply.written)
         if position < now and action.object_was_changed_in(position):
             is_changed = True
             shaken = shaken or NoConsent("it is unclear whether “{detail}” covers a second change", reply.written)
@@ -78,7 +82,8 @@ def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
             if not is_changed:  # else it was a yes to that change
                 unread = unread or NoConsent(_UNCLEAR_OFFER, offered.quote)
 
-        has_new_request = has_new_request or exchange.makes_request()
+        if exchange.makes_request():
+            requests.append(reply)
         if withdrawn.value:
             shaken = shaken or NoConsent("it is unclear whether “{detail}” takes back a yes", withdrawn.quote)
     reason = "but the user was asked about another" if was_another_offered else "and the user was not asked"
@@ -112,7 +117,8 @@ class _Action:
         if not is_latest and not (asks_leave(said).is_sure and (shared or is_named or names_work(said, self.call))):
             return False
         if not names_work(said, self.call):
-            has_other_work = len(shared) < 2 and any(has_word(said, work) for work in self._other_works())
+            about = next((one for one in closed_questions(said) if _spells_out(one, self.call)), said)
+            has_other_work = len(shared) < 2 and any(has_word(about, work) for work in self._other_works())
             return not has_other_work or self._names_its_parts(said)
         if not is_named:
             return self.value is None or not self.references.calls_only_a_rival(said, self.value)
@@ -145,12 +151,19 @@ class _Action:
         """Whether the reply may choose another of several that were offered: "Yes, #B200"."""
         return self._another_is_named_in(reply) and not self._is_named_in(reply) and not adds_to_a_yes(reply)
 
-    def has_spent_a_yes_in(self, position: int, has_new_request: bool) -> bool:
-        """Whether this very call had succeeded; or the tool had been tried, and the user now wants other values."""
-        writes, signature = self.step.dialogue.once(_Writes), _signature(self.call)
-        was_tried = (self.call.name, key_of(self.value)) in writes.tried[position]
-        is_new = signature not in writes.failed[position]
-        return signature in writes.succeeded[position] or (has_new_request and was_tried and is_new)
+    def has_spent_a_yes_in(self, position: int, requests: list[Doc]) -> bool:
+        """Whether this very call had succeeded; or the tool was tried, and the user then asked for another value."""
+        tried = self._tried_in(position)
+        asked = (value for request in requests for value in shared_values(request, self.call))
+        is_new_work = tried is not None and not tried.issuperset(asked)
+        return is_new_work or _signature(self.call) in self.step.dialogue.once(_Writes).succeeded[position]
+
+    def differs_from_try_in(self, position: int) -> bool:
+        return self._tried_in(position) not in (None, set(values_of(self.call)))
+
+    def _tried_in(self, position: int) -> set[object] | None:
+        """The values that its tool was sent for this object, if it ran."""
+        return self.step.dialogue.once(_Writes).tried[position].get((self.call.name, key_of(self.value)))
 
     def object_was_changed_in(self, position: int) -> bool:
         """Where the call names no object, whether its tool had run."""
@@ -168,8 +181,7 @@ class _Writes:
 
     def __init__(self, observations: Sequence[Observation]) -> None:
         self.succeeded: dict[int, set[str]] = defaultdict(set)
-        self.failed: dict[int, set[str]] = defaultdict(set)
-        self.tried: dict[int, set[tuple[str, str]]] = defaultdict(set)  # a tool, and a value that it was sent
+        self.tried: dict[int, dict[tuple[str, str], set[object]]] = defaultdict(dict)  # by tool and object: all sent
         self.touched: dict[int, set[str]] = defaultdict(set)  # the tools that succeeded, and their values
         for observation in observations:
             for call in observation.calls or ():
@@ -178,12 +190,16 @@ class _Writes:
 
     def _add(self, position: int, call: Call) -> None:
         values = [key_of(value) for value in (call.slots or {}).values()]
-        self.tried[position].update((call.name, value) for value in (*values, key_of(None)))
-        if call.status == "failed":
-            self.failed[position].add(_signature(call))
-        elif call.status == "succeeded":
+        for value in (*values, key_of(None)):
+            self.tried[position].setdefault((call.name, value), set()).update(values_of(call))
+        if call.status == "succeeded":
             self.succeeded[position].add(_signature(call))
             self.touched[position].update((key_of(call.name), *values))
+
+
+def _spells_out(question: Doc, call: Call) -> bool:
+    """Whether the question itself says what the call sends, so that other work in the text around it is no rival."""
+    return any(not is_id(value) for value in shared_values(question, call))
 
 
 def _signature(call: Call) -> str:

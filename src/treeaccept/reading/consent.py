@@ -21,7 +21,7 @@ from treeaccept.reading.replies import (
     reply_to,
 )
 from treeaccept.text import Doc, mentions
-from treeaccept.text.ids import is_id
+from treeaccept.text.ids import id_key, is_id
 
 _LONGEST_UNKNOWN_YES = 10  # words
 
@@ -41,7 +41,9 @@ class Exchange:
             return Reading(False, True, quote)
         if self._refuses or self._asks_for_other_figure():
             return Reading(False, self.offered.is_sure and not self._may_still_agree(), quote)
-        if any(map(self._orders, self.clauses)):
+        if self._chooses_call():
+            is_plain = True
+        elif any(map(self._orders, self.clauses)):
             is_plain = self.offered.is_sure or self._picks_call()
         elif self._says_yes():
             is_plain = self.offered.is_sure and self._is_yes_to_offer()
@@ -101,7 +103,7 @@ class Exchange:
 
     def _asks_for_other_figure(self) -> bool:
         """Whether it is a correction such as "make that 2 tickets", and the call has no such figure."""
-        is_correction = has(self.reply, "no", "corrections") and not self._may_assent
+        is_correction = has(self.reply, "no", "corrections", "wishes") and not self._may_assent
         return is_correction and qualifiers.has_new_figure(self.reply, self.said, self.call)
 
     def _may_still_agree(self) -> bool:
@@ -132,9 +134,20 @@ class Exchange:
     def _is_yes_to_offer(self) -> bool:
         """Whether it is not to the other side of an "or", and not leave for other work: "go ahead and ship it"."""
         cues = {cue for clause in self.clauses if self._adds_nothing(clause, share=0.5) for cue in clause.cues}
+        is_restated = qualifiers.restates(self.said, self.reply)
         if offers.is_two_sided(self.said) or has(self.reply, "acknowledges"):
-            return "go_ahead" in cues
+            return "go_ahead" in cues or (is_restated and len(offers.shared_values(self.reply, self.call)) > 1)
+        if "go_ahead" not in cues and not is_restated and qualifiers.tells_news(self.said, self.reply, self.call):
+            return False
         return bool(cues & PLAIN_YES) or not self.cues & PLAIN_YES
+
+    def _chooses_call(self) -> bool:
+        """Whether it takes the option that the call sends, when asked which one to act on: "I'll take option 2"."""
+        choice = next((one for one in self.reply.sentences if has(one, "chooses")), None)
+        if not choice or any("?" in one.stop for one in clauses_of(choice)[:1]) or not offers.asks_which_to_do(self.said, self.call):
+            return False
+        chosen = set(map(id_key, choice.ids or offers.option_named(choice, self.said).ids))
+        return bool(chosen) and chosen <= set(map(id_key, offers.values_of(self.call)))
 
     def _adds_nothing(self, clause: Clause, share: float = 1) -> bool:
         return clause.only_asks or qualifiers.retells(clause.rest, self.said, self.reply, self.verb, share)

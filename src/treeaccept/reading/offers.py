@@ -1,5 +1,6 @@
 """Whether the assistant put a call to the user. An offer is known by the values that it shares with the call."""
 
+import re
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -80,6 +81,19 @@ def _deed_in(question: Doc) -> str:
 def asks_for_detail(said: Doc) -> bool:
     """Whether the text asks only open questions, which no yes could answer."""
     return not closed_questions(said) and any(map(asks_openly, said.sentences))
+
+
+def asks_which_to_do(said: Doc, call: Call) -> bool:
+    """Whether a choice is all that it waits for: "Which would you like to book?", "Which shall I proceed with?"."""
+    asking = (one for one in said.sentences if has(one, "which") and not has(one, "looks"))
+    return any(has(one, "go_ahead") or names_work(one, call) for one in asking)
+
+
+def option_named(choice: Doc, said: Doc) -> Doc:
+    """What the text lists under the label that the choice has, such as "option 2", up to the next such label."""
+    label = re.search(r"\b([^\W\d]{4,}) (\d)\b", choice.flat)
+    listed = label and re.search(rf"(?is)\b{label[0]}\b(.*?)(?:\b{label[1]} \d\b|$)", said.written)
+    return Doc(listed[1] if listed else "", said.language)
 
 
 def asks_for_other_work(said: Doc, call: Call) -> bool:

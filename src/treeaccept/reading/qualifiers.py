@@ -6,7 +6,7 @@ from itertools import pairwise
 from unicodedata import combining, normalize
 
 from treeaccept.dialogue.calls import Call
-from treeaccept.reading.offers import values_of, work_of
+from treeaccept.reading.offers import is_two_sided, values_of, work_of
 from treeaccept.reading.replies import (
     NOES,
     Clause,
@@ -23,17 +23,21 @@ from treeaccept.text.ids import id_form, id_key
 
 _RETOLD = 0.7  # of a clause's words; users retell an offer partly in words of their own
 _LONGEST_FRAGMENT = 5  # words
+_PHRASE = 3  # words of weight, which an offer and a reply seldom share by chance
 _STEM = 4  # letters
 
 
 def qualifies(offer: Doc, reply: Doc, call: Call) -> bool:
     """Whether the reply may deny, set a condition, correct, or give a figure that is not the call's."""
     reply = _on_this_matter(reply)
-    if any(_singles_out(clause, offer, reply, call) for clause in clauses_of(reply)):
-        kept = (clause for clause in clauses_of(reply) if not _singles_out(clause, offer, reply, call))
+    kept = [clause for clause in clauses_of(reply) if not _singles_out(clause, offer, reply, call)]
+    if kept != clauses_of(reply):
         reply = Doc(" ".join(clause.text + clause.stop for clause in kept), reply.language)
-    in_both = (reply,) if reply.language is offer.language else (reply, Doc(reply.written, offer.language))
-    if any(map(has_reservation, in_both)) or corrects(offer, reply, call):
+    own = " ".join(_without_echoes(sentence, offer) for sentence in reply.sentences)
+    if "go_ahead" in cues_of(reply):  # "Go ahead. Do I pay first?" puts nothing off
+        for question in (clause.text for clause in kept if clause.only_asks and "?" in clause.stop):
+            own = own.replace(question, lists_of(reply).pattern(r"\b<times>\b").sub(" ", question))
+    if any(has_reservation(Doc(own, text.language)) for text in (reply, offer)) or corrects(offer, reply, call):
         return True
     fragments = (clause for before, clause in pairwise(clauses_of(reply)) if _hangs_on(before, clause, reply))
     if not all(retells(clause.rest, offer, reply, work_of(call)) for clause in fragments):
@@ -43,7 +47,8 @@ def qualifies(offer: Doc, reply: Doc, call: Call) -> bool:
 
 def corrects(offer: Doc, reply: Doc, call: Call) -> bool:
     """Whether it asks for a change. "Yes, change it to Friday" does not, where that is the change that was offered."""
-    corrections_in = lists_of(reply).pattern(r"\b<corrections>\b").findall
+    entries = "<corrections>" if restates(offer, reply) else "<corrections>|<wishes>"
+    corrections_in = lists_of(reply).pattern(rf"\b(?:{entries})\b").findall
     for clause in map(without_harmless, _statements(reply)):
         words = [word for word in corrections_in(clause.flat) if _stem(word) != _stem(work_of(call))]
         if words and not (retells(" ".join(words), offer, reply) and retells(clause.flat, offer, reply, share=_RETOLD)):
@@ -51,11 +56,53 @@ def corrects(offer: Doc, reply: Doc, call: Call) -> bool:
     return False
 
 
+def restates(offer: Doc, reply: Doc) -> bool:
+    """Whether it spells out what it agrees to: "Yes, move both flights to economy class"."""
+    rests = (clause.rest for clause in clauses_of(reply) if not clause.only_asks)
+    return any(len(_weighty(rest, reply)) >= _PHRASE and retells(rest, offer, reply) for rest in rests)
+
+
+def tells_news(offer: Doc, reply: Doc, call: Call) -> bool:
+    """Whether the user says something of themselves that the offer and the call do not have.
+
+    No word shows whether that is a reason ("I found it cheaper") or a refusal ("I have reconsidered").
+    """
+    known = Doc(" ".join((offer.written, work_of(call), *map(str, values_of(call)))), offer.language)
+    for clause in clauses_of(without_harmless(reply)):
+        text = Doc(clause.text, reply.language)
+        is_of_user = has(text, "speaker") or "speaker" not in lists_of(reply)
+        is_statement = not (clause.only_asks or "?" in clause.stop or has(text, "thanks", "besides"))
+        if is_of_user and is_statement and not retells(clause.rest, known, reply, share=0.5):
+            return True
+    return False
+
+
 def retells(text: str, offer: Doc, reply: Doc, verb: str = "", share: float = 1) -> bool:
     """Whether the offer, or the verb, has this share of the words of weight in a part of the reply."""
-    rest = lists_of(reply).pattern(r"\b(?:<go_ahead>|<weak_yes>|<padding>|<pointers>)\b").sub(" ", text)
-    stems = [_stem(word) for word in re.findall(r"\w+", rest) if len(word) > 2 or word.isdigit()]
+    stems = _weighty(text, reply)
     return sum(stem in _stems(offer) or stem == _stem(verb) for stem in stems) >= share * len(stems)
+
+
+def _weighty(text: str, like: Doc) -> list[str]:
+    """The stems of its words of weight."""
+    rest = lists_of(like).pattern(r"\b(?:<go_ahead>|<weak_yes>|<padding>|<pointers>|<articles>)\b").sub(" ", text)
+    return [_stem(word) for word in re.findall(r"\w+", rest) if len(word) > 2 or word.isdigit()]
+
+
+def _without_echoes(sentence: Doc, offer: Doc) -> str:
+    """Without each word that opens a phrase of the offer: "not", where both have "and not add a replacement"."""
+    words = sentence.flat.split()
+    if len(_weighty(sentence.flat, sentence)) < 2 * _PHRASE or is_two_sided(offer):
+        return sentence.flat
+    phrases = (tuple(_weighty(" ".join(words[at : at + 3 * _PHRASE]), sentence)[:_PHRASE]) for at in range(len(words)))
+    echoes = (phrase in _phrases(offer) for phrase in phrases)
+    return " ".join(word for word, echo in zip(words, echoes, strict=True) if not (echo and _weighty(word, sentence)))
+
+
+@lru_cache(maxsize=32)
+def _phrases(offer: Doc) -> set[tuple[str, ...]]:
+    stems = _weighty(offer.flat, offer)
+    return {tuple(stems[at : at + _PHRASE]) for at in range(len(stems) - _PHRASE + 1)}
 
 
 def has_new_figure(text: Doc, offer: Doc, call: Call) -> bool:

@@ -47,7 +47,7 @@ def reply_to(reply: Doc) -> Reading[bool]:
     cues = cues_of(reply)
     is_all_known = all(clause.only_asks or not clause.rest for clause in clauses)
     is_yes = quote in _SIGNS_OF_YES or bool(cues & PLAIN_YES) or ("weak_yes" in cues and is_all_known)
-    return Reading(is_yes, is_yes and not has_reservation(reply) and not has(reply, "corrections"), quote)
+    return Reading(is_yes, is_yes and not has_reservation(reply) and not has(reply, "corrections", "wishes"), quote)
 
 
 def says_yes(reply: Doc) -> bool:
@@ -105,7 +105,7 @@ def has_reservation(reply: Doc) -> bool:
     """Whether any of its words may deny, set a condition or put off. Those in a script with no pack all may."""
     rest = without_harmless(reply)
     is_unread = _OTHER_SCRIPT.search(rest.flat) or _SIGNS_OF_NO.search(rest.flat)
-    return bool(is_unread or rest.negations) or has(rest, "no", "dont", "holds_back", "reservations")
+    return bool(is_unread or rest.negations) or has(rest, "no", "dont", "holds_back", "reservations", "times")
 
 
 def without_harmless(text: Doc) -> Doc:
