@@ -26,7 +26,15 @@ from treeaccept.reading.offers import (
     work_of,
 )
 from treeaccept.reading.references import References, has_value
-from treeaccept.reading.replies import adds_to_a_yes, asks_leave, closed_questions, exceptions_in, narrowings_in, says_yes, without_denied
+from treeaccept.reading.replies import (
+    adds_to_a_yes,
+    asks_leave,
+    closed_questions,
+    exceptions_in,
+    narrowings_in,
+    says_yes,
+    without_denied,
+)
 from treeaccept.text import Doc
 from treeaccept.text.ids import is_id
 from treeaccept.text.json_values import as_list

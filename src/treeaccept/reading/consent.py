@@ -1,7 +1,7 @@
 """Whether the user agreed to a call. It is the only definition of that."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from treeaccept.dialogue.calls import Call
 from treeaccept.reading import offers, qualifiers
@@ -30,7 +30,7 @@ class Exchange:
     """What the assistant said and the user replied, as far as it bears on one call."""
 
     def __init__(self, said: Doc, reply: Doc, call: Call) -> None:
-        self.said, self.reply, self.call = said, _as_reply_to(said, reply), call
+        self.said, self.reply, self.call = said, own_words(reply), call
         self.offered = offers.is_offer(said, call)
         self.clauses, self.cues = clauses_of(self.reply), cues_of(self.reply)
         self.verb = offers.work_of(call)
@@ -45,7 +45,7 @@ class Exchange:
             is_plain = True
         elif any(map(self._orders, self.clauses)):
             is_plain = self.offered.is_sure or self._picks_call()
-        elif self._says_yes():
+        elif reply_to(self.reply).value:
             is_plain = self.offered.is_sure and self._is_yes_to_offer()
         else:
             return Reading(False, False, quote)
@@ -127,13 +127,9 @@ class Exchange:
             return True
         return has(self.reply, "yes", "go_ahead", "chooses") or any(map(self._opens_with_verb, self.clauses))
 
-    def _says_yes(self) -> bool:
-        """A weak yes counts here also where the rest only retells the offer: "Sure, the blue one"."""
-        return reply_to(self.reply).value or ("weak_yes" in self.cues and all(map(self._adds_nothing, self.clauses)))
-
     def _is_yes_to_offer(self) -> bool:
         """Whether it is not to the other side of an "or", and not leave for other work: "go ahead and ship it"."""
-        cues = {cue for clause in self.clauses if self._adds_nothing(clause, share=0.5) for cue in clause.cues}
+        cues = {cue for clause in self.clauses if self._is_about_offer(clause) for cue in clause.cues}
         is_restated = qualifiers.restates(self.said, self.reply)
         if offers.is_two_sided(self.said) or has(self.reply, "acknowledges"):
             return "go_ahead" in cues or (is_restated and len(offers.shared_values(self.reply, self.call)) > 1)
@@ -144,13 +140,17 @@ class Exchange:
     def _chooses_call(self) -> bool:
         """Whether it takes the option that the call sends, when asked which one to act on: "I'll take option 2"."""
         choice = next((one for one in self.reply.sentences if has(one, "chooses")), None)
-        if not choice or any("?" in one.stop for one in clauses_of(choice)[:1]) or not offers.asks_which_to_do(self.said, self.call):
+        if (
+            not choice
+            or any("?" in one.stop for one in clauses_of(choice)[:1])
+            or not offers.asks_which_to_do(self.said, self.call)
+        ):
             return False
         chosen = set(map(id_key, choice.ids or offers.option_named(choice, self.said).ids))
         return bool(chosen) and chosen <= set(map(id_key, offers.values_of(self.call)))
 
-    def _adds_nothing(self, clause: Clause, share: float = 1) -> bool:
-        return clause.only_asks or qualifiers.retells(clause.rest, self.said, self.reply, self.verb, share)
+    def _is_about_offer(self, clause: Clause) -> bool:
+        return clause.only_asks or qualifiers.retells(clause.rest, self.said, self.reply, self.verb, share=0.5)
 
     def _orders(self, clause: Clause) -> bool:
         """Whether it tells the assistant to do what was offered: "please cancel it"."""
@@ -169,13 +169,3 @@ class Exchange:
             return bool(word) and word == self.verb
         verbs = [self.verb, *(question.words[0] for question in closed_questions(self.said) if question.words)]
         return any(len(verb) > 5 and word.startswith(verb[: max(5, len(verb) - 3)]) for verb in verbs)
-
-
-@lru_cache(maxsize=32)
-def _as_reply_to(offer: Doc, reply: Doc) -> Doc:
-    """The user's own words, in the offer's language if they say nothing in the one that they seem to have."""
-    reply = own_words(reply)
-    if reply.language is offer.language or cues_of(reply):
-        return reply
-    as_offer = Doc(reply.written, offer.language)
-    return as_offer if cues_of(as_offer) else reply

@@ -57,12 +57,9 @@ def _offers_its_work(question: Doc, call: Call) -> bool:
 
 
 def is_word_for(verb: str, call: Call) -> bool:
-    """Whether the tool's name, the opening of its description or a status that it returned has this verb."""
-    if verb in words_of_name(call.name):
-        return True
+    """Whether the tool's name or the opening of its description has this verb."""
     described = Doc((call.tool.schema and call.tool.schema.description) or "").sentences[:1]
-    returned = (value for _, value in islice(labelled_values(call.result), MOST_VALUES) if isinstance(value, str))
-    return any(has_word(text, verb) for text in (*described, Doc(" ".join(filter(str.isalpha, returned)))))
+    return verb in words_of_name(call.name) or any(has_word(text, verb) for text in described)
 
 
 def _only_looks(question: Doc) -> bool:
