@@ -222,6 +222,7 @@ def test_odd_results_break_nothing(result):
     [
         ("it is w 238 4578", {"order_id": "#W2384578"}),
         ("order 2384578", {"order_id": "#W2384578"}),
+        ("I am sending 2384578", {"order_id": "#W2384578"}),
         ("order 42, please", {"order_id": "ORD-00042"}),
         ("zfa-04y", {"reservation": "ZFA04Y"}),
         ("four four one seven", {"ticket_id": 4417}),

@@ -133,7 +133,7 @@ def _was_said(code: str, observations: Sequence[Observation]) -> bool:
     prefixed = PREFIXED_NUMBER.fullmatch(code)
     characters = (prefixed and prefixed[1].lstrip("0")) or re.sub(r"[\W_]", "", code)
     pattern = re.compile(rf"(?<![\w.-])0*{'[ ,.-]{0,2}'.join(characters)}(?!\w|[.,]\d)")
-    ending = every_pack("figures").pattern(r"<last_digits>[ :]*$")
+    ending = every_pack("figures").pattern(r"\b<last_digits>[ :]*$")
     for observation in observations:
         said = _in_figures(observation.user)
         if any(not ending.search(said, max(0, at.start() - 32), at.start()) for at in pattern.finditer(said)):
