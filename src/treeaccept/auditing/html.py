@@ -34,24 +34,11 @@ def render(audit: Audit) -> bytes:
     tools = [_tool(errors, chats) for errors in _by_tool(audit.tool_errors)]
     verdict = audit.headline[:1].upper() + audit.headline[1:]
     subject = "Audit of " + some_of([one_line(source) for source in audit.sources], 3)
-    overview = tag(
-        "div",
-        "",
-        headline(
-            subject, verdict, "failed" if kinds else "unjudged" if audit.unseen or doubts else "passed", _totals(audit)
-        ),
-        warnings_box([tag("li", "", tag("b", "", "Not checked"), f" – {one_line(line)}") for line in audit.unseen]),
-        tag(
-            "div",
-            "cards",
-            _findings(kinds, audit),
-            _doubts(doubts),
-            _tool_errors(tools),
-            _next_step(audit),
-            id="summary-lists",
-        ),
-        id="overview",
-    )
+    look = "failed" if kinds else "unjudged" if audit.unseen or doubts else "passed"
+    unseen = warnings_box([tag("li", "", tag("b", "", "Not checked"), f" – {one_line(line)}") for line in audit.unseen])
+    cards = [_findings(kinds, audit), _doubts(doubts), _tool_errors(tools), _next_step(audit)]
+    lists = tag("div", "cards", cards, id="summary-lists")
+    overview = tag("div", "", headline(subject, verdict, look, _totals(audit)), unseen, lists, id="overview")
     return page(f"Audit: {audit.headline}", overview, {"entries": kinds + doubts + tools, **chats.tables()}, ("audit",))
 
 
@@ -68,9 +55,8 @@ def _kind(kind: Kind, chats: Chats, is_doubt: bool = False) -> Entry:
     for example in kind.examples:
         message = shown_example(example).message or ""
         findings.append(FindingData(message, "", "doubt" if is_doubt else "cause", 0, chats.add([example], message)))
-    counts = (
-        f"{counted(kind.count, 'doubt' if is_doubt else 'finding')} in {counted(kind.conversations, 'conversation')}"
-    )
+    noun = "doubt" if is_doubt else "finding"
+    counts = f"{counted(kind.count, noun)} in {counted(kind.conversations, 'conversation')}"
     heading = f"{counted(len(findings), 'example')} · {kind.defect_class}"
     return Entry("doubt" if is_doubt else "check", kind.check, kind.meaning.replace("`", ""), counts, findings, heading)
 
@@ -115,8 +101,5 @@ def _item(entry: Entry, look: str, meaning: Sequence[str], quotes: Sequence[str]
 
 def _next_step(audit: Audit) -> Element:
     parts = one_line(audit.next_step).split("`")
-    return card(
-        "next",
-        "Next",
-        tag("div", "next", (tag("code", "", part) if place % 2 else part for place, part in enumerate(parts))),
-    )
+    words = (tag("code", "", part) if place % 2 else part for place, part in enumerate(parts))
+    return card("next", "Next", tag("div", "next", words))

@@ -108,7 +108,7 @@ class _Section:
                 raise refuse(self.path, number, f"this line is cut off or was edited; {_MEND}") from None
 
     def _note(self, line: str, scenario: ScenarioResult) -> None:
-        if line.startswith(NOT_GATING):
+        if line.startswith(f"- {NOT_GATING}"):
             scenario.gating = False
         elif worded := _WORDINGS.fullmatch(line):
             self.wordings[unescape(worded[1]), unescape(worded[2])] = _values(worded[3].strip())

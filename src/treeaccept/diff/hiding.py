@@ -22,9 +22,7 @@ def hidden_faults(
     yield from _changed_wordings(pairs, mended)
     if has_counts:
         yield from _dropped_samples(pairs)
-    known_gaps = {
-        finding.check for row in pairs[0].base.rows for finding in row.findings if _is_gap(row, finding.check)
-    }
+    known_gaps = {check for row in pairs[0].base.rows for check in _gaps(row)}
     for pair in mended:
         if not pair.is_rated or pair in better:
             yield from _no_longer_judged(pair, known_gaps)
@@ -74,15 +72,16 @@ def _dropped_samples(pairs: Sequence[Pair]) -> Iterator[Edit]:
         yield Edit(False, None, f"fewer conversations: {before:,} became {after:,}")
 
 
-def _is_gap(row: Row, check: str) -> bool:
-    return any(finding.check == check and finding.outcome == "unjudged" and finding.count for finding in row.findings)
+def _gaps(row: Row) -> set[str]:
+    """The checks that could not judge some of its samples."""
+    return {finding.check for finding in row.findings if finding.outcome == "unjudged" and finding.count}
 
 
 def _no_longer_judged(pair: Pair, known_gaps: Collection[str]) -> Iterator[Edit]:
     """A fix may uncover a gap that other rows had already, but not one in the very check that failed."""
     if pair.new.defect_class != COVERAGE_GAP:
         return
-    failed = {check for (check, _), table in pair.causes.items() if table.base and not _is_gap(pair.old, check)}
+    failed = {check for (check, _), table in pair.causes.items() if table.base} - _gaps(pair.old)
     for gap in pair.new.findings:
         if gap.outcome == "unjudged" and gap.count and (gap.check in failed or gap.check not in known_gaps):
             yield Edit(True, pair.old.id, f"failed in {pair.old.family}, and is now {gap.message or 'not judged'}")

@@ -63,9 +63,8 @@ def _cause_line(cause: Cause, defect_class: str | None, prefix: str = "") -> str
     facts = ", ".join(filter(None, (statuses, _rates(own), defect_class, others))) + _advisory(cause.gating)
     details = prefix + clip(some_of(cause.details, 3, "; "), 400)
     repeats = f"about {count:,} repeats on each side would settle it" if (count := cause.repeats_to_settle) else None
-    return "; ".join(
-        filter(None, (f"{cause.scenario}: {place} ({families}): {details} — {facts}", repeats, cause.advice))
-    )
+    line = f"{cause.scenario}: {place} ({families}): {details} — {facts}"
+    return "; ".join(filter(None, (line, repeats, cause.advice)))
 
 
 def _rates(rows: list[RowChange]) -> str | None:

@@ -23,9 +23,8 @@ class Revision(NamedTuple):
             return None
         data = listed and _git(self.root, "show", f"{self.commit}:./{self._path(file)}")
         if data is None:
-            raise refuse(
-                self.label(file), None, "git cannot read it; fetch the revision, and keep --out in the repository"
-            )
+            mend = "fetch the revision, and keep --out in the repository"
+            raise refuse(self.label(file), None, f"git cannot read it; {mend}")
         return data
 
     def label(self, file: Path) -> str:
@@ -40,9 +39,8 @@ class Revision(NamedTuple):
     def edited(self, paths: Sequence[str], head: "Revision | None") -> list[str]:
         """The files at these paths that differ in `head`, or else in the working tree."""
         commits = [self.commit, head.commit] if head else [self.commit]
-        return _names(
-            _git(self.root, "diff", "--name-only", "--no-renames", "--relative", "-z", *commits, "--", *paths)
-        )
+        listing = _git(self.root, "diff", "--name-only", "--no-renames", "--relative", "-z", *commits, "--", *paths)
+        return _names(listing)
 
     def config(self) -> Config:
         with tempfile.TemporaryDirectory() as folder:

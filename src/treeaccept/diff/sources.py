@@ -48,9 +48,9 @@ def diff_matrices(
     if after is None or (isinstance(after, str) and finder.is_present(Path(after))):
         finder.refuse_stale()
     old = finder.matrix(before)
-    notes: list[TreeChange] = []
     if not isinstance(before, Revision):
         return compare(old, new, finder.checks)
+    notes: list[TreeChange] = []
     if old is None:
         old, notes = finder.elsewhere(before, new)
     other_changes: list[str] = []

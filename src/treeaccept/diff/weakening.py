@@ -116,9 +116,8 @@ def _target_edits(
     if old.role != new.role:
         demoted = new.role == "supporting"
         turned_round = "pass_criterion" in (old.role, new.role)  # what failed would now pass
-        yield Edit(
-            demoted or turned_round, target, f"{'demoted' if demoted else 'changed'} from {old.role} to {new.role}"
-        )
+        verb = "demoted" if demoted else "changed"
+        yield Edit(demoted or turned_round, target, f"{verb} from {old.role} to {new.role}")
     if old.expects != new.expects:
         for key in map(checks.key, sorted(old.expects.keys() | new.expects.keys())):
             is_the_nodes = "->" in target and (key.name == "meaning" or key.shown_on_object_edges)
@@ -137,9 +136,8 @@ def _key_edits(
         yield Edit(True, target, f"{message}, and its failure went with it")
     else:
         asked_something = bool(old) or key.use == "excuses"  # to excuse nothing is to ask the most
-        yield Edit(
-            asked_something and key.asks_less(set(old), {*new, *after.get(key.stronger_key, ())}), target, message
-        )
+        asked_now = {*new, *after.get(key.stronger_key, ())}
+        yield Edit(asked_something and key.asks_less(set(old), asked_now), target, message)
 
 
 def _replaced(key: str, old: list[str], new: list[str]) -> str:

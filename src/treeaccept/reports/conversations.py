@@ -26,7 +26,7 @@ def failures_text(rows: Sequence[RowFailures], limit: int, verbose: bool = False
     failures = [failure for row in rows for failure in row.failures]
     if not failures:
         blocks.append("Nothing failed here.")
-    elif len(conversations) > limit or any(limit == len(one.examples) < one.finding.count for one in failures):
+    elif len(conversations) > limit or any(limit == len(one.examples) < one.shown.count for one in failures):
         blocks.append(f"{counted(min(limit, len(conversations)), 'conversation')} shown; raise --limit for more.")
     return "\n\n".join(blocks)
 
@@ -35,10 +35,11 @@ def _row(found: RowFailures, verbose: bool) -> Iterator[str]:
     name = style(one_line(f"{found.scenario}/{found.target}"), bold=True)
     yield f"In {name} ({one_line(found.family)}): {counts_line(found.row) if found.row else 'not in the tree'}"
     listed = found.failures if verbose else found.failures[:SHOWN_FINDINGS]
-    for finding, examples in listed:
+    for failure in listed:
+        finding = failure.shown
         times = f"{finding.count:,}× " if finding.count else ""
         origin = f" (caused by {finding.caused_by})" if finding.caused_by not in (None, found.target) else ""
-        where = f" ({finding.where})" if finding.where and not examples else ""
+        where = f" ({finding.where})" if finding.where and not failure.examples else ""
         doubt = "doubt: " if finding.outcome == "doubt" else ""
         yield f"  {_sign(finding)} {times}{doubt}{one_line(finding.message + origin + where)}"
     if len(listed) < len(found.failures):
@@ -73,9 +74,8 @@ def _turn(
     slots = {finding.slot for finding, example in marks if turn.turn <= example.turn}
     in_full = verbose or bool(flags)
     lead = style("▌", fg="red") + " " if flags else "  "
-    yield lead + style(
-        f"Turn {turn.turn}" + (f": {one_line(turn.node)}" if turn.node else ""), bold=bool(flags), dim=not flags
-    )
+    heading = f"Turn {turn.turn}: {one_line(turn.node)}" if turn.node else f"Turn {turn.turn}"
+    yield lead + style(heading, bold=bool(flags), dim=not flags)
     for label, text in _parts(turn, slots, has_state, in_full):
         first, *others = (_marked(line, wrong) for line in text.split("\n"))
         yield f"{lead}{style(f'{label:>{_LABEL}} │', dim=True)} {first}"

@@ -37,7 +37,7 @@ COLUMNS = (
     *("actual outcome", "status", "defect class"),
 )
 NAMED = re.compile(r"^(\w+): ")
-NOT_GATING = "- Does not gate"
+NOT_GATING = "Does not gate"
 BY_CHECK, NEEDS = "*by check:* ", "*needs:* "
 LONG_LIST = 8
 SHOWN_TASKS = 20
@@ -66,16 +66,11 @@ def verdict_blocks(judgement: Judgement) -> list[str]:
 
 
 def _overview(judgement: Judgement) -> str:
-    tasks = judgement.tasks_by_scenario
-    rows = (
-        [
-            escape(s.id),
-            spoken(s.verdict) + ("" if s.gating else " (does not gate)"),
-            str(s.score),
-            str(len(tasks[s.id])),
-        ]
-        for s in judgement.matrix.scenarios
-    )
+    rows = []
+    for scenario in judgement.matrix.scenarios:
+        verdict = spoken(scenario.verdict) + ("" if scenario.gating else " (does not gate)")
+        tasks = judgement.tasks_by_scenario[scenario.id]
+        rows.append([escape(scenario.id), verdict, str(scenario.score), str(len(tasks))])
     return table(("scenario", "verdict", "score", "tasks"), rows)
 
 
@@ -90,11 +85,8 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
     if doubts := doubts_in(scenario):
         blocks += ["### Doubts", _doubt_list(doubts)]
     lists: Lists = {}
-    blocks += [
-        "### Matrix",
-        *([_diagram(scenario)] if scenario.kind == "tree" else []),
-        table(COLUMNS, _rows(scenario, lists, judgement.checks)),
-    ]
+    blocks += ["### Matrix", _diagram(scenario)] if scenario.kind == "tree" else ["### Matrix"]
+    blocks.append(table(COLUMNS, _rows(scenario, lists, judgement.checks)))
     if lists:
         blocks.append("\n".join(f"- List {number}: {_joined(list(items))}" for items, number in lists.items()))
     if wordings := "\n".join(_wordings(scenario)):
@@ -123,12 +115,9 @@ def _facts(scenario: ScenarioResult) -> str:
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
     facts += [("Stood aside", escape(check)) for check in scenario.stood_aside]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
-    aside = (
-        []
-        if scenario.gating
-        else [f"{NOT_GATING}: {'a pack is advisory' if scenario.kind == 'pack' else 'quarantined'}"]
-    )
-    return "\n".join(aside + [f"- {name}: {text}" for name, text in facts])
+    if not scenario.gating:
+        facts.insert(0, (NOT_GATING, "a pack is advisory" if scenario.kind == "pack" else "quarantined"))
+    return "\n".join(f"- {name}: {text}" for name, text in facts)
 
 
 def _check_count(count: CheckCount) -> str:
@@ -162,12 +151,9 @@ def _rows(scenario: ScenarioResult, lists: Lists, checks: Checks) -> Iterator[li
         rows = list(group)
         columns = by_column(rows[0].expects, checks)  # the same in each family
         expectations = ["<br>".join(_expectation(key, values, lists) for key, values in column) for column in columns]
-        yield from (_cells(scenario, row, expectations, lists) for row in rows)
-
-
-def _cells(scenario: ScenarioResult, row: Row, expectations: list[str], lists: Lists) -> list[str]:
-    place = (escape(scenario.id), escape(row.id), row.role, escape(row.family))
-    return [*place, *expectations, "<br>".join(_outcome(row, lists)), row.status, row.defect_class or ""]
+        for row in rows:
+            place = (escape(scenario.id), escape(row.id), row.role, escape(row.family))
+            yield [*place, *expectations, "<br>".join(_outcome(row, lists)), row.status, row.defect_class or ""]
 
 
 def _outcome(row: Row, lists: Lists) -> Iterator[str]:

@@ -58,7 +58,7 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
         if s.tools_of_no_node
     ]
     notes = notes[: None if verbose else SHOWN_TASKS] + list(_unmatched(judgement))
-    return "\n\n".join(blocks + ["\n".join(notes)] * bool(notes))
+    return "\n\n".join([*blocks, "\n".join(notes)] if notes else blocks)
 
 
 def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
@@ -83,10 +83,8 @@ def _grid(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
         rows[row.id][row.family] = row
     branches = list(_branches(scenario, rows)) if scenario.kind == "tree" else [(one_line(id), [id]) for id in rows]
     if len(branches) > SHOWN_LINES and not verbose:  # too many to draw: name the broken ones
-        broken = (
-            targets for _, targets in branches if any(r.status != "pass" for t in targets for r in rows[t].values())
-        )
-        branches = [(one_line(targets[0]), targets) for targets in broken][:SHOWN_LINES]
+        broken = {row.id for row in scenario.rows if row.status != "pass"}
+        branches = [(one_line(ids[0]), ids) for _, ids in branches if broken.intersection(ids)][:SHOWN_LINES]
     families = sorted({row.family for row in scenario.rows}, key=family_order)
     names = [one_line(_SHORT_NAMES.get(family, family)).center(5) for family in families]
     on_edges = {(row.id.partition("->")[2], row.family) for row in scenario.rows}

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
+from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.errors import refuse, suggest
 from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.examples import Example, Transcript
@@ -42,17 +43,12 @@ def _is_quoted(summary: Summary, task: Task) -> bool:
     return summary.shown.where == task.where and summary.shown.message in task.summary
 
 
-class Failure(NamedTuple):
-    finding: FindingSummary
-    examples: Sequence[Example]
-
-
 class RowFailures(NamedTuple):
     scenario: str
     target: str
     family: str
     row: Row | None  # a step that the tree lacks has none
-    failures: list[Failure]  # the most important first
+    failures: list[Summary]  # the most important first
 
 
 class FailedConversation(NamedTuple):
@@ -77,12 +73,12 @@ def failures_of(judgement: Judgement, name: str, families: Collection[str] = ())
     return [row._replace(failures=[one for one in row.failures if _has_failed(one) or _is_doubt(one)]) for row in rows]
 
 
-def _is_doubt(failure: Failure) -> bool:
-    return failure.finding.outcome == "doubt"
+def _is_doubt(failure: Summary) -> bool:
+    return failure.shown.outcome == "doubt"
 
 
-def _has_failed(failure: Failure) -> bool:
-    return failure.finding.count > 0 and failure.finding.outcome not in ("unjudged", "doubt")
+def _has_failed(failure: Summary) -> bool:
+    return failure.shown.count > 0 and failure.shown.outcome not in ("unjudged", "doubt")
 
 
 def _rows_named(judged: Judged, name: str) -> Iterator[RowFailures]:
@@ -94,11 +90,13 @@ def _rows_named(judged: Judged, name: str) -> Iterator[RowFailures]:
         own = [one.summary for one in of_task if one.row is summed]
         if own or row.id == target:
             summaries = sorted(own if of_task else summed.summaries, key=_rank) + ([] if task else summed.doubts)
-            yield RowFailures(scenario, row.id, row.family, row, [Failure(s.shown, s.examples) for s in summaries])
+            yield RowFailures(scenario, row.id, row.family, row, summaries)
     for (edge, family), steps in sorted(judged.undeclared.items()):
         if edge == target:
             finding = FindingSummary("", None, "unjudged", None, steps.count, UNDECLARED)
-            yield RowFailures(scenario, edge, family, None, [Failure(finding, steps.examples.kept)])
+            yield RowFailures(
+                scenario, edge, family, None, [Summary(finding, COVERAGE_GAP, examples=steps.examples.kept)]
+            )
 
 
 def _rank(summary: Summary) -> tuple[object, ...]:
@@ -123,8 +121,8 @@ def conversations_of(rows: Sequence[RowFailures]) -> list[FailedConversation]:
 
 
 def _examples_of(row: RowFailures, outcomes: Collection[str]) -> Iterator[tuple[str, FindingSummary, Example]]:
-    alike = [failure for failure in row.failures if failure.finding.outcome in outcomes]
-    return _in_turns([(row.family, finding, example) for example in examples] for finding, examples in alike)
+    alike = [failure for failure in row.failures if failure.shown.outcome in outcomes]
+    return _in_turns([(row.family, one.shown, example) for example in one.examples] for one in alike)
 
 
 def _in_turns(groups: Iterable[Iterable[Item]]) -> Iterator[Item]:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from treeaccept.reports.html.chats import Chats
 from treeaccept.reports.html.page import (
     LISTED,
+    Child,
     card,
     counted_bar,
     folded_list,
@@ -39,18 +40,10 @@ def render(judgement: Judgement) -> bytes:
 
 
 def _overview(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Element:
-    verdict = spoken(judgement.matrix.verdict).capitalize()
-    return tag(
-        "div",
-        "",
-        headline(
-            "Scenario acceptance", verdict, _VERDICT_LOOKS[judgement.matrix.verdict], _totals(judgement, scenarios)
-        ),
-        _scenarios(scenarios),
-        warnings_box(list(_warnings(judgement))),
-        tag("div", "cards", _tasks(judgement.tasks, scenarios), _doubts(judgement), _lost_slots(scenarios)),
-        id="overview",
-    )
+    verdict, totals = judgement.matrix.verdict, _totals(judgement, scenarios)
+    header = headline("Scenario acceptance", spoken(verdict).capitalize(), _VERDICT_LOOKS[verdict], totals)
+    cards = tag("div", "cards", _tasks(judgement.tasks, scenarios), _doubts(judgement), _lost_slots(scenarios))
+    return tag("div", "", header, _scenarios(scenarios), warnings_box(list(_warnings(judgement))), cards, id="overview")
 
 
 def _totals(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Iterator[Element]:
@@ -73,9 +66,8 @@ def _scenarios(scenarios: Sequence[ScenarioData]) -> Element:
     accepted = [_scenario(scenario) for scenario in scenarios if scenario.accepted]
     if len(accepted) <= SHOWN_ACCEPTED:
         return tag("nav", "", tag("ul", "", failing, accepted), id="scenarios")
-    folded = tag(
-        "details", "", tag("summary", "", counted(len(accepted), "accepted scenario")), tag("ul", "", accepted)
-    )
+    summary = tag("summary", "", counted(len(accepted), "accepted scenario"))
+    folded = tag("details", "", summary, tag("ul", "", accepted))
     return tag("nav", "", tag("ul", "", failing), folded, id="scenarios")
 
 
@@ -111,26 +103,19 @@ def _tasks(tasks: Sequence[Task], scenarios: Sequence[ScenarioData]) -> Element 
 
 def _task(task: Task, place: TaskData, name_scenario: bool) -> Element:
     hurts = f"hurts {counted(task.conversations, 'conversation')}" if task.conversations else None
-    facts = [task.scenario * name_scenario, hurts, task.defect_class, f"for the {task.owner}", task.where]
+    facts = [task.scenario if name_scenario else None, hurts, task.defect_class, f"for the {task.owner}", task.where]
     summary = one_line(task.summary)
     target = tag("b", "", task.target) if summary.startswith(task.target) else None
-    words = tag("span", "summary", target, summary.removeprefix(task.target))
-    return tag(
-        "li",
-        "",
-        link(
-            "task",
-            tag("span", f"priority {task.priority}", task.priority),
-            " ",
-            words,
-            " ",
-            tag("span", "facts", one_line(" · ".join(filter(None, facts)))),
-            scenario=task.scenario,
-            row=place.row,
-            family=place.family,
-            finding=place.finding + 1,
-        ),
-    )
+    words = [target, summary.removeprefix(task.target)]
+    line = _task_line(task.priority, task.priority, words, one_line(" · ".join(filter(None, facts))))
+    opener = link("task", line, scenario=task.scenario, row=place.row, family=place.family, finding=place.finding + 1)
+    return tag("li", "", opener)
+
+
+def _task_line(badge: str, priority: str, words: Sequence[Child], facts: str | None) -> list[Child]:
+    """What the lists of tasks and of doubts show of one."""
+    mark = tag("span", f"priority {priority}", badge)
+    return [mark, " ", tag("span", "summary", words), " ", tag("span", "facts", facts)]
 
 
 def _doubts(judgement: Judgement) -> Element | None:
@@ -143,13 +128,9 @@ def _doubts(judgement: Judgement) -> Element | None:
     ]
     items = []
     for scenario, row, place, doubt in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
-        words = tag(
-            "span", "summary", tag("b", "", one_line(row.id)), f" ({one_line(row.family)}): {doubt_line(doubt)}"
-        )
-        parts = tag("span", "priority P2", "?"), " ", words, " ", tag("span", "facts", doubt.where)
-        items.append(
-            tag("li", "", link("task", *parts, scenario=scenario, row=row.id, family=row.family, finding=place))
-        )
+        words: list[Child] = [tag("b", "", one_line(row.id)), f" ({one_line(row.family)}): {doubt_line(doubt)}"]
+        line = _task_line("?", "P2", words, doubt.where)
+        items.append(tag("li", "", link("task", line, scenario=scenario, row=row.id, family=row.family, finding=place)))
     heading = "Doubts, which block nothing"
     return card("doubts", heading, folded_list(items, SHOWN_TASKS, "doubt", len(found))) if found else None
 

@@ -8,10 +8,11 @@ from msgspec import Struct
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.reports.html.chats import Chats, FindingData
 from treeaccept.reports.words import interval, judged_turns, percent, standing, steadiness
-from treeaccept.verdict.examples import USUALLY_KEPT, Example, best_of
+from treeaccept.verdict.examples import USUALLY_KEPT, best_of
 from treeaccept.verdict.failures import UNDECLARED, RowFinding, findings_by_task
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Task
+from treeaccept.verdict.occurrences import Occurrences
 from treeaccept.verdict.rows import RowSummary, Summary
 
 Look = Literal["failed", "unjudged", "unasked", "passed"]
@@ -59,9 +60,7 @@ def scenario_data(judged: Judged, chats: Chats) -> ScenarioData:
     result = judged.result
     tasks = [task for _, task in sorted(judged.tasks, key=lambda ranked: ranked[0])]
     cells = [_cell(row, summed, chats) for row, summed in zip(result.rows, judged.rows, strict=True)]
-    cells += [
-        _undeclared(*key, found.count, found.examples.kept, chats) for key, found in sorted(judged.undeclared.items())
-    ]
+    cells += [_undeclared(edge, family, steps, chats) for (edge, family), steps in sorted(judged.undeclared.items())]
     places = findings_by_task(judged)
     return ScenarioData(
         id=result.id,
@@ -122,9 +121,9 @@ def _is_remembered(summary: Summary) -> bool:
     return bool(summary.check and finding and finding.slot and summary.check.remembered_slot(finding))
 
 
-def _undeclared(edge: str, family: str, count: int, examples: Sequence[Example], chats: Chats) -> Cell:
-    finding = FindingData(UNDECLARED, "", "unjudged", count, chats.add(examples), COVERAGE_GAP)
-    return Cell(edge, family, "undeclared", "", "unjudged", count, 0, 0, {}, [finding])
+def _undeclared(edge: str, family: str, steps: Occurrences, chats: Chats) -> Cell:
+    finding = FindingData(UNDECLARED, "", "unjudged", steps.count, chats.add(steps.examples.kept), COVERAGE_GAP)
+    return Cell(edge, family, "undeclared", "", "unjudged", steps.count, 0, 0, {}, [finding])
 
 
 def _task(task: Task, places: Sequence[RowFinding]) -> TaskData:

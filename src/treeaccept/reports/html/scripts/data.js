@@ -1,4 +1,4 @@
-// The page's data, and the records that packing.py packs.
+// The page's data, and the records that chats.py packs.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 
