@@ -1,5 +1,6 @@
 """A document to a model. Every fault is noted on the document, and conversion goes on past it."""
 
+import json
 import re
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -7,13 +8,14 @@ from typing import Any, TypeVar, cast
 from msgspec import inspect as types
 
 from treeaccept.errors import refuse, suggest
-from treeaccept.tree.authored import FORMAT
+from treeaccept.tree.authored import FORMAT, Json
 from treeaccept.tree.document import Document, Item
 
 Model = TypeVar("Model")
 
 _BOOLEANS = {"true": True, "false": False}
 _NUMBER = re.compile(r"-?\d{1,18}(\.\d+)?")
+_JSON_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?")  # 007 is a code
 _type_info = cache(types.type_info)
 
 
@@ -61,7 +63,7 @@ def _shaped(document: Document, item: Item, kind: types.Type, name: str) -> Any:
         case types.AnyType() if _is_bare_placeholder(item):
             document.fault(item.line, f"{name} is a map with no value; put quotes around a text that starts with `{{`")
         case types.AnyType():
-            return _untyped(item)
+            return _untyped(item, is_json=kind == _type_info(cast(Any, Json)))
         case _:
             return _scalar(document, item, shape, name)
     return None
@@ -155,12 +157,16 @@ def _check_range(document: Document, item: Item, value: float, low: Any, high: A
         document.fault(item.line, f"{name} is {value}; make it at most {high}")
 
 
-def _untyped(item: Item) -> Any:
+def _untyped(item: Item, is_json: bool) -> Any:
     if isinstance(item.value, dict):
-        return {key: _untyped(child) for key, child in item.value.items()}
+        return {key: _untyped(child, is_json) for key, child in item.value.items()}
     if isinstance(item.value, list):
-        return [_untyped(child) for child in item.value]
-    return item.value
+        return [_untyped(child, is_json) for child in item.value]
+    if not (is_json and item.bare):
+        return item.value
+    if _JSON_NUMBER.fullmatch(item.value):
+        return json.loads(item.value)
+    return None if item.is_null else _BOOLEANS.get(item.value.lower(), item.value)
 
 
 def _describe(kind: types.Type) -> str:

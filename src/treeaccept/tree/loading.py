@@ -1,6 +1,7 @@
 """The folders of trees and wordings to scenarios, with all their faults at once."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 
 from treeaccept.errors import InputError, Problem, suggest
@@ -40,6 +41,7 @@ def load_scenarios(
 
     def add_tree(document: Document) -> None:
         scenario = load_tree(document, keys)
+        _check_now(document)
         if scenario and (first := scenarios.setdefault(scenario.id, scenario)) is not scenario:
             document.fault(document.line("id"), f"duplicate id `{first.id}`, first in {first.path}; rename one")
 
@@ -50,6 +52,15 @@ def load_scenarios(
     if problems:
         raise InputError(*problems)
     return dict(sorted(scenarios.items()))
+
+
+def _check_now(document: Document) -> None:
+    now = document.get("now")
+    if now and isinstance(now.value, str) and not now.is_null:
+        try:
+            datetime.fromisoformat(now.value)
+        except ValueError:
+            document.fault(now.line, f"`now` is `{now.value}`; write it as 2024-05-15 or 2024-05-15T15:00:00")
 
 
 def _two_spellings(scenario: Scenario) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -45,6 +46,11 @@ class Scenario:
     @property
     def root(self) -> str:
         return self.tree.primary_path[0]
+
+    @property
+    def now(self) -> datetime | None:
+        """The time that the tree sets. A date alone is its midnight."""
+        return datetime.fromisoformat(self.tree.now) if self.tree.now else None
 
     @cached_property
     def edges(self) -> dict[str, Edge]:

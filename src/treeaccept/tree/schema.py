@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
-from treeaccept.tree.authored import FORMAT, Authored, Text, Texts
+from treeaccept.tree.authored import FORMAT, Authored, Json, Text, Texts
 from treeaccept.tree.keys import Asks
 
 Role = Literal["root", "critical_child", "supporting"]
@@ -93,6 +93,8 @@ class Tree(Authored, kw_only=True):
     skip_families: tuple[Skippable, ...] = ()
     pass_rate: PassRate | None = None
     min_samples: MinSamples | None = None
+    now: Text | None = None  # a date or a timestamp, for rules
+    tables: dict[Text, Json] = msgspec.field(default_factory=dict)  # that rules may name
     nodes: dict[Text, Node]
     edges: tuple[Edge, ...] = ()
 
