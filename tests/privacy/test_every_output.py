@@ -1,5 +1,7 @@
 """A value that is masked under its name is in no output, wherever it stands in its conversation."""
 
+import base64
+import gzip
 import json
 import re
 from contextlib import chdir
@@ -52,6 +54,8 @@ def outputs_of(workspace, cli, monkeypatch, turns, file="reports/turns/log.jsonl
         is_workbook = report.suffix == ".xlsx"
         cells = [list(sheet.values) for sheet in openpyxl.load_workbook(report)] if is_workbook else None
         outputs[report.name] = str(cells) if is_workbook else report.read_text(encoding="utf-8")
+    for packed in re.findall(r"H4sI[\w+/=]+", outputs["r.html"]):
+        outputs["r.html"] += gzip.decompress(base64.b64decode(packed)).decode()
     return outputs
 
 
@@ -102,3 +106,48 @@ def test_a_drafted_tree_holds_no_secret(workspace, cli):
         assert cli("draft", "log.jsonl").exit_code == 0
         drafted = [file.read_text().lower() for file in Path().rglob("*.yaml")]
     assert drafted and not any(SECRET in text for text in drafted)
+
+
+PERSONAL = [
+    ({"lastName": "Okonkwo"}, "okonkwo_3668"),
+    ({"passengers": [{"name": {"first": "Ngozi"}}]}, "Ngozi"),
+    ({"dob": "1990-04-05"}, "April 5th, 1990"),
+    ({"iban": "DE89370400440532013000"}, "DE89 3704 0044 0532 0130 00"),
+    ({"note": "4111111111111111"}, "4111111111111112"),
+    ({"env": [{"name": "DB_PASSWORD", "value": "quince"}]}, "quince"),
+    ({"code": 'os.environ["API_KEY"] = "quince"'}, "quince"),
+    ({"code": "- name: DB_PASSWORD\n  value: quince"}, "quince"),
+    ({"code": 'fill(field="password", value="quince")'}, "quince"),
+    ({"code": "<password>quince</password>"}, "quince"),
+    ({"code": "define('DB_PASSWORD', 'quince')"}, "quince"),
+]
+
+
+def saying(record, said):
+    turns = leaking({"tool_calls": [{"name": "list_documents", "result": record}]})
+    return json.loads(re.sub(f"(?i){SECRET}", said, json.dumps(turns)))
+
+
+@pytest.mark.parametrize(("record", "said"), PERSONAL)
+def test_personal_data_is_shown_only_on_request(workspace, cli, monkeypatch, record, said):
+    outputs = outputs_of(workspace, cli, monkeypatch, saying(record, said))
+    outputs["audit"] = cli("audit", "reports/turns/log.jsonl", "--verbose").output
+    outputs["mutate"] = cli("mutate").output
+    assert [name for name, text in outputs.items() if said.lower() in text.lower()] == []
+    assert said in cli("show", "stock->supplier", "--unmasked").output
+
+
+def test_a_hotel_keeps_its_name(workspace, cli, monkeypatch):
+    assert "Savoy" in outputs_of(workspace, cli, monkeypatch, saying({"hotel": {"name": "Savoy"}}, "Savoy"))["tasks"]
+
+
+def test_a_draft_asks_for_personal_data_to_be_filled_in(workspace, cli):
+    given = {"email": "ann@example.com"}
+    steps = [{"node": "find", "user": "look up ann@example.com", "given": given}, {"node": "show", "user": "tell more"}]
+    workspace.write("new/log.jsonl", [{"conversation": n, "state": given, **step} for n in "ab" for step in steps])
+    with chdir("new"):
+        done = cli("draft", "log.jsonl")
+        assert done.exit_code == 0, done.output
+        assert not any("ann@" in file.read_text() for file in Path().rglob("*.yaml"))
+        for done in (cli("lint"), cli("run", "log.jsonl")):
+            assert done.exit_code == 2 and "fill this in" in done.output

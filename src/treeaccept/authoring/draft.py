@@ -15,7 +15,7 @@ from treeaccept.checks.evidence import Capability, HasEvidence
 from treeaccept.checks.fields import Fields
 from treeaccept.checks.understanding import Intent
 from treeaccept.files import json_line
-from treeaccept.privacy import mask_credentials
+from treeaccept.privacy import with_placeholders
 from treeaccept.reading.lead import lead_of
 from treeaccept.text import mentions, same, shown
 from treeaccept.text.json_values import labelled_values
@@ -161,7 +161,7 @@ class TreeDraft:
         for target, families in placed.items():
             lines.append(f"  {flow(target)}:")
             for family, texts in families.items():
-                lines += [f"    {flow(family)}:", *(f"      - {flow(mask_credentials(text))}" for text in texts)]
+                lines += [f"    {flow(family)}:", *(f"      - {flow(with_placeholders(text))}" for text in texts)]
         return HEADER + "\n".join(lines) + "\n"
 
 

@@ -14,7 +14,7 @@ from treeaccept.dialogue.calls import arguments_of
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.logs.turn import Conversation, Slots, Turn
-from treeaccept.privacy import KnownSecrets, mask_credentials
+from treeaccept.privacy import KnownSecrets, mask_credentials, with_placeholders
 from treeaccept.reading.references import has_pointer
 from treeaccept.reading.replies import says_yes
 from treeaccept.text import Doc, mentions
@@ -140,7 +140,7 @@ def guess_wordings(observed: Observed, objects: dict[str, set[str]]) -> dict[str
     secrets = _secrets(observed)
     for node, visits in observed.visits.items():
         for visit in visits:
-            if (text := _template(visit)) and secrets.mask_credentials(text) == mask_credentials(text):
+            if (text := _template(visit)) and with_placeholders(text, secrets=secrets) == with_placeholders(text):
                 uses[node][text, visit.turn.family and family_name(visit.turn.family)] += 1
     times = [count for found in uses.values() for count in found.values()]
     is_free_talk = times.count(1) > ONE_OFF_TEXTS

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from treeaccept.privacy import mask_credentials
+from treeaccept.privacy import with_placeholders
 
 HEADER = "# Drafted from a log, which shows what the assistant does and not what it should do. See each REVIEW.\n"
 
@@ -21,10 +21,10 @@ def flow(value: Any) -> str:
 
 def key_line(key: str, value: Any, indent: int = 0, note: str | None = None) -> str:
     """Long lists are wrapped."""
-    text = f"{' ' * indent}{key}: {flow(mask_credentials(value))}"
+    text = f"{' ' * indent}{key}: {flow(with_placeholders(value))}"
     if len(text) > 110 and isinstance(value, list | dict):
         block = yaml.safe_dump(
-            mask_credentials(value), allow_unicode=True, sort_keys=False, default_flow_style=True, width=100
+            with_placeholders(value), allow_unicode=True, sort_keys=False, default_flow_style=True, width=100
         )
         text = f"{' ' * indent}{key}: " + textwrap.indent(block, " " * (indent + 2)).strip()
     return text + (f"  # REVIEW: {note}" if note else "")

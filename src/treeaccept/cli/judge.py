@@ -109,7 +109,9 @@ def _tell_github(result: "Result") -> None:
 @click.option("-v", "--verbose", is_flag=True, help="Show every finding, every state, and more of each result.")
 @options.project
 @options.log_format
+@click.option("--unmasked", "is_unmasked", is_flag=True, help="Print secrets and personal data as they were recorded.")
 def show(
+    is_unmasked: bool,
     name: str,
     results: tuple[str, ...],
     family: tuple[str, ...],
@@ -128,6 +130,7 @@ def show(
     from treeaccept.reports.conversations import failures_text
     from treeaccept.verdict.examples import MoreExamples
     from treeaccept.verdict.failures import failures_of
+    from treeaccept.verdict.masked import unmasked
 
     last = recall(Path(load_config(Path()).out, ROUTING_JSON))
     project = load_project(
@@ -143,7 +146,8 @@ def show(
             progress=progress,
             more_examples=MoreExamples(limit, nodes),
         )
-    click.echo(failures_text(failures_of(result, name, family), limit, verbose))
+    with unmasked(is_unmasked):
+        click.echo(failures_text(failures_of(result, name, family), limit, verbose))
 
 
 @click.command()

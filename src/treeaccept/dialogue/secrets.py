@@ -17,9 +17,9 @@ _WORDS = r"(?=([\w-]++(?: [\w-]++)?))"  # the one or two to which a text gives a
 _BEFORE_SIGN, _BEFORE_IS = lazy(rf"[:=]{_WORDS}"), lazy(rf" si(?= {_WORDS})")
 
 
-def secrets_in(observations: Iterable[Observation]) -> KnownSecrets:
+def secrets_in(observations: Iterable[Observation], public: Iterable[Any] = ()) -> KnownSecrets:
     """Of all its turns, since a user often types a password before any slot or argument names it."""
-    return KnownSecrets(*(recorded_values(observation.turn) for observation in observations))
+    return KnownSecrets(*(recorded_values(observation.turn) for observation in observations), public=public)
 
 
 def recorded_values(turn: Turn) -> dict[str, Any]:

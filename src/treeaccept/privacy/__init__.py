@@ -1,6 +1,17 @@
 """What is a secret or personal, and how it is hidden."""
 
 from .masking import KnownSecrets, is_sensitive, mask, mask_credentials, mask_value
-from .names import is_sensitive_name
+from .names import is_personal_name, is_sensitive_name
+from .placeholders import TO_FILL_IN, with_placeholders
 
-__all__ = ["KnownSecrets", "is_sensitive", "is_sensitive_name", "mask", "mask_credentials", "mask_value"]
+__all__ = [
+    "TO_FILL_IN",
+    "KnownSecrets",
+    "is_personal_name",
+    "is_sensitive",
+    "is_sensitive_name",
+    "mask",
+    "mask_credentials",
+    "mask_value",
+    "with_placeholders",
+]

@@ -64,6 +64,18 @@ _VALUE = lazy(
     r"\**+(?:(?P<quote>\\?[\"'`])(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){1,4096}+)|[«“](?P<cited>[^»”\n]{1,200}+)"
     r"|(?:(?i:bearer|basic|token) )?+(?P<bare>[^\s\"'`{\[\\][^\s\"'`&\\]*+))"
 )
+# A name and its value that stand apart: in a subscript, a pair of fields, an element or a call's arguments.
+_QUOTE = r"""\\*+["']"""
+_QUOTED = rf"{_QUOTE}(?P<secret>[^\n]{{1,4096}}?){_QUOTE}"
+_LABEL = rf"\b(?i:name|key|field|label|id|selector)(?:{_QUOTE})? ?[:=] ?(?:{_QUOTE})?#?(?P<name>[\w.-]++)(?:{_QUOTE})?"
+_THEN_VALUE = rf"(?:[\s,]|\\n){{1,40}}+(?:{_QUOTE})?(?i:value|text)(?:{_QUOTE})? ?[:=] ?"
+_APART = (
+    lazy(rf"\[{_QUOTE}(?P<name>[\w.-]++){_QUOTE}\] ?= ?{_QUOTED}"),
+    lazy(rf"\b(?i:define|set\w{{0,30}}|put\w{{0,10}}|fill|type)\( ?{_QUOTE}#?(?P<name>[\w.-]++){_QUOTE}, ?{_QUOTED}"),
+    lazy(rf"{_LABEL}{_THEN_VALUE}{_QUOTED}"),
+    lazy(rf"""{_LABEL}{_THEN_VALUE}(?P<secret>[^\s"'\\,)}}\[]++)"""),
+    lazy(r"<(?:\w++:)?(?P<name>[\w-]++)(?: [^<>]{0,200}+)?>\s*+(?P<secret>[^<]{1,4096}?)\s*+</"),
+)
 _PASSWORD = with_words(r"(?i)<password>$|pwd?$")
 _BEFORE_A_NEW_VALUE = with_words("<to>?")
 _ALSO_A_WORD = with_words(r"(?i)<pin>|pass|auth|oauth|bearer|credentials?|mnemonic|t?otp|mfa|2fa|jwt|cv[vc]")
@@ -95,6 +107,10 @@ def _credentials(text: str) -> Iterator[Span]:
         if match["scheme"].lower() != "basic" or _BASE64.fullmatch(token[:400]):
             yield Span(match.start("secret"), match.start("secret") + len(token), "secret")
     yield from _named_secrets(text)
+    for pattern in _APART:
+        for match in pattern.finditer(text):
+            if kind_of(match["name"]) == "secret" and not TAG.search(match["secret"]):
+                yield Span(*match.span("secret"), "secret")
 
 
 def _named_secrets(text: str) -> Iterator[Span]:

@@ -12,7 +12,8 @@ from treeaccept.text.pattern import lazy
 
 from .credentials import find_credentials
 from .names import Kind, is_ordinary_word, kind_of
-from .personal import find_personal, is_card
+from .people import People
+from .personal import find_cards, find_personal, is_card
 from .tags import TAG, Span, tag, with_tags
 
 _PASSES = 4  # a tag may lay bare the edge of a value that was glued to the hidden one
@@ -25,6 +26,15 @@ _ADDRESS_LINE = lazy(r"[^\s,](?:[^,\n]|, ?(?=\d+\w?(?:,|$)))*")  # "Lipova, 5" i
 _DIGIT_RUN = lazy(r"(?<![\w.,])(?:\+|\((?=\d+\)))?\d(?:[ ().\xa0\u2011–-]{0,2}\d)*+")
 _JOINED_BEFORE = lazy(r"(?<=[^\W_])(?<!\\[nrt])|(?<=\d[.,:/-])(?=\d)")
 _JOINED_AFTER = lazy(r"[^\W_]|(?<=\d)[.,:/-]\d")
+
+_PERSONAL = ("name", "birth", "id", "person")
+_NAME_PART = lazy(r"(?i)first|last|middle|given|family|full")
+_A_NAME = lazy(r"[^\W\d_]++(?:[ .,'’-]{1,2}[^\W\d_]++){0,6}\.?")
+_LABELLED = lazy(  # `dob: 1990-04-05`, `'first_name': 'Mia'`, `<iban>…`, "my passport number is …"
+    r"""(?<![\w-])(?P<name>[\w-]++(?: of)?(?: (?!is )\w++)?)(?:\\*+["'])?(?:\**+[:=>]\**+| is) ?(?:\\*+["'])?"""
+    r"""(?=(?P<value>(?:[A-Z\d][\w/.-]*+(?:,? (?=\d)| (?=[A-Z]))?){1,8}))"""
+)
+_LABEL_HINT = lazy(r"(?i)name|birth|dob|passport|iban|account|social|licen")
 
 
 def mask(text: str) -> str:
@@ -60,20 +70,48 @@ def mask_credentials(value: Any) -> Any:
 def _walk(value: Any, kind: Kind, hide: Callable[[Any, Kind], Any]) -> Any:
     """A copy of a JSON value in which `hide` has had each key, text and number, and what its name says that it is."""
     if isinstance(value, dict):
-        return {hide(key, ""): _walk(item, _kind_inside(kind, key), hide) for key, item in value.items()}
+        return {hide(key, ""): _walk(item, _kind_inside(kind, key, value), hide) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_walk(item, kind, hide) for item in value]
     return value if value is None or value == "" or isinstance(value, bool) else hide(value, kind)
 
 
-def _kind_inside(outer: Kind, key: object) -> Kind:
+def _kind_inside(outer: Kind, key: object, record: dict[Any, Any]) -> Kind:
     """The parts of a secret or of an address are such too, unless their own names say otherwise."""
     own = kind_of(key)
+    if key in ("value", "Value", "text"):  # {"name": "DB_PASSWORD", "value": …}
+        labels = (record.get(label) for label in ("name", "Name", "key", "Key", "field", "label", "selector"))
+        own = next((kind_of(label) for label in labels if isinstance(label, str) and kind_of(label)), own)
+    elif key == "result" and isinstance(record.get("name"), str) and isinstance(record[key], dict | list):
+        own = "person" if kind_of(record["name"]) == "person" else own  # of a tool such as get_user_details
+    elif key == "user" and isinstance(record[key], str):  # what the user said
+        own = ""
+    elif (key in ("name", "Name") and _is_a_person(outer, record)) or (
+        outer == "name" and _NAME_PART.fullmatch(str(key))
+    ):
+        own = "name"
     return outer if outer in ("secret", "address") and own in ("", "address") else own
+
+
+def _is_a_person(outer: Kind, record: dict[Any, Any]) -> bool:
+    """Whether the record's `name` is a person's, and not a product's, a hotel's or a tool's."""
+    name = record.get("name")
+    if isinstance(name, dict) and {"first", "last", "given"} & name.keys():
+        return True
+    return outer in ("person", "name") or any(kind_of(key) == "birth" for key in record)
+
+
+def _tag(kind: Kind, value: Any) -> str:
+    return tag("name" if kind == "person" else kind, str(value))
 
 
 def _is_hidden_whole(value: Any, kind: Kind) -> bool:
     """Under the name `phone`, "Pixel 8" is no phone number. Under `address`, a city or an IP address is no street."""
+    if kind in ("name", "person"):
+        text = str(value).strip()
+        return bool(_A_NAME.fullmatch(text)) and (kind == "name" or (" " in text and text.istitle()))
+    if kind in ("birth", "id"):
+        return sum(map(str.isdigit, TAG.sub("", str(value)))) >= 4
     if kind == "address":
         line = TAG.sub("", str(value)).strip()
         return " " in line and any(map(str.isdigit, line)) and any(map(str.isalpha, line))
@@ -87,8 +125,8 @@ def _mask_credential(value: Any, kind: Kind) -> Any:
 
 
 def _mask_scalar(value: Any, kind: Kind) -> Any:
-    if _is_hidden_whole(value, kind):
-        return value if TAG.fullmatch(str(value)) else tag(kind, str(value))
+    if _is_hidden_whole(value, kind) and not (kind == "id" and mask(str(value)).startswith("[card")):
+        return value if TAG.fullmatch(str(value)) else _tag(kind, value)
     if isinstance(value, str):
         return mask(value)
     if isinstance(value, int | float) and 1e13 < value < 1e19 and value % 1 == 0 and is_card(str(int(value))):
@@ -102,9 +140,12 @@ class KnownSecrets:
     They are gathered for one conversation, so that a value which is hidden in one place is hidden in all.
     """
 
-    def __init__(self, *recorded: Any) -> None:
+    def __init__(self, *recorded: Any, public: Iterable[Any] = ()) -> None:
+        """`public` are values that the tree holds. Whoever reads a report can read those names and numbers there."""
         self._secrets: dict[str, str] = {}  # a spelling in lower case, and its tag
         self._numbers: dict[str, str] = {}  # the last digits of a number that may be spaced in any way, and its tag
+        self._people = People()
+        self._public = {str(value).lower() for value in public}
         self.learn(*recorded)
 
     def learn(self, *recorded: Any) -> None:
@@ -125,7 +166,9 @@ class KnownSecrets:
         return _walk(value, "", hide if self._secrets else _mask_credential)
 
     def _learn(self, value: Any, kind: Kind) -> Any:
-        if _is_hidden_whole(value, kind):
+        if kind in _PERSONAL and _is_hidden_whole(value, kind):
+            self._add_personal(str(value), kind)
+        elif _is_hidden_whole(value, kind):
             self._add(str(value), kind)
             for line in _ADDRESS_LINE.findall(value) if kind == "address" else ():  # talk mostly has the street alone
                 if _is_hidden_whole(line, kind):
@@ -133,16 +176,38 @@ class KnownSecrets:
         elif isinstance(value, str):
             for span in find_credentials(value):
                 self._add(value[span.start : span.end], "secret")
+            for span in find_cards(value):
+                self._people.add_code(value[span.start : span.end], "card")
             if value.startswith(("{", "[")):
                 with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
                     _walk(msgspec.json.decode(value), "", self._learn)
+                    return value
+            self._learn_labelled(value)
         return value
 
-    def _add(self, value: str, kind: Kind) -> None:
+    def _learn_labelled(self, text: str) -> None:
+        for found in _LABELLED.finditer(text) if _LABEL_HINT.search(text) else ():
+            kind, value = kind_of(found["name"]), found["value"].rstrip(". ")
+            if kind in ("name", "birth", "id") and _is_hidden_whole(value, kind):
+                self._add_personal(value, kind)
+
+    def _add_personal(self, value: str, kind: Kind) -> None:
+        if value.lower() in self._public:
+            return
+        if kind in ("name", "person"):
+            self._people.add_name(value)
+            return
+        if kind == "birth":
+            self._people.add_birth(value)
+        self._add(value, "card" if is_card(re.sub(r"\D", "", value)) else kind)
+
+    def _add(self, value: str, kind: str) -> None:
         bare = _SCHEME.sub("", value).strip()
         if len(bare) < _SHORTEST or TAG.search(bare) or (not bare.isdigit() and is_ordinary_word(bare)):
             return
         hidden = tag(kind, value)
+        if kind not in ("address", "birth"):
+            self._people.add_code(value, kind)
         if kind == "phone" or bare.isdigit():
             self._numbers[_last_digits(bare)] = hidden
         escaped = msgspec.json.encode(bare.encode(errors="replace").decode()).decode()[1:-1]
@@ -150,12 +215,14 @@ class KnownSecrets:
             self._secrets.setdefault(_lower(spelling), hidden)
 
     def _mask_known(self, value: Any, kind: Kind) -> Any:
-        if not self._secrets or _is_hidden_whole(value, kind):
+        if kind in _PERSONAL and str(value).lower() in self._public:
+            kind = ""
+        if not (self._secrets or self._people) or _is_hidden_whole(value, kind):
             return _mask_scalar(value, kind)
         text = str(value)
         if hidden := self._tag_of_whole(_lower(text)):
             return hidden
-        if isinstance(value, str) and (spans := list(self._find(text))):
+        if isinstance(value, str) and (spans := [*self._find(text), *self._people.find(text)]):
             # All at once, since a tag in the middle of a card number would leave the rest of it unrecognised.
             value = with_tags(text, [*spans, *find_credentials(text), *find_personal(text)])
         return _mask_scalar(value, kind)

@@ -1,4 +1,4 @@
-"""The words and the names of slots, keys and parameters that tell of a secret, a phone number or a postal address."""
+"""The words and the names of slots, keys and parameters that tell of a secret, or of personal data."""
 
 import re
 from functools import lru_cache
@@ -26,7 +26,7 @@ def is_ordinary_word(word: str) -> bool:
     return word.isdigit() or bool(is_inflected or _WORDS.pattern("<said_of_a_secret>").fullmatch(word))
 
 
-Kind = Literal["secret", "phone", "address", "plain", ""]
+Kind = Literal["secret", "phone", "address", "name", "birth", "id", "person", "plain", ""]
 
 _WORD = lazy(rf"2fa|2FA|{CAPITAL}+(?!{SMALL})|[^\W\d_]{SMALL}*|\d+")
 _KEY_OF = (
@@ -48,6 +48,24 @@ _AT_THE_END = with_words(
 )
 _PHONE = with_words(r"(?:<phone>|\b(?:tel|mobile|cell|fax|msisdn|whats ?app))(?: ?(?:number|num|no))?s?(?: e)?$")
 _ADDRESS = with_words(r"(?:address(?:es)?|\b(?:addr|<address>))(?: ?lines?)?$|^<address_first> ")
+_ROLE = (
+    "user|customer|client|passenger|travell?er|guest|patient|person|people|employee|member"
+    "|(?:card|account|policy)? ?holder"
+    "|recipient|sender|beneficiary|payee|payer|contact|caller|buyer|owner|driver|applicant|student|subscriber|spouse"
+)
+_PERSON = lazy(rf"\b(?:{_ROLE})s?(?: (?:details|info|information|profile|data|record))?$")
+_NAME = lazy(
+    rf"\b(?:(?:first|last|middle|given|maiden|sur|fore|nick) ?"
+    rf"|(?:{_ROLE})s? (?:(?:full|family|legal|display) )?)names?$"
+    r"|^(?:(?:full|family|legal|preferred|billing|shipping|[fl]) ?names?|name on (?:card|account)|patronymic)$"
+)
+_BIRTH = lazy(r"\b(?:dob|d o b|date ?of ?birth|birth ?(?:date|day)|born(?: on)?)$")
+_ID = lazy(
+    r"\b(?:(?:passport|iban|social security|(?:national|tax|taxpayer|government) id|national insurance"
+    r"|driv(?:ers?|er s|ing) licen[cs]e|bank account)(?: ?(?:number|num|no|nr|id|code))?"
+    r"|(?:account|acct|routing|card|ssn|tax) ?(?:number|num|no|nr))s?$"
+)
+_PERSONAL: dict[Kind, re.Pattern[str]] = {"name": _NAME, "birth": _BIRTH, "id": _ID, "person": _PERSON}
 # A last word that tells which one it is, or in what form: `api_key_v2`, `pin_hash`.
 _VARIANTS = frozenset(
     "v hash hashed digest value raw plain plaintext text str string b base encrypted encoded header old new current "
@@ -63,7 +81,12 @@ _FACTS = frozenset(
 
 
 def is_sensitive_name(name: str) -> bool:
-    return kind_of(name) in ("secret", "phone", "address")
+    return kind_of(name) in ("secret", "phone", "address") or is_personal_name(name)
+
+
+def is_personal_name(name: str | None) -> bool:
+    """Whether it stands for a person, or for a person's name, birth date or official number."""
+    return kind_of(name) in _PERSONAL
 
 
 @lru_cache(maxsize=4096)
@@ -79,6 +102,9 @@ def kind_of(name: object) -> Kind:
         return "secret"
     if _PHONE.search(phrase):
         return "phone"
+    for kind, pattern in _PERSONAL.items():
+        if pattern.search(phrase):
+            return kind
     if words and words[-1] in _FACTS:
         return "plain"
     if named := _ALWAYS.search(phrase):

@@ -107,10 +107,14 @@ def find_personal(text: str) -> Iterator[Span]:
         for match in _EMAIL.finditer(text):
             yield Span(*match.span(), "email")
     if _MANY_DIGITS.search(text):
-        for match in _CARD.finditer(text):
-            if is_card("".join(filter(str.isdigit, match[0]))):
-                yield Span(*match.span(), "card")
+        yield from find_cards(text)
         yield from _find_phones(text)
+
+
+def find_cards(text: str) -> Iterator[Span]:
+    for match in _CARD.finditer(text):
+        if is_card("".join(filter(str.isdigit, match[0]))):
+            yield Span(*match.span(), "card")
 
 
 def is_card(digits: str) -> bool:

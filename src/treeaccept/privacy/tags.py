@@ -6,7 +6,7 @@ from zlib import crc32
 
 from treeaccept.text.pattern import lazy
 
-TAG = lazy(r"\[(?:secret|email|phone|card|address) [0-9a-f]{4}\]")
+TAG = lazy(r"\[(secret|email|phone|card|address|name|birth|id) [0-9a-f]{4}\]")
 AT_SIGN = r"(?:[@＠]|%(?:25)?40|&#0?64;|&commat;|\\u0040| ?[\[(]at[\])] ?)"
 _AT_SIGN = lazy(AT_SIGN)
 
@@ -26,10 +26,10 @@ def tag(kind: str, hidden: str) -> str:
         hidden = "".join(filter(str.isdigit, hidden))[-10:]  # one number, however it is spelled or prefixed
     elif kind == "email":
         hidden = _AT_SIGN.sub("@", hidden.lower())
-    elif kind == "address":
+    elif kind in ("address", "name"):
         hidden = hidden.lower()
-    # A PIN or a chosen password has so few likely values that trying them all against 16 bits would find it.
-    bits = 0xF if kind == "secret" and len(hidden) < 16 else 0xFFFF
+    # A PIN, a password, a name or a birthday has so few likely values that trying all against 16 bits would find it.
+    bits = 0xF if kind == "birth" or (kind in ("secret", "name") and len(hidden) < 16) else 0xFFFF
     return f"[{kind} {crc32(hidden.encode(errors='replace')) & bits:04x}]"
 
 

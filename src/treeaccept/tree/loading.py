@@ -6,9 +6,10 @@ from pathlib import Path
 
 from treeaccept.errors import InputError, Problem, suggest
 from treeaccept.paths import label, visible_files
+from treeaccept.privacy import TO_FILL_IN
 from treeaccept.text import spelling
 from treeaccept.tree.convert import convert
-from treeaccept.tree.document import Document, read_document
+from treeaccept.tree.document import Document, Item, read_document
 from treeaccept.tree.keys import Key
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import FAMILIES, PLACEHOLDER, Wording, Wordings, family_name
@@ -28,10 +29,19 @@ def load_each(files: Iterable[Path], root: Path, load: Callable[[Document], obje
         try:
             document = read_document(file, label(file, root))
             load(document)
+            _refuse_placeholders(document, document.root)
             problems += sorted(dict.fromkeys(document.problems), key=lambda problem: problem.line or 0)
         except InputError as error:
             problems += error.problems
     return problems
+
+
+def _refuse_placeholders(document: Document, item: Item) -> None:
+    if not isinstance(item.value, str):
+        for inner in item.value.values() if isinstance(item.value, dict) else item.value:
+            _refuse_placeholders(document, inner)
+    elif found := TO_FILL_IN.search(item.value):
+        document.fault(item.line, f"`{found[0]}` stands for personal data of the log; fill this in with a test value")
 
 
 def load_scenarios(

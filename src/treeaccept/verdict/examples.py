@@ -36,6 +36,7 @@ class ExampleTurn(NamedTuple):
     given: Slots | None = None
     state: Slots | None = None
     state_from_calls: bool = False
+    anchors: tuple[Any, ...] = ()  # the values that its tree holds
 
 
 class Cause(NamedTuple):
@@ -74,6 +75,9 @@ class Transcript:
             positions = [part.position for part in view.observation.parts or [view.observation]]
             for position in positions:
                 turns[position] = turns[position]._replace(nodes=tuple(dict.fromkeys(turns[position].nodes + node)))
+            if isinstance(view, Step):
+                anchors = tuple(view.transition.scenario.tree.anchors.values())
+                turns[positions[0]] = turns[positions[0]]._replace(anchors=anchors)
             first, last = positions[0], positions[-1]
             turns[first] = turns[first]._replace(given=turns[first].given or view.given)
             earlier = turns[last].state  # a turn may be a step of several nodes, each with its own calls
@@ -83,7 +87,8 @@ class Transcript:
 
     @cached_property
     def secrets(self) -> KnownSecrets:
-        secrets = secrets_in(turn.observation for turn in self.turns)
+        anchors = [value for turn in self.turns for value in turn.anchors]
+        secrets = secrets_in((turn.observation for turn in self.turns), public=anchors)
         secrets.learn([(turn.given, turn.state) for turn in self.turns])  # under the tree's names for their slots
         return secrets
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from treeaccept.tree.keys import Key, as_tuple
 from treeaccept.tree.scenario import Scenario
-from treeaccept.verdict.masked import masked, spelled
+from treeaccept.verdict.masked import masked, spelled, tree_value
 
 WHOLE_TREE = "in the whole tree"
 
@@ -32,7 +32,7 @@ def _texts(value: Any) -> list[str]:
 
 
 def _pairs(values: dict[str, Any]) -> list[str]:
-    return [f"{name} = {spelled(masked(value, name))}" for name, value in values.items()]
+    return [f"{name} = {tree_value(value, name)}" for name, value in values.items()]
 
 
 def wordings_of(scenario: Scenario) -> dict[tuple[str, str], list[str]]:

@@ -1,6 +1,9 @@
 """Recorded values as reports may show them: masked first, then cut to size."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
@@ -9,12 +12,33 @@ import msgspec
 from treeaccept.checks.findings import Finding
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.dialogue.secrets import names_a_secret, secrets_in
-from treeaccept.privacy import KnownSecrets, mask
+from treeaccept.privacy import KnownSecrets, is_personal_name, mask
 from treeaccept.text import iso_date
 from treeaccept.text.printable import clip, one_line, printable, some_of
 
 _PLACE = re.compile(r"\{(slot|expected|actual|detail)\}")
 NO_SECRETS = KnownSecrets()  # for what comes from no conversation
+_IS_UNMASKED = ContextVar("is_unmasked", default=False)
+
+
+@contextmanager
+def unmasked(wanted: bool) -> Iterator[None]:
+    """Values stay as they were recorded. Nothing may be written to a file meanwhile."""
+    before = _IS_UNMASKED.set(wanted)
+    try:
+        yield
+    finally:
+        _IS_UNMASKED.reset(before)
+        _masked_note.cache_clear()
+
+
+def _hidden(value: Any, slot: str | None, secrets: KnownSecrets) -> Any:
+    return value if _IS_UNMASKED.get() else secrets.mask_value(value, slot)
+
+
+def tree_value(value: Any, slot: str) -> str:
+    """A value that the tree holds, on one line. A name there is no news to the reader."""
+    return spelled(masked(value, None if is_personal_name(slot) else slot))
 
 
 def masked(value: Any, slot: str | None = None, limit: int = 500, secrets: KnownSecrets = NO_SECRETS) -> Any:
@@ -23,7 +47,7 @@ def masked(value: Any, slot: str | None = None, limit: int = 500, secrets: Known
         value = value[0] if len(value) == 1 else list(value)
     if not isinstance(value, str | int | None):  # a user's check may give any Python value
         value = msgspec.to_builtins(value, enc_hook=str, str_keys=True, order="deterministic")
-    return _clipped(secrets.mask_value(value, slot), limit, depth=8)
+    return _clipped(_hidden(value, slot, secrets), limit, depth=8)
 
 
 def _clipped(value: Any, limit: int, depth: int) -> Any:
@@ -78,4 +102,4 @@ def message_of(finding: Finding, secrets: KnownSecrets = NO_SECRETS) -> str:
 @lru_cache(maxsize=32)
 def _masked_note(note: str, secrets: KnownSecrets) -> str:
     """A user's check may have written recorded text into it."""
-    return clip(one_line(secrets.mask_value(note)), 500)
+    return clip(one_line(_hidden(note, None, secrets)), 500)

@@ -14,7 +14,7 @@ from treeaccept.text.printable import clip, some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged, Unmatched
-from treeaccept.verdict.masked import masked, message_of, shown_text, spelled
+from treeaccept.verdict.masked import message_of, shown_text, spelled, tree_value
 from treeaccept.verdict.matrix import CheckCount, Task
 from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.reach import CheckReach
@@ -85,7 +85,7 @@ def _rows_tasks_and_faults(
 
 def _aliases_and_defaults(rules: Rules) -> list[str]:
     aliases = [f"{slot} = {' = '.join(names)}" for slot, names in rules.aliases.items() if names]
-    defaults = [f"{slot} is {spelled(masked(value, slot))} by default" for slot, value in rules.defaults.items()]
+    defaults = [f"{slot} is {tree_value(value, slot)} by default" for slot, value in rules.defaults.items()]
     return [spelled(line) for line in aliases + defaults]
 
 
