@@ -79,7 +79,7 @@ def _drafted(
 def _findings_under(project: Project, conversations: list[Conversation], tree: str) -> list[bytes]:
     with TemporaryDirectory() as folder:
         file = Path(folder, "draft.yaml")
-        file.write_text(tree, encoding="utf-8")
+        file.write_text(tree.replace("<fill in:", "<"), encoding="utf-8")  # a placeholder would be refused
         trial = replace(project, scenarios=load_scenarios([file], [], Path(folder), project.checks.keys))
     log = tally_conversations(trial.rules, trial.checks, conversations, FindingLog(None)).log
     return list(log.lines()) if log else []

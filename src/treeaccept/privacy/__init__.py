@@ -2,10 +2,9 @@
 
 from .masking import KnownSecrets, is_sensitive, mask, mask_credentials, mask_value
 from .names import is_personal_name, is_sensitive_name
-from .placeholders import TO_FILL_IN, with_placeholders
+from .placeholders import with_placeholders
 
 __all__ = [
-    "TO_FILL_IN",
     "KnownSecrets",
     "is_personal_name",
     "is_sensitive",

@@ -2,12 +2,8 @@
 
 from typing import Any
 
-from treeaccept.text.pattern import lazy
-
 from .masking import KnownSecrets
 from .tags import TAG
-
-TO_FILL_IN = lazy(r"<fill in: \w+>")
 
 
 def with_placeholders(value: Any, name: str | None = None, secrets: KnownSecrets | None = None) -> Any:

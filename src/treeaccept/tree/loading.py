@@ -1,12 +1,12 @@
 """The folders of trees and wordings to scenarios, with all their faults at once."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
 from treeaccept.errors import InputError, Problem, suggest
 from treeaccept.paths import label, visible_files
-from treeaccept.privacy import TO_FILL_IN
 from treeaccept.text import spelling
 from treeaccept.tree.convert import convert
 from treeaccept.tree.document import Document, Item, read_document
@@ -40,7 +40,7 @@ def _refuse_placeholders(document: Document, item: Item) -> None:
     if not isinstance(item.value, str):
         for inner in item.value.values() if isinstance(item.value, dict) else item.value:
             _refuse_placeholders(document, inner)
-    elif found := TO_FILL_IN.search(item.value):
+    elif found := re.search(r"<fill in: \w+>", item.value):
         document.fault(item.line, f"`{found[0]}` stands for personal data of the log; fill this in with a test value")
 
 
