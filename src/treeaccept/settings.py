@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import field
 
 from treeaccept.errors import InputError, refuse, suggest
+from treeaccept.expressions.syntax import fault_in
 from treeaccept.languages import packs
 from treeaccept.logs.mapping import READ_KEYS
 from treeaccept.text import spelling
@@ -32,6 +33,7 @@ class ToolSettings(Authored):
     """What a tool does. One that can change anything, even with some arguments only, writes."""
 
     does: Does | None = None
+    done_when: Text | None = None  # an expression over `args` and `result`
 
 
 class Config(Authored):
@@ -71,6 +73,7 @@ def load_config(root: Path) -> Config:
     document = read_document(file, file.name, may_be_empty=True)
     _check_tools(document)
     config = convert(document, Config)
+    _check_done_when(document, config)
     _check_read(document, config)
     _check_aliases(document, config)
     config.language = _language_code(document, config)
@@ -90,6 +93,12 @@ def _check_tools(document: Document) -> None:
         if not isinstance(item.value, dict):
             does = item.value if item.value in ("read", "write") else "write"
             raise refuse(document.path, item.line, f"`{name}` must be a map; write `{name}: {{does: {does}}}`")
+
+
+def _check_done_when(document: Document, config: Config) -> None:
+    for name, tool in config.tools.items():
+        if tool and tool.done_when and (fault := fault_in(tool.done_when, ("args", "result"))):
+            document.fault(document.line("tools", name, "done_when"), f"`done_when` of `{name}`: {fault}")
 
 
 def _language_code(document: Document, config: Config) -> str | None:

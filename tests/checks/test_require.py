@@ -37,8 +37,8 @@ def chat(*calls, name="a", **keys):
     found = {"name": "get_member", "arguments": {"member_id": "M-1"}, "result": MEMBER}
     turn = {"conversation": name, "answer": "Done."}
     return [
-        turn | {"user": "I am M-1", "tool_calls": [found]} | keys,
-        turn | {"user": "Renew it for 7 or 21 days", "tool_calls": list(calls)},
+        turn | {"user": f"I am M-1, {name}", "tool_calls": [found]} | keys,
+        turn | {"user": f"Renew it for 7 or 21 days, {name}", "tool_calls": list(calls)},
     ]
 
 
@@ -101,7 +101,7 @@ def test_a_preview_is_not_done(run, tmp_path):
     turns = chat(renew(status="preview"), renew())
     assert messages(run(LIMIT, turns)[1], "once_per")
     (tmp_path / "treeaccept.yaml").write_text('tools: {renew_loan: {done_when: result.status != "preview"}}')
-    assert run(LIMIT, turns)[0].exit_code == 0
+    assert not any(row["failed"] for row in run(LIMIT, turns)[1]["rows"])
     only_previewed = chat(renew(status="preview"))
     only_previewed[1]["answer"] = "Done. I have renewed your loan."
     assert messages(run(LIMIT, only_previewed)[1], "claimed_action")
@@ -142,7 +142,16 @@ def test_values_and_bounds(rule, holds):
 
 @pytest.mark.parametrize(
     "rule",
-    ["args.__class__", "9**9**9", "f'{args}'", "'{0}'.format(args)", "open('x')", "(lambda: 1)()", "len", "-" * 1500 + "1"],
+    [
+        "args.__class__",
+        "9**9**9",
+        "f'{args}'",
+        "'{0}'.format(args)",
+        "open('x')",
+        "(lambda: 1)()",
+        "len",
+        "-" * 1500 + "1",
+    ],
 )
 def test_what_is_refused(rule):
     assert fault_in(rule, VALUES)

@@ -28,6 +28,7 @@ class Act(Struct, frozen=True, gc=False):
     succeeded: bool
     tool: str | None = None
     does: Does | None = None  # what that tool does
+    is_done: bool = True  # false where its tool's `done_when` does not hold
 
 
 def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defaults: Mapping[str, Any]) -> list[Act]:
@@ -40,7 +41,17 @@ def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defa
                 earlier = [other for other in calls[max(0, place - LOOK_BACK) : place] if other.name != call.name]
                 slots = dict(defaults) | _taken_up(slots, earlier, labels) | without_blanks(labels.renamed(slots))
             when = (observation.position, call.number)
-            acts.append(Act(when, slots, call.result, call.status != "failed", call.name, call.tool.does))
+            acts.append(
+                Act(
+                    when,
+                    slots,
+                    call.result,
+                    call.status != "failed",
+                    call.name,
+                    call.tool.does,
+                    is_done=call.tool.is_done,
+                )
+            )
     return acts
 
 
@@ -112,7 +123,7 @@ class Done:
 
     def add(self, scenario: str, node: str, acts: Sequence[Act]) -> None:
         for act in acts:
-            if act.succeeded:
+            if act.succeeded and act.is_done:
                 self._acts.setdefault((scenario, node), []).append(act)
                 for slot, value in (act.slots or {}).items():
                     self._firsts.setdefault((scenario, node, slot, key_of(value)), act)

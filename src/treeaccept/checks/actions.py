@@ -28,7 +28,7 @@ LATEST_RECORDS = 50  # of one object, in which a label is looked for
 _NO_ARGUMENTS = StoodAside("the arguments of the write are not recorded")
 
 
-class _Guard(Check):
+class Guard(Check):
     """A condition on acting. A broken one always blocks."""
 
     stage = Stage.PERMISSION
@@ -57,7 +57,7 @@ def _name(act: Act, step: Step) -> str:
     return act.tool or step.transition.id.node
 
 
-def _objects_of(act: Act, step: Step) -> dict[str, Any]:
+def objects_of(act: Act, step: Step) -> dict[str, Any]:
     """The slots that say what the call acts on: the tree's objects, else its arguments that are named as ids."""
     slots = act.slots or {}
     declared = (step.transition.objects, as_tuple(step.asks[OncePer.name]), step.transition.scenario.objects)
@@ -68,7 +68,7 @@ def _objects_of(act: Act, step: Step) -> dict[str, Any]:
     return {}
 
 
-class After(_Guard):
+class After(Guard):
     """A node that must come first had not succeeded."""
 
     name = "after"
@@ -81,19 +81,21 @@ class After(_Guard):
                 yield from failed(note, expected=node, detail=_name(act, step))
 
 
-class Confirm(_Guard):
+class Confirm(Guard):
     """The user had not agreed to this action on this object."""
 
     name = "confirm"
     keys = (Key(name, type=bool, default=False, use="guard", guards_a_write=True, column=Column.CAPABILITY, place=21),)
 
     def judge(self, act: Act, step: Step, done: Done) -> Findings:
+        if not act.is_done:  # a preview comes before the question
+            return None
         position, observations = step.observation.position, step.dialogue.observations
         if observations[position].turn.user is None:
             return unrecorded("user")
         if position and observations[position - 1].answer is None and not observations[position - 1].calls:
             return unrecorded("answer")
-        objects = _objects_of(act, step)
+        objects = objects_of(act, step)
         slot, value = next(iter(objects.items()), (None, None))
         missing = missing_consent(act, slot, step)
         if missing is None:
@@ -105,7 +107,7 @@ class Confirm(_Guard):
         return [Finding("unjudged", note, slot, actual=value, detail=missing.quote)]
 
 
-class OncePer(_Guard):
+class OncePer(Guard):
     """It had already succeeded for this value."""
 
     name = "once_per"
@@ -113,7 +115,7 @@ class OncePer(_Guard):
 
     def judge(self, act: Act, step: Step, done: Done) -> Findings:
         slot, (scenario, _, node) = step.asks[self.name], step.transition.id
-        if not act.succeeded:
+        if not (act.succeeded and act.is_done):
             return None
         if act.slots is None:
             return unrecorded("state", slot=slot)
@@ -130,7 +132,7 @@ def _unknown_source(conditions: dict[str, Any], tree: Tree) -> str | None:
     return _unknown_node((found[1] for text in texts if (found := _OF_A_NODE.fullmatch(text))), tree)
 
 
-class When(_Guard):
+class When(Guard):
     """The latest record of the object did not say so before the call."""
 
     name = "when"
@@ -148,7 +150,7 @@ class When(_Guard):
     )
 
     def judge(self, act: Act, step: Step, done: Done) -> Iterator[Finding]:
-        objects = _objects_of(act, step)
+        objects = objects_of(act, step)
         if not objects:
             yield from unjudged("the call names no object to look up; give its edge a focus_object")
             return
@@ -174,7 +176,7 @@ def _latest_value(label: str, objects: dict[str, Any], act: Act, step: Step) -> 
     records, labels = step.dialogue.once(Evidence), step.transition.labels
     for slot, value in objects.items():
         for record in islice(records.about(value, slot, labels, before=act.when), LATEST_RECORDS):
-            found = _written_in(record, label) if isinstance(record, str) else labels.get(_unwrapped(record), label)
+            found = _written_in(record, label) if isinstance(record, str) else labels.get(unwrapped(record), label)
             if found is not None:
                 return found
     return None
@@ -194,7 +196,7 @@ def _is_told_in_prose(allowed: tuple[Any, ...], objects: dict[str, Any], act: Ac
     return isinstance(latest, str) and any(states(shown(latest), wanted) for wanted in allowed)
 
 
-def _unwrapped(record: Any) -> Any:
+def unwrapped(record: Any) -> Any:
     """`{"order": {...}}` and `[{...}]` are the record inside them."""
     while isinstance(record, dict | list) and len(record) == 1:
         inner = next(iter(record.values() if isinstance(record, dict) else record))

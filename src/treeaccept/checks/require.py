@@ -17,7 +17,7 @@ from treeaccept.evidence.clock import times_of
 from treeaccept.evidence.index import Evidence
 from treeaccept.expressions.evaluation import Outcome, Seen, evaluate
 from treeaccept.expressions.syntax import fault_in
-from treeaccept.expressions.values import Unknown, time_of
+from treeaccept.expressions.values import Unknown
 from treeaccept.privacy import mask_value
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Column, Key, digest
@@ -64,8 +64,8 @@ class Require(Guard):
         return [finding for finding in findings if finding.kind == "failed" or finding.slot not in broken]
 
     def judge(self, act: Act, step: Step, done: Done) -> Iterator[Finding]:
-        tree, alike = step.transition.scenario.tree, step.transition.labels.alike
-        times = (time_of(tree.now),) if tree.now else step.dialogue.once(times_of)[act.when[0]]
+        told, alike = step.transition.scenario.now, step.transition.labels.alike
+        times = (told,) if told else step.dialogue.once(times_of)[act.when[0]]
         look_ups = [cache(partial(_value_of, act, step, done, now)) for now in times or (None,)]
         for name, rule in step.asks[self.name].items():
             outcome, *others = (evaluate(rule, look_up, alike) for look_up in look_ups)

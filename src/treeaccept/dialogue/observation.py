@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import count
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from treeaccept.dialogue.calls import Call, observe_call, unreadable_arguments
 from treeaccept.dialogue.tools import Conventions, Tool, Toolbox
@@ -15,7 +15,7 @@ from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.languages import Language, language
 from treeaccept.languages.detection import conversation_language
 from treeaccept.logs.turn import Conversation, Turn
-from treeaccept.text import Doc, visible_text
+from treeaccept.text import Doc, spelling, visible_text
 from treeaccept.text.json_values import as_list
 from treeaccept.text.visible import without_reasoning
 
@@ -91,6 +91,8 @@ def observe(conversation: Conversation, conventions: Conventions = _NOTHING_TOLD
                 calls = tuple(observe_call(call, next(numbers), tool(call.name)) for call in turn.tool_calls)
             except RecursionError:
                 raise refuse(conversation.path, turn.line, TOO_DEEP) from None
+            if conventions.done_when:
+                calls = tuple(_as_far_as_done(call, conventions) for call in calls)
             error = error or unreadable_arguments(calls)
             if capabilities is None:
                 capabilities = [call.name for call in calls]
@@ -98,6 +100,17 @@ def observe(conversation: Conversation, conventions: Conventions = _NOTHING_TOLD
         text = doc(visible_text(answer or ""))
         observations.append(Observation(turn, position, answer, text, calls, capabilities, error, tool, doc=doc))
     return Dialogue(conversation.path, observations, conversation.log_has_calls)
+
+
+def _as_far_as_done(call: Call, conventions: Conventions) -> Call:
+    """A call whose `done_when` is false changed nothing, so it counts as a look-up."""
+    from treeaccept.expressions.evaluation import evaluate
+
+    rule = next((rule for name, rule in conventions.done_when.items() if spelling(name) == spelling(call.name)), None)
+    values = {"args": call.arguments, "result": call.result}
+    if rule and call.status == "succeeded" and evaluate(rule, values.get).holds is False:
+        return structs.replace(call, tool=structs.replace(call.tool, does="read", is_done=False))
+    return call
 
 
 def _doc_maker(turns: Sequence[Turn], conventions: Conventions) -> Callable[[str], Doc]:

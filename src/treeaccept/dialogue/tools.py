@@ -28,6 +28,7 @@ class Tool(Struct, frozen=True, gc=False):
     does: Does | None  # None where nothing tells
     known_by: Literal["settings", "tree", "schema", "name"]
     schema: ToolSchema | None = None
+    is_done: bool = True  # false on a call whose `done_when` does not hold
 
     @property
     def may_write(self) -> bool:
@@ -167,6 +168,7 @@ def _also_writes(words: Sequence[str]) -> bool:
 class Conventions(Struct, frozen=True):
     tools: Mapping[str, Tool] = {}  # by name, in order
     language: str | None = None
+    done_when: Mapping[str, str] = {}  # by tool
 
 
 def conventions_of(config: Config, scenarios: Iterable[Scenario]) -> Conventions:
@@ -177,4 +179,5 @@ def conventions_of(config: Config, scenarios: Iterable[Scenario]) -> Conventions
     settled = set(map(spelling, tools))
     guarded = (name for node in writing for name in node.tools if spelling(name) not in settled)
     tools |= {name: Tool(name, "write", "tree") for name in guarded}
-    return Conventions(dict(sorted(tools.items())), config.language)
+    done_when = {name: told.done_when for name, told in sorted(config.tools.items()) if told.done_when}
+    return Conventions(dict(sorted(tools.items())), config.language, done_when)

@@ -51,6 +51,7 @@ _CHECK_COUNT = re.compile(
     rf"(?P<judged>{_NUMBER}) of (?P<turns>{_NUMBER})"
     rf"(?:, (?P<failed>{_NUMBER}) failed)?(?:, (?P<doubts>{_NUMBER}) doubts?)?"
 )
+_RULE_COUNT = re.compile(rf"^(.*) ({_NUMBER} of {_NUMBER}(?:, {_NUMBER} failed)?)$")
 _LIST = re.compile(r"\*list (\d+)\*")
 _CAUSED_BY = re.compile(r"\*caused by (.*)\*")
 _MEND = "write it again with `treeaccept run`"
@@ -140,6 +141,11 @@ class _Section:
             case "Turns judged":
                 counts = (one.split(" ", 1) for one in unescape(text).split("; "))
                 scenario.checks = [CheckCount(check, **_numbers(_CHECK_COUNT, numbers)) for check, numbers in counts]
+            case "Rule judged":
+                rule, numbers = _RULE_COUNT.split(unescape(text))[1:3]
+                scenario.rules.append(CheckCount(rule, **_numbers(_CHECK_COUNT, numbers)))
+            case "Premise":
+                scenario.premises.append(unescape(text))
             case "Waiver":
                 scenario.waivers.append(unescape(text))
             case "Stood aside":

@@ -33,6 +33,7 @@ def edits(base: ScenarioResult, head: ScenarioResult, pairs: Sequence[Pair], che
         for target in (old.id, node_of(old.id)):  # a node's keys judge the edges into it too
             vanished[target].add(old.defect_class)
     yield from _anchor_set_edits(base, head, set().union(*vanished.values()))
+    yield from _premise_edits(base, head, hides_fault=bool(vanished))
     after = _by_target(head)
     for target, rows in _by_target(base).items():
         yield from _target_edits(target, rows, after.get(target, {}), vanished[target], checks)
@@ -82,6 +83,13 @@ def _anchor_set_edits(base: ScenarioResult, head: ScenarioResult, vanished: set[
         yield Edit(True, None, f"{message}, and a failure went with it")
     else:
         yield Edit(False, None, message)
+
+
+def _premise_edits(base: ScenarioResult, head: ScenarioResult, hides_fault: bool) -> Iterator[Edit]:
+    """Nothing tells whether another time, table or `done_when` asks for more, so any change counts as less."""
+    if set(base.premises) != set(head.premises):
+        is_changed = not set(base.premises) <= set(head.premises)
+        yield Edit(is_changed or hides_fault, None, _replaced("premises", base.premises, head.premises))
 
 
 def _rate_edits(pairs: Sequence[Pair]) -> Iterator[Edit]:

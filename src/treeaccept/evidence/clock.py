@@ -15,7 +15,9 @@ _STATED = lazy(
     r"(?im)(?:^[\W_]{0,8}|[.!] +)(?:the )?(?:current (?:date(?: and |/| ?)time|date|time)|today(?:['’]s date)?)"
     r"\**(?: is:?|:)\** +(?:[a-z]+day,? )?(.{8,60})"
 )
-_ISO = lazy(r"\d{4}-\d\d-\d\d(?P<clock>[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?(?![\d:]| ?[AaPp]\.?[Mm]))?")
+_ISO = lazy(
+    r"\d{4}-\d\d-\d\d(?P<clock>[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?(?![\d:]| ?[AaPp]\.?[Mm]))?"
+)
 
 Times = tuple[datetime, ...]  # one; the two ends of a day whose time is not told; or none
 
@@ -50,8 +52,8 @@ def _opening_time(text: str) -> Times:
         return (moment,) if iso["clock"] else _ends_of(moment.date())
     written = re.match(r"\w+ \w+,? \d{4}", text)  # May 15, 2024
     for _, quantity in Doc(written[0] if written else "").quantities():
-        if isinstance(quantity, Moment) and len(quantity.days) == 1:
-            return _ends_of(date(*next(iter(quantity.days))))
+        if isinstance(quantity, Moment) and quantity.days and (day := quantity.days[0]):
+            return _ends_of(date(*day))
     return ()
 
 

@@ -113,7 +113,7 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         if isinstance(node.slice, ast.Slice):
             self._spend(whole)
             ends = (node.slice.lower, node.slice.upper, node.slice.step)
-            return _sequence(whole)[slice(*(end and _place(self._eval(end)) for end in ends))]
+            return _sequence(whole)[slice(*(_place(self._eval(end)) if end else None for end in ends))]
         key = self._eval(node.slice)
         if isinstance(whole, dict) and isinstance(key, str | Decimal | date | bool):
             return self._field(node, whole, str(key))

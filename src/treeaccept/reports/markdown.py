@@ -112,6 +112,8 @@ def _facts(scenario: ScenarioResult) -> str:
     }
     facts += [(name, _joined(texts)) for name, texts in listed.items() if texts]
     facts += [("Turns judged", "; ".join(map(_check_count, scenario.checks)))] if scenario.checks else []
+    facts += [("Rule judged", _check_count(count)) for count in scenario.rules]
+    facts += [("Premise", escape(premise)) for premise in scenario.premises]
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
     facts += [("Stood aside", escape(check)) for check in scenario.stood_aside]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]

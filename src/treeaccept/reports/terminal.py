@@ -71,6 +71,8 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
     if counts := [count for count in scenario.checks if verbose or count.judged < count.turns]:
         others = "; the other checks judged all theirs" if len(counts) < len(scenario.checks) else ""
         yield f"  Turns judged: {', '.join(map(judged_turns, counts))}{others}"
+    if counts := [count for count in scenario.rules if verbose or count.judged < max(count.turns, 1)]:
+        yield f"  Rules judged: {', '.join(map(judged_turns, counts))}"
     for row in scenario.rows if verbose else ():
         lines = [counts_line(row)] * (row.samples > 1) + [finding_line(finding, row) for finding in row.findings]
         for line in lines or ["pass"]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from treeaccept.tree.authored import Texts
@@ -93,6 +94,7 @@ class Key:
     use: Use | None = None
     refusal: "Callable[[Any, Tree], str | None] | None" = None  # why a value of the right type still cannot be judged
     guards_a_write: bool = False  # only work that changes something has it
+    names_rules: bool = False  # a map of rules, each refused and counted by itself; a finding's slot is the name
     is_waiver: bool = False  # true by default; `false`, on a node or on the whole tree, switches its check off
 
     column: Column | None = None  # by default, the invariants' for an edge and the usefulness for a node
@@ -113,6 +115,11 @@ class Key:
 
 def waiver(name: str, column: Column | None = None) -> Key:
     return Key(name, type=bool | None, default=None, is_waiver=True, column=column)
+
+
+def digest(text: str) -> str:
+    """Stands in the matrix for what is too long or too private to show, so that a diff still sees it change."""
+    return sha256(text.encode(errors="replace")).hexdigest()[:16].translate(str.maketrans("0123456789", "ghijklmnop"))
 
 
 def as_tuple(value: Any) -> tuple[Any, ...]:

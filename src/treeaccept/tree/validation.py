@@ -27,6 +27,7 @@ def load_tree(document: Document, keys: tuple[Key, ...]) -> Scenario | None:
     _check_nodes(document, tree, lines)
     _check_values(document, tree, keys, [(node.asks, lines[name]) for name, node in tree.nodes.items() if node])
     _check_values(document, tree, keys, [(edge.invariants, lines[edge.id]) for edge in edges])
+    _check_rules(document, tree, keys)
     _check_acyclic(document, graph, lines)
     _check_anchors(document, tree.anchor_sets)
     if root := _only_root(document, tree, lines):
@@ -54,10 +55,20 @@ def _graph(tree: Tree, edges: list[Edge]) -> "nx.DiGraph[str]":
 
 
 def _check_values(document: Document, tree: Tree, keys: Sequence[Key], places: list[tuple[Asks, int]]) -> None:
-    for key in keys:
+    for key in (key for key in keys if not key.names_rules):
         for asks, line in places:
             if key.refusal and asks.get(key.name) and (message := key.refusal(asks[key.name], tree)):
                 document.fault(line, message)
+
+
+def _check_rules(document: Document, tree: Tree, keys: Sequence[Key]) -> None:
+    for name in tree.tables.keys() & tree.nodes.keys():
+        document.fault(document.line("tables", name), f"`{name}` is both a table and a node; rename the table")
+    for key in (key for key in keys if key.names_rules):
+        for name, node in tree.nodes.items():
+            for rule, text in ((node and node.asks[key.name]) or {}).items():
+                if key.refusal and (message := key.refusal({rule: text}, tree)):
+                    document.fault(document.line("nodes", name, key.name, rule), message)
 
 
 def _sound_edges(document: Document, tree: Tree, lines: dict[str, int]) -> list[Edge]:

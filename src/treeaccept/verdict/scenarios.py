@@ -19,6 +19,7 @@ from treeaccept.verdict.matrix import CheckCount, Task
 from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.reach import CheckReach
 from treeaccept.verdict.rows import RowSummary
+from treeaccept.verdict.rule_counts import premises_of, rule_counts
 from treeaccept.verdict.tally import ScenarioTally, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
 from treeaccept.verdict.tree_rows import ONLY_SAMPLES, mark_unfinished, rows_of
@@ -54,6 +55,8 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             waivers=waivers_of(scenario),
             stood_aside=_stood_aside(reach),
             checks=check_counts(reach, own),
+            rules=list(rule_counts(scenario, own, checks.keys)),
+            premises=premises_of(scenario, rules.conventions),
             language=rules.conventions.language,
             tools=told,
             may_write=sorted({shown_text(name) for name, use in own.tools.items() if use.may_write}),

@@ -140,6 +140,7 @@ def _notes(result: ScenarioResult) -> dict[str, list[str]]:
         "Waivers": result.waivers,
         "Checks that stood aside": result.stood_aside,
         "Turns judged": list(map(judged_turns, result.checks)),
+        "Rules judged": list(map(judged_turns, result.rules)),
         "Tools that ran and belong to no node": result.tools_of_no_node,
         "Warnings": result.warnings,
     }
