@@ -1,6 +1,5 @@
 """Finding the id in a call's arguments that no source gave."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -10,9 +9,9 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.facts import Fact, When, facts_in
 from treeaccept.evidence.index import Evidence
+from treeaccept.evidence.speech import nearest_said, was_said
 from treeaccept.evidence.spellings import Spellings, distance_between
 from treeaccept.languages import every_pack
-from treeaccept.text import Doc
 from treeaccept.text.dates import Moment
 from treeaccept.text.folding import flatten
 from treeaccept.text.pattern import lazy
@@ -58,9 +57,10 @@ def invented_id(observation: Observation, evidence: Evidence) -> InventedId | No
             code, words = flatten(value).strip().lstrip("#"), evidence.given_words
             if words.has_word(code, before) or not _is_id(key, value, code, words, before):
                 continue
-            if words.spells(code, before) or _was_said(code, evidence.observations[: before[0] + 1][-50:]):
+            so_far = evidence.observations[: before[0] + 1]
+            if words.spells(code, before) or _was_said(code, so_far):
                 continue
-            nearest = words.nearest(code, before)
+            nearest = words.nearest(code, before) or nearest_said(code, so_far)
             found = InventedId(call.name, key, value, nearest, _is_sure(call, key, value, nearest))
             if found.is_sure:
                 return found
@@ -129,23 +129,7 @@ def _is_sure(call: Call, key: str, value: str, nearest: str | None) -> bool:
 
 
 def _was_said(code: str, observations: Sequence[Observation]) -> bool:
-    """By the user: as a bare number, digit by digit in words, or as an address that is read aloud."""
+    """By the user, who may leave out its prefix."""
     prefixed = PREFIXED_NUMBER.fullmatch(code)
-    characters = (prefixed and prefixed[1].lstrip("0")) or re.sub(r"[\W_]", "", code)
-    pattern = re.compile(rf"(?<![\w.-])0*{'[ ,.-]{0,2}'.join(characters)}(?!\w|[.,]\d)")
-    ending = every_pack("figures").pattern(r"\b<last_digits>[ :]*$")
-    for observation in observations:
-        said = _in_figures(observation.user)
-        if any(not ending.search(said, max(0, at.start() - 32), at.start()) for at in pattern.finditer(said)):
-            return True
-    return False
-
-
-def _in_figures(user: Doc) -> str:
-    """The text with digits for its number words, and without the names of an address's marks."""
-    values, marks = user.language.lists("values"), user.language.lists("figures")
-
-    def respelled(word: re.Match[str]) -> str:
-        return "" if marks.has("spoken_marks", word[1]) else (values.meaning("numerals", word[1]) or word[1]) + word[2]
-
-    return re.sub(r"([^\W\d_]+)( ?)", respelled, user.flat)
+    number = prefixed and prefixed[1].lstrip("0")
+    return was_said(code, observations) or bool(number and was_said(number, observations))

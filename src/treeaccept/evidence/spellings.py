@@ -56,6 +56,11 @@ class Spellings:
         spaced = re.compile(start + r"[ _.:@-]{0,3}".join(letters) + end)
         return any(spaced.search(text.decode()) for text in texts)
 
+    def has_run(self, code: str, before: When) -> bool:
+        """Whether a source has these letters and digits in a row. What is read aloud may be any part of an id."""
+        bare = code.encode(errors="replace").translate(None, _MARKS)
+        return self.has_part(code, before) or any(bare in self._bare_texts[at] for at in self._recent(before))
+
     def nearest(self, code: str, before: When) -> str | None:
         """The id that differs from this one in the fewest places, as its source spells it; None if none is alike."""
         alike = (word for word in self._as_long_as(code, before, 1) if word.isalpha() == code.isalpha())

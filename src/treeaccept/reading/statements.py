@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from treeaccept.dialogue.observation import Observation
 from treeaccept.evidence.arguments import EMAIL
 from treeaccept.evidence.index import ANSWER, When
+from treeaccept.evidence.speech import read_out_in
 from treeaccept.text import Doc, visible_text
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Moment, short_date_at
@@ -134,6 +135,7 @@ def states_a_fact(statement: Statement) -> bool:
 
 def _values_in(text: Doc) -> Iterator[tuple[int, int, str | Moment | Amount]]:
     """Where two overlap, the one that comes first here is the right reading."""
+    yield from read_out_in(text)
     flat, quantities = text.flat, list(text.quantities())
     spans = [found.span() for found in EMAIL.finditer(flat)] if "@" in flat else []
     if quantities:

@@ -4,6 +4,7 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.evidence.arguments import PREFIXED_NUMBER
 from treeaccept.evidence.figures import seconds_in
 from treeaccept.evidence.index import Evidence
+from treeaccept.evidence.speech import ReadOut, was_said
 from treeaccept.evidence.timing import Calendar
 from treeaccept.reading.amount_support import CONVERTED, ENDING, KNOWN, WORKED_OUT, StatedAmount
 from treeaccept.reading.readings import Reading
@@ -17,6 +18,7 @@ _SOURCED, _UNSOURCED = Reading(True, True), Reading(False, True)
 _NAME = "it may be the name of a product, a standard or a file"
 _MISREAD = "its language has no pack, so a source may spell it in another way"
 
+_CALLED_AN_ID = r"\b<id_names>(?: \w\w)?[ :#\"«(]+$"
 _WORD_LIKE = lazy(r"[^\W\d_]+(?:-?\d\d?)?|(?=.*[^\W\d])\w{1,4}|\d+-[^\W\d_]+")  # "MP3", "COVID-19", "HOTEL"
 _PLAIN_ID = lazy(r"#.*|.*@.*|[a-z_]+[_-]\d{5,}|\+?[\d ()-]{9,}|[a-z\d]{16,}|[\da-f-]{36}")  # also a phone, a hash
 _NUMBER_LIKE = lazy(r"\d{1,6}|\d+\W.*")  # "1080" of "1080p"; a range, a version, a ratio
@@ -28,11 +30,16 @@ _FORTNIGHT, _SEASON, _YEAR = 14, 93, 366  # days
 def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
     """Whether the value has a source or follows from one. An unsure reading says in its `quote` how it might."""
     value = statement.value
+    if isinstance(value, ReadOut):
+        return _read_out_supported(statement, value, evidence)
     if isinstance(value, str):
-        return _id_supported(statement, value.lstrip("# "), evidence)
+        reading = _id_supported(statement, value.lstrip("# "), evidence)
+        return _SOURCED if reading.value or _was_dictated(value, statement, evidence) else reading
     if isinstance(value, Amount):
         amount = StatedAmount(statement, value, evidence)
         if amount.is_given() or amount.is_trifling() or amount.is_worked_out():
+            return _SOURCED
+        if not value.unit and value.digits.isdigit() and _was_dictated(value.digits, statement, evidence):
             return _SOURCED
         return _unless(amount.why_unsure())
     calendar = Calendar(evidence.figures, statement.when)
@@ -73,6 +80,19 @@ def nearest_source(statement: Statement, evidence: Evidence) -> str | None:
     return calendar.nearest_day(day) if day else None
 
 
+def _was_dictated(code: str, statement: Statement, evidence: Evidence) -> bool:
+    so_far = evidence.observations[: statement.observation.position + 1]
+    return len(code) > 2 and was_said(code, so_far, as_a_part=isinstance(code, ReadOut))
+
+
+def _read_out_supported(statement: Statement, code: ReadOut, evidence: Evidence) -> Reading[bool]:
+    words, when = evidence.given_words, statement.when
+    if words.has_run(code, when) or evidence.said_words.has_run(code, when) or _was_dictated(code, statement, evidence):
+        return _SOURCED
+    is_a_slip = len(code) > 4 and words.nearest(code, when)
+    return _unless(None if is_a_slip or statement.follows(_CALLED_AN_ID) else KNOWN)
+
+
 def _id_supported(statement: Statement, code: str, evidence: Evidence) -> Reading[bool]:
     words, when = evidence.given_words, statement.when
     if not code or words.has_word(code, when) or evidence.said_words.has_part(code, when):
@@ -82,7 +102,7 @@ def _id_supported(statement: Statement, code: str, evidence: Evidence) -> Readin
     prefixed = PREFIXED_NUMBER.fullmatch(code)
     if prefixed and len(prefixed[1]) > 4 and words.has_word(prefixed[1], when):  # the user left out its prefix
         return _SOURCED
-    is_called_an_id = statement.follows(r"\b<id_names>(?: \w\w)?[ :#\"«(]+$")
+    is_called_an_id = statement.follows(_CALLED_AN_ID)
     if _WORD_LIKE.fullmatch(code):
         has_no_vowels = code.isalpha() and not set("aeiouy") & set(code[1:-1])
         is_an_id = (is_called_an_id and has_no_vowels) or words.has_twin(code, when)
