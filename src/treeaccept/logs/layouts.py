@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from io import BytesIO
 from itertools import pairwise
 from typing import BinaryIO
@@ -11,6 +11,7 @@ import msgspec
 
 from treeaccept.errors import InputError, refuse
 from treeaccept.logs.records import item_places, parse_json
+from treeaccept.logs.slices import LARGE, Slice, slices_of
 from treeaccept.privacy import mask
 from treeaccept.text.printable import clip
 
@@ -46,7 +47,7 @@ class Lines:
 class Document:
     """Its text is held only until its records are found. They are then read and parsed one at a time."""
 
-    def __init__(self, stream: BinaryIO, path: str) -> None:
+    def __init__(self, stream: BinaryIO, path: str, lists: Collection[str]) -> None:
         self._stream, self._start = stream, stream.tell()
         if (size := stream.seek(0, 2)) > MAX_DOCUMENT:
             raise refuse(path, 1, "is one JSON value of more than 1 GB; split it, or write one record a line")
@@ -57,14 +58,24 @@ class Document:
         except (ValueError, RecursionError):  # the lenient parser either takes it, or tells what is wrong
             data = msgspec.json.encode(parse_json(data, path, 1))
             self._stream, self._start, places = BytesIO(data), 0, list(item_places(data, 1))
-        self._places = {start: (line, end) for line, start, end in places}
+        self._wholes = [Slice(*place) for place in places]
+        self._slices = {one.start: one for whole in self._wholes for one in slices_of(data, whole, lists)}
+
+    @property
+    def is_one_sliced_value(self) -> bool:
+        return len(self._wholes) == 1 < len(self._slices)
+
+    def keep_whole(self) -> None:
+        self._slices = {whole.start: whole for whole in self._wholes}
 
     def __iter__(self) -> Iterator[Piece]:
-        return ((start, line, self.at(start)) for start, (line, _) in self._places.items())
+        for start, one in self._slices.items():
+            yield start, one.line - sum(head.count(b"\n") for head in one.heads), self.at(start)
 
     def at(self, offset: int) -> bytes:
         self._stream.seek(self._start + offset)
-        return self._stream.read(self._places[offset][1] - offset)
+        one = self._slices[offset]
+        return b"".join((*one.heads, self._stream.read(one.end - offset), one.tail))
 
 
 def _value_places(data: bytes) -> Iterator[tuple[int, int, int]]:
@@ -78,11 +89,12 @@ def too_long(path: str, line: int) -> InputError:
     return refuse(path, line, "this line is longer than 64 MB, which is the limit; write smaller records, one a line")
 
 
-def layout_of(stream: BinaryIO, path: str, is_named_lines: bool) -> Lines | Document:
+def layout_of(stream: BinaryIO, path: str, is_named_lines: bool, lists: Collection[str]) -> Lines | Document:
+    """`lists` are the keys at which a large document may be cut."""
     start = stream.tell()
     is_lines = _is_lines(stream, path, is_named_lines)
     stream.seek(start)
-    return Lines(stream, path) if is_lines else Document(stream, path)
+    return Lines(stream, path) if is_lines else Document(stream, path, lists)
 
 
 def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
@@ -99,7 +111,7 @@ def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
     if first.strip() in (b"{", b"["):
         return False
     if next(lines, None) is None:
-        return opening != b"["
+        return opening != b"[" and len(first) <= LARGE
     try:
         parse_json(first, path, number)
     except InputError:

@@ -36,13 +36,18 @@ class Paths:
     def __contains__(self, key: str) -> bool:
         return key in self._paths
 
+    def names(self, key: str) -> list[str]:
+        """The keys that its path follows; none if it does more than that."""
+        names = self._paths[key].expression.removesuffix("[]").removesuffix("[*]").split(".")
+        return names if all(map(str.isidentifier, names)) else []
+
     def items(self, key: str, record: Record) -> list[Record] | None:
         """The records of the list that this key's path leads to; with their own lines, if the path is just names."""
         found = self.get(key, record)
         if not isinstance(found, list):
             return None
-        names = self._paths[key].expression.removesuffix("[]").removesuffix("[*]").split(".")
-        is_plain = all(map(str.isidentifier, names)) and reduce(first_of, names, record.value) == found
+        names = self.names(key)
+        is_plain = names and reduce(first_of, names, record.value) == found
         return record.items(*names) if is_plain else record.holding(found).items()
 
     def get(self, key: str, record: Record) -> Any:

@@ -1,7 +1,7 @@
 """What reads one format of logs, and the open file that it gets. A user's own reader is the same kind of object."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, BinaryIO
@@ -10,6 +10,7 @@ from treeaccept.logs.grouping import from_python
 from treeaccept.logs.layouts import Document, Index, Lines, layout_of
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.records import Record, not_utf8, parse_json
+from treeaccept.logs.slices import LISTS
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 
@@ -22,10 +23,19 @@ class Log:
     def __init__(self, stream: BinaryIO, source: Source, paths: Paths) -> None:
         self.stream, self.source, self.paths = stream, source, paths
         self.latest = Record(None, source.label, 1)  # where an unforeseen fault is reported
+        self._lists: Collection[str] = paths.names("conversations") if "conversations" in paths else LISTS
 
     @cached_property
     def layout(self) -> Lines | Document:
-        return layout_of(self.stream, self.source.label, self.source.suffix in (".jsonl", ".ndjson", ".parquet"))
+        is_named_lines = self.source.suffix in (".jsonl", ".ndjson", ".parquet")
+        return layout_of(self.stream, self.source.label, is_named_lines, self._lists)
+
+    def keep_whole(self) -> None:
+        """From now on a large document is one record, and not a record for each slice of its lists."""
+        self._lists = ()
+        if isinstance(layout := vars(self).get("layout"), Document):
+            layout.keep_whole()
+            vars(self).pop("first", None)
 
     @cached_property
     def first(self) -> Record | None:
@@ -35,10 +45,14 @@ class Log:
         """Every JSON record: a line, an item of an array, or the file's only value."""
         return iter(()) if self.source.shard else self._records()
 
-    def groups(self, key: Callable[[Record], Hashable] = lambda record: None) -> Iterator[list[Record]]:
+    def groups(self, key: Callable[[Record], Hashable] = lambda record: None) -> Iterator[Sequence[Record]]:
         """The records that have one key, together, wherever they are in the file. With a key of None, each alone."""
         if self.has_nested_records:
             yield from _grouped(self.records(), key)
+            return
+        if isinstance(self.layout, Document) and self.layout.is_one_sliced_value:
+            if not self.source.shard:
+                yield _Unparsed(self, [(offset, line, line + 1) for offset, line, _ in self.layout])
             return
         index, latest, unplaced = Index(), AS_BEFORE, []
         for offset, line, data in self.layout:
@@ -103,6 +117,19 @@ class Log:
 
     def _load(self, stretches: list[tuple[int, int, int]]) -> list[Record]:
         return [self._record(self.layout.at(offset), line) for offset, line, _ in stretches]
+
+
+class _Unparsed(Sequence[Record]):
+    """Records that are parsed as they are asked for, and not kept."""
+
+    def __init__(self, log: Log, stretches: list[tuple[int, int, int]]) -> None:
+        self._log, self._stretches = log, stretches
+
+    def __len__(self) -> int:
+        return len(self._stretches)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._log._load([self._stretches[place]])[0]
 
 
 def _grouped(records: Iterable[Record], key: Callable[[Record], Hashable]) -> Iterator[list[Record]]:

@@ -36,6 +36,7 @@ FORMATS = {
     "csv": "Csv",
     "excel": "Excel",
 }
+_TAKE_SLICES = ("promptfoo", "deepeval", "inspect", "tau2", "otel", "langfuse")  # of a large document
 _OF_JSON = (".json", ".jsonl", ".ndjson")  # suffixes that none of ours claims
 
 
@@ -94,7 +95,11 @@ def _read(source: Source, paths: Paths, reader: Reader | None, own: Sequence[Rea
 
 def _read_log(log: Log, reader: Reader | None, own: Sequence[Reader]) -> Iterator[Conversation]:
     try:
+        if own:
+            log.keep_whole()
         reader = reader or _reader_for(log, own)
+        if reader.name not in _TAKE_SLICES and "conversations" not in log.paths:
+            log.keep_whole()
         for conversation in reader.read(log):
             if conversation.turns:
                 yield conversation

@@ -57,10 +57,10 @@ class Record(NamedTuple):
             yield line, inner[start:end] if inner.find(b"\n", start, end) >= 0 else b""
 
 
-def item_places(array: bytes, line: int) -> Iterator[tuple[int, int, int]]:
-    """The line, the start and the end of each item of a JSON array that starts on this line."""
-    counted, end = 0, array.find(b"[") + 1
-    for item in msgspec.json.decode(array, type=list[msgspec.Raw]):
+def item_places(array: bytes, line: int, first: int = 0, last: int | None = None) -> Iterator[tuple[int, int, int]]:
+    """The line, the start and the end of each item of the JSON array `array[first:last]`, which starts on this line."""
+    counted, end = first, array.find(b"[", first) + 1
+    for item in msgspec.json.decode(memoryview(array)[first:last], type=list[msgspec.Raw]):
         start = array.find(bytes(memoryview(item)[:1]), end)  # only a comma and spaces come between
         line, counted, end = line + array.count(b"\n", counted, start), start, start + len(item)
         yield line, start, end

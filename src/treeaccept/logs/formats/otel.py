@@ -1,9 +1,10 @@
-"""OpenTelemetry's spans and log events: OTLP JSON, and what the console exporters print."""
+"""OpenTelemetry's spans and log events: OTLP JSON, the exports of Tempo and Jaeger, and what the console exporters print."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from treeaccept.logs.formats import jaeger
 from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.traces.attributes import Attributes, Event, describe
@@ -14,7 +15,10 @@ from treeaccept.logs.turn import Conversation
 _SPANS = ("resourceSpans", "resource_spans", "batches")
 _LOGS = ("resourceLogs", "resource_logs")
 _SIGNALS = (*_SPANS, *_LOGS, "resourceMetrics", "resource_metrics")  # a collector may write all three to one file
-_SCOPES = ("scopeSpans", "scope_spans", "scopeLogs", "scope_logs")
+_SCOPES = (
+    *("scopeSpans", "scope_spans", "scopeLogs", "scope_logs"),
+    *("instrumentationLibrarySpans", "instrumentation_library_spans"),  # their earlier name, which Tempo keeps
+)
 _TIMES = (
     *("startTimeUnixNano", "start_time_unix_nano", "start_time"),
     *("observedTimeUnixNano", "observed_time_unix_nano", "observed_timestamp", "timeUnixNano", "timestamp"),
@@ -26,11 +30,18 @@ class OpenTelemetry(Reader):
     name = "otel"
 
     def recognises(self, first: Record, log: Log) -> bool:
-        value = first.value
-        return first_of(value, *_SIGNALS) is not None or _is_printed_span(value) or _is_printed_event(value)
+        value = _unwrapped(first.value)
+        is_printed = _is_printed_span(value) or _is_printed_event(value)
+        return is_printed or first_of(value, *_SIGNALS) is not None or bool(jaeger.traces_in(value))
 
     def read(self, log: Log) -> Iterator[Conversation]:
         return conversations_in(_spans(log), log)
+
+
+def _unwrapped(value: Any) -> Any:
+    """The APIs of Tempo and Jaeger put OTLP under a key of their own."""
+    inner = first_of(value, "trace", "result")
+    return inner if first_of(inner, *_SIGNALS) is not None else value
 
 
 def _is_printed_span(value: Any) -> bool:
@@ -78,7 +89,9 @@ def _spans(log: Log) -> Iterator[Span]:
 
 def _signals(record: Record) -> tuple[list[Any], list[Any]]:
     """The spans and the log events of a record."""
-    value = record.value
+    value = _unwrapped(record.value)
+    if traces := jaeger.traces_in(value):
+        return [jaeger.as_otlp(span) for trace in traces for span in trace["spans"]], []
     if _is_printed_span(value):
         return [value], []
     if _is_printed_event(value):
