@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from treeaccept.logs.grouping import from_python
 from treeaccept.logs.layouts import Document, Index, Lines, layout_of
@@ -45,14 +45,15 @@ class Log:
         """Every JSON record: a line, an item of an array, or the file's only value."""
         return iter(()) if self.source.shard else self._records()
 
-    def groups(self, key: Callable[[Record], Hashable] = lambda record: None) -> Iterator[Sequence[Record]]:
+    def groups(self, key: Callable[[Record], Hashable] = lambda record: None) -> Iterator[list[Record]]:
         """The records that have one key, together, wherever they are in the file. With a key of None, each alone."""
         if self.has_nested_records:
             yield from _grouped(self.records(), key)
             return
         if isinstance(self.layout, Document) and self.layout.is_one_sliced_value:
             if not self.source.shard:
-                yield _Unparsed(self, [(offset, line, line + 1) for offset, line, _ in self.layout])
+                slices = _Unparsed(self, [(offset, line, line + 1) for offset, line, _ in self.layout])
+                yield cast("list[Record]", slices)  # only our own readers get slices, and they only iterate
             return
         index, latest, unplaced = Index(), AS_BEFORE, []
         for offset, line, data in self.layout:

@@ -1,4 +1,4 @@
-"""OpenTelemetry's spans and log events: OTLP JSON, the exports of Tempo and Jaeger, and what the console exporters print."""
+"""OpenTelemetry's spans and log events: OTLP JSON, Tempo's and Jaeger's exports, and the console exporters'."""
 
 from collections import defaultdict
 from collections.abc import Iterator
