@@ -43,6 +43,7 @@ nodes:
     capability: update_reservation_baggages
     require:
       bags are only added: args.total_baggages >= record.total_baggages
+      # After an upgrade the tool still returns the old cabin, so this may then flag a bag that is free.
       extra bags are paid for: >-
         args.nonfree_baggages >= args.total_baggages - free_bags[customer.membership][record.cabin] * len(record.passengers)
   passengers:

@@ -95,9 +95,10 @@ def undone_in(calls: Sequence[Call]) -> list[Call]:
     undone: list[Call] = []
     done_later: defaultdict[str, set[str | None]] = defaultdict(set)
     for call in reversed(calls):
+        is_attempt = call.tool.may_write or not call.tool.is_done  # such as a preview
         if is_done(call):
             done_later[call.name].add(object_of(call))
-        elif call.tool.may_write and not _was_tried_again(object_of(call), done_later[call.name]):
+        elif is_attempt and not _was_tried_again(object_of(call), done_later[call.name]):
             undone.append(call)
     return undone
 
