@@ -57,9 +57,11 @@ def _offers_its_work(question: Doc, call: Call) -> bool:
 
 
 def is_word_for(verb: str, call: Call) -> bool:
-    """Whether the tool's name or the opening of its description has this verb."""
+    """Whether the tool's name, the opening of its description or a status that it returned has this verb."""
     described = Doc((call.tool.schema and call.tool.schema.description) or "").sentences[:1]
-    return verb in words_of_name(call.name) or any(has_word(text, verb) for text in described)
+    returned = (value for _, value in islice(labelled_values(call.result), MOST_VALUES) if isinstance(value, str))
+    statuses = Doc(" ".join(filter(str.isalpha, returned)))
+    return verb in words_of_name(call.name) or any(has_word(text, verb) for text in (*described, statuses))
 
 
 def _only_looks(question: Doc) -> bool:
