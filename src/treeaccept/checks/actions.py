@@ -61,7 +61,10 @@ def objects_of(act: Act, step: Step) -> dict[str, Any]:
     """The slots that say what the call acts on: the tree's objects, else its arguments that are named as ids."""
     slots = act.slots or {}
     declared = (step.transition.objects, as_tuple(step.asks[OncePer.name]), step.transition.scenario.objects)
-    guessed = [slot for slot in slots if re.search(r"(?i:^|_)(?i:id|ref|number|no)$|[a-z]Id$", slot)][:1]
+    ids = [slot for slot in slots if re.search(r"(?i:^|_)(?i:id|ref|number|no)$|[a-z]Id$", slot)]
+    sent = next((call.slots for call in step.observation.calls or () if call.number == act.when[1]), None)
+    own = [slot for slot in ids if step.transition.labels.get(sent, slot) is not None]  # not a look-up's before it
+    guessed = (own or ids)[:1]
     for names in (*declared, guessed):
         if objects := {slot: slots[slot] for slot in names if slot in slots}:
             return objects
