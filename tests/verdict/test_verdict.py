@@ -69,7 +69,9 @@ def test_gates(judge, changes, gates):
 
 
 def test_a_buried_answer_blocks_on_a_supporting_node_too(judge):
-    result = judge(healthy(aging={"answer": "Stock grows older every week. It is 29 days."}), tree(aging={"direct_answer": "29"}))
+    result = judge(
+        healthy(aging={"answer": "Stock grows older every week. It is 29 days."}), tree(aging={"direct_answer": "29"})
+    )
     assert failed_gates(result) == {DIRECT}
 
 
