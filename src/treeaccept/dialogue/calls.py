@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
 from treeaccept.dialogue.tools import Tool, words_of_name
 from treeaccept.languages import language, packs
 from treeaccept.logs.records import embedded
-from treeaccept.logs.turn import Slots, ToolCall
+from treeaccept.logs.turn import Slots, Status, ToolCall
 from treeaccept.text import among
 from treeaccept.text.folding import flatten
 from treeaccept.text.json_values import labelled_values
@@ -40,9 +40,19 @@ class Call(Struct, frozen=True, gc=False):
     name: str
     arguments: Any
     result: Any  # of a call that failed, what it said of that
-    status: Literal["succeeded", "failed", "unknown"]  # unknown where no outcome was recorded
+    status: Status  # unknown where no outcome was recorded
     number: int  # in its conversation
     tool: Tool
+    approved: bool = False  # by a person, as the log records
+
+    @property
+    def did_no_work(self) -> bool:
+        return self.status in ("failed", "rejected", "pending")
+
+    @property
+    def was_held_back(self) -> bool:
+        """Whether a person turned it down, or it still waits. That is no fault of the assistant's or the tool's."""
+        return self.status in ("rejected", "pending")
 
     @property
     def slots(self) -> Slots | None:
@@ -59,9 +69,16 @@ class Call(Struct, frozen=True, gc=False):
 def observe_call(recorded: ToolCall, number: int, tool: Tool) -> Call:
     arguments = embedded(recorded.arguments)
     result, is_marked = unwrapped(recorded.result)
-    if recorded.error or is_marked or is_failure(result) or is_refusal(result, tool, arguments):
-        return Call(recorded.name, arguments, result or recorded.error, "failed", number, tool)
-    return Call(recorded.name, arguments, result, "unknown" if result is None else "succeeded", number, tool)
+    status: Status
+    if recorded.approved is False:
+        status = "rejected"
+    elif recorded.status in ("failed", "rejected", "pending", "unknown"):
+        status = recorded.status
+    elif recorded.error or is_marked or is_failure(result) or is_refusal(result, tool, arguments):
+        status, result = "failed", result or recorded.error
+    else:
+        status = "unknown" if result is None and recorded.status != "succeeded" else "succeeded"
+    return Call(recorded.name, arguments, result, status, number, tool, bool(recorded.approved))
 
 
 def unreadable_arguments(calls: Sequence[Call]) -> str | None:

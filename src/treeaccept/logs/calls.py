@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from treeaccept.logs.records import Record, embedded, first_of, printed
+from treeaccept.logs.turn import Status
 from treeaccept.text.json_values import as_list
 
 Call = dict[str, Any]  # the keys of a native tool call, and `id`
@@ -11,12 +12,17 @@ _FAILED = ("failed", "error")
 
 
 class Returned(NamedTuple):
-    """What a tool gave back. `failed` is the format's own flag: how a result reads is not decided here."""
+    """What a tool gave back. `failed` is the format's own flag: how a result reads is not decided here.
+
+    One whose result is `None` only tells the call's `status`, or what a person decided.
+    """
 
     id: Any
     name: Any
     result: Any
     failed: bool
+    status: Status | None = None
+    approved: bool | None = None
 
 
 def call_of(raw: Any, record: Record) -> Call:

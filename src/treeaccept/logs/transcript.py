@@ -34,9 +34,12 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
     calls_by_id: dict[Any, Call] = {}
     instructions: dict[str, bool] = {}  # whether each has been given to a turn
     greetings: list[Message] = []
+    with_sources: list[Message] = []  # that no turn has taken yet
     has_instructions, is_summarised, run = False, False, None
     for message in messages:
         role = message.role
+        if message.sources or message.hidden:
+            with_sources.append(message)
         if role in ("system", "summary"):
             if message.text:
                 has_instructions = not instructions.setdefault(message.text, False) or has_instructions
@@ -55,6 +58,8 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
         else:
             turns[-1].add(message)
         turn = turns[-1]
+        while with_sources:
+            turn.take_sources(with_sources.pop(0))
         if role in ("assistant", "user"):
             run = message.run
             if has_instructions:
@@ -88,6 +93,12 @@ class _Turn:
 
     def instruct(self, texts: list[str]) -> None:
         self.values["system"] = "\n\n".join(filter(None, (self.values.get("system"), *texts)))
+
+    def take_sources(self, message: Message) -> None:
+        if message.sources:
+            self.values.setdefault("sources", []).extend(message.sources)
+        if message.hidden:
+            self.values["hidden"] = list(dict.fromkeys((*self.values.get("hidden", ()), *message.hidden)))
 
     def add(self, message: Message) -> None:
         is_handing_back = bool(message.calls and (self.said or message.text) and self._hands_back(message))
@@ -134,9 +145,14 @@ class _Turn:
     def take_results(self, results: Iterable[Returned]) -> None:
         for returned in results:
             call = self._call_for(returned)
-            if call["result"] is None:
-                self._put_aside()
-            call["result"], call["error"] = returned.result, returned.failed or call["error"]
+            if returned.approved is not None:
+                call["approved"] = returned.approved
+            if returned.status or "status" in call:
+                call["status"] = returned.status
+            if returned.result is not None:
+                if call["result"] is None:
+                    self._put_aside()
+                call["result"], call["error"] = returned.result, returned.failed or call["error"]
 
     def _call_for(self, returned: Returned) -> Call:
         """The call with that id; where ids are missing or made up, the first waiting one with that name, or at all."""

@@ -1,11 +1,12 @@
 """What a dialogue test recorded. `None` always means "not recorded"."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
 Slots = dict[str, Any]
+Status = Literal["succeeded", "failed", "rejected", "pending", "unknown"]
 
 
 class ToolCall(Struct, omit_defaults=True, frozen=True, gc=False):
@@ -15,6 +16,8 @@ class ToolCall(Struct, omit_defaults=True, frozen=True, gc=False):
     arguments: Any = None
     result: Any = None
     error: bool | str | None = None
+    status: Any = None  # a `Status`; with any other value, the result tells
+    approved: bool | None = None  # what a person decided, where the call needed leave
 
 
 class ToolSchema(Struct, omit_defaults=True, frozen=True, gc=False):
@@ -61,6 +64,9 @@ class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     finish_reason: str | None = None  # why the model stopped, in its provider's word
     tools: list[ToolSchema] | None = None  # those that are on offer from this turn on, besides the earlier ones
     asides: list[str] | None = None  # what the user saw beside the calls, before the answer
+    sources: list[Any] | None = None  # what else the assistant had from this turn on: state, documents, search results
+    hidden: list[str] | None = None  # the sources that it had and the log lacks, each with how to record it
+    timestamp: Any = None  # when it was spoken, as recorded
     line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
 
 

@@ -40,6 +40,8 @@ class Message(Struct, gc=False):
     finish_reason: str | None = None
     error: str | None = None
     run: Any = None
+    sources: Sequence[Any] = ()  # as in `Turn`
+    hidden: Sequence[str] = ()
 
 
 def finish_reason_in(holder: Any) -> str | None:
