@@ -21,10 +21,12 @@ from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.grouping import batches_of
 from treeaccept.logs.turn import Conversation
 from treeaccept.text import among
+from treeaccept.tree.cases import CASE
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import OpenFaults, blame_on
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.plays import play_of
 from treeaccept.verdict.reach import NO_TREE, Reach
 from treeaccept.verdict.tally import JudgedDialogue, Tally
 
@@ -55,6 +57,7 @@ class Judge:
         self.rules, self.is_audit = rules, is_audit
         self.checks = {check.name: check for check in checks}
         self.reach = Reach()
+        self._has_cases = CASE in self.checks and any(tree.cases for tree in rules.scenarios.values())
         self._identifier = Identifier(rules)
         self._names_at = cache(self._names_that_apply)
         self._has_node = cache(lambda tool: bool(among((tool,), list(rules.by_tool))))
@@ -72,6 +75,8 @@ class Judge:
         self._check_context(batch, results)
         for judged in batch:
             self._charge_rest(judged, results)
+            if self._has_cases and judged.views and not self.is_audit:
+                self._charge_play(judged)
         self.reach.count(results, {view: scenario for judged in batch for view, scenario in judged.turns})
         return batch
 
@@ -135,6 +140,11 @@ class Judge:
             if found:
                 step = view if isinstance(view, Step) else steps_before[view] or self._first_step(judged, view, found)
                 judged.charged.setdefault(step, []).extend(blame_on(step, found))
+
+    def _charge_play(self, judged: JudgedDialogue) -> None:
+        judged.play = play_of(self.rules, judged.views, judged.charged)
+        for step, blamed in judged.play.charged if judged.play else ():
+            judged.charged.setdefault(step, []).append(blamed)
 
     def _first_step(self, judged: JudgedDialogue, view: TurnView, found: Sequence[Found]) -> Step:
         """In free speech, a conversation that goes wrong before any node is a sample of the root. A doubt is none."""

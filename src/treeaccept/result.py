@@ -15,6 +15,7 @@ from treeaccept.freshness import Inputs, store_checksums
 from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, rendered, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown
+from treeaccept.tree.cases import CASE
 from treeaccept.tree.schema import node_of
 from treeaccept.verdict.judgement import Judgement
 
@@ -54,6 +55,10 @@ class Result(Judgement):
             return rows[0].status == "pass"
         if not rows or defect_class not in {check.defect_class for check in self.checks}:
             raise refuse("--task", None, f"`{task_id}` is no task of these scenarios; take its id from routing.json")
+        if CASE in families and not any(row.family == CASE for row in rows):  # its cases must have been played
+            own = next(s for s in self.matrix.scenarios if place == f"{s.id}/{rows[0].id}")
+            rows += [row for row in own.rows if row.kind == CASE]
+            return all(row.samples and not row.unjudged for row in rows if row.family in families)
         rows = [row for row in rows if row.family in families or not families]
         if set(families) - {row.family for row in rows} or not all(row.samples for row in rows):
             return False

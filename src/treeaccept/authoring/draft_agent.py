@@ -14,6 +14,7 @@ from treeaccept.authoring.visits import node_id
 from treeaccept.authoring.yaml_text import HEADER, flow, key_line
 from treeaccept.checks.actions import After, Confirm, OncePer, When
 from treeaccept.checks.carry_over import FocusObject
+from treeaccept.checks.case import HAND_OVER
 from treeaccept.checks.evidence import Capability
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue
@@ -27,8 +28,8 @@ from treeaccept.text.printable import clip, counted
 from treeaccept.tree.schema import FREE
 
 MOSTLY = 0.8
+NEARLY_ALWAYS = 0.9  # of the turns, in which a condition must have held
 _WAY_TO_FIND = re.compile(r"[_.-]by[_.-].*|(?<=[a-z])By[A-Z].*")  # find_user_by_email, findUserByPhone
-_HAND_OVER = re.compile(r"(?i)transfer.*(back|human|agent|operator|support)|hand_?(off|over)|escalat")
 
 ENOUGH = 3  # turns that show a rule
 _STATUS_WORDS = frozenset({"status", "state", "stage"})
@@ -60,7 +61,7 @@ class ToolNode:
     @cached_property
     def acts(self) -> bool:
         """Whether it changes something of the user's. Handing over to a person does not."""
-        return any(use.call.tool.may_write for use in self.uses) and not _HAND_OVER.search(self.tools[0])
+        return any(use.call.tool.may_write for use in self.uses) and not HAND_OVER.search(self.tools[0])
 
     @cached_property
     def turns(self) -> int:
@@ -92,7 +93,7 @@ def is_agents_log(dialogues: Sequence[Dialogue]) -> bool:
     if any(one.turn.node is not None or one.turn.family for one in observations):
         return False
     writes = (call for one in observations for call in one.calls or () if call.tool.does == "write")
-    return any(not _HAND_OVER.search(call.name) for call in writes)
+    return any(not HAND_OVER.search(call.name) for call in writes)
 
 
 def _tool_nodes(dialogues: Sequence[Dialogue], labels: Labels) -> dict[str, ToolNode]:
@@ -177,7 +178,7 @@ def _times_held(
     for condition in conditions:
         turns = nodes[condition.node].turns
         times = turns - len(broken[condition[:3]] | broken[condition.node, condition.key, ""])
-        if times >= MOSTLY * turns:
+        if times >= NEARLY_ALWAYS * turns:
             held[condition] = times
     return held
 

@@ -13,6 +13,7 @@ import yaml
 from treeaccept.authoring.creating import refuse_known
 from treeaccept.authoring.draft import TreeDraft
 from treeaccept.authoring.draft_agent import AgentDraft, is_agents_log
+from treeaccept.authoring.draft_cases import case_file, conversation_at
 from treeaccept.authoring.visits import by_scenario, visits_in
 from treeaccept.authoring.yaml_text import flow
 from treeaccept.dialogue.observation import Dialogue, observe
@@ -45,6 +46,8 @@ def draft_trees(project: Project, results: Sequence[AnyPath], default_id: str, f
         for folder, text in _drafted(project, name, conversations, dialogues):
             refuse_known(project, name)
             files[folder / f"{file_name(name)}.yaml"] = text.encode()
+        if project.trees / f"{file_name(name)}.yaml" in files:
+            files |= case_file(project, name, (one for one in conversations if one.gold))
     if not files:
         source = ", ".join(map(str, results or project.config.results))
         mend = "a tree needs two different nodes, intents or capabilities in one conversation; see `treeaccept turns`"
@@ -56,6 +59,27 @@ def draft_trees(project: Project, results: Sequence[AnyPath], default_id: str, f
     created = create_files(files)
     write_files({settings.resolve(): with_tools})  # through a link, if it is one
     return [*created, settings]
+
+
+def draft_cases(
+    project: Project, results: Sequence[AnyPath], line: int | None, tree: str | None, format: str | None
+) -> list[Path]:
+    """Writes the cases that the trees lack: of all the conversations, or of the one at this line."""
+    source = ", ".join(map(str, results or project.config.results))
+    conversations: Iterable[Conversation] = project.conversations(*results, format=format)
+    if line is not None:
+        conversations = [conversation_at(conversations, line, source)]
+    only = next(iter(project.scenarios)) if len(project.scenarios) == 1 else ""
+    files: dict[Path, bytes] = {}
+    for name, own in by_scenario(conversations, tree or only).items():
+        if name not in project.scenarios:
+            mend = "name one with --id" if project.scenarios else "write one first with `treeaccept draft LOG`"
+            raise refuse(source, line, f"cases belong to a tree, and none is known for these; {mend}")
+        files |= case_file(project, name, own)
+    if not files:
+        why = "the tree has them all, or the conversations were cut off, record no calls or have personal ids"
+        raise refuse(source, line, f"gives no new case: {why}; nothing was written")
+    return create_files(files)
 
 
 def _drafted(

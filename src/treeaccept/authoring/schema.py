@@ -13,6 +13,7 @@ from treeaccept.tree.written import tree_file
 KINDS = {
     "tree": "tree.schema:Tree",
     "wordings": "tree.schema:Wordings",
+    "cases": "tree.cases:CaseFile",
     "config": "settings:Config",
     "turn": "logs.turn:Turn",
     "profile": "journeys.journey:Profile",
@@ -31,7 +32,7 @@ KINDS = {
     "binding": "journeys.pack:Binding",
     "export": "journeys.pack:Export",
 }
-_TYPED_AS_YAML = ("tree", "wordings", "config")
+_TYPED_AS_YAML = ("tree", "wordings", "cases", "config")
 _SCALARS = ["string", "number", "boolean"]
 
 

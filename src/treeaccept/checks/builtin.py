@@ -16,6 +16,7 @@ from treeaccept.checks import (
     usefulness,
 )
 from treeaccept.checks.base import Check
+from treeaccept.checks.case import CASE_CHECK
 from treeaccept.checks.claimed_action import ClaimedAction
 
 BUILT_IN: tuple[Check, ...] = (
@@ -42,6 +43,7 @@ BUILT_IN: tuple[Check, ...] = (
     actions.AsAgreed(),
     evidence.Capability(),
     ClaimedAction(),
+    CASE_CHECK,
     evidence.RepeatedCall(),
     evidence.HasEvidence(),
     non_answer.NonAnswer(),

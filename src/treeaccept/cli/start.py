@@ -72,20 +72,27 @@ def turns(results: tuple[str, ...], format: str | None, **where: Unpack[ProjectO
 
 @click.command()
 @click.argument("results", nargs=-1, type=options.PATH)
-@click.option(
-    "--id", "name", default="draft", show_default=True, metavar="ID", help="For turns with no `scenario` tag."
-)
+@click.option("--id", "name", metavar="ID", help="For turns with no `scenario` tag.  [default: draft]")
+@click.option("--cases", is_flag=True, help="Write only cases: from the log's gold, else from what was done in it.")
 @options.project
 @options.log_format
-def draft(results: tuple[Path, ...], name: str, format: str | None, **where: Unpack[ProjectOptions]) -> None:
+def draft(
+    results: tuple[Path, ...], name: str | None, cases: bool, format: str | None, **where: Unpack[ProjectOptions]
+) -> None:
     """Write a first tree from logs, with its wordings unless users speak freely. Never overwrites.
 
     RESULTS are files or folders; by default, reports/turns. Each guess is marked REVIEW.
-    Its guesses about tools are added to treeaccept.yaml.
+    Its guesses about tools are added to treeaccept.yaml. LOG:LINE writes the case of that one conversation.
     """
-    from treeaccept.authoring.drafting import draft_trees
+    from treeaccept.authoring.drafting import draft_cases, draft_trees
     from treeaccept.project import load_project
 
     project = load_project(**where, needs_trees=False)
-    written = draft_trees(project, results, name, format)
+    log, _, line = str(results[0]).rpartition(":") if len(results) == 1 else ("", "", "")
+    if log and line.isdecimal() and not Path(results[0]).exists():
+        written = draft_cases(project, [log], int(line), name, format)
+    elif cases:
+        written = draft_cases(project, results, None, name, format)
+    else:
+        written = draft_trees(project, results, name or "draft", format)
     tell_written(written, "Next: check each line marked REVIEW, then `treeaccept lint`.")

@@ -13,6 +13,7 @@ from treeaccept.reports.committed import ARROW
 from treeaccept.reports.markdown import BY_CHECK, COLUMNS, NAMED, NEEDS, NOT_GATING, SIGNATURE
 from treeaccept.reports.markup import unescape
 from treeaccept.reports.words import MARKS
+from treeaccept.tree.cases import CASE
 from treeaccept.tree.keys import Column
 from treeaccept.tree.schema import FREE, node_of
 from treeaccept.verdict.matrix import (
@@ -167,7 +168,7 @@ class _Section:
         of_node = self.wordings.get((node_of(target), family), [])
         row = Row(
             id=target,
-            kind="edge" if "->" in target else "node",
+            kind="edge" if "->" in target else CASE if role == CASE else "node",
             role=role,
             family=family,
             status=cast(Status, status),

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from treeaccept.checks.defects import DefectClass, owner_of
 from treeaccept.checks.registry import Checks
+from treeaccept.diff.case_changes import loosens_writes
 from treeaccept.diff.pairs import Pair
 from treeaccept.reports.committed import ARROW
 from treeaccept.text.printable import some_of
+from treeaccept.tree.cases import CASE
 from treeaccept.tree.keys import Key
 from treeaccept.tree.schema import node_of
 from treeaccept.verdict.expects import WHOLE_TREE
@@ -129,8 +131,16 @@ def _target_edits(
     if old.expects != new.expects:
         for key in map(checks.key, sorted(old.expects.keys() | new.expects.keys())):
             is_the_nodes = "->" in target and (key.name == "meaning" or key.shown_on_object_edges)
-            if not is_the_nodes:
+            if old.role == CASE and key.name == "writes":
+                yield from _write_edits(target, old.expects[key.name], new.expects.get(key.name, []))
+            elif not is_the_nodes:
                 yield from _key_edits(target, key, old.expects, new.expects, vanished)
+
+
+def _write_edits(target: str, old: list[str], new: list[str]) -> Iterator[Edit]:
+    if old != new:
+        counts = f"writes: {len(old)} became {len(new)}"
+        yield Edit(loosens_writes(old, new), target, counts if set(old) == set(new) else _replaced("writes", old, new))
 
 
 def _key_edits(

@@ -67,13 +67,24 @@ class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     sources: list[Any] | None = None  # what else the assistant had from this turn on: state, documents, search results
     hidden: list[str] | None = None  # the sources that it had and the log lacks, each with how to record it
     timestamp: Any = None  # when it was spoken, as recorded
+    case: Any = None  # the case that its conversation plays, if it is a text or a whole number
+    task_id: Any = None  # the same, where there is no `case`
+    cut_off: Any = None  # true if its conversation was stopped before its end
     line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
+
+
+class Gold(Struct, frozen=True, gc=False):
+    """What a benchmark says should have happened."""
+
+    calls: list[ToolCall]
+    must_say: list[str]
 
 
 class Conversation(Struct, gc=False):
     path: str
     turns: list[Turn]  # in the order in which they were spoken
     log_has_calls: Callable[[], bool] = bool  # whether any conversation of its file has a tool call; by default, no
+    gold: Gold | None = None
 
     @property
     def has_calls(self) -> bool:
@@ -81,4 +92,4 @@ class Conversation(Struct, gc=False):
 
 
 KEYS = tuple(key for key in Turn.__struct_fields__ if key != "line")
-TAGS = ("scenario", "node", "family", "given")
+TAGS = ("scenario", "node", "family", "given", "case", "task_id", "cut_off")

@@ -30,6 +30,9 @@ FAULTS = {
     "unconfirmed": "acting without asking",
     "declined": "acting after a no",
     "done_twice": "acting twice",
+    "missing_write": "a missing write",
+    "extra_write": "an extra write",
+    "altered_write": "a write with another {slot}",
 }
 REVIEW = "it takes a review"
 

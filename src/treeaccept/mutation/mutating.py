@@ -11,7 +11,7 @@ from treeaccept.checks.registry import Checks
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.errors import refuse
 from treeaccept.logs.turn import Conversation
-from treeaccept.mutation import answers, conditions, rows, slots, work
+from treeaccept.mutation import answers, conditions, rows, slots, work, writes
 from treeaccept.mutation.mending import Mender
 from treeaccept.mutation.mutant import FAULTS, Mutant
 from treeaccept.mutation.result import MutantLine, Mutation
@@ -32,6 +32,7 @@ ON_NODES: tuple[Faults, ...] = (
     conditions.sign_in_faults,
     conditions.consent_faults,
     conditions.repeat_faults,
+    writes.write_faults,
     work.evidence_faults,
     answers.answer_faults,
     rows.row_faults,
@@ -76,6 +77,8 @@ class _Tester:
         if original.failure:
             return None  # the turn is right only in the light of later ones
         objection = self._trial.outcome(recording.with_turns(mutant.turns)).objection(original)
+        whole = mutant.turns + (mutant.later or recording.all_turns[len(site.so_far) :])
+        objection = objection or self._trial.case_failure(recording.with_turns(whole))
         mend = advice = later = None
         if not objection:
             mend, advice = self._remedy(mutant)
@@ -105,7 +108,8 @@ class _Tester:
         """A line of YAML, or else advice. A line that holds a secret or personal data is not offered."""
         remedy = self._mender.remedy(mutant)
         if remedy is None or self._shown(mutant.site, remedy.line) != remedy.line:
-            return None, mutant.advice
+            where = _where(mutant.site.recording, mutant.site.step.observation.turn.line)
+            return None, mutant.advice.replace("{where}", where)
         if remedy.breaks:
             where = _where(remedy.breaks, remedy.breaks.conversation.turns[0].line)
             return None, f"`{remedy.line}` would catch it, but the conversation at {where} does not keep to that"

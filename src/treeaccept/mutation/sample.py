@@ -30,6 +30,7 @@ class Recording:
 
     conversation: Conversation
     outcome: Outcome
+    all_turns: list[Turn]  # also those past LONGEST
 
     def with_turns(self, turns: list[Turn]) -> Conversation:
         return structs.replace(self.conversation, turns=turns)
@@ -112,10 +113,10 @@ def sample_of(conversations: Iterable[Conversation], scenarios: Sequence[Scenari
         if sample.turns_read < ALL_JUDGED or any(seen[mark] < RARE for mark in marks):
             seen.update(marks)
             outcome = trial.outcome(conversation)
-            if outcome.failure:
+            if outcome.failure or trial.case_failure(whole):
                 sample.failing += 1
             else:
-                sample.offer(Recording(conversation, outcome), scenarios)
+                sample.offer(Recording(conversation, outcome, whole.turns), scenarios)
                 unreached = [target for target in unreached if not sample.sites[target]]
         sample.turns_read += len(conversation.turns)
         if sample.turns_read >= ALL_READ and not unreached:

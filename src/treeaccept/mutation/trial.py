@@ -8,6 +8,7 @@ from treeaccept.checks.registry import Checks
 from treeaccept.dialogue.observation import observe
 from treeaccept.judging import Judge
 from treeaccept.logs.turn import Conversation
+from treeaccept.tree.cases import CASE
 from treeaccept.verdict.blame import Blamed
 
 
@@ -48,7 +49,15 @@ class Outcome(NamedTuple):
 class Trial:
     def __init__(self, rules: Rules, checks: Checks) -> None:
         self.rules, self.checks = rules, checks
-        self._judge = Judge(rules, checks)
+        self._judge = Judge(rules, (check for check in checks if check.name != CASE))  # most copies stop early
+        self._judge_of_wholes = Judge(rules, checks)
+
+    def case_failure(self, whole: Conversation) -> Objection | None:
+        if not any(scenario.cases for scenario in self.rules.scenarios.values()):
+            return None
+        [judged] = self._judge_of_wholes.judge_all([observe(whole, self.rules.conventions)])
+        blames = (one.blame for _, one in (judged.play.charged if judged.play else ()))
+        return next((Objection(CASE, blame.target) for blame in blames if blame), None)
 
     def outcome(self, conversation: Conversation) -> Outcome:
         [judged] = self._judge.judge_all([observe(conversation, self.rules.conventions)])

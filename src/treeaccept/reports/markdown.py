@@ -12,6 +12,7 @@ from treeaccept.reports.markup import escape, escape_item, table
 from treeaccept.reports.words import (
     MARKS,
     by_column,
+    cases_line,
     counted_finding,
     counts_line,
     fold_unasked,
@@ -104,6 +105,7 @@ def _facts(scenario: ScenarioResult) -> str:
     if scenario.conversations and (passed := steadiness(scenario)):
         others = scenario.conversations.unmatched
         facts.append(("Conversations", passed + (f"; {others:,} more reached no tree" if others else "")))
+    facts += [("Cases", escape(cases))] if (cases := cases_line(scenario)) else []
     facts += [("Language", escape(scenario.language))] if scenario.language else []
     listed = {
         "Tools": [f"{name} does {does}" for name, does in scenario.tools.items()],

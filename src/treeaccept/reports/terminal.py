@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from click import style
+from msgspec import structs
 
 from treeaccept.reports.words import (
     MARKS,
+    cases_line,
     counts_line,
     finding_line,
     fold_unasked,
@@ -22,6 +24,7 @@ from treeaccept.reports.words import (
     worst,
 )
 from treeaccept.text.printable import counted, one_line, some_of
+from treeaccept.tree.cases import CASE
 from treeaccept.tree.schema import FREE, edge_id, family_order
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Doubt, Row, ScenarioResult, Status, Task
@@ -63,7 +66,9 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
 
 def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
     yield f"Scenario {style(one_line(scenario.id), bold=True)}: {standing(scenario)}"
-    yield from _grid(scenario, verbose)
+    yield from _grid(structs.replace(scenario, rows=[row for row in scenario.rows if row.kind != CASE]), verbose)
+    if cases := cases_line(scenario):
+        yield one_line(f"  Cases: {cases}")
     if any(max(row.passed, row.failed, row.unjudged) < row.samples for row in scenario.rows):  # a mark cannot tell it
         yield from () if verbose else _rates(scenario.rows)
         if passed := steadiness(scenario):

@@ -7,6 +7,7 @@ from operator import attrgetter
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
 from treeaccept.text.printable import counted, one_line, some_of
+from treeaccept.tree.cases import CASE
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import family_order
 from treeaccept.verdict.matrix import CheckCount, Doubt, FindingSummary, Row, ScenarioResult, Status, Task, Verdict
@@ -107,6 +108,24 @@ def by_column(expects: dict[str, list[str]], checks: Checks) -> list[list[tuple[
     for key in sorted(map(checks.key, expects), key=lambda key: not key.heads_column):
         columns[key.shown_in].append((key, expects[key.name]))
     return list(columns.values())
+
+
+def cases_line(scenario: ScenarioResult) -> str | None:
+    """How its cases fared, if it has any."""
+    rows = [row for row in scenario.rows if row.role == CASE]
+    if not rows:
+        return None
+    parts = [f"{sum(row.status == 'pass' for row in rows):,} of {len(rows):,} pass"]
+    if any(row.samples > 1 for row in rows):
+        passed, plays = sum(row.passed for row in rows), sum(row.samples for row in rows)
+        parts.append(f"{passed:,} of {plays:,} plays passed ({percent(passed / plays)})")
+    listed = {
+        "fail": [row for row in rows if row.failed and not row.passed],
+        "plays disagree": [row for row in rows if row.failed and row.passed],
+        "never played": [row for row in rows if not row.samples],
+    }
+    names = {what: [row.id.removeprefix(f"{CASE} ") for row in found] for what, found in listed.items() if found}
+    return "; ".join(parts + [f"{what}: {some_of(ids, 10)}" for what, ids in names.items()])
 
 
 def fold_unasked(tasks: list[Task]) -> tuple[list[Task], str | None]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from treeaccept.errors import InputError, Problem, suggest
 from treeaccept.paths import label, visible_files
 from treeaccept.text import spelling
+from treeaccept.tree.cases import Case, CaseFile, check_cases, is_case_file
 from treeaccept.tree.convert import convert
 from treeaccept.tree.document import Document, Item, read_document
 from treeaccept.tree.keys import Key
@@ -48,20 +49,59 @@ def load_scenarios(
     trees: Iterable[Path], wordings: Iterable[Path], root: Path, keys: tuple[Key, ...], all_trees: bool = True
 ) -> dict[str, Scenario]:
     scenarios: dict[str, Scenario] = {}
+    case_files: list[Document] = []
 
     def add_tree(document: Document) -> None:
+        if is_case_file(document):
+            case_files.append(document)
+            return
         scenario = load_tree(document, keys)
         _check_now(document)
         if scenario and (first := scenarios.setdefault(scenario.id, scenario)) is not scenario:
             document.fault(document.line("id"), f"duplicate id `{first.id}`, first in {first.path}; rename one")
+        elif scenario:
+            _add_cases(document, scenario, scenario.tree.cases)
 
-    problems = load_each(trees, root, add_tree)
+    problems = load_each(_with_their_cases(trees), root, add_tree)
+    has_every_tree = bool(scenarios) and not problems
+    for document in case_files:
+        _add_case_file(document, scenarios, has_every_tree)
+        problems += document.problems
     all_loaded = all_trees and bool(scenarios) and not problems
     problems += load_each(wordings, root, lambda document: _add_wordings(document, scenarios, all_loaded))
     problems += (problem for scenario in scenarios.values() for problem in _two_spellings(scenario))
     if problems:
         raise InputError(*problems)
     return dict(sorted(scenarios.items()))
+
+
+def _with_their_cases(trees: Iterable[Path]) -> list[Path]:
+    """So that a tree that is named alone keeps the cases in `NAME.cases.yaml`, `NAME.2.cases.yaml` and so on."""
+    files = dict.fromkeys(trees)
+    stems = {file.with_suffix("") for file in files}
+    for folder in sorted({file.parent for file in files}):
+        for file in sorted(folder.glob("*.cases.yaml")):
+            stem = file.with_name(file.name.removesuffix(".cases.yaml"))
+            if stem in stems or (stem.suffix[1:].isdigit() and stem.with_suffix("") in stems):
+                files[file] = None
+    return list(files)
+
+
+def _add_case_file(document: Document, scenarios: dict[str, Scenario], has_every_tree: bool) -> None:
+    written = convert(document, CaseFile)
+    name = written.scenario or (next(iter(scenarios)) if len(scenarios) == 1 else "")
+    if name in scenarios:
+        _add_cases(document, scenarios[name], written.cases or {})
+    elif has_every_tree:
+        fault = f"unknown scenario `{name}`" if name else "the file has no `scenario`"
+        document.fault(document.line("scenario"), f"{fault}; {suggest(name, scenarios)}")
+
+
+def _add_cases(document: Document, scenario: Scenario, cases: dict[str, Case]) -> None:
+    check_cases(document, cases)
+    for name, case in cases.items():
+        if scenario.cases.setdefault(name, case) is not case:
+            document.fault(document.line("cases", name), f"`{scenario.id}` has a case `{name}` already; rename one")
 
 
 def _check_now(document: Document) -> None:

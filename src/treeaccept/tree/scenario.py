@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from treeaccept.tree.cases import Case
 from treeaccept.tree.document import Item
 from treeaccept.tree.schema import (
     CANONICAL,
@@ -38,6 +39,7 @@ class Scenario:
     lines: dict[str, int]  # by node or edge id
     written: Item  # the file as it was parsed
     wordings: list[Wording] = field(default_factory=list)
+    cases: dict[str, Case] = field(default_factory=dict)  # the tree's own, and those in files beside it
 
     @property
     def id(self) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 
 from treeaccept.tree.authored import FORMAT, Authored, Json, Text, Texts
+from treeaccept.tree.cases import Case
 from treeaccept.tree.keys import Asks
 
 Role = Literal["root", "critical_child", "supporting"]
@@ -97,6 +98,7 @@ class Tree(Authored, kw_only=True):
     tables: dict[Text, Json] = msgspec.field(default_factory=dict)  # that rules may name
     nodes: dict[Text, Node]
     edges: tuple[Edge, ...] = ()
+    cases: dict[Text, Case] = msgspec.field(default_factory=dict)
 
     @property
     def anchors(self) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from treeaccept.checks.registry import Checks
 from treeaccept.text import among
 from treeaccept.text.printable import clip, some_of
 from treeaccept.tree.scenario import Scenario
+from treeaccept.verdict.case_rows import case_rows
 from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged, Unmatched
 from treeaccept.verdict.masked import message_of, shown_text, spelled, tree_value
@@ -72,7 +73,7 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
 def _rows_tasks_and_faults(
     scenario: Scenario, tally: ScenarioTally, rules: Rules, checks: Checks
 ) -> tuple[list[RowSummary], list[Task], dict[str, str]]:
-    by_target = rows_of(scenario, tally, checks)
+    by_target = rows_of(scenario, tally, checks) | case_rows(scenario, tally.cases, checks)
     rows = [row for families in by_target.values() for row in families.values()]
 
     def tasks_and_faults() -> tuple[list[Task], dict[str, str]]:
@@ -125,6 +126,10 @@ def diagnosis(tally: Tally, checks: Checks) -> list[str]:
             for said in found.statements.values():
                 message = message_of(said.finding, said.example.transcript.secrets)
                 lines[key.outcome].append(f"{target} ({family}): {message} [{defect_class}]")
+    plays = (samples for own in tally.scenarios.values() for samples in own.cases.values())
+    for key, found in (item for samples in plays for item in samples.findings.items()):
+        messages = (message_of(one.finding, one.example.transcript.secrets) for one in found.statements.values())
+        lines[key.outcome] += [message for message in messages if message not in "\n".join(lines[key.outcome])]
     return lines["cause"] or lines["unjudged"]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from zlib import crc32
@@ -26,6 +26,7 @@ from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcrip
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
 from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
+from treeaccept.verdict.plays import Play
 from treeaccept.verdict.reach import NO_TREE, Reach
 from treeaccept.verdict.tool_use import ToolUse
 
@@ -80,6 +81,7 @@ class JudgedDialogue(Struct, gc=False):
     undeclared: list[tuple[str, Step]] = []  # the steps that took no edge, each after the node that it came from
     charged: dict[Step, list[Blamed]] = {}  # the findings of each step that has any
     uncharged: list[Blamed] = []  # those of an audit, which has no steps
+    play: Play | None = None  # of its case
 
 
 @dataclass
@@ -88,6 +90,7 @@ class ScenarioTally(Counts):
 
     conversations: ConversationCounts = field(default_factory=ConversationCounts)
     samples: dict[SamplesId, Samples] = field(default_factory=dict)
+    cases: dict[str, Samples] = field(default_factory=dict)  # the plays of each
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     slots_held: set[str] = field(default_factory=set)  # of its optional ones
     flags: dict[tuple[str, Ruling], Flags] = field(default_factory=dict)  # by check and outcome
@@ -139,10 +142,11 @@ class Tally:
         self.turns += len(judged.dialogue.observations)
         if judged.steps:
             self._of(judged.steps[0]).count_play(judged.steps[0])
-        else:
+        elif not judged.play:
             self.unmatched += 1
-        for scenario in {step.transition.id.scenario for step in judged.steps}:
-            self.scenarios[scenario].conversations.count(scenario, judged.steps, judged.charged)
+        steps = [*judged.steps, judged.play.end] if judged.play else judged.steps
+        for scenario in {step.transition.id.scenario for step in steps}:
+            self.scenarios[scenario].conversations.count(scenario, steps, judged.charged)
         self._count_turns(judged)
 
     def _of(self, step: Step) -> ScenarioTally:
@@ -160,8 +164,19 @@ class Tally:
         for source, step in judged.undeclared:
             self._count_undeclared(source, step, transcript)
         if judged.charged or judged.uncharged:
-            self._count_findings([*judged.charged.items(), (None, judged.uncharged)], transcript)
+            stand_ins = judged.play.stand_ins if judged.play else ()
+            self._count_findings([*judged.charged.items(), (None, judged.uncharged)], transcript, stand_ins)
+        if judged.play:
+            self._count_play(judged.play, transcript)
         transcript.pack_if_kept()
+
+    def _count_play(self, play: Play, transcript: Transcript) -> None:
+        samples = self._of(play.end).cases.setdefault(play.case, Samples(Examples(limit=1)))
+        samples.examples.offer(play.end, transcript)
+        samples.count += 1
+        unforgiven = samples.unforgiven["node"] + play.has_wrong_write  # what is only missing, a rate may forgive
+        self._charge_sample(samples, play.end, [blamed for _, blamed in play.charged], transcript)
+        samples.unforgiven["node"] = unforgiven
 
     def _count_calls(self, view: TurnView, scenario: str, transcript: Transcript) -> None:
         tools = self.scenarios[scenario].tools
@@ -171,7 +186,9 @@ class Tally:
             if call.status == "failed" and scenario == NO_TREE:  # with a tree, a check says whether that is a fault
                 use.count_error(call, view, transcript)
 
-    def _count_findings(self, charged: Sequence[tuple[Step | None, list[Blamed]]], transcript: Transcript) -> None:
+    def _count_findings(
+        self, charged: Sequence[tuple[Step | None, list[Blamed]]], transcript: Transcript, stand_ins: Collection[Step]
+    ) -> None:
         """All those of one conversation, by the step that they are charged to."""
         flagged = set()
         for step, blamed in charged:
@@ -186,8 +203,10 @@ class Tally:
                     flags.examples.offer(one.view, transcript, one.finding)
                 elif one.outcome == "doubt":
                     self._count_doubt(step, one, transcript)
-            if step and (in_sample := [one for one in blamed if one.outcome != "doubt"]):
-                self._charge_sample(step, in_sample, transcript)
+            if step and step not in stand_ins and (in_sample := [one for one in blamed if one.outcome != "doubt"]):
+                self._charge_sample(
+                    self._of(step).samples[step.transition.id, step.family], step, in_sample, transcript
+                )
             if self.log:
                 self.log.note(step, blamed)
         self.flagged += any(outcome == "cause" for _, (_, outcome) in flagged)
@@ -224,9 +243,8 @@ class Tally:
         counted.examples.offer(step, transcript)
         counted.count += 1
 
-    def _charge_sample(self, step: Step, blamed: Sequence[Blamed], transcript: Transcript) -> None:
+    def _charge_sample(self, samples: Samples, step: Step, blamed: Sequence[Blamed], transcript: Transcript) -> None:
         """All that is charged to one sample."""
-        samples = self._of(step).samples[step.transition.id, step.family]
         failures = [one.check for one in blamed if one.blame]
         for key, one in _first_of_each(blamed).items():
             counted, finding = samples.findings.get(key), one.finding

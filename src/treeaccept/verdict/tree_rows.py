@@ -43,7 +43,7 @@ def rows_of(scenario: Scenario, tally: ScenarioTally, checks: Checks) -> Rows:
             row.pass_rate, row.min_samples = scenario.pass_rate(target), scenario.min_samples(target)
             row.wordings = wordings.get((target, family), [])
             row.conversations = tally.conversations.reached[target] if family == FREE else None
-            _count(row, kind, checks)
+            count_row(row, kind, checks)
             _mark_too_few(row)
             rows[target][family] = row
         _mark_repeated_phrasings(rows[target])
@@ -64,7 +64,7 @@ def _add_doubts(rows: Rows, doubts: Mapping[DoubtId, FindingCount], checks: Chec
         row.doubts.sort(key=lambda summary: importance(summary, checks))
 
 
-def _count(row: RowSummary, kind: RowKind, checks: Checks) -> None:
+def count_row(row: RowSummary, kind: RowKind, checks: Checks) -> None:
     counts: dict[FindingId, FindingCount] = {}
     for samples in row.sources:
         row.samples += samples.count

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any
 
+from treeaccept.logs.formats.gold import gold_of
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import Message, all_messages, finish_reason_in, is_transcript, message_id, messages_of
 from treeaccept.logs.reader import AS_BEFORE, Log, Reader
@@ -49,7 +50,9 @@ class Chat(Reader):
             if len(requests) == 1:
                 [request] = requests
                 name = unnamed.name_for(records[0]) if name is None else name
-                yield conversation_of(request.place, with_calls_if_kept(request.turns), name, request.tags)
+                conversation = conversation_of(request.place, with_calls_if_kept(request.turns), name, request.tags)
+                conversation.gold = gold_of(first_of(first_of(records[-1].value, "info"), "task"))
+                yield conversation
             elif requests:
                 yield from joined(without_side_calls([requests])[0], name)
 
