@@ -9,7 +9,17 @@ from treeaccept.binding.acts import Act, Done
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import Check, Stage, TreelessCheck
 from treeaccept.checks.confirmation import missing_consent
-from treeaccept.checks.findings import Finding, Findings, StoodAside, doubt, failed, unjudged, unrecorded, untested
+from treeaccept.checks.findings import (
+    Finding,
+    Findings,
+    StoodAside,
+    doubt,
+    failed,
+    unjudged,
+    unrecorded,
+    unsure,
+    untested,
+)
 from treeaccept.dialogue.several import is_among
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.errors import suggest
@@ -107,7 +117,8 @@ class Confirm(Guard):
         if missing.quote is None:
             return failed(f"{{detail}} {ran}, {missing.reason}", slot=slot, actual=value, detail=_name(act, step))
         note = f"it {ran}, and {missing.reason}; have the assistant say what it will do, and wait for a plain yes"
-        return [Finding("unjudged", note, slot, actual=value, detail=missing.quote)]
+        suspicion = f"{_name(act, step)} {ran} without the user's consent"
+        return unsure(note, suspicion, slot=slot, actual=value, detail=missing.quote)
 
 
 class OncePer(Guard):

@@ -1,6 +1,7 @@
 """Whether the answer is the kind of thing that was asked for, and opens with it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from treeaccept.binding.facts import facts_of, records_in
@@ -9,7 +10,7 @@ from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill, slot_of, stance_on
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.fields import wrong_in_text
-from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded
+from treeaccept.checks.findings import Findings, failed, unfilled, unrecorded, unsure
 from treeaccept.reading.lead import lead_of
 from treeaccept.reading.readings import Reading
 from treeaccept.text import among, mentions, same
@@ -74,15 +75,16 @@ class DirectAnswer(Check):
         if None in values:
             return unfilled(texts[values.index(None)])
         say: Callable[..., Findings] = failed
+        unread = partial(unsure, suspicion="the answer, after any courtesy, does not open by giving {expected}")
         note = "the answer does not give {expected}"
         if not all(reading.is_sure for reading in readings):
-            say, note = unjudged, "the rules cannot tell whether the answer gives {expected}; have it said plainly"
+            say, note = unread, "the rules cannot tell whether the answer gives {expected}; have it said plainly"
         elif any(reading.value != "absent" for reading in readings):
             note = "the answer denies {expected}, or only guesses at it"
         elif any(mentions(whole, value) for value in values):
             note = "{expected} comes after the first sentence"
             if not lead.is_sure:
-                say, note = unjudged, note + ", which may be a courtesy; have it come first"
+                say, note = unread, note + ", which may be a courtesy; have it come first"
         return say(note + ": {actual}", expected=tuple(values), actual=lead.value.written)
 
 

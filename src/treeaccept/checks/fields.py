@@ -8,7 +8,7 @@ from treeaccept.binding.shown import fact_told, fault_of, field_in_text, field_o
 from treeaccept.binding.step import Step
 from treeaccept.binding.texts import fill
 from treeaccept.checks.base import Check, Stage
-from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unjudged, unrecorded
+from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded, unsure
 from treeaccept.reading.evasion import malformed_as
 from treeaccept.reading.labelled_values import Fault, may_be_reworded
 from treeaccept.text import same
@@ -74,7 +74,13 @@ class Fields(Check):
 def wrong_in_text(step: Step, label: str, value: Any, fault: Fault) -> list[Finding]:
     """The finding for a text that gets the value of a label wrong."""
     if not fault.is_sure:
-        return unjudged(_UNREAD, slot=label, expected=value, actual=step.observation.answer)
+        return unsure(
+            _UNREAD,
+            "the answer does not give {slot} {expected}",
+            slot=label,
+            expected=value,
+            actual=step.observation.answer,
+        )
     if fault.kind == "other_value":
         return _wrong_value(step, label, value, fault.detail)
     actual = None if fault.kind in ("absent", "other_object", "other_label") else step.observation.answer

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+RULE = "rule"
+
 
 class Finding(Struct, frozen=True, gc=False):
     """Why a check did not pass. `note` may have places for the other values, such as `{expected}`."""
@@ -22,6 +24,8 @@ class Finding(Struct, frozen=True, gc=False):
     expected: Any = None  # a tuple holds alternatives
     actual: Any = None
     detail: Any = None
+    suspicion: str | None = None  # of an unsure reading: the fault that it may be, with places as in `note`
+    by: str = RULE  # or the name of the model that read the turn
 
 
 class StoodAside(Struct, frozen=True, gc=False):
@@ -53,6 +57,13 @@ def doubt(
 def unjudged(note: str, *, slot: str | None = None, expected: Any = None, actual: Any = None) -> list[Finding]:
     """The turn does not show whether it is right, so it does not pass. The note says what to add."""
     return [Finding("unjudged", note, slot, expected, actual)]
+
+
+def unsure(
+    note: str, suspicion: str, *, slot: str | None = None, expected: Any = None, actual: Any = None, detail: Any = None
+) -> list[Finding]:
+    """Unjudged, though all is recorded: the rules cannot read the words. A review asks whether `suspicion` is true."""
+    return [Finding("unjudged", note, slot, expected, actual, detail, suspicion)]
 
 
 def unrecorded(key: str, *, slot: str | None = None) -> list[Finding]:

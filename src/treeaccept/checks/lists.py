@@ -8,7 +8,7 @@ from treeaccept.binding.facts import Fact, facts_of, facts_under, has_value, new
 from treeaccept.binding.shown import in_order_shown, rows_in_text, shares_turn
 from treeaccept.binding.step import Step
 from treeaccept.checks.base import Check, Stage
-from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, untested
+from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, unsure, untested
 from treeaccept.reading.evasion import malformed_as
 from treeaccept.reading.labels import kind_of, unit_named_by
 from treeaccept.reading.listing import Listing, Place, listing_of
@@ -85,8 +85,13 @@ def _listed_in_text(step: Step, label: str, facts: list[Fact]) -> Findings:
     beside = [thing for thing in listing.things_beside(everywhere) if not has_value(known, thing)]
     extra = [] if shares_turn(step) else not_there + beside
     if extra and not left_out and not _are_records(step, not_there, beside):
-        return unjudged(_MAY_BE_EXTRA, slot=label, actual=extra[0]) + list(_mixed_up(listing, facts, places) or ())
+        return _may_be_extra(label, extra[0]) + list(_mixed_up(listing, facts, places) or ())
     return _mismatch(label, left_out, extra) or _mixed_up(listing, facts, places)
+
+
+def _may_be_extra(label: str, entry: str) -> list[Finding]:
+    suspicion = "the answer lists a {slot} that its evidence lacks, such as {actual}"
+    return unsure(_MAY_BE_EXTRA, suspicion, slot=label, actual=entry)
 
 
 def _are_records(step: Step, entries: list[str], beside: list[str]) -> bool:
@@ -105,7 +110,7 @@ def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
     ids = [code for code in CODE.findall(text.cased) if not has_value(asked, code)]
     extra = [] if shares_turn(step) else entries or ids
     if extra and not text.language.has_pack:
-        return unjudged(_MAY_BE_EXTRA, slot=label, actual=extra[0])
+        return _may_be_extra(label, extra[0])
     return _mismatch(label, [], extra)
 
 
