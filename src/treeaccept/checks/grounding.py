@@ -15,6 +15,7 @@ from treeaccept.reading.support import nearest_source
 from treeaccept.tree.keys import waiver
 
 _WAIVED = StoodAside("the evidence is waived")
+_MAY_BE_HIDDEN = "; it may come from what the log does not show: "
 
 
 class Grounded(TreelessCheck):
@@ -40,6 +41,8 @@ class Grounded(TreelessCheck):
         if not (statement := reading.value):
             return None
         note = "the answer states {actual}, which has no source"
+        if unread := evidence.hidden.unread[observation.position]:
+            return doubt(note + _MAY_BE_HIDDEN + "{detail}", actual=statement.quote, detail=unread)
         if not reading.is_sure:
             return doubt(f"{note}; {reading.quote}", actual=statement.quote)
         nearest = nearest_source(statement, evidence)
@@ -85,6 +88,9 @@ class InventedArgument(TreelessCheck):
         if not invented:
             return None
         note = "{detail} got the {slot} {actual}, which no user, tool or system prompt gave"
+        if unread := evidence.hidden.unread[step.observation.position]:
+            note += _MAY_BE_HIDDEN + "{expected}"
+            return doubt(note, slot=invented.key, expected=unread, actual=invented.value, detail=invented.tool)
         if not invented.is_sure:
             note += "; it may be generally known, or name something new"
             return doubt(note, slot=invented.key, actual=invented.value, detail=invented.tool)

@@ -33,6 +33,7 @@ _SETTING = lazy(  # "4k", "128gb", "last_365_days", "report-2024", "sha256", "#f
 _COUNTER = lazy(r"-?\d\d?")
 _COMPACT_DATE = lazy(r"20\d\d[01]\d[0-3]\d")
 _NUMBERED = lazy(r"\D{1,20}\d\d?")  # "u-32", "step_2"
+_FIRST = lazy(r"\D{1,20}0{0,2}[01]")  # "task-001"
 _PRIVATE = lazy(r"#\w+|[a-z_]+_\d{4,}|[\da-f-]{36}")  # "#W123", "card_4417", a UUID
 _MAY_BE_PUBLIC = lazy(r"\d{1,7}|[A-Z]+|Q\d+|.*[./:].*")  # a postcode, a ticker, the number of a paper
 _MOST_DOUBTS = 20  # of one turn are looked into
@@ -83,10 +84,20 @@ def _possible_ids(call: Call) -> Iterator[tuple[str, str]]:
 
 def _names_a_new_item(fact: Fact) -> bool:
     """As `id` does in `{"todos": [{"id": "t1", "content": "Run the tests"}]}`: the item comes with its text."""
-    if fact.label.lower() != "id" or fact.among is None or not isinstance(fact.record, dict):
+    if fact.among is None or not isinstance(fact.record, dict) or _meaning_of(fact.label) != "id":
         return False
-    is_counted = bool(_NUMBERED.fullmatch(str(fact.value))) and len(fact.record) > 1
-    return is_counted or any(type(value) is str and " " in value for value in fact.record.values())
+    has_text = any(type(value) is str and " " in value for value in fact.record.values())
+    if fact.label.lower() != "id":  # a `task_id` mostly names what exists, unless the list counts from its start
+        first = next(iter(fact.among))
+        return has_text and isinstance(first, dict) and bool(_FIRST.fullmatch(str(first.get(fact.label))))
+    return has_text or (bool(_NUMBERED.fullmatch(str(fact.value))) and len(fact.record) > 1)
+
+
+def _names_what_it_creates(call: Call, key: str) -> bool:
+    """As `task_id` does in `create_task`."""
+    name = label_words(call.name)
+    is_creating = any(every_pack("figures").has("creating", word) for word in name)
+    return is_creating and call.status != "failed" and list(label_words(key)[:-1]) == [name[-1]]
 
 
 @lru_cache(maxsize=4096)
@@ -119,6 +130,8 @@ def _is_id(key: str, value: str, code: str, words: Spellings, before: When) -> b
 
 def _is_sure(call: Call, key: str, value: str, nearest: str | None) -> bool:
     """With nothing like it in the sources, an id that a tool took may be generally known, or name a new thing."""
+    if _names_what_it_creates(call, key):
+        return False
     if nearest or call.status == "failed" or EMAIL.fullmatch(value):
         return True
     if _meaning_of(key) != "id":

@@ -12,8 +12,9 @@ START_OF_TURN, END_OF_TURN = -1, 2**62  # in place of a call's number
 ANSWER = END_OF_TURN + 1
 
 Source = Literal[
-    "tree", "system", "tools", "user", "given", "arguments", "result", "error", "state", "evidence", "rows", "answer"
-]
+    "tree", "system", "tools", "sources", "user", "given",
+    "arguments", "result", "error", "state", "evidence", "rows", "answer",
+]  # fmt: skip
 _PROSE_WORDS = 8
 
 
@@ -40,6 +41,7 @@ def told_in(observation: Observation) -> Iterator[Fact]:
     told: list[tuple[When, Source, Any]] = [
         (start, "system", turn.system),
         (start, "tools", schemas or None),
+        (start, "sources", turn.sources),
         (start, "user", turn.user),
         (start, "given", turn.given),
     ]

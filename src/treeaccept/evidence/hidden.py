@@ -22,11 +22,15 @@ class Hidden:
 
     def __init__(self, observations: Sequence[Observation]) -> None:
         self.from_answers: list[str | None] = []  # for each turn: why the sources of its answer are not all shown
+        self.unread: list[str | None] = []  # for each turn: a source that the log names, but does not show
         was_told = was_hidden = False
+        unread = None
         for observation in observations:
+            unread = next(iter(observation.turn.hidden or ()), unread)
+            self.unread.append(unread)
             why = _why_hidden(observation)
             has_its_own = bool(observation.calls or observation.turn.evidence)
-            was_told |= has_its_own or bool(observation.turn.system)
+            was_told |= has_its_own or bool(observation.turn.system or observation.turn.sources)
             was_hidden |= why is not None
             self.from_answers.append(why or (None if has_its_own or (was_told and not was_hidden) else NOT_RECORDED))
         self.first_blind_call = _first_blind_call(observations)  # from this number on, an id may have a hidden source

@@ -31,6 +31,8 @@ FORMATS = {
     "rasa": "Rasa",
     "adk": "Adk",
     "langgraph": "LangGraph",
+    "agui": "AgUi",
+    "saved": "Saved",
     "chat": "Chat",
     "native": "Native",
     "csv": "Csv",

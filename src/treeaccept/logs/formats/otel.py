@@ -61,7 +61,7 @@ def _spans(log: Log) -> Iterator[Span]:
     for record in log.records():
         place, (raw_spans, raw_events) = record.holding(None), _signals(record)
         for raw in raw_spans:
-            span, attributes = _span(raw, place), _attributes(raw)
+            span, attributes = _span(raw, place), _with_known_names(_attributes(raw))
             events = [(event.get("name", ""), _attributes(event)) for event in raw.get("events") or ()]
             describe(span, attributes, events, log.paths)
             span.error = failure_in(raw.get("status"), events) or span.error
@@ -115,6 +115,15 @@ def _span(raw: dict[str, Any], place: Record) -> Span:
         start=nanoseconds(first_of(raw, *_TIMES)),
         name=raw.get("name"),
     )
+
+
+def _with_known_names(attributes: Attributes) -> Attributes:
+    """Pipecat has names of its own for a model's messages and for the session."""
+    if attributes.get("gen_ai.operation.name") == "chat" and "input" in attributes:
+        attributes = {"input.value": attributes["input"], "output.value": attributes.get("output")} | attributes
+    if "conversation.id" in attributes:
+        attributes = {"session.id": attributes["conversation.id"]} | attributes
+    return attributes
 
 
 def _log_event(raw: dict[str, Any]) -> Event:

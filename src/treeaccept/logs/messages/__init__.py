@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from treeaccept.logs import frameworks
 from treeaccept.logs.messages import langchain, openai, pydantic_ai, sharegpt
 from treeaccept.logs.messages.chat import chat_message
 from treeaccept.logs.messages.message import ROLES, Message, finish_reason_in
@@ -18,7 +19,7 @@ def is_message(value: Any) -> bool:
         return False
     if "role" in value or str(value.get("type")).lower() in ROLES:
         return True
-    return any(provider.is_message(value) for provider in _WITHOUT_ROLE)
+    return any(provider.is_message(value) for provider in _WITHOUT_ROLE) or bool(frameworks.framework_of(value))
 
 
 def is_transcript(value: Any) -> bool:
@@ -37,6 +38,8 @@ def messages_of(record: Record) -> list[Message]:
     value = record.value
     if not isinstance(value, dict):
         raise record.fault("a message is not an object; export the transcript again")
+    if framework := frameworks.framework_of(value):
+        return framework.messages_of(record)
     if (role := value.get("role")) is not None:
         return [chat_message(record, value, role)]
     if inner := _wrapped(value):

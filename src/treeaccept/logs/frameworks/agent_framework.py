@@ -1,0 +1,69 @@
+"""Microsoft Agent Framework's messages, which have `contents`, and its stock texts in messages of any shape."""
+
+from typing import Any
+
+from treeaccept.logs.calls import Returned, call_of, returned_by, text_of
+from treeaccept.logs.messages.chat import chat_message
+from treeaccept.logs.messages.message import Message
+from treeaccept.logs.records import Record, first_of
+
+_REJECTED = ("Error: Tool call invocation was rejected by user.", "Tool call invocation rejected.")
+_STOPPED = "Function invocation limit reached before a final answer could be produced."
+_FILES = ("data", "uri", "hosted_file")
+
+
+def is_message(value: dict[str, Any]) -> bool:
+    if "role" not in value:
+        return False
+    return isinstance(value.get("contents"), list) or value.get("content") in (*_REJECTED, _STOPPED)
+
+
+def messages_of(record: Record) -> list[Message]:
+    value = record.value
+    role = first_of(value["role"], "value") or value["role"]
+    if "contents" not in value:
+        return [_with_stock_texts(chat_message(record, value, role))]
+    messages, parts = [], []
+    for content in value["contents"]:
+        if work := _work_in(content, record):
+            messages.append(work)
+        elif content["type"] == "text":
+            parts.append(content)
+        elif content["type"] in _FILES:
+            parts.append({"type": "file"})
+    if parts and role != "tool":
+        said = chat_message(record, {"content": parts, "metadata": value.get("additional_properties")}, role)
+        is_first = value["contents"][0] is parts[0] and role == "assistant"
+        messages.insert(0 if is_first else len(messages), said)
+    return list(map(_with_stock_texts, messages))
+
+
+def _work_in(content: dict[str, Any], record: Record) -> Message | None:
+    """A call, a result, an approval or an error."""
+    kind = content["type"]
+    if kind == "function_approval_request":
+        call = call_of(content["function_call"], record) | {"status": "pending"}
+        return Message(record, "assistant", calls=[call], is_aside=True)
+    if kind == "function_approval_response":
+        call, is_approved = content["function_call"], bool(content.get("approved"))
+        status = None if is_approved else "rejected"
+        verdict = Returned(call.get("call_id"), call.get("name"), None, False, status, is_approved)
+        return Message(record, "tool", returned=[verdict])
+    if kind.endswith("_call"):
+        named = {"name": content.get("tool_name") or kind.removesuffix("_tool_call")}
+        return Message(record, "assistant", calls=[call_of(named | content, record)], is_aside=True)
+    if kind.endswith("_result"):
+        result = first_of(content, "result", "output", "outputs") or text_of(content.get("items"))
+        return Message(record, "tool", returned=[returned_by(content, result, bool(content.get("exception")))])
+    if kind == "error":
+        return Message(record, "assistant", error=first_of(content, "message", "error_code") or "the run failed")
+    return None
+
+
+def _with_stock_texts(message: Message) -> Message:
+    if message.role == "assistant" and message.text == _STOPPED:
+        message.error = _STOPPED
+    message.returned = [
+        one._replace(status="rejected", approved=False) if one.result in _REJECTED else one for one in message.returned
+    ]
+    return message
