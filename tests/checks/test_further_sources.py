@@ -11,7 +11,13 @@ LOOK_UP = {"name": "get_bill", "arguments": {"bill_id": "BL-7731"}, "result": {"
 def findings(cli, tmp_path, monkeypatch):
     def audit(*turns):
         monkeypatch.chdir(tmp_path)
-        plain = {"conversation": "c", "system": "You help.", "user": "Go on.", "answer": "Here it is.", "tool_calls": []}
+        plain = {
+            "conversation": "c",
+            "system": "You help.",
+            "user": "Go on.",
+            "answer": "Here it is.",
+            "tool_calls": [],
+        }
         (tmp_path / "log.json").write_text(json.dumps([plain | turn for turn in turns]))
         cli("audit", "log.json", "--report", "found.jsonl")
         return [json.loads(line) for line in (tmp_path / "found.jsonl").read_text().splitlines()]
@@ -33,7 +39,7 @@ def test_what_may_come_from_a_hidden_source_is_a_doubt(findings):
 
 
 def test_a_later_hidden_source_excuses_nothing(findings):
-    assert [one["outcome"] for one in findings(BILL, {"hidden": ["a scan"]})] == ["cause", "cause"]
+    assert [one["outcome"] for one in findings(BILL, {"hidden": ["a scan"]})] == ["cause", "consequence"]
 
 
 @pytest.mark.parametrize(

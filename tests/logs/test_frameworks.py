@@ -165,3 +165,10 @@ def test_pipecats_spans_are_read(findings):
     said = {"input": json.dumps(DID_NOT["pipecat, cancelled"][:-1]), "output": DONE, "gen_ai.operation.name": "chat"}
     span = {"name": "llm", "context": {"trace_id": "1", "span_id": "2"}, "start_time": 1, "attributes": said}
     assert findings([span]) == [("claimed_action", "cause")]
+
+
+def test_an_id_may_come_from_instructions_that_the_export_drops(findings):
+    asked, *rest = WORKED["autogen"]
+    unnamed = [asked | {"content": "Cancel my order."}, *rest]
+    assert findings(unnamed) == [("invented_argument", "doubt")]
+    assert ("invented_argument", "cause") in findings([{"role": "system", "content": "You run a shop."}, *unnamed])

@@ -16,7 +16,7 @@ class AgUi(Reader):
     name = "agui"
 
     def recognises(self, first: Record, log: Log) -> bool:
-        return first_of(first.value, "type") == "RUN_STARTED"
+        return bool(first_of(first.value, "type") == "RUN_STARTED")
 
     def read(self, log: Log) -> Iterator[Conversation]:
         for events in log.groups(_thread_of):
@@ -62,7 +62,7 @@ class _Thread:
 
     def messages(self) -> Iterator[Message]:
         """Each call comes once, though a later input has it again in a message of another id."""
-        seen = set()
+        seen: set[Any] = set()
         for said in self._said.values():
             for message in [said] if isinstance(said, Message) else messages_of(said):
                 had_calls = bool(message.calls)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from treeaccept.logs.calls import Returned, call_of, returned_by, text_of
+from treeaccept.logs.calls import Call, Returned, call_of, returned_by, text_of
 from treeaccept.logs.messages.chat import chat_message
 from treeaccept.logs.messages.message import Message
 from treeaccept.logs.records import Record, first_of
@@ -38,6 +38,21 @@ def messages_of(record: Record) -> list[Message]:
     return list(map(_with_stock_texts, messages))
 
 
+def with_each_call_once(messages: list[Message]) -> list[Message]:
+    """A request for approval repeats its call, where the history has that too."""
+    made: dict[Any, Call] = {}
+    kept = []
+    for message in messages:
+        if len(message.calls) == 1 and (earlier := made.get(message.calls[0]["id"])):
+            statuses = (earlier.get("status"), message.calls[0].get("status"))
+            if "pending" in statuses and earlier["arguments"] == message.calls[0]["arguments"]:
+                earlier["status"] = "pending"
+                continue
+        made |= {call["id"]: call for call in message.calls}
+        kept.append(message)
+    return kept
+
+
 def _work_in(content: dict[str, Any], record: Record) -> Message | None:
     """A call, a result, an approval or an error."""
     kind = content["type"]
@@ -46,8 +61,8 @@ def _work_in(content: dict[str, Any], record: Record) -> Message | None:
         return Message(record, "assistant", calls=[call], is_aside=True)
     if kind == "function_approval_response":
         call, is_approved = content["function_call"], bool(content.get("approved"))
-        status = None if is_approved else "rejected"
-        verdict = Returned(call.get("call_id"), call.get("name"), None, False, status, is_approved)
+        verdict = Returned(call.get("call_id"), call.get("name"), None, False, approved=is_approved)
+        verdict = verdict if is_approved else verdict._replace(status="rejected")
         return Message(record, "tool", returned=[verdict])
     if kind.endswith("_call"):
         named = {"name": content.get("tool_name") or kind.removesuffix("_tool_call")}

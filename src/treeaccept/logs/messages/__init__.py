@@ -31,7 +31,7 @@ def message_id(value: Any) -> Any:
 
 
 def all_messages(records: Iterable[Record]) -> list[Message]:
-    return [message for record in records for message in messages_of(record)]
+    return frameworks.completed([message for record in records for message in messages_of(record)])
 
 
 def messages_of(record: Record) -> list[Message]:
