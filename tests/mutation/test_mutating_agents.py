@@ -43,6 +43,11 @@ def mutate(tmp_path):
     def run(*removed):
         tree = yaml.safe_load(TREE)
         tree["nodes"]["cancel"] = {key: value for key, value in tree["nodes"]["cancel"].items() if key not in removed}
+        tree["cases"] = {
+            f"conversation-line {line}": {"writes": [{"cancel_order": {"order_id": order}}]}
+            for line, order in enumerate(("#A100", "#C300"), 1)
+            if "once_per" not in removed  # a case would catch the second call in its place
+        }
         (tmp_path / "shop.yaml").write_text(yaml.safe_dump(tree), encoding="utf-8")
         log = write_log(
             tmp_path / "log.jsonl", cancelling("pat", "#A100", "#B200"), cancelling("sam", "#C300", "#D400")
@@ -69,7 +74,9 @@ def test_a_full_tree_catches_each_fault_of_an_agent(mutate):
     ],
 )
 def test_a_missing_condition_is_named(mutate, key, kinds, mend):
-    assert {(m.kind, m.mend) for m in mutate(key) if not m.caught} == {(kind, mend) for kind in kinds}
+    for_want_of_a_case = {("missing_write", None)} if key == "once_per" else set()
+    survivors = {(m.kind, m.mend) for m in mutate(key) if not m.caught}
+    assert survivors == {(kind, mend) for kind in kinds} | for_want_of_a_case
 
 
 def test_of_two_ways_to_sign_in_neither_is_demanded(tmp_path):
