@@ -6,10 +6,8 @@ import os
 import pkgutil
 import signal
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import Future
-from contextlib import asynccontextmanager
-from copy import deepcopy
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -62,49 +60,48 @@ async def side_by_side(work: Iterable[Work], do: Callable[[Work], Awaitable[None
         raise errors[0]
 
 
-def import_function(name: str) -> Assistant:
+def imported(name: str, form: str) -> Any:
+    """The module or the object of this name, looked for in the current folder first."""
     sys.path.insert(0, os.getcwd())
     try:
-        function: Assistant = pkgutil.resolve_name(name)
+        return pkgutil.resolve_name(name)
     except (Exception, SystemExit) as error:
-        raise refuse(name, None, f"cannot be imported ({error!r}); name it as module:function") from None
+        raise refuse(name, None, f"cannot be imported ({error!r}); name it as {form}") from None
+
+
+def import_function(name: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = imported(name, "module:function")
     if not callable(function):
         raise refuse(name, None, "is not a function; name it as module:function")
     return function
 
 
-@asynccontextmanager
-async def calling(function: Assistant, timeout: float) -> AsyncIterator[Ask]:
-    async def ask(request: Request) -> Any:
-        try:
-            async with asyncio.timeout(timeout) as clock:
-                request = deepcopy(request)
-                reply = (
-                    function(request) if inspect.iscoroutinefunction(function) else await _in_thread(function, request)
-                )
-                return await reply if inspect.isawaitable(reply) else reply
-        except (Exception, SystemExit, asyncio.CancelledError) as error:
-            if (task := asyncio.current_task()) and task.cancelling():  # Ctrl-C, and none of the function's doing
-                raise
-            raise CallFailed(
-                f"timed out after {timeout:g} s" if clock.expired() else f"{type(error).__name__}: {error}"
-            ) from None
-
-    yield ask
+async def call(function: Callable[[], Any], timeout: float) -> Any:
+    """What it returns. An async function is awaited, and a plain one runs in a thread. Raises `CallFailed`."""
+    try:
+        async with asyncio.timeout(timeout) as clock:
+            value = function() if inspect.iscoroutinefunction(function) else await _in_thread(function)
+            return await value if inspect.isawaitable(value) else value
+    except (Exception, SystemExit, asyncio.CancelledError) as error:
+        if (task := asyncio.current_task()) and task.cancelling():  # Ctrl-C, and none of the function's doing
+            raise
+        raise CallFailed(
+            f"timed out after {timeout:g} s" if clock.expired() else f"{type(error).__name__}: {error}"
+        ) from None
 
 
-def _in_thread(function: Assistant, request: Request) -> "asyncio.Future[Any]":
+def _in_thread(function: Callable[[], Any]) -> "asyncio.Future[Any]":
     """A daemon thread, unlike a pool's, lets the process end though a call hangs."""
     outcome: Future[Any] = Future()
     outcome.set_running_or_notify_cancel()
 
-    def call() -> None:
+    def run() -> None:
         try:
-            outcome.set_result(function(request))
+            outcome.set_result(function())
         except (SystemExit, StopIteration) as error:  # these would take the event loop with them
             outcome.set_exception(RuntimeError(repr(error)))
         except BaseException as error:
             outcome.set_exception(error)
 
-    Thread(target=call, daemon=True).start()
+    Thread(target=run, daemon=True).start()
     return asyncio.wrap_future(outcome)

@@ -16,6 +16,7 @@ from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.records import Record, parse_json
 from treeaccept.logs.schemas import schemas_in
 from treeaccept.logs.turn import Conversation, ToolCall, Turn
+from treeaccept.logs.usage import USAGE_KEYS, amount, tokens_in
 
 _POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 _decode_turn = msgspec.json.Decoder(Turn).decode
@@ -27,6 +28,8 @@ MOST_CHARACTERS = 200_000  # of answers and tool calls
 def to_turn(values: Any, path: str, line: int) -> Turn:
     if isinstance(values, dict) and "tools" in values:
         values = values | {"tools": schemas_in(values["tools"]) or None}
+    if isinstance(values, dict) and not values.keys().isdisjoint(USAGE_KEYS):
+        values = values | {"seconds": amount(values.get("seconds")), "tokens": tokens_in(values)}
     try:
         turn = msgspec.convert(values, Turn)
     except msgspec.ValidationError:

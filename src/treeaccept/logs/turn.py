@@ -70,6 +70,8 @@ class Turn(Struct, omit_defaults=True, frozen=True, gc=False):
     case: Any = None  # the case that its conversation plays, if it is a text or a whole number
     task_id: Any = None  # the same, where there is no `case`
     cut_off: Any = None  # true if its conversation was stopped before its end
+    seconds: float | None = None  # from the question to the end of the answer
+    tokens: int | None = None  # that the turn cost, in and out
     line: int = field(default=0, name="$line")  # our own note, under a name that no log uses
 
 

@@ -1,0 +1,133 @@
+"""The commands that plan and play conversations. Each imports its own work, to start quickly."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from treeaccept.cli import options
+from treeaccept.cli.options import ProjectOptions
+from treeaccept.cli.target import Target, target_options
+from treeaccept.cli.telling import progress_bar
+from treeaccept.files import json_bytes
+from treeaccept.text.printable import counted, one_line, some_of
+
+if TYPE_CHECKING:
+    from treeaccept.live.drive import Drive
+    from treeaccept.live.plan import Plan
+
+
+@click.command()
+@options.project
+@options.scenario
+@options.failing
+@options.task
+@options.output_format("text", "json")
+def plan(
+    scenario: tuple[str, ...], failing: bool, task: tuple[str, ...], format: str, **where: Unpack[ProjectOptions]
+) -> None:
+    """List the fewest conversations that cover every row and wording."""
+    from treeaccept.live.selection import narrowed, whole_plan
+    from treeaccept.project import load_project
+
+    project = load_project(**where)
+    found = narrowed(project, whole_plan(project, scenario), failing, task)
+    if format == "json":
+        click.echo(json_bytes(found), nl=False)
+        return
+    turns = sum(len(planned.turns) for planned in found.conversations)
+    lines = [f"{counted(len(found.conversations), 'conversation')}, {counted(turns, 'turn')}"]
+    for planned in found.conversations:
+        lines.append(f"\nConversation {one_line(planned.id)}")
+        for place, turn in enumerate(planned.turns, 1):
+            lines.append(f"  {place}. " + one_line(f"{turn.node} ({turn.family}): {turn.user}"))
+    click.echo("\n".join(lines))
+    _warn_of_unplanned(found)
+
+
+def _warn_of_unplanned(plan: "Plan") -> None:
+    if plan.unplanned:
+        warning = f"warning: no wording reaches {some_of(plan.unplanned, 4)}; see `treeaccept lint`"
+        click.echo(one_line(warning), err=True)
+
+
+@click.command()
+@target_options
+@options.project
+@options.scenario
+@options.failing
+@options.task
+@click.option(
+    "--stop-early",
+    is_flag=True,
+    help="With --failing or --task: do not go on to the rest. A quick look, never accepted.",
+)
+@click.option("--out", type=options.PATH, metavar="DIR", help="Where the turn results go.  [default: reports/turns]")
+@click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Play each conversation N times.")
+@options.concurrency
+@options.timeout
+def drive(
+    target: Target,
+    scenario: tuple[str, ...],
+    failing: bool,
+    task: tuple[str, ...],
+    stop_early: bool,
+    out: Path | None,
+    repeat: int,
+    concurrency: int,
+    timeout: float,
+    **where: Unpack[ProjectOptions],
+) -> None:
+    """Play the plan against a live assistant, and record the turns.
+
+    Name the assistant with --http, with --python, or with --openai and --model. `treeaccept run` then judges the turns.
+    """
+    from treeaccept.live.calling import run_until_stopped
+    from treeaccept.live.drive import Drive
+    from treeaccept.live.play import recordings_of
+    from treeaccept.live.selection import narrowed, rest_to_play, results_folder, whole_plan
+    from treeaccept.logs.mapping import Paths
+    from treeaccept.project import load_project
+
+    if stop_early and not (failing or task):
+        raise click.UsageError("--stop-early goes with --failing or --task.")
+    project = load_project(**where)
+    whole = whole_plan(project, scenario)
+    chosen = narrowed(project, whole, failing, task)
+    _warn_of_unplanned(chosen)
+    recordings = recordings_of(out or results_folder(project), whole.conversations)
+    is_replay = failing or bool(task)  # a flaky row must not pass for being tried less often
+    repeats = {name: max(repeat, found.earlier_repeats) if is_replay else repeat for name, found in recordings.items()}
+    session = Drive(recordings, repeats, Paths({}), target.at_a_time(concurrency))
+    opened = target.opened(Paths(project.config.read), timeout)
+
+    async def play(progress: Callable[[int], None] | None) -> None:
+        async with opened as ask:
+            await session.play(chosen.conversations, ask, progress)
+            if is_replay and not stop_early:
+                await session.play(rest_to_play(project, whole, chosen, session.results), ask, progress)
+
+    try:
+        with progress_bar("Playing", session.turns_of(whole.conversations)) as progress:
+            run_until_stopped(play(progress))
+        session.settle()
+    finally:
+        _tell_recorded(session)
+
+
+def _tell_recorded(session: "Drive") -> None:
+    from treeaccept.verdict.masked import shown_text
+
+    files = some_of([found.file.as_posix() for found in session.recordings.values() if found.fresh], 3)
+    if not files:
+        click.echo("Nothing was recorded, and the earlier results stay.")
+        return
+    click.echo(f"Recorded {len(session.results):,} of {counted(session.turns_due, 'turn')} in {files}")
+    if errors := [result["error"] for result in session.results if result.get("error")]:
+        click.echo(f"{counted(len(errors), 'turn')} failed, the first with: {shown_text(errors[0], limit=200)}")
+    elif not any("answer" in result or "tool_calls" in result for result in session.results):
+        click.echo("warning: no reply has an `answer`; say where it is under `read:` in treeaccept.yaml", err=True)
+    if unfinished := session.unfinished():
+        names = shown_text(some_of(unfinished, 3))
+        click.echo(f"The play of {names} is unfinished: `run` accepts it only after a drive of its whole plan.")
