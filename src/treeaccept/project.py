@@ -33,6 +33,8 @@ from treeaccept.tree.loading import authored_files, load_scenarios
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.known import ids_in_force, known_of, tally_but_known
+from treeaccept.verdict.known_file import KNOWN_FILE, Entry, load_known
 from treeaccept.verdict.scenarios import diagnosis, judge_trees, unmatched
 from treeaccept.verdict.tally import Tally
 from treeaccept.workers import Job, Progress, do_job
@@ -100,6 +102,10 @@ class Project:
     def rules(self) -> Rules:
         return Rules(self.scenarios, self.config, opinions_in(self.reviews_file))
 
+    @cached_property
+    def known(self) -> list[Entry]:
+        return load_known(self.root)
+
     @property
     def reviews_file(self) -> Path:
         return self.out / REVIEWS_FILE
@@ -132,6 +138,7 @@ class Project:
         scratch = TemporaryDirectory(prefix="treeaccept-") if findings and not cluster else None
         log = FindingLog(Path(scratch.name) if scratch else None, scenarios) if findings else None
         judge = partial(tally_conversations, self.rules, self.checks, log=log, more_examples=more_examples)
+        judge = partial(tally_but_known, ids_in_force(self.known), judge)
         sources = without_samples(sources_of(files, named, self.root))
         tally = do_job(Job(judge, self.config.read, format, self.readers), sources, jobs, cluster, progress)
         names = [name_of_results(name, self.root) for name in named]
@@ -157,7 +164,7 @@ class Project:
         return as_argument(results, self.root) if isinstance(results, Path) else name_of_results(results, self.root)
 
     def _inputs(self, recorded: list[Path]) -> Inputs:
-        names = (*NAMES, self.config.journeys, self.config.profiles, self.config.packs)
+        names = (*NAMES, KNOWN_FILE, self.config.journeys, self.config.profiles, self.config.packs)
         written = [self.trees, self.families, *(self.root / name for name in names)]
         return Inputs(self.root, [*written, self.reviews_file, *recorded])
 
@@ -167,7 +174,8 @@ class Project:
 
     def _tally(self, turns: Iterable[Mapping[str, Any]], log: FindingLog | None = None) -> Tally:
         read = (turn_from_python(turn, _IN_MEMORY, number) for number, turn in enumerate(turns, 1))
-        return tally_conversations(self.rules, self.checks, conversations_of(read, _IN_MEMORY), log)
+        judge = partial(tally_conversations, self.rules, self.checks, log=log)
+        return tally_but_known(ids_in_force(self.known), judge, conversations_of(read, _IN_MEMORY))
 
     @without_gc()
     def mutate(self, *results: AnyPath, scenarios: Collection[str] = (), format: str | None = None) -> "Mutation":
@@ -206,12 +214,16 @@ class Project:
         self, tally: Tally, others: Others, names: Collection[str], source: str, arguments: list[str]
     ) -> Result:
         judged = judge_trees(self.chosen(names, others.judged), tally, self.rules, self.checks)
+        known = known_of(self.known, tally.reach.known)
+        for tree in judged:
+            tree.result.known = [one.listing for one in known if one.status != "expired"]
         judged += [found for name, found in others.judged.items() if name in names or not names]
         if not tally.turns and not others.has_results:
             raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
         texts = unmatched(self.scenarios.values(), tally.context_texts)
         result = Result(judged, self.checks, tally.turns, tally.context_turns, texts, others.warnings, tally.log)
-        result.idle = tally.idle
+        result.idle, result.known = tally.idle, known
+        result.warnings = [*result.warnings, *(one.line for one in known if one.status != "known")]
         for task in result.tasks:
             families = [word for family in task.failing_families for word in ("--family", family)]
             command = ["treeaccept", "run", *arguments, *self.options, "--task", task.id, *families]

@@ -20,6 +20,7 @@ def lines_of(name):
 def test_a_line_says_all_of_one_finding(workspace):
     assert workspace.run("--report", "found.jsonl", turns=healthy(**LOST)).exit_code == 1
     cause, inherited = lines_of("found.jsonl")
+    assert cause.pop("id").startswith("f")
     assert cause == {
         "conversation": "colloquial",
         "turn": 2,

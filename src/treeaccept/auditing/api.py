@@ -26,6 +26,8 @@ from treeaccept.plugins import load_checks, load_readers
 from treeaccept.settings import Config, load_config
 from treeaccept.text.printable import one_line, some_of
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.known import ids_in_force, known_of, tally_but_known
+from treeaccept.verdict.known_file import load_known
 from treeaccept.verdict.masked import shown_path
 from treeaccept.verdict.occurrences import Counts
 from treeaccept.verdict.reach import NO_TREE
@@ -57,12 +59,13 @@ def audit(
     scratch = TemporaryDirectory(prefix="treeaccept-")
     sources = [_rereadable(source, scratch.name) for source in sources_of(local_files(named), named, base)]
     log = FindingLog(None if cluster else Path(scratch.name)) if findings else None
-    rules = Rules({}, config, {})
+    rules, known = Rules({}, config, {}), load_known(base)
 
     survey = partial(_survey, rules, [check for check in named_checks if isinstance(check, LogCheck)])
     surveyed = do_job(Job(survey, config.read, format, own_readers), sources, jobs, cluster, None)
     informed = list(map(surveyed.inform, named_checks))
     judge = partial(tally_conversations, rules, informed, log=log, is_audit=True)
+    judge = partial(tally_but_known, ids_in_force(known), judge)
     tally = do_job(Job(judge, config.read, format, own_readers), sources, jobs, cluster, progress)
 
     typed = sorted(_as_typed(name, base) for name in named)
@@ -70,6 +73,7 @@ def audit(
     result = Audit(
         names, informed, tally, _next_step(typed, options, bool(tally.scenarios[NO_TREE].tools), base, config)
     )
+    result.known = known_of(known, tally.reach.known)
     if result.clean and not surveyed.has_content:
         mend = "name a log of conversations, or say where its answers are under `read:` in treeaccept.yaml"
         raise refuse(some_of(names, 3), None, f"has no answers and no tool calls to check; {mend}")

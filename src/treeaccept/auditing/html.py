@@ -36,7 +36,7 @@ def render(audit: Audit) -> bytes:
     subject = "Audit of " + some_of([one_line(source) for source in audit.sources], 3)
     look = "failed" if kinds else "unjudged" if audit.unseen or doubts else "passed"
     unseen = warnings_box([tag("li", "", tag("b", "", "Not checked"), f" – {one_line(line)}") for line in audit.unseen])
-    cards = [_findings(kinds, audit), _doubts(doubts), _tool_errors(tools), _next_step(audit)]
+    cards = [_findings(kinds, audit), _doubts(doubts), _known(audit), _tool_errors(tools), _next_step(audit)]
     lists = tag("div", "cards", cards, id="summary-lists")
     overview = tag("div", "", headline(subject, verdict, look, _totals(audit)), unseen, lists, id="overview")
     return page(f"Audit: {audit.headline}", overview, {"entries": kinds + doubts + tools, **chats.tables()}, ("audit",))
@@ -86,6 +86,11 @@ def _findings(kinds: Sequence[Entry], audit: Audit) -> Element:
 def _doubts(doubts: Sequence[Entry]) -> Element | None:
     items = [_item(kind, "unjudged", [], [kind.findings[0].message]) for kind in doubts]
     return card("doubts", "Doubts, which are no findings", tag("ul", "", items)) if doubts else None
+
+
+def _known(audit: Audit) -> Element | None:
+    lines = [tag("p", "clean quiet", one.line) for one in audit.known]
+    return card("known", "Known findings", *lines) if lines else None
 
 
 def _tool_errors(tools: Sequence[Entry]) -> Element | None:

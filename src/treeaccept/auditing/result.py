@@ -18,6 +18,7 @@ from treeaccept.reports.words import with_doubts
 from treeaccept.text.printable import counted
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.known import Known
 from treeaccept.verdict.masked import message_of, shown_text
 from treeaccept.verdict.matrix import Outcome
 from treeaccept.verdict.reach import NO_TREE
@@ -48,7 +49,9 @@ class ToolError:
 
 
 class Audit:
-    """Has `clean`, `kinds`, `doubts`, `checks`, `tool_errors` and `unseen`."""
+    """Has `clean`, `kinds`, `doubts`, `known`, `checks`, `tool_errors` and `unseen`."""
+
+    known: Sequence[Known] = ()  # each entry of known_findings.yaml
 
     def __init__(self, sources: list[str], checks: Sequence[Check], tally: Tally, next_step: str) -> None:
         self.sources, self.next_step = sources, next_step
@@ -72,7 +75,8 @@ class Audit:
             line = f"{findings} in {self.flagged_conversations:,} of {conversations}"
         else:
             line = f"no findings in {'what could be checked of ' if self.unseen else ''}{conversations}"
-        return with_doubts(line, doubts)
+        known = sum(one.status == "known" for one in self.known)
+        return with_doubts(line, doubts) + (f", {known:,} known" if known else "")
 
     def _kinds(self, outcome: Outcome) -> list[Kind]:
         """The worst first."""

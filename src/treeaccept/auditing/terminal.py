@@ -28,6 +28,7 @@ def summary(audit: Audit, verbose: bool = False) -> str:
         [f"{headline} ({counted(audit.turns, 'turn')}, {counted(audit.calls, 'tool call')})"],
         *(list(_kind(kind, verbose)) for kind in audit.kinds),
         *(list(_kind(kind, verbose, is_doubt=True)) for kind in audit.doubts),
+        [one.line[0].upper() + one.line[1:] for one in audit.known],
         list(_tool_errors(audit, verbose)),
         list(_coverage(audit)),
         [f"{style('Next:', bold=True)} {audit.next_step}"],
@@ -52,7 +53,7 @@ def _example(example: Example) -> Iterator[str]:
     exchange, message = exchange_at(example.transcript, example.position), message_of(finding, secrets)
     name = conversation_name(example.transcript, limit=40)
     conversation = "" if name.startswith("line ") else f", conversation {name}"
-    yield style(f"  {example.where}{conversation}, turn {exchange.turn}", dim=True)
+    yield style(f"  {example.where}{conversation}, turn {exchange.turn}, id {finding.id}", dim=True)
 
     quoted = spelled(masked(finding.actual, finding.slot, secrets=secrets))
     calls = _telling_calls(exchange.calls, message, quoted)

@@ -26,6 +26,7 @@ class Finding(Struct, frozen=True, gc=False):
     detail: Any = None
     suspicion: str | None = None  # of an unsure reading: the fault that it may be, with places as in `note`
     by: str = RULE  # or the name of the model that read the turn
+    id: str | None = None  # the runner gives one to each failure and doubt
 
 
 class StoodAside(Struct, frozen=True, gc=False):

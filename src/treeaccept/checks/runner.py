@@ -1,14 +1,19 @@
 """Running checks on turns. Each check takes them all in a row: its code then stays in the processor's cache."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import count
 from typing import NamedTuple
 
 from msgspec import structs
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import Check
+from treeaccept.checks.finding_ids import CAN_BE_KNOWN, finding_id
 from treeaccept.checks.findings import Finding, Findings, StoodAside, untested
+from treeaccept.checks.looking_past import turn_without
 from treeaccept.errors import TOO_DEEP, InputError, refuse
 
 
@@ -21,6 +26,20 @@ class Found(NamedTuple):
 class Asked(NamedTuple):
     checks: tuple[str, ...]
     views: Sequence[TurnView]
+
+
+_KNOWN = ContextVar[tuple[frozenset[str], list[Found]] | None]("known", default=None)
+
+
+@contextmanager
+def setting_aside(ids: frozenset[str]) -> Iterator[list[Found]]:
+    """Meanwhile the findings of these ids go to the list that this gives, and are neither blamed nor counted."""
+    found: list[Found] = []
+    before = _KNOWN.set((ids, found))
+    try:
+        yield found
+    finally:
+        _KNOWN.reset(before)
 
 
 class CheckResults:
@@ -93,14 +112,36 @@ class CheckResults:
         if type(findings) is StoodAside:
             self.said[view][check.name] = findings
             return
-        for finding in findings or ():
-            if not isinstance(finding, Finding):
-                raise TypeError("`run` must return nothing, or what failed() and its kin give")
+        for finding in not_known(check, view, findings):
             if finding.kind == "doubt" and not check.is_on_by_default:
                 finding = structs.replace(finding, kind="unjudged")
             if finding.kind == "failed" or check.name not in self.said[view]:
                 self.said[view][check.name] = finding.kind
             self.found[self._joined.get(view, view)].append(Found(check, finding, view))
+
+
+def not_known(check: Check, view: TurnView, findings: Findings) -> Iterator[Finding]:
+    """With their ids. Where all that a check reported is known, it is asked for the turn's next fault."""
+    known, set_aside = _KNOWN.get() or (frozenset(), [])
+    batch, ids, shown = list(findings or ()), set[str](), view
+    while batch:
+        rest = None
+        for finding in batch:
+            if not isinstance(finding, Finding):
+                raise TypeError("`run` must return nothing, or what failed() and its kin give")
+            if finding.kind in CAN_BE_KNOWN:
+                if shown is not view and finding_id(check, view, finding) in ids:
+                    continue  # it could not be taken out
+                candidates = (finding_id(check, view, finding, twins) for twins in count())
+                ids.add(id := next(one for one in candidates if one not in ids))
+                finding = structs.replace(finding, id=id)
+            if finding.id in known:
+                set_aside.append(Found(check, finding, view))
+                rest = turn_without(check.name, shown, finding)
+            else:
+                yield finding
+        run: Callable[..., Findings] = check.run
+        batch, shown = (list(run(rest) or ()), rest) if rest else ([], view)
 
 
 def _untested_if_asked(check: Check, step: Step) -> Findings:

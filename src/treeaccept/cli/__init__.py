@@ -38,6 +38,7 @@ COMMANDS_BY_JOB = {
     },
     "Keep it good": {
         "mutate": "Find the faults that the trees would miss.",
+        "known": "Note one finding as known, so that it blocks nothing.",
         "diff": "Compare with an earlier matrix, and fail if anything got worse.",
     },
 }

@@ -42,6 +42,21 @@ def mutate(
 
 
 @click.command()
+@click.argument("id")
+@click.option("--reason", required=True, metavar="TEXT", help="Why it may stay.")
+@click.option("--until", metavar="DATE", help="Its last day, as 2030-06-30. After that it counts again.")
+def known(id: str, reason: str, until: str | None) -> None:
+    """Note one finding or doubt as known, so that it blocks nothing in `run` and `audit`.
+
+    ID is as `audit`, `show`, `tasks` and the findings file give it. The entry goes into known_findings.yaml.
+    """
+    from treeaccept.verdict.known_file import KNOWN_FILE, note_known
+
+    entry = note_known(Path(), id, reason, until)
+    click.echo(f"{entry.id} is known{f' until {entry.until}' if entry.until else ''}. Commit {KNOWN_FILE}.")
+
+
+@click.command()
 @click.argument("base")
 @click.argument("head", required=False)
 @options.output_format("text", "md", "json")

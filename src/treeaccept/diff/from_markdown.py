@@ -149,6 +149,8 @@ class _Section:
                 scenario.premises.append(unescape(text))
             case "Waiver":
                 scenario.waivers.append(unescape(text))
+            case "Known finding":
+                scenario.known.append(unescape(text))
             case "Stood aside":
                 scenario.stood_aside.append(unescape(text))
             case "Warning":

@@ -9,6 +9,7 @@ from treeaccept.logs.reviews import REVIEWS_FILE, StoredReview, read_reviews, re
 from treeaccept.settings import NAMES, Config, load_config
 from treeaccept.text import among
 from treeaccept.text.printable import some_of
+from treeaccept.verdict.known import FOREVER, last_days
 from treeaccept.verdict.matrix import CheckCount, ScenarioResult
 
 _GUESSED = "guessed"
@@ -16,6 +17,7 @@ _GUESSED = "guessed"
 
 def convention_edits(base: ScenarioResult, head: ScenarioResult) -> Iterator[Edit]:
     """A tool that may no longer write weakens acceptance, and so does a language in which the checks see less."""
+    yield from _known_edits(base, head)
     for name in sorted(base.tools.keys() | head.tools.keys()):
         before, after = base.tools.get(name, _GUESSED), head.tools.get(name, _GUESSED)
         if before != after:
@@ -30,6 +32,17 @@ def convention_edits(base: ScenarioResult, head: ScenarioResult) -> Iterator[Edi
             yield Edit(True, None, f"{change}, and fewer turns are judged surely by {some_of(blinded, 6)}")
         else:  # the rules of another language find nothing in the same texts, and cannot know that they are blind
             yield Edit(bool(base.language and head.language), None, change)
+
+
+def _known_edits(base: ScenarioResult, head: ScenarioResult) -> Iterator[Edit]:
+    before = last_days(base.known)
+    for line in head.known:
+        for id, day in last_days([line]).items():
+            if id not in before:
+                yield Edit(True, None, f"new known finding {line}")
+            elif day > before[id]:
+                longer = "for good" if day == FOREVER else f"until {day}"
+                yield Edit(True, None, f"known finding {id} now stays {longer}, not until {before[id]}")
 
 
 def _share_sure(count: CheckCount) -> float:

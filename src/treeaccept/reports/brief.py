@@ -47,6 +47,7 @@ def brief(task: Task) -> str:
         "Defined at": f"{task.file}:{task.line}",
         "Hurts": task.conversations and counted(task.conversations, "conversation"),
         "Recorded at": task.where,
+        "Finding ids": ", ".join(task.finding_ids),
         "More conversations": task.conversation and shlex.join(["treeaccept", "show", task.id]),
         "Turns green": some_of([f"{row.id} ({row.family})" for row in task.turns_green], 12),
     }

@@ -81,6 +81,7 @@ def _turn(
         yield f"{lead}{style(f'{label:>{_LABEL}} │', dim=True)} {first}"
         yield from (f"{lead}{style(' ' * _LABEL + ' │', dim=True)} {line}".rstrip() for line in others)
     yield from (f"{lead}  {flag}" for flag in dict.fromkeys(flags))
+    yield from (f"{lead}  {style(f'id {id}', dim=True)}" for id in dict.fromkeys(one.id for _, one in own) if id)
 
 
 def _parts(turn: Exchange, slots: set[str | None], has_state: bool, in_full: bool) -> Iterator[tuple[str, str]]:

@@ -30,6 +30,8 @@ def render(judgement: Judgement) -> bytes:
             notes = [counts_line(row)] if row.status == "pass" and row.findings else []  # within its pass rate
             if notes := notes + [f"{doubt_line(doubt)} at {doubt.where}" for doubt in row.doubts]:
                 SubElement(case, "system-out").text = "\n".join(notes)
+        if known := [f"known finding {line}" for line in scenario.known]:
+            SubElement(suite, "system-out").text = "\n".join(known)
         _count(suite)
     _count(root)
     indent(root)

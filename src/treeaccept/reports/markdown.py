@@ -117,6 +117,7 @@ def _facts(scenario: ScenarioResult) -> str:
     facts += [("Rule judged", _check_count(count)) for count in scenario.rules]
     facts += [("Premise", escape(premise)) for premise in scenario.premises]
     facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
+    facts += [("Known finding", escape(line)) for line in scenario.known]
     facts += [("Stood aside", escape(check)) for check in scenario.stood_aside]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
     if not scenario.gating:

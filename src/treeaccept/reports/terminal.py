@@ -53,6 +53,8 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
         blocks.append("\n".join(_tasks(judgement.tasks, len(scenarios) > 1, verbose)))
     if judgement.doubts:
         blocks.append("\n".join(_doubts(judgement.doubts, len(scenarios) > 1, verbose)))
+    if known := [f"  {one.line}" for one in judgement.known if one.status == "known"]:
+        blocks.append("\n".join([style("Known, and blocking nothing", bold=True), *known]))
     notes = [f"warning: {one_line(s.id)}: {one_line(warning)}" for s in scenarios for warning in s.warnings]
     notes += [f"warning: {one_line(warning)}" for warning in judgement.warnings]
     notes += [

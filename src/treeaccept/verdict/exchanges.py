@@ -32,13 +32,14 @@ class ShownExample(Struct, omit_defaults=True):
     actual: list[str] = []
     began: int | None = None  # the earlier turn in which the fault began
     began_message: str | None = None
+    id: str | None = None  # of its finding
 
 
 def shown_example(example: Example) -> ShownExample:
     shown, finding, origin = ShownExample(example.position + 1, example.where), example.finding, example.origin
     secrets = example.transcript.secrets
     if finding:
-        shown.message = message_of(finding, secrets)
+        shown.message, shown.id = message_of(finding, secrets), finding.id
         shown.expected = _marks(masked(finding.expected, finding.slot, secrets=secrets))
         shown.actual = _marks(masked(finding.actual, finding.slot, secrets=secrets))
     if origin and origin.position < example.position:

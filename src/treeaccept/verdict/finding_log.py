@@ -8,15 +8,19 @@ import io
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.defects import COVERAGE_GAP, DefectClass
+from treeaccept.checks.finding_ids import finding_id
+from treeaccept.checks.runner import Found
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.files import json_line
+from treeaccept.privacy import KnownSecrets
 from treeaccept.verdict.blame import Blamed
 from treeaccept.verdict.masked import masked, message_of, shown_path
 from treeaccept.verdict.matrix import Outcome
@@ -38,12 +42,13 @@ class FindingLine(msgspec.Struct, kw_only=True):
     target: str | None
     family: str | None
     check: str
-    outcome: Outcome
+    outcome: Outcome | Literal["known"]
     defect_class: DefectClass
     slot: str | None
     expected: Any
     actual: Any
     message: str
+    id: str
 
 
 @dataclass
@@ -65,6 +70,13 @@ class FindingLog:
                 self.pending.append(f"{_sort_key(one.view)} {place:06}\t{line}".encode(errors="replace"))
         if len(self.pending) >= BATCH:
             self.flush()
+
+    def note_known(self, found: Sequence[Found]) -> None:
+        for one in found:
+            line = known_line(one)
+            if not self.scenarios or line.scenario in (*self.scenarios, None):
+                self.pending.append(f"{_sort_key(one.view)} {line.id}\t{json_line(line)}".encode(errors="replace"))
+        self.flush()
 
     def flush(self) -> None:
         if self.pending:
@@ -107,10 +119,23 @@ def _sort_key(view: TurnView) -> str:
     return f"{view.dialogue.path!r} {first.line:012} {first.conversation!r} {view.observation.position:09}"
 
 
-def _line(step: Step | None, blamed: Blamed, outcome: Outcome) -> FindingLine:
+def _secrets_of(step: Step | None, view: TurnView) -> KnownSecrets:
+    """What the step's tree holds is no secret."""
+    if step is None:
+        return view.dialogue.once(secrets_in)
+    scenario = step.transition.scenario
+    return view.dialogue.once(partial(secrets_in, public=scenario.tree.anchors.values()), (secrets_in, scenario.id))
+
+
+def known_line(found: Found) -> FindingLine:
+    step = found.view if isinstance(found.view, Step) else None
+    return _line(step, Blamed(*found, "cause", None), "known")
+
+
+def _line(step: Step | None, blamed: Blamed, outcome: Outcome | Literal["known"]) -> FindingLine:
     check, finding, view, _, blame = blamed
     observation = view.observation.parts[0] if view.observation.parts else view.observation
-    secrets = view.dialogue.once(secrets_in)
+    secrets = _secrets_of(step, view)
     secrets.learn(view.given, view.expected_state, view.actual_state)  # under the tree's names for their slots
     return FindingLine(
         conversation=masked(observation.turn.conversation, secrets=secrets),
@@ -126,4 +151,5 @@ def _line(step: Step | None, blamed: Blamed, outcome: Outcome) -> FindingLine:
         expected=masked(finding.expected, finding.slot, secrets=secrets),
         actual=masked(finding.actual, finding.slot, secrets=secrets),
         message=message_of(finding, secrets),
+        id=finding.id or finding_id(check, view, finding),
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from treeaccept.checks.registry import Checks
 from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.known import Known
 from treeaccept.verdict.matrix import Doubt, Matrix, Routing, ScenarioResult, Task, verdict_of
 from treeaccept.verdict.occurrences import Occurrences
 from treeaccept.verdict.rows import RowSummary
@@ -38,6 +39,7 @@ class Judgement:
     unmatched: list[Unmatched] = field(default_factory=list)  # the commonest
     warnings: list[str] = field(default_factory=list)
     log: FindingLog | None = None
+    known: Sequence[Known] = ()  # each entry of known_findings.yaml
 
     @property
     def findings(self) -> FindingLog:

@@ -99,6 +99,7 @@ class ScenarioResult(Struct, kw_only=True):
     own_checks: list[str] = []  # the user's
     waivers: list[str] = []
     stood_aside: list[str] = []  # which checks did, where and why
+    known: list[str] = []  # the entries of known_findings.yaml that are in force
     checks: list[CheckCount] = []
     rules: list[CheckCount] = []  # each as `node/name`
     premises: list[str] = []  # the tree's `now` and tables, and each tool's `done_when`
@@ -183,6 +184,7 @@ class Task(Struct, kw_only=True):
     conversation: list[Exchange] = []
     turns_green: list[RowId]
     check_command: str = ""
+    finding_ids: list[str] = []  # of its examples; the first is that of `conversation`
 
 
 class Doubt(Struct):

@@ -9,6 +9,7 @@ from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.case import CASE_CHECK, Deviation, deviations, named_case
 from treeaccept.checks.findings import unjudged
+from treeaccept.checks.runner import not_known
 from treeaccept.text import among
 from treeaccept.tree.cases import CASE, case_of_conversation
 from treeaccept.tree.scenario import Scenario
@@ -40,9 +41,14 @@ def play_of(rules: Rules, views: Sequence[TurnView], charged: Mapping[Step, Sequ
         return None
     nodes = rules.nodes[scenario.id]
     end = _stand_in(views[-1], nodes[scenario.root])
-    steps = [(_step_for(one, views, nodes, end), one) for one in found]
+    placed = [(_step_for(one, views, nodes, end), one) for one in found]
+    steps = [
+        (step, one._replace(finding=finding))
+        for step, one in placed
+        for finding in not_known(CASE_CHECK, step, [one.finding])
+    ]
     blamed = [(step, _blamed(step, one, charged)) for step, one in steps]
-    has_wrong_write = any(one.call and one.finding.kind == "failed" for one in found)
+    has_wrong_write = any(one.call and one.finding.kind == "failed" for _, one in steps)
     return Play(name, end, blamed, {step for step, _ in steps}.difference(views), has_wrong_write)
 
 

@@ -69,6 +69,7 @@ class CheckReach:
 @dataclass
 class Reach(Counts):
     by_scenario: defaultdict[str, Counter[TurnKind]] = field(default_factory=lambda: defaultdict(Counter))
+    known: dict[str, set[str]] = field(default_factory=dict)  # what was set aside, in words, by the finding's id
 
     def count(self, results: CheckResults, scenario_of: Mapping[TurnView, str]) -> None:
         """`scenario_of` is for the turns that are no steps."""

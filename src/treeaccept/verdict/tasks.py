@@ -20,6 +20,7 @@ from treeaccept.verdict.rows import RowSummary, Summary
 from treeaccept.verdict.tally import SamplesId
 from treeaccept.verdict.tree_rows import Rows, importance
 
+SHOWN_IDS = 10
 InRows = list[tuple[RowSummary, Summary]]
 
 
@@ -73,7 +74,13 @@ def _task(scenario: Scenario, rows: Rows, blame: Blame, own: InRows, explained: 
         line=scenario.lines[blame.target],
         conversation=exchanges_of(first.example),
         turns_green=_turns_green(blame, explained),
+        finding_ids=_finding_ids([first, *(summary for _, summary in own)]),
     )
+
+
+def _finding_ids(summaries: Iterable[Summary]) -> list[str]:
+    findings = (example.finding for summary in summaries for example in summary.examples)
+    return list(dict.fromkeys(finding.id for finding in findings if finding and finding.id))[:SHOWN_IDS]
 
 
 def _kind(summary: Summary) -> tuple[str, str | None]:

@@ -138,6 +138,7 @@ def _notes(result: ScenarioResult) -> dict[str, list[str]]:
     notes = {
         "Gates that fail": gates,
         "Waivers": result.waivers,
+        "Known findings": result.known,
         "Checks that stood aside": result.stood_aside,
         "Turns judged": list(map(judged_turns, result.checks)),
         "Rules judged": list(map(judged_turns, result.rules)),
