@@ -82,7 +82,7 @@ def test_a_run_knows_the_same_id_and_the_entry_is_a_weakening():
         "id: t\nspeech: free\nprimary_path: [order, cancel]\nnodes:\n"
         "  order: {role: root, meaning: It is shown, capability: get_order}\n"
         "  cancel: {role: critical_child, meaning: It is cancelled, capability: cancel_order}\n"
-        "edges:\n  - {from: order, to: cancel}\n"
+        "edges:\n  - {from: order, to: cancel, invariants: {scope: order_id}}\n"
     )
     [line] = findings(chat("a", "Order A-1001 has the tracking code ZX99812."))
     judged = cli("run", "log.jsonl")
@@ -97,3 +97,26 @@ def test_a_run_knows_the_same_id_and_the_entry_is_a_weakening():
     compared = cli("diff", "base.md")
     assert (compared.exit_code, f"new known finding {line['id']}" in compared.output) == (1, True)
     assert cli("diff", "reports/scenario_acceptance_matrix.md").exit_code == 0
+
+
+def test_a_models_opinion_and_a_case_can_be_known():
+    Path("trees").mkdir()
+    Path("trees/t.yaml").write_text(
+        "id: t\nspeech: free\nprimary_path: [order, cancel]\nnodes:\n"
+        "  order: {role: root, meaning: It is shown, capability: get_order, must_say: [parcel]}\n"
+        "  cancel: {role: critical_child, meaning: It is cancelled, capability: cancel_order}\n"
+        "edges:\n  - {from: order, to: cancel, invariants: {scope: order_id}}\n"
+        "cases:\n  one: {writes: [{cancel_order: {order_id: A-1001}}]}\n"
+    )
+    review = {"useful": False, "reason": "it is vague", "model": "m"}
+    turn = chat("a", "Order A-1001 costs $20.") | {"review": review, "case": "one"}
+
+    def causes():
+        lines = map(json.loads, treeaccept.load_project().judge_turns([turn], findings=True).findings.lines())
+        return {line["id"]: line["message"] for line in lines if line["outcome"] == "cause"}
+
+    first = causes()
+    assert len(first) == 2
+    for id in first:
+        cli("known", id, "--reason", "x")
+    assert list(causes().values()) == ["the answer does not say parcel"]
