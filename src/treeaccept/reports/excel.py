@@ -11,6 +11,7 @@ from treeaccept.reports.csv import matrix_frame
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import CheckCount, Doubt
+from treeaccept.verdict.timings import Timing
 
 _AUTHOR = "treeaccept"
 _FILLS = {"pass": "#dafbe1", "partial": "#fff8c5", "fail": "#ffebe9"}
@@ -34,6 +35,8 @@ def render(judgement: Judgement) -> bytes:
         "Doubts": pd.DataFrame(doubts, columns=Doubt.__struct_fields__),
         "Checks": pd.DataFrame(checks, columns=["scenario", *CheckCount.__struct_fields__]),
     }
+    if timings := [(one_line(s.result.id), one_line(t.node), *t[1:]) for s in judgement.scenarios for t in s.timings]:
+        sheets["Timings"] = pd.DataFrame(timings, columns=["scenario", *Timing._fields])
     file = io.BytesIO()
     with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": _TEXT_STAYS_TEXT}) as writer:
         book = writer.book

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from click import style
 from msgspec import structs
 
+from treeaccept.reports.timings import HEADING, timing_text
 from treeaccept.reports.words import (
     MARKS,
     cases_line,
@@ -49,6 +50,8 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
     if not verbose:
         shown = [s for s in shown if judgement.accepted or judgement.tasks_by_scenario[s.id]][:SHOWN_TREES]
     blocks += ["\n".join(_tree(scenario, verbose)) for scenario in shown]
+    if timings := timing_text(judgement, None if verbose else SHOWN_RATES):
+        blocks.append(f"{style(HEADING, bold=True)}\n{timings}")
     if judgement.tasks:
         blocks.append("\n".join(_tasks(judgement.tasks, len(scenarios) > 1, verbose)))
     if judgement.doubts:

@@ -11,6 +11,7 @@ from treeaccept.verdict.known import Known
 from treeaccept.verdict.matrix import Doubt, Matrix, Routing, ScenarioResult, Task, verdict_of
 from treeaccept.verdict.occurrences import Occurrences
 from treeaccept.verdict.rows import RowSummary
+from treeaccept.verdict.timings import Timing
 
 Urgency = tuple[str, bool, bool, int, tuple[int, ...]]  # the lowest comes first
 
@@ -20,6 +21,7 @@ class Judged(NamedTuple):
     tasks: Sequence[tuple[Urgency, Task]]
     rows: Sequence[RowSummary]  # those of `result`, with their examples
     undeclared: Mapping[tuple[str, str], Occurrences] = {}  # by the edge that the tree lacks, and the family
+    timings: Sequence[Timing] = ()  # of each node whose turns record seconds or tokens
 
 
 class Unmatched(NamedTuple):

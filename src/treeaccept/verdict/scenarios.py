@@ -23,6 +23,7 @@ from treeaccept.verdict.rows import RowSummary
 from treeaccept.verdict.rule_counts import premises_of, rule_counts
 from treeaccept.verdict.tally import ScenarioTally, Tally
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
+from treeaccept.verdict.timings import timings_of
 from treeaccept.verdict.tree_rows import ONLY_SAMPLES, mark_unfinished, rows_of
 
 SHOWN_UNMATCHED = 3
@@ -66,7 +67,7 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
         )
         steps = {(str(step.edge), family): one for (step, family), one in own.undeclared.items()}
         ranked = [(urgency(task, place_in(scenario, task.target)), task) for task in tasks]
-        judged.append(Judged(result, ranked, rows, steps))
+        judged.append(Judged(result, ranked, rows, steps, timings_of(scenario.tree.nodes, own.usage)))
     return judged
 
 

@@ -28,6 +28,7 @@ from treeaccept.verdict.masked import without_named_secrets
 from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
 from treeaccept.verdict.plays import Play
 from treeaccept.verdict.reach import NO_TREE, Reach
+from treeaccept.verdict.timings import Usage, count_usage
 from treeaccept.verdict.tool_use import ToolUse
 
 CONTEXT_TEXTS = 20_000
@@ -96,6 +97,7 @@ class ScenarioTally(Counts):
     flags: dict[tuple[str, Ruling], Flags] = field(default_factory=dict)  # by check and outcome
     doubts: dict[DoubtId, FindingCount] = field(default_factory=dict)
     tools: dict[str, ToolUse] = field(default_factory=dict)
+    usage: dict[str, Usage] = field(default_factory=dict)  # by node
     was_played: bool = False  # by us; only then can its results be held to one whole, present play
     is_unfinished: bool = False  # a play was cut short
     has_starter_results: bool = False  # the sample ones that `init` writes
@@ -233,6 +235,7 @@ class Tally:
         samples.count += 1
         if user := step.observation.turn.user:
             samples.phrasings.append(fingerprint(_with_its_request(step, user) if step.family == FREE else user))
+        count_usage(tally.usage, step.transition.id.node, step.observation)
         if step.actual_state:
             tally.slots_held.update(step.actual_state.keys() & step.transition.scenario.optional_slots)
 
