@@ -6,11 +6,13 @@ They are kept in a cache that git ignores, so that no report changes unless a ve
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
+from platformdirs import user_cache_path
 
 from treeaccept.errors import InputError
 from treeaccept.files import file_name, json_bytes, write_files
@@ -29,6 +31,7 @@ class Inputs(NamedTuple):
 class Checksums(msgspec.Struct):
     matrix: str
     inputs: dict[str, str]  # by path from the project
+    is_finished: bool = True
 
     def wrote(self, matrix: Path) -> bool:
         return self.matrix == _checksum([matrix])
@@ -37,14 +40,23 @@ class Checksums(msgspec.Struct):
         return [name for name, then in self.inputs.items() if _input_checksum(root / name) != then]
 
 
+def note_run_begun(root: Path, out: Path) -> None:
+    """Until the run has written its reports, those that are there are not its result."""
+    if (out / MATRIX_JSON).exists() or (out / MATRIX_MD).exists():
+        _store(Checksums("", {}, is_finished=False), root, out)
+
+
 def store_checksums(inputs: Inputs, out: Path) -> None:
-    """Once its reports are written. A run that writes outside the project leaves nothing in it."""
+    """Once its reports are written."""
     root = inputs.root
-    if _is_inside(out, root):
-        names = (label(path, root) if _is_inside(path, root) else os.path.abspath(path) for path in inputs.paths)
-        run = Checksums(_checksum([out / MATRIX_JSON]), {name: _input_checksum(root / name) for name in names})
-        with suppress(InputError):  # only the folder of the reports has to be writable
-            write_files({root / CACHE / ".gitignore": b"*\n", _note(root, out): json_bytes(run)})
+    names = (label(path, root) if _is_inside(path, root) else os.path.abspath(path) for path in inputs.paths)
+    _store(Checksums(_checksum([out / MATRIX_JSON]), {name: _input_checksum(root / name) for name in names}), root, out)
+
+
+def _store(run: Checksums, root: Path, out: Path) -> None:
+    ignore = {root / CACHE / ".gitignore": b"*\n"} if _is_inside(out, root) else {}
+    with suppress(InputError):  # only the folder of the reports has to be writable
+        write_files(ignore | {_note(root, out): json_bytes(run)})
 
 
 def stored_checksums(root: Path, out: Path) -> Checksums | None:
@@ -59,7 +71,11 @@ def _is_inside(path: Path, root: Path) -> bool:
 
 
 def _note(root: Path, out: Path) -> Path:
-    return root / CACHE / f"{file_name(label(out, root))}.json"
+    """A run that writes outside the project leaves nothing in it."""
+    if _is_inside(out, root):
+        return root / CACHE / f"{file_name(label(out, root))}.json"
+    name = sha256(os.fsencode(f"{root.resolve()} {out.resolve()}")).hexdigest()[:32]
+    return user_cache_path("treeaccept", appauthor=False) / "checksums" / f"{name}.json"
 
 
 def _input_checksum(path: Path) -> str:

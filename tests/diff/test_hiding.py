@@ -140,6 +140,7 @@ def test_reports_that_are_older_than_their_inputs_are_refused(workspace, cli, mo
         git("clone", ".", "clone")
         monkeypatch.chdir("clone")
         workspace.root /= "clone"
+        workspace.run()
     for file in (workspace.TREE, workspace.TURNS):
         Path(file).write_bytes(Path(file).read_bytes())
     assert cli("diff", "HEAD").exit_code == 0

@@ -56,9 +56,12 @@ def run(
     is accepted, 1 if one is not, and 2 on bad input.
     """
     from treeaccept.cli.last_run import remember
+    from treeaccept.freshness import note_run_begun
     from treeaccept.project import load_project
     from treeaccept.reports.terminal import summary
 
+    if out or not (scenario or task):
+        note_run_begun(Path(), out or Path(load_config(Path()).out))
     if family and not task:
         raise click.UsageError("--family goes with --task; to name the folder of wordings, use --families.")
     for path in report:

@@ -106,18 +106,21 @@ class _Finder:
         mend = "write it again with `treeaccept run`, without --scenario or --task"
         if file is None:
             return
-        if run and run.wrote(file):
-            changed = run.changed_inputs(self.root)
-        elif is_committed(file, self.root):  # it came with a checkout, so it is as old as the commit
-            config = self.config
-            names = (*NAMES, config.trees or "trees", config.families or "paraphrase_families", *config.results)
-            changed = [name for name in names if is_committed(self.root / name, self.root) is False]
-        elif run:
-            raise refuse(label(file, self.root), None, f"is not what the last run wrote; {mend}")
-        else:
-            return
-        if changed:
-            raise refuse(label(file, self.root), None, f"is older than {some_of(changed, 3)}; {mend}")
+        path = label(file, self.root)
+        if run is None:
+            if self._came_with_checkout(file):
+                raise refuse(path, None, f"came with the checkout, and no run has judged this change; {mend}")
+        elif not run.is_finished:
+            raise refuse(path, None, "is not this change's result: the last `treeaccept run` failed; mend that first")
+        elif not run.wrote(file):
+            raise refuse(path, None, f"is not what the last run wrote; {mend}")
+        elif changed := run.changed_inputs(self.root):
+            raise refuse(path, None, f"is older than {some_of(changed, 3)}; {mend}")
+
+    def _came_with_checkout(self, file: Path) -> bool:
+        """Where git cannot tell, the Markdown alone is the sign: a run writes the JSON too."""
+        committed = is_committed(file, self.root)
+        return file.name == MATRIX_MD if committed is None else committed
 
     def elsewhere(self, revision: Revision, head: Matrix) -> tuple[Matrix | None, list[TreeChange]]:
         """The project or its reports may have moved since the revision. Another project's matrix is only named."""
