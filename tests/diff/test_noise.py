@@ -142,6 +142,7 @@ def test_two_real_trials_of_one_model(workspace, cli):
     asked = yaml.safe_load((REPOSITORY / "examples/airline/trees/reservation.yaml").read_text("utf-8"))
     for node in asked["nodes"].values():  # the second trial acts without leave, which no rate would forgive
         node.pop("confirm", None)
+        node.pop("require", None)
     workspace.write(workspace.TREE, asked | {"pass_rate": 0.9})
     records = [json.loads(line) for line in (AIRLINE / "airline_trial1.jsonl").read_text("utf-8").splitlines()]
     for message in (message for record in records for message in record["traj"]):

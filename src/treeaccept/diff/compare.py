@@ -14,6 +14,7 @@ from treeaccept.diff.pairs import Pair, Table, heard_in, pairs_of
 from treeaccept.diff.settings_changes import convention_edits
 from treeaccept.diff.weakening import Edit, edits
 from treeaccept.reports.words import counted_finding
+from treeaccept.text.printable import some_of
 from treeaccept.verdict.matrix import Matrix, Row, ScenarioResult
 
 Scenarios = dict[str, ScenarioResult]
@@ -26,12 +27,13 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, other_changes: Se
     if base and 1 in (base.format, head.format):
         base, head = coarsened(base), coarsened(head)
     before, after = ({scenario.id: scenario for scenario in side.scenarios} if side else {} for side in (base, head))
-    pairs = {name: pairs_of(before[name], scenario) for name, scenario in after.items() if name in before}
+    conditions = frozenset(check.name for check in checks if check.allows_no_failure)
+    pairs = {name: pairs_of(before[name], scenario, conditions) for name, scenario in after.items() if name in before}
     all_pairs = [pair for found in pairs.values() for pair in found]
     doubts = [one for name in pairs for one in doubts_of(before[name], after[name])]
     beyond_chance = significant(all_pairs, doubts)
     kinds = {pair: kind for pair in all_pairs if (kind := _kind_of(pair, beyond_chance))}
-    found = _causes(kinds, len(all_pairs), checks)
+    found = _causes(kinds, len(all_pairs))
     for one in filter(lambda one: one.is_rise, doubts):
         found["regression" if one in beyond_chance.worse else "noise"].append(one.as_cause())
 
@@ -41,7 +43,7 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, other_changes: Se
         changes = [Edit(True, None, "the scenario was removed")]
         if name in after:
             told = list(convention_edits(scenario, after[name]))
-            changes = [*edits(scenario, after[name], pairs[name], checks), *told]
+            changes = [*edits(scenario, after[name], pairs[name], checks), *told, *_too_few_samples(pairs[name])]
             suspects = [*other_changes, *(edit.message for edit in told if not edit.weakens)]
             changes += hidden_faults(pairs[name], beyond_chance.better, suspects, has_counts=head.format > 1)
         for weakens, target, message in dict.fromkeys(changes):
@@ -65,13 +67,20 @@ def compare(base: Matrix | None, head: Matrix, checks: Checks, other_changes: Se
     )
 
 
+def _too_few_samples(pairs: Sequence[Pair]) -> Iterator[Edit]:
+    if thin := [pair for pair in pairs if pair.has_too_few_samples]:
+        targets = some_of(list(dict.fromkeys(pair.new.id for pair in thin)), 4)
+        counts = f"{thin[0].old.samples:,} became {thin[0].new.samples:,}"
+        yield Edit(True, None, f"too few samples to compare: {counts} on {targets}; play it as often as the base")
+
+
 def _scenario_change(name: str, before: Scenarios, after: Scenarios) -> ScenarioChange:
     old, new = before.get(name), after.get(name)
     verdicts = (old.verdict if old else None, new.verdict if new else None)
     return ScenarioChange(name, *verdicts, old.score if old else None, new.score if new else None)
 
 
-def _causes(kinds: dict[Pair, Kind], rows: int, checks: Checks) -> dict[Kind, list[Cause]]:
+def _causes(kinds: dict[Pair, Kind], rows: int) -> dict[Kind, list[Cause]]:
     groups: dict[tuple[Kind, str, str, str | None], list[Pair]] = defaultdict(list)
     for pair, kind in kinds.items():
         blamed = pair.old if kind == "fix" else pair.new
@@ -81,11 +90,11 @@ def _causes(kinds: dict[Pair, Kind], rows: int, checks: Checks) -> dict[Kind, li
             groups[kind, pair.head.id, blamed.caused_by or blamed.id, blamed.defect_class].append(pair)
     found: dict[Kind, list[Cause]] = defaultdict(list)
     for (kind, _, target, _), pairs in groups.items():
-        found[kind].append(_cause(kind, target, sorted(pairs, key=lambda pair: pair.new.id != target), rows, checks))
+        found[kind].append(_cause(kind, target, sorted(pairs, key=lambda pair: pair.new.id != target), rows))
     return found
 
 
-def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int, checks: Checks) -> Cause:
+def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int) -> Cause:
     first = pairs[0]
     own = [pair for pair in pairs if pair.new.id == first.new.id]
     cause = Cause(
@@ -98,9 +107,11 @@ def _cause(kind: Kind, target: str, pairs: list[Pair], rows: int, checks: Checks
         gating=first.head.gating,
     )
     if kind == "noise":
-        repeats = first.head.conversations.repeats if first.head.conversations else 1
-        cause.repeats_to_settle = repeats_to_settle(_largest_rise(own), repeats, rows)
-    if kind == "regression" and first.head.primary_path and _a_rate_would_help(own, checks):
+        table, repeats = _largest_rise(own), first.head.conversations.repeats if first.head.conversations else 1
+        if repeats == 1:  # repeats whose words vary are not known as such, so each sample counts as one
+            repeats = table.head_samples
+        cause.repeats_to_settle = repeats_to_settle(table, repeats, rows)
+    if kind == "regression" and first.head.primary_path and _a_rate_would_help(own):
         cause.advice = _FLAKY
     return cause
 
@@ -131,9 +142,8 @@ def _largest_rise(pairs: list[Pair]) -> Table:
     return max(tables, key=lambda table: table.rise)
 
 
-def _a_rate_would_help(pairs: list[Pair], checks: Checks) -> bool:
-    unforgiven = {check.name for check in checks if check.allows_no_failure}
-    if any(table.rose and check in unforgiven for pair in pairs for (check, _), table in pair.causes.items()):
+def _a_rate_would_help(pairs: list[Pair]) -> bool:
+    if any(table.rose and check in pair.conditions for pair in pairs for (check, _), table in pair.causes.items()):
         return False
     return any(_is_flaky(pair) and not pair.is_rated for pair in pairs)
 
@@ -171,6 +181,8 @@ def _kind_of(pair: Pair, beyond_chance: Significant) -> Kind | None:
         return "class" if old.defect_class != new.defect_class else None
     if not new.samples:
         return _never_reached(pair)
+    if pair.breaks_new_condition:
+        return "regression"
     kind = _with_rate(pair, beyond_chance) if pair.is_rated else _without_rate(pair)
     return kind or _by_samples(pair)
 

@@ -10,6 +10,7 @@ from treeaccept.verdict.matrix import Row, ScenarioResult
 
 FALSE_ALARMS = 0.05  # the most that the chance of any, among all tests of tables, may be
 _FAILURES = ("cause", "consequence", "inherited")
+_FEW_SAMPLES = 10
 _NOTABLE = 0.2  # of the conversations in which a step occurred
 
 CauseName = tuple[str, str | None]  # a check and a slot
@@ -43,6 +44,7 @@ class Pair:
     head: ScenarioResult
     old: Row
     new: Row
+    conditions: frozenset[str]  # the checks that no rate forgives
 
     @property
     def is_free(self) -> bool:
@@ -86,8 +88,23 @@ class Pair:
         failed = _by_slot(self.old, _FAILURES)
         return {name: self._table(failed[name], after[name]) for name in before | after}
 
+    @property
+    def breaks_new_condition(self) -> bool:
+        """Whether a condition on acting fails that never did. Each label of `when` and each rule is one."""
+        before, after = _by_slot(self.old, _FAILURES), _by_slot(self.new, _FAILURES)
+        return any(check in self.conditions and not before[check, slot] for check, slot in after)
+
+    @property
+    def has_too_few_samples(self) -> bool:
+        """Whether the head was played so much less than the base that a fall would pass for chance."""
+        is_halved = 0 < 2 * self.new.samples <= self.old.samples and self.new.samples < _FEW_SAMPLES
+        users_chose_so = self.is_free and 2 * heard_in(self.head) > heard_in(self.base)
+        return self.is_rated and is_halved and self.lost_samples and not users_chose_so
+
     def was_uncovered(self, cause: CauseName) -> bool:
         """Whether it only took the place of another check's failure, which may have hidden it."""
+        if cause[0] in self.conditions:
+            return False
         before = _by_check(self.old, _FAILURES)
         after = _by_check(self.new, (*_FAILURES, "unjudged"))
         mended = (-self._table(before[check], after[check]).rise for check in before if check != cause[0])
@@ -97,9 +114,9 @@ class Pair:
         return Table(min(before, self.old.samples), self.old.samples, min(after, self.new.samples), self.new.samples)
 
 
-def pairs_of(base: ScenarioResult, head: ScenarioResult) -> list[Pair]:
+def pairs_of(base: ScenarioResult, head: ScenarioResult, conditions: frozenset[str]) -> list[Pair]:
     before = {(row.id, row.family): row for row in base.rows}
-    return [Pair(base, head, old, new) for new in head.rows if (old := before.get((new.id, new.family)))]
+    return [Pair(base, head, old, new, conditions) for new in head.rows if (old := before.get((new.id, new.family)))]
 
 
 def heard_in(scenario: ScenarioResult) -> int:
