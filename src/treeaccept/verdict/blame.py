@@ -68,11 +68,12 @@ def _origin(blamed: Sequence[Blamed]) -> Blame | None:
 class OpenFaults:
     """What went wrong in one conversation, as far as later turns suffer from it."""
 
-    __slots__ = ("failed", "lost", "open")
+    __slots__ = ("failed", "lost", "misunderstood", "open")
 
     def __init__(self) -> None:
         self.open: dict[str, _Loss] = {}  # the slots that failed, and have not been right since
         self.failed: dict[Step, Blame] = {}  # the steps that failed so early that their children suffer
+        self.misunderstood: set[Step] = set()  # those of them that did not take in what the user said
         self.lost: dict[Step, list[str]] = {}  # the slots in which a step held a wrong value
 
     def blame(self, step: Step, found: Sequence[Found]) -> list[Blamed]:
@@ -80,6 +81,8 @@ class OpenFaults:
         origin = _origin(blamed)
         if origin and any(one.blame and one.check.stage <= Stage.SHAPE for one in blamed):
             self.failed[step] = origin
+            if step.observation.calls == () or any(one.blame and one.check.stage <= Stage.INTENT for one in blamed):
+                self.misunderstood.add(step)
             for check, finding, _, _, blame in blamed:
                 if blame and finding.kind == "failed" and (slot := check.remembered_slot(finding)):
                     self.lost.setdefault(step, []).append(slot)
@@ -89,11 +92,14 @@ class OpenFaults:
     def _inherited(self, step: Step, check: Check, finding: Finding) -> Blame | None:
         if finding.kind not in ("failed", "valueless"):
             return None
-        loss = self.open.get(check.remembered_slot(finding) or "")
+        slot = check.remembered_slot(finding)
+        loss = self.open.get(slot or "")
         if loss and loss.scenario == step.transition.id.scenario:
             return loss.blame
         if step.parent and (finding.kind == "valueless" or check.suffers_with_parent):
             return self.failed.get(step.parent)
+        if slot and step.parent in self.misunderstood and _never_held(slot, step.parent, step):
+            return self.failed[step.parent]
         return None
 
     def forget_healed(self, view: TurnView) -> None:
@@ -102,6 +108,13 @@ class OpenFaults:
                 del self.open[slot]
             elif isinstance(view, Step) and (slot in view.expected_state or loss.right is None):
                 self.lost.setdefault(view, []).append(slot)  # a wrong value never becomes the one to carry
+
+
+def _never_held(slot: str, parent: Step, child: Step) -> bool:
+    """Whether the child was to get the value from a parent that did not have it."""
+    if slot not in parent.expected_state or slot in (child.given or ()):
+        return False
+    return not keeps(parent.expected_state[slot], (parent.actual_state or {}).get(slot))
 
 
 def _is_healed(slot: str, loss: _Loss, view: TurnView) -> bool:
