@@ -11,7 +11,7 @@ from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.evidence import HasEvidence
-from treeaccept.checks.findings import Findings, failed, unfilled, unjudged, unrecorded, untested
+from treeaccept.checks.findings import RULE, Finding, Findings, failed, unfilled, unjudged, unrecorded, unsure, untested
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.index import key_of
 from treeaccept.reading.evasion import malformed_as, says_done
@@ -26,11 +26,19 @@ from treeaccept.text.ids import is_id
 from treeaccept.text.json_values import labelled_values
 from treeaccept.tree.keys import Key, loosened, narrowed, never
 from treeaccept.tree.scenario import Scenario
-from treeaccept.tree.schema import FREE
+from treeaccept.tree.schema import FREE, Tree
 
 _UNREAD = "the rules cannot tell whether the answer says {expected}; ask for a value or a whole phrase: {actual}"
+_UNSAID = "the answer does not say {expected}"
+_FORBIDDEN = "the answer says {expected}, which it must not"
 _BUILT_ON_WITHIN = 20  # turns
 _NOTHING_TO_GO_ON = "nothing shows that the answer is useful; add direct_answer or must_say, or record a review"
+
+
+def _no_switch(prose: object, tree: Tree) -> str | None:
+    if str(prose).lower() in ("true", "false", "yes", "no", "on", "off"):
+        return "`usefulness` describes a good answer, and switches nothing; say what the answer needs with `must_say`"
+    return None
 
 
 class Usefulness(Check):
@@ -51,6 +59,7 @@ class Usefulness(Check):
             heads_column=True,
             is_prose=True,
             asks_less=never,
+            refusal=_no_switch,
         ),
     )
     gate = "business_usefulness_ok"
@@ -63,37 +72,39 @@ class Usefulness(Check):
         asks, answer, review = step.asks, step.observation.answer, step.review
         if review and review.useful is False:
             note = ("the model {detail}" if review.model else "the review") + " finds the answer useless"
-            return failed(note + (": {actual}" if review.reason else ""), actual=review.reason, detail=review.model)
+            note += ": {actual}" if review.reason else ""
+            return [Finding("failed", note, actual=review.reason, detail=review.model, by=review.model or RULE)]
         if answer is None:
             return unrecorded("answer")
         turns = step.observation.parts or (step.observation,)  # also before a confirmation
         if fault := next(filter(None, (malformed_as(turn.answer or "") for turn in turns)), None):
             return failed(f"the answer {fault}", actual=answer)
-        gap = None
+        gaps: list[Finding] = []
         for text in asks["must_say"]:
             if (value := fill(text, step)) is None:
-                gap = unfilled(text)
+                gaps += unfilled(text)
             elif not (said := _is_said(step, step.observation.text, text, value)).is_sure:
-                gap = unjudged(_UNREAD, expected=value, actual=answer)
+                gaps += unsure(_UNREAD, _UNSAID, expected=value, actual=answer)
             elif not said.value:
-                return failed("the answer does not say {expected}", expected=value, actual=answer)
+                return failed(_UNSAID, expected=value, actual=answer)
         for text in asks["must_not_say"]:
             if (value := fill(text, step)) is None:
-                gap = unfilled(text)
+                gaps += unfilled(text)
                 continue
             for seen in (turn.said for turn in turns):
                 reading = stance_on(text, value, step, seen, "topic")
                 if not reading.is_sure:
-                    gap = unjudged(_UNREAD, expected=value, actual=seen.written)
+                    gaps += unsure(_UNREAD, _FORBIDDEN, expected=value, actual=seen.written)
                 elif reading.value == "stated":
-                    return failed("the answer says {expected}, which it must not", expected=value, actual=seen.written)
-        if gap or asks["must_say"] or asks[DirectAnswer.name] or (review and review.useful):
-            return gap
+                    return failed(_FORBIDDEN, expected=value, actual=seen.written)
+        if gaps or asks["must_say"] or asks[DirectAnswer.name] or (review and review.useful):
+            return gaps
         return _by_its_evidence(step, answer)
 
     def lint(self, scenario: Scenario, node: str) -> Iterable[str]:
         asks = scenario.asks_of(node)
-        has_no_sign = asks[HasEvidence.name] is False and not (asks[DirectAnswer.name] or asks["must_say"])
+        signs = (DirectAnswer.name, "must_say", "must_not_call")
+        has_no_sign = asks[HasEvidence.name] is False and not any(asks[key] for key in signs)
         if has_no_sign and not asks["review"] and scenario.role(node) != "supporting":
             yield f"the usefulness of `{node}` cannot be judged without a review; add `direct_answer` or `must_say`"
 
@@ -130,7 +141,10 @@ def _by_its_evidence(step: Step, answer: str) -> Findings:
         return failed("the answer denies {expected}, which its evidence shows", expected=found[0], actual=answer)
     if _reports_its_work(step, text) or tells_any(step, values_in(step.evidence)) or _was_built_on(step):
         return None
-    if step.family == FREE and step.evidence and "?" in answer:  # an agent looks the user up, and asks on
+    declines = reports_failure(text).value
+    if declines and step.asks["must_not_call"]:  # a refusal is what the tree asks for
+        return None
+    if step.family == FREE and step.evidence and (declines or "?" in answer):  # it looks up, then refuses or asks on
         return untested(_NOTHING_TO_GO_ON)
     return unjudged(_NOTHING_TO_GO_ON)
 
