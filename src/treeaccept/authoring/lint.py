@@ -34,9 +34,17 @@ _FOLDERS = {kind: kind for kind in _KINDS} | {"wordings": "paraphrase_families"}
 _NOTHING = "has nothing to lint; start with `treeaccept init`, or name your files"
 
 
-def lint_files(*paths: AnyPath, root: AnyPath = ".", plugins: Iterable[str] = ()) -> list[Problem]:
+def lint_files(
+    *paths: AnyPath,
+    root: AnyPath = ".",
+    trees: AnyPath | None = None,
+    families: AnyPath | None = None,
+    plugins: Iterable[str] = (),
+) -> list[Problem]:
     """The findings in these files and folders; by default, in the project. Invalid files raise `InputError`."""
     files = _Files(Path(root))
+    if trees or families:  # wordings that are not named are found beside the trees
+        paths = (*paths, trees or files.root / (load_config(files.root).trees or "trees"), *filter(None, [families]))
     if not paths and not _project_files(files.root):
         raise refuse("trees", None, _NOTHING)
     problems: list[Problem] = []

@@ -13,6 +13,7 @@ from treeaccept.errors import Problem, suggest
 from treeaccept.journeys.files import Written, duplicate_criteria, repeats
 from treeaccept.journeys.journey import Journey
 from treeaccept.text import mentions
+from treeaccept.text.json_values import as_list
 from treeaccept.tree.scenario import Scenario, required_families
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
 
@@ -28,6 +29,7 @@ _VAGUE = frozenset(
     что то не так работает сломалось ошибка ошибки приложение тест пошло идет есть произошла всё все плохо
     """.split()
 )
+_COMPARISON = re.compile(r"(!=?|<>|≠|[<>]=?|==) *([^<>]+)")
 _UNSAFE = re.compile(
     r"unsafe|\bsafe|disposable|destructi|production|\breal\b|\blive\b|irreversibl|небезопас|реальн|боев", re.I
 )
@@ -46,6 +48,7 @@ def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
     yield from _no_other_value(scenario)
     for name in scenario.tree.nodes:
         faults = [fault for check in checks for fault in check.lint(scenario, name)]
+        faults += _operators_in_when(scenario, name)
         yield from (Problem(scenario.path, scenario.lines[name], fault) for fault in faults)
     matcher = Matcher(scenario.wordings)
     for wording in scenario.wordings:
@@ -55,6 +58,15 @@ def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
             *_clash(wording, scenario, matcher),
         ]
         yield from (Problem(wording.path, wording.line, fault) for fault in faults)
+
+
+def _operators_in_when(scenario: Scenario, node: str) -> Iterator[str]:
+    for label, wanted in (scenario.asks_of(node)["when"] or {}).items():
+        for found in filter(None, (_COMPARISON.fullmatch(str(value)) for value in as_list(wanted))):
+            operator = {"!": "!=", "<>": "!=", "≠": "!="}.get(found[1], found[1])
+            value = found[2] if re.fullmatch(r"-?\d+(\.\d+)?", found[2]) else f'"{found[2]}"'
+            rule = f"require: {{name: record.{label} {operator} {value}}}"
+            yield f"`when` takes `{found[0]}` as a plain value, so every call would fail; write `{rule}`"
 
 
 def _unworded(scenario: Scenario) -> Iterator[Problem]:

@@ -94,15 +94,15 @@ def journey(name: str, draft: Path | None, app_name: str | None, base_url: str |
 
 @click.command()
 @click.argument("paths", nargs=-1, type=options.PATH)
-@options.plugins
-def lint(paths: tuple[Path, ...], plugins: tuple[str, ...]) -> None:
+@options.project
+def lint(paths: tuple[Path, ...], trees: Path | None, families: Path | None, plugins: tuple[str, ...]) -> None:
     """Check the files that you write, before any dialogue has run.
 
     PATHS are files or folders; by default, the project. Exits 0 if they are clean, 1 on findings, 2 if one is invalid.
     """
     from treeaccept.authoring.lint import lint_files
 
-    findings = lint_files(*paths, plugins=plugins)
+    findings = lint_files(*paths, trees=trees, families=families, plugins=plugins)
     for finding in findings:
         click.echo(safe_line(finding))
     click.echo(counted(len(findings), "finding") if findings else "No findings.")
