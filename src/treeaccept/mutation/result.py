@@ -57,8 +57,8 @@ class Mutation:
 
     @property
     def passed(self) -> bool:
-        """No mutant survived on a critical node or edge."""
-        return not any(mutant.critical for mutant in self.survivors)
+        """Every critical node and edge was tested, and no mutant survived on one."""
+        return not self.untested and not any(mutant.critical for mutant in self.survivors)
 
     def write(self, report: AnyPath) -> None:
         """One JSON object a line, for each mutant."""
@@ -82,8 +82,8 @@ def summary(mutation: Mutation) -> str:
     """What `mutate` prints: the share that was caught, then each survivor with its mend."""
     total, survivors = len(mutation.mutants), mutation.survivors
     caught, critical = total - len(survivors), sum(mutant.critical for mutant in survivors)
-    colour = "red" if critical else "yellow" if survivors or mutation.untested else "green"
-    headline = style(f"{100 * caught // total}% CAUGHT", fg=colour, bold=True)
+    colour = "red" if not mutation.passed else "yellow" if survivors else "green"
+    headline = style("INCOMPLETE" if mutation.untested else f"{100 * caught // total}% CAUGHT", fg=colour, bold=True)
     counts = f"{caught:,} of {counted(total, 'fault')} planted in {counted(mutation.conversations, 'conversation')}"
     remarks = {
         f"{critical:,} survived on critical nodes and edges": critical,
