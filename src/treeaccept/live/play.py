@@ -18,7 +18,7 @@ from treeaccept.logs.grouping import from_python, to_turn
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.messages import messages_of
 from treeaccept.logs.played import DRIVE_SUFFIX, UNFINISHED, PlayedName, is_sample, played_name
-from treeaccept.logs.records import Record, line_records
+from treeaccept.logs.records import Record, line_records, parse_json
 from treeaccept.logs.transcript import split_turns
 
 Result = dict[str, Any]
@@ -91,12 +91,23 @@ def read_conversations(file: Path) -> Conversations:
         lines = BytesIO(file.read_bytes()).readlines() if file.exists() else []
     except OSError as error:
         raise unreadable(file.as_posix(), error) from None
-    if lines and not lines[-1].endswith(b"\n") and f".{UNFINISHED}-".encode() in lines[-1]:
-        lines.pop()  # the process was killed while it wrote this line
+    if lines and _is_cut_short(lines[-1]):
+        lines.pop()
     conversations: Conversations = defaultdict(list)
     for record in line_records(BytesIO(b"".join(lines)), file.as_posix()):
         conversations[str(to_turn(record.value, record.path, record.line).conversation)].append(record.value)
     return conversations
+
+
+def _is_cut_short(last_line: bytes) -> bool:
+    """Whether the process was killed, or the disk filled, while it was written."""
+    if last_line.endswith(b"\n") or not last_line.startswith(b"{"):
+        return False
+    try:
+        parse_json(last_line, "", 0)
+    except InputError:
+        return True
+    return False
 
 
 def as_lines(conversations: Mapping[str, list[Result]]) -> bytes:
