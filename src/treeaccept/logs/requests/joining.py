@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from treeaccept.logs.calls import Call
@@ -117,18 +118,22 @@ def _both(known: Any, told: Any) -> Any:
 
 def _add_calls(known: list[Call], told: list[Call], new_calls: int) -> None:
     """A call shows in a reply and then in each later request; each may add something. The last `new_calls` are new."""
-    unmatched = list(known)
+    unmatched = dict(enumerate(known))
+    places_by_id = defaultdict(list)
+    for place, call in unmatched.items():
+        if call["id"] is not None:
+            places_by_id[call["id"]].append(place)
     for position, call in enumerate(told):
-        alike = [other for other in unmatched if _is_alike(other, call)]
-        same = [other for other in alike if other["id"] == call["id"] and call["id"] is not None]
-        matches = same if position >= len(told) - new_calls else same or alike
-        if matches:
-            unmatched = [other for other in unmatched if other is not matches[0]]
-            _complete(matches[0], call)
-            if call["result"] is not None:  # as the model saw it, which is plainer than a span's
-                matches[0]["result"] = call["result"]
-        else:
+        same_id = (place for place in places_by_id.get(call["id"], ()) if place in unmatched)
+        places = same_id if position >= len(told) - new_calls else chain(same_id, unmatched)
+        found = next((place for place in places if _is_alike(unmatched[place], call)), None)
+        if found is None:
             known.append(dict(call))
+            continue
+        match = unmatched.pop(found)
+        _complete(match, call)
+        if call["result"] is not None:  # as the model saw it, which is plainer than a span's
+            match["result"] = call["result"]
 
 
 def _add_run(known: list[Call], run: Call) -> None:
