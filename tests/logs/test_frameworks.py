@@ -89,6 +89,7 @@ WORKED = {
     "llamaindex": llamaindex(OK),
     "ag-ui": openai({"role": "activity", "content": {"step": 1}}, {"role": "tool", "toolCallId": "k", "content": OK}),
     "pipecat": openai(RUNNING, pipecat_report("developer", "finished", result=OK)),
+    "a status that is spelled like a placeholder": openai(tool("CANCELLED")),
     "livekit": livekit(OK, False),
     "claude code": claude_code(OK),
 }
@@ -101,7 +102,7 @@ DID_NOT = {
     "llamaindex": llamaindex("Error: it broke"),
     "ag-ui": openai({"role": "tool", "toolCallId": "k", "content": "", "error": "It broke."}),
     "pipecat, in progress": openai(tool("IN_PROGRESS")),
-    "pipecat, cancelled": openai(tool("CANCELLED")),
+    "pipecat, cancelled": openai(tool("CANCELLED"), {"role": "assistant", "content": "Right."}),
     "pipecat, running": openai(RUNNING),
     "pipecat, failed": openai(RUNNING, pipecat_report("developer", "finished", result='{"error": "too late"}')),
     "livekit": livekit("It broke.", True),
@@ -162,7 +163,7 @@ def test_ag_ui_events_are_put_together(findings, content, found):
 
 
 def test_pipecats_spans_are_read(findings):
-    said = {"input": json.dumps(DID_NOT["pipecat, cancelled"][:-1]), "output": DONE, "gen_ai.operation.name": "chat"}
+    said = {"input": json.dumps(DID_NOT["pipecat, in progress"][:-1]), "output": DONE, "gen_ai.operation.name": "chat"}
     span = {"name": "llm", "context": {"trace_id": "1", "span_id": "2"}, "start_time": 1, "attributes": said}
     assert findings([span]) == [("claimed_action", "cause")]
 

@@ -1,8 +1,9 @@
 """Files of results to conversations, each by the reader of its format."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from itertools import chain
 from os.path import isfile
@@ -39,6 +40,7 @@ FORMATS = {
     "excel": "Excel",
 }
 _TAKE_SLICES = ("promptfoo", "deepeval", "inspect", "tau2", "otel", "langfuse")  # of a large document
+_OF_TRACES = ("otel", "langsmith", "langfuse", "mlflow")
 _OF_JSON = (".json", ".jsonl", ".ndjson")  # suffixes that none of ours claims
 
 
@@ -73,7 +75,8 @@ class _CallsInLog:
     def noted(self, conversation: Conversation) -> Conversation:
         if self.has_any is None and conversation.has_calls:
             self.has_any = True
-        conversation.log_has_calls = self
+        if conversation.log_has_calls is bool:  # its reader does not know
+            conversation.log_has_calls = self
         return conversation
 
     def __call__(self) -> bool:
@@ -102,7 +105,8 @@ def _read_log(log: Log, reader: Reader | None, own: Sequence[Reader]) -> Iterato
         reader = reader or _reader_for(log, own)
         if reader.name not in _TAKE_SLICES and "conversations" not in log.paths:
             log.keep_whole()
-        for conversation in reader.read(log):
+        conversations = reader.read(log)
+        for conversation in _knowing_of_calls(conversations) if reader.name in _OF_TRACES else conversations:
             if conversation.turns:
                 yield conversation
     except (InputError, OSError):
@@ -117,6 +121,15 @@ def _read_log(log: Log, reader: Reader | None, own: Sequence[Reader]) -> Iterato
         what = f"has no {error}" if isinstance(error, KeyError) else "has a part of the wrong type"
         mend = "export it again, or name another --format"
         raise log.latest.fault(f"this {reader.name if reader else 'JSON'} record {what}; {mend}") from None
+
+
+def _knowing_of_calls(conversations: Iterable[Conversation]) -> Iterator[Conversation]:
+    """A file of traces is held whole, so to read it ahead for a call would double the memory."""
+    waiting = deque(conversations)
+    has_calls = partial(bool, any(conversation.has_calls for conversation in waiting))
+    while waiting:
+        waiting[0].log_has_calls = has_calls
+        yield waiting.popleft()
 
 
 @cache

@@ -26,6 +26,7 @@ def framework_of(value: dict[str, Any]) -> Framework | None:
 
 def completed(messages: list[Message]) -> list[Message]:
     """The messages of a transcript, with what only all of them together tell."""
+    pipecat.restore_statuses(messages)
     first = next((message for message in messages if message.role == "user"), None)
     if first is None or framework_of(first.record.value) not in _KEEP_INSTRUCTIONS_APART:
         return messages

@@ -1,5 +1,6 @@
 """What Pipecat writes into a context in OpenAI's shape, in place of a result that has not come."""
 
+from itertools import pairwise
 from typing import Any
 
 from treeaccept.logs.calls import Returned, returned_by
@@ -22,6 +23,14 @@ def is_message(value: dict[str, Any]) -> bool:
 
 def messages_of(record: Record) -> list[Message]:
     return [Message(record, "tool", returned=[_returned(record.value)])]
+
+
+def restore_statuses(messages: list[Message]) -> None:
+    """Any tool may return `CANCELLED`. It was no interruption if the assistant at once passes that word on."""
+    for message, following in pairwise(messages):
+        is_marked = message.returned and message.record.value.get("content") == _CANCELLED
+        if is_marked and following.role == "assistant" and "cancel" in (following.text or "").lower():
+            message.returned = [returned_by(message.record.value, _CANCELLED)]
 
 
 def _returned(value: dict[str, Any]) -> Returned:
