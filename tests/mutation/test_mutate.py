@@ -1,6 +1,7 @@
 """What is planted, what counts as caught, and what the command prints and writes."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import jsonschema
@@ -75,7 +76,8 @@ def test_a_failing_conversation_is_left_out(mutate):
 def test_a_survivor_on_a_supporting_edge_does_not_fail(mutate):
     turns = [turn for turn in healthy() if turn["node"] in ("stock", "aging")]
     mutation = mutate(turns, tree(stock={"lists": "item"}))
-    assert "scope: [date]" in mends(mutation, "stock->aging", "lost") and mutation.passed
+    assert "scope: [date]" in mends(mutation, "stock->aging", "lost")
+    assert replace(mutation, untested=0).passed and not mutation.passed  # these turns test no critical child
 
 
 def test_a_loss_that_only_a_later_edge_notices_is_a_survivor(mutate):
