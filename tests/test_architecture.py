@@ -23,6 +23,7 @@ PLAIN_WORDS = {
     "order",
     "usefulness",
     "wording",
+    "object",
 }  # which also mean something else
 
 

@@ -15,6 +15,7 @@ from treeaccept.binding.rules import Rules
 from treeaccept.binding.step import Step, Transition, TurnView
 from treeaccept.checks.base import Check
 from treeaccept.checks.coverage import writes_outside_trees
+from treeaccept.checks.opinions import with_opinions
 from treeaccept.checks.runner import CheckResults, Found
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
@@ -55,7 +56,7 @@ class Judge:
 
     def __init__(self, rules: Rules, checks: Iterable[Check], is_audit: bool = False) -> None:
         self.rules, self.is_audit = rules, is_audit
-        self.checks = {check.name: check for check in checks}
+        self.checks = {check.name: check for check in with_opinions(checks, rules.opinions)}
         self.reach = Reach()
         self._has_cases = CASE in self.checks and any(tree.cases for tree in rules.scenarios.values())
         self._identifier = Identifier(rules)
@@ -64,7 +65,7 @@ class Judge:
 
     def judge_all(self, dialogues: Sequence[Dialogue]) -> list[JudgedDialogue]:
         """Side by side: the first step of each conversation is bound and checked, then the second, and so on."""
-        batch, results = [JudgedDialogue(dialogue) for dialogue in dialogues], CheckResults()
+        batch, results = [JudgedDialogue(dialogue) for dialogue in dialogues], CheckResults(self.rules.opinions)
         identified = list(map(self._identified, dialogues))
         for steps in zip_longest(*map(self._steps_of, batch, identified, repeat(results))):
             alike = defaultdict(list)

@@ -2,7 +2,7 @@
 
 import shlex
 import weakref
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -20,10 +20,12 @@ from treeaccept.journeys.judging import Others, judge_others, turn_files
 from treeaccept.judging import tally_conversations
 from treeaccept.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.grouping import conversations_of, turn_from_python
+from treeaccept.logs.opinions import OPINIONS_FILE, read_opinions
 from treeaccept.logs.played import without_samples
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.reading import read_sources
 from treeaccept.logs.reviews import REVIEWS_FILE, opinions_in
+from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 from treeaccept.paths import AnyPath, as_argument, label
 from treeaccept.plugins import load_checks, load_readers
@@ -100,7 +102,8 @@ class Project:
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.scenarios, self.config, opinions_in(self.reviews_file))
+        opinions = read_opinions(self.out / OPINIONS_FILE).that_count()
+        return Rules(self.scenarios, self.config, opinions_in(self.reviews_file), opinions)
 
     @cached_property
     def known(self) -> list[Entry]:
@@ -166,7 +169,7 @@ class Project:
     def _inputs(self, recorded: list[Path]) -> Inputs:
         names = (*NAMES, KNOWN_FILE, self.config.journeys, self.config.profiles, self.config.packs)
         written = [self.trees, self.families, *(self.root / name for name in names)]
-        return Inputs(self.root, [*written, self.reviews_file, *recorded])
+        return Inputs(self.root, [*written, self.reviews_file, self.out / OPINIONS_FILE, *recorded])
 
     def diagnose(self, turns: Iterable[Mapping[str, Any]]) -> list[str]:
         """What is wrong in these turns themselves, whatever they leave uncovered."""
@@ -186,19 +189,22 @@ class Project:
             raise refuse(label(self.trees, self.root), None, "has no scenario trees, and only those can be mutated")
         names = (name_of_results(name, self.root) for name in named_results(results, self.root, self.config))
         chosen, conversations = self.chosen(scenarios), self.conversations(*results, format=format)
-        return mutate(self.rules, self.checks, chosen, conversations, ", ".join(names))
+        rules = self.rules.without_opinions()  # a mutant has none, and would seem caught for that alone
+        return mutate(rules, self.checks, chosen, conversations, ", ".join(names))
 
     def turns(self, *results: AnyPath, format: str | None = None) -> Iterator[dict[str, Any]]:
         """The turns of any results as native records, tagged as they were bound, and without credentials."""
         return bound_turns(self.rules, self.conversations(*results, format=format))
 
     def conversations(self, *results: AnyPath, format: str | None = None) -> Iterator[Conversation]:
+        return read_sources(self.sources(*results), self.config.read, format, self.readers)
+
+    def sources(self, *results: AnyPath) -> Sequence[Source]:
         named = named_results(results, self.root, self.config)
         files = local_files(named)
         if self._may_have_runs(files):
             files = turn_files(files, self.root, self.config)
-        sources = without_samples(sources_of(files, named, self.root))
-        return read_sources(sources, self.config.read, format, self.readers)
+        return without_samples(sources_of(files, named, self.root))
 
     def _may_have_runs(self, files: list[Path]) -> bool:
         return self.has_journeys_or_packs or any(file.name in (RUN, OBSERVATION) for file in files)

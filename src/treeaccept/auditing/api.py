@@ -18,6 +18,7 @@ from treeaccept.dialogue.observation import observe
 from treeaccept.errors import refuse
 from treeaccept.judging import tally_conversations
 from treeaccept.locating import local_files, name_of_results, named_results, sources_of
+from treeaccept.logs.opinions import OPINIONS_FILE, read_opinions
 from treeaccept.logs.reader import Reader
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
@@ -59,7 +60,8 @@ def audit(
     scratch = TemporaryDirectory(prefix="treeaccept-")
     sources = [_rereadable(source, scratch.name) for source in sources_of(local_files(named), named, base)]
     log = FindingLog(None if cluster else Path(scratch.name)) if findings else None
-    rules, known = Rules({}, config, {}), load_known(base)
+    opinions = read_opinions(base / config.out / OPINIONS_FILE).that_count()
+    rules, known = Rules({}, config, {}, opinions), load_known(base)
 
     survey = partial(_survey, rules, [check for check in named_checks if isinstance(check, LogCheck)])
     surveyed = do_job(Job(survey, config.read, format, own_readers), sources, jobs, cluster, None)

@@ -11,6 +11,7 @@ from treeaccept.binding.step import Transition, TransitionId
 from treeaccept.binding.wordings import Matcher
 from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.dialogue.tools import conventions_of
+from treeaccept.logs.opinions import Opinions
 from treeaccept.logs.turn import Review
 from treeaccept.settings import Config
 from treeaccept.tree.keys import Asks
@@ -82,8 +83,15 @@ class TreeNode:
 
 
 class Rules:
-    def __init__(self, scenarios: Mapping[str, Scenario], config: Config, reviews: Mapping[str, Review]) -> None:
+    def __init__(
+        self,
+        scenarios: Mapping[str, Scenario],
+        config: Config,
+        reviews: Mapping[str, Review],
+        opinions: Opinions | None = None,
+    ) -> None:
         self.scenarios, self.config, self.reviews = scenarios, config, reviews
+        self.opinions = opinions or Opinions()  # of the models that have their say
         self.aliases, self.defaults = config.aliases, config.defaults
         self.conventions = conventions_of(config, scenarios.values())
         self.nodes: dict[str, dict[str, TreeNode]] = {}  # by scenario and name
@@ -96,7 +104,10 @@ class Rules:
         self.labels = Labels(set().union(*(scenario.slots for scenario in scenarios.values())), self.aliases)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self.scenarios, self.config, self.reviews)  # a worker compiles them itself
+        return Rules, (self.scenarios, self.config, self.reviews, self.opinions)  # a worker compiles them itself
+
+    def without_opinions(self) -> Rules:
+        return Rules(self.scenarios, self.config, self.reviews)
 
     @cached_property
     def matcher(self) -> Matcher:

@@ -14,7 +14,11 @@ from treeaccept.checks.base import Check
 from treeaccept.checks.finding_ids import CAN_BE_KNOWN, finding_id
 from treeaccept.checks.findings import Finding, Findings, StoodAside, untested
 from treeaccept.checks.looking_past import turn_without
+from treeaccept.checks.opinions import settled, suspicion_in
 from treeaccept.errors import TOO_DEEP, InputError, refuse
+from treeaccept.logs.opinions import Opinions
+
+_NO_FINDINGS = "`run` must return nothing, or what failed() and its kin give"
 
 
 class Found(NamedTuple):
@@ -45,7 +49,8 @@ def setting_aside(ids: frozenset[str]) -> Iterator[list[Found]]:
 class CheckResults:
     """What the checks have said so far of some turns."""
 
-    def __init__(self) -> None:
+    def __init__(self, opinions: Opinions) -> None:
+        self._opinions = opinions if opinions.rulings else None
         self.found: defaultdict[TurnView, list[Found]] = defaultdict(list)  # by turn, in the order of the checks
         self.asked: list[Asked] = []
         self.said: defaultdict[TurnView, dict[str, str | StoodAside]] = defaultdict(dict)  # by check: a finding's kind
@@ -97,7 +102,9 @@ class CheckResults:
         run: Callable[..., Findings] = check.run
         try:
             for view in views:
-                if findings := run(view):
+                if isinstance(findings := run(view), bool):
+                    raise TypeError(_NO_FINDINGS)
+                if findings:
                     self._note(check, view, findings)
         except InputError:
             raise
@@ -112,23 +119,27 @@ class CheckResults:
         if type(findings) is StoodAside:
             self.said[view][check.name] = findings
             return
-        for finding in not_known(check, view, findings):
+        for finding in not_known(check, view, findings, self._opinions):
             if finding.kind == "doubt" and not check.is_on_by_default:
-                finding = structs.replace(finding, kind="unjudged")
+                finding = structs.replace(finding, kind="unjudged", suspicion=suspicion_in(finding))
             if finding.kind == "failed" or check.name not in self.said[view]:
                 self.said[view][check.name] = finding.kind
             self.found[self._joined.get(view, view)].append(Found(check, finding, view))
 
 
-def not_known(check: Check, view: TurnView, findings: Findings) -> Iterator[Finding]:
-    """With their ids. Where all that a check reported is known, it is asked for the turn's next fault."""
+def not_known(check: Check, view: TurnView, findings: Findings, opinions: Opinions | None = None) -> Iterator[Finding]:
+    """As opinions settle them, and with their ids. Where all is known, the check is asked for the turn's next fault."""
     known, set_aside = _KNOWN.get() or (frozenset(), [])
     batch, ids, shown = list(findings or ()), set[str](), view
     while batch:
         rest = None
         for finding in batch:
             if not isinstance(finding, Finding):
-                raise TypeError("`run` must return nothing, or what failed() and its kin give")
+                raise TypeError(_NO_FINDINGS)
+            if opinions:
+                if (left := settled(opinions, view, finding)) is None:
+                    continue
+                finding = left
             if finding.kind in CAN_BE_KNOWN:
                 if shown is not view and finding_id(check, view, finding) in ids:
                     continue  # it could not be taken out

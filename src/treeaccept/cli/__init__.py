@@ -28,7 +28,7 @@ COMMANDS_BY_JOB = {
     "Record": {
         "plan": "List the conversations that cover the trees.",
         "drive": "Play them against a live assistant, and record the turns.",
-        "review": "Ask a model whether each recorded answer is useful.",
+        "review": "Let a model read what the rules cannot, and check what it says.",
         "bind": "Tie a UX pack to a revision and a run's evidence.",
     },
     "Judge and fix": {

@@ -24,7 +24,7 @@ def tell_written(files: Iterable[Path], what_next: str) -> None:
 
 
 @contextmanager
-def progress_bar(what: str, total: int | None = None) -> Iterator[Callable[[int], None] | None]:
+def progress_bar(what: str, total: int | None = None, unit: str = "turns") -> Iterator[Callable[[int], None] | None]:
     """Gives a function that is told how many more turns are done. It shows only on a terminal, and after a while."""
     if not sys.stderr.isatty():
         yield None
@@ -37,17 +37,17 @@ def progress_bar(what: str, total: int | None = None) -> Iterator[Callable[[int]
             nonlocal done, due, show
             done += turns
             if (now := time.monotonic()) > due:
-                show, due = show or _start(stack, what, total), now + 0.1
+                show, due = show or _start(stack, what, total, unit), now + 0.1
                 show(done)
 
         yield advance
 
 
-def _start(stack: ExitStack, what: str, total: int | None) -> Callable[[int], None]:
+def _start(stack: ExitStack, what: str, total: int | None, unit: str) -> Callable[[int], None]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-    columns = (what, BarColumn(), "{task.completed:,.0f} turns", TimeElapsedColumn())
+    columns = (what, BarColumn(), "{task.completed:,.0f} " + unit, TimeElapsedColumn())
     bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
     task = bar.add_task(what, total=total)
     return lambda done: bar.update(task, completed=done)

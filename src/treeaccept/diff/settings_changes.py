@@ -5,6 +5,7 @@ from io import BytesIO
 
 from treeaccept.diff.revision import Revision
 from treeaccept.diff.weakening import Edit
+from treeaccept.logs.opinions import OPINIONS_FILE, Opinions, opinions_from, read_opinions
 from treeaccept.logs.reviews import REVIEWS_FILE, StoredReview, read_reviews, reviews_in
 from treeaccept.settings import NAMES, Config, load_config
 from treeaccept.text import among
@@ -61,10 +62,22 @@ def changes_outside_matrix(base: Revision, head: Revision | None) -> Iterator[st
     has_new_answers = bool(new.keys() - old.keys())
     if any(new[key].useful if key in new else not has_new_answers for key in useless):
         yield f"a review that found an answer useless was removed or reversed in {REVIEWS_FILE}"
+    now = _opinions(head, after) if head else read_opinions(base.root / after.out / OPINIONS_FILE)
+    if _opinions(base, before).that_count().faulted() - now.that_count().faulted():
+        yield f"an opinion that found a fault was removed or reversed in {OPINIONS_FILE}"
 
 
 def _reviews(revision: Revision, config: Config) -> dict[str, StoredReview]:
-    file = revision.root / config.out / REVIEWS_FILE
+    return reviews_in(*_stored(revision, config, REVIEWS_FILE))
+
+
+def _opinions(revision: Revision, config: Config) -> Opinions:
+    return opinions_from(*_stored(revision, config, OPINIONS_FILE))
+
+
+def _stored(revision: Revision, config: Config, name: str) -> tuple[BytesIO, str]:
+    """The content of a file among the reports, and its label. Empty if it is absent, or outside the project."""
+    file = revision.root / config.out / name
     if not file.resolve().is_relative_to(revision.root.resolve()):
-        return {}
-    return reviews_in(BytesIO(revision.read(file) or b""), revision.label(file))
+        return BytesIO(), name
+    return BytesIO(revision.read(file) or b""), revision.label(file)

@@ -49,6 +49,7 @@ class FindingLine(msgspec.Struct, kw_only=True):
     actual: Any
     message: str
     id: str
+    by: str  # "rule", or the name of a model
 
 
 @dataclass
@@ -152,4 +153,5 @@ def _line(step: Step | None, blamed: Blamed, outcome: Outcome | Literal["known"]
         actual=masked(finding.actual, finding.slot, secrets=secrets),
         message=message_of(finding, secrets),
         id=finding.id or finding_id(check, view, finding),
+        by=masked(finding.by),
     )

@@ -1,0 +1,1 @@
+"""Letting a model read what rules cannot, and checking what it says."""
