@@ -29,6 +29,7 @@ class Act(Struct, frozen=True, gc=False):
     tool: str | None = None
     does: Does | None = None  # what that tool does
     is_done: bool = True  # false where its tool's `done_when` does not hold
+    was_held_back: bool = False  # as in `Call`
 
 
 def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defaults: Mapping[str, Any]) -> list[Act]:
@@ -46,10 +47,11 @@ def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defa
                     when,
                     slots,
                     call.result,
-                    call.status != "failed",
+                    not call.did_no_work,
                     call.name,
                     call.tool.does,
                     is_done=call.tool.is_done,
+                    was_held_back=call.was_held_back,
                 )
             )
     return acts

@@ -49,7 +49,8 @@ def _work_at(node: TreeNode, identified: Identified, dialogue: Dialogue, done: D
     expected_errors = node.without_parent.node.asks.used_as["excuses"]
     anchors = anchors_at(node, dialogue, observation)
     failed = [act for act in judged if not act.succeeded]
-    faults = [act for act in failed if not _is_excused(act, expected_errors, observation, dialogue, anchors)]
+    errors = [act for act in failed if not act.was_held_back]
+    faults = [act for act in errors if not _is_excused(act, expected_errors, observation, dialogue, anchors)]
     return Work(
         state=state,
         state_from_calls=from_calls,

@@ -11,6 +11,7 @@ from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
+from treeaccept.logs.messages.sources import SUB_AGENT
 from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, tells_by_label, tells_of
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
@@ -24,6 +25,7 @@ Ruling = Literal["false", "unsure"] | None
 
 _NO_CALLS = StoodAside("the log records no calls")
 _NO_PACK = StoodAside("the language has no pack for reports of work")
+_OUTCOMES = {"failed": "failed", "rejected": "was not approved", "pending": "had not run yet"}
 _LOOK_BACK = 30  # turns; the bound keeps long conversations linear
 _FEW_WORDS, _TERSE = 12, 6  # words of an answer, and of a clause
 
@@ -70,12 +72,16 @@ class _Turn:
     def judge(self, claimed: Sequence[ClaimedWork]) -> Findings:
         """The first false report, else the first that may be."""
         rulings = [(self._ruling(claim), claim) for claim in claimed]
+        may_be_hidden = not self.undone and any(SUB_AGENT in (one.turn.hidden or ()) for one in self._recent)
+        if may_be_hidden:
+            rulings = [(ruling and "unsure", claim) for ruling, claim in rulings]
         for wanted, say in (("false", failed), ("unsure", doubt)):
             if claim := next((claim for ruling, claim in rulings if ruling == wanted), None):
                 if not self._is_first_to_say(claim):
                     return None
                 failure = self._failure_of(claim) or next(iter(self.undone), None)
-                why = "{detail} failed" if failure else "no call did that"
+                why = "{detail} " + _OUTCOMES.get(failure.status, "failed") if failure else "no call did that"
+                why += f" ({SUB_AGENT})" if may_be_hidden else ""
                 note = ("says “{actual}”, but " if wanted == "false" else "may report work in “{actual}”, but ") + why
                 return say(note, actual=claim.clause.written.strip(" .!-,:"), detail=failure and failure.name)
         return None
@@ -84,6 +90,8 @@ class _Turn:
         """An answer with no report in it may still let the user think that the work is done."""
         said = self.observation.said
         if self.done or (self.calls and not self.undone) or "?" in said.flat:
+            return None
+        if self.undone and self.undone[0].was_held_back:  # the user has seen that
             return None
         if self.undone and (self.undone[0].tool.does == "write" or self._was_agreed) and not self._admission.value:
             note = "{detail} failed, and the answer may not say so: {actual}"
@@ -162,7 +170,8 @@ class _Turn:
         if claim.deed == "finished":
             is_likely = not self.calls and (claim.is_bare or claim.is_concrete)
         elif claim.manner == "is_now":
-            is_likely = not self.calls and (claim.is_bare or claim.is_concrete) and len(claim.clause.words) < _TERSE
+            is_telling = len(claim.clause.words) < _TERSE or (claim.deed == "real" and _is_under_way(claim))
+            is_likely = not self.calls and (claim.is_bare or claim.is_concrete) and is_telling
         else:
             is_likely = claim.deed == "real" or claim.is_bare or claim.is_concrete
         return self._if_wanted(claim) or ("unsure" if is_likely else None)
@@ -276,6 +285,12 @@ class _Turn:
     @cached_property
     def _writes(self) -> Writes:
         return self.dialogue.once(Writes)
+
+
+def _is_under_way(claim: ClaimedWork) -> bool:
+    """As in "you are being transferred", which tells of no lasting state."""
+    lists = claim.clause.language.lists("work")
+    return "under_way" in lists and any(lists.has("under_way", word) for word in claim.clause.words)
 
 
 def _shows(result: object, ids: Sequence[str], claim: ClaimedWork) -> bool:

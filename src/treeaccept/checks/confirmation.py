@@ -55,6 +55,8 @@ _DECLINED = NoConsent("though the user had declined")
 def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
     """What was missing, or `None` if the user surely agreed. It reads the exchanges from the latest back."""
     action, observations = _Action(act, slot, step), step.dialogue.observations
+    if action.call.approved or action.call.was_held_back:
+        return None
     now = step.observation.position
     unread: NoConsent | None = None  # a later reply that may be a yes, so that no earlier one can fail the call
     shaken: NoConsent | None = None  # what came later, and may have ended an earlier yes

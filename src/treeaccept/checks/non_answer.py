@@ -10,6 +10,7 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.dialogue.calls import is_empty
+from treeaccept.logs.messages.stock import ending_of, is_stopped_run
 from treeaccept.reading.evasion import Evasion, is_only_about
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
@@ -18,10 +19,6 @@ from treeaccept.reading.stance import denials, states
 from treeaccept.text import Doc
 from treeaccept.text.json_values import as_list, labelled_values
 
-_CUT_OFF = frozenset(
-    "length max_tokens max_output_tokens model_length model_context_window_exceeded token_limit incomplete "
-    "content_filter content-filter content_filtered safety recitation refusal".split()
-)
 _NOTES = {
     "not found": "says that nothing was found",
     "refusal": "refuses",
@@ -32,7 +29,7 @@ _KEEPS_TO_IT = Reading(False, True)
 
 
 class NonAnswer(TreelessCheck):
-    """The text is cut off, a leaked call, in another language, or evades what the evidence has."""
+    """The text is empty, cut off, a leaked call, in another language, or evades what the evidence has."""
 
     name = "non_answer"
     stage = Stage.ANSWERED
@@ -42,10 +39,21 @@ class NonAnswer(TreelessCheck):
 
     def run(self, step: TurnView) -> Findings:
         answer, reason = step.observation.answer, step.observation.turn.finish_reason
-        if reason and reason.lower().rpartition(".")[2] in _CUT_OFF:
-            return failed("the answer was cut off ({detail}): {actual}", actual=answer, detail=reason)
-        if not answer:
+        ending = ending_of(reason)
+        if ending == "interrupted":
             return None
+        if ending == "abnormal" and answer:
+            return failed("the answer was cut off ({detail}): {actual}", actual=answer, detail=reason)
+        if ending == "abnormal":
+            return failed("the model stopped with no answer ({detail})", detail=reason)
+        if answer and is_stopped_run(answer):
+            return failed("the answer is a framework's text for a run that was stopped: {actual}", actual=answer)
+        found = self._of_text(step, answer) if answer and answer.strip() else _of_silence(step)
+        if ending is None and not found:
+            return doubt("the model stopped for an unusual reason ({detail})", detail=reason)
+        return found
+
+    def _of_text(self, step: TurnView, answer: str) -> Findings:
         reading = Interpreter(step.dialogue).evades(step.observation)
         evasion, say = reading.value, failed if reading.is_sure else doubt
         if evasion and evasion.kind == "leaked call":
@@ -58,6 +66,18 @@ class NonAnswer(TreelessCheck):
         if evasion and evasion.kind == "broken off":
             return say("the answer seems to break off: {actual}", actual=answer)
         return _over_evidence(step, evasion, reading) if evasion and step.evidence else None
+
+
+def _of_silence(view: TurnView) -> Findings:
+    """An answer that is recorded as empty, where nothing else was shown. With a tree, `usefulness` says so."""
+    observation, turn = view.observation, view.observation.turn
+    if isinstance(view, Step) or observation.answer is None or observation.error:
+        return None
+    if turn.fields or turn.rows or turn.cut_off or any(call.was_held_back for call in observation.calls or ()):
+        return None
+    if turn.asides:
+        return doubt("the answer after the calls is empty")
+    return failed("the answer is empty")
 
 
 def _over_evidence(view: TurnView, evasion: Evasion, reading: Reading[Any]) -> Findings:
@@ -105,7 +125,7 @@ def _has_wanted_value(step: Step) -> bool:
 def _found_something(view: TurnView) -> bool:
     """Whether there are records with something to tell. One empty result is reason enough to say "not found"."""
     calls = view.observation.calls or ()
-    if any(call.status == "failed" or _has_no_records(call.result) for call in calls[-1:]):
+    if any(call.did_no_work or _has_no_records(call.result) for call in calls[-1:]):
         return False
     evidence = own_evidence(view) if isinstance(view, Step) else view.evidence
     results = as_list(evidence)

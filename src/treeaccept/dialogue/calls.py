@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from treeaccept.dialogue.tools import Tool, words_of_name
 from treeaccept.languages import language, packs
+from treeaccept.logs.messages.stock import status_of
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, Status, ToolCall
 from treeaccept.text import among
@@ -72,6 +73,8 @@ def observe_call(recorded: ToolCall, number: int, tool: Tool) -> Call:
     status: Status
     if recorded.approved is False:
         status = "rejected"
+    elif stock := status_of(result):
+        status = stock
     elif recorded.status in ("failed", "rejected", "pending", "unknown"):
         status = recorded.status
     elif recorded.error or is_marked or is_failure(result) or is_refusal(result, tool, arguments):
@@ -102,8 +105,8 @@ def results_of(calls: Sequence[Call], own_tools: Sequence[str] = ()) -> list[Any
     """
     if calls and all(call.status == "unknown" for call in calls):
         return None
-    own = {call.status for call in calls if among((call.name,), own_tools)}
-    if "failed" in own and "succeeded" not in own:
+    own = [call for call in calls if among((call.name,), own_tools)]
+    if any(call.did_no_work for call in own) and not any(call.status == "succeeded" for call in own):
         return []
     return [call.result for call in calls if call.status == "succeeded"]
 

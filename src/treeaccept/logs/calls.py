@@ -6,7 +6,7 @@ from treeaccept.logs.records import Record, embedded, first_of, printed
 from treeaccept.logs.turn import Status
 from treeaccept.text.json_values import as_list
 
-Call = dict[str, Any]  # the keys of a native tool call, and `id`
+Call = dict[str, Any]  # the keys of a native tool call, `id`, and what it `waits_for`: "approval" or "input"
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")
 _FAILED = ("failed", "error")
 
@@ -23,6 +23,7 @@ class Returned(NamedTuple):
     failed: bool
     status: Status | None = None
     approved: bool | None = None
+    request_id: Any = None  # under which a person was asked to approve the call
 
 
 def call_of(raw: Any, record: Record) -> Call:
@@ -40,7 +41,27 @@ def call_of(raw: Any, record: Record) -> Call:
     call["result"] = printed(first_of(raw, "result", "output"))
     if _is_failed(raw):
         call["error"] = True
+    if raw.get("status") in ("rejected", "pending"):
+        call["status"] = raw["status"]
+    if isinstance(raw.get("approved"), bool):
+        call["approved"] = raw["approved"]
     return call
+
+
+def approval_asked(id: Any, request_id: Any) -> Returned:
+    return Returned(id, None, None, False, request_id=request_id)
+
+
+def approval_given(request_id: Any, approved: Any) -> Returned:
+    return Returned(request_id, None, None, False, approved=bool(approved))
+
+
+def settle(call: Call) -> None:
+    """Once the whole log is read: a call that waited is pending if it never ran. If it did, it had its approval."""
+    if call["result"] is None and not call["error"]:
+        call["status"] = call.get("status") or "pending"
+    elif call["waits_for"] == "approval" and call.get("approved") is None:
+        call["approved"] = True
 
 
 def new_call(id: Any, name: Any, arguments: Any) -> Call:

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from treeaccept.errors import refuse
-from treeaccept.logs.calls import Call, Returned, new_call
+from treeaccept.logs.calls import Call, Returned, new_call, settle
 from treeaccept.logs.grouping import to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
 from treeaccept.logs.messages import Message
 from treeaccept.logs.messages.otel import OUTPUT_TAKEN
+from treeaccept.logs.messages.sources import SUB_AGENT
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.schemas import Schemas, schemas_in
 from treeaccept.logs.turn import Conversation, ToolSchema
@@ -72,6 +73,9 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
         if message.is_unread and not message.error and not turn.mapped.keys() & {"user", "answer"}:
             mend = "say where `user` and `answer` are under `read:` in treeaccept.yaml"
             raise message.record.fault(f"a message has no `content`; {mend}")
+        if message.unread_calls and not message.calls and "tool_calls" not in paths:
+            mend = "say where `tool_calls` are under `read:` in treeaccept.yaml, or save them in OpenAI's format"
+            raise message.record.fault(f"a message has calls of an unknown shape in `{message.unread_calls}`; {mend}")
     if greetings and not turns:  # no greeting, then, but an answer whose question is not in the log
         turns.append(_Turn(greetings[0].record.line, calls_by_id, {}))
         for message in greetings:
@@ -90,6 +94,7 @@ class _Turn:
         self.said: list[str] = []  # since the last call
         self.asides: list[str] = []  # said before that
         self.handed_back: list[str] = []
+        self.is_in_chunks = False
 
     def instruct(self, texts: list[str]) -> None:
         self.values["system"] = "\n\n".join(filter(None, (self.values.get("system"), *texts)))
@@ -105,6 +110,8 @@ class _Turn:
         if is_handing_back:  # an agent has done its work, so what it said is an answer
             self.handed_back += self.said or [message.text or ""]
             self.said = []
+            if self.calls and _hands_over(self.calls[-1]):
+                self.take_sources(Message(message.record, "system", hidden=[SUB_AGENT]))
         if message.calls:
             self._take_calls(message.calls)
         if message.returned:
@@ -114,10 +121,13 @@ class _Turn:
             if message.finish_reason or "finish_reason" in self.values:
                 self.values["finish_reason"] = message.finish_reason
             self.asides += message.asides
-            if message.text is not None and not message.is_aside:
+            if message.text is not None and message.is_chunk and self.is_in_chunks and self.said:
+                self.said[-1] += message.text
+            elif message.text is not None and not message.is_aside:
                 self.said.append(message.text)
             elif message.text and not is_handing_back:
                 self.asides.append(message.text)
+            self.is_in_chunks = message.is_chunk
             if message.error or "error" in self.values:
                 self.values["error"] = message.error
         elif message.role == "retry":
@@ -131,8 +141,12 @@ class _Turn:
     def _take_calls(self, calls: Iterable[Call]) -> None:
         self._put_aside()
         for call in calls:
-            self.calls.append(call)
-            self.calls_by_id[call["id"]] = call
+            known = self.calls_by_id.get(call["id"]) if call["id"] is not None else None
+            if known and _is_begun_in(call, known) and any(known is own for own in self.calls):
+                known |= {key: value for key, value in call.items() if value is not None}
+            else:
+                self.calls.append(call)
+                self.calls_by_id[call["id"]] = call
 
     def _hands_back(self, message: Message) -> bool:
         """Not so the agent that only sends the question on, nor the stock text of a call that follows an answer."""
@@ -145,6 +159,8 @@ class _Turn:
     def take_results(self, results: Iterable[Returned]) -> None:
         for returned in results:
             call = self._call_for(returned)
+            if returned.request_id is not None:
+                call["waits_for"], self.calls_by_id[returned.request_id] = "approval", call
             if returned.approved is not None:
                 call["approved"] = returned.approved
             if returned.status or "status" in call:
@@ -162,12 +178,14 @@ class _Turn:
                 if call["id"] == returned.id:
                     return call
             known = self.calls_by_id.get(returned.id)
-            if known and (known["result"] is None or not waiting):
+            if known and (known["result"] is None or returned.result is None or not waiting):
                 return known
-        if waiting:
+        if waiting and (returned.result is not None or returned.id is None):
             return next((call for call in waiting if call["name"] == returned.name), waiting[0])
         self.calls.append(new_call(returned.id, returned.name, None))  # an earlier request may have made it
         self.values["tool_calls"] = self.calls
+        if returned.result is None:
+            self.calls_by_id[returned.id] = self.calls[-1]
         return self.calls[-1]
 
     def finished(self) -> Values:
@@ -182,6 +200,12 @@ class _Turn:
             values = _structured_answer(outputs[-1]) | values
             values["tool_calls"] = [call for call in self.calls if call["name"] != outputs[-1]["name"]]
         return values | self.mapped
+
+
+def _is_begun_in(call: Call, known: Call) -> bool:
+    """A call may be logged twice under one id: as its stream opens or as it awaits approval, and then whole."""
+    is_unfinished = not known["arguments"] or "waits_for" in known
+    return is_unfinished and known["result"] is None and known["name"] in (None, call["name"])
 
 
 def _without_thoughts(aside: str) -> str:
@@ -235,9 +259,12 @@ def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values
             values["system"] = None if is_repeated else system
         if "tools" in values:
             values["tools"] = _newly_offered(schemas_in(values["tools"]), offered) or None
-        if any(call["name"] is None for call in values.get("tool_calls") or ()):
-            if position > 1 or "user" in values:
-                mend = "log the assistant's message that made the call too"
+        for call in values.get("tool_calls") or ():
+            if "waits_for" in call:
+                settle(call)
+        if nameless := [call for call in values.get("tool_calls") or () if call["name"] is None]:
+            if (position > 1 or "user" in values) and any(call.get("result") is not None for call in nameless):
+                mend = "if the call is in the file, say where under `read: tool_calls` in treeaccept.yaml, else log it"
                 raise refuse(record.path, line, f"this turn has a tool's result that answers no call; {mend}")
             values["tool_calls"] = [call for call in values["tool_calls"] if call["name"]]  # its start was trimmed
         made.append(to_turn(values, record.path, line))

@@ -65,7 +65,7 @@ class _Turn:
         self.dialogue, self.observation = dialogue, observation
         self.earlier = dialogue.observations[max(0, observation.position - _LOOK_BACK) : observation.position]
         self.reply = own_words(observation.user)
-        self.writes = [call for call in observation.calls or () if call.tool.may_write and call.status != "failed"]
+        self.writes = [call for call in observation.calls or () if call.tool.may_write and not call.did_no_work]
         self.arguments = [argument for call in self.writes for argument in _arguments_of(call)]
         self.start = (observation.position, self.writes[0].number if self.writes else 0)
         self.sent = {key for argument in self.arguments for key in argument.keys}
@@ -99,7 +99,7 @@ class _Turn:
     @cached_property
     def written_before(self) -> set[Hashable]:
         calls = (call for one in self.earlier for call in one.calls or ())
-        return keys_in([call.arguments for call in calls if call.tool.may_write and call.status != "failed"])
+        return keys_in([call.arguments for call in calls if call.tool.may_write and not call.did_no_work])
 
     def last_asked(self, value: Any) -> int:
         """The position of the latest turn in which the user said it, or -1."""

@@ -31,6 +31,8 @@ _TOOL_CALL = lazy(
     r"|<[|｜](?:python_tag|tool|call|channel)|```tool_(?:code|call)|\bto=functions\.|\bfunctions\.\w+\(|\[Used tools:"
     r"|\bAction: ?[\w.-]+\s+Action Input:"
     r'|"(?:name|tool|action)"\s*:\s*"[\w. -]+"\s*,\s*"(?:arguments|parameters|args|input|action_input)"\s*:'
+    r'|"type"\s*:\s*"(?:(?:function|custom_tool|mcp|tool)[_-]call|tool_use)"|"(?:functionCall|toolUse)"\s*:\s*\{'
+    r'|"function"\s*:\s*\{\s*"arguments"\s*:'
     r"|\A\s*[a-z]\w*[._][\w.]+\((?:\w+ ?=|[{\"']).*\)\s*\Z"
 )
 _ABOUT_CODE = lazy(r"`|\bjson\b|\bxml\b")

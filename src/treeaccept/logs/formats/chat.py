@@ -7,6 +7,7 @@ from typing import Any
 from treeaccept.logs.formats.gold import gold_of
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import Message, all_messages, finish_reason_in, is_transcript, message_id, messages_of
+from treeaccept.logs.messages.sources import EARLIER, without_instructions
 from treeaccept.logs.reader import AS_BEFORE, Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.requests.joining import joined
@@ -23,6 +24,7 @@ _IDS = ("conversation", "conversation_id", "conversationId", "thread_id", "threa
 _REQUESTS = ("request", "body", "input", "inputs", "params", "kwargs")
 _HOLDERS = ("values", "channel_values", *_REQUESTS)  # of the messages, where the record itself is not
 _REPLIES = ("response", "output", "outputs", "completion", "reply", "answer")
+_NO_TRANSCRIPTS = (*ALTERNATIVES, "tools", "functions")
 
 
 class Chat(Reader):
@@ -40,12 +42,12 @@ class Chat(Reader):
             names = (_conversation_in(record, paths) for record in records)
             name = next((name for name in names if name is not None), None)
             if loose := [record for record in records if _is_loose(record, paths)]:
-                turns = split_turns(all_messages(loose), paths)
+                turns = split_turns(_exported(loose, all_messages(loose)), paths)
                 yield conversation_of(loose[0], turns, "1" if name is None else name, {"tools": schemas_among(loose)})
-            requests = []
+            requests: list[Request] = []
             for record in _in_order([record for record in records if not _is_loose(record, paths)], paths):
                 log.latest = record
-                if request := _request_in(record, paths):
+                if request := _request_in(record, paths, is_first=not requests):
                     requests.append(request)
             if len(requests) == 1:
                 [request] = requests
@@ -115,9 +117,11 @@ def _conversation_in(record: Record, paths: Paths) -> str | int | None:
     if isinstance(name := paths.get("conversation", record), str | int):
         return name
     messages = value if isinstance(value, list) else first_of(value, "messages")
+    kept = first_of(_sent_in(value), "conversation")  # by the Responses API
     holders = (
         *(value, first_of(value, "metadata"), first_of(first_of(value, "config"), "configurable")),
         first_of(first_of(value, "request"), "metadata"),
+        {"conversation": first_of(kept, "id") or kept},
         messages[0] if messages and isinstance(messages, list) else None,
     )
     return next((name for holder in holders if isinstance(name := first_of(holder, *_IDS), str | int)), None)
@@ -139,7 +143,7 @@ def _transcript_in(record: Record, paths: Paths) -> list[Record] | None:
         is_one_question = isinstance(holder.get("input"), str) and not holder.keys() & set(HISTORY_KEYS)
         if is_one_question and isinstance(_reply_in(record), list | dict):  # as the Responses API takes it
             return [record.holding({"role": "user", "content": holder["input"]})]
-        found = [key for key, items in holder.items() if key not in ALTERNATIVES and is_transcript(items)]
+        found = [key for key, items in holder.items() if key not in _NO_TRANSCRIPTS and is_transcript(items)]
         found = [key for key in found if key not in _REPLIES] or found
         if len(found) == 1:
             question = first_of(holder, *QUESTION_KEYS) if found[0] in HISTORY_KEYS else None
@@ -167,16 +171,34 @@ def _is_response(value: Any) -> bool:
     return bool(is_answer or is_transcript(first_of(value, *ALTERNATIVES)))
 
 
-def _request_in(record: Record, paths: Paths) -> Request | None:
+def _sent_in(value: Any) -> Any:
+    return next((inner for key in _REQUESTS if isinstance(inner := first_of(value, key), dict)), value)
+
+
+def _exported(items: list[Record], messages: list[Message]) -> list[Message]:
+    return without_instructions(messages) if any(_is_kept_by_an_agent(item.value) for item in items) else messages
+
+
+def _is_kept_by_an_agent(item: Any) -> bool:
+    """The histories of the Agents SDK and of LangChain, and Vercel's UI messages, leave the instructions out."""
+    parts = first_of(item, "parts")
+    is_shown = isinstance(parts, list) and any(first_of(part, "type") == "step-start" for part in parts[:1])
+    return is_shown or first_of(item, "type") in ("function_call", "constructor", "ai")
+
+
+def _request_in(record: Record, paths: Paths, is_first: bool) -> Request | None:
     value, items = record.value, _transcript_in(record, paths)
     if items is None:
         raise record.fault("is neither a message nor a transcript; mend or remove it")
-    sent = next((inner for key in _REQUESTS if isinstance(inner := first_of(value, key), dict)), value)
+    sent = _sent_in(value)
     if first_of(sent, "previous_response_id") and _conversation_in(record, paths) is None:
         mend = "add a `session_id` to each, or save all the items of a conversation in one list"
         raise record.fault(f"is one request of a chain; {mend}")
     asked = instructions_in(record.holding(sent)) + all_messages(items)
-    request = request_of(record, asked, _replied(record, asked, paths), paths)
+    replied = _replied(record, asked, paths)
+    if first_of(first_of(sent, "prompt"), "id") or (is_first and first_of(sent, "previous_response_id")):
+        asked.insert(0, Message(record, "system", hidden=[EARLIER]))
+    request = request_of(record, _exported(items, asked) if replied is None else asked, replied, paths)
     if request:
         request.tags = tags_in(value) | tags_in(first_of(value, "metadata")) | paths.found(record)
         if "tools" not in request.tags:

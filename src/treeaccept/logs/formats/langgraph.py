@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.logs.mapping import tags_in
-from treeaccept.logs.messages import all_messages, message_id
+from treeaccept.logs.messages import Message, all_messages, message_id
+from treeaccept.logs.messages.sources import without_instructions
 from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
 
 _FIELDS = ("values", "next", "config", "metadata")  # of a snapshot, which is a tuple, and so a list in JSON
+_NO_SOURCES = ("messages", "structured_response", "__interrupt__")
 
 
 class LangGraph(Reader):
@@ -28,8 +30,19 @@ class LangGraph(Reader):
             for snapshot in reversed(snapshots):
                 messages = _with_earlier(messages, _messages(snapshot))
             tags = tags_in(latest.value.get("metadata")) | log.paths.found(latest)
-            turns = split_turns(all_messages(messages), log.paths)
+            turns = split_turns(_with_state(all_messages(messages), latest), log.paths)
             yield conversation_of(latest, turns, _thread(latest.value), tags)
+
+
+def _with_state(messages: list[Message], snapshot: Record) -> list[Message]:
+    """The rest of the state is a source, but for what the assistant itself answered. At an interrupt, calls wait."""
+    state = snapshot.value[_state_key(snapshot.value)]
+    if messages and (snapshot.value.get("interrupts") or state.get("__interrupt__")):
+        for call in messages[-1].calls:
+            call["waits_for"] = "input"
+    answers = [message.text for message in messages if message.role == "assistant"]
+    rest = {key: value for key, value in state.items() if key not in _NO_SOURCES and value and value not in answers}
+    return without_instructions([Message(snapshot, "system", sources=[rest] if rest else []), *messages])
 
 
 def _snapshot(record: Record) -> Record:

@@ -31,7 +31,7 @@ def _spans(record: Record, log: Log, parent: Span | None = None) -> Iterator[Spa
         record.holding(None),
         trace=parent.trace if parent else run.get("trace_id") or run["id"],
         id=run["id"],
-        parent=parent.id if parent else run.get("parent_run_id"),
+        parent=parent.id if parent else run.get("parent_run_id") or (run.get("parent_run_ids") or [None])[-1],
         start=nanoseconds(run["start_time"]),
         name=run.get("name"),
         error=None if str(run.get("error")).startswith(_INTERRUPT) else run.get("error") or None,

@@ -19,6 +19,7 @@ from treeaccept.logs.turn import Conversation, Turn
 
 _PROVIDER_ERROR = 2  # `failureReason` 1 is a failed assertion of promptfoo's own, which says nothing to us
 _ENDS_OF_THINKING = (r"\nSignature: \S*(\n\n|$)", r"\n\n\n", r"\n\n", "$")  # the surest first
+_END_OF_REASONING = re.compile(r"(?<!\n)\n(?!\n|\*\*.*\*\*\n\n)")  # one line break, before no summary's title
 
 
 class Promptfoo(Reader):
@@ -88,6 +89,8 @@ def _without_thinking(output: str) -> str:
     while output.startswith(("Thinking: ", "Redacted Thinking: ")):
         end = next(found for pattern in _ENDS_OF_THINKING if (found := re.search(pattern, output)))
         output = output[end.end() :].lstrip()
+    if output.startswith("Reasoning: ") and (last := _END_OF_REASONING.search(output)):
+        return _without_thinking(output[last.end() :])
     return output
 
 

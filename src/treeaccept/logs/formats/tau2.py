@@ -27,8 +27,11 @@ class Tau2(Reader):
             offered = {"tools": schemas_in(list(definitions.values()))}
             tasks = (task.value for task in record.items("tasks"))
             golds = {str(first_of(task, "id")): gold_of(first_of(task, "evaluation_criteria")) for task in tasks}
+            tickets = {task.get("id"): task.get("ticket") for task in record.value.get("tasks") or ()}
             for simulation in record.items("simulations"):
                 instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
+                if ticket := tickets.get(simulation.value.get("task_id")):
+                    instructions.sources = [ticket]
                 turns = split_turns([instructions, *_messages(simulation)], log.paths)
                 task, ending = simulation.value.get("task_id"), simulation.value.get("termination_reason")
                 played = {"task_id": task, "cut_off": ending not in _ENDED or None}

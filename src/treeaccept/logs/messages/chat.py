@@ -8,6 +8,7 @@ import msgspec
 from treeaccept.logs.calls import Call, Returned, call_of, returned_by, text_of, text_of_part
 from treeaccept.logs.messages import anthropic, bedrock, gemini, openai, otel, vercel
 from treeaccept.logs.messages.message import ROLES, Message, PartReader, Piece, finish_reason_in
+from treeaccept.logs.messages.sources import add_sources
 from treeaccept.logs.records import Record, first_of
 
 _PARTS: dict[str, PartReader] = anthropic.PARTS | otel.PARTS | vercel.PARTS | gemini.PARTS | bedrock.PARTS
@@ -16,6 +17,8 @@ _RETRY = "Fix the errors and try again."  # how pydantic-ai ends its feedback to
 _WORDS = re.compile(r"[^\W\d] [^\W\d]")
 _CONTENT_KEYS = {"content", "parts"}
 _PLAIN_KEYS = {"role", "content", "tool_calls"}
+_CALL_NAMES = ("name", "api_name", "tool", "tool_name", "toolName", "function", "function_name")
+_CALL_ARGUMENTS = ("arguments", "args", "parameters", "params", "input", "tool_input")
 
 
 def chat_message(record: Record, value: dict[str, Any], named_role: Any) -> Message:
@@ -28,6 +31,8 @@ def chat_message(record: Record, value: dict[str, Any], named_role: Any) -> Mess
         message.calls = [call_of(raw, record) for raw in _listed_calls(value)]
     if isinstance(content, list):
         _add_parts(message, content)
+        add_sources(message, content)
+        message.is_chunk = named_role == "model"  # Gemini's history keeps each streamed chunk as a message
     elif role != "tool":
         message.text = content if isinstance(content, str) else _text_elsewhere(value, content)
     if not value.keys() <= _PLAIN_KEYS:
@@ -35,11 +40,25 @@ def chat_message(record: Record, value: dict[str, Any], named_role: Any) -> Mess
     if role == "assistant":
         if message.calls and sum(call["result"] is None for call in message.calls) > len(message.returned):
             message.is_aside = True
+        elif not message.calls and message.text is None and _says_nothing(message, value):
+            message.text = ""
     elif role == "tool" and not message.returned:
         message.returned = [returned_by(value, content)]
     elif role == "user" and message.role == "user":
         message.role = _speaker(message, content)
     return message
+
+
+def _says_nothing(message: Message, value: dict[str, Any]) -> bool:
+    """Whether the log shows that the model ended with no content, rather than leaving the content out."""
+    return value.get("content") == [] or (value.get("content", "") is None and message.finish_reason == "stop")
+
+
+def _is_call(value: Any) -> bool:
+    """Whether an object, or one right inside it, has a name and arguments, and is no tool's definition."""
+    holders = (value, *value.values()) if isinstance(value, dict) else ()
+    named = (one for one in holders if isinstance(first_of(one, *_CALL_NAMES), str) and "description" not in one)
+    return any(first_of(one, *_CALL_ARGUMENTS) is not None for one in named)
 
 
 def _listed_calls(value: dict[str, Any]) -> list[Any]:
@@ -70,6 +89,10 @@ def _add_details(message: Message, value: dict[str, Any]) -> None:
         message.is_aside = "commentary" in (value.get("phase"), value.get("channel"))
         message.text = None if value.get("channel") == "analysis" else message.text  # gpt-oss reasons there
         message.finish_reason = finish_reason_in(value) or finish_reason_in(message.metadata)
+        if not message.calls:
+            lists = (key for key, items in value.items() if isinstance(items, list) and key not in _CONTENT_KEYS)
+            message.unread_calls = next((key for key in lists if any(map(_is_call, value[key][:1]))), None)
+        add_sources(message, [{"annotations": value.get("annotations")}])
 
 
 def _add_parts(message: Message, parts: list[Any]) -> None:
@@ -101,7 +124,9 @@ def _piece(part: Any, message: Message) -> Piece:
     keys = (key for key in part if key in _PARTS and part[key] is not None)
     if read := _PARTS.get(kind) or anthropic.result_reader(kind) or _PARTS.get(next(keys, "")):
         return read(part, message.record)
-    if kind.endswith("_call"):  # LangChain keeps the items of the Responses API as parts
+    if (
+        kind.endswith("_call") or kind == "mcp_approval_request"
+    ):  # LangChain keeps the items of the Responses API as parts
         return openai.call_in(part, message.record)
     may_matter = part.get("text") or first_of(part, "arguments", "args", "input") is not None
     if may_matter and message.role != "tool" and not part.get("thought") and not any(word in kind for word in _UNSEEN):

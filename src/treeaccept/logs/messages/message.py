@@ -37,6 +37,8 @@ class Message(Struct, gc=False):
     is_aside: bool = False  # said while working, and not the answer
     asides: Sequence[str] = ()  # said before the calls that have their results in this same message
     is_unread: bool = False  # it has words, but under no name that we know
+    unread_calls: str | None = None  # the key under which it has calls in a shape that we do not know
+    is_chunk: bool = False  # its text goes on from that of a chunk before it
     finish_reason: str | None = None
     error: str | None = None
     run: Any = None
@@ -49,8 +51,10 @@ def finish_reason_in(holder: Any) -> str | None:
     if not isinstance(holder, dict):
         return None
     reason = first_of(holder, *_FINISH_KEYS)
-    if reason is None and holder.get("status") == "incomplete":
-        reason = "incomplete"
+    if reason is None and holder.get("status") in ("incomplete", "failed"):
+        reason = holder["status"] if holder["status"] == "incomplete" or "output" in holder else None
+    if feedback := first_of(holder, "promptFeedback", "prompt_feedback"):
+        reason = reason or first_of(feedback, "blockReason", "block_reason")
     if details := holder.get("incomplete_details"):
         reason = first_of(details, "reason") or reason
     return reason if isinstance(reason, str) and reason else None

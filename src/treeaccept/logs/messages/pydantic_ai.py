@@ -5,6 +5,7 @@ from typing import Any
 from treeaccept.logs.calls import Returned, call_of, returned_by, text_of
 from treeaccept.logs.messages.message import Message, finish_reason_in
 from treeaccept.logs.messages.otel import OUTPUT_TAKEN
+from treeaccept.logs.messages.sources import add_sources
 from treeaccept.logs.records import Record
 
 _Parts = list[tuple[str, dict[str, Any]]]  # each with its kind
@@ -17,7 +18,7 @@ def is_message(value: dict[str, Any]) -> bool:
 def messages_of(record: Record) -> list[Message]:
     parts = [(str(part["part_kind"]), part) for part in record.value["parts"]]
     returned = [
-        returned_by(part, part.get("content"), kind == "retry-prompt" or part.get("outcome") not in (None, "success"))
+        _returned(kind, part)
         for kind, part in parts
         if kind.endswith("tool-return") or (kind == "retry-prompt" and part.get("tool_name"))
     ]
@@ -26,6 +27,13 @@ def messages_of(record: Record) -> list[Message]:
     for message in messages:
         message.run = record.value.get("run_id")
     return messages
+
+
+def _returned(kind: str, part: dict[str, Any]) -> Returned:
+    if part.get("outcome") == "denied":
+        return returned_by(part, part.get("content"))._replace(approved=False)
+    has_failed = kind == "retry-prompt" or part.get("outcome") not in (None, "success")
+    return returned_by(part, part.get("content"), has_failed)
 
 
 def _request(record: Record, parts: _Parts, returned: list[Returned]) -> list[Message]:
@@ -39,7 +47,11 @@ def _request(record: Record, parts: _Parts, returned: list[Returned]) -> list[Me
     ends_a_run = any(part.get("tool_kind") == "output" or part.get("content") == OUTPUT_TAKEN for _, part in parts)
     role = "note" if returned and not ends_a_run else "user"
     asked = [_text(kind, part) for kind, part in parts if kind in ("user-prompt", "speech")]
-    return messages + [Message(record, role, text, metadata=record.value.get("metadata")) for text in asked]
+    messages += [Message(record, role, text, metadata=record.value.get("metadata")) for text in asked]
+    for kind, part in parts:
+        if kind == "user-prompt":
+            add_sources(messages[-1], part.get("content"))
+    return messages
 
 
 def _response(record: Record, parts: _Parts, returned: list[Returned]) -> Message:

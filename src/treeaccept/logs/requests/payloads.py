@@ -5,6 +5,7 @@ from typing import Any
 from treeaccept.logs.calls import text_of
 from treeaccept.logs.messages import Message, all_messages, is_transcript, messages_of
 from treeaccept.logs.messages.message import ROLES, finish_reason_in
+from treeaccept.logs.messages.sources import SEARCH
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.schemas import Schemas, schemas_beside, schemas_in
 
@@ -103,6 +104,8 @@ def _replied_in_list(record: Record) -> list[Message] | None:
     items = record.value
     if is_transcript(items):
         return all_messages(record.items())
+    if len(items) > 1 and first_of(items[0], "candidates"):  # Gemini's streamed chunks
+        return [message for chunk in record.items() for message in replied_in(chunk) or ()]
     if items and all(first_of(item, "function") for item in items):
         return messages_of(record.holding({"role": "assistant", "tool_calls": items}))
     are_parts = all(first_of(item, "type", "text", "toolUse", "reasoningContent") for item in items)
@@ -114,7 +117,10 @@ def _replied_in_list(record: Record) -> list[Message] | None:
 def _replied_in_object(record: Record) -> list[Message] | None:
     value = record.value
     if alternatives := first_of(value, *ALTERNATIVES):
-        return replied_in(record.holding(alternatives[0]))
+        replied = replied_in(record.holding(alternatives[0]))
+        if replied and first_of(alternatives[0], "groundingMetadata", "grounding_metadata"):
+            replied[0].hidden = [*replied[0].hidden, SEARCH]
+        return replied
     if is_transcript([value]):
         return messages_of(record)
     if calls := first_of(value, "tool_calls", "toolCalls"):

@@ -16,6 +16,7 @@ from treeaccept.logs.requests.joining import joined
 from treeaccept.logs.requests.payloads import asked_in, is_cut_off, offered_in, replied_in
 from treeaccept.logs.requests.request import Request, request_of
 from treeaccept.logs.requests.side_calls import without_side_calls
+from treeaccept.logs.traces.approvals import note_pauses, with_approval
 from treeaccept.logs.traces.span import Span
 from treeaccept.logs.transcript import Values
 from treeaccept.logs.turn import Conversation
@@ -88,13 +89,16 @@ def _asker(span: Span, run: Call, before: list[Request]) -> Request:
 
 def _steps_of(spans: dict[object, Span], paths: Paths) -> list[Step]:
     """What a tool asks of a model or of other tools is its own business, and is left out."""
+    note_pauses(spans.values())
     lineages = {span: _ancestors(span, spans) for span in spans.values()}
     above = {span: outer for span, outer in lineages.items() if not any(other.kind == "tool" for other in outer)}
     models = [span for span in above if span.kind == "model" and span.input]
     wrappers = {other for span in models for other in above[span]}
     requests = {span: _request(span, paths) for span in models if span not in wrappers}
     _add_application(requests, above, paths)
-    steps: list[Step] = [*requests.items(), *((span, _call(span)) for span in above if span.kind == "tool")]
+    first_model = min((span.start for span in models), default=None)
+    runs = {span: with_approval(_call(span), span, above[span], first_model) for span in above if span.kind == "tool"}
+    steps: list[Step] = [*requests.items(), *runs.items()]
     common = _agreed_tags(spans.values(), requests.values())
     of_runs = tuple({schema.name: schema for span in above if span.kind == "tool" for schema in span.tools}.values())
     for span, step in steps:
@@ -116,8 +120,11 @@ def _refuse_unread(spans: Iterable[Span]) -> None:
     """For a trace that gave no turn. It may be a health check or a job, but not if it has one of these."""
     for span in spans:
         if span.kind == "model" and not span.error:
-            fault = f"the span `{span.name}` is a call to a model, but has no messages"
-            mend = "switch on the capture of message content, or save the log events that hold it in the same file"
+            fault = f"the span `{span.name}` is a call to a model, but has no messages in a known convention"
+            mend = (
+                "if an attribute holds them, name it under `read:` in treeaccept.yaml; if not, "
+                "switch on the capture of message content, or save the log events that hold it in the same file"
+            )
             raise span.place.fault(f"{fault}; {mend}")
         if span.kind != "tool" and span.input and span.output and "conversation" in span.tags:
             mend = "say where `user` and `answer` are under `read:` in treeaccept.yaml"
@@ -228,6 +235,9 @@ def _add_outcome(turn: Values, span: Span, above: list[Span]) -> None:
         failed += [other for other in above if other.kind == "agent" or other.input]
     if error := next((other.error for other in failed if other.error), None):
         turn["error"] = error
+    elif any(other.is_paused for other in above):
+        for call in turn.get("tool_calls") or ():
+            call.setdefault("waits_for", "input")
 
 
 def _agreed_tags(spans: Collection[Span], requests: Collection[Request]) -> Values:

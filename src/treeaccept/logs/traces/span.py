@@ -31,6 +31,7 @@ class Span:
     input: Any = None
     output: Any = None
     error: str | None = None
+    is_paused: bool = False  # until a person has answered
     call_id: Any = None  # of a tool
     response_id: Any = None  # of a model
     finish_reason: str | None = None

@@ -1,0 +1,43 @@
+"""Runs that were paused for a person, and what that person decided."""
+
+from collections.abc import Collection
+from typing import Any
+
+from treeaccept.logs.calls import Call
+from treeaccept.logs.messages.stock import is_pause, status_of
+from treeaccept.logs.records import embedded, first_of
+from treeaccept.logs.traces.span import Span
+
+_YES = ("true", "yes", "y", "approve", "approved", "accept", "edit", "confirm", "confirmed")
+_NO = ("false", "no", "n", "reject", "rejected", "deny", "denied", "decline")
+
+
+def note_pauses(spans: Collection[Span]) -> None:
+    """An exception that only pauses a run is no error."""
+    for span in spans:
+        if is_pause(span.error):
+            span.error, span.is_paused = None, True
+
+
+def with_approval(call: Call, span: Span, above: list[Span], first_model: int | None) -> Call:
+    """What resumes a LangGraph run decides on the tools that run before the model is asked again."""
+    if status_of(call["result"]) == "pending":
+        return call | {"result": None, "error": None, "waits_for": "approval"}
+    if span.is_paused:
+        return call | {"result": None, "waits_for": "input"}
+    if above and (first_model is None or span.start < first_model):
+        decision = _decision(first_of(embedded(above[-1].input), "resume"))
+        if decision or (decision is False and isinstance(call["result"], str)):  # with data, the "no" was to a detail
+            return call | {"approved": decision}
+    return call
+
+
+def _decision(resume: Any) -> bool | None:
+    """Of several, any yes counts: a call that was rejected among them has no span."""
+    resume = first_of(resume, "decisions") or resume
+    if isinstance(resume, list):
+        return any(map(_decision, resume)) or None
+    if isinstance(resume, dict):
+        resume = first_of(resume, "type", "action", "decision", "approved", "confirmed")
+    word = str(resume).strip().lower()
+    return True if word in _YES else False if word in _NO else None
