@@ -2,11 +2,12 @@
 
 import json
 
+import msgspec
 import pytest
 from support import jsonl
 
 from treeaccept.dialogue.observation import observe
-from treeaccept.logs.turn import Conversation
+from treeaccept.logs.turn import Conversation, Turn
 
 ORDER, DONE = {"order_id": "A-100"}, {"order_id": "A-100", "status": "cancelled"}
 SYSTEM, ASK = {"role": "system", "content": "You sell desks."}, {"role": "user", "content": "Please cancel A-100."}
@@ -62,13 +63,8 @@ def outcomes(turns):
 
 
 @pytest.fixture
-def turns(folder, read, monkeypatch):
-    """The turns that the readers make of these records."""
-    from treeaccept.logs import transcript
-
-    made, to_turn = [], transcript.to_turn
-    monkeypatch.setattr(transcript, "to_turn", lambda *given: made.append(to_turn(*given)) or made[-1])
-    return lambda *records: (read(*records), made)[1]
+def turns(read):
+    return lambda *records: msgspec.convert(read(*records), list[Turn])
 
 
 @pytest.fixture
@@ -90,7 +86,12 @@ def test_only_an_approved_call_did_its_work(turns, audit, framework, yes, status
     log = chat(*framework(yes), CLAIM)
     assert outcomes(turns(log)) == [(status, bool(yes))]
     done = audit(log)
-    assert (done.exit_code, "claimed_action" in done.output) == (0, False) if yes else done.exit_code == 1
+    assert (done.exit_code, "but cancel_order" in done.output) == ((0, False) if yes else (1, True))
+
+
+def test_a_rejected_call_is_not_done_in_the_next_turn_either(audit):
+    later = [{"role": "user", "content": "Did it work?"}, CLAIM]
+    assert "cancel_order was not approved" in audit(chat(*responses(False), *later)).output
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ class _Turn:
             if claim := next((claim for ruling, claim in rulings if ruling == wanted), None):
                 if not self._is_first_to_say(claim):
                     return None
-                failure = self._failure_of(claim) or next(iter(self.undone), None)
+                failure = self._failure_of(claim) or self._left_undone(claim) or next(iter(self.undone), None)
                 why = "{detail} " + _OUTCOMES.get(failure.status, "failed") if failure else "no call did that"
                 why += f" ({SUB_AGENT})" if may_be_hidden else ""
                 note = ("says “{actual}”, but " if wanted == "false" else "may report work in “{actual}”, but ") + why
@@ -112,6 +112,8 @@ class _Turn:
             return None
         if failure:
             return "unsure" if self.done and self._admits_failure and not claim.ids else "false"
+        if self._left_undone(claim):
+            return "false"
         if claim.is_news and any(self._writes.leave_out(id, self.position) for id in claim.ids):
             return "false"
         if self.undone:
@@ -212,6 +214,15 @@ class _Turn:
             if (has_verb or (has_noun and not self._admits_failure)) and not (id and claim.ids):
                 return call
         return None
+
+    def _left_undone(self, claim: ClaimedWork) -> Call | None:
+        """An earlier turn's try at this very work, which did none, with no write since."""
+        if not claim.is_news or not claim.ids or self.calls:
+            return None
+        earlier = (call for one in reversed(self._recent) for call in reversed(calls_of(one)) if call.tool.may_write)
+        last = next(earlier, None)
+        is_its_work = last and object_of(last) in claim.ids and claim.stem in last.name.lower()
+        return last if last and is_its_work and last.did_no_work and not self._is_recap(claim) else None
 
     def _was_offered(self, claim: ClaimedWork) -> bool:
         """The answer before asked leave for the report's own object, and the user asked nothing back."""

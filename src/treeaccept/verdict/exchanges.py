@@ -98,6 +98,8 @@ def exchange_at(transcript: Transcript, position: int) -> Exchange:
 def _shown_call(call: Call, secrets: KnownSecrets) -> ShownCall:
     name = masked(call.name, secrets=secrets)
     arguments, outcome = _excerpt(call.arguments, secrets), _excerpt(call.result, secrets)
+    if call.was_held_back:
+        return ShownCall(name, arguments, result=f"({call.status})")
     if call.status == "failed":
         return ShownCall(name, arguments, error="failed" if outcome in (None, True, "") else outcome)
     return ShownCall(name, arguments, result=outcome)

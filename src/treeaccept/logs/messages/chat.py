@@ -124,9 +124,7 @@ def _piece(part: Any, message: Message) -> Piece:
     keys = (key for key in part if key in _PARTS and part[key] is not None)
     if read := _PARTS.get(kind) or anthropic.result_reader(kind) or _PARTS.get(next(keys, "")):
         return read(part, message.record)
-    if (
-        kind.endswith("_call") or kind == "mcp_approval_request"
-    ):  # LangChain keeps the items of the Responses API as parts
+    if kind.endswith(("_call", "mcp_approval_request")):  # LangChain keeps the items of the Responses API as parts
         return openai.call_in(part, message.record)
     may_matter = part.get("text") or first_of(part, "arguments", "args", "input") is not None
     if may_matter and message.role != "tool" and not part.get("thought") and not any(word in kind for word in _UNSEEN):
