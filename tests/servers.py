@@ -82,6 +82,10 @@ def recorded(file=RECORDING):
     return [json.loads(line) for line in Path(file).read_text(encoding="utf-8").splitlines()]
 
 
+def untimed(turns):
+    return [{key: value for key, value in turn.items() if key != "seconds"} for turn in turns]
+
+
 def routed():
     return json.loads(Path("reports/routing.json").read_text(encoding="utf-8"))["tasks"]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from servers import recorded, routed, running, serving
+from servers import recorded, routed, running, serving, untimed
 
 import treeaccept
 from treeaccept.cli import main
@@ -97,7 +97,7 @@ def test_shipped_recording_equals_a_fresh_one(tmp_path, folder, faults):
     drive(running(server(faults=faults)), "--trees", ROOT / "trees", "--out", tmp_path)
 
     def texts(directory):
-        return {path.name: path.read_text(encoding="utf-8") for path in directory.glob("*.jsonl")}
+        return {path.name: untimed(recorded(path)) for path in directory.glob("*.jsonl")}
 
     assert len(texts(tmp_path)) == len(SCENARIOS)
     assert texts(ROOT / folder) == texts(tmp_path)

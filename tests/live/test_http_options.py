@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from servers import Raw, all_written, healthy, recorded, serving
 
+from treeaccept.live.body import Body
+
 pytestmark = pytest.mark.usefixtures("project_with_a_key")
 SECRET = "open/sesame+now"
 HEADER = ("--header", "X-Bank: ${BANK_KEY}")
@@ -86,6 +88,15 @@ def test_a_body_carries_the_session_of_its_own_conversation(drive):
     assert all(request["session"] == (request["id"] if request["old"] else None) for request in requests)
 
 
+def test_a_value_of_a_reply_lasts_until_another_has_it():
+    template = Body('{"text": "{user}", "id": "{reply.ids.0}"}', "body.json")
+    sent = []
+    for reply in ({"ids": [1]}, {}, {"ids": [2]}):
+        template.remember("c", [reply])
+        sent.append(template.filled({"conversation": "c", "user": "Hi", "history": []})["id"])
+    assert sent == [1, 1, 2]
+
+
 def test_the_users_text_stays_one_string(drive, monkeypatch):
     odd = 'say "hi" \\ ${BANK_KEY} {history}'
     monkeypatch.setattr(
@@ -105,6 +116,7 @@ def test_a_secret_in_the_body_is_hidden_too(drive):
     [
         ('{\n"text": "{usr}"}', "body.json:2: `{usr}` is unknown; did you mean `user`?"),
         ('{\n"text": {user}}', "body.json:2: is not valid JSON"),
+        ('{"text": "{{user}}"}', "double braces"),
         ('{"text": "hello"}', "no place for what the user says"),
         ('{"text": "{user}", "s": "{reply.a[}"}', "no valid path"),
     ],
@@ -150,8 +162,11 @@ PING = {"name": "ping", "arguments": {}}
     ("events", "expected"),
     [
         (["data: It is", "data:  42", "event: ping\ndata: 1", "data: .\ndata: null"], {"answer": "It is 42.\nnull"}),
+        (["data: Done.", "data: Done."], {"answer": "Done."}),
+        (["data: It", "data: It is", "data: It is so."], {"answer": "It is so."}),
+        (["data: 1", "data: 1"], {"answer": "11"}),
         (['data: "a\\n"', 'data: "b"'], {"answer": "a\nb"}),
-        ([{"answer": "a\u2028"}, {"answer": "b"}, {"answer": "a\u2028b"}], {"answer": "a\u2028b"}),
+        ([{"answer": "a\u2028"}, {"answer": "bc"}, {"answer": "a\u2028bc"}], {"answer": "a\u2028bc"}),
         (
             [{"rows": [1], "state": {"a": 1}}, {"rows": [2], "state": {"b": 2}, "tool_calls": []}],
             {"rows": [1, 2], "state": {"a": 1, "b": 2}, "tool_calls": []},
@@ -181,9 +196,10 @@ def test_events_add_up(drive, events, expected):
 
 def test_each_event_is_read_through_the_projects_paths(drive):
     Path("treeaccept.yaml").write_text("read:\n  answer: \"event == 'word' && text || null\"\n", encoding="utf-8")
-    events = [f'event: {name}\ndata: {{"text": "{name}", "id": 5}}' for name in ("word", "thought", "word")]
+    named = (("word", "Good "), ("thought", "hm"), ("word", "day"))
+    events = [f'event: {name}\ndata: {{"text": "{text}", "id": 5}}' for name, text in named]
     done = drive(lambda _: stream(*events), *body({"text": "{user}", "id": "{reply.id}"}))
-    assert recorded()[0]["answer"] == "wordword"
+    assert recorded()[0]["answer"] == "Good day"
     assert {request["id"] for request in done.requests} == {None, 5}
 
 

@@ -7,7 +7,19 @@ import threading
 from pathlib import Path
 
 import pytest
-from servers import PRONOUN, RECORDING, Raw, healthy, process, recorded, routed, routed_causes, serving, start_project
+from servers import (
+    PRONOUN,
+    RECORDING,
+    Raw,
+    healthy,
+    process,
+    recorded,
+    routed,
+    routed_causes,
+    serving,
+    start_project,
+    untimed,
+)
 from support import jsonl, without
 
 WORDINGS = Path("paraphrase_families/orders.yaml")
@@ -105,7 +117,7 @@ def test_a_drive_that_is_stopped_loses_nothing_and_is_not_accepted(drive, cli, s
     assert (driving.returncode, "Traceback" in output) == (status, False), output
     assert (recorded()[:8], len(recorded()), cli("run").exit_code) == (earlier, 11, 1)
     drive(healthy, "--failing")
-    assert (recorded(), cli("run").exit_code) == (earlier, 0)
+    assert (untimed(recorded()), cli("run").exit_code) == (untimed(earlier), 0)
 
 
 def test_a_drive_that_is_cut_short_hides_no_earlier_fault(broken, drive, cli):

@@ -31,6 +31,9 @@ class Body:
         self.secrets = {name: from_environment(name[2:-1], file) for name in sorted(found) if name.startswith("$")}
         self._paths = {name: self._path(name) for name in sorted(found) if name.startswith("{reply.")}
         self._latest: dict[str, dict[str, Any]] = defaultdict(dict)  # by conversation, then by placeholder
+        for name in sorted(found):
+            if any(f"{{{name}}}" in text for text in _texts_in(self._template)):
+                raise self._fault(f"{{{name}}}", f"has double braces; write {name}")
         for name in sorted(found.difference(self.secrets, self._paths)):
             if name[1:-1] not in _NAMES:
                 raise self._fault(name, f"is unknown; {suggest(name[1:-1], [*_NAMES, 'reply.PATH'])}")

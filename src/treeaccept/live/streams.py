@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from treeaccept.errors import InputError
@@ -150,9 +151,13 @@ class _StreamedTurn:
 
 
 def _joined(pieces: list[str]) -> str:
-    """A last piece that repeats all the others is the whole text once more."""
+    """Some servers send the whole text once more at the end, and some send all the text so far each time."""
     pieces = [piece for piece in pieces if piece]
-    return pieces[-1] if len(pieces) > 2 and "".join(pieces[:-1]) == pieces[-1] else "".join(pieces)
+    if len(set(pieces)) > 1 or (pieces and len(pieces[-1]) > 3):  # "1" and "1" are eleven
+        is_growing = len(pieces) > 2 and all(later.startswith(earlier) for earlier, later in pairwise(pieces))
+        if is_growing or "".join(pieces[:-1]) == pieces[-1]:
+            return pieces[-1]
+    return "".join(pieces)
 
 
 def _added(earlier: Any, later: Any) -> Any:

@@ -43,7 +43,7 @@ class Toolbox:
             result = await call(function, self._timeout)
         except (CallFailed, msgspec.ValidationError) as error:
             return asked | {"result": {"error": str(error)}, "error": True}
-        return asked | {"result": "" if result is None else msgspec.to_builtins(result, enc_hook=_plain)}
+        return asked | {"result": _as_json(result)}
 
 
 def call_messages(said: dict[str, Any], calls: list[Call], place: int) -> list[dict[str, Any]]:
@@ -84,6 +84,13 @@ def _schema_of(arguments: type[msgspec.Struct]) -> dict[str, Any]:
     schema: dict[str, Any] = definitions.pop("Arguments")
     del schema["title"]
     return schema | ({"$defs": definitions} if definitions else {})
+
+
+def _as_json(result: Any) -> Any:
+    try:
+        return "" if result is None else msgspec.json.decode(msgspec.json.encode(result, enc_hook=_plain))
+    except (TypeError, ValueError, RecursionError):
+        return ascii(result)
 
 
 def _plain(value: Any) -> Any:
