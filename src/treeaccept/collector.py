@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector from walking live objects again and again. Judging makes no cycles."""
+"""Keeping Python's cycle collector from walking live objects again and again."""
 
 import atexit
 import gc
@@ -17,6 +17,12 @@ def without_gc() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def free_cycles() -> None:
+    """For a pause in work `without_gc`. It walks only new objects, and only once there are many."""
+    if gc.get_count()[0] > NEW_OBJECTS_PER_COLLECTION // 3:
+        gc.collect(0)
 
 
 def collect_seldom() -> None:

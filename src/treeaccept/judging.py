@@ -17,6 +17,7 @@ from treeaccept.checks.base import Check
 from treeaccept.checks.coverage import writes_outside_trees
 from treeaccept.checks.opinions import with_opinions
 from treeaccept.checks.runner import CheckResults, Found
+from treeaccept.collector import free_cycles
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
 from treeaccept.logs.grouping import batches_of
@@ -46,6 +47,7 @@ def tally_conversations(
     for batch in batches_of(conversations):
         for judged in judge.judge_all([observe(conversation, rules.conventions) for conversation in batch]):
             tally.count(judged)
+        free_cycles()  # a text and its sentences refer to each other
     if tally.log:
         tally.log.flush()
     return tally
