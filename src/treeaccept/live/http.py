@@ -6,8 +6,6 @@ from typing import Any
 
 from treeaccept.live.body import Body
 from treeaccept.live.calling import Ask, CallFailed, Request
-from treeaccept.live.openai import Complete as Complete
-from treeaccept.live.openai import completing as completing
 from treeaccept.live.posting import posting
 from treeaccept.live.replies import read_reply, timed
 from treeaccept.live.streams import read_stream
