@@ -120,7 +120,7 @@ def test_mutate_fails_if_no_critical_child_was_tested(workspace, cli):
     assert found.exit_code == 1 and "% CAUGHT" not in found.output
 
 
-@pytest.mark.parametrize("returned", [True])
+@pytest.mark.parametrize("returned", [True, False])
 def test_a_check_may_not_return_a_bool(workspace, returned):
     source = f"""
 from treeaccept import Check, Stage
