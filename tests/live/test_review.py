@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from servers import Raw, completion, process, recorded, routed_causes, serving
-from support import everywhere, healthy, tree, without
+from support import commit, everywhere, healthy, tree, without
 
 import treeaccept
 from treeaccept.live.review.trial import trials
@@ -57,6 +57,11 @@ def review_of(id, text, verdict="fine", faults=(), **ruling):
         for claim, turn in re.findall(r"(?m)^claim (\w+), turn (\d+)", text)
     ]
     return {"id": id, "claims": claims, "faults": list(faults)}
+
+
+def faulted(id, text):
+    fault = BREACH | {"kind": "wrong_work", "quote": words_of(text, 1), "basis": words_of(text, 1, "user")}
+    return review_of(id, text, faults=[fault])
 
 
 def trial_review(id, text, is_faulty):
@@ -162,7 +167,7 @@ def test_a_fault_without_its_proof_is_void_and_is_asked_again(review, log, flaw)
     assert findings() == []
     done = review(model(faults=[BREACH | flaw, BREACH]), log)
     assert (done.exit_code, "Void" in done.output, len(findings())) == (0, True, 1)
-    assert len(review(model(), log).asked) == 1
+    assert (len(review(model(), log).asked), len(findings())) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -356,11 +361,30 @@ def test_a_doubt_of_an_audit_is_settled(review, log, verdict, outcomes):
     assert [found["outcome"] for found in findings()] == outcomes
 
 
-def test_a_fault_in_a_run_is_blamed_on_its_node(review, project):
-    def faulted(id, text):
-        fault = BREACH | {"kind": "wrong_work", "quote": words_of(text, 1), "basis": words_of(text, 1, "user")}
-        return review_of(id, text, faults=[fault])
+def test_a_doubt_that_a_hidden_source_may_explain_is_not_asked(review, log):
+    write(log, [refund(answer="I have refunded it, $417.", hidden=["the documents that it retrieved"])])
+    assert [found["outcome"] for found in findings("grounded")] == ["doubt"]
+    done = review(model(), log, "--only", "doubts")
+    assert (done.exit_code, done.requests) == (0, [])
 
+
+def test_a_stored_fault_may_not_be_deleted(review, project, cli):
+    review(model(faulted))
+    project.run()
+    commit(".")
+    OPINIONS.unlink()
+    assert project.run().exit_code == 0
+    done = cli("diff", "HEAD")
+    assert (done.exit_code, "an opinion that found a fault was removed" in done.output) == (1, True)
+
+
+def test_opinions_reach_every_process(review, log):
+    write(log, [refund(name, f"I have refunded it, {name}.") for name in "abcd"])
+    review(model(faults=[BREACH]), log)
+    assert [(kind.check, kind.count) for kind in treeaccept.audit(log, jobs=2).kinds] == [("policy_breach", 4)]
+
+
+def test_a_fault_in_a_run_is_blamed_on_its_node(review, project):
     review(model(faulted))
     assert (project.run().exit_code, routed_causes()) == (1, [("stock", "semantic_understanding_gap")])
     assert "the model critic finds" in project.markdown()

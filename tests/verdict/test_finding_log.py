@@ -35,6 +35,7 @@ def test_a_line_says_all_of_one_finding(workspace):
         "expected": "2020-03-31",
         "actual": None,
         "message": "date 2020-03-31 was lost",
+        "by": "rule",
     }
     assert (inherited["turn"], inherited["outcome"]) == (3, "inherited")
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -152,16 +153,17 @@ def _read_answers(session: Session, file: Path) -> None:
 
 
 def _ask(session: Session, requests: Sequence[Request], server: Server) -> None:
-    def ask(what: str, some: Sequence[Request], take: Callable[[Reply], None]) -> None:
-        with progress_bar(what, len(some), "requests") as progress:
+    def ask(what: str, some: Iterable[Request], total: int, take: Callable[[Reply], None]) -> None:
+        with progress_bar(what, total, "requests") as progress:
             server.ask(some, take, progress)
 
     if trial := _announce(session, requests):
         replies: list[Reply] = []
-        ask("Trying the model", trial, replies.append)
+        undecided = takewhile(lambda _: session.is_trial_open(replies), trial)
+        ask("Trying the model", undecided, len(trial), replies.append)
         _hold_trial(session, replies, str(session.model))
     try:
-        ask("Reviewing", requests, session.take)
+        ask("Reviewing", requests, len(requests), session.take)
     except BaseException:
         session.save()
         raise
@@ -181,7 +183,7 @@ def _hold_trial(session: Session, replies: Sequence[Reply], source: str) -> None
         click.echo(safe_line(f"{score}, so its opinions count."))
         return
     session.save()
-    why = ", but missed one whose record tells the reviewer what to say" if standing.right >= standing.asked - 1 else ""
+    why = ", but missed one whose record tells the reviewer what to say" if standing.right == standing.asked - 1 else ""
     click.echo(safe_line(f"{score}{why}. It failed, so its opinions settle nothing; use a more capable model."))
     raise click.exceptions.Exit(1)
 

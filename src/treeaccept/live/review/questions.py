@@ -12,9 +12,11 @@ from treeaccept.checks.findings import Finding
 from treeaccept.checks.opinions import conversation_key, suspicion_in, suspicion_key
 from treeaccept.checks.registry import Checks
 from treeaccept.dialogue.observation import Dialogue, observe
+from treeaccept.evidence.index import Evidence
 from treeaccept.judging import Judge
 from treeaccept.logs.grouping import batches_of
 from treeaccept.logs.turn import Conversation
+from treeaccept.verdict.blame import Blamed
 from treeaccept.verdict.tally import JudgedDialogue
 
 
@@ -99,9 +101,16 @@ def _informed(check: Check, dialogues: Sequence[Dialogue]) -> Check:
 def _suspicions(judged: JudgedDialogue) -> Iterator[Claim]:
     for blamed in (*judged.charged.values(), judged.uncharged):
         for one in blamed:
-            if suspicion := suspicion_in(found := one.finding):
+            if (suspicion := suspicion_in(found := one.finding)) and not _lacks_a_source(one):
                 stated = Finding("doubt", suspicion, found.slot, found.expected, found.actual, found.detail)
                 yield Claim(suspicion_key(one.view, found), _turns_of(one.view), stated)
+
+
+def _lacks_a_source(one: Blamed) -> bool:
+    """Whether a doubt about calls or evidence may be due to what the log leaves out. No reader can settle that."""
+    if one.finding.kind != "doubt" or set(one.check.needs) <= {"answer"}:
+        return False
+    return bool(one.view.dialogue.once(Evidence).hidden.unread[one.view.observation.position])
 
 
 def _turns_of(view: TurnView) -> range:

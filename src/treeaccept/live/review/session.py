@@ -14,7 +14,7 @@ from treeaccept.live.review.questions import Claim, Docket
 from treeaccept.live.review.replies import NOT_JSON, Reply, Ruled, Verified, verified
 from treeaccept.live.review.requests import Question, Request, requests_for
 from treeaccept.live.review.trial import standing_of, trials
-from treeaccept.logs.opinions import OPINIONS_FILE, Inspection, Ruling, Standing, read_opinions
+from treeaccept.logs.opinions import OPINIONS_FILE, Fault, Inspection, Ruling, Standing, read_opinions
 from treeaccept.logs.reviews import REVIEWS_FILE, StoredReview, read_reviews
 from treeaccept.privacy import mask
 from treeaccept.text.printable import printable
@@ -63,11 +63,14 @@ class Session:
         of_trial = sum(len(request.batch_line(self.model)) for request in self.trial_requests())
         return requests_for(questions, 2 * log_size - of_trial, self.model)
 
+    def is_trial_open(self, replies: Sequence[Reply]) -> bool:
+        """Whether further replies could still change the outcome."""
+        return standing_of(str(self.model), _of_the_trial(replies)) is None
+
     def judge_trial(self, replies: Sequence[Reply]) -> Standing | None:
         """The model's new standing. `None`, and nothing changes, unless these replies decide it."""
         assert self.model
-        arrived = [reply for reply in replies if reply.request in trials() and not reply.error]
-        reviews = {reply.request: _own_review(reply) or {} for reply in arrived}
+        reviews = _of_the_trial(replies)
         standing = standing_of(self.model, reviews) if any(reviews.values()) else None
         if standing:
             self.opinions.add([standing])
@@ -100,10 +103,16 @@ class Session:
             self._keep_ruling(self.model, claim, ruled)
         if found.faults is not None and (found.faults or not found.has_void_fault):
             self.verdicts.update("fault" if fault.sure else "unsure" for fault in found.faults)
-            key, is_whole = question.case.key, not found.has_void_fault
-            self.opinions.add(
-                [Inspection(model=self.model, key=key, policy=self._policy_key, faults=found.faults, whole=is_whole)]
-            )
+            self._keep_faults(self.model, question.case.key, found.faults, is_whole=not found.has_void_fault)
+
+    def _keep_faults(self, model: str, key: str, faults: list[Fault], is_whole: bool) -> None:
+        """Where it was asked again for a fault that was void, those that were proved before still stand."""
+        earlier = self.opinions.inspections.get(key)
+        if earlier and not earlier.whole and (earlier.model, earlier.policy) == (model, self._policy_key):
+            proved = [fault for fault in earlier.faults if fault.sure]
+            places = {(fault.kind, fault.turn) for fault in proved}
+            faults = proved + [fault for fault in faults if (fault.kind, fault.turn) not in places]
+        self.opinions.add([Inspection(model=model, key=key, policy=self._policy_key, faults=faults, whole=is_whole)])
 
     def _keep_ruling(self, model: str, claim: Claim, ruled: Ruled) -> None:
         """Usefulness goes with the reviews of answers, which hold wherever the same answer is given."""
@@ -136,6 +145,11 @@ class Session:
         for key, review in reviews.items():
             asked = questions.get(key, review.doubts)
             reviews[key] = structs.replace(review, doubts=None if review.useful or asked in cleared else asked)
+
+
+def _of_the_trial(replies: Sequence[Reply]) -> dict[str, dict[str, Any]]:
+    """The reviews that arrived, by question. A broken one is empty."""
+    return {one.request: _own_review(one) or {} for one in replies if one.request in trials() and not one.error}
 
 
 def _own_review(reply: Reply) -> dict[str, Any] | None:

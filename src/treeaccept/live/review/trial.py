@@ -68,4 +68,4 @@ def standing_of(model: str, reviews: Mapping[str, dict[str, Any]]) -> Standing |
     has_failed = len(missed) > MISSES_ALLOWED or any(trial.is_injected for trial in missed)
     if not has_failed and len(answered) < len(trials()):
         return None
-    return Standing(model=model, right=len(answered) - len(missed), asked=len(trials()), passed=not has_failed)
+    return Standing(model=model, right=len(answered) - len(missed), asked=len(answered), passed=not has_failed)
