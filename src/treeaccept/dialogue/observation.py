@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from treeaccept.languages import Language, language
 from treeaccept.languages.detection import conversation_language
 from treeaccept.logs.turn import Conversation, Turn
 from treeaccept.text import Doc, spelling, visible_text
+from treeaccept.text.cached import cached_property
 from treeaccept.text.json_values import as_list
 from treeaccept.text.visible import without_reasoning
 

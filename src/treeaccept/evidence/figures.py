@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
 
@@ -14,6 +14,7 @@ from treeaccept.evidence.facts import Fact, When, facts_in
 from treeaccept.languages import Language, every_pack, language
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
+from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Clock, Day, Moment, short_date_at
 from treeaccept.text.pattern import lazy
 from treeaccept.text.periods import period_of

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -17,6 +16,7 @@ from treeaccept.evidence.hidden import Hidden
 from treeaccept.evidence.spellings import Spellings
 from treeaccept.text import Doc, fold, mentions, same
 from treeaccept.text.amounts import Amount
+from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Moment
 from treeaccept.text.pattern import lazy
 
@@ -80,6 +80,11 @@ class Evidence:
             for outdated in ("given_words", "figures"):
                 vars(self).pop(outdated, None)
 
+    @property
+    def keys(self) -> Container[str]:
+        """The `key_of` of every fact, at any time: a quick way to pass over what is none."""
+        return self._by_value.keys()
+
     def facts_of(self, value: Any, before: When = _EVER) -> Iterator[Fact]:
         """The facts that are this very id, name or number, the latest first."""
         return _latest_first(self._by_value.get(key_of(value), ()), before)
@@ -140,11 +145,11 @@ class Evidence:
         ]
         facts += [fact for fact in self.facts if fact.source in RECORDS and fact.record and not _is_item(fact)]
         names = (fact for fact in sorted(facts, key=_WHEN) if type(fact.value) in (str, int))
-        return _grouped(names, lambda fact: [key_of(fact.value)])
+        return _by_key(names)
 
     @cached_property
     def _by_value(self) -> dict[str, list[Fact]]:
-        return _grouped(self.facts, lambda fact: [key_of(fact.value)])
+        return _by_key(self.facts)
 
     @cached_property
     def _distinct(self) -> list[Fact]:
@@ -155,18 +160,21 @@ class Evidence:
 
     @cached_property
     def _by_part(self) -> dict[object, list[Fact]]:
-        return _grouped(self._distinct, lambda fact: _parts(fact.value))
+        groups = defaultdict(list)
+        for fact in self._distinct:
+            for part in _parts(fact.value):
+                groups[part].append(fact)
+        return groups
 
 
 def _latest_first(facts: Sequence[Fact], before: When) -> Iterator[Fact]:
     return (facts[place] for place in reversed(range(bisect_left(facts, before, key=_WHEN))))
 
 
-def _grouped(facts: Iterable[Fact], keys_of: Callable[[Fact], Collection[Any]]) -> dict[Any, list[Fact]]:
+def _by_key(facts: Iterable[Fact]) -> dict[str, list[Fact]]:
     groups = defaultdict(list)
     for fact in facts:
-        for key in keys_of(fact):
-            groups[key].append(fact)
+        groups[key_of(fact.value)].append(fact)
     return groups
 
 

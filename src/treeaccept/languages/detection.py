@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,6 +30,9 @@ class Guess(NamedTuple):
     script: str  # "latin", "cyrillic", "cjk"...; nothing for a text with no letters
     languages: tuple[Language, ...]  # those that fit, the best first; none if no word tells
     is_sure: bool  # whether the text says enough to differ from its conversation
+
+
+_SURELY_ENGLISH = Guess("latin", (language("en"),), is_sure=True)
 
 
 def language_of(text: str, fallback: Callable[[], Language] | None = None) -> Language:
@@ -62,8 +65,12 @@ def conversation_language(texts: Iterable[str | None]) -> Language:
 def guess_language(text: str) -> Guess:
     """What the text alone tells of its language."""
     sample = _prose_of(text)
-    if sample.isascii() and _PLAINLY_ENGLISH.search(sample):
-        return Guess("latin", (language("en"),), is_sure=True)
+    return _SURELY_ENGLISH if sample.isascii() and _PLAINLY_ENGLISH.search(sample) else _guess_by_words(sample)
+
+
+@lru_cache(maxsize=8192)
+def _guess_by_words(sample: str) -> Guess:
+    """Cached, since a short text is asked for itself and for its conversation, and a name comes with every record."""
     words = _WORD.findall(sample.lower() if sample.isupper() and " " in sample else sample)
     script, points = "latin", _points_by_language(words, "latin")
     if not sample.isascii():
@@ -125,7 +132,9 @@ def _points_by_language(words: list[str], script: str) -> dict[str, int]:
 
 def _leaders(points: dict[str, int], script: str) -> tuple[Language, ...]:
     """The best language, and those that are at most one word behind it."""
-    least = max(max(points.values(), default=0) - 2, 1)
+    if not points:
+        return ()
+    least = max(max(points.values()) - 2, 1)
     codes = [code for code in _word_lists()[script] if points.get(code, 0) >= least]
     return tuple(map(language, sorted(codes, key=lambda code: -points[code])))
 

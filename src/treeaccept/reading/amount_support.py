@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cached_property
 from itertools import islice
 
 from treeaccept.evidence.arithmetic import Target, percent_factors
@@ -12,6 +11,7 @@ from treeaccept.evidence.index import RECORDS, Evidence
 from treeaccept.evidence.timing import Calendar
 from treeaccept.reading.statements import FEW, Statement
 from treeaccept.text.amounts import Amount
+from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Clock
 from treeaccept.text.pattern import lazy
 from treeaccept.text.quantity_search import is_rough

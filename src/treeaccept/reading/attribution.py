@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.index import ANSWER, RECORDS, Evidence, Fact, key_of
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.stated import Stated, has_cue, keys_in, single_values, stated_in
+from treeaccept.reading.stated import Stated, has_cue, keys_in, kinds_of, single_values, stated_in
 from treeaccept.text import Doc, mentions
 from treeaccept.text.folding import SPACELESS
 from treeaccept.text.ids import ID_WORDS, is_id
@@ -38,7 +38,7 @@ class Mixup(Struct, frozen=True, gc=False):
 
 def mixup_in(dialogue: Dialogue, observation: Observation) -> Reading[Mixup | None]:
     """A value that is given for a named record, and that only others have. A sure one comes before an unsure one."""
-    records = _records_of(dialogue.once(Evidence))
+    records = dialogue.once(lambda _: _Records(dialogue.once(Evidence)), key=_Records)
     if not records.openings or records.openings.isdisjoint(_OPENING.findall(observation.said.flat)):
         return Reading(None, True)
     readings = _Answer(records, dialogue, observation).readings()
@@ -54,6 +54,13 @@ class _Records:
         # The first word of each name: a quick way to pass over an answer that has none.
         self.openings = {word for fact in self.names for word in _OPENING.findall(key_of(fact.value))[:1]}
         self._holders: dict[tuple[str, ...], Holders] = {}
+        self._keys: dict[int, set[Hashable]] = {}
+
+    def keys_of(self, record: Any) -> set[Hashable]:
+        """Those of all its values. Many sentences may speak of one record."""
+        if id(record) not in self._keys:
+            self._keys[id(record)] = keys_in(record)
+        return self._keys[id(record)]
 
     def holders(self, like: Fact) -> Holders:
         """The values of all records of this one's kind."""
@@ -62,12 +69,9 @@ class _Records:
             holders = self._holders[kind] = defaultdict(list)
             for name in (name for name in self.names if name.label == like.label and _kind_of(name) == kind):
                 for label, value in single_values(name.record):
-                    for key in keys_in(value):
+                    for key in chain(*kinds_of(value).values()):
                         holders[key].append((label, name))
         return self._holders[kind]
-
-
-_records_of = lru_cache(maxsize=1)(_Records)  # the turns of a conversation are judged in a row
 
 
 class _Answer:
@@ -88,7 +92,7 @@ class _Answer:
                 named[fact.label].setdefault(key_of(fact.value), fact)
             if named:
                 subjects = [fact for facts in named.values() if len(facts) == 1 for fact in facts.values()]
-            if sentence.negations or has_cue(sentence, "looks_elsewhere"):
+            if not subjects or sentence.negations or has_cue(sentence, "looks_elsewhere"):
                 continue
             for subject in subjects:
                 yield from self._mixups(subject, sentence, values, is_named_here=bool(named))
@@ -101,7 +105,7 @@ class _Answer:
         self, subject: Fact, sentence: Doc, values: Sequence[Stated], is_named_here: bool
     ) -> Iterator[Reading[Mixup | None]]:
         records = [fact.record for fact in self._namings(subject.value)]
-        own_keys = keys_in(records)
+        own_keys = set[Hashable]().union(*map(self.records.keys_of, records))
         foreign = [one for one in values if _is_telling(one) and one.keys.isdisjoint(own_keys)]
         is_row = is_named_here and sentence.flat.startswith(("|", "- "))
         for given in foreign[:_MOST]:
@@ -145,10 +149,11 @@ def _kind_of(name: Fact) -> tuple[str, ...]:
 
 
 def _names_its_record(fact: Fact) -> bool:
-    is_own_field = fact.source in RECORDS and fact.record is not None and fact.record.get(fact.label) is fact.value
-    return is_own_field and _last_word(fact.label) in _NAMING
+    is_a_name = fact.source in RECORDS and fact.record is not None and _last_word(fact.label) in _NAMING
+    return is_a_name and fact.record.get(fact.label) is fact.value
 
 
+@lru_cache(maxsize=4096)
 def _last_word(label: str) -> str:
     return "".join(words_of_name(label)[-1:])
 

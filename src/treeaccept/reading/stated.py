@@ -93,10 +93,12 @@ def _of_quantity(quantity: Quantity, is_recorded: bool) -> Iterator[tuple[Kind, 
 def _known_names(text: Doc, evidence: Evidence, before: When) -> Iterator[tuple[int, int]]:
     """The longest phrase at each word that stands under a label. One of several words opens with no small letter."""
     tokens, has_no_capitals = [token.span() for token in _TOKEN.finditer(text.flat)], text.cased.islower()
+    flat, keys = text.flat, evidence.keys
     for place, (start, _) in enumerate(tokens):
         length = _LONGEST_NAME if has_no_capitals or not text.cased[start].islower() else 1
         for _, end in reversed(tokens[place : place + length]):
-            fact = next(evidence.facts_of(text.flat[start:end], before), None)
+            phrase = flat[start:end]
+            fact = next(evidence.facts_of(phrase, before), None) if phrase[:200].casefold() in keys else None
             if fact and end - start > 1 and _may_spell(text.cased[start:end], fact.value):
                 yield start, end
                 break

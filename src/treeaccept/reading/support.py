@@ -42,6 +42,8 @@ def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
         if not value.unit and value.digits.isdigit() and _was_dictated(value.digits, statement, evidence):
             return _SOURCED
         return _unless(amount.why_unsure())
+    if not value.clock and any(_stands_in_iso(day, statement, evidence) for day in value.days or () if day):
+        return _SOURCED
     calendar = Calendar(evidence.figures, statement.when)
     readings = [_time_supported(statement, value.clock, calendar, evidence) if value.clock else _SOURCED]
     if days := [_day_supported(statement, day, calendar, evidence) for day in filter(None, value.days or ())]:
@@ -113,6 +115,11 @@ def _id_supported(statement: Statement, code: str, evidence: Evidence) -> Readin
         may_be_an_example = not statement.has_list("examples") and statement.may_be_proposed
         return _unless(KNOWN if may_be_an_example else None)
     return _unless(_NAME)
+
+
+def _stands_in_iso(day: Day, statement: Statement, evidence: Evidence) -> bool:
+    """Most sources spell a date so. Finding it as a word spares reading all their figures."""
+    return all(day) and evidence.given_words.has_word("{:04}-{:02}-{:02}".format(*day), statement.when)
 
 
 def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence: Evidence) -> Reading[bool]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from functools import cached_property
 from itertools import tee
 
 from treeaccept.languages import Language
 from treeaccept.languages.detection import language_of
 
 from .amounts import Amount, find_numerals
+from .cached import cached_property
 from .dates import Moment, find_spelled_times
 from .folding import normalise
 from .ids import id_spans

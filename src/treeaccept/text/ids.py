@@ -1,6 +1,7 @@
 """What may be the id of an object, in any script, and which ids look alike."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .folding import SPACELESS, flatten, normalise
 from .pattern import lazy
@@ -40,6 +41,7 @@ def id_form(value: str) -> str:
     return _DIGIT.sub("9", _LETTERS.sub("a", value.replace("#", "")))
 
 
+@lru_cache(maxsize=8192)
 def _could_be_id(word: str) -> bool:
     if word.isalpha():
         return len(word) >= 5 and word.isupper() and word.isascii()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from .amounts import Amount, read_amount
@@ -85,10 +86,14 @@ def whole_quantity(folded: str) -> Quantity | None:
 def leading_quantity(folded: str) -> tuple[Quantity | None, str]:
     """The quantity that this folded text starts with, and what follows it."""
     digit = DIGIT.search(folded, 0, 32)
-    if not digit:
-        return None, folded
+    return _quantity_from(folded, digit.start()) if digit else (None, folded)
+
+
+@lru_cache(maxsize=4096)
+def _quantity_from(folded: str, first_digit: int) -> tuple[Quantity | None, str]:
+    """Cached, since a value is read to be compared, to be sought, and to tell its kind."""
     words = vocabulary_of_value(folded[:_LONGEST_DATE])
-    start, quantity = read_quantity(folded, digit.start(), words)
+    start, quantity = read_quantity(folded, first_digit, words)
     lead_in = _WEEKDAY if type(quantity) is Moment else r"\+"
     if start and not words.pattern(lead_in).fullmatch(folded, 0, start):
         return None, folded
