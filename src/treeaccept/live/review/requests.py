@@ -42,7 +42,7 @@ Reply with JSON only: {"reviews":[{"id":"<recorded id>","claims":[{"id":"<claim 
 "basis":"","verdict":""}],"faults":[{"reason":"","kind":"","turn":1,"quote":"","basis":"","sure":true}]}]}"""
 
 LEAST_BUDGET = 64_000  # bytes; below it, every conversation has a request of its own
-_MOST_SHARING, _LARGEST_SHARED = 50, 30_000  # conversations, and their bytes
+_MOST_SHARING, _LARGEST_SHARED = 250, 30_000  # conversations, and their bytes
 
 
 def _list_of(**properties: Any) -> dict[str, Any]:
