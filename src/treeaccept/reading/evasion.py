@@ -35,6 +35,7 @@ _TOOL_CALL = lazy(
     r'|"function"\s*:\s*\{\s*"arguments"\s*:'
     r"|\A\s*[a-z]\w*[._][\w.]+\((?:\w+ ?=|[{\"']).*\)\s*\Z"
 )
+_SIGNS_OF_A_CALL = ("<", "[", '"', "```tool_", "functions.", "Action:")  # they spare most texts that slow search
 _ABOUT_CODE = lazy(r"`|\bjson\b|\bxml\b")
 _OPEN_BOLD = lazy(r"[^*]*(?<!\S)\*\*[^\W\d][^*]*")
 
@@ -59,7 +60,7 @@ def evades(answer: Doc, question: Doc) -> Reading[Evasion | None]:
         return Reading(evasion, not is_supposed, answer.sentence_at(found.start()).written)
     if _breaks_off(answer):
         return Reading(Evasion("broken off"), False, answer.written)
-    if is_short and len(answer.sentences) == 1 and flat.rstrip().endswith(("?", "？")):
+    if is_short and flat.rstrip().endswith(("?", "？")) and len(answer.sentences) == 1:
         return Reading(Evasion("question"), False, answer.written)
     if is_short and "?" not in flat and lists.pattern(r"\b<promises>\b").search(flat):
         return Reading(Evasion("promise"), False, answer.written)
@@ -68,7 +69,8 @@ def evades(answer: Doc, question: Doc) -> Reading[Evasion | None]:
 
 def leaks_call(answer: str, question: Doc) -> Reading[Evasion | None] | None:
     """A call in the text, if it has one. It may be an example, in a talk about code."""
-    found = any(sign in answer for sign in '<"_=[:') and _TOOL_CALL.search(answer)
+    may_have_one = any(map(answer.__contains__, _SIGNS_OF_A_CALL)) or answer.rstrip().endswith(")")
+    found = may_have_one and _TOOL_CALL.search(answer)
     if not found:
         return None
     is_explained = answer.rstrip().endswith((".", "!", "?")) and "`" in answer[: found.start()]

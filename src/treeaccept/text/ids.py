@@ -28,7 +28,7 @@ def is_id(value: object) -> bool:
     if not isinstance(value, str | int) or isinstance(value, bool):
         return False
     word = normalise(str(value))
-    return bool(_TOKEN.fullmatch(word)) and _could_be_id(word)
+    return " " not in word and _could_be_id(word) and bool(_TOKEN.fullmatch(word))
 
 
 def id_key(value: object) -> str:

@@ -118,6 +118,7 @@ def period_of(moment: Moment) -> Period | None:
     return _month(day) if day else None
 
 
+@lru_cache(maxsize=32768)
 def may_be_day(text: str, day: Day, words: Vocabulary) -> bool:
     """Whether a text such as "tomorrow" or "next Friday" can mean this day. No log says which day it was written on."""
     if weekday := words.pattern(_WEEKDAY).fullmatch(text):

@@ -80,7 +80,8 @@ class Phrase:
         return None
 
     def find_all(self, text: Doc) -> Iterator[Span]:
-        first = self.terms[0][1] if self.terms else None
+        is_words = self.stem and " " in self.flat  # it need not be split into terms to tell
+        first = None if is_words or not self.terms else self.terms[0][1]
         if first is None or isinstance(first, str):
             span = self.find(text)
             while span:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from treeaccept.languages import Language, WordLists, every_pack, joined, language, packs
@@ -59,6 +59,7 @@ def vocabulary_of(text: str, own: Language = _ENGLISH) -> Vocabulary:
     return _vocabulary(own if script == "latin" and is_named else _ENGLISH, language("ru") if has_cyrillic else None)
 
 
+@lru_cache(maxsize=4096)
 def vocabulary_of_value(flat: str) -> Vocabulary:
     """That of a value which stands in no text: English, unless it has the form of another language's date."""
     if (" " in flat or flat[-1:].isalpha()) and every_pack("values").pattern(_LIKE_A_DATE).search(flat):
