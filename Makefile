@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
-BENCHMARKS ?= peers scale readers reports conversations audit noise live journeys mutate
+BENCHMARKS ?= peers commands scale readers reports conversations audit noise live journeys mutate
 
 .PHONY: run test lint lowest bench
 

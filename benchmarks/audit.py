@@ -11,12 +11,11 @@ import argparse
 import json
 import random
 import re
-import resource
 import string
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from measure import TREEACCEPT, measure, show
@@ -154,14 +153,15 @@ def write(lines: Iterator[str], file: Path, megabytes: float) -> None:
             out.write(next(lines) + "\n")
 
 
-def processor_time(command: list[object], folder: Path) -> tuple[float, float]:
-    """The least of three runs, and its peak memory."""
-    runs = []
-    for _ in range(3):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        megabytes = measure(command, folder, repeat=1).megabytes
-        runs.append((sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, megabytes))
-    return min(runs)
+def require_full_work(file: Path) -> None:
+    """Stops unless every check judged most of its turns, in the first conversations of the log."""
+    import treeaccept
+
+    with file.open(encoding="utf-8") as lines:
+        (sample := file.with_name("sample.jsonl")).write_text("".join(islice(lines, 100)), encoding="utf-8")
+    counts = treeaccept.audit(sample, root=file.parent, jobs=1).checks
+    if idle := [count.check for count in counts if count.judged < 0.9 * count.turns]:
+        raise SystemExit(f"the log lets these checks stand aside: {', '.join(idle)}")
 
 
 def main() -> None:
@@ -176,10 +176,15 @@ def main() -> None:
         write(repeated(options.log) if options.log else generated(), file, options.megabytes)
         if options.keep:
             return
-        bare = processor_time([sys.executable, "-c", BARE, file], folder)
-        ours = processor_time([*TREEACCEPT, "audit", file, "--jobs", 1], folder)
-    rows = [("bare msgspec loop", *bare, 1.0), ("treeaccept audit", *ours, ours[0] / bare[0])]
-    show(f"{options.megabytes:g} MB of transcripts", ("work", "processor seconds", "peak MB", "times the loop"), rows)
+        bare = measure([sys.executable, "-c", BARE, file], folder)
+        ours = measure([*TREEACCEPT, "audit", file, "--jobs", 1], folder, repeat=1)
+        require_full_work(file)
+    rows = [
+        (name, run.seconds, run.processor_seconds, run.megabytes, run.processor_seconds / bare.processor_seconds)
+        for name, run in {"bare msgspec loop": bare, "treeaccept audit": ours}.items()
+    ]
+    headers = ("work", "wall seconds", "processor seconds", "peak MB", "times the loop")
+    show(f"{options.megabytes:g} MB of transcripts", headers, rows)
 
 
 if __name__ == "__main__":

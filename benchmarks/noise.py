@@ -61,17 +61,17 @@ def played(project: treeaccept.Project, bot: Bot, chance: random.Random) -> tree
 
 def share_failed(case: Case, runs: int, pass_rate: float | None = 0.9) -> float:
     """Each of so many runs of the case is compared with a few runs of the unchanged bot."""
-    bases, heads = _runs(unchanged, runs, pass_rate, "base"), _runs(case, runs, pass_rate, "head")
+    bases = [_run(unchanged, number, pass_rate, "base") for number in range(runs)]
+    heads = [_run(case, number, pass_rate, "head") for number in range(runs)]
     pairs = [(bases[place - shift], head) for place, head in enumerate(heads) for shift in range(PAIRINGS)]
     return sum(not treeaccept.diff_matrices(base, head).passes() for base, head in pairs) / len(pairs)
 
 
 @cache
-def _runs(case: Case, runs: int, pass_rate: float | None, side: str) -> list[treeaccept.Matrix]:
+def _run(case: Case, number: int, pass_rate: float | None, side: str) -> treeaccept.Matrix:
+    chance = random.Random(f"{side} {number}")
     with tempfile.TemporaryDirectory() as folder:
-        project = project_in(Path(folder), pass_rate)
-        chances = (random.Random(f"{side} {number}") for number in range(runs))
-        return [played(project, case(chance), chance) for chance in chances]
+        return played(project_in(Path(folder), pass_rate), case(chance), chance)
 
 
 if __name__ == "__main__":

@@ -77,7 +77,8 @@ def russian(root: Path, scale: int) -> None:
             key: {slot: names.get(slot, v) for slot, v in turn[key].items()}
             for key in turn.keys() & {"given", "state", "fields"}
         }
-        return turn | values | {"answer": answers[turn["node"]].format(n=number)}
+        evidence = [{"item": names["item"], "supplier": names["supplier"], "quantity": number}]
+        return turn | values | {"answer": answers[turn["node"]].format(n=number), "evidence": evidence}
 
     write_lines(root / TURNS, (translated(number, turn) for number, turn in enumerate(plain(3000 * scale))))
 

@@ -27,7 +27,7 @@ def uuid(*parts):
 
 def steps(played):
     """Each turn with the id, name, arguments and result of its tool call."""
-    return ((t, f"call_{uuid(t['answer'])[8:]}", t["intent"], t["state"], t["evidence"][0]) for t in played)
+    return ((t, f"call_{uuid(t['answer'])[8:]}", t["intent"], t["state"], {"rows": t["evidence"]}) for t in played)
 
 
 def openai(played):
