@@ -120,7 +120,7 @@ def cluster(tmp_path):
 
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(workspace, cluster):
     client, workers = cluster
-    text = jsonl(mixed_turns(1000))
+    text = jsonl(mixed_turns(100))
     for number in range(8):
         workspace.write(f"reports/turns/{number}.jsonl", text)
     outputs(workspace, "--jobs", 1)

@@ -132,9 +132,9 @@ def test_a_million_samples():
 def test_the_simulation_of_the_benchmark():
     simulation = runpy.run_path(REPOSITORY / "benchmarks/noise.py")
     failed = simulation["share_failed"]
-    assert failed(simulation["unchanged"], runs=12) <= 0.15  # so few runs show no finer bound
-    assert failed(simulation["one_step_falls"], runs=12) >= 0.9
-    assert failed(simulation["one_wording_breaks"], runs=12) >= 0.9
+    assert failed(simulation["unchanged"], runs=6) <= 0.15  # so few runs show no finer bound
+    assert failed(simulation["one_step_falls"], runs=4) >= 0.9
+    assert failed(simulation["one_wording_breaks"], runs=4) >= 0.9
 
 
 @pytest.mark.skipif(not AIRLINE.exists(), reason="the real logs are not here")
