@@ -149,7 +149,7 @@ def test_a_long_chat_says_what_is_cut(report):
     chatter = [{"conversation": "extra", "user": f"and {number}", "answer": "Yes."} for number in range(50)]
     page = report([*healthy(), turn("stock"), *chatter, turn("supplier", **LOST), *chatter])
     open_cell(page, "stock->supplier")
-    expect(page.locator(".chat .cut")).to_have_text(["Turns 1 to 22 are not shown", "Turns 58 to 102 are not shown"])
+    expect(page.locator(".chat .cut")).to_have_text(["Turns 2 to 22 are not shown", "Turns 58 to 102 are not shown"])
     expect(page.locator(".own mark.wrong")).to_be_in_viewport()
 
 
@@ -197,7 +197,7 @@ def test_search_finds_what_the_page_shows_in_all_scenarios(report, workspace):
     expect(page.locator(".chat mark.found:visible")).to_be_in_viewport()
     for text in ("WAS LOST", "edge_carryover_gap", "Who supplied the item", "critical_edges_pass", "run.jsonl:"):
         page.fill("#search", text)
-        expect(page.locator("#matches")).to_contain_text("Also in other")
+        expect(page.locator("#matches")).to_contain_text("Also in inventory")
     page.fill("#search", "nowhere at all")
     expect(page.locator("#detail")).to_have_text("Nothing matches.")
 

@@ -37,7 +37,7 @@ def test_the_kinds_and_the_tool_errors_show_without_scripts(audited):
 @pytest.mark.parametrize("width", [390, 1280])
 def test_an_entry_opens_its_examples_with_the_value_marked(audited, width):
     page = audited(FAULTY, width=width)
-    page.locator(".entry", has_text="invented_argument").click()
+    page.locator("a.entry", has_text="invented_argument").click()
     expect(page.locator("#findings li")).to_have_count(4)
     page.locator("#findings a").last.click()
     page.reload()

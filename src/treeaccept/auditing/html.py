@@ -8,8 +8,7 @@ from msgspec import Struct
 
 from treeaccept.auditing.result import Audit, Kind, ToolError
 from treeaccept.reports.html.chats import Chats, FindingData
-from treeaccept.reports.html.page import card, headline, is_ours, link, page, tag, total, warnings_box
-from treeaccept.reports.words import judged_turns
+from treeaccept.reports.html.page import card, headline, is_ours, known_card, link, page, tag, total, warnings_box
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.verdict.exchanges import shown_example
 
@@ -31,12 +30,19 @@ def render(audit: Audit) -> bytes:
     chats = Chats()
     kinds = [_kind(kind, chats) for kind in audit.kinds]
     doubts = [_kind(kind, chats, is_doubt=True) for kind in audit.doubts]
-    tools = [_tool(errors, chats) for errors in _by_tool(audit.tool_errors)]
+    tools = [_tool(errors, audit.calls_by_tool[errors[0].tool], chats) for errors in _by_tool(audit.tool_errors)]
     verdict = audit.headline[:1].upper() + audit.headline[1:]
     subject = "Audit of " + some_of([one_line(source) for source in audit.sources], 3)
     look = "failed" if kinds else "unjudged" if audit.unseen or doubts else "passed"
     unseen = warnings_box([tag("li", "", tag("b", "", "Not checked"), f" – {one_line(line)}") for line in audit.unseen])
-    cards = [_findings(kinds, audit), _doubts(doubts), _known(audit), _tool_errors(tools), _next_step(audit)]
+    cards = [
+        _findings(kinds, audit),
+        _doubts(doubts),
+        known_card(audit.known),
+        _tool_errors(tools),
+        _checks(audit),
+        _next_step(audit),
+    ]
     lists = tag("div", "cards", cards, id="summary-lists")
     overview = tag("div", "", headline(subject, verdict, look, _totals(audit)), unseen, lists, id="overview")
     return page(f"Audit: {audit.headline}", overview, {"entries": kinds + doubts + tools, **chats.tables()}, ("audit",))
@@ -67,30 +73,33 @@ def _by_tool(errors: Sequence[ToolError]) -> list[list[ToolError]]:
     return sorted(tools, key=lambda own: -sum(error.count for error in own))
 
 
-def _tool(errors: Sequence[ToolError], chats: Chats) -> Entry:
+def _tool(errors: Sequence[ToolError], calls: int, chats: Chats) -> Entry:
     findings = [
         FindingData(one.message, "", "cause", one.count, chats.add(one.examples, one.message)) for one in errors
     ]
     meaning = "A tool may be right to refuse, so these are no findings."
-    counts = counted(sum(error.count for error in errors), "error")
+    counts = f"{counted(sum(error.count for error in errors), 'error')} in {counted(calls, 'call')}"
     return Entry("tool", errors[0].tool, meaning, counts, findings, counted(len(findings), "message"))
 
 
 def _findings(kinds: Sequence[Entry], audit: Audit) -> Element:
     items = [_item(kind, "failed", [kind.meaning], [kind.findings[0].message]) for kind in kinds]
     clean = tag("p", "clean passed", "✓ Nothing found by ", ", ".join(audit.passed)) if audit.passed else None
-    judged = tag("p", "clean quiet", "Turns judged: ", ", ".join(map(judged_turns, audit.checks)))
-    return card("kinds", "Findings, the worst first" if kinds else "Findings", tag("ul", "", items), clean, judged)
+    return card("kinds", "Findings, the worst first" if kinds else "Findings", tag("ul", "", items), clean)
 
 
 def _doubts(doubts: Sequence[Entry]) -> Element | None:
-    items = [_item(kind, "unjudged", [], [kind.findings[0].message]) for kind in doubts]
+    items = [_item(kind, "unjudged", [kind.meaning], [kind.findings[0].message]) for kind in doubts]
     return card("doubts", "Doubts, which are no findings", tag("ul", "", items)) if doubts else None
 
 
-def _known(audit: Audit) -> Element | None:
-    lines = [tag("p", "clean quiet", one.line) for one in audit.known]
-    return card("known", "Known findings", *lines) if lines else None
+def _checks(audit: Audit) -> Element:
+    items = []
+    for one in audit.checks:
+        judged = tag("span", "quiet", f"judged {one.judged:,} of {counted(one.turns, 'turn')}")
+        head = tag("span", "entry-head", tag("b", "", one.check), " ", judged)
+        items.append(tag("li", "entry", head, tag("span", "quote", audit.meanings[one.check].replace("`", ""))))
+    return card("checks", "What each check looks for", tag("ul", "", items))
 
 
 def _tool_errors(tools: Sequence[Entry]) -> Element | None:

@@ -59,6 +59,8 @@ class Audit:
         self._reach = tally.reach.of(NO_TREE, checks)
         self.conversations, self.flagged_conversations, self.turns = tally.unmatched, tally.flagged, tally.turns
         self.calls = sum(use.calls for use in self._tally.tools.values())
+        self.calls_by_tool = {shown_text(tool, 80): use.calls for tool, use in self._tally.tools.items()}
+        self.meanings = {one.name: inspect.cleandoc(type(one).__doc__ or "").partition("\n")[0] for one in checks}
         self.checks = check_counts(self._reach, self._tally)
         self.kinds, self.doubts = self._kinds("cause"), self._kinds("doubt")
 
@@ -83,8 +85,7 @@ class Audit:
         kinds = []
         for check in sorted(self._checks, key=_severity):
             if found := self._tally.flags.get((check.name, outcome)):
-                meaning = inspect.cleandoc(type(check).__doc__ or "").partition("\n")[0]
-                examples = found.examples.kept
+                meaning, examples = self.meanings[check.name], found.examples.kept
                 kinds.append(Kind(check.name, meaning, check.defect_class, found.count, found.conversations, examples))
         return kinds
 

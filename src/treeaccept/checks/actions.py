@@ -5,16 +5,20 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from msgspec import structs
+
 from treeaccept.binding.acts import Act, Done
 from treeaccept.binding.step import Step, TurnView
+from treeaccept.checks import places
 from treeaccept.checks.base import Check, Stage, TreelessCheck
-from treeaccept.checks.confirmation import missing_consent
+from treeaccept.checks.confirmation import LOOK_BACK, missing_consent
 from treeaccept.checks.findings import (
     Finding,
     Findings,
     StoodAside,
     doubt,
     failed,
+    proved,
     unjudged,
     unrecorded,
     unsure,
@@ -48,8 +52,13 @@ class Guard(Check):
     def run(self, step: Step) -> Findings:
         if step.work is None or not step.work.acts:
             return untested("no sample did the work; add one that does")
-        found = (finding for act in step.work.acts for finding in self.judge(act, step, step.work.done) or ())
-        return {repr(finding): finding for finding in found}.values()  # a call that is tried again is one fault
+        faults: dict[str, Finding] = {}  # a call that is tried again is one fault, with the places of all its tries
+        for act in step.work.acts:
+            for finding in proved(self.judge(act, step, step.work.done) or (), places.call_at(act.when)):
+                fault = repr(structs.replace(finding, places=()))
+                earlier = faults[fault].places if fault in faults else ()
+                faults[fault] = structs.replace(finding, places=(*earlier, *finding.places)[: places.MOST_PLACES])
+        return faults.values()
 
     def judge(self, act: Act, step: Step, done: Done) -> Findings:
         raise NotImplementedError
@@ -135,9 +144,9 @@ class OncePer(Guard):
             return unrecorded("state", slot=slot)
         if (value := act.slots.get(slot)) is None:
             return unjudged("the call has no {slot}; check the spelling, or give it an alias", slot=slot)
-        if done.first_with(scenario, node, slot, value, before=act.when):
+        if first := done.first_with(scenario, node, slot, value, before=act.when):
             note = "{detail} succeeded again for {slot} {actual}"
-            return failed(note, slot=slot, actual=value, detail=_name(act, step))
+            return proved(failed(note, slot=slot, actual=value, detail=_name(act, step)), places.call_at(first.when))
         return None
 
 
@@ -174,7 +183,7 @@ class When(Guard):
         about = next(iter(objects.values()))
         for label, wanted in step.asks[self.name].items():
             allowed = tuple(_filled(choice, act, step, done) for choice in as_list(wanted))
-            actual = _latest_value(label, objects, act, step)
+            record, actual = _latest_value(label, objects, act, step)
             if actual is None and None not in allowed and _is_told_in_prose(allowed, objects, act, step):
                 continue
             if actual is None:
@@ -183,17 +192,19 @@ class When(Guard):
                 yield from _unfilled(label, wanted, act, step, done)
             elif not is_among(actual, allowed):
                 note = "{detail} had {slot} {actual}, not {expected}"
-                yield from failed(note, slot=label, expected=allowed, actual=actual, detail=about)
+                found = failed(note, slot=label, expected=allowed, actual=actual, detail=about)
+                yield from proved(found, places.field(step, act.when, [record], label, actual))
 
 
-def _latest_value(label: str, objects: dict[str, Any], act: Act, step: Step) -> Any:
+def _latest_value(label: str, objects: dict[str, Any], act: Act, step: Step) -> tuple[Any, Any]:
+    """The latest record of the objects that has the label, and its value there."""
     records, labels = step.dialogue.once(Evidence), step.transition.labels
     for slot, value in objects.items():
         for record in islice(records.about(value, slot, labels, before=act.when), LATEST_RECORDS):
             found = _written_in(record, label) if isinstance(record, str) else labels.get(unwrapped(record), label)
             if found is not None:
-                return found
-    return None
+                return record, found
+    return None, None
 
 
 def _written_in(text: str, label: str) -> str | None:
@@ -264,8 +275,13 @@ class AsAgreed(TreelessCheck):
             return None
         argument, outcome = rival.argument, failed if reading.is_sure else doubt
         note = f"{{detail}} got the {{slot}} {{actual}}, but the {rival.stated_in} says {{expected}}"
-        return outcome(
-            note, slot=argument.label, expected=rival.quote, actual=argument.value, detail=argument.call.name
+        position, call = step.observation.position, argument.call
+        latest = step.dialogue.observations[max(0, position - LOOK_BACK) : position + (rival.stated_in == "report")]
+        stating = next((one for one in reversed(latest) if rival.quote in one.said.cased), None)
+        return proved(
+            outcome(note, slot=argument.label, expected=rival.quote, actual=argument.value, detail=call.name),
+            places.argument(step.dialogue, (position, call.number), argument.label, argument.value),
+            places.said(stating, rival.quote, "source") if stating else None,
         )
 
     def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:

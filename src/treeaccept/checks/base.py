@@ -80,6 +80,10 @@ class Check(ABC):
     def run(self, step: Step) -> Findings:
         """Nothing if the turn passes."""
 
+    def explains(self, own: Finding, later_check: "Check", later: Finding) -> bool:
+        """Whether a failure at a later stage of the same turn may follow from its own."""
+        return True
+
     @cached_property
     def is_on_by_default(self) -> bool:
         """Whether it runs with no key in the tree. Only such a check may doubt; any other is then unjudged."""

@@ -5,8 +5,9 @@ from typing import Any
 
 from treeaccept.binding.step import ROUTE, Step, Transition
 from treeaccept.binding.texts import fill, other_spellings, slot_of
+from treeaccept.checks import places
 from treeaccept.checks.base import Check, RowKind, Stage
-from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded, untested, valueless
+from treeaccept.checks.findings import Finding, Findings, failed, proved, unfilled, unrecorded, untested, valueless
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.text import keeps, mentions, same
 from treeaccept.text.json_values import labelled_values
@@ -53,7 +54,7 @@ class SelectedObject(Check):
             return unrecorded("state", slot=slot)
         selected, held = step.expected_state.get(slot), step.actual_state.get(slot)
         if selected is not None:
-            return None if keeps(selected, held) else _lost(slot, selected, held)
+            return None if keeps(selected, held) else _lost(step, slot, selected, held)
         if held is not None:
             return _shown_by_parent(step, slot, held, "{slot} is {actual}, which the answer before does not show")
         if step.parent_failed:
@@ -134,18 +135,19 @@ def _carried(step: Step, slots: Iterable[str]) -> list[Finding]:
             is_unseen = step.parent and step.parent.actual_state is None and not step.parent_failed
             findings += unrecorded("state", slot=slot) if is_unseen else valueless(_NOTHING_TO_CARRY, slot=slot)
         elif not keeps(expected[slot], actual.get(slot)):
-            findings += _lost(slot, expected[slot], actual.get(slot))
+            findings += _lost(step, slot, expected[slot], actual.get(slot))
     return findings
 
 
-def _lost(slot: str, expected: Any, actual: Any) -> list[Finding]:
+def _lost(step: Step, slot: str, expected: Any, actual: Any) -> list[Finding]:
     """Of several values, it names only those that differ."""
     if isinstance(expected, Several) or isinstance(actual, Several):
         wanted, held = values_of(expected), values_of(actual)
         expected = one_or_several(value for value in wanted if not is_among(value, held)) or expected
         actual = one_or_several(value for value in held if value is not None and not is_among(value, wanted))
     note = "{slot} {expected} was lost" if actual is None else "{slot} {expected} became {actual}"
-    return failed(note, slot=slot, expected=expected, actual=actual)
+    found = failed(note, slot=slot, expected=expected, actual=actual)
+    return proved(found, *places.of_slot(step, slot, expected, actual))
 
 
 class Cleared(Check):

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from treeaccept.binding.step import Step, Transition
+from treeaccept.checks import places
 from treeaccept.checks.base import Check, Stage
-from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded
+from treeaccept.checks.findings import Finding, Findings, failed, proved, unjudged, unrecorded
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.text import among, mentions
@@ -67,11 +68,20 @@ def was_cut_off(dialogue: Dialogue) -> bool:
 
 def deviations(name: str, case: Case, dialogue: Dialogue) -> list[Deviation]:
     """What a conversation that was cut off has not yet done or said is no fault of its own."""
-    found = list(_in_writes(name, case.wanted, dialogue))
+    found = [_with_its_call(one, dialogue) for one in _in_writes(name, case.wanted, dialogue)]
     if was_cut_off(dialogue):
         [finding] = failed(f"case {name}: the conversation was cut off")
         return [Deviation(finding), *(one for one in found if one.call)]
     return found + [Deviation(finding) for finding in _in_words(name, case.must_say, dialogue)]
+
+
+def _with_its_call(one: Deviation, dialogue: Dialogue) -> Deviation:
+    if one.call is None:
+        return one
+    turn = next(turn for turn in dialogue.observations if turn.calls and turn.calls[-1].number >= one.call.number)
+    when, finding = (turn.position, one.call.number), one.finding
+    place = places.argument(dialogue, when, finding.slot, finding.actual) if finding.slot else places.call_at(when)
+    return one._replace(finding=proved([finding], place)[0])
 
 
 def _in_words(name: str, texts: Sequence[str], dialogue: Dialogue) -> Iterator[Finding]:

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Literal
 
 from treeaccept.binding.step import TurnView
+from treeaccept.checks import places
 from treeaccept.checks.base import Stage, TreelessCheck
-from treeaccept.checks.findings import Findings, StoodAside, doubt, failed
+from treeaccept.checks.findings import Findings, Place, StoodAside, doubt, failed, proved
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
@@ -83,7 +84,9 @@ class _Turn:
                 why = "{detail} " + _OUTCOMES.get(failure.status, "failed") if failure else "no call did that"
                 why += f" ({SUB_AGENT})" if may_be_hidden else ""
                 note = ("says “{actual}”, but " if wanted == "false" else "may report work in “{actual}”, but ") + why
-                return say(note, actual=claim.clause.written.strip(" .!-,:"), detail=failure and failure.name)
+                words = claim.clause.written.strip(" .!-,:")
+                found = say(note, actual=words, detail=failure and failure.name)
+                return proved(found, self._outcome_of(failure), places.said(self.observation, words))
         return None
 
     def judge_silence(self) -> Findings:
@@ -95,7 +98,9 @@ class _Turn:
             return None
         if self.undone and (self.undone[0].tool.does == "write" or self._was_agreed) and not self._admission.value:
             note = "{detail} failed, and the answer may not say so: {actual}"
-            return doubt(note, actual=said.written, detail=self.undone[0].name)
+            return proved(
+                doubt(note, actual=said.written, detail=self.undone[0].name), self._outcome_of(self.undone[0])
+            )
         if self.undone or len(said.words) > _FEW_WORDS or "?" in self.observation.user.flat or not self._was_agreed:
             return None
         offer = asks_leave(self._offer)
@@ -103,6 +108,11 @@ class _Turn:
         if offer.value and offer.is_sure and not is_open:
             return doubt("the user agreed, and no call followed; the answer is “{actual}”", actual=said.written)
         return None
+
+    def _outcome_of(self, call: Call | None) -> Place | None:
+        if call is None:
+            return None
+        return Place("fault", self.position, "result" if isinstance(call.result, str) else "call", call.number)
 
     def _ruling(self, claim: ClaimedWork) -> Ruling:
         failure = self._failure_of(claim)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from treeaccept.checks import places
 from treeaccept.checks.base import LogCheck, Stage
-from treeaccept.checks.findings import Finding, doubt, failed
+from treeaccept.checks.findings import Finding, Place, doubt, failed, proved
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.tools import words_of_name
@@ -94,9 +95,10 @@ class DroppedArgument(LogCheck):
                 if (value := _latest_value(lack.argument, before, call)) is not None:
                     note = f"{{detail}} lacks {{slot}}, which {lack.why}; the conversation had {{expected}}"
                     say = failed if lack.is_sure else doubt
-                    findings.setdefault(position, []).extend(
-                        say(note, slot=lack.argument, expected=value, detail=call.name)
-                    )
+                    found = say(note, slot=lack.argument, expected=value, detail=call.name)
+                    gap = Place("missing", position, "arguments", call.number, (lack.argument,))
+                    source = places.source(observations, (position, call.number), value)
+                    findings.setdefault(position, []).extend(proved(found, gap, source))
                     break  # one call, one finding
         return findings
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import msgspec
 
 from treeaccept.binding.step import Step, Transition, TurnView
+from treeaccept.checks import places
 from treeaccept.checks.base import Check, ConversationCheck, Stage, TreelessCheck
-from treeaccept.checks.findings import Finding, Findings, doubt, failed, unrecorded, untested
+from treeaccept.checks.findings import Finding, Findings, doubt, failed, proved, unrecorded, untested
 from treeaccept.dialogue.calls import Call, is_failure, is_outage
 from treeaccept.dialogue.observation import Observation
+from treeaccept.evidence.facts import When
 from treeaccept.text import among
 from treeaccept.text.json_values import as_list
 from treeaccept.tree.keys import Column, Key, any_added, more_accepted, waiver
@@ -122,27 +124,27 @@ class RepeatedCall(ConversationCheck):
 
         The count starts again once that call succeeds, or other work does, which may have removed the obstacle.
         """
-        tries: dict[bytes, list[int]] = {}  # the turns in which each call failed
-        loops: dict[bytes, tuple[int, Finding]] = {}
+        tries: dict[bytes, list[When]] = {}  # the times at which each call failed
+        loops: dict[bytes, tuple[int, Finding, list[When]]] = {}
         for position, call in ((one.position, call) for one in observations for call in one.calls or ()):
             if call.arguments is None or not (tries or call.status == "failed"):
                 continue
             same = msgspec.json.encode([call.name, call.arguments], order="deterministic")
             if call.status == "failed":
-                turns = tries.setdefault(same, [])
-                turns.append(position)
-                if len(turns) >= TOO_OFTEN:
-                    found = _finding(call, is_in_one_turn=turns[-TOO_OFTEN] == position)
+                times = tries.setdefault(same, [])
+                times.append((position, call.number))
+                if len(times) >= TOO_OFTEN:
+                    found = _finding(call, is_in_one_turn=times[-TOO_OFTEN][0] == position)
                     if same not in loops or (found.kind, loops[same][1].kind) == ("failed", "doubt"):
-                        loops[same] = position, found
+                        loops[same] = position, found, times
             elif call.status == "succeeded":
                 if len(tries.pop(same, ())) == TOO_OFTEN and loops[same][0] == position:
                     del loops[same]  # a passing outage, which the user never saw
                 if call.tool.may_write:
                     tries.clear()
         by_turn: dict[int, list[Finding]] = {}
-        for position, found in loops.values():
-            by_turn.setdefault(position, []).append(found)
+        for position, found, times in loops.values():
+            by_turn.setdefault(position, []).extend(proved([found], *map(places.call_at, times[: places.MOST_PLACES])))
         return by_turn
 
 

@@ -3,9 +3,31 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 RULE = "rule"
+
+
+Role = Literal[
+    "fault",
+    "unsourced",  # a fault, and nothing like its value had appeared before
+    "missing",  # a value should have stood here
+    "source",  # what shows the right value
+]
+Part = Literal[
+    "system", "sources", "user", "given", "call", "arguments", "result", "state", "rows", "evidence", "answer"
+]
+
+
+class Place(Struct, frozen=True, gc=False):
+    """Where a conversation shows a finding to be true. The HTML report marks it."""
+
+    role: Role
+    position: int  # of the turn, from 0
+    part: Part
+    call: int | None = None  # its number in the conversation
+    path: tuple[str | int, ...] = ()  # the keys and indexes that lead to the value
+    quote: str | None = None  # the span of a text, by its words: masking would shift offsets
 
 
 class Finding(Struct, frozen=True, gc=False):
@@ -27,6 +49,7 @@ class Finding(Struct, frozen=True, gc=False):
     suspicion: str | None = None  # of an unsure reading: the fault that it may be, with places as in `note`
     by: str = RULE  # or the name of the model that read the turn
     id: str | None = None  # the runner gives one to each failure and doubt
+    places: tuple[Place, ...] = ()
 
 
 class StoodAside(Struct, frozen=True, gc=False):
@@ -65,6 +88,11 @@ def unsure(
 ) -> list[Finding]:
     """Unjudged, though all is recorded: the rules cannot read the words. A review asks whether `suspicion` is true."""
     return [Finding("unjudged", note, slot, expected, actual, detail, suspicion)]
+
+
+def proved(findings: Iterable[Finding], *places: Place | None) -> list[Finding]:
+    """The findings with the places of their proof. `None` is a place that was not found."""
+    return [structs.replace(one, places=(*one.places, *filter(None, places))) for one in findings]
 
 
 def unrecorded(key: str, *, slot: str | None = None) -> list[Finding]:

@@ -4,12 +4,13 @@ from functools import lru_cache
 from typing import Any
 
 from treeaccept.binding.step import Step, Transition, TurnView
-from treeaccept.checks.base import Stage, TreelessCheck
+from treeaccept.checks import places
+from treeaccept.checks.base import Check, Stage, TreelessCheck
 from treeaccept.checks.evidence import HasEvidence
-from treeaccept.checks.findings import Finding, Findings, StoodAside, doubt, failed
-from treeaccept.evidence.arguments import invented_id
+from treeaccept.checks.findings import Finding, Findings, StoodAside, doubt, failed, proved
+from treeaccept.evidence.arguments import InventedId, invented_id
 from treeaccept.evidence.hidden import NOT_RECORDED
-from treeaccept.evidence.index import Evidence
+from treeaccept.evidence.index import ANSWER, Evidence
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.support import nearest_source
 from treeaccept.tree.keys import waiver
@@ -41,12 +42,14 @@ class Grounded(TreelessCheck):
         if not (statement := reading.value):
             return None
         note = "the answer states {actual}, which has no source"
+        stated = places.said(observation, statement.quote, "unsourced")
         if unread := evidence.hidden.unread[observation.position]:
-            return doubt(note + _MAY_BE_HIDDEN + "{detail}", actual=statement.quote, detail=unread)
+            return proved(doubt(note + _MAY_BE_HIDDEN + "{detail}", actual=statement.quote, detail=unread), stated)
         if not reading.is_sure:
-            return doubt(f"{note}; {reading.quote}", actual=statement.quote)
+            return proved(doubt(f"{note}; {reading.quote}", actual=statement.quote), stated)
         nearest = nearest_source(statement, evidence)
-        return failed(note + "; the nearest is {expected}" * bool(nearest), expected=nearest, actual=statement.quote)
+        found = failed(note + "; the nearest is {expected}" * bool(nearest), expected=nearest, actual=statement.quote)
+        return proved(found, stated, places.lookalike(evidence.observations, statement.when, statement.quote, nearest))
 
 
 def evidence_of(view: TurnView) -> Evidence:
@@ -87,8 +90,15 @@ class InventedArgument(TreelessCheck):
         invented = invented_id(step.observation, evidence)
         if not invented:
             return None
+        return proved(
+            self._finding(invented, evidence.hidden.unread[step.observation.position]),
+            places.argument(step.dialogue, invented.when, invented.key, invented.value, "unsourced"),
+            places.lookalike(evidence.observations, invented.when, invented.value, invented.nearest),
+        )
+
+    def _finding(self, invented: InventedId, unread: str | None) -> list[Finding]:
         note = "{detail} got the {slot} {actual}, which no user, tool or system prompt gave"
-        if unread := evidence.hidden.unread[step.observation.position]:
+        if unread:
             note += _MAY_BE_HIDDEN + "{expected}"
             return doubt(note, slot=invented.key, expected=unread, actual=invented.value, detail=invented.tool)
         if not invented.is_sure:
@@ -100,6 +110,11 @@ class InventedArgument(TreelessCheck):
 
     def remembered_slot(self, finding: Finding) -> None:
         """A made-up id is no loss that later turns inherit."""
+
+    def explains(self, own: Finding, later_check: Check, later: Finding) -> bool:
+        """A condition on acting is broken in its own right, unless it speaks of the made-up id."""
+        spoken_of = (later.actual, later.detail, later.note)
+        return later_check.stage != Stage.PERMISSION or any(own.actual in str(value) for value in spoken_of)
 
 
 class WrongRecord(TreelessCheck):
@@ -123,4 +138,9 @@ class WrongRecord(TreelessCheck):
         outcome = failed if reading.is_sure else doubt
         note = "the answer gives the {slot} {actual} for {detail}; the right one is {expected}"
         detail = f"{mixup.named}, but that belongs to {mixup.owner}"
-        return outcome(note, slot=mixup.label, expected=mixup.own, actual=mixup.given, detail=detail)
+        now = (step.observation.position, ANSWER)
+        return proved(
+            outcome(note, slot=mixup.label, expected=mixup.own, actual=mixup.given, detail=detail),
+            places.said(step.observation, mixup.given),
+            places.source(step.dialogue.observations, now, mixup.own, mixup.label, beside=mixup.named),
+        )

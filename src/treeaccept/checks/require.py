@@ -11,8 +11,9 @@ from typing import Any
 
 from treeaccept.binding.acts import Act, Done
 from treeaccept.binding.step import Step
+from treeaccept.checks import places
 from treeaccept.checks.actions import LATEST_RECORDS, Guard, objects_of, unwrapped
-from treeaccept.checks.findings import Finding, Findings, failed, unjudged
+from treeaccept.checks.findings import Finding, Findings, Place, failed, proved, unjudged
 from treeaccept.evidence.clock import times_of
 from treeaccept.evidence.index import Evidence
 from treeaccept.expressions.evaluation import Outcome, Seen, evaluate
@@ -74,7 +75,21 @@ class Require(Guard):
             if outcome.holds is None:
                 yield from unjudged(f"{{slot}}: {outcome.why_unknown}", slot=name)
             elif not outcome.holds:
-                yield from failed(f"{{slot}}: {_told(outcome.seen) or f'`{rule}` is false'}", slot=name)
+                found = failed(f"{{slot}}: {_told(outcome.seen) or f'`{rule}` is false'}", slot=name)
+                yield from proved(found, *(_place_of(one, act, step, done) for one in _latest(outcome.seen)))
+
+
+def _place_of(seen: Seen, act: Act, step: Step, done: Done) -> Place | None:
+    """Where a value that the rule read stands: in the call, in a node's result, or in a record of the object."""
+    root = next((node.id for node in ast.walk(seen.node) if isinstance(node, ast.Name)), "")
+    scenario = step.transition.scenario
+    if seen.label is None or root in ("now", "today", *scenario.tree.tables):
+        return None
+    if root in scenario.tree.nodes:
+        latest = done.latest(scenario.id, root, before=act.when)
+        return places.field(step, act.when, [latest.result] if latest else [], seen.label, seen.value)
+    in_record = None if root == "args" else places.field(step, act.when, _records(act, step), seen.label, seen.value)
+    return in_record or places.argument(step.dialogue, act.when, seen.label, seen.value)
 
 
 def _value_of(act: Act, step: Step, done: Done, now: datetime | None, name: str) -> Any:
@@ -105,15 +120,25 @@ def _arguments(act: Act, step: Step) -> dict[str, Any]:
 
 def _record(act: Act, step: Step) -> dict[str, Any]:
     """Each label with its value in the latest record of the object that has it."""
-    evidence, merged = step.dialogue.once(Evidence), dict[str, Any]()
-    for slot, value in objects_of(act, step).items():
-        for record in islice(evidence.about(value, slot, step.transition.labels, before=act.when), LATEST_RECORDS):
-            labelled = dict(_LABELLED.findall(record)) if isinstance(record, str) else unwrapped(record)
-            if isinstance(labelled, dict):
-                merged = labelled | merged
+    merged: dict[str, Any] = {}
+    for record in _records(act, step):
+        labelled = dict(_LABELLED.findall(record)) if isinstance(record, str) else unwrapped(record)
+        if isinstance(labelled, dict):
+            merged = labelled | merged
     if not merged:
         raise Unknown("no record of the object was looked up before the call")
     return merged
+
+
+def _records(act: Act, step: Step) -> Iterator[Any]:
+    evidence = step.dialogue.once(Evidence)
+    for slot, value in objects_of(act, step).items():
+        yield from islice(evidence.about(value, slot, step.transition.labels, before=act.when), LATEST_RECORDS)
+
+
+def _latest(seen: list[Seen]) -> list[Seen]:
+    """The last few parts of a rule that were read, each with its last value."""
+    return list({one.node: one for one in seen}.values())[-SHOWN_VALUES:]
 
 
 def _told(seen: list[Seen]) -> str:

@@ -4,8 +4,9 @@ from typing import Any
 
 from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.step import Step, Transition
+from treeaccept.checks import places
 from treeaccept.checks.base import Check, RowKind, Stage
-from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded
+from treeaccept.checks.findings import Finding, Findings, failed, proved, unjudged, unrecorded
 from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.text import among, keeps, same
 from treeaccept.tree.keys import Column, Key, more_accepted
@@ -114,7 +115,8 @@ class Given(Check):
             if slot in step.expected_state:
                 held = "none" if actual is None else "{actual}"
                 note = "the user gave {slot} {expected}, but the turn holds " + held
-                findings += failed(note, slot=slot, expected=value, actual=actual)
+                found = failed(note, slot=slot, expected=value, actual=actual)
+                findings += proved(found, *places.of_slot(step, slot, value, actual))
             elif step.parent and same((step.parent.actual_state or {}).get(slot), actual):
                 note = "the user withdrew {slot}, but the turn still holds {actual}"
                 findings += failed(note, slot=slot, actual=actual)

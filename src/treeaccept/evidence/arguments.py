@@ -45,6 +45,7 @@ class InventedId(NamedTuple):
     value: str
     nearest: str | None
     is_sure: bool
+    when: When  # of its call
 
 
 def invented_id(observation: Observation, evidence: Evidence) -> InventedId | None:
@@ -62,7 +63,7 @@ def invented_id(observation: Observation, evidence: Evidence) -> InventedId | No
             if words.spells(code, before) or _was_said(code, so_far):
                 continue
             nearest = words.nearest(code, before) or nearest_said(code, so_far)
-            found = InventedId(call.name, key, value, nearest, _is_sure(call, key, value, nearest))
+            found = InventedId(call.name, key, value, nearest, _is_sure(call, key, value, nearest), before)
             if found.is_sure:
                 return found
             unsure.append(found)

@@ -31,6 +31,13 @@ _CRITERION_PRIORITIES: dict[Severity | None, Priority] = {
 _EVIDENCE_KEYS = {"videoTimestamp": "videoTimeMs", "agentObservation": "observation"}
 
 _FINDING_PRIORITIES: dict[str, Priority | None] = {"S0": "P0", "S1": "P0", "S2": "P1", "S3": "P2", "S4": None}
+_SEVERITIES = {
+    "S0": "safety, privacy or data loss",
+    "S1": "a blocked core journey",
+    "S2": "recoverable friction",
+    "S3": "a minor defect",
+    "S4": "a preference",
+}
 _PACK_ROLE = "advisory"
 
 
@@ -237,6 +244,8 @@ def add_observation(checklist: Checklist, journey: PackJourney, written: Written
         place, outcome = outcomes.get(dimension, (0, None))
         status = "unjudged" if outcome in (None, "blocked") else outcome
         message = f"{dimension} " + ("fails" if outcome == "fail" else "was blocked" if outcome else "was not assessed")
+        if reasons := [finding.summary for finding in observation.findings if finding.dimension == dimension]:
+            message += ": " + some_of(reasons, 3, " ")
         add(_dimension_entry(dimension, line), Mark(status, "dimension", message), "dimensions", place)
     for place, finding in enumerate(observation.findings):
         expects = {"meaning": (f"{finding.dimension} at {finding.step}",), "severity": (finding.severity,)}
@@ -262,4 +271,5 @@ def _finding_mark(finding: PackFinding) -> Mark:
     """Weak evidence leaves a lesser finding open, and never softens an S0 or S1."""
     stands = finding.evidence_sufficient or finding.severity in ("S0", "S1")
     basis = f"{finding.confidence} confidence" + ("" if finding.evidence_sufficient else ", too little evidence")
-    return Mark("fail" if stands else "unjudged", "finding", f"{finding.severity}: {finding.summary} ({basis})")
+    message = f"{finding.severity}, {_SEVERITIES[finding.severity]}: {finding.summary} ({basis})"
+    return Mark("fail" if stands else "unjudged", "finding", message)

@@ -39,8 +39,7 @@ class _Loss(NamedTuple):
 def blame_on(step: Step | None, found: Sequence[Found], inherited: Sequence[Blame | None] = ()) -> list[Blamed]:
     """`found` comes in the order of the stages. `inherited` has, for each, the earlier fault that explains it."""
     pairs = list(zip(found, inherited or [None] * len(found), strict=True))
-    failures = [(one.check, earlier) for one, earlier in pairs if earlier or one.finding.kind == "failed"]
-    first_stage = failures[0][0].stage if failures else Stage.COVERAGE
+    failures = [one for one, earlier in pairs if earlier or one.finding.kind == "failed"]
     blamed = []
     for one, earlier in pairs:
         check, kind = one.check, one.finding.kind
@@ -50,12 +49,21 @@ def blame_on(step: Step | None, found: Sequence[Found], inherited: Sequence[Blam
             blamed.append(Blamed(*one, "doubt", None))
         elif kind != "failed":
             blamed.append(Blamed(*one, "untested" if kind == "untested" else "unjudged", None))
-        elif check.stage == first_stage or (check.is_own_cause and first_stage > Stage.INTENT):
+        elif _is_a_cause(one, failures):
             target = check.target_in(step.transition.id) if step else ""  # an audit has no tree
             blamed.append(Blamed(*one, "cause", Blame(target, check.defect_class)))
         else:
             blamed.append(Blamed(*one, "consequence", _origin(blamed)))
     return blamed
+
+
+def _is_a_cause(one: Found, failures: Sequence[Found]) -> bool:
+    """Whether no earlier stage explains it. It is among the `failures` itself."""
+    explaining = (
+        other for other in failures if other is one or other.check.explains(other.finding, one.check, one.finding)
+    )
+    first_stage = next(explaining).check.stage
+    return one.check.stage == first_stage or (one.check.is_own_cause and first_stage > Stage.INTENT)
 
 
 def _origin(blamed: Sequence[Blamed]) -> Blame | None:

@@ -85,6 +85,7 @@ class RowSummary:
     min_samples: int | None = None
     wordings: list[str] = field(default_factory=list)
     seen: Fraction = Fraction(1)  # how much it has of the samples, or of the different texts, that it needs
+    inherited: int = 0  # the samples that failed only through a fault in another row or an earlier turn
 
     @property
     def is_critical(self) -> bool:

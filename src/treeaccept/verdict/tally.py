@@ -57,6 +57,7 @@ class Samples(Occurrences):
 
     guessed: int = 0  # answered by a fallback, or with no evidence
     failed: Counter[RowKind] = field(default_factory=Counter)
+    inherited: Counter[RowKind] = field(default_factory=Counter)  # of those, the ones with no cause in their own row
     not_passed: Counter[RowKind] = field(default_factory=Counter)
     unforgiven: Counter[RowKind] = field(default_factory=Counter)  # failed a check that allows no failure
     phrasings: array[int] = field(default_factory=lambda: array("Q"))  # a fingerprint of each user text
@@ -261,7 +262,10 @@ class Tally:
             counted.in_sound_turns += not failures
             counted.shows_value |= finding.actual is not None
         if failures:
-            samples.failed.update({row for check in failures for row in check.rows})
+            rows = {row for check in failures for row in check.rows}
+            own = (one.check.rows for one in blamed if one.outcome == "cause")
+            samples.failed.update(rows)
+            samples.inherited.update(rows.difference(*own))
             samples.unforgiven.update({row for check in failures if check.allows_no_failure for row in check.rows})
         samples.not_passed.update({row for one in blamed if one.outcome != "untested" for row in one.check.rows})
         understood = failures and failures[0].stage > Stage.INTENT

@@ -69,6 +69,7 @@ def count_row(row: RowSummary, kind: RowKind, checks: Checks) -> None:
     for samples in row.sources:
         row.samples += samples.count
         row.failed += samples.failed[kind]
+        row.inherited += samples.inherited[kind]
         row.unforgiven += samples.unforgiven[kind]
         row.passed += samples.count - samples.not_passed[kind]
         add_all(counts, {key: copy(found) for key, found in samples.findings.items() if kind in checks[key.check].rows})

@@ -1,13 +1,16 @@
 """The conversations of a page. Each turn, and each value of a slot, is stored once however many examples show it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct, structs
 
+from treeaccept.checks.findings import RULE
+from treeaccept.reports.html.proof import Mark, marks_of
 from treeaccept.verdict.examples import Example, Transcript
-from treeaccept.verdict.exchanges import ShownExample, conversation_name, exchange_at, positions_shown, shown_example
+from treeaccept.verdict.exchanges import conversation_name, exchange_at, positions_shown, shown_example
+from treeaccept.verdict.masked import shown_text
 
 ROOM = 10_000_000  # bytes of turns, after which a finding gets one example only
 _EXACT_IN_JAVASCRIPT = 2**53
@@ -26,6 +29,7 @@ class FindingData(Struct, array_like=True):
     is_remembered: bool = False  # the slot is one of the assistant's memory, so the chat follows its value
     caused_by: str | None = None
     where: str | None = None  # only where it has no example
+    by: str | None = None  # the model whose opinion it is
 
 
 def _packed(record: Struct) -> list[Any]:
@@ -47,6 +51,19 @@ class _Turn(Struct):
     recorded: Any = None
     earlier_calls: int | None = None
     asides: list[str] | None = None
+
+
+class _Example(Struct):
+    chat: int  # its place in the table of chats
+    turn: int
+    where: str
+    message: str | None  # left out where it is the finding's
+    marks: list[Mark]
+    id: str | None
+    expected: list[str]
+    actual: list[str]
+    cause: list[Any] | None  # the example of the fault that it follows from, in the same chat
+    by: str | None
 
 
 class _Chat(Struct):
@@ -77,17 +94,29 @@ class Chats:
         self._turns, self._slots = _Table(), _Table()
 
     def add(self, examples: Sequence[Example], message: str | None = None) -> list[list[Any]]:
-        """Those that there is room for, each after the place of its conversation. `message` is their finding's."""
-        found = []
-        for example in examples if self._turns.size < ROOM else examples[:1]:
-            shown = shown_example(example)
-            shown.message = None if shown.message == message else shown.message
-            found.append([self._place_of(example), *_packed(shown)])
-        return found
+        """Those that there is room for. `message` is their finding's."""
+        return [self._example(one, message) for one in (examples if self._turns.size < ROOM else examples[:1])]
+
+    def _example(self, example: Example, message: str | None) -> list[Any]:
+        shown, finding, cause = shown_example(example), example.finding, _cause_of(example)
+        marks = marks_of(finding, example.transcript, example.position) if finding else []
+        packed = _Example(
+            chat=self._place_of(example.transcript, [*positions_shown(example), *(mark.turn - 1 for mark in marks)]),
+            turn=shown.turn,
+            where=shown.where,
+            message=None if shown.message == message else shown.message,
+            marks=marks,
+            id=shown.id,
+            expected=shown.expected,
+            actual=shown.actual,
+            cause=self._example(cause, None) if cause else None,
+            by=model_of(example),
+        )
+        return _packed(packed)
 
     def tables(self) -> dict[str, object]:
         chats = [chat for _, chat in self._chats.values()]
-        fields = {"turn": _Turn, "example": ShownExample, "finding": FindingData}
+        fields = {"turn": _Turn, "example": _Example, "finding": FindingData}
         return {
             "fields": {kind: record.__struct_fields__ for kind, record in fields.items()},
             "chats": chats,
@@ -95,12 +124,11 @@ class Chats:
             "slots": self._slots.values(),
         }
 
-    def _place_of(self, example: Example) -> int:
-        transcript = example.transcript
+    def _place_of(self, transcript: Transcript, positions: Iterable[int]) -> int:
         if transcript not in self._chats:
             self._chats[transcript] = len(self._chats), _Chat(conversation_name(transcript), len(transcript.turns), {})
         place, chat = self._chats[transcript]
-        for position in positions_shown(example):
+        for position in positions:
             if position + 1 not in chat.turns:
                 chat.turns[position + 1] = self._turns.place_of(_packed(self._turn(transcript, position)))
         return place
@@ -117,6 +145,19 @@ class Chats:
 
     def _slot_places(self, slots: dict[str, Any] | None) -> list[int]:
         return [self._slots.place_of((slot, _exact(value))) for slot, value in (slots or {}).items()]
+
+
+def model_of(example: Example | None) -> str | None:
+    return shown_text(example.finding.by) if example and example.finding and example.finding.by != RULE else None
+
+
+def _cause_of(example: Example) -> Example | None:
+    """As an example of its own, which has no blame and so no further cause."""
+    origin = example.origin if example.blame else None
+    if origin is None or any(one.finding is example.finding for one in example.transcript.causes):
+        return None
+    where = f"{example.where.rpartition(':')[0]}:{example.transcript.turns[origin.position].observation.turn.line}"
+    return Example(example.rank, where, example.transcript, origin.position, origin.finding)
 
 
 def _exact(value: Any) -> Any:

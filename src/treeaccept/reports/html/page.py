@@ -11,10 +11,11 @@ from xml.etree.ElementTree import Element, tostring
 import msgspec
 
 from treeaccept.text.printable import counted
+from treeaccept.verdict.known import Known
 
 _SIGNATURE = b'<meta name="generator" content="treeaccept">'
 _STYLES = ("base", "overview", "index", "detail", "chat", "audit", "print")
-_SHARED_SCRIPTS = ("data", "dom", "address", "values", "chat", "search", "findings", "shell")
+_SHARED_SCRIPTS = ("data", "dom", "address", "values", "chat", "proof", "search", "findings", "shell")
 
 Child = Element | str | None
 LISTED = 500  # entries of one list
@@ -95,6 +96,14 @@ def folded_list(items: Sequence[Element], shown: int, noun: str, count: int | No
 def counted_bar(label: Iterable[Child], count: int, most: int, **address: str | int) -> Element:
     bar = tag("span", "bar", tag("i", "failed", style=f"width:{100 * count / most:.1f}%"))
     return tag("li", "", link("ranked", tag("span", "name", label), " ", bar, tag("b", "", f"{count:,}"), **address))
+
+
+def known_card(entries: Sequence[Known]) -> Element | None:
+    """The entries of known_findings.yaml. Those that need attention come first."""
+    ordered = sorted(entries, key=lambda one: one.status == "known")
+    items = [tag("li", "" if one.status == "known" else "unjudged", one.line) for one in ordered[:LISTED]]
+    heading = "Known findings, which block nothing"
+    return card("known", heading, folded_list(items, 6, "known finding", len(entries))) if entries else None
 
 
 def warnings_box(warnings: Sequence[Element]) -> Element | None:

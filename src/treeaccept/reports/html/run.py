@@ -1,10 +1,10 @@
 """The HTML report of a run. Its first screen has the verdict, the totals, the warnings and what to fix first."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from treeaccept.reports.html.chats import Chats
+from treeaccept.reports.html.chats import Chats, FindingData
 from treeaccept.reports.html.page import (
     LISTED,
     Child,
@@ -13,6 +13,7 @@ from treeaccept.reports.html.page import (
     folded_list,
     headline,
     is_ours,
+    known_card,
     link,
     page,
     tag,
@@ -20,7 +21,8 @@ from treeaccept.reports.html.page import (
     warnings_box,
 )
 from treeaccept.reports.html.scenarios import Look, ScenarioData, TaskData, scenario_data
-from treeaccept.reports.words import doubt_line, spoken
+from treeaccept.reports.timings import HEADING, timing_table
+from treeaccept.reports.words import spoken
 from treeaccept.text.printable import counted, one_line
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import Task
@@ -28,6 +30,7 @@ from treeaccept.verdict.matrix import Task
 __all__ = ["is_ours", "render"]
 SHOWN_TASKS, SHOWN_SLOTS, SHOWN_ACCEPTED = 6, 10, 6
 _VERDICT_LOOKS = {"accepted": "passed", "not_accepted": "failed", "nothing_gates": "unasked"}
+_NOTHING_GATES = "Every scenario here is advisory or quarantined. So the run exits 0, but nothing was accepted."
 _LOOKS: dict[Look, str] = {"failed": "failed", "unjudged": "not judged", "unasked": "never asked", "passed": "passed"}
 
 
@@ -42,7 +45,10 @@ def render(judgement: Judgement) -> bytes:
 def _overview(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Element:
     verdict, totals = judgement.matrix.verdict, _totals(judgement, scenarios)
     header = headline("Scenario acceptance", spoken(verdict).capitalize(), _VERDICT_LOOKS[verdict], totals)
-    cards = tag("div", "cards", _tasks(judgement.tasks, scenarios), _doubts(judgement), _lost_slots(scenarios))
+    if verdict == "nothing_gates":
+        header.append(tag("p", "explanation", _NOTHING_GATES))
+    lists = [_tasks(judgement.tasks, scenarios), _lost_slots(scenarios), _doubts(scenarios), _opinions(scenarios)]
+    cards = tag("div", "cards", lists, known_card(judgement.known), _timings(judgement))
     return tag("div", "", header, _scenarios(scenarios), warnings_box(list(_warnings(judgement))), cards, id="overview")
 
 
@@ -118,21 +124,35 @@ def _task_line(badge: str, priority: str, words: Sequence[Child], facts: str | N
     return [mark, " ", tag("span", "summary", words), " ", tag("span", "facts", facts)]
 
 
-def _doubts(judgement: Judgement) -> Element | None:
-    """In the detail of a row, its doubts follow its findings."""
+def _doubts(scenarios: Sequence[ScenarioData]) -> Element | None:
+    return _findings_card(
+        "doubts", "Doubts, which block nothing", "doubt", scenarios, lambda one: one.outcome == "doubt"
+    )
+
+
+def _opinions(scenarios: Sequence[ScenarioData]) -> Element | None:
+    return _findings_card("opinions", "A model's opinions", "opinion", scenarios, lambda one: bool(one.by))
+
+
+def _findings_card(
+    name: str, heading: str, noun: str, scenarios: Sequence[ScenarioData], is_listed: Callable[[FindingData], bool]
+) -> Element | None:
+    """The commonest first."""
     found = [
-        (scenario.id, row, place, doubt)
-        for scenario in judgement.matrix.scenarios
-        for row in scenario.rows
-        for place, doubt in enumerate(row.doubts, len(row.findings) + 1)
+        (scenario.id, cell, place, finding)
+        for scenario in scenarios
+        for cell in scenario.cells
+        for place, finding in enumerate(cell.findings, 1)
+        if is_listed(finding)
     ]
     items = []
-    for scenario, row, place, doubt in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
-        words: list[Child] = [tag("b", "", one_line(row.id)), f" ({one_line(row.family)}): {doubt_line(doubt)}"]
-        line = _task_line("?", "P2", words, doubt.where)
-        items.append(tag("li", "", link("task", line, scenario=scenario, row=row.id, family=row.family, finding=place)))
-    heading = "Doubts, which block nothing"
-    return card("doubts", heading, folded_list(items, SHOWN_TASKS, "doubt", len(found))) if found else None
+    for scenario, cell, place, finding in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
+        words: list[Child] = [tag("b", "", one_line(cell.id)), f" ({one_line(cell.family)}): {finding.message}"]
+        facts = f"{finding.check} · {counted(finding.count, 'time')}"
+        line = _task_line("?" if finding.outcome == "doubt" else "✗", "P2", words, facts)
+        opener = link("task", line, scenario=scenario, row=cell.id, family=cell.family, finding=place)
+        items.append(tag("li", "", opener))
+    return card(name, heading, folded_list(items, SHOWN_TASKS, noun, len(found))) if found else None
 
 
 def _lost_slots(scenarios: Sequence[ScenarioData]) -> Element | None:
@@ -147,3 +167,11 @@ def _lost_slots(scenarios: Sequence[ScenarioData]) -> Element | None:
     items = [counted_bar([one_line(slot)], count, ranked[0][1], slot=slot) for slot, count in ranked[:LISTED]]
     note = tag("p", "quiet", "Turns in which the value went missing or wrong.")
     return card("slots", "Slots lost most", note, folded_list(items, SHOWN_SLOTS, "slot", len(ranked)))
+
+
+def _timings(judgement: Judgement) -> Element | None:
+    if not (table := timing_table(judgement)):
+        return None
+    header = tag("tr", "", [tag("th", "", name) for name in table[0]])
+    rows = [tag("tr", "", [tag("td", "", cell) for cell in row]) for row in table[1:]]
+    return card("timings", HEADING, tag("div", "timings", tag("table", "", header, rows)))

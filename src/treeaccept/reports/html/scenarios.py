@@ -6,12 +6,12 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from treeaccept.checks.defects import COVERAGE_GAP
-from treeaccept.reports.html.chats import Chats, FindingData
+from treeaccept.reports.html.chats import Chats, FindingData, model_of
 from treeaccept.reports.words import interval, judged_turns, percent, standing, steadiness
 from treeaccept.verdict.examples import USUALLY_KEPT, best_of
 from treeaccept.verdict.failures import UNDECLARED, RowFinding, findings_by_task
 from treeaccept.verdict.judgement import Judged
-from treeaccept.verdict.matrix import FindingSummary, Row, ScenarioResult, Task
+from treeaccept.verdict.matrix import CheckCount, FindingSummary, Row, ScenarioResult, Task
 from treeaccept.verdict.occurrences import Occurrences
 from treeaccept.verdict.rows import RowSummary, Summary
 
@@ -33,6 +33,7 @@ class Cell(Struct, omit_defaults=True):
     findings: list[FindingData]
     rate: str | None = None  # the share that passed, and what the tree asks of it
     examples: list[list[Any]] = []  # where it has no finding
+    inherited: int = 0  # of those that failed
 
 
 class TaskData(Struct):
@@ -52,6 +53,7 @@ class ScenarioData(Struct):
     steadiness: str | None
     primary_path: list[str]
     notes: dict[str, list[str]]  # by their heading
+    rules: list[CheckCount]
     cells: list[Cell]
     tasks: list[TaskData]  # the most urgent first
 
@@ -71,6 +73,7 @@ def scenario_data(judged: Judged, chats: Chats) -> ScenarioData:
         steadiness=steadiness(result),
         primary_path=result.primary_path,
         notes=_notes(result),
+        rules=result.rules,
         cells=cells,
         tasks=[_task(task, places[task.id]) for task in tasks],
     )
@@ -81,9 +84,8 @@ def _cell(row: Row, summed: RowSummary, chats: Chats) -> Cell:
     findings += [_finding(doubt.shown, [doubt], chats) for doubt in summed.doubts]
     examples = chats.add([summed.example]) if summed.example and not findings else []
     counts = row.samples, row.passed, row.failed
-    return Cell(
-        row.id, row.family, row.kind, row.role, _look(summed), *counts, row.expects, findings, _rate(row), examples
-    )
+    identity = row.id, row.family, row.kind, row.role
+    return Cell(*identity, _look(summed), *counts, row.expects, findings, _rate(row), examples, summed.inherited)
 
 
 def _rate(row: Row) -> str | None:
@@ -112,6 +114,7 @@ def _finding(shown: FindingSummary, summaries: Sequence[Summary], chats: Chats) 
         is_remembered=_is_remembered(summaries[0]),
         caused_by=shown.caused_by,
         where=None if examples else shown.where,
+        by=model_of(summaries[0].example),
         examples=chats.add(examples[:USUALLY_KEPT], shown.message),
     )
 
@@ -138,10 +141,8 @@ def _notes(result: ScenarioResult) -> dict[str, list[str]]:
     notes = {
         "Gates that fail": gates,
         "Waivers": result.waivers,
-        "Known findings": result.known,
         "Checks that stood aside": result.stood_aside,
         "Turns judged": list(map(judged_turns, result.checks)),
-        "Rules judged": list(map(judged_turns, result.rules)),
         "Tools that ran and belong to no node": result.tools_of_no_node,
         "Warnings": result.warnings,
     }

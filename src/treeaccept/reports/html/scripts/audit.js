@@ -17,9 +17,11 @@ function drawAudit(address, before) {
   markInOverview(search);
   if (!chosen) return showDetail(html("p", { class: "empty" }, "Nothing matches."));
   const linkTo = (changes) => hrefOf({ q: address.q, [chosen.kind]: chosen.name, ...changes });
-  showDetail(entryHead(chosen), findingsView(chosen.findings, search.inFinding, address, search, { linkTo, heading: chosen.heading }));
+  const asked = address.check ?? address.doubt ?? address.tool;
+  const isStale = asked && !data.entries.some((entry) => address[entry.kind] === entry.name);
+  showDetail(isStale && staleNote(asked), entryHead(chosen), findingsView(chosen.findings, search.inFinding, address, search, { linkTo, heading: chosen.heading }));
   centreIn($("index"), linksOfEntries[data.entries.indexOf(chosen)]);
-  if (named && address.q === before.q) reveal($("detail"));
+  if ((named || isStale) && address.q === before.q) reveal($("detail"));
 }
 
 function entryHead(entry) {

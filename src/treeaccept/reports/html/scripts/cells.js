@@ -3,7 +3,8 @@
 const LOOKS = { failed: "failed", unjudged: "not judged", unasked: "never asked", passed: "passed" };
 
 const unjudgedIn = (cell) => cell.samples - cell.passed - cell.failed;
-const failureRate = (cell) => (cell.samples ? cell.failed / cell.samples : 0);
+const ownFailures = (cell) => cell.failed - cell.inherited;
+const failureRate = (cell) => (cell.samples ? ownFailures(cell) / cell.samples : 0);
 const mustNotHappen = (cell) => cell.role === "fail_criterion" || cell.role === "blocker_criterion";
 
 // Rounding never turns some into none, or most into all.
@@ -28,10 +29,11 @@ function cellWords(cell) {
   if (look === "unjudged") return ["? not judged", samples > 1 && share(unjudgedIn(cell))];
   if (mustNotHappen(cell)) return [failed ? "✗ happened" : "✓ did not happen", samples > 1 && `${share(failed || samples)} runs`];
   if (look === "passed") return ["✓ passed", samples > 1 && share(cell.passed)];
-  return [failed < samples ? `✗ ${percent(failed, samples)} failed` : "✗ failed", samples > 1 && share(failed)];
+  const own = ownFailures(cell);
+  if (!own) return ["↳ inherited", samples > 1 && share(failed)];
+  const counts = [samples > 1 && share(own), cell.inherited > 0 && `↳ ${number(cell.inherited)}`];
+  return [own < samples ? `✗ ${percent(own, samples)} failed` : "✗ failed", counts.filter(Boolean).join(" ")];
 }
-
-const isCausedElsewhere = (cell) => Boolean(cell.findings[0]?.caused_by) && cell.findings[0].caused_by !== cell.id;
 
 // From 0 to 1. The power spreads the low rates, which are the common ones.
 const shadeOf = (cell) => `--shade: ${(failureRate(cell) ** 0.7).toFixed(2)}`;
@@ -50,4 +52,4 @@ function primaryOf(scenario) {
 }
 
 const hrefOfCell = (scenario, cell, address, changes = {}) =>
-  hrefOf({ ...address, scenario: scenario.id, row: cell.id, family: cell.family, finding: "", example: "", ...changes });
+  hrefOf({ ...address, scenario: scenario.id, row: cell.id, family: cell.family, finding: "", example: "", chat: "", ...changes });

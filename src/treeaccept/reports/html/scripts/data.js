@@ -5,13 +5,19 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const unpacked = (kind, values) => Object.fromEntries(data.fields[kind].map((name, place) => [name, values[place]]));
 
 // An example leaves out its message where that is the finding's.
-function unpackedExamples(examples, message) {
-  return examples.map(([chat, ...values]) => {
-    const example = unpacked("example", values);
-    const { expected, actual } = example;
-    return { ...example, chat, message: example.message ?? message, expected: expected ?? [], actual: actual ?? [] };
-  });
+function unpackedExample(values, message) {
+  const example = unpacked("example", values);
+  return {
+    ...example,
+    message: example.message ?? message,
+    marks: (example.marks ?? []).map(([role, turn, path, label, words, span]) => ({ role, turn, path, label, words, span })),
+    expected: example.expected ?? [],
+    actual: example.actual ?? [],
+    cause: example.cause && unpackedExample(example.cause),
+  };
 }
+
+const unpackedExamples = (examples, message) => examples.map((values) => unpackedExample(values, message));
 
 function unpackedFinding(values) {
   const finding = unpacked("finding", values);

@@ -45,7 +45,7 @@ function drawToolbar() {
 }
 
 function chooser(name, label, options, resets = {}) {
-  const choose = (event) => go(hrefWith({ [name]: event.target.value, finding: "", example: "", ...resets }));
+  const choose = (event) => go(hrefWith({ [name]: event.target.value, finding: "", example: "", chat: "", ...resets }));
   const hasChoice = options.filter(([value]) => value).length > 1;
   return html("select", { id: name, "aria-label": label, title: label, onchange: choose, hidden: !hasChoice },
     options.map(([value, text]) => html("option", { value }, text)));

@@ -2,60 +2,93 @@
 
 const OUTCOMES = { cause: "failed", consequence: "failed", inherited: "failed", unjudged: "unjudged", doubt: "unjudged" };
 
-// `linkTo(changes)` gives an address within this entry, and `causeLink(finding)` a link to what caused a finding.
+const FEW_FINDINGS = 8; // a longer list is grouped by slot
+
+// `linkTo(changes)` gives an address within this entry, and `causeLink(finding, example)` a link to what caused a finding.
 function findingsView(findings, isWanted, address, search, { linkTo, causeLink, moreCommand, heading }) {
-  const all = findings.map((finding, place) => ({ finding, place: place + 1 }));
-  const wanted = all.filter(({ finding }) => isWanted(finding));
-  const listed = wanted.length ? wanted : all;
-  const chosen = listed.find(({ place }) => place === Number(address.finding))
-    ?? listed.find(({ finding }) => search.inFindingItself(finding)) ?? listed[0];
+  const all = findings.map((finding, place) => ({ ...finding, place: place + 1 }));
+  const wanted = all.filter(isWanted);
+  const groups = groupsOf(wanted.length ? wanted : all);
+  const listed = groups.flatMap((group) => group.findings);
+  const chosen = listed.find(({ place }) => place === Number(address.finding)) ?? listed.find(search.inFindingItself) ?? listed[0];
+  const example = chosenExample(chosen.examples, address, search);
+  const item = (finding) => {
+    const cause = causeLink?.(finding, finding === chosen ? example : finding.examples[0]);
+    return findingItem(finding, finding === chosen, linkTo({ finding: finding.place }), cause, search);
+  };
+  const group = ({ title, findings: own }) => (!title ? own.map(item) : html("li", { class: "group" },
+    html("details", { open: own.includes(chosen) }, html("summary", {}, title), html("ul", {}, own.map(item)))));
   heading ??= all.length > 1 && counted(all.length, "finding");
-  const items = listed.map(({ finding, place }) =>
-    findingItem(finding, finding === chosen.finding, linkTo({ finding: place }), causeLink?.(finding), search));
-  const focus = { slot: chosen.finding.slot, isRemembered: chosen.finding.is_remembered, look: OUTCOMES[chosen.finding.outcome] };
+  const focus = { slot: chosen.slot, isRemembered: chosen.is_remembered, look: OUTCOMES[chosen.outcome], query: search.query };
+  const { chat } = address;
   return [
     heading && html("h3", {}, heading, listed.length < all.length && `, ${listed.length} matching`),
-    html("ul", { id: "findings" }, items),
-    exampleView(chosen.finding.examples, focus, address, search, (example) => linkTo({ finding: chosen.place, example })),
-    moreCommand && chosen.finding.count > chosen.finding.examples.length
-      && html("p", { class: "more" }, "More of them: ", html("code", {}, moreCommand)),
+    html("ul", { id: "findings" }, groups.map(group)),
+    example && exampleView(chosen.examples, example, focus, (place) => linkTo({ finding: chosen.place, example: place, chat })),
+    moreCommand && chosen.count > chosen.examples.length && commandLine("More of them:", moreCommand),
   ];
+}
+
+const STANDINGS = { cause: "", consequence: "inherited", inherited: "inherited", unjudged: "not judged", doubt: "doubts" };
+const rankOf = (finding) => Object.values(STANDINGS).indexOf(STANDINGS[finding.outcome]);
+const countOf = (findings) => findings.reduce((total, finding) => total + finding.count, 0);
+
+// A row's own failures come first, and among equals the commonest.
+function groupsOf(findings) {
+  const sorted = findings.toSorted((a, b) => rankOf(a) - rankOf(b) || b.count - a.count);
+  const nameOf = (finding) => [finding.slot ?? finding.check, STANDINGS[finding.outcome]].filter(Boolean).join(", ");
+  const groups = [...Map.groupBy(sorted, nameOf)];
+  if (sorted.length <= FEW_FINDINGS || groups.length === 1) return [{ findings: sorted }];
+  return groups
+    .sort(([, a], [, b]) => rankOf(a[0]) - rankOf(b[0]) || countOf(b) - countOf(a))
+    .map(([name, own]) => ({ title: [countMark(own[0], countOf(own)), " ", name], findings: own }));
+}
+
+function countMark(finding, count) {
+  const sign = STANDINGS[finding.outcome] === "inherited" ? "↳" : SIGNS[OUTCOMES[finding.outcome]];
+  return html("span", { class: classes("count", OUTCOMES[finding.outcome], count > 0 && "numbered") }, sign, count > 0 && ` ${number(count)}`);
 }
 
 function findingItem(finding, isChosen, href, cause, search) {
-  const marks = search.query ? [{ text: search.query, look: "found" }] : [];
   const look = OUTCOMES[finding.outcome];
   const follows = !cause && finding.caused_by && "follows from another finding here";
-  const facts = [look === "unjudged" && (finding.outcome === "doubt" ? "doubt" : "not judged"), finding.check, follows || (!cause && finding.defect_class), finding.where];
-  return html("li", { class: classes(look, isChosen && "chosen", cause && "caused") },
+  const standing = look === "unjudged" && (finding.outcome === "doubt" ? "doubt" : "not judged");
+  const facts = [standing, finding.check, follows || (!cause && finding.defect_class), finding.where];
+  return html("li", { class: classes("finding", isChosen && "chosen", cause && "caused") },
     html("a", { href, class: "statement", "aria-current": isChosen },
-      html("span", { class: classes("count", finding.count > 0 && "numbered") }, SIGNS[look], finding.count > 0 && ` ${number(finding.count)}`), " ",
-      html("span", {}, withMarks(finding.message, marks))),
+      countMark(finding, finding.count), " ", html("span", {}, withFound(finding.message, search.query))),
     html("span", { class: "facts" }, facts.filter(Boolean).join(" · "), cause && [" · caused by ", cause]));
 }
 
-function exampleView(examples, focus, address, search, hrefOfExample) {
-  if (!examples.length) return null;
-  const searched = search.query ? Math.max(0, examples.findIndex(search.inExample)) : 0;
-  const place = examples[address.example - 1] ? address.example - 1 : searched;
-  const example = examples[place];
+const chosenExample = (examples, address, search) =>
+  examples[address.example - 1] ?? (search.query ? examples.find(search.inExample) : null) ?? examples[0];
+
+function exampleView(examples, example, focus, hrefOfExample) {
   const chat = data.chats[example.chat];
-  const tabs = examples.map((_, index) =>
-    html("a", { href: hrefOfExample(index + 1), "aria-current": index === place, "aria-label": `Example ${index + 1}` }, String(index + 1)));
+  const marks = marksOf(example, focus.look);
+  const tabs = examples.map((one, index) =>
+    html("a", { href: hrefOfExample(index + 1), "aria-current": one === example, "aria-label": `Example ${index + 1}` }, String(index + 1)));
   return [
     html("div", { class: "example-head" },
       html("nav", { id: "examples" }, html("b", {}, "Example"), examples.length > 1 && tabs),
+      example.by && html("span", { class: "badge opinion" }, `an opinion of ${example.by}`),
       html("span", { class: "quiet" }, `${chat.name}, turn ${example.turn} of ${chat.length} · ${example.where}`)),
-    chatOf(chat, { ...focus, example, query: search.query }),
+    proofOf(marks),
+    chatOf(chat, { ...focus, example, marks }),
+    knownCommand(example),
   ];
 }
+
+const staleNote = (what) =>
+  html("p", { id: "stale", class: "unjudged", role: "alert" }, `The link names ${what}, which this report does not have. This is shown in its place.`);
 
 // Draws the detail anew, and keeps the reader's place in the list of findings and the keyboard's focus.
 function showDetail(...children) {
   const detail = $("detail");
   const scrolled = $("findings")?.scrollTop ?? 0;
   const focused = detail.contains(document.activeElement) && document.activeElement.closest("[id]").id;
-  show(detail, children);
+  const parts = Map.groupBy(children.flat(Infinity).filter(Boolean), (part) => (part.matches(".chat, .command") ? part.className : "about"));
+  show(detail, html("div", { class: "about" }, parts.get("about")), parts.get("chat"), html("div", { class: "commands" }, parts.get("command")));
   if ($("findings")) {
     $("findings").scrollTop = scrolled;
     centreIn($("findings"), $("findings").querySelector(".chosen"));

@@ -5,13 +5,15 @@ const sum = (cells, key) => cells.reduce((total, cell) => total + cell[key], 0);
 
 // How much a line weighs in the chosen order: `rate`, `count`, or `rate:FAMILY`.
 function weightOf(cells, sort) {
-  if (sort === "count") return sum(cells, "failed");
+  if (sort === "count") return sum(cells, "failed") - sum(cells, "inherited");
   const counting = sort === "rate" ? cells : cells.filter((cell) => `rate:${cell.family}` === sort);
-  return sum(counting, "failed") / (sum(counting, "samples") || 1);
+  return weightOf(counting, "count") / (sum(counting, "samples") || 1);
 }
 
+const isCase = (cell) => cell.kind === "case";
+
 const familiesOf = (scenario, address) =>
-  unique(scenario.cells.map((cell) => cell.family)).filter((family) => !address.only || family === address.only);
+  unique(scenario.cells.filter((cell) => !isCase(cell)).map((cell) => cell.family)).filter((family) => !address.only || family === address.only);
 
 function gridOf(scenario, cells, address) {
   const families = familiesOf(scenario, address);
@@ -37,21 +39,39 @@ function familyHeading(scenario, family, address) {
 function cellLink(scenario, cell, address) {
   if (!cell) return null;
   const [main, counts] = cellWords(cell);
-  const small = [counts, cell.failed > 0 && isCausedElsewhere(cell) && "↳"].filter(Boolean).join(" ");
   cell.link = html("a", {
     href: hrefOfCell(scenario, cell, address),
     class: classes("cell", cell.look),
     style: shadeOf(cell),
-    tabindex: -1,
+    tabindex: isCase(cell) ? 0 : -1,
     "aria-label": `${cell.id}, ${cell.family}: ${[main, counts].filter(Boolean).join(", ")}`,
-  }, html("b", {}, main), small && html("small", {}, small));
+  }, isCase(cell) && html("span", { class: "name" }, cell.id), html("b", {}, main), counts && html("small", {}, counts));
   return cell.link;
 }
 
+function casesOf(scenario, cells, address) {
+  const passed = cells.filter((cell) => cell.look === "passed").length;
+  return cells.length > 0 && html("section", { id: "cases" },
+    html("h3", {}, `Cases: ${number(passed)} of ${number(cells.length)} pass`),
+    html("div", {}, cells.map((cell) => cellLink(scenario, cell, address))));
+}
+
+// A rule's findings have its name for their slot.
+function rulesOf(scenario) {
+  const line = ({ check, turns, judged, failed }) => {
+    const look = failed ? "failed" : judged < turns ? "unjudged" : judged ? "passed" : "unasked";
+    const href = hrefOf({ scenario: scenario.id, slot: check.slice(check.indexOf("/") + 1) });
+    return html("li", { class: look },
+      html("span", {}, html("b", {}, SIGNS[look]), " ", breakable(check)),
+      html("span", { class: "quiet" }, failed > 0 && [html("a", { href }, `broken in ${number(failed)}`), " · "], `judged ${number(judged)} of ${number(turns)}`));
+  };
+  return scenario.rules.length > 0 && html("section", { id: "rules" }, html("h3", {}, "Rules"), html("ul", {}, scenario.rules.map(line)));
+}
+
 function markInGrid(cell, bringsIntoView) {
-  for (const link of $("grid").querySelectorAll("[aria-current]")) {
+  for (const link of $("index").querySelectorAll(".cell[aria-current]")) {
     link.removeAttribute("aria-current");
-    link.tabIndex = -1;
+    if (link.closest("#grid")) link.tabIndex = -1;
   }
   fill(cell.link, { "aria-current": true, tabindex: 0 }, []);
   if (bringsIntoView) {

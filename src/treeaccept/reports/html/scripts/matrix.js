@@ -6,8 +6,9 @@ let drawn = {}; // the scenario whose tree and grid are on the page, and the cel
 function drawPage(address, before) {
   const search = searchFor(address.q ?? "");
   const staysInScenario = drawn.scenario && [before.scenario, drawn.scenario.id].includes(address.scenario);
+  const isTyping = address.q !== before.q && document.activeElement === $("search");
   const hadFocus = $("index").contains(document.activeElement);
-  if (!staysInScenario || differIn(["sort", ...FILTERS], address, before)) drawIndex(address, search);
+  if (!staysInScenario || differIn(["sort", ...FILTERS], address, before)) drawIndex(address, search, isTyping);
   const { scenario, cells } = drawn;
   const cell = chosenCell(scenario, cells, address);
   if (cell) {
@@ -24,16 +25,21 @@ function drawPage(address, before) {
 // A link brings what it names into view. Work in the toolbar leaves the page where it is.
 function revealChange(address, before) {
   const isRefiltered = differIn(["sort", ...FILTERS], address, before);
-  if (drawn.cells.some((cell) => cell.id === address.row)) {
+  if ($("stale") && !$("toolbar").contains(document.activeElement)) {
+    reveal($("detail"));
+  } else if (drawn.cells.some((cell) => cell.id === address.row)) {
     if (!isRefiltered || differIn(["scenario", "row", "family"], address, before)) reveal($("detail"));
   } else if (Object.keys(address).length && !$("toolbar").contains(document.activeElement)) {
     reveal($("explorer"));
   }
 }
 
-function drawIndex(address, search) {
+function drawIndex(address, search, isTyping) {
   const shown = new Map(data.scenarios.map((scenario) => [scenario, cellsShown(scenario, address, search)]));
-  const scenario = chosenScenario(address, shown);
+  const scenario = chosenScenario(address, shown, isTyping);
+  if (address.scenario && isTyping && address.scenario !== scenario.id) {
+    history.replaceState(null, "", hrefOf(Object.assign(address, { scenario: scenario.id, row: undefined, family: undefined })));
+  }
   const tree = scenario.kind === "tree" && (scenario === drawn.scenario ? $("tree") : treeOf(scenario));
   drawn = { scenario, cells: shown.get(scenario) };
   $("explorer").classList.toggle("stacked", familiesOf(scenario, address).length > FAMILIES_BESIDE_DETAIL);
@@ -42,17 +48,19 @@ function drawIndex(address, search) {
     scenarioHead(scenario),
     matchesLine(scenario, shown, address, markInOverview(search)),
     tree && html("div", { class: "tree-pane" }, tree),
-    html("div", { class: "grid-pane" }, gridOf(scenario, drawn.cells, address)),
+    html("div", { class: "grid-pane" }, gridOf(scenario, drawn.cells.filter((cell) => !isCase(cell)), address)),
     scenario.kind === "tree" && html("p", { class: "legend" },
-      "The deeper the red, the more samples failed. ↳ caused by an earlier step. Bold is the primary path."),
+      "The deeper the red, the more samples failed here. ↳ counts those that only inherited a fault. Bold is the primary path."),
+    casesOf(scenario, drawn.cells.filter(isCase), address),
+    rulesOf(scenario),
     Object.entries(scenario.notes).map(([heading, lines]) => html("details", { class: "notes", open: Boolean(search.query) && search.inTexts(lines) },
       html("summary", {}, `${heading} (${lines.length})`), html("ul", {}, lines.map((line) => html("li", {}, line))))));
 }
 
-// The one that is named, or else the one with the most urgent task. A search goes on to where it finds something.
-function chosenScenario(address, shown) {
+// The one that is named, or else the one with the most urgent task. Typing goes on to where it finds something.
+function chosenScenario(address, shown, isTyping) {
   const named = data.scenarios.find((scenario) => scenario.id === address.scenario);
-  if (named && (!address.q || shown.get(named).length)) return named;
+  if (named && (!isTyping || shown.get(named).length)) return named;
   const urgent = data.scenarios.find((scenario) => scenario.id === data.first) ?? data.scenarios[0];
   return [urgent, ...data.scenarios].find((scenario) => shown.get(scenario).length) ?? named ?? urgent;
 }
@@ -77,6 +85,7 @@ function scenarioHead(scenario) {
 
 for (const cell of data.scenarios.flatMap((scenario) => scenario.cells)) {
   cell.findings = cell.findings.map(unpackedFinding);
+  cell.inherited ??= 0;
   cell.examples = unpackedExamples(cell.examples ?? []);
 }
 drawToolbar();

@@ -2,12 +2,34 @@
 
 function drawCell(scenario, cell, address, search) {
   const linkTo = (changes) => hrefOfCell(scenario, cell, address, changes);
-  const causeLink = (finding) => linkToCause(scenario, cell, finding);
+  const causeLink = (finding, example) => linkToCause(scenario, cell, finding, example?.cause);
   const moreCommand = scenario.kind === "tree" && `treeaccept show ${quoted(`${scenario.id}/${cell.id}`)} --family ${quoted(cell.family)}`;
+  const passing = chosenExample(cell.examples, address, search);
   const body = cell.findings.length
-    ? findingsView(cell.findings, findingFilter(address, search), address, search, { linkTo, causeLink, moreCommand })
-    : exampleView(cell.examples, { look: "passed" }, address, search, (example) => linkTo({ example }));
-  showDetail(cellHead(scenario, cell), body);
+    ? findingsView(withFollowedCause(scenario, cell, address), findingFilter(address, search), address, search, { linkTo, causeLink, moreCommand })
+    : passing && exampleView(cell.examples, passing, { look: "passed", query: search.query }, (example) => linkTo({ example }));
+  const lacking = lackingIn(address);
+  showDetail(lacking && staleNote(lacking), cellHead(scenario, cell), body);
+}
+
+// What the address names and the report does not have.
+function lackingIn({ scenario, row, family, finding }) {
+  const named = data.scenarios.filter((one) => !scenario || one.id === scenario);
+  if (!named.length) return `the scenario ${scenario}`;
+  const cell = named.flatMap((one) => one.cells).find((one) => one.id === row && (!family || one.family === family));
+  if (row && !cell) return family ? `${row} (${family})` : row;
+  return cell && finding > Math.max(1, cell.findings.length) && `finding ${finding} of ${row}`;
+}
+
+const keyOfExample = (example) => `${example.chat}.${example.turn}.${example.id ?? ""}`;
+
+// After "caused by", the conversation that the reader came from is the first example of the cause.
+function withFollowedCause(scenario, cell, address) {
+  const examples = address.chat ? scenario.cells.flatMap((one) => one.findings).flatMap((one) => one.examples) : [];
+  const cause = examples.find((example) => example.cause && keyOfExample(example.cause) === address.chat)?.cause;
+  return cell.findings.map((finding, index) => (cause && index + 1 === Number(address.finding)
+    ? { ...finding, examples: [cause, ...finding.examples.filter((example) => example.chat !== cause.chat)] }
+    : finding));
 }
 
 const quoted = (word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -22,23 +44,27 @@ function cellHead(scenario, cell) {
     meaning && html("p", { class: "meaning" }, mustNotHappen(cell) && html("b", {}, "Must not happen: "), meaning.join(" ")),
     cell.samples > 1 && cell.kind !== "undeclared" && countsOf(cell),
     Object.keys(asks).length > 0
-      && html("details", { class: "asks" }, html("summary", {}, `Expected: ${Object.keys(asks).join(", ")}`), valueBlock(asks, [])));
+      && html("details", { class: "asks" }, html("summary", {}, `Expected: ${Object.keys(asks).join(", ")}`), valueBlock(asks)));
 }
 
 function countsOf(cell) {
-  const counts = Object.entries({ failed: cell.failed, unjudged: unjudgedIn(cell), passed: cell.passed }).filter(([, count]) => count);
+  const counts = Object.entries({ failed: ownFailures(cell), inherited: cell.inherited, unjudged: unjudgedIn(cell), passed: cell.passed }).filter(([, count]) => count);
   return html("div", { class: "counts" },
     html("span", { class: "bar" }, counts.map(([look, count]) => html("i", { class: look, style: `flex: ${count}` }))),
-    counts.map(([look, count]) => html("span", { class: look }, html("b", {}, number(count)), ` ${LOOKS[look]}`)),
+    counts.map(([look, count]) => html("span", { class: look }, html("b", {}, number(count)), ` ${LOOKS[look] ?? look}`)),
     cell.rate && html("span", { class: "quiet" }, cell.rate));
 }
 
-// To the row that is to blame: in the same family if it fails there, and at the same slot.
-function linkToCause(scenario, cell, finding) {
-  if (!finding.caused_by || finding.caused_by === cell.id) return null;
+// To the finding that is to blame: in the same family if it is there, and in the same words, else at the same slot.
+function linkToCause(scenario, cell, finding, cause) {
+  if (!finding.caused_by || (finding.caused_by === cell.id && !cause)) return null;
   const cells = scenario.cells.filter((other) => other.id === finding.caused_by);
-  const placeIn = (other) => other.findings.findIndex((one) => one.outcome === "cause" && one.slot === finding.slot);
   const candidates = [...cells.filter((other) => other.family === cell.family), ...cells];
-  const cause = candidates.find((other) => placeIn(other) >= 0) ?? candidates.find((other) => other.look !== "passed") ?? candidates[0];
-  return html("a", { href: hrefOfCell(scenario, cause, {}, { finding: placeIn(cause) + 1 }) }, finding.caused_by);
+  const causes = candidates.flatMap((other) => other.findings.map((one, index) => ({ ...one, cell: other, place: index + 1 })))
+    .filter((one) => one.outcome === "cause");
+  const atSlot = causes.filter((one) => one.slot === finding.slot);
+  const found = causes.find((one) => one.message === cause?.message)
+    ?? atSlot.find((one) => one.message.endsWith(", and the like")) ?? atSlot[0] ?? causes[0];
+  const changes = { finding: found?.place, chat: cause && keyOfExample(cause) };
+  return cells.length > 0 && html("a", { href: hrefOfCell(scenario, found?.cell ?? candidates[0], {}, changes) }, finding.caused_by);
 }

@@ -24,26 +24,33 @@ function searchFor(query) {
     }
     return chats.get(place);
   };
-  const inExample = (example) => inTexts(example.message, example.began_message, example.where) || inChat(example.chat);
+  const inExample = (example) => inTexts(example.message, example.cause?.message, example.where, example.id) || inChat(example.chat);
   const inFindingItself = (finding) =>
-    inTexts(finding.message, finding.check, finding.slot, finding.defect_class, finding.caused_by, finding.where);
+    inTexts(finding.message, finding.check, finding.slot, finding.defect_class, finding.caused_by, finding.where, finding.by);
   const inFinding = (finding) => inFindingItself(finding) || finding.examples.some(inExample);
   return { query: query.trim(), inTexts, inExample, inFindingItself, inFinding };
 }
 
+const openedBySearch = [];
+
 // Marks the entries of the summary that hold the text, and counts them.
 function markInOverview(search) {
   let count = 0;
+  for (const details of openedBySearch.splice(0)) details.open = false;
   for (const item of $("overview").querySelectorAll("li, header")) {
     const isFound = Boolean(search.query) && search.inTexts(item.textContent);
     item.classList.toggle("found", isFound);
-    if (isFound) item.closest("details")?.setAttribute("open", "");
+    const fold = isFound && item.closest("details:not([open])");
+    if (fold) openedBySearch.push(Object.assign(fold, { open: true }));
     count += isFound;
   }
   return count;
 }
 
 function searchBox(label) {
-  const search = (event) => go(hrefWith({ q: event.target.value, finding: "", example: "" }), { isSmallStep: "q" in readAddress() });
+  const search = ({ target }) => {
+    go(hrefWith({ q: target.value, finding: "", example: "", chat: "" }), { isSmallStep: "q" in readAddress() });
+    reveal(target); // the summary above may have grown, and the results stand below
+  };
   return html("input", { id: "search", type: "search", placeholder: `${label}  ( / )`, "aria-label": label, oninput: search });
 }

@@ -1,11 +1,13 @@
 // What every page has: the explorer's frame, the theme, the search key and printing.
 
+const THEME = "treeaccept-theme";
 const isSideBySide = () => matchMedia("(min-width: 1000px)").matches && !$("explorer").classList.contains("stacked");
 
 function startShell() {
   $("no-script").remove();
   $("explorer").hidden = false;
   document.querySelector("header").append(html("button", { id: "theme", onclick: toggleTheme, title: "Light or dark", "aria-label": "Light or dark" }, "◐"));
+  withStorage((storage) => (document.documentElement.style.colorScheme = storage.getItem(THEME) ?? ""));
   addEventListener("keydown", searchOnSlash);
   addEventListener("beforeprint", openForPrint);
 }
@@ -28,6 +30,15 @@ function toggleTheme() {
   const { style } = document.documentElement;
   const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
+  withStorage((storage) => storage.setItem(THEME, style.colorScheme));
+}
+
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {
+    // A sandboxed page has none, and follows the system's theme after a reload.
+  }
 }
 
 function openForPrint() {

@@ -1,6 +1,6 @@
-// Recorded values as text, with some of them marked. A mark is { text, look }, and `look` is its class.
+// Recorded values as text. A pen is what to point out in one turn: { marks, query }. A mark comes from proof.py.
 
-const SHORT = 4; // a shorter value, such as 2 or "no", stands in many places by chance
+const PLAIN = { marks: [], query: "" };
 
 function spelled(value) {
   if (Array.isArray(value)) return `[${value.map(spelled).join(", ")}]`;
@@ -12,43 +12,61 @@ const isRecord = (value) => value !== null && typeof value === "object" && !Arra
 
 const literally = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
-// What is searched for matches anywhere. A value matches as whole words, whatever Markdown stands among them.
-function patternOf(mark) {
-  if (mark.look === "found") return mark.text.split(/\s+/).map(literally).join("\\s+");
-  const pieces = mark.text.replace(/(?<=.)…$/, "").match(/[\p{L}\p{N}]+|\s+|[^]/gu);
-  const text = pieces.map((piece) => (piece.trim() ? literally(piece) : "\\s+")).join("[*`]{0,3}");
-  const joined = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}_]";
-  return `(?<!${joined}|\\d[.,:](?=\\d))${text}(?!${joined}|[.,:]\\d)`;
+// The text, with what is searched for marked.
+function withFound(text, query) {
+  if (!query) return text;
+  const parts = text.split(new RegExp(`(${query.split(/\s+/).map(literally).join("\\s+")})`, "iu"));
+  return parts.map((part, place) => (place % 2 ? html("mark", { class: "found" }, part) : part));
 }
 
-function withMarks(text, marks) {
-  if (!marks.length) return text;
-  const ordered = marks.toSorted((a, b) => b.text.length - a.text.length);
-  const pattern = new RegExp(ordered.map((mark) => `(${patternOf(mark)})`).join("|"), "giu");
+const marksUnder = (path, pen) => pen.marks.filter((mark) => path.every((key, depth) => mark.path[depth] === key));
+const marksAt = (path, pen) => marksUnder(path, pen).filter((mark) => mark.path.length === path.length && mark.words);
+const lookOf = (mark) => (mark.role === "source" ? "right" : mark.isDoubt ? "unsure" : "wrong");
+
+// The mark keeps its element, so that the list of the proof can scroll to it.
+const marked = (mark, ...children) => (mark.element = html("mark", { class: lookOf(mark) }, children));
+
+function markedText(text, path, pen) {
   const parts = [];
-  let end = 0;
-  for (const match of text.matchAll(pattern)) {
-    const { look } = ordered[match.slice(1).findIndex((group) => group !== undefined)];
-    parts.push(text.slice(end, match.index), html("mark", { class: look }, match[0]));
-    end = match.index + match[0].length;
+  let done = 0;
+  for (const mark of marksAt(path, pen).toSorted((a, b) => (a.span?.[0] ?? 0) - (b.span?.[0] ?? 0))) {
+    const [start, end] = mark.span ?? [0, text.length];
+    if (start < done) continue;
+    parts.push(withFound(text.slice(done, start), pen.query), marked(mark, withFound(text.slice(start, end), pen.query)));
+    done = end;
   }
-  return [...parts, text.slice(end)];
+  return [parts, withFound(text.slice(done), pen.query)];
 }
+
+// As `spelled`, with its marks. A marked object has the mark on its key.
+function markedValue(value, path, pen) {
+  const hasParts = value !== null && typeof value === "object";
+  if (!hasParts || !marksUnder(path, pen).length) return markedText(spelled(value), path, pen);
+  if (Array.isArray(value) && marksAt(path, pen).length) return markedText(spelled(value), path, pen);
+  const parts = Array.isArray(value)
+    ? value.map((item, index) => markedValue(item, [...path, index], pen))
+    : Object.entries(value).map(([key, item]) => [markedKey(key, item, path, pen), ": ", markedValue(item, [...path, key], pen)]);
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
+  return [open, parts.map((part, place) => [place > 0 && ", ", part]), close];
+}
+
+const markedKey = (key, item, path, pen) => (isRecord(item) ? markedText(key, [...path, key], pen) : withFound(key, pen.query));
 
 // A line for each key of an object, or for each item of a list.
-function valueBlock(value, marks, slot) {
-  const sure = marks.filter((mark) => mark.look === "found" || mark.text.length >= SHORT);
-  const marksFor = (key, item) => (key === slot || (!slot && typeof item !== "object") ? marks : sure);
-  if (isRecord(value)) {
-    return html("dl", { class: "value" }, Object.entries(value).map(([key, item]) => [
-      html("dt", {}, withMarks(key, sure.filter((mark) => mark.look === "found"))),
-      html("dd", {}, lines(item, marksFor(key, item))),
-    ]));
-  }
-  return html("div", { class: "value" }, lines(value, sure));
+function valueBlock(value, path = [], pen = PLAIN) {
+  if (!isRecord(value)) return html("div", { class: "value" }, lines(value, path, pen));
+  const missing = marksUnder(path, pen).filter((mark) => mark.role === "missing" && mark.path.length === path.length + 1);
+  const missingAt = new Map(missing.map((mark) => [mark.path.at(-1), mark]));
+  return html("dl", { class: "value" }, [...new Set([...Object.keys(value), ...missingAt.keys()])].map((key) => [
+    html("dt", {}, markedKey(key, value[key], path, pen)),
+    html("dd", {},
+      Object.hasOwn(value, key) && lines(value[key], [...path, key], pen),
+      missingAt.has(key) && marked(missingAt.get(key), "missing")),
+  ]));
 }
 
-function lines(value, marks) {
-  const isTable = Array.isArray(value) && value.some(isRecord);
-  return (isTable ? value : [value]).map((item) => html("div", {}, withMarks(spelled(item), marks)));
+function lines(value, path, pen) {
+  const isTable = Array.isArray(value) && value.some(isRecord) && !marksAt(path, pen).length;
+  if (!isTable) return html("div", {}, markedValue(value, path, pen));
+  return value.map((item, index) => html("div", {}, markedValue(item, [...path, index], pen)));
 }
