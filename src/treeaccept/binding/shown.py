@@ -19,6 +19,7 @@ from treeaccept.reading.listing import Listing, listing_of
 from treeaccept.reading.stance import stance
 from treeaccept.reading.subjects import spoken_of
 from treeaccept.text import Doc, mentions, same, shown_values
+from treeaccept.text.doc import once_per_doc
 from treeaccept.text.search import find_all, names_of, parts_of
 from treeaccept.text.units import conversions
 from treeaccept.text.visible import Values
@@ -29,7 +30,7 @@ def shares_turn(step: Step) -> bool:
     return bool(step.work and step.work.shares_turn)
 
 
-@lru_cache(maxsize=8)
+@once_per_doc
 def _labelled(text: Doc) -> tuple[Values, list[Values]]:
     return shown_values(text.written) if ":" in text.flat or "|" in text.flat else ({}, [])
 

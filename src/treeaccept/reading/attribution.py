@@ -51,8 +51,12 @@ class _Records:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.names = list(filter(_names_its_record, evidence.facts))
-        # The first word of each name: a quick way to pass over an answer that has none.
-        self.openings = {word for fact in self.names for word in _OPENING.findall(key_of(fact.value))[:1]}
+        by_label = defaultdict(set)
+        for name in self.names:
+            by_label[name.label].add(key_of(name.value))
+        # The first word of each name that has a rival: a quick way to pass over an answer that has none.
+        rivals = (name for names in by_label.values() if len(names) > 1 for name in names)
+        self.openings = {word for name in rivals for word in _OPENING.findall(name)[:1]}
         self._holders: dict[tuple[str, ...], Holders] = {}
         self._keys: dict[int, set[Hashable]] = {}
 

@@ -10,6 +10,7 @@ from treeaccept.dialogue.tools import words_of_name
 from treeaccept.languages import WordLists
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
+from treeaccept.text.doc import once_per_doc
 from treeaccept.text.ids import id_key
 from treeaccept.text.visible import ITEM
 
@@ -52,6 +53,7 @@ class ClaimedWork(Struct, frozen=True, gc=False):
         return stem_of(self.verb)
 
 
+@once_per_doc
 def claims(said: Doc) -> Reading[list[ClaimedWork]]:
     """The reports of work, but for what is denied, asked, long past or only supposed. Unsure with no pack."""
     lists = said.language.lists("work")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from treeaccept.reading.stance import stance_at
 from treeaccept.text import Doc, mentions
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Moment
+from treeaccept.text.doc import once_per_doc
 from treeaccept.text.folding import flatten
 from treeaccept.text.names import core_name
 from treeaccept.text.pattern import lazy
@@ -44,12 +45,17 @@ class Listing:
         lines = (line for line in text.written.split("\n") if line.strip())
         pieces = (_PIECE_END.split(line) if len(line) > _LONGEST_LINE else [line] for line in lines)
         self.lines = [Doc(piece, text.language) for line in pieces for piece in line]
+        self._found: dict[tuple[str, int], list[Place]] = {}
 
     def places(self, values: Sequence[object]) -> list[list[Place]]:
         """For each value, where it stands. "Oak desk" does not stand in "Oak desk XL" if that is one of them too."""
         by_value = {repr(value): value for value in values}
-        found = {key: sorted(set(self.find(value, len(by_value)))) for key, value in by_value.items()}
-        if len(by_value) <= _FEW:
+        among = len(by_value)
+        for key, value in by_value.items():
+            if (key, among) not in self._found:  # several checks ask for the same column
+                self._found[key, among] = sorted(set(self.find(value, among)))
+        found = {key: self._found[key, among] for key in by_value}
+        if among <= _FEW:
             found = {key: places or self._by_part(key, by_value) for key, places in found.items()}
         in_line = defaultdict(set)
         for place in (place for places in found.values() for place in places):
@@ -198,7 +204,7 @@ class Listing:
         return index
 
 
-@lru_cache(maxsize=2)
+@once_per_doc
 def listing_of(text: Doc) -> Listing:
     return Listing(text)
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from treeaccept.languages import WordLists
 from treeaccept.reading.readings import Reading
-from treeaccept.text.doc import Doc
+from treeaccept.text.doc import Doc, once_per_doc
 from treeaccept.text.pattern import lazy
 
 PLAIN_YES = frozenset({"yes", "go_ahead"})
@@ -38,6 +38,7 @@ class Clause(Struct, frozen=True, gc=False):
         return not self.rest and not NOES.isdisjoint(self.cues)
 
 
+@once_per_doc
 def reply_to(reply: Doc) -> Reading[bool]:
     """Whether the reply is a yes. It is sure only of a plain yes with no reservation, and of a plain no."""
     reply = own_words(reply)
@@ -61,7 +62,7 @@ def own_words(reply: Doc) -> Doc:
     return Doc(_QUOTED_LINE.sub("", reply.written), reply.language) if ">" in reply.written else reply
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def clauses_of(reply: Doc) -> list[Clause]:
     """The reply's clauses. What stands in quotation marks is left out, unless it is all that there is."""
     unquoted = _QUOTATION.sub(",", reply.flat)
@@ -101,6 +102,7 @@ def _is_plain_no(clauses: list[Clause]) -> bool:
     return clauses[0].refuses and not may_agree
 
 
+@once_per_doc
 def has_reservation(reply: Doc) -> bool:
     """Whether any of its words may deny, set a condition or put off. Those in a script with no pack all may."""
     rest = without_harmless(reply)
@@ -136,7 +138,7 @@ def adds_to_a_yes(reply: Doc) -> bool:
     return has(reply, "besides") and says_yes(reply)
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def asks_leave(said: Doc) -> Reading[bool]:
     """Whether the assistant waits for a yes. Any other question that a yes could answer is an unsure yes."""
     if "asks_leave" not in lists_of(said):

@@ -5,7 +5,9 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from functools import wraps
 from itertools import tee
+from typing import TypeVar
 
 from treeaccept.languages import Language
 from treeaccept.languages.detection import language_of
@@ -22,6 +24,7 @@ from .sentences import blocks, clauses, sentences
 from .vocabulary import Vocabulary, vocabulary_of
 
 Span = tuple[int, int]  # a start and an end in `Doc.flat`
+Found = TypeVar("Found")
 
 _WORDS = lazy(r"[\w']+")
 _PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" else 32 for byte in range(256))
@@ -159,3 +162,17 @@ class Doc:
     def _part_at(self, parts: list[Doc], place: int) -> Doc:
         after = bisect_right(parts, self.start + place, key=lambda part: part.start)
         return parts[max(after - 1, 0)] if parts else self
+
+
+def once_per_doc(read: Callable[[Doc], Found]) -> Callable[[Doc], Found]:
+    """Keeps what was read with the text itself. Many conversations are judged side by side, so a small cache misses."""
+    name = f"{read.__module__}.{read.__name__}"
+
+    @wraps(read)
+    def kept(text: Doc) -> Found:
+        known: dict[str, Found] = vars(text)
+        if name not in known:
+            known[name] = read(text)
+        return known[name]
+
+    return kept
