@@ -15,6 +15,7 @@ from treeaccept.binding.rules import Rules
 from treeaccept.binding.step import Step, Transition, TurnView
 from treeaccept.checks.base import Check
 from treeaccept.checks.coverage import writes_outside_trees
+from treeaccept.checks.detours import Trial, trial_of
 from treeaccept.checks.opinions import with_opinions
 from treeaccept.checks.runner import CheckResults, Found
 from treeaccept.collector import free_cycles
@@ -72,7 +73,7 @@ class Judge:
         for steps in zip_longest(*map(self._steps_of, batch, identified, repeat(results))):
             alike = defaultdict(list)
             for step in filter(None, steps):
-                alike[self._names_at(step.transition)].append(step)
+                alike[self._names_at(step.transition, trial_of(step))].append(step)
             for names, steps_alike in alike.items():
                 results.check_steps([self.checks[name] for name in names], steps_alike)
         self._check_context(batch, results)
@@ -160,6 +161,7 @@ class Judge:
             judged.steps.append(step)
         return step
 
-    def _names_that_apply(self, transition: Transition | None) -> tuple[str, ...]:
+    def _names_that_apply(self, transition: Transition | None, trial: Trial | None = None) -> tuple[str, ...]:
         """Of the checks. A user's own may not be hashable."""
-        return tuple(name for name, check in self.checks.items() if not transition or check.applies(transition))
+        checks = (check for check in self.checks.values() if not transition or check.applies(transition))
+        return tuple(check.name for check in checks if not trial or trial.is_judged_by(check))

@@ -1,6 +1,7 @@
 """The pytest plugin, in sessions of their own."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -234,3 +235,11 @@ def test_each_set_of_anchors_has_its_tests(starter):
     tree.write_text(tree.read_text().replace(march, f"[{march}, {{month: April, order: A-2002}}]"))
     write("tests/conftest.py", ASSISTANT)
     assert "A-2002" in session("4 failed, 5 passed", exits=1)  # the sample assistant knows only March
+
+
+def test_the_planned_tests_have_the_user_who_answers_back():
+    pytest.importorskip("pydantic_ai")
+    shutil.copytree(Path(__file__).parents[2] / "examples/bank", ".", dirs_exist_ok=True)
+    write("conftest.py", ASSISTANT.replace("sample_assistant", "agent"))
+    session("33 passed", "--treeaccept-gate")
+    assert verdict() == "accepted"

@@ -44,11 +44,12 @@ def init_project(folder: Path) -> list[Path]:
     from treeaccept.live.play import Play, as_lines, recording_file
     from treeaccept.logs.mapping import Paths
 
-    [scenario] = load_project(STARTERS / "tree").scenarios.values()
+    project = load_project(STARTERS / "tree")
+    [scenario] = project.scenarios.values()
     assistant = runpy.run_path(str(STARTERS / "tree" / "sample_assistant.py"))["reply"]
     samples = {}
     for planned in plan_scenarios([scenario]).conversations:
-        play = Play(planned, Paths({}))
+        play = Play(planned, project.rules, Paths({}))
         while not play.is_over:
             play.take_reply(assistant(play.request()))
         samples[str(PlayedName(planned.id, mark=SAMPLE))] = play.turns

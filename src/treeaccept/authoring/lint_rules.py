@@ -71,7 +71,7 @@ def _operators_in_when(scenario: Scenario, node: str) -> Iterator[str]:
 
 def _unworded(scenario: Scenario) -> Iterator[Problem]:
     worded: dict[str, set[str]] = defaultdict(set)
-    for wording in scenario.wordings:
+    for wording in (*scenario.wordings, *scenario.varied):
         worded[wording.target].add(wording.family)
     required = required_families(scenario)
     for target in (scenario.root, *scenario.edges):
@@ -108,6 +108,8 @@ def _no_other_value(scenario: Scenario) -> Iterator[Problem]:
 def _unanchored(wording: Wording, scenario: Scenario) -> Iterator[str]:
     sets = scenario.tree.anchor_sets
     for slot in dict.fromkeys(PLACEHOLDER.findall(wording.text)):
+        if slot in scenario.picked[wording.node]:
+            continue  # it is picked from the live answer
         if lacking := [str(number) for number, anchors in enumerate(sets, 1) if slot not in anchors]:
             which = f"set {' and '.join(lacking)} of " if sets[1:] else ""
             yield f"the placeholder {{{slot}}} has no anchor; add `{slot}` to {which}`anchors` in {scenario.path}"

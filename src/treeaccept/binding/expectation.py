@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from treeaccept.binding.objects import as_one_object, records_of
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
@@ -105,6 +106,10 @@ def _expected_object(
     is_one_of_them = all(is_among(value, values_of(expected)) for value in values_of(actual))
     if not is_one_of_them and (record := _record_with_both(expected, actual, earlier)):
         return {key: record.get(key) for key in ("id", "name")}  # the user said its name, and the bot holds its id
+    if not is_one_of_them and not talk:
+        records = records_of(earlier[-RECENT:])
+        if both := as_one_object(expected, actual, records) or as_one_object(actual, expected, records):
+            return both
     if talk:
         return _objects_in_focus(slot, expected, actual, talk, transition.labels)
     return actual if is_one_of_them and isinstance(expected, Several) else expected

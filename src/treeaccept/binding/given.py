@@ -41,6 +41,8 @@ def given_in(clues: Clues, recorded: Slots | None, match: Match | None) -> Slots
             given = _caught_values(clues, match.caught)
         else:
             given = mentioned_anchors(user, clues.anchors)
+            for slot in clues.transition.scenario.only_in_facts:
+                given.pop(slot, None)
         if not match:
             given = named_instead(clues) | given
     if not observation.parts:

@@ -1,4 +1,4 @@
-"""Which node and family each turn is: by its tags, else by its wording. A "yes" joins the step that it confirms."""
+"""Which node and family each turn is: by its tags, else by its wording. A reply to a question joins its step."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
@@ -6,16 +6,21 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
+from treeaccept.binding.detours import ends_in_a_no, is_waiting, only_gives
+from treeaccept.binding.expectation import RECENT
 from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.errors import refuse, suggest
 from treeaccept.logs.turn import KEYS, Turn
 from treeaccept.privacy import mask
-from treeaccept.reading.replies import asks_leave, says_yes
-from treeaccept.text import among, fold
+from treeaccept.reading.questions import questions_in
+from treeaccept.reading.replies import NOES, asks_leave, cues_of, reply_to, says_yes
+from treeaccept.text import among, fold, mentions
 from treeaccept.text.json_values import as_list
-from treeaccept.tree.schema import CANONICAL, FAMILIES, FREE, family_name
+from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.schema import CANONICAL, FAMILIES, FREE, Node, family_name
+from treeaccept.tree.user import DECLINED, MAX_DETOURS
 
 Item = TypeVar("Item")
 _OF_THE_QUESTION = ("conversation", "turn", "scenario", "node", "family", "user")
@@ -45,7 +50,7 @@ class Identifier:
         self._tagged = lru_cache(maxsize=None)(self._nodes_tagged)
 
     def identify(self, dialogue: Dialogue) -> list[Identified]:
-        """One for each turn, but that a confirmation is joined to the turn that it confirms."""
+        """One for each turn, but that the detours of a step are joined to its turn."""
         identified: list[Identified] = []
         seen: set[TreeNode] = set()
         nodes: Sequence[TreeNode]
@@ -56,12 +61,11 @@ class Identifier:
                 node, match = self._node_of(turn, family, seen)
             except _Unbound as error:
                 raise refuse(dialogue.path, turn.line, str(error)) from None
-            asked = identified[-1] if identified and not match else None
-            is_same_node = asked and (node is None or node is asked.node)
-            if asked and asked.node and is_same_node and confirms(observation, asked.observation, asked.node.tools):
+            asked = identified[-1] if identified else None
+            if asked and asked.node and self._is_reply(observation, node, match, asked, dialogue):
                 both = joined(asked.observation, observation)
                 nodes = self._with_guarded(asked.nodes, both, seen)
-                identified[-1] = structs.replace(asked, observation=both, nodes=nodes)
+                identified[-1] = structs.replace(asked, observation=both, nodes=nodes, family=_family_of(asked, both))
                 continue
             nodes = (node,) if node else ()
             if observation.capabilities:
@@ -75,6 +79,37 @@ class Identifier:
                 family = FREE if node and node.scenario.is_free else match.wording.family if match else CANONICAL
             identified.append(Identified(observation, node, family, match, nodes))
         return identified
+
+    def _is_reply(
+        self, turn: Observation, node: TreeNode | None, match: Match | None, asked: Identified, dialogue: Dialogue
+    ) -> bool:
+        """Whether the turn answers what the assistant asked before the work of the last step was done."""
+        if not asked.node or (node and node is not asked.node) or match:
+            return False
+        scenario, step = asked.node.scenario, asked.observation
+        if confirms(turn, step, asked.node.tools):
+            return True
+        user, written = scenario.tree.user, scenario.tree.nodes[asked.node.name]
+        is_asked_anew = node and (turn.turn.given or (turn.turn.family or asked.family) != asked.family)
+        if is_asked_anew or not is_waiting(step, written, scenario.facts):
+            return False
+        if user:  # one more than is allowed, so that the step fails
+            return len(step.parts) <= user.max_detours + 1
+        replies_left = MAX_DETOURS - len(step.parts[1:])
+        replies = dialogue.observations[turn.position : turn.position + replies_left]
+        earlier = dialogue.observations[max(0, turn.position - RECENT) : turn.position]
+        return self._leads_to_work(replies, written) and not _refuses_or_repeats(turn, earlier, scenario)
+
+    def _leads_to_work(self, replies: Sequence[Observation], node: Node) -> bool:
+        """In a tree with no `user`, only detours that end in a call of the node's tool are one step."""
+        for reply in replies:
+            if reply.turn.node or self.rules.matcher.matches(reply.turn.user or ""):
+                return False
+            if node.tools and among(reply.capabilities or (), node.tools):
+                return True
+            if not questions_in(reply.said):
+                return False
+        return False
 
     def free_root(self, dialogue: Dialogue) -> TreeNode | None:
         """The root of the one tree that the conversation can be of, if that tree is for free speech."""
@@ -167,6 +202,24 @@ class Identifier:
         if source:
             return self.rules.nodes[match.wording.scenario][source] in seen
         return _may_follow(node, seen)
+
+
+def _refuses_or_repeats(turn: Observation, earlier: Sequence[Observation], scenario: Scenario) -> bool:
+    """Whether the user says no, or has to give a value again. Work after either does not make up for the question."""
+    reply = reply_to(turn.user)
+    anchors = [value for anchors in scenario.tree.anchor_sets for value in anchors.values()]
+    given = [value for one in earlier for value in (one.turn.given or {}).values()]
+    given += [value for value in anchors if any(mentions(one.user, value) for one in earlier)]
+    refuses = not reply.value and not NOES.isdisjoint(cues_of(turn.user)) and asks_leave(earlier[-1].said).value
+    return refuses or any(only_gives(turn.user, value) for value in given)
+
+
+def _family_of(asked: Identified, step: Observation) -> str:
+    """A recorded user who says no has played the trial of that, unless the turn is tagged."""
+    scenario = asked.node.scenario if asked.node else None
+    if step.turn.family or not scenario or not scenario.tree.user or scenario.is_free:
+        return asked.family
+    return DECLINED if ends_in_a_no(step) else asked.match.wording.family if asked.match else CANONICAL
 
 
 def _has_tags(observations: Sequence[Observation]) -> bool:

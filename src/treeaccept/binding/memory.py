@@ -8,9 +8,10 @@ from msgspec import structs
 from treeaccept.binding.acts import Done, state_of_any
 from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.earlier_results import evidence_in
-from treeaccept.binding.expectation import FreeTalk, carried_state, changed_slots, expected_state
+from treeaccept.binding.expectation import RECENT, FreeTalk, carried_state, changed_slots, expected_state
 from treeaccept.binding.given import Clues, anchors_at, given_in, mentioned_anchors, named_instead
 from treeaccept.binding.identify import Identified
+from treeaccept.binding.objects import agreed_object, held_otherwise, records_of
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.step import Step, Transition, TurnView, Work
@@ -93,6 +94,11 @@ class Memory:
             given = named_instead(Clues(observation, self.dialogue, transition, anchors, carried, state, parent))
             if not given:  # any slot that need not survive may be the one that was meant
                 anchors, carried = (_only(transition.carried, values) for values in (anchors, carried))
+        slot = transition.picked
+        if parent and slot and observation.parts and slot not in carried | (given or {}) | anchors:
+            given = (given or {}) | agreed_object(slot, observation, records_of([parent]), node.labels)
+        if state and node.scenario.objects and (parent or given):
+            state = self._with_objects(state, carried | (given or {}), transition, evidence)
         expected = expected_state(carried, given, transition, anchors, state, parent, talk, self.views)
         if from_calls and not observation.calls:
             state = self._state_without_calls(given)
@@ -139,6 +145,8 @@ class Memory:
 
     def came_from(self, node: TreeNode, step: Step) -> str | None:
         """For a follow-up with no parent: the latest other node of its tree, unless the user went back up from it."""
+        if step.family in node.scenario.trial_families:
+            return None
         earlier = [
             (other.index, other.transition.id.node)
             for other in self.latest.values()
@@ -171,6 +179,15 @@ class Memory:
             start, also = (earlier.observation.position, earlier.actual_state) if earlier else (0, None)
         first_call = work.acts[0].when[1] if work and work.acts and work.acts[0].tool else 0
         return FreeTalk(self.dialogue, start, observation.position, first_call, also or {})
+
+    def _with_objects(self, state: Slots, wanted: Slots, transition: Transition, evidence: Any) -> Slots:
+        """With each object that it holds only by its id, or only by its name."""
+        slots = [slot for slot in transition.scenario.objects if slot in wanted or slot in transition.objects]
+        for slot in sorted(slot for slot in slots if slot not in state):
+            records = records_of(self.views[-RECENT:], evidence)
+            if (held := held_otherwise(slot, wanted.get(slot), state, records, transition.labels)) is not None:
+                state = state | {slot: held}
+        return state
 
     def _state_without_calls(self, given: Slots | None) -> Slots:
         before = self.views[-1].actual_state if self.views else None

@@ -5,10 +5,12 @@ from typing import Any
 from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks import places
+from treeaccept.checks.actions import AsAgreed
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, proved, unjudged, unrecorded
 from treeaccept.dialogue.several import Several, is_among, values_of
-from treeaccept.text import among, keeps, same
+from treeaccept.reading.interpreter import Interpreter
+from treeaccept.text import among, keeps, mentions, same
 from treeaccept.tree.keys import Column, Key, more_accepted
 from treeaccept.tree.schema import Tree
 
@@ -112,6 +114,8 @@ class Given(Check):
                 continue
             if isinstance(actual, Several) and _joins_the_parents(step, slot, value, actual):
                 continue
+            if _was_understood(step, value, actual):
+                continue  # `as_agreed` has the one task for it
             if slot in step.expected_state:
                 held = "none" if actual is None else "{actual}"
                 note = "the user gave {slot} {expected}, but the turn holds " + held
@@ -146,6 +150,16 @@ def _shows_no_change(step: Step) -> bool:
     held = step.actual_state or {}
     is_shown = held.keys() - step.transition.carried and (step.observation.calls or not step.state_from_calls)
     return bool(is_shown and step.parent and held == step.parent.actual_state)
+
+
+def _was_understood(step: Step, value: Any, actual: Any) -> bool:
+    """The assistant offered or reported the right value, and only its write has another."""
+    turn = (step.observation.parts or [step.observation])[-1]
+    if not step.asks.get(AsAgreed.name) or not any(call.tool.may_write for call in turn.calls or ()):
+        return False
+    reading = Interpreter(step.dialogue).rival(turn)
+    rival = reading.value if reading.is_sure else None
+    return bool(rival and same(rival.argument.value, actual) and mentions(rival.quote, value))
 
 
 def _went_to_another_job(step: Step, slot: str, value: Any) -> bool:

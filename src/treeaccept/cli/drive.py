@@ -1,6 +1,7 @@
 """The commands that plan and play conversations. Each imports its own work, to start quickly."""
 
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -16,6 +17,7 @@ from treeaccept.text.printable import counted, one_line, some_of
 if TYPE_CHECKING:
     from treeaccept.live.drive import Drive
     from treeaccept.live.plan import Plan
+    from treeaccept.live.play import Complete
 
 
 @click.command()
@@ -40,8 +42,11 @@ def plan(
     lines = [f"{counted(len(found.conversations), 'conversation')}, {counted(turns, 'turn')}"]
     for planned in found.conversations:
         lines.append(f"\nConversation {one_line(planned.id)}")
+        if planned.goal:
+            lines.append("  " + one_line(f"{planned.title}, played by a model: {planned.goal}"))
         for place, turn in enumerate(planned.turns, 1):
-            lines.append(f"  {place}. " + one_line(f"{turn.node} ({turn.family}): {turn.user}"))
+            step = planned.title if planned.case else f"{turn.node} ({turn.family})"
+            lines.append(f"  {place}. " + one_line(f"{step}: {turn.user}"))
     click.echo("\n".join(lines))
     _warn_of_unplanned(found)
 
@@ -54,6 +59,8 @@ def _warn_of_unplanned(plan: "Plan") -> None:
 
 @click.command()
 @target_options
+@click.option("--user-openai", metavar="URL", help="An OpenAI-compatible API, whose model plays the cases with a goal.")
+@click.option("--user-model", metavar="NAME", help="That model. Its key is OPENAI_API_KEY.")
 @options.project
 @options.scenario
 @options.failing
@@ -69,6 +76,8 @@ def _warn_of_unplanned(plan: "Plan") -> None:
 @options.timeout
 def drive(
     target: Target,
+    user_openai: str | None,
+    user_model: str | None,
     scenario: tuple[str, ...],
     failing: bool,
     task: tuple[str, ...],
@@ -92,18 +101,22 @@ def drive(
 
     if stop_early and not (failing or task):
         raise click.UsageError("--stop-early goes with --failing or --task.")
+    if (user_openai is None) != (user_model is None):
+        raise click.UsageError("--user-openai URL and --user-model NAME go together.")
     project = load_project(**where)
     whole = whole_plan(project, scenario)
+    if not user_openai:
+        whole = _without_goals(whole)
     chosen = narrowed(project, whole, failing, task)
     _warn_of_unplanned(chosen)
     recordings = recordings_of(out or results_folder(project), whole.conversations)
     is_replay = failing or bool(task)  # a flaky row must not pass for being tried less often
     repeats = {name: max(repeat, found.earlier_repeats) if is_replay else repeat for name, found in recordings.items()}
-    session = Drive(recordings, repeats, Paths({}), target.at_a_time(concurrency))
+    session = Drive(recordings, repeats, project.rules, target.at_a_time(concurrency))
     opened = target.opened(Paths(project.config.read), timeout)
 
     async def play(progress: Callable[[int], None] | None) -> None:
-        async with opened as ask:
+        async with opened as ask, _user_model(user_openai, user_model, timeout) as session.user_model:
             await session.play(chosen.conversations, ask, progress)
             if is_replay and not stop_early:
                 await session.play(rest_to_play(project, whole, chosen, session.results), ask, progress)
@@ -116,10 +129,33 @@ def drive(
         _tell_recorded(session)
 
 
+def _without_goals(whole: "Plan") -> "Plan":
+    from treeaccept.live.selection import without_goals
+
+    playable, mend = without_goals(whole), "--user-openai URL --user-model NAME"
+    if not playable.conversations:
+        raise click.UsageError(f"Each case has a goal; name the model that plays the user with {mend}.")
+    if left_out := [planned.title for planned in whole.conversations if planned.goal]:
+        click.echo(one_line(f"warning: {some_of(left_out, 4)} is not played; a goal needs {mend}"), err=True)
+    return playable
+
+
+def _user_model(url: str | None, model: str | None, timeout: float) -> "AbstractAsyncContextManager[Complete | None]":
+    if not (url and model):
+        return nullcontext()
+    from treeaccept.live.openai import completing
+
+    return completing(url, model, timeout)
+
+
 def _tell_recorded(session: "Drive") -> None:
     from treeaccept.verdict.masked import shown_text
 
     files = some_of([found.file.as_posix() for found in session.recordings.values() if found.fresh], 3)
+    if failures := sorted(set(session.user_failures)):
+        how_many = counted(len(session.user_failures), "conversation")
+        click.echo(f"The user could not finish {how_many}, which is no fault of the assistant:")
+        click.echo("\n".join(f"  {shown_text(failure, limit=300)}" for failure in failures[:5]))
     if not files:
         click.echo("Nothing was recorded, and the earlier results stay.")
         return

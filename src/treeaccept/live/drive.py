@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from treeaccept.binding.rules import Rules
 from treeaccept.errors import InputError, refuse
 from treeaccept.files import write_files
 from treeaccept.live.calling import Ask, CallFailed, side_by_side
 from treeaccept.live.plan import PlannedConversation
-from treeaccept.live.play import Play, Recording, Result, is_usable
+from treeaccept.live.play import Complete, Play, Recording, Result, is_usable
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.played import PlayedName
 from treeaccept.text.printable import clip
@@ -24,14 +25,20 @@ Work = tuple[PlannedConversation, int]  # with the number of the repeat
 class Drive:
     recordings: Mapping[str, Recording]  # by scenario
     repeats: Mapping[str, int]  # by scenario
-    paths: Paths
+    rules: Rules
     concurrency: int
-    results: list[Result] = field(default_factory=list)
+    user_model: Complete | None = None  # plays the cases that have a goal
+    user_failures: list[str] = field(default_factory=list)
     turns_due: int = 0
     _replayed: set[str] = field(default_factory=set)
+    _played: list[tuple[PlayedName, Result]] = field(default_factory=list)
     _unsaved: list[tuple[PlayedName, Result]] = field(default_factory=list)
     _has_usable_reply: bool = False
     _is_settled: bool = False
+
+    @property
+    def results(self) -> list[Result]:
+        return [turn | {"conversation": str(name)} for name, turn in self._played]
 
     def turns_of(self, conversations: Iterable[PlannedConversation]) -> int:
         return sum(len(planned.turns) * self.repeats[planned.scenario] for planned in conversations)
@@ -46,7 +53,7 @@ class Drive:
 
         async def play_one(work: Work) -> None:
             planned, repeat = work
-            opening = planned.turns[0].user
+            opening = planned.goal or planned.turns[0].user
             was_tried = failed_openings[opening] >= TRIES_OF_AN_OPENING or failed_openings.total() >= TRIES_IN_ALL
             if was_tried and not self._has_usable_reply:
                 put_off.append(work)
@@ -58,8 +65,10 @@ class Drive:
         numbers = range(1, max(self.repeats.values()) + 1)
         work = ((c, number) for number in numbers for c in conversations if number <= self.repeats[c.scenario])
         await side_by_side(work, play_one, self.concurrency)
-        if self.results and not self._has_usable_reply:
+        if self._played and not self._has_usable_reply:
             raise self._no_usable_reply()
+        if self.user_failures and not self._played:
+            raise refuse("--user-model", None, "gave the user no first turn; check that it is the right model")
         await side_by_side(put_off, play_one, self.concurrency)
         self._replayed.update(planned.id for planned in conversations)
 
@@ -76,18 +85,27 @@ class Drive:
     async def _play_through(
         self, planned: PlannedConversation, repeat: int, ask: Ask, progress: Callable[[int], None] | None
     ) -> None:
-        play = Play(planned, self.paths)
+        play = Play(planned, self.rules, Paths({}))  # a target gives its replies as they are read
         while not play.is_over:
+            if play.needs_model and self.user_model:
+                await play.speak(self.user_model)
+                continue
+            recorded = len(play.turns)
             try:
                 play.take_reply(await ask(play.request()))
             except CallFailed as failure:
                 play.take_failure(failure)
-            self._record(PlayedName(planned.id, repeat), play.turns[-1])
-            if progress:
-                progress(1)
+            for turn in play.turns[recorded:]:
+                self._record(PlayedName(planned.id, repeat), turn)
+                is_planned = recorded < len(planned.turns)
+                self.turns_due += not is_planned
+                if progress and is_planned:
+                    progress(1)
+        if play.user_failure:
+            self.user_failures.append(f"{planned.title}: {play.user_failure}")
 
     def _record(self, name: PlayedName, turn: Result) -> None:
-        self.results.append(turn | {"conversation": str(name)})
+        self._played.append((name, turn))
         self._unsaved.append((name, turn))
         self._has_usable_reply = self._has_usable_reply or is_usable(turn)
         if self._has_usable_reply:

@@ -4,25 +4,33 @@ from msgspec import Struct
 
 from treeaccept.logs.turn import Slots
 from treeaccept.tree.authored import FORMAT
+from treeaccept.tree.user import Facts
 
 
-class PlannedTurn(Struct):
-    node: str
+class PlannedTurn(Struct, omit_defaults=True):
+    node: str | None  # None in a case
     edge: str | None
-    family: str
+    family: str | None
     user: str
     given: Slots
+    picks: tuple[str, ...] = ()  # the slots that are filled from the live answer
 
 
-class PlannedConversation(Struct):
-    """One path from the root. Its id follows from its turns."""
+class PlannedConversation(Struct, omit_defaults=True):
+    """One path from the root, or one case. Its id follows from all that its user may say."""
 
     id: str
     scenario: str
     turns: list[PlannedTurn]
+    facts: Facts = {}
+    rehearsal: list[PlannedTurn] = []  # played apart and not recorded, to learn what can be picked
+    case: str | None = None
+    goal: str | None = None  # for a model, in place of the turns
 
     @property
     def title(self) -> str:
+        if self.case:
+            return f"case {self.case}"
         return " > ".join(f"{turn.node} ({turn.family})" for turn in self.turns)
 
 

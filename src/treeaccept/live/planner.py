@@ -1,7 +1,7 @@
 """A scenario's conversations: every required row and every wording, in as few as can be."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -11,8 +11,10 @@ import networkx as nx
 from treeaccept.binding.again import AskedAgain, asked_again
 from treeaccept.binding.texts import filled
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
+from treeaccept.live.trials import trials_of
 from treeaccept.tree.scenario import Scenario, playable_wordings, required_families
 from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, AnchorSet, Wording, edge_id, family_order
+from treeaccept.tree.user import Facts
 
 Way = tuple[str | None, str]  # the parent, if any, and the node
 
@@ -30,12 +32,19 @@ def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
             conversations = _Planner(scenario, anchors).conversations()
             for asked in (asked for asked in again if asked.after is anchors):
                 _add_asking_again(conversations, asked)
+            facts = _filled_facts(scenario.facts, anchors)
+            conversations = [_conversation_of(scenario.id, planned.turns, facts=facts) for planned in conversations]
+            for trial in trials_of(scenario, [planned.turns for planned in conversations]):
+                known = trial.facts | facts
+                conversations.append(_conversation_of(scenario.id, trial.turns, facts=known, rehearsal=trial.rehearsal))
             for planned in conversations:  # where two sets give the same words, those are played once
                 by_id[planned.id] = planned
                 if [turn.node for turn in planned.turns[: len(primary)]] == primary:
                     on_primary_path.add(planned.id)
             which = f" with set {number} of the anchors" if sets[1:] else ""
-            unplanned += [row + which for row in _rows_left_out(scenario, conversations)]
+            if scenario.wordings or not scenario.is_free:
+                unplanned += [row + which for row in _rows_left_out(scenario, conversations)]
+        by_id |= {planned.id: planned for planned in _cases_of(scenario)}
         asked_on = {asked.edge.id for asked in again}
         unplanned += [f"{scenario.id}: {edge.id}" for edge in scenario.again.values() if edge.id not in asked_on]
     primary_first = sorted(by_id.values(), key=lambda planned: planned.id not in on_primary_path)
@@ -59,9 +68,22 @@ def _add_asking_again(conversations: list[PlannedConversation], asked: AskedAgai
         conversations.append(_conversation_of(asked.wording.scenario, [*min(ways_there, key=len), turn]))
 
 
-def _conversation_of(scenario: str, turns: list[PlannedTurn]) -> PlannedConversation:
-    digest = sha256(msgspec.json.encode(turns)).hexdigest()[:10]
-    return PlannedConversation(f"{scenario}-{digest}", scenario, turns)
+def _cases_of(scenario: Scenario) -> Iterator[PlannedConversation]:
+    for name, case in scenario.cases.items():
+        if case.says or case.goal:
+            anchors = scenario.tree.anchors
+            turns = [PlannedTurn(None, None, None, filled(text, anchors), {}) for text in case.says]
+            facts, goal = _filled_facts(scenario.facts | case.facts, anchors), case.goal and filled(case.goal, anchors)
+            yield _conversation_of(scenario.id, turns, facts=facts, case=name, goal=goal)
+
+
+def _filled_facts(facts: Facts, anchors: AnchorSet) -> Facts:
+    return {label: filled(text, anchors) for label, text in facts.items()}
+
+
+def _conversation_of(scenario: str, turns: list[PlannedTurn], **more: Any) -> PlannedConversation:
+    said = b"".join(msgspec.json.encode(part) for part in (turns, *filter(None, more.values())))
+    return PlannedConversation(f"{scenario}-{sha256(said).hexdigest()[:10]}", scenario, turns, **more)
 
 
 def _rows_left_out(scenario: Scenario, conversations: list[PlannedConversation]) -> list[str]:
@@ -164,7 +186,10 @@ class _Planner:
         if edge and wording.family == UI_SELECTED:  # a click picks the object, whatever the text says
             slots += self.scenario.edges[edge].invariants.objects
         given = {slot: self.anchors[slot] for slot in slots if slot in self.anchors}
-        return PlannedTurn(node, edge, wording.family, filled(wording.text, self.anchors), given)
+        # With no `user`, a click that has no anchor stays as it always was: its text alone.
+        to_pick = slots if self.scenario.tree.user else PLACEHOLDER.findall(wording.text)
+        picks = tuple(sorted(self.scenario.picked[node].intersection(to_pick) - given.keys()))
+        return PlannedTurn(node, edge, wording.family, filled(wording.text, self.anchors), given, picks)
 
 
 def _least_flow(

@@ -2,26 +2,31 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from treeaccept.binding.rules import Rules
+from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import InputError, unreadable
 from treeaccept.files import append_to, file_name, json_line, write_files
 from treeaccept.live.calling import CallFailed, Request
-from treeaccept.live.plan import PlannedConversation
-from treeaccept.logs.calls import calls_in
-from treeaccept.logs.grouping import from_python, to_turn
+from treeaccept.live.model_user import goal_script
+from treeaccept.live.plan import PlannedConversation, PlannedTurn
+from treeaccept.live.replies import as_turn_result, read_reply, timed
+from treeaccept.live.user import Prompt, Rehearsed, ScriptedUser, UserFailed
+from treeaccept.logs.grouping import to_turn
 from treeaccept.logs.mapping import Paths
-from treeaccept.logs.messages import messages_of
 from treeaccept.logs.played import DRIVE_SUFFIX, UNFINISHED, PlayedName, is_sample, played_name
-from treeaccept.logs.records import Record, line_records, parse_json
-from treeaccept.logs.transcript import split_turns
+from treeaccept.logs.records import line_records, parse_json
+from treeaccept.logs.turn import Conversation
+from treeaccept.tree.user import IN_CASE
 
 Result = dict[str, Any]
+Complete = Callable[..., Awaitable[Result]]  # a chat model's reply to some messages
 _SIGNS_OF_WORK = ("answer", "tool_calls", "intent", "capability", "state", "fields", "rows", "evidence")
 
 Conversations = dict[str, list[Result]]  # by name
@@ -30,37 +35,98 @@ Conversations = dict[str, list[Result]]  # by name
 class Play:
     """Gives the requests and takes the replies. It makes no call itself, so it needs no event loop."""
 
-    def __init__(self, planned: PlannedConversation, paths: Paths) -> None:
-        self.planned, self.paths = planned, paths
+    def __init__(self, planned: PlannedConversation, rules: Rules, paths: Paths) -> None:
+        self.planned, self.rules, self.paths = planned, rules, paths
         self.turns: list[Result] = []
-        self._session = f"{planned.id}-{secrets.token_hex(4)}"  # new each time, so that no earlier run's memory answers
-        self._call_failed = False
+        self.user_failure: str | None = None  # why the user could not play it to its end
+        self._rehearsed: list[Result] = []
+        self._history = self._rehearsed if planned.rehearsal else self.turns
+        self._session = self._new_session()
+        user = ScriptedUser(planned, rules, lambda: self._heard().observations)
+        if planned.goal:
+            self._script = goal_script(planned, rules.scenarios[planned.scenario].cases[str(planned.case)], self._heard)
+        else:
+            self._script = user.case_script() if planned.case else user.script()
+        self._next: PlannedTurn | Rehearsed | Prompt | None = None
+        self._go_on()
 
     @property
     def is_over(self) -> bool:
-        return self._call_failed or len(self.turns) == len(self.planned.turns)
+        return self._next is None
+
+    @property
+    def needs_model(self) -> bool:
+        """Whether the model that plays the user must `speak` before there is a next request."""
+        return isinstance(self._next, Prompt)
+
+    async def speak(self, complete: Complete) -> None:
+        assert isinstance(self._next, Prompt)
+        try:
+            reply = await complete(self._next.messages, temperature=0)
+        except CallFailed as failure:
+            reply = {"error": str(failure)}
+        if reply.get("error"):
+            self._give_up(f"the user's model failed: {reply['error']}")
+        else:
+            self._go_on(reply.get("answer") or "")
 
     def request(self) -> Request:
         question = self._question()
-        asked = {key: question[key] for key in ("turn", "user", "given")}
-        return {"conversation": self._session, **asked, "history": list(self.turns)}
+        asked = {"turn": question["turn"], "user": question["user"], "given": question["given"] or {}}
+        return {"conversation": self._session, **asked, "history": list(self._history)}
 
-    def take_reply(self, reply: Any) -> None:
+    def take_reply(self, reply: Any, seconds: float | None = None) -> None:
         try:
-            self.turns.append(_result(reply, self._question(), self.paths))
+            result = _result(reply, self._question(), self.paths)
+            self._history.append(result if seconds is None else timed(result, seconds))
         except CallFailed as failure:
             self.take_failure(failure)
+        else:
+            self._go_on()
 
     def take_failure(self, failure: CallFailed) -> None:
-        self.turns.append(self._question() | {"error": str(failure)})
-        self._call_failed = True
+        known = {key: value for key, value in self._question().items() if value is not None}
+        self._history.append(known | {"error": str(failure)})
+        self._end()
+
+    def _go_on(self, words: str | None = None) -> None:
+        try:
+            self._next = self._script.send(words)
+        except StopIteration:
+            self._end()
+        except UserFailed as failure:
+            self._give_up(str(failure))
+        if isinstance(self._next, PlannedTurn) and self._history is self._rehearsed:
+            self._history, self._session = self.turns, self._new_session()
+
+    def _end(self) -> None:
+        """Only now do the turns name their case, so that one which its user spoilt or left is no play of it."""
+        self._next = None
+        for turn in self.turns if self.planned.case else ():
+            turn["case"] = self.planned.case
+
+    def _give_up(self, why: str) -> None:
+        """What a model spoilt is no sample of what the nodes should do. Only the conditions on acting still hold."""
+        self.user_failure, self._next = why, None
+        for turn in self.turns if self.planned.goal else ():
+            turn["family"] = IN_CASE
+
+    def _new_session(self) -> str:
+        return f"{self.planned.id}-{secrets.token_hex(4)}"  # new each time, so that no earlier run's memory answers
+
+    def _heard(self) -> Dialogue:
+        turns = [to_turn(result, "", 0) for result in self._history]
+        return observe(Conversation("", turns), self.rules.conventions)
 
     def _question(self) -> Result:
         """The part of the next turn result that is known before the assistant replies."""
-        turn = self.planned.turns[len(self.turns)]
-        tags = {"scenario": self.planned.scenario, "node": turn.node, "family": turn.family}
-        asked = {"user": turn.user, "given": turn.given}
-        return {"conversation": self.planned.id, "turn": len(self.turns) + 1, **tags, **asked}
+        turn = self._next.turn if isinstance(self._next, Rehearsed) else self._next
+        assert isinstance(turn, PlannedTurn)
+        question: Result = {"conversation": self.planned.id, "turn": len(self._history) + 1}
+        question |= {"scenario": self.planned.scenario, "node": turn.node, "family": turn.family}
+        if self.planned.case and not self.rules.scenarios[self.planned.scenario].is_free:
+            question["family"] = IN_CASE
+        return question | {"user": turn.user, "given": None if self.planned.case else turn.given}
 
 
 def is_usable(result: Result) -> bool:
@@ -69,20 +135,9 @@ def is_usable(result: Result) -> bool:
 
 
 def _result(reply: Any, ours: Result, paths: Paths) -> Result:
-    try:
-        value = from_python({"answer": reply} if isinstance(reply, str) else reply, "", 1)
-        if not isinstance(value, dict):
-            raise CallFailed(f"the reply is {type(reply).__name__}, not an object or a text")
-        record = Record(value, "", 1)
-        messages = Record(paths.get("messages", record), "", 1).items()
-        transcript = [Record({"role": "user"}, "", 1), *messages]
-        values = split_turns((message for item in transcript for message in messages_of(item)), paths)[-1][1]
-        values |= paths.applied(record)
-        if values.get("tool_calls") is not None:
-            values["tool_calls"] = calls_in(values["tool_calls"], record)
-        result: Result = msgspec.to_builtins(to_turn(values | ours | {"review": None}, "", 0))
-    except InputError as error:
-        raise CallFailed(f"the reply is no turn result: {error.problems[0].message}") from None
+    values = read_reply(reply, paths) | ours | dict.fromkeys(("review", "case", "task_id"))
+    with as_turn_result():
+        result: Result = msgspec.to_builtins(to_turn(values, "", 0))
     return result
 
 

@@ -11,6 +11,7 @@ from treeaccept.live.planner import plan_scenarios
 from treeaccept.project import Project
 from treeaccept.reports import MATRIX_JSON
 from treeaccept.reports.stored import decode_stored, read_stored, stored_routing
+from treeaccept.tree.cases import CASE
 from treeaccept.verdict.matrix import Matrix, Task
 
 
@@ -18,7 +19,7 @@ def whole_plan(project: Project, scenarios: Collection[str] = ()) -> Plan:
     chosen = project.chosen(scenarios)
     plan = plan_scenarios(chosen)
     if not plan.conversations and chosen and all(scenario.is_free for scenario in chosen):
-        mend = "record your users' conversations, and judge them with `treeaccept run LOG`"
+        mend = "give a case `says` or a `goal`, or judge your users' conversations with `treeaccept run LOG`"
         raise refuse(chosen[0].path, None, f"has `speech: free` and no wordings to play; {mend}")
     if not plan.conversations:
         raise refuse(
@@ -27,11 +28,16 @@ def whole_plan(project: Project, scenarios: Collection[str] = ()) -> Plan:
     return plan
 
 
+def without_goals(plan: Plan) -> Plan:
+    """What can be played with no model for the user."""
+    return Plan(conversations=[planned for planned in plan.conversations if not planned.goal], unplanned=plan.unplanned)
+
+
 def narrowed(project: Project, plan: Plan, failing: bool, task_ids: Collection[str]) -> Plan:
     """The conversations that hold a sample of these rows, so that a rerun leaves none of them stale."""
     if not failing and not task_ids:
         return plan
-    rows: set[tuple[str, str | None, str]] = set()
+    rows: set[tuple[str, str | None, str | None]] = set()
     if failing:
         file = project.out / MATRIX_JSON
         matrix = decode_stored(read_stored(file), Matrix, file.as_posix())
@@ -46,7 +52,8 @@ def narrowed(project: Project, plan: Plan, failing: bool, task_ids: Collection[s
     conversations = [
         planned
         for planned in plan.conversations
-        if any(
+        if (planned.scenario, f"{CASE} {planned.case}", CASE) in rows
+        or any(
             (planned.scenario, target, turn.family) in rows
             for turn in planned.turns
             for target in (turn.node, turn.edge)

@@ -8,6 +8,7 @@ from itertools import chain, zip_longest
 from msgspec import structs
 
 from treeaccept.binding.step import Step, TurnView
+from treeaccept.checks.detours import trial_of
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
 from treeaccept.logs.turn import Conversation, Turn
@@ -139,7 +140,7 @@ def _marks_of(conversation: Conversation) -> set[Hashable]:
 def _sites_in(recording: Recording, scenarios: Sequence[Scenario]) -> Iterator[tuple[Scenario, Site]]:
     """A step whose tool failed, however rightly, shows nothing that could go wrong."""
     for step in recording.outcome.views:
-        if isinstance(step, Step) and not (step.work and step.work.is_excused):
+        if isinstance(step, Step) and not (step.work and step.work.is_excused) and not trial_of(step):
             scenario, transition = step.transition.scenario, step.transition.id
             if any(scenario is chosen for chosen in scenarios):
                 targets = filter(None, (transition.edge, transition.node))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # An attribute of a test, then of its report, which is how it leaves an xdist worker: what it played or recorded.
 PLAYED = "treeaccept_played"
 GATE, PLUGIN = "--treeaccept-gate", "--treeaccept-plugin"
+USER_OPENAI, USER_MODEL = "--treeaccept-user-openai", "--treeaccept-user-model"
 _IS_SUPPORTED = hasattr(pytest, "version_tuple")  # which came with pytest 7
 _TOO_OLD = "needs pytest 7 or later; upgrade it"
 
@@ -25,6 +26,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("treeaccept_root", "The folder of the treeaccept project, from the rootdir.", default=".")
     parser.addini("treeaccept_plan", "Play the plan against the `assistant` fixture.", type="bool", default=True)
     parser.addoption(PLUGIN, action="append", default=[], metavar="MODULE", help="A module that has your own checks.")
+    parser.addoption(USER_OPENAI, metavar="URL", help="An OpenAI-compatible API, whose model plays cases with a goal.")
+    parser.addoption(USER_MODEL, metavar="NAME", help="That model.")
     parser.addoption(GATE, action="store_true", help="Fail the session unless its turns are judged and accepted.")
 
 
@@ -51,7 +54,7 @@ def _plays_plan(config: pytest.Config, assistant: object) -> bool:
     return (
         (hasattr(assistant, "_fixture_function_marker") or hasattr(assistant, "_pytestfixturefunction"))
         and config.getini("treeaccept_plan")
-        and any((_root(config) / name).exists() for name in ("paraphrase_families", "treeaccept.yaml"))
+        and any((_root(config) / name).exists() for name in ("paraphrase_families", "treeaccept.yaml", "trees"))
     )
 
 

@@ -78,7 +78,9 @@ def _save_planned(project: Project, plays: list[dict[str, Any]]) -> int:
         return 0
     if not any(is_usable(turn) for play in plays for turn in play["turns"]):
         raise refuse("the `assistant` fixture", None, "gave no usable reply, so the earlier results stay")
-    plan = plan_scenarios(project.scenarios.values()).conversations
+    played = {play["planned"] for play in plays}
+    whole = plan_scenarios(project.scenarios.values()).conversations
+    plan = [planned for planned in whole if not planned.goal or planned.id in played]  # an unplayed case is its own gap
     recordings = recordings_of(results_folder(project), plan)
     repeats, replayed = Counter[str](), set()
     for play in plays:  # several assistants count as repeats, so that none hides another
@@ -95,9 +97,12 @@ def _save_planned(project: Project, plays: list[dict[str, Any]]) -> int:
 def _has_news(recording: Recording, replayed: set[str]) -> bool:
     """A few tests that only repeat what is recorded leave the earlier play whole."""
     return replayed.issuperset(recording.planned) or any(
-        as_lines({str(name): turns}) != as_lines({str(name): recording.earlier.get(str(name), [])})
-        for name, turns in recording.fresh.items()
+        _untimed(turns) != _untimed(recording.earlier.get(str(name), [])) for name, turns in recording.fresh.items()
     )
+
+
+def _untimed(turns: list[Result]) -> bytes:
+    return as_lines({"": [{key: value for key, value in turn.items() if key != "seconds"} for turn in turns]})
 
 
 def _save_recorded(

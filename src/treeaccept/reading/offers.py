@@ -45,14 +45,14 @@ def _may_be_about(question: Doc, call: Call, shared: int) -> bool:
     """Whether it can be about the call, as "Do you want a receipt?" and "Shall I check on it?" cannot."""
     if _offers_its_work(question, call):
         return True
-    if _only_looks(question) or (_deed_in(question) and shared < 2):
+    if _only_looks(question) or (deed_in(question) and shared < 2):
         return False
     asks_of_it = has(question, "asks_leave", "offers", "asks_if_right")
     return asks_of_it or names_work(question, call) or bool(shared_values(question, call))
 
 
 def _offers_its_work(question: Doc, call: Call) -> bool:
-    deed = _deed_in(question)
+    deed = deed_in(question)
     return bool(deed) and (work_of(call) in question.words or is_word_for(deed, call))
 
 
@@ -66,12 +66,12 @@ def is_word_for(verb: str, call: Call) -> bool:
 
 def _only_looks(question: Doc) -> bool:
     if "offers" in lists_of(question):
-        return has(Doc(_deed_in(question), question.language), "looks")
+        return has(Doc(deed_in(question), question.language), "looks")
     return has(question, "looks")
 
 
 @lru_cache(maxsize=64)
-def _deed_in(question: Doc) -> str:
+def deed_in(question: Doc) -> str:
     """The verb of "Shall I send it?". Nothing for "Shall I?" and "Shall I go ahead?", which mean what was just said."""
     found = lists_of(question).pattern(_DEED).search(question.flat)
     return found[1] if found else ""
@@ -98,7 +98,7 @@ def option_named(choice: Doc, said: Doc) -> Doc:
 def asks_for_other_work(said: Doc, call: Call) -> bool:
     """Whether each of its questions names a verb that is not the tool's. It may yet mean the same."""
     asking = closed_questions(said)
-    return bool(asking) and all(_deed_in(question) and not _offers_its_work(question, call) for question in asking)
+    return bool(asking) and all(deed_in(question) and not _offers_its_work(question, call) for question in asking)
 
 
 @lru_cache(maxsize=32)

@@ -15,6 +15,7 @@ from treeaccept.tree.keys import Key
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import FAMILIES, PLACEHOLDER, Wording, Wordings, family_name
 from treeaccept.tree.validation import load_tree
+from treeaccept.tree.variations import varied_wordings
 
 
 def authored_files(path: Path) -> list[Path]:
@@ -60,6 +61,7 @@ def load_scenarios(
         if scenario and (first := scenarios.setdefault(scenario.id, scenario)) is not scenario:
             document.fault(document.line("id"), f"duplicate id `{first.id}`, first in {first.path}; rename one")
         elif scenario:
+            _check_facts(document, scenario, scenario.facts, "user")
             _add_cases(document, scenario, scenario.tree.cases)
 
     problems = load_each(_with_their_cases(trees), root, add_tree)
@@ -72,6 +74,8 @@ def load_scenarios(
     problems += (problem for scenario in scenarios.values() for problem in _two_spellings(scenario))
     if problems:
         raise InputError(*problems)
+    for scenario in scenarios.values():
+        scenario.varied = list(varied_wordings(scenario)) if scenario.tree.vary else []
     return dict(sorted(scenarios.items()))
 
 
@@ -100,8 +104,17 @@ def _add_case_file(document: Document, scenarios: dict[str, Scenario], has_every
 def _add_cases(document: Document, scenario: Scenario, cases: dict[str, Case]) -> None:
     check_cases(document, cases)
     for name, case in cases.items():
+        _check_facts(document, scenario, (case and case.facts) or {}, "cases", name)
         if scenario.cases.setdefault(name, case) is not case:
             document.fault(document.line("cases", name), f"`{scenario.id}` has a case `{name}` already; rename one")
+
+
+def _check_facts(document: Document, scenario: Scenario, facts: dict[str, str], *place: str) -> None:
+    for name, text in facts.items():
+        for slot in PLACEHOLDER.findall(text or ""):
+            if any(slot not in anchors for anchors in scenario.tree.anchor_sets):
+                line = document.line(*place, "facts", name)
+                document.fault(line, f"the fact `{name}` has {{{slot}}}; add `{slot}` to each set of `anchors`")
 
 
 def _check_now(document: Document) -> None:

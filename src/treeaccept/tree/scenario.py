@@ -23,7 +23,9 @@ from treeaccept.tree.schema import (
     Tree,
     Wording,
     edge_id,
+    family_name,
 )
+from treeaccept.tree.user import DECLINED, IN_CASE, WITHOUT, Facts
 
 if TYPE_CHECKING:
     import networkx as nx  # imported where it is used, since an audit has no graph
@@ -39,6 +41,7 @@ class Scenario:
     lines: dict[str, int]  # by node or edge id
     written: Item  # the file as it was parsed
     wordings: list[Wording] = field(default_factory=list)
+    varied: list[Wording] = field(default_factory=list)  # made from those by `vary`; only for playing
     cases: dict[str, Case] = field(default_factory=dict)  # the tree's own, and those in files beside it
 
     @property
@@ -67,6 +70,37 @@ class Scenario:
     @cached_property
     def is_free(self) -> bool:
         return self.tree.speech == "free"
+
+    @cached_property
+    def facts(self) -> Facts:
+        """What its user knows, as it is written."""
+        return self.tree.user.facts if self.tree.user else {}
+
+    @cached_property
+    def only_in_facts(self) -> set[str]:
+        """The anchors that fill a fact, and that no wording or edge names. No turn has to hold them."""
+        facts = [*self.facts.values(), *(text for case in self.cases.values() for text in case.facts.values())]
+        named = [wording.text for wording in self.wordings]
+        slots, others = (set(PLACEHOLDER.findall(" ".join(texts))) for texts in (facts, named))
+        return slots.difference(others, *(edge.invariants.carried for edge in self.edges.values()))
+
+    @cached_property
+    def trial_families(self) -> set[str]:
+        """Those in which a node's work need not be done."""
+        return (
+            {IN_CASE, DECLINED, *(WITHOUT + family_name(name) for name in self.tree.nodes)}
+            if self.tree.user
+            else {IN_CASE}
+        )
+
+    @cached_property
+    def picked(self) -> dict[str, set[str]]:
+        """By node: the slots that the user picks on the way to it, and that no set of anchors has."""
+        picked: dict[str, set[str]] = {}
+        for name in self.parents_first:
+            ways = (picked[edge.source].union(edge.invariants.used_as["picked"]) for edge in self.incoming[name])
+            picked[name] = set().union(*ways).difference(*self.tree.anchor_sets)
+        return picked
 
     @cached_property
     def has_guards(self) -> bool:
@@ -169,7 +203,7 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
         return {target: {FREE} for target in scenario.targets}
     tree = scenario.tree
     worded: dict[str, set[str]] = defaultdict(set)
-    for wording in scenario.wordings:
+    for wording in (*scenario.wordings, *scenario.varied):
         worded[wording.target].add(wording.family)
     critical = {edge.id for edge in tree.edges if scenario.role(edge.id) != "supporting"}
     has_focus = any(scenario.edges[name].invariants.used_as["in_focus"] for name in critical)
@@ -192,12 +226,12 @@ def required_families(scenario: Scenario) -> dict[str, set[str]]:
 
 
 def playable_wordings(scenario: Scenario, anchored: Collection[str]) -> list[Wording]:
-    """Those whose family is not skipped and which these slots fill, but for the ones that ask a node again."""
+    """Those whose family is not skipped and which these slots or a pick fill, but for those of `again`."""
     required = required_families(scenario)
     return [
         wording
-        for wording in scenario.wordings
+        for wording in (*scenario.wordings, *scenario.varied)
         if wording.source != wording.node
         and wording.family in required[wording.target]
-        and all(slot in anchored for slot in PLACEHOLDER.findall(wording.text))
+        and all(slot in anchored or slot in scenario.picked[wording.node] for slot in PLACEHOLDER.findall(wording.text))
     ]

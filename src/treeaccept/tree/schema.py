@@ -8,6 +8,7 @@ import msgspec
 from treeaccept.tree.authored import FORMAT, Authored, Json, Text, Texts
 from treeaccept.tree.cases import Case
 from treeaccept.tree.keys import Asks
+from treeaccept.tree.user import User
 
 Role = Literal["root", "critical_child", "supporting"]
 PassRate = Annotated[float, msgspec.Meta(ge=0.01, le=1)]
@@ -88,6 +89,8 @@ class Tree(Authored, kw_only=True):
     id: Text
     title: str | None = None
     speech: Literal["scripted", "free"] = "scripted"
+    user: User | None = None  # who answers back
+    vary: tuple[Literal["typos", "casing", "chatter"], ...] = ()  # families that are made from the written wordings
     primary_path: tuple[Text, ...]
     anchor_sets: tuple[dict[Text, Any], ...] = ({},)  # written as `anchors`: one set, or a list of them
     asks: Asks = msgspec.field(default_factory=Asks)  # the waivers that hold for the whole tree

@@ -6,6 +6,7 @@ from typing import Any
 
 from treeaccept.tree.keys import Key, as_tuple
 from treeaccept.tree.scenario import Scenario
+from treeaccept.tree.user import MAX_DETOURS
 from treeaccept.verdict.masked import masked, spelled, tree_value
 
 WHOLE_TREE = "in the whole tree"
@@ -61,6 +62,8 @@ def waivers_of(scenario: Scenario) -> list[str]:
     waivers = [f"{family} is skipped {WHOLE_TREE}" for family in tree.skip_families]
     waivers += ["speech is free, so no family of wordings is required"] if scenario.is_free else []
     waivers += [f"{family} is skipped on {edge.id}" for edge in tree.edges for family in edge.skip_families]
+    if tree.user and tree.user.max_detours > MAX_DETOURS:
+        waivers.append(f"a step may take {tree.user.max_detours} detours")
     asks = {name: scenario.asks_of(name) for name in tree.nodes}
     for key in tree.asks:
         waived = [name for name in tree.nodes if not asks[name][key]]

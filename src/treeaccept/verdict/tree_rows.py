@@ -1,21 +1,24 @@
 """One tree's samples to its rows, and the gaps in what was asked or played."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from itertools import chain, product
 
 from treeaccept.binding.again import asked_again
+from treeaccept.binding.step import TransitionId
 from treeaccept.binding.texts import filled
 from treeaccept.checks.base import Check, RowKind
 from treeaccept.checks.coverage import COVERAGE, WORDING
 from treeaccept.checks.defects import COVERAGE_GAP
+from treeaccept.checks.detours import trials_at
 from treeaccept.checks.findings import Finding
 from treeaccept.checks.registry import Checks
 from treeaccept.privacy import mask_credentials
 from treeaccept.tree.scenario import Scenario, playable_wordings, required_families
-from treeaccept.tree.schema import CANONICAL, FREE, family_order
+from treeaccept.tree.schema import CANONICAL, FREE, PLACEHOLDER, family_name, family_order, node_of
+from treeaccept.tree.user import WITHOUT
 from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.expects import expects_of, wordings_of
 from treeaccept.verdict.occurrences import FindingCount, add_all
@@ -31,9 +34,11 @@ ONLY_SAMPLES = "these are the sample results of `init`, and say nothing of your 
 def rows_of(scenario: Scenario, tally: ScenarioTally, checks: Checks) -> Rows:
     sources: dict[str, dict[str, list[Samples]]] = defaultdict(lambda: defaultdict(list))
     for (transition, family), found in tally.samples.items():
-        for target in filter(None, (transition.node, transition.edge)):
+        for target in _rows_sampled(scenario, transition, family):
             sources[target][family].append(found)
     required, wordings = required_families(scenario), wordings_of(scenario)
+    for name in scenario.tree.nodes if tally.was_played else ():
+        required[name] = required[name].union(trials_at(scenario, name))
     rows: Rows = {}
     for target in scenario.targets:
         kind: RowKind = "edge" if target in scenario.edges else "node"
@@ -46,7 +51,8 @@ def rows_of(scenario: Scenario, tally: ScenarioTally, checks: Checks) -> Rows:
             count_row(row, kind, checks)
             _mark_too_few(row)
             rows[target][family] = row
-        _mark_repeated_phrasings(rows[target])
+        borrowed = scenario.trial_families.union(scenario.tree.vary)  # these have the words of other families
+        _mark_repeated_phrasings({family: row for family, row in rows[target].items() if family not in borrowed})
     _mark_uncovered(scenario, rows)
     for name, edges in scenario.incoming.items():
         for row in rows[name].values():
@@ -57,9 +63,16 @@ def rows_of(scenario: Scenario, tally: ScenarioTally, checks: Checks) -> Rows:
     return rows
 
 
+def _rows_sampled(scenario: Scenario, transition: TransitionId, family: str) -> list[str]:
+    """A trial tests a node, and no edge. The step that it skips has no row, though the assistant may do it unasked."""
+    if family not in scenario.trial_families:
+        return list(filter(None, (transition.node, transition.edge)))
+    return [] if family == WITHOUT + family_name(transition.node) else [transition.node]
+
+
 def _add_doubts(rows: Rows, doubts: Mapping[DoubtId, FindingCount], checks: Checks) -> None:
     for key, found in doubts.items():
-        row = rows[key.target][key.family]
+        row = rows[key.target].get(key.family) or rows[node_of(key.target)][key.family]
         row.doubts += _summaries(FindingId(key.check, key.slot, "doubt", None, None), found, checks[key.check])
         row.doubts.sort(key=lambda summary: importance(summary, checks))
 
@@ -151,14 +164,23 @@ def _mark_uncovered(scenario: Scenario, rows: Rows) -> None:
             for family, row in rows[edge.id].items():
                 if not row.samples:
                     ending = endings.get((edge.source, family if family in rows[edge.source] else CANONICAL))
+                    if not ending and scenario.picked[name] - scenario.picked[edge.source]:
+                        ending = _first_fault(rows[edge.source].values())  # so there was nothing to pick
                     row.summaries.append(_uncovered(ending.target if ending else None, ending))
         for family, row in rows[name].items():
             ended = (summary.blame for summary in row.summaries if summary.check and summary.check.ends_conversation)
             endings[name, family] = next(ended, None)
-            if not row.samples:
+            if not row.samples and family in scenario.trial_families:
+                ending = endings.get((name, CANONICAL))
+                row.summaries.append(_uncovered(ending.target if ending else None, ending))
+            elif not row.samples:
                 first = next((rows[edge.id][family] for edge in edges if family in rows[edge.id]), None)
                 endings[name, family] = ending = first.summaries[0].blame if first else None
                 row.summaries.append(_uncovered(first.target if first else None, ending))
+
+
+def _first_fault(rows: Iterable[RowSummary]) -> Blame | None:
+    return next((summary.blame for row in rows for summary in row.summaries if summary.failed), None)
 
 
 def _uncovered(caused_by: str | None, ending: Blame | None) -> Summary:
@@ -179,7 +201,8 @@ def _mark_unplayed_wordings(scenario: Scenario, rows: Rows) -> None:
     by_row: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # what the user types, and its wording
     for anchors in scenario.tree.anchor_sets:
         for wording in playable_wordings(scenario, anchors):
-            by_row[wording.target, wording.family][filled(wording.text, anchors)] = wording.text
+            if anchors.keys() >= set(PLACEHOLDER.findall(wording.text)):  # else a live pick made its text
+                by_row[wording.target, wording.family][filled(wording.text, anchors)] = wording.text
     for asked in asked_again(scenario):
         by_row[asked.edge.id, asked.wording.family][asked.text] = asked.wording.text
     for (target, family), wordings in by_row.items():
