@@ -142,5 +142,5 @@ class WrongRecord(TreelessCheck):
         return proved(
             outcome(note, slot=mixup.label, expected=mixup.own, actual=mixup.given, detail=detail),
             places.said(step.observation, mixup.given),
-            places.source(step.dialogue.observations, now, mixup.own, mixup.label, beside=mixup.named),
+            places.source(step.dialogue.observations, now, mixup.own, mixup.label, beside=[mixup.named]),
         )

@@ -48,20 +48,22 @@ def said(observation: Observation, quote: object, role: Role = "fault") -> Place
     return Place(role, observation.position, "answer", quote=str(quote))
 
 
-def argument(dialogue: Dialogue, when: When, label: str | None, value: Any, role: Role = "fault") -> Place | None:
+def argument(
+    dialogue: Dialogue, when: When, label: str | None, value: Any, role: Role = "fault", beside: Sequence[Any] = ()
+) -> Place | None:
     """The value among the arguments of a call; failing that, the call."""
     position, number = when
     calls = dialogue.observations[position].calls or ()
     if not calls or not 0 <= number - calls[0].number < len(calls):
         return None
     values = _values_in(Place(role, position, "arguments", number), calls[number - calls[0].number].arguments)
-    return _best(values, value, role, label) or call_at(when)
+    return _best(values, value, role, label, beside) or call_at(when)
 
 
 def source(
-    observations: Sequence[Observation], before: When, value: Any, label: str | None = None, beside: Any = None
+    observations: Sequence[Observation], before: When, value: Any, label: str | None = None, beside: Sequence[Any] = ()
 ) -> Place | None:
-    """Where the value last stood; if it can, under that label and in a record that also has `beside`."""
+    """Where the value last stood; if it can, under that label and in a record that has all that is `beside` it."""
     return None if value is None else _best(_told_before(observations, before), value, "source", label, beside)
 
 
@@ -71,11 +73,14 @@ def lookalike(observations: Sequence[Observation], before: When, code: str, near
     return source(observations, before, nearest or (number if number != code else None))
 
 
-def field(view: TurnView, before: When, records: Iterable[Any], label: str, value: Any) -> Place | None:
-    """The faulty value in one of these very records, the first if it can."""
+def field(
+    view: TurnView, before: When, records: Iterable[Any], label: str, value: Any, beside: Sequence[Any] = ()
+) -> Place | None:
+    """The faulty value in the first of these very records that has it, in an object with all that is `beside` it."""
     for record in records:
         held = next((one for one in _told_before(view.dialogue.observations, before) if one.value is record), None)
-        if held and (place := _best(_values_in(held.whole, record, held.path), value, "fault", label)):
+        values = _values_in(held.whole, record, held.path) if held else ()
+        if place := _best((one for one in values if _has(one.holder, beside)), value, "fault", label):
             return place
     return None
 
@@ -137,7 +142,9 @@ def span_of(words: str, text: str) -> tuple[int, int] | None:
     return found.span() if found else None
 
 
-def _best(values: Iterable[_Value], wanted: Any, role: Role, label: str | None, beside: Any = None) -> Place | None:
+def _best(
+    values: Iterable[_Value], wanted: Any, role: Role, label: str | None, beside: Sequence[Any] = ()
+) -> Place | None:
     """The first that is the value under the label, else the first that comes closest to that."""
     best, best_rank, words, key = None, None, str(wanted), key_of(wanted)
     for one in islice(values, _MOST_VALUES):
@@ -145,7 +152,7 @@ def _best(values: Iterable[_Value], wanted: Any, role: Role, label: str | None, 
         is_whole = _is(one, wanted, key) or bool(label and is_labelled and same(wanted, one.value))
         if is_whole or (isinstance(one.value, str) and key in one.value.casefold() and span_of(words, one.value)):
             is_told = role != "source" or one.whole.part != "arguments"  # else it is the assistant's own word
-            rank = (beside is None or _has(one.holder, beside), is_told, is_labelled)
+            rank = (_has(one.holder, beside), is_told, is_labelled)
             if best_rank is None or rank > best_rank:
                 best, best_rank = one.place(role, words if not is_whole and " " in one.value else None), rank
             if all(rank):
@@ -166,8 +173,9 @@ def _is_same_number(held: Any, wanted: Any) -> bool:
     return False
 
 
-def _has(record: Any, value: Any) -> bool:
-    return isinstance(record, dict) and any(item == value for item in record.values())
+def _has(record: Any, values: Sequence[Any]) -> bool:
+    items = record.values() if isinstance(record, dict) else ()
+    return all(any(item == value or _is_same_number(item, value) for item in items) for value in values)
 
 
 def _told_before(observations: Sequence[Observation], before: When) -> Iterator[_Value]:

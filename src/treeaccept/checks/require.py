@@ -76,20 +76,30 @@ class Require(Guard):
                 yield from unjudged(f"{{slot}}: {outcome.why_unknown}", slot=name)
             elif not outcome.holds:
                 found = failed(f"{{slot}}: {_told(outcome.seen) or f'`{rule}` is false'}", slot=name)
-                yield from proved(found, *(_place_of(one, act, step, done) for one in _latest(outcome.seen)))
+                yield from proved(found, *_places_of(outcome.seen, act, step, done))
 
 
-def _place_of(seen: Seen, act: Act, step: Step, done: Done) -> Place | None:
-    """Where a value that the rule read stands: in the call, in a node's result, or in a record of the object."""
-    root = next((node.id for node in ast.walk(seen.node) if isinstance(node, ast.Name)), "")
+def _places_of(seen: list[Seen], act: Act, step: Step, done: Done) -> Iterator[Place | None]:
+    """Where the last values that the rule read stand: in the call, in a node's result, or in a record of the object."""
     scenario = step.transition.scenario
-    if seen.label is None or root in ("now", "today", *scenario.tree.tables):
-        return None
-    if root in scenario.tree.nodes:
-        latest = done.latest(scenario.id, root, before=act.when)
-        return places.field(step, act.when, [latest.result] if latest else [], seen.label, seen.value)
-    in_record = None if root == "args" else places.field(step, act.when, _records(act, step), seen.label, seen.value)
-    return in_record or places.argument(step.dialogue, act.when, seen.label, seen.value)
+    latest = [one for one in {one.node: one for one in seen}.values() if one.label][-SHOWN_VALUES:]
+    for one in latest:
+        name, label = _first_name(one), one.label or ""
+        if name in scenario.tree.nodes:
+            source = done.latest(scenario.id, name, before=act.when)
+            yield places.field(step, act.when, [source.result] if source else [], label, one.value)
+        elif name == "args":
+            yield places.argument(step.dialogue, act.when, label, one.value)
+        elif name == "record":
+            yield places.field(step, act.when, _records(act, step), label, one.value)
+        elif name not in (*NAMES, *scenario.tree.tables):  # a loop's item, which is known by all that was read of it
+            beside = [other.value for other in latest if _first_name(other) == name]
+            in_record = places.field(step, act.when, _records(act, step), label, one.value, beside)
+            yield in_record or places.argument(step.dialogue, act.when, label, one.value, beside=beside)
+
+
+def _first_name(seen: Seen) -> str:
+    return next((node.id for node in ast.walk(seen.node) if isinstance(node, ast.Name)), "")
 
 
 def _value_of(act: Act, step: Step, done: Done, now: datetime | None, name: str) -> Any:
@@ -134,11 +144,6 @@ def _records(act: Act, step: Step) -> Iterator[Any]:
     evidence = step.dialogue.once(Evidence)
     for slot, value in objects_of(act, step).items():
         yield from islice(evidence.about(value, slot, step.transition.labels, before=act.when), LATEST_RECORDS)
-
-
-def _latest(seen: list[Seen]) -> list[Seen]:
-    """The last few parts of a rule that were read, each with its last value."""
-    return list({one.node: one for one in seen}.values())[-SHOWN_VALUES:]
 
 
 def _told(seen: list[Seen]) -> str:

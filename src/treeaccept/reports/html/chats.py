@@ -58,11 +58,11 @@ class _Example(Struct):
     turn: int
     where: str
     message: str | None  # left out where it is the finding's
-    marks: list[Mark]
+    marks: list[int]  # places in the table of marks
     id: str | None
     expected: list[str]
     actual: list[str]
-    cause: list[Any] | None  # the example of the fault that it follows from, in the same chat
+    cause: int | None  # in the table of causes: the example of the fault that it follows from, in the same chat
     by: str | None
 
 
@@ -91,7 +91,7 @@ class _Table:
 class Chats:
     def __init__(self) -> None:
         self._chats: dict[Transcript, tuple[int, _Chat]] = {}
-        self._turns, self._slots = _Table(), _Table()
+        self._turns, self._slots, self._marks, self._causes = _Table(), _Table(), _Table(), _Table()
 
     def add(self, examples: Sequence[Example], message: str | None = None) -> list[list[Any]]:
         """Those that there is room for. `message` is their finding's."""
@@ -105,23 +105,25 @@ class Chats:
             turn=shown.turn,
             where=shown.where,
             message=None if shown.message == message else shown.message,
-            marks=marks,
+            marks=list(map(self._marks.place_of, marks)),
             id=shown.id,
             expected=shown.expected,
             actual=shown.actual,
-            cause=self._example(cause, None) if cause else None,
+            cause=self._causes.place_of(self._example(cause, None)) if cause else None,
             by=model_of(example),
         )
         return _packed(packed)
 
     def tables(self) -> dict[str, object]:
         chats = [chat for _, chat in self._chats.values()]
-        fields = {"turn": _Turn, "example": _Example, "finding": FindingData}
+        fields = {"turn": _Turn, "example": _Example, "finding": FindingData, "mark": Mark}
         return {
             "fields": {kind: record.__struct_fields__ for kind, record in fields.items()},
             "chats": chats,
             "turns": self._turns.values(),
             "slots": self._slots.values(),
+            "marks": self._marks.values(),
+            "causes": self._causes.values(),
         }
 
     def _place_of(self, transcript: Transcript, positions: Iterable[int]) -> int:

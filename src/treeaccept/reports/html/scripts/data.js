@@ -10,10 +10,10 @@ function unpackedExample(values, message) {
   return {
     ...example,
     message: example.message ?? message,
-    marks: (example.marks ?? []).map(([role, turn, path, label, words, span]) => ({ role, turn, path, label, words, span })),
+    marks: (example.marks ?? []).map((place) => unpacked("mark", data.marks[place])),
     expected: example.expected ?? [],
     actual: example.actual ?? [],
-    cause: example.cause && unpackedExample(example.cause),
+    cause: example.cause == null ? null : unpackedExample(data.causes[example.cause]),
   };
 }
 

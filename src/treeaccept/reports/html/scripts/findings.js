@@ -93,6 +93,7 @@ function showDetail(...children) {
     $("findings").scrollTop = scrolled;
     centreIn($("findings"), $("findings").querySelector(".chosen"));
   }
+  centreIn(detail.querySelector(".about"), $("proof"));
   if (focused) ($(focused)?.querySelector("[aria-current]") ?? detail).focus({ preventScroll: true });
   if (detail.querySelector(".chat")) scrollChat(detail.querySelector(".chat"));
 }

@@ -60,7 +60,8 @@ function casesOf(scenario, cells, address) {
 function rulesOf(scenario) {
   const line = ({ check, turns, judged, failed }) => {
     const look = failed ? "failed" : judged < turns ? "unjudged" : judged ? "passed" : "unasked";
-    const href = hrefOf({ scenario: scenario.id, slot: check.slice(check.indexOf("/") + 1) });
+    const [row, ...name] = check.split("/");
+    const href = hrefOf({ scenario: scenario.id, row, slot: name.join("/") });
     return html("li", { class: look },
       html("span", {}, html("b", {}, SIGNS[look]), " ", breakable(check)),
       html("span", { class: "quiet" }, failed > 0 && [html("a", { href }, `broken in ${number(failed)}`), " · "], `judged ${number(judged)} of ${number(turns)}`));
