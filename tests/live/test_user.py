@@ -152,6 +152,30 @@ def test_bare_text_is_picked_from_and_proves_no_trial(drive, cli):
     assert [row["unjudged"] for row in scenario["rows"] if row["family"] == "declined"] == [1]
 
 
+@pytest.mark.parametrize("slot", ["merchant", "txn_id", "charge"])
+@pytest.mark.parametrize("is_right", [True, False])
+def test_the_pick_is_said_by_its_name_whatever_the_slot_is_called(drive, cli, slot, is_right):
+    write("trees/bank.yaml", TREE.replace("selected_object: merchant", f"selected_object: {slot}"))
+    write("paraphrase_families/bank.yaml", WORDINGS.replace("{merchant}", f"{{{slot}}}"))
+    agent = asking("Shall I dispute it?")
+
+    def reply(request):
+        result = agent(request)
+        if result["answer"] != "The dispute is open." or is_right:
+            return result
+        return disputed("T-12" if result == disputed("T-11") else "T-11")
+
+    drive(reply)
+    assert all("T-1" not in turn["user"] for turn in recorded(RECORDING))
+    cli("run")
+    assert faults() == ([] if is_right else [("charges->dispute", "edge_carryover_gap")])
+
+
+def test_the_user_speaks_the_assistants_language(drive):
+    drive(asking("Я оспорю это списание. Вы подтверждаете?"))
+    assert first_reply() == "Да, подтверждаю."
+
+
 def test_a_parent_that_shows_nothing_to_pick_is_the_one_task(drive, cli):
     done = drive(lambda request: {"answer": "There is nothing.", "tool_calls": []})
     assert "no answer showed a merchant to pick" in done.output
