@@ -24,8 +24,8 @@ def visit(browser):
     """Opens a file, 1280 px wide unless told. The page must ask for nothing else and complain of nothing."""
     pages, events = [], []
 
-    def visit(file, fragment="", width=1280, **settings):
-        page = browser.new_page(offline=True, viewport={"width": width, "height": 800}, **settings)
+    def visit(file, fragment="", width=1280, height=800, **settings):
+        page = browser.new_page(offline=True, viewport={"width": width, "height": height}, **settings)
         page.set_default_timeout(10_000)
         page.on("request", lambda request: request.url.startswith(file.as_uri()) or events.append(request.url))
         for complaint in ("console", "pageerror", "dialog"):

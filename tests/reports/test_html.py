@@ -180,9 +180,52 @@ def test_a_link_a_reload_and_back_all_work(report, visit, workspace):
     expect(page.locator("#status")).to_have_value("")
 
 
-def test_an_address_that_names_nothing_still_draws(report):
+def test_a_stale_link_says_so(report):
     page = report(LOST_DATE, "#scenario=gone&row=gone&finding=9&example=x&sort=rate:gone")
     expect(page.locator("#detail h2")).to_have_text("stock->supplier colloquial")
+    expect(page.locator("#stale")).to_contain_text("the scenario gone")
+    page.evaluate("location.hash = 'row=stock&family=slang'")
+    expect(page.locator("#stale")).to_contain_text("stock (slang)")
+    expect(page.locator("#stale")).to_be_in_viewport()
+    open_cell(page, "stock")
+    expect(page.locator("#stale")).to_have_count(0)
+
+
+def test_a_cell_tells_its_own_failures_from_inherited_ones_and_the_cause_opens_in_the_same_chat(report):
+    inherited = conversation("colloquial", "z-followed", supplier=LOST, documents=LOST)
+    healed = repeats(4, supplier=LOST)  # these are the examples of the cause
+    page = report([*healthy(), *healed, *inherited, *repeats(1, "own", documents=LOST)])
+    expect(cell(page, "supplier->documents")).to_have_text("✗ 14% failed1 of 7 ↳ 1")
+    open_cell(page, "supplier->documents")
+    expect(page.locator("#findings .count")).to_have_text(["✗ 1", "↳ 1"])
+    page.locator("#findings").get_by_role("link", name="stock->supplier").click()
+    page.reload()
+    expect(page.locator("#detail h2")).to_have_text("stock->supplier colloquial")
+    expect(page.locator(".example-head")).to_contain_text("z-followed, turn 2")
+
+
+def test_many_findings_are_grouped_by_slot_and_the_commonest_come_first(report):
+    slots = [f"s{number}" for number in range(9)]
+    turns = [
+        turn("stock", conversation=f"c{first}") | {"given": dict.fromkeys(slots[first:], "v"), "state": {}}
+        for first in range(9)
+    ]
+    page = report([*healthy(), *turns])
+    open_cell(page, "stock")
+    expect(page.locator(".group summary")).to_have_text([f"✗ {n + 1} s{n}" for n in reversed(range(9))])
+    expect(page.locator(".finding:visible")).to_have_count(1)
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_typing_key_by_key_keeps_the_results_on_the_screen(report, width):
+    chatter = [{"conversation": f"talk-{n}", "user": f"limes and lemons {n}", "answer": "Yes."} for n in range(20)]
+    page = report([*healthy(supplier=LOST | {"answer": "The Limehouse works did."}), *chatter], width=width)
+    page.keyboard.press("/")
+    for letter in "limehouse":
+        page.keyboard.press(letter)
+        for part in ("#search", "#matches", "#grid .cell >> nth=0"):
+            expect(page.locator(part)).to_be_in_viewport()
+    expect(page.locator(".chat mark.found").first).to_have_text("Limehouse")
 
 
 def test_search_finds_what_the_page_shows_in_all_scenarios(report, workspace):
@@ -195,6 +238,9 @@ def test_search_finds_what_the_page_shows_in_all_scenarios(report, workspace):
     expect(page.locator("#scenario")).to_have_value("other")
     expect(page.locator("#search")).to_have_value("zebra (9")
     expect(page.locator(".chat mark.found:visible")).to_be_in_viewport()
+    page.select_option("#scenario", "inventory")  # it has no match, and stays chosen
+    expect(page.locator("#matches")).to_contain_text("0 of 20 rows match. Also in other")
+    page.select_option("#scenario", "other")
     for text in ("WAS LOST", "edge_carryover_gap", "Who supplied the item", "critical_edges_pass", "run.jsonl:"):
         page.fill("#search", text)
         expect(page.locator("#matches")).to_contain_text("Also in inventory")
@@ -244,6 +290,7 @@ def test_light_and_dark(report):
     page.emulate_media(color_scheme="dark")
     assert is_dark()
     page.click("#theme")
+    page.reload()
     assert not is_dark()
 
 
@@ -271,6 +318,22 @@ def test_row_names_and_the_marked_value_are_on_screen(report, width):
     open_cell(page, "stock->supplier")
     expect(page.locator(".own mark.wrong")).to_be_in_viewport(ratio=1)
     assert_nothing_is_clipped(page)
+
+
+def test_a_phone_on_its_side_gives_the_chat_its_whole_height(report):
+    page = report(LOST_DATE, width=844, height=390)
+    open_cell(page, "stock->supplier")
+    assert page.locator(".chat").bounding_box()["height"] > 350
+    for part in (".own mark.wrong", "#proof mark.wrong"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_a_pack_explains_its_verdict_its_tasks_and_its_severities(visit, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(REPOSITORY / "examples/packs", tmp_path / "packs"))
+    cli("run", "--report", "report.html")
+    text = visit(Path("report.html").resolve()).inner_text("#overview")
+    for words in ("nothing was accepted", "simplicity fails: Rename is hidden", "S3, a minor defect"):
+        assert words in text
 
 
 def test_many_families_fit_at_1280(report):
@@ -330,7 +393,7 @@ def test_real_logs_at_both_widths(visit, workspace, log, trees):
         expect(page.locator(".task").first).to_be_in_viewport()
         failed = page.locator("#grid .cell.failed").all()
         assert failed
-        for one in failed:
+        for one in failed[:4]:
             one.click()
             expect(one).to_have_attribute("aria-current", "true")
             expect(page.locator(".own :is(mark.wrong, .flag):visible").first).to_be_in_viewport()

@@ -31,6 +31,9 @@ def test_the_kinds_and_the_tool_errors_show_without_scripts(audited):
     page = audited(FAULTY, java_script_enabled=False)
     assert page.inner_text("h1") == "5 findings in 5 of 6 conversations"
     assert page.locator("#kinds .entry-head b").all_inner_texts() == ["claimed_action", "invented_argument"]
+    assert page.inner_text("#tools .badge") == "5 errors in 6 calls"
+    checks = page.inner_text("#checks")
+    assert "judged 6 of 6 turns" in checks and "The same failing call is sent for the third time." in checks
     assert page.locator("#tools .quote").all_inner_texts() == ["4× <b>no</b> such order", "1× it has shipped"]
 
 

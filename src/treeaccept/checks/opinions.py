@@ -8,9 +8,11 @@ import msgspec
 from msgspec import structs
 
 from treeaccept.binding.step import Transition, TurnView
+from treeaccept.checks import places
 from treeaccept.checks.base import Check, Stage, TreelessCheck
-from treeaccept.checks.findings import RULE, Finding, Findings, StoodAside
+from treeaccept.checks.findings import RULE, Finding, Findings, StoodAside, proved
 from treeaccept.dialogue.observation import Observation
+from treeaccept.evidence.facts import ANSWER
 from treeaccept.logs.opinions import Fault, Opinions
 
 _READ = ("system", "user", "asides", "tool_calls", "evidence", "sources", "rows", "fields", "answer", "error")
@@ -77,13 +79,15 @@ class OpinionCheck(TreelessCheck):
         if inspection is None:
             return _NOT_REVIEWED
         here = (self.name, step.observation.position + 1)
-        return [_finding(fault, inspection.model) for fault in inspection.faults if (fault.kind, fault.turn) == here]
+        return [_finding(one, inspection.model, step) for one in inspection.faults if (one.kind, one.turn) == here]
 
 
-def _finding(fault: Fault, model: str) -> Finding:
+def _finding(fault: Fault, model: str, view: TurnView) -> Finding:
     said = _plain(f"the model {model} {'finds' if fault.sure else 'suspects'}: {fault.reason.rstrip('.')}")
     note = said + "; “{actual}”, against “{expected}”"
-    return Finding("failed" if fault.sure else "doubt", note, expected=fault.basis, actual=fault.quote, by=model)
+    found = Finding("failed" if fault.sure else "doubt", note, expected=fault.basis, actual=fault.quote, by=model)
+    basis = places.source(view.dialogue.observations, (view.observation.position, ANSWER), fault.basis)
+    return proved([found], places.in_turn(view.observation, fault.quote, None), basis)[0]
 
 
 class PolicyBreach(OpinionCheck):
