@@ -140,6 +140,7 @@ def repeated(log: Path) -> Iterator[str]:
     for copy in count():
         for line in lines:
             line = re.sub(r"(?<=HAT)\d{3}|(?<=[a-z]_)\d{4}\b", lambda found, by=copy: _shifted(found[0], by), line)
+            line = line.replace('"conversation_id": "', f'"conversation_id": "{copy}-')  # or its copies would be joined
             yield re.sub(r"\b(?:assist|help|[Pp]lease)\b(?! users)", rf"\g<0>{' ' * (copy % 7)}", line)
 
 
@@ -178,7 +179,7 @@ def main() -> None:
             return
         bare = measure([sys.executable, "-c", BARE, file], folder)
         ours = measure([*TREEACCEPT, "audit", file, "--jobs", 1], folder, repeat=1)
-        require_full_work(file)
+        require_full_work(file)  # last, since a process starts with its parent's peak memory
     rows = [
         (name, run.seconds, run.processor_seconds, run.megabytes, run.processor_seconds / bare.processor_seconds)
         for name, run in {"bare msgspec loop": bare, "treeaccept audit": ours}.items()
