@@ -20,9 +20,10 @@ def without_gc() -> Iterator[None]:
 
 
 def free_cycles() -> None:
-    """For a pause in work `without_gc`. It walks only new objects, and only once there are many."""
-    if gc.get_count()[0] > NEW_OBJECTS_PER_COLLECTION // 3:
-        gc.collect(0)
+    """For a pause in work `without_gc`. It walks new objects once there are many, and now and then all."""
+    new_objects, collections, _ = gc.get_count()
+    if new_objects > NEW_OBJECTS_PER_COLLECTION // 3:
+        gc.collect(0 if collections < 8 else 2)  # what was still in use at one pause is no longer new at the next
 
 
 def collect_seldom() -> None:

@@ -1,5 +1,9 @@
+import gc
+import weakref
+
 import pytest
 
+from treeaccept.reading.claims import claims
 from treeaccept.text import Doc
 from treeaccept.text.ids import id_form, id_key, is_id
 
@@ -57,3 +61,12 @@ def test_ids_of_one_kind_share_a_form():
 def test_negations_are_those_of_the_language():
     assert len(Doc("Die Bestellung ist nicht da.").negations) == 1
     assert not Doc("The nicht of it is here.").negations
+
+
+def test_what_is_kept_with_a_text_is_freed_with_it():
+    text = Doc("I have cancelled your order, and you will get a letter.")
+    assert claims(text).value and claims(text) is claims(text)
+    alive = weakref.ref(text)
+    del text
+    gc.collect()
+    assert alive() is None

@@ -25,7 +25,7 @@ _KNOWN_DEEDS: tuple[Deed, ...] = ("real", "broad", "finished")
 _MOST_CLAIMS = 50  # of one text
 
 
-class ClaimedWork(Struct, frozen=True, gc=False):
+class ClaimedWork(Struct, frozen=True):
     """One statement that some work is done."""
 
     clause: Doc

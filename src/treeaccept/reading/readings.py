@@ -7,7 +7,7 @@ from msgspec import Struct
 Meaning = TypeVar("Meaning")
 
 
-class Reading(Struct, Generic[Meaning], frozen=True, gc=False):
+class Reading(Struct, Generic[Meaning], frozen=True):
     value: Meaning  # where it is unsure: the likeliest meaning, which proves nothing
     is_sure: bool
     quote: str = ""  # the words that decided

@@ -165,7 +165,10 @@ class Doc:
 
 
 def once_per_doc(read: Callable[[Doc], Found]) -> Callable[[Doc], Found]:
-    """Keeps what was read with the text itself. Many conversations are judged side by side, so a small cache misses."""
+    """Keeps what was read with the text itself. Many conversations are judged side by side, so a small cache misses.
+
+    What refers back to the text must be no struct with `gc=False`, or neither is ever freed.
+    """
     name = f"{read.__module__}.{read.__name__}"
 
     @wraps(read)
