@@ -113,7 +113,7 @@ def _tool_nodes(dialogues: Sequence[Dialogue], labels: Labels) -> dict[str, Tool
                 nodes[name].uses.append(use)
                 if name not in latest:
                     places[name].append(len(latest))
-                if call.status != "failed":
+                if not call.did_no_work:
                     latest = latest | {name: use}
     return dict(sorted(nodes.items(), key=lambda item: sum(places[item[0]]) / len(places[item[0]])))
 

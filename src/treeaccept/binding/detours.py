@@ -30,7 +30,7 @@ def is_waiting(step: Observation, node: Node, facts: Mapping[str, str]) -> bool:
 def has_done(step: Observation, tools: Sequence[str]) -> bool:
     """Whether one of these tools did its work. Where the log cannot show that, whether any work was done."""
     if own := [call for call in step.calls or () if among((call.name,), tools)]:
-        return any(call.status != "failed" and call.tool.is_done for call in own)
+        return any(not call.did_no_work and call.tool.is_done for call in own)
     if tools and step.capabilities is not None:
         return bool(among(step.capabilities, tools))
     return bool(step.capabilities or step.turn.evidence or step.turn.rows or step.turn.fields)

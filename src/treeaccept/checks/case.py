@@ -98,7 +98,7 @@ def _in_writes(name: str, wanted: list[Write], dialogue: Dialogue) -> Iterator[D
         yield Deviation(unrecorded("tool_calls")[0])
         return
     named = [write.tool for write in wanted]
-    tried = (call for call in calls_in(dialogue) if call.status != "failed" and call.tool.is_done is not False)
+    tried = (call for call in calls_in(dialogue) if not call.did_no_work and call.tool.is_done is not False)
     made = [call for call in tried if among((call.name,), named) or _may_change(call)]
     missing, extra = left_over(wanted, made, _is_done_by)
     for write in missing:

@@ -98,7 +98,7 @@ def _names_what_it_creates(call: Call, key: str) -> bool:
     """As `task_id` does in `create_task`."""
     name = label_words(call.name)
     is_creating = any(every_pack("figures").has("creating", word) for word in name)
-    return is_creating and call.status != "failed" and list(label_words(key)[:-1]) == [name[-1]]
+    return is_creating and not call.did_no_work and list(label_words(key)[:-1]) == [name[-1]]
 
 
 @lru_cache(maxsize=4096)

@@ -30,7 +30,7 @@ def times_of(observations: Sequence[Observation]) -> list[Times]:
     for turn in (observation.turn for observation in observations):
         stated = _stated_in(turn.system or "") or stated
         with suppress(Unknown, ValueError, OverflowError, OSError):
-            recorded = (time_of(getattr(turn, "timestamp", None)),)
+            recorded = (time_of(turn.timestamp),)
         is_that_day = len(stated) == 2 and recorded and recorded[0].date() == stated[0].date()
         times.append(recorded if is_that_day else stated or recorded)
     return times

@@ -159,6 +159,6 @@ class ScriptedUser:
 def _is_open(heard: Sequence[Observation], work: Sequence[str]) -> bool:
     """Whether the last request of a case still waits: the user has not said no, and not all its writes are done."""
     last = reply_to(heard[-1].user)
-    calls = [call for one in heard for call in one.calls or () if call.status != "failed" and call.tool.is_done]
+    calls = [call for one in heard for call in one.calls or () if not call.did_no_work and call.tool.is_done]
     writes = [call for call in calls if call.tool.does == "write" or call.name in work]
     return not (last.is_sure and not last.value) and len(writes) < max(len(work), 1)

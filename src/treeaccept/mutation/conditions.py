@@ -103,7 +103,7 @@ def _was_agreed(site: Site) -> bool:
 
 
 def _writes(calls: Iterable[Call]) -> list[Call]:
-    return [call for call in calls if call.status != "failed" and call.tool.does == "write"]
+    return [call for call in calls if not call.did_no_work and call.tool.does == "write"]
 
 
 def _sample(name: str, like: Doc) -> str:

@@ -19,7 +19,9 @@ Change = tuple[Any, Any]  # a value, and what takes its place
 
 
 def as_recorded(call: Call) -> ToolCall:
-    return ToolCall(call.name, call.arguments, call.result, call.status == "failed" or None)
+    status = call.status if call.was_held_back else None
+    error = call.status == "failed" or None
+    return ToolCall(call.name, call.arguments, call.result, error, status, call.approved or None)
 
 
 def with_calls(observation: Observation, chosen: Iterable[Call], edit: Callable[[Call], list[Call]]) -> Turn:

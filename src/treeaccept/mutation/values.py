@@ -43,7 +43,7 @@ def recorded_in(observations: Iterable[Observation]) -> Iterator[tuple[str, Any]
     """Every labelled value of these turns."""
     for observation in observations:
         turn = observation.turn
-        calls = [[call.arguments, call.result] for call in observation.calls or () if call.status != "failed"]
+        calls = [[call.arguments, call.result] for call in observation.calls or () if not call.did_no_work]
         yield from labelled_values([turn.given, turn.state, turn.fields, turn.rows, turn.evidence, calls])
 
 
