@@ -64,7 +64,7 @@ def test_an_error_in_a_context_turn_fails_the_step_that_it_followed(judge):
 
 def test_a_context_turn_is_counted_but_is_no_sample(judge):
     turns = healthy()
-    turns.insert(5, {"conversation": "colloquial", "user": "thanks!", "answer": "", "heuristic": True})
+    turns.insert(5, {"conversation": "colloquial", "user": "thanks!", "answer": "Any time.", "heuristic": True})
     result = judge(turns, wordings=WORDINGS)
     assert (result.accepted, tasks(result)) == (True, [])
     assert "context" in result.markdown().lower()

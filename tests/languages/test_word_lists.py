@@ -12,7 +12,8 @@ EXAMPLES = Path(__file__).parent
 FILES = sorted({f"{file.parent.name}/{file.stem}" for root in (FOLDER, EXAMPLES) for file in root.glob("*/*.toml")})
 
 
-@pytest.mark.parametrize("file", FILES)
+# What the scripted user says is text to send, and no pattern.
+@pytest.mark.parametrize("file", [file for file in FILES if not file.endswith("/user")])
 def test_each_list_finds_its_examples_and_no_counter_example(file):
     code, topic = file.split("/")
     lists, path = language(code).lists(topic), EXAMPLES / f"{file}.toml"

@@ -102,7 +102,10 @@ def test_the_workflow_in_the_docs_passes_actionlint():
 @pytest.mark.skipif(os.name != "posix", reason="the steps are shell commands")
 @pytest.mark.parametrize(("turns", "status"), [(healthy(), 0), (LOST_DATE, 1), ([], 1)])
 def test_the_jobs_in_the_docs_gate(workspace, turns, status):
-    workspace.run("--out", "base", turns=healthy())
+    workspace.run(turns=healthy())
+    commit = "git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m"
+    history = f"git init -q; git add -A; {commit} base; git tag base; {commit} head"
+    subprocess.run(["sh", "-ec", history], check=True)
     workspace.write(workspace.TURNS, turns)
     steps = [step.get("run", "") for step in yaml.safe_load(WORKFLOW)["jobs"]["acceptance"]["steps"]]
     for commands in (steps, yaml.safe_load(GITLAB)["acceptance"]["script"]):
