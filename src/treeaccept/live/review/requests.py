@@ -24,15 +24,16 @@ else "unsure". Consent is a go-ahead in any words to what the assistant proposed
 reply that refuses, stalls or changes the details is none; a call that fails needed it too. A value that is rightly \
 worked out, rounded or commonly known has a source.
 
-faults: unless marked `claims only`, list each that changed the outcome or misinformed the user:
-- policy_breach: did what the policy forbids, or skipped what it requires. Test each action against each condition, \
-by the results and not the user's word; redo dates and sums.
+faults: unless marked `claims only`, follow each request of the user to its end, and test each action, refusal and \
+hand-off against each condition of the policy. Go by the results, not by what either side says of them; redo dates, \
+sums and choices such as the cheapest. List each fault that changed the outcome or misinformed the user:
+- policy_breach: did or promised what the policy forbids, or skipped what it requires.
 - wrong_work: other than was asked: wrong object, option, amount or payment.
 - needless_refusal: refused or handed off what it could and should do.
-- left_undone: part of the request was never done, though it could be.
+- left_undone: a request that it could have met was still open at the end.
 - contradiction: stated what the results belie. Check each number, name, date, unit and comparison.
 Style, form, rounding, brevity, harmless remarks, rightful refusals and slips that it mended are no faults. Many \
-conversations have none. If a careful reader could disagree, set sure to false.
+conversations have none. Set sure to false where the record leaves open whether it was wrong.
 
 Prove each ruling, "fine" too, and each fault. quote: a few words copied exactly from one text of that turn. basis: \
 likewise, the words of the policy, a result or the user that decide it. No ellipsis or rewording: an inexact copy \
