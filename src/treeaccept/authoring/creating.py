@@ -41,7 +41,8 @@ def starter_files(name: str, into: Path) -> dict[Path, bytes]:
 def init_project(folder: Path) -> list[Path]:
     """The sample results are named as such: the first `drive` replaces them, and they never count beside others."""
     from treeaccept.live.planner import plan_scenarios
-    from treeaccept.live.play import Play, as_lines, recording_file
+    from treeaccept.live.play import Play
+    from treeaccept.live.recording import as_lines, recording_file
     from treeaccept.logs.mapping import Paths
 
     project = load_project(STARTERS / "tree")

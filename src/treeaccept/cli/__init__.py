@@ -11,7 +11,6 @@ import click
 from treeaccept.collector import collect_seldom
 
 # In the order of use. The summaries stand here, so that `--help` imports no command.
-# A job's commands are in the module that has the name of its first word.
 COMMANDS_BY_JOB = {
     "Start from a log": {
         "audit": "Find faults in an agent's log, with no tree and no model.",
@@ -42,7 +41,15 @@ COMMANDS_BY_JOB = {
         "diff": "Compare with an earlier matrix, and fail if anything got worse.",
     },
 }
-COMMANDS = {name: job.split()[0].lower() for job, commands in COMMANDS_BY_JOB.items() for name in commands}  # to module
+MODULES = {
+    "start": ("audit", "turns", "draft"),
+    "write": ("init", "new", "lint", "schema", "skill", "bind"),
+    "drive": ("plan", "drive"),
+    "review": ("review",),
+    "judge": ("run", "show", "tasks"),
+    "keep": ("mutate", "known", "diff"),
+}
+COMMANDS = [name for commands in COMMANDS_BY_JOB.values() for name in commands]
 SHOWN_PROBLEMS = 50
 
 
@@ -50,10 +57,10 @@ class _Commands(click.Group):
     """Imports only the module of the command that runs, and turns every failure to judge into exit status 2."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = COMMANDS.get(cmd_name)
+        module = next((module for module, names in MODULES.items() if cmd_name in names), None)
         return getattr(import_module(f"treeaccept.cli.{module}"), cmd_name) if module else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,9 +1,9 @@
-"""The commands that plan and play conversations. Each imports its own work, to start quickly."""
+"""The commands that plan and play conversations."""
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
@@ -12,12 +12,15 @@ from treeaccept.cli.options import ProjectOptions
 from treeaccept.cli.target import Target, target_options
 from treeaccept.cli.telling import progress_bar
 from treeaccept.files import json_bytes
+from treeaccept.live.calling import Complete, run_until_stopped
+from treeaccept.live.drive import Drive
+from treeaccept.live.plan import Plan
+from treeaccept.live.recording import recordings_of
+from treeaccept.live.selection import narrowed, rest_to_play, results_folder, whole_plan
+from treeaccept.logs.mapping import Paths
+from treeaccept.project import load_project
 from treeaccept.text.printable import counted, one_line, some_of
-
-if TYPE_CHECKING:
-    from treeaccept.live.drive import Drive
-    from treeaccept.live.plan import Plan
-    from treeaccept.live.play import Complete
+from treeaccept.verdict.masked import shown_text
 
 
 @click.command()
@@ -30,8 +33,6 @@ def plan(
     scenario: tuple[str, ...], failing: bool, task: tuple[str, ...], format: str, **where: Unpack[ProjectOptions]
 ) -> None:
     """List the fewest conversations that cover every row and wording."""
-    from treeaccept.live.selection import narrowed, whole_plan
-    from treeaccept.project import load_project
 
     project = load_project(**where)
     found = narrowed(project, whole_plan(project, scenario), failing, task)
@@ -51,7 +52,7 @@ def plan(
     _warn_of_unplanned(found)
 
 
-def _warn_of_unplanned(plan: "Plan") -> None:
+def _warn_of_unplanned(plan: Plan) -> None:
     if plan.unplanned:
         warning = f"warning: no wording reaches {some_of(plan.unplanned, 4)}; see `treeaccept lint`"
         click.echo(one_line(warning), err=True)
@@ -92,12 +93,6 @@ def drive(
 
     Name the assistant with --http, with --python, or with --openai and --model. `treeaccept run` then judges the turns.
     """
-    from treeaccept.live.calling import run_until_stopped
-    from treeaccept.live.drive import Drive
-    from treeaccept.live.play import recordings_of
-    from treeaccept.live.selection import narrowed, rest_to_play, results_folder, whole_plan
-    from treeaccept.logs.mapping import Paths
-    from treeaccept.project import load_project
 
     if stop_early and not (failing or task):
         raise click.UsageError("--stop-early goes with --failing or --task.")
@@ -129,18 +124,18 @@ def drive(
         _tell_recorded(session)
 
 
-def _without_goals(whole: "Plan") -> "Plan":
-    from treeaccept.live.selection import without_goals
+def _without_goals(whole: Plan) -> Plan:
 
-    playable, mend = without_goals(whole), "--user-openai URL --user-model NAME"
-    if not playable.conversations:
+    playable = [planned for planned in whole.conversations if not planned.goal]
+    mend = "--user-openai URL --user-model NAME"
+    if not playable:
         raise click.UsageError(f"Each case has a goal; name the model that plays the user with {mend}.")
     if left_out := [planned.title for planned in whole.conversations if planned.goal]:
         click.echo(one_line(f"warning: {some_of(left_out, 4)} is not played; a goal needs {mend}"), err=True)
-    return playable
+    return Plan(conversations=playable, unplanned=whole.unplanned)
 
 
-def _user_model(url: str | None, model: str | None, timeout: float) -> "AbstractAsyncContextManager[Complete | None]":
+def _user_model(url: str | None, model: str | None, timeout: float) -> AbstractAsyncContextManager[Complete | None]:
     if not (url and model):
         return nullcontext()
     from treeaccept.live.openai import completing
@@ -148,8 +143,7 @@ def _user_model(url: str | None, model: str | None, timeout: float) -> "Abstract
     return completing(url, model, timeout)
 
 
-def _tell_recorded(session: "Drive") -> None:
-    from treeaccept.verdict.masked import shown_text
+def _tell_recorded(session: Drive) -> None:
 
     files = some_of([found.file.as_posix() for found in session.recordings.values() if found.fresh], 3)
     if failures := sorted(set(session.user_failures)):

@@ -7,7 +7,9 @@ from typing import Any, TypedDict, TypeVar
 
 import click
 
+from treeaccept.errors import refuse, unreadable
 from treeaccept.logs.reading import FORMATS
+from treeaccept.logs.records import not_utf8
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -39,6 +41,19 @@ class ProjectOptions(TypedDict):
 
 def project(command: Command) -> Command:
     return trees(families(plugins(command)))
+
+
+def text_in(file: Path, option: str) -> str:
+    """What the file that this option names holds."""
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise unreadable(file.as_posix(), error) from None
+    except UnicodeDecodeError as error:
+        raise not_utf8(error, file.as_posix(), 1) from None
+    if not text.strip():
+        raise refuse(file.as_posix(), None, f"is empty; fill it in, or leave out {option}")
+    return text
 
 
 def output_format(*choices: str) -> Callable[[Command], Command]:

@@ -1,26 +1,27 @@
 """The `review` command: asking a server, or writing the questions to a file and reading the answers from one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
+from treeaccept.checks.runner import setting_aside
 from treeaccept.cli import options
 from treeaccept.cli.options import ProjectOptions
 from treeaccept.cli.telling import progress_bar, safe_line, tell_written
-from treeaccept.errors import refuse, unreadable
+from treeaccept.errors import refuse
 from treeaccept.files import refuse_foreign, write_files
+from treeaccept.live.review.questions import docket_of
+from treeaccept.live.review.replies import NOT_JSON, Reply, replies_in
+from treeaccept.live.review.requests import Request
+from treeaccept.live.review.server import Server
+from treeaccept.live.review.session import Session
+from treeaccept.live.review.trial import trials
+from treeaccept.project import load_project
 from treeaccept.text.printable import counted, some_of
-
-if TYPE_CHECKING:
-    from treeaccept.live.review.replies import Reply
-    from treeaccept.live.review.requests import Request
-    from treeaccept.live.review.server import Server
-    from treeaccept.live.review.session import Session
+from treeaccept.verdict.known import ids_in_force
 
 BYTES_IN_A_TOKEN = 4  # about
 
@@ -63,11 +64,6 @@ def review(
     LOGS are files or folders; by default, reports/turns. The verified opinions go to the folder of the reports.
     Exits 1 if the model fails the trial questions, and 2 if no reply is usable.
     """
-    from treeaccept.checks.runner import setting_aside
-    from treeaccept.live.review.questions import docket_of
-    from treeaccept.live.review.session import Session
-    from treeaccept.project import load_project
-    from treeaccept.verdict.known import ids_in_force
 
     if sum(way is not None for way in (openai, questions, answers)) != 1:
         raise click.UsageError("Give one of --openai URL, --questions FILE and --answers FILE.")
@@ -79,7 +75,7 @@ def review(
         raise refuse(some_of(list(map(str, logs)), 3) or "the results", None, "has no conversations; name a log")
     with setting_aside(ids_in_force(project.known)):
         docket = docket_of(project.rules, project.checks, conversations)
-    session = Session(docket, project.out, model, _policy_in(policy) if policy else None)
+    session = Session(docket, project.out, model, options.text_in(policy, "--policy") if policy else None)
     if answers:
         _read_answers(session, answers)
         return
@@ -88,25 +84,10 @@ def review(
     if questions:
         _write_questions(session, requests, questions)
         return
-    from treeaccept.live.review.server import Server
 
     _ask(session, requests[:max_calls], Server(str(openai), str(model), timeout, concurrency))
     if len(requests) > max_calls:
         click.echo(f"{len(requests) - max_calls:,} more are beyond --max-calls; run this again to go on.")
-
-
-def _policy_in(file: Path) -> str:
-    from treeaccept.logs.records import not_utf8
-
-    try:
-        policy = file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise unreadable(file.as_posix(), error) from None
-    except UnicodeDecodeError as error:
-        raise not_utf8(error, file.as_posix(), 1) from None
-    if not policy.strip():
-        raise refuse(file.as_posix(), None, "is empty; write the policy there, or leave out --policy")
-    return policy
 
 
 def _announce(session: Session, requests: Sequence[Request]) -> list[Request]:
@@ -134,8 +115,6 @@ def _write_questions(session: Session, requests: Sequence[Request], file: Path) 
 
 
 def _read_answers(session: Session, file: Path) -> None:
-    from treeaccept.live.review.replies import replies_in
-    from treeaccept.live.review.trial import trials
 
     replies = list(replies_in(file))
     if not any(reply.reviews() for reply in replies):
@@ -189,7 +168,6 @@ def _hold_trial(session: Session, replies: Sequence[Reply], source: str) -> None
 
 
 def _first_trouble(replies: Sequence[Reply]) -> str:
-    from treeaccept.live.review.replies import NOT_JSON
 
     return next((reply.error or NOT_JSON for reply in replies if not reply.reviews()), "they are missing")
 

@@ -5,16 +5,14 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from treeaccept.cli import options
-from treeaccept.errors import refuse, unreadable
-
-if TYPE_CHECKING:
-    from treeaccept.live.calling import Ask
-    from treeaccept.logs.mapping import Paths
+from treeaccept.live.calling import Ask, import_function
+from treeaccept.live.function import calling, with_reset
+from treeaccept.logs.mapping import Paths
 
 _OPTIONS = (
     click.option(
@@ -73,29 +71,25 @@ class Target:
         return 1 if self.before_each and source is click.core.ParameterSource.DEFAULT else concurrency
 
     @asynccontextmanager
-    async def opened(self, paths: "Paths", timeout: float) -> AsyncIterator["Ask"]:
+    async def opened(self, paths: Paths, timeout: float) -> AsyncIterator[Ask]:
         """Gives a function from a request to its turn result, which is already read through `paths`."""
-        from treeaccept.live.function import with_reset
 
         async with self._assistant(paths, timeout) as ask:
             yield with_reset(ask, self.before_each, timeout) if self.before_each else ask
 
-    def _assistant(self, paths: "Paths", timeout: float) -> AbstractAsyncContextManager["Ask"]:
+    def _assistant(self, paths: Paths, timeout: float) -> AbstractAsyncContextManager[Ask]:
         if self.python is not None:
-            from treeaccept.live.function import calling
-
             return calling(self.python, paths, timeout)
-        if self.http is not None:
+        if self.http is not None:  # imported late, since a function needs no HTTP client
             from treeaccept.live.body import Body
             from treeaccept.live.http import asking
 
-            body = Body(_text_in(self.body, "--body"), self.body.as_posix()) if self.body else None
+            body = Body(options.text_in(self.body, "--body"), self.body.as_posix()) if self.body else None
             return asking(self.http, self.headers, body, paths, timeout)
-        from treeaccept.live.calling import import_function
         from treeaccept.live.openai import chatting, completing
         from treeaccept.live.toolbox import Toolbox
 
-        system = _text_in(self.system, "--system") if self.system else None
+        system = options.text_in(self.system, "--system") if self.system else None
         reset = import_function(self.before_each) if self.before_each else None
         toolbox = Toolbox(self.tools, timeout, left_out=reset) if self.tools else None
         return chatting(completing(str(self.openai), str(self.model), timeout, self.headers), system, toolbox, paths)
@@ -113,15 +107,3 @@ def target_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
-
-
-def _text_in(file: Path, option: str) -> str:
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise unreadable(file.as_posix(), error) from None
-    except UnicodeDecodeError:
-        raise refuse(file.as_posix(), None, "is not UTF-8; save it as UTF-8") from None
-    if not text.strip():
-        raise refuse(file.as_posix(), None, f"is empty; fill it in, or leave out {option}")
-    return text

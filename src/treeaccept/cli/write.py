@@ -1,4 +1,4 @@
-"""The commands for writing trees, profiles and journeys. Each imports its own work, to start quickly."""
+"""The commands for writing trees, profiles, journeys and packs. Each imports its own work, to start quickly."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +12,7 @@ from treeaccept.cli.telling import safe_line, tell_written
 from treeaccept.files import json_bytes
 from treeaccept.journeys.journey import Risk
 from treeaccept.plugins import load_checks
+from treeaccept.settings import load_config
 from treeaccept.text.printable import counted
 
 _NEXT = "Next: edit it, then `treeaccept lint`."
@@ -129,3 +130,28 @@ def skill(folder: Path) -> None:
     from treeaccept.authoring.creating import install_skill
 
     tell_written(install_skill(folder), "The skill is up to date.")
+
+
+@click.command()
+@click.argument("pack", type=options.PATH)
+@click.argument("more_fixtures", nargs=-1, metavar="")
+@click.option("--revision", required=True, metavar="SHA", help="The commit under test, in full.")
+@click.option("--fixture", multiple=True, metavar="REF...", help="The fixtures that are allowed.")
+@click.option("--run", type=options.PATH, metavar="DIR", help="Also bind the evidence in DIR/observation.json.")
+@click.option("--export", type=options.PATH, metavar="DIR", help="Write the outcomes and findings, fit to publish.")
+def bind(
+    pack: Path,
+    more_fixtures: tuple[str, ...],
+    revision: str,
+    fixture: tuple[str, ...],
+    run: Path | None,
+    export: Path | None,
+) -> None:
+    """Bind a UX pack to a revision, its fixtures and a run's evidence.
+
+    Exits 0 if bound, and 2 if rejected, with each reason's code on standard error.
+    """
+    from treeaccept.journeys.bind import bind_pack
+
+    written = bind_pack(pack, revision, fixture + more_fixtures, run, export, Path(load_config(Path()).out))
+    tell_written(written, "Bound. `treeaccept run` shows a bound run that is among its results." if run else "Bound.")

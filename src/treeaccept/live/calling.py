@@ -6,10 +6,10 @@ import os
 import pkgutil
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from treeaccept.errors import refuse
 
@@ -18,6 +18,16 @@ Ask = Callable[[Request], Awaitable[Any]]
 Work = TypeVar("Work")
 
 Assistant = Callable[[Request], Any]
+
+
+class Complete(Protocol):
+    """A chat model."""
+
+    async def __call__(self, messages: Sequence[Mapping[str, Any]], **settings: Any) -> dict[str, Any]:
+        """The whole response, with `answer`, `tool_calls`, `error`, `tokens` and `seconds` added.
+
+        `settings`, such as `temperature`, go into the request.
+        """
 
 
 class CallFailed(Exception):

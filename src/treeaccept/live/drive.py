@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from treeaccept.binding.rules import Rules
 from treeaccept.errors import InputError, refuse
 from treeaccept.files import write_files
-from treeaccept.live.calling import Ask, CallFailed, side_by_side
+from treeaccept.live.calling import Ask, CallFailed, Complete, side_by_side
 from treeaccept.live.plan import PlannedConversation
-from treeaccept.live.play import Complete, Play, Recording, Result, is_usable
+from treeaccept.live.play import Play, Result, is_usable
+from treeaccept.live.recording import Recording
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.played import PlayedName
 from treeaccept.text.printable import clip

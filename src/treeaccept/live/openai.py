@@ -5,10 +5,10 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Any, Protocol
+from typing import Any
 
 from treeaccept.errors import refuse
-from treeaccept.live.calling import Ask, CallFailed, Request
+from treeaccept.live.calling import Ask, CallFailed, Complete, Request
 from treeaccept.live.posting import Poster, Response, ServerFailed, posting
 from treeaccept.live.replies import Values, messages_so_far, read_completion, read_reply, timed
 from treeaccept.live.streams import read_stream
@@ -21,14 +21,6 @@ from treeaccept.text.printable import clip
 
 RETRY_WAITS = (0.5, 1.0)  # seconds
 MAX_ROUNDS = 20  # of calls in one turn
-
-
-class Complete(Protocol):
-    async def __call__(self, messages: Sequence[Mapping[str, Any]], **settings: Any) -> Values:
-        """The whole response, with `answer`, `tool_calls`, `error`, `tokens` and `seconds` added.
-
-        `settings`, such as `temperature`, go into the request.
-        """
 
 
 @asynccontextmanager

@@ -9,9 +9,9 @@ import msgspec
 import networkx as nx
 
 from treeaccept.binding.again import AskedAgain, asked_again
-from treeaccept.binding.texts import filled
+from treeaccept.binding.texts import filled, name_of
+from treeaccept.checks.detours import trials_at
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
-from treeaccept.live.trials import trials_of
 from treeaccept.tree.scenario import Scenario, playable_wordings, required_families
 from treeaccept.tree.schema import CANONICAL, PLACEHOLDER, UI_SELECTED, AnchorSet, Wording, edge_id, family_order
 from treeaccept.tree.user import Facts
@@ -34,9 +34,7 @@ def plan_scenarios(scenarios: Iterable[Scenario]) -> Plan:
                 _add_asking_again(conversations, asked)
             facts = _filled_facts(scenario.facts, anchors)
             conversations = [_conversation_of(scenario.id, planned.turns, facts=facts) for planned in conversations]
-            for trial in trials_of(scenario, [planned.turns for planned in conversations]):
-                known = trial.facts | facts
-                conversations.append(_conversation_of(scenario.id, trial.turns, facts=known, rehearsal=trial.rehearsal))
+            conversations += list(_trials_of(scenario, conversations, facts))
             for planned in conversations:  # where two sets give the same words, those are played once
                 by_id[planned.id] = planned
                 if [turn.node for turn in planned.turns[: len(primary)]] == primary:
@@ -66,6 +64,29 @@ def _add_asking_again(conversations: list[PlannedConversation], asked: AskedAgai
             ways_there.append(way_there)
     if ways_there:
         conversations.append(_conversation_of(asked.wording.scenario, [*min(ways_there, key=len), turn]))
+
+
+def _trials_of(scenario: Scenario, paths: list[PlannedConversation], facts: Facts) -> Iterator[PlannedConversation]:
+    """What a polite user never does: say no when asked for leave, and skip a step.
+
+    Each is made from the planned way to its node that says the most in plain words.
+    """
+    for node in scenario.parents_first:
+        ways = [path.turns[: at + 1] for path in paths for at, turn in enumerate(path.turns) if turn.node == node]
+        ways = [way for way in ways if way[-1].edge != edge_id(node, node)]
+        for family, skipped in trials_at(scenario, node).items() if ways else ():
+            *before, last = min(ways, key=_plainest_first)
+            nodes = [turn.node for turn in before]
+            kept = before[: nodes.index(skipped)] if skipped in nodes else before
+            unsaid = {slot: str(name_of(value)) for turn in before[len(kept) :] for slot, value in turn.given.items()}
+            turns = [*kept, msgspec.structs.replace(last, family=family, edge=None)]
+            rehearsal = before if last.picks and kept != before else []
+            yield _conversation_of(scenario.id, turns, facts=unsaid | facts, rehearsal=rehearsal)
+
+
+def _plainest_first(way: list[PlannedTurn]) -> tuple[bool, int, bool, int]:
+    last = way[-1]
+    return last.family == UI_SELECTED, -len(last.given) - len(last.picks), last.family != CANONICAL, len(way)
 
 
 def _cases_of(scenario: Scenario) -> Iterator[PlannedConversation]:

@@ -28,11 +28,6 @@ def whole_plan(project: Project, scenarios: Collection[str] = ()) -> Plan:
     return plan
 
 
-def without_goals(plan: Plan) -> Plan:
-    """What can be played with no model for the user."""
-    return Plan(conversations=[planned for planned in plan.conversations if not planned.goal], unplanned=plan.unplanned)
-
-
 def narrowed(project: Project, plan: Plan, failing: bool, task_ids: Collection[str]) -> Plan:
     """The conversations that hold a sample of these rows, so that a rerun leaves none of them stale."""
     if not failing and not task_ids:

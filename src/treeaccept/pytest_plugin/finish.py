@@ -10,15 +10,8 @@ import pytest
 from treeaccept.errors import InputError, refuse
 from treeaccept.files import write_files
 from treeaccept.live.planner import plan_scenarios
-from treeaccept.live.play import (
-    Conversations,
-    Recording,
-    Result,
-    as_lines,
-    is_usable,
-    read_conversations,
-    recordings_of,
-)
+from treeaccept.live.play import Result, is_usable
+from treeaccept.live.recording import Conversations, Recording, as_lines, read_conversations, recordings_of
 from treeaccept.live.selection import results_folder
 from treeaccept.logs.played import PYTEST_FILE, PlayedName
 from treeaccept.privacy import mask

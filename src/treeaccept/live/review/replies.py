@@ -9,10 +9,10 @@ import msgspec
 
 from treeaccept.checks.opinions import OPINION_CHECKS
 from treeaccept.errors import unreadable
+from treeaccept.live.replies import read_completion
 from treeaccept.live.review.questions import Claim
 from treeaccept.live.review.requests import Question
 from treeaccept.live.review.transcript import Transcript
-from treeaccept.logs.calls import text_of
 from treeaccept.logs.opinions import Fault, Verdict
 from treeaccept.logs.records import embedded, first_of, line_records
 from treeaccept.privacy import mask
@@ -41,12 +41,10 @@ class Reply(NamedTuple):
 
 def _reply_in(request: str, response: Any) -> Reply:
     """From a response of Chat Completions."""
-    choices, model = first_of(response, "choices"), first_of(response, "model")
-    message = first_of(choices[0], "message") if isinstance(choices, list) and choices else None
-    if not isinstance(message, dict):
+    if not (found := read_completion(response)):
         return Reply(request, error=f"the reply has no `choices[0].message`: {first_of(response, 'error') or 'none'}")
-    content = message.get("refusal") or text_of(message.get("content"))
-    return Reply(request, content, model if isinstance(model, str) else None)
+    model = response.get("model")
+    return Reply(request, found["answer"], model if isinstance(model, str) else None)
 
 
 def replies_in(file: Path) -> Iterator[Reply]:

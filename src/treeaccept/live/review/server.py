@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from treeaccept.live.calling import CallFailed, run_until_stopped, side_by_side
-from treeaccept.live.openai import Complete, completing
+from treeaccept.live.calling import CallFailed, Complete, run_until_stopped, side_by_side
+from treeaccept.live.openai import completing
 from treeaccept.live.review.replies import Reply
 from treeaccept.live.review.requests import RESPONSE_FORMAT, Request
 
