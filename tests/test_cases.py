@@ -107,3 +107,22 @@ def test_only_a_case_catches_the_planted_writes(run, case):
         missing, extra, altered = mutants
         assert "draft log.jsonl:1" in missing.advice and "a case" in extra.advice
         assert altered.mend == 'require: {limit of amount: "args.amount <= 20"}'
+
+
+@pytest.mark.parametrize(
+    ("tool", "status"),
+    [
+        ("transfer_back", "fail"),
+        ("transfer_funds", "fail"),
+        ("transfer_back_to_savings", "fail"),
+        ("transfer_funds_to_agent", "fail"),
+        ("escalate_privileges", "fail"),
+        ("transfer_to_human_agents", "pass"),
+        ("transfer_back_to_supervisor", "pass"),
+        ("support.handoff", "pass"),
+    ],
+)
+def test_only_a_hand_over_of_the_conversation_is_no_extra_write(run, tool, status):
+    played = play({"amount": 20})
+    played["tool_calls"].append({"name": tool, "arguments": {}, "result": {"ok": True}})
+    assert run(PAYS, played)["case a"]["status"] == status

@@ -14,7 +14,6 @@ from treeaccept.authoring.visits import node_id
 from treeaccept.authoring.yaml_text import HEADER, flow, key_line
 from treeaccept.checks.actions import After, Confirm, OncePer, When
 from treeaccept.checks.carry_over import FocusObject
-from treeaccept.checks.case import HAND_OVER
 from treeaccept.checks.evidence import Capability
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue
@@ -61,7 +60,7 @@ class ToolNode:
     @cached_property
     def acts(self) -> bool:
         """Whether it changes something of the user's. Handing over to a person does not."""
-        return any(use.call.tool.may_write for use in self.uses) and not HAND_OVER.search(self.tools[0])
+        return any(use.call.tool.may_change for use in self.uses)
 
     @cached_property
     def turns(self) -> int:
@@ -93,7 +92,7 @@ def is_agents_log(dialogues: Sequence[Dialogue]) -> bool:
     if any(one.turn.node is not None or one.turn.family for one in observations):
         return False
     writes = (call for one in observations for call in one.calls or () if call.tool.does == "write")
-    return any(not HAND_OVER.search(call.name) for call in writes)
+    return any(not call.tool.hands_over for call in writes)
 
 
 def _tool_nodes(dialogues: Sequence[Dialogue], labels: Labels) -> dict[str, ToolNode]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from treeaccept.authoring.yaml_text import flow
-from treeaccept.checks.case import HAND_OVER, calls_in, is_write, named_case, was_cut_off
+from treeaccept.checks.case import named_case, was_cut_off
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.errors import refuse
@@ -67,17 +67,13 @@ def _drafted(conversation: Conversation, dialogue: Dialogue) -> tuple[Case, str 
     """With a note, if it needs a review."""
     secrets, gold = secrets_in(dialogue.observations), conversation.gold
     if gold:
-        calls = [(call.name, call.arguments) for call in gold.calls if _changes(call.name, dialogue)]
+        calls = [(call.name, call.arguments) for call in gold.calls if dialogue.tool(call.name).may_change]
     else:
-        calls = [(call.name, call.arguments) for call in calls_in(dialogue) if is_write(call)]
+        calls = [(call.name, call.arguments) for call in dialogue.calls() if call.is_write]
     secrets.learn([arguments for _, arguments in calls])
     writes = tuple({tool: _compared(sent if isinstance(sent, dict) else {}, None, secrets)} for tool, sent in calls)
     words = tuple(text for text in (gold.must_say if gold else ()) if text and secrets.mask_value(text) == text)
     return Case(writes, words), None if gold else "what the assistant did; make it what it should do"
-
-
-def _changes(tool: str, dialogue: Dialogue) -> bool:
-    return dialogue.tool(tool).may_write and not HAND_OVER.search(tool)
 
 
 def _compared(value: Any, key: str | None, secrets: KnownSecrets) -> Any:

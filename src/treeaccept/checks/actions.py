@@ -81,7 +81,8 @@ def objects_of(act: Act, step: Step) -> dict[str, Any]:
     slots = act.slots or {}
     declared = (step.transition.objects, as_tuple(step.asks[OncePer.name]), step.transition.scenario.objects)
     ids = [slot for slot in slots if re.search(r"(?i:^|_)(?i:id|ref|number|no)$|[a-z]Id$", slot)]
-    sent = next((call.slots for call in step.observation.calls or () if call.number == act.when[1]), None)
+    call = step.observation.call(act.when[1])
+    sent = call and call.slots
     own = [slot for slot in ids if step.transition.labels.get(sent, slot) is not None]  # not a look-up's before it
     guessed = (own or ids)[:1]
     for names in (*declared, guessed):

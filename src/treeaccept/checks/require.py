@@ -121,7 +121,7 @@ def _value_of(act: Act, step: Step, done: Done, now: datetime | None, name: str)
 
 
 def _arguments(act: Act, step: Step) -> dict[str, Any]:
-    call = next((call for call in step.observation.calls or () if call.number == act.when[1]), None)
+    call = step.observation.call(act.when[1])
     arguments = call.arguments if call else act.slots
     if not isinstance(arguments, dict):
         raise Unknown("the arguments of the call are not recorded")

@@ -1,14 +1,12 @@
 """Tool calls: what they were given, what they returned, and whether they failed."""
 
-import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any
 
 from msgspec import Struct
 
 from treeaccept.dialogue.tools import Tool, words_of_name
-from treeaccept.languages import language, packs
+from treeaccept.languages import every_pack
 from treeaccept.logs.messages.stock import status_of
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, Status, ToolCall
@@ -24,9 +22,10 @@ _ERROR = r"[\[<(]?<error_label>(?: -?\d+| code)?\s*(?:[:\]>)!(]|[-–—] |\Z)|<
 _PRINTED_MCP = lazy(r"""meta=\S+ content=\[(?:TextContent\(type='text', text=['"])?""")  # `str(CallToolResult)`
 _MCP_KEYS = {"content", "isError", "is_error", "structuredContent", "structured_content", "_meta", "meta"}
 
-_SUCCESS_KEYS = ("success", "Success", "ok", "isSuccess")
-_ERROR_KEYS = ("error", "Error", "error_message", "errorMessage")
-_STATUS_KEYS = ("status", "code", "status_code", "statusCode", "result", "outcome")
+_SUCCESS_KEYS = {"success", "Success", "ok", "isSuccess"}
+_ERROR_KEYS = {"error", "Error", "error_message", "errorMessage", "is_error", "isError"}
+_STATUS_KEYS = {"status", "code", "status_code", "statusCode", "result", "outcome"}
+_TELLING_KEYS = {*_SUCCESS_KEYS, *_ERROR_KEYS, *_STATUS_KEYS, "errors"}
 _ENVELOPE_KEYS = {*_STATUS_KEYS, "message", "msg", "detail", "reason", "title", "type", "body", "request_id", "errors"}
 _OF_A_SEARCH = {"ok", "success", "status", "message", "query", "page", "limit", "offset"}  # beside what it found
 _COUNTS = ("count", "total")
@@ -56,6 +55,11 @@ class Call(Struct, frozen=True, gc=False):
         return self.status in ("rejected", "pending")
 
     @property
+    def is_write(self) -> bool:
+        """Whether it surely changed something of the user's."""
+        return self.status == "succeeded" and self.tool.does == "write" and self.tool.may_change
+
+    @property
     def slots(self) -> Slots | None:
         """The arguments, and those one level down. `None` if they were not recorded."""
         if not isinstance(self.arguments, dict):
@@ -69,7 +73,7 @@ class Call(Struct, frozen=True, gc=False):
 
 def observe_call(recorded: ToolCall, number: int, tool: Tool) -> Call:
     arguments = embedded(recorded.arguments)
-    result, is_marked = unwrapped(recorded.result)
+    result, is_marked = _out_of_envelope(recorded.result)
     status: Status
     if recorded.approved is False:
         status = "rejected"
@@ -77,7 +81,7 @@ def observe_call(recorded: ToolCall, number: int, tool: Tool) -> Call:
         status = stock
     elif recorded.status in ("failed", "rejected", "pending", "unknown"):
         status = recorded.status
-    elif recorded.error or is_marked or is_failure(result) or is_refusal(result, tool, arguments):
+    elif recorded.error or is_marked or is_failure(result) or _is_refusal(result, tool, arguments):
         status, result = "failed", result or recorded.error
     else:
         status = "unknown" if result is None and recorded.status != "succeeded" else "succeeded"
@@ -111,7 +115,7 @@ def results_of(calls: Sequence[Call], own_tools: Sequence[str] = ()) -> list[Any
     return [call.result for call in calls if call.status == "succeeded"]
 
 
-def unwrapped(result: Any) -> tuple[Any, bool]:
+def _out_of_envelope(result: Any) -> tuple[Any, bool]:
     """The result out of any MCP envelope, with its JSON parsed, and whether that envelope marks an error."""
     result = embedded(result)
     if isinstance(result, dict) and isinstance(result.get("content"), list) and result.keys() <= _MCP_KEYS:
@@ -128,20 +132,23 @@ def is_failure(result: Any) -> bool:
     """Whether the result says that its call failed, whatever the tool does."""
     if isinstance(result, str):
         return bool(_EXCEPTION.match(result)) or _matches(_ERROR, result)
-    if not isinstance(result, dict):
-        return False
-    if result.get("is_error") or result.get("isError") or any(result.get(key) is False for key in _SUCCESS_KEYS):
-        return True
-    error = next((result[key] for key in _ERROR_KEYS if result.get(key)), None)
-    if error and str(error).lower() not in _NO_ERROR:
-        return True
-    if isinstance(status := result.get("status"), str) and status.lower() in _FAILED:
-        return True
-    has_errors = bool(result.get("errors")) and not isinstance(result["errors"], int)
-    return (has_errors or any(_is_http_error(result.get(key)) for key in _STATUS_KEYS)) and _is_envelope(result)
+    return isinstance(result, dict) and any(_tells_of_failure(result, key) for key in result.keys() & _TELLING_KEYS)
 
 
-def is_refusal(result: Any, tool: Tool, arguments: Any) -> bool:
+def _tells_of_failure(result: dict[str, Any], key: str) -> bool:
+    value = result[key]
+    if key in _SUCCESS_KEYS:
+        return value is False
+    if key in _ERROR_KEYS:
+        return bool(value) and str(value).lower() not in _NO_ERROR
+    if key == "errors":
+        return bool(value) and not isinstance(value, int) and _is_envelope(result)
+    if isinstance(value, str):
+        return key == "status" and value.lower() in _FAILED
+    return type(value) is int and 400 <= value < 600 and _is_envelope(result)  # of HTTP
+
+
+def _is_refusal(result: Any, tool: Tool, arguments: Any) -> bool:
     """Whether a tool that may write says that it did not: `Cannot cancel`, `{"status": "rejected"}`, `false`."""
     if not tool.may_write:
         return False
@@ -176,24 +183,13 @@ def _is_blank(label: str, value: Any) -> bool:
 
 
 def _matches(template: str, text: str) -> bool:
-    opening = flatten(text[:_OPENING]).strip()
-    return any(pattern.match(opening) for pattern in _in_each_language(template))
-
-
-@cache
-def _in_each_language(template: str) -> list[re.Pattern[str]]:
-    """A tool need not speak the language of its conversation."""
-    lists = (language(code).lists("tools") for code in packs())
-    return [words.pattern(f"(?s){template}") for words in lists if "error_label" in words]
+    """Whether the text opens so, in any language: a tool need not speak that of its conversation."""
+    return bool(every_pack("tools").pattern(f"(?s){template}").match(flatten(text[:_OPENING]).strip()))
 
 
 def _is_envelope(result: dict[str, Any]) -> bool:
     """Whether it has no data beside its status."""
     return all(key in _ENVELOPE_KEYS for key, value in result.items() if value)
-
-
-def _is_http_error(code: Any) -> bool:
-    return type(code) is int and 400 <= code < 600
 
 
 def _was_asked_for(outcome: str, tool: Tool, arguments: Any) -> bool:

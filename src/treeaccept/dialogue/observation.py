@@ -38,6 +38,11 @@ class Observation(Struct, frozen=True, dict=True):
     parts: tuple[Observation, ...] = ()  # where a question and its confirmation are judged as one turn: the two
     doc: Callable[[str], Doc] = Doc  # makes a `Doc` that falls back to the language of the conversation
 
+    def call(self, number: int) -> Call | None:
+        """Its call with this number in the conversation."""
+        place = number - self.calls[0].number if self.calls else -1
+        return self.calls[place] if self.calls and 0 <= place < len(self.calls) else None
+
     @cached_property
     def user(self) -> Doc:
         """Empty if the user's text is not recorded."""
@@ -63,6 +68,9 @@ class Dialogue(Struct, frozen=True, gc=False):
     def tool(self, name: str) -> Tool:
         return self.observations[0].tool(name)
 
+    def calls(self) -> list[Call]:
+        return [call for observation in self.observations for call in observation.calls or ()]
+
     def records_calls(self) -> bool:
         """Whether a turn with no calls made none. In a log that has no call at all, they may just not be kept."""
         return self.once(_shows_calls) or self.log_has_calls()
@@ -81,8 +89,8 @@ def _shows_calls(observations: Sequence[Observation]) -> bool:
 
 
 def observe(conversation: Conversation, conventions: Conventions = _NOTHING_TOLD) -> Dialogue:
-    tool = Toolbox(conventions.tools, (schema for turn in conversation.turns for schema in turn.tools or ()))
-    doc = _doc_maker(conversation.turns, conventions)
+    schemas = {schema.name: schema for turn in conversation.turns for schema in turn.tools or ()}
+    tool, doc = Toolbox(conventions.tools, schemas), _doc_maker(conversation.turns, conventions)
     observations, numbers = [], count()
     for position, turn in enumerate(conversation.turns):
         capabilities = None if turn.capability is None else list(filter(None, as_list(turn.capability)))

@@ -35,9 +35,18 @@ class Tool(Struct, frozen=True, gc=False):
         return self.does != "read"
 
     @property
+    def may_change(self) -> bool:
+        """Whether it may change something of the user's. Handing them over to a person or an agent does not."""
+        return self.may_write and not self.hands_over
+
+    @property
+    def hands_over(self) -> bool:
+        return _is_named("hands_over", self.name)
+
+    @property
     def serves_agent(self) -> bool:
         """Whether it does nothing for the user, as `think` and `calculate` do."""
-        return self.does == "read" and _serves_agent(self.name)
+        return self.does == "read" and _is_named("serves_agent", self.name)
 
     def is_optional(self, argument: str) -> bool:
         """Whether its schema has the argument, and does not require it."""
@@ -65,33 +74,30 @@ def _may_be_left_out(argument: Any) -> bool:
 class Toolbox:
     """The tools of one conversation. Call it with a name to get the `Tool`, which is worked out once."""
 
-    def __init__(self, told: Mapping[str, Tool], schemas: Iterable[ToolSchema] = ()) -> None:
-        self._told = told
-        self.schemas = {schema.name: schema for schema in schemas}
+    def __init__(self, told: Mapping[str, Tool], schemas: Mapping[str, ToolSchema]) -> None:
+        self._told, self.schemas = told, schemas
         self._tools: dict[str, Tool] = {}
 
     def __call__(self, name: str) -> Tool:
         if name not in self._tools:
-            self._tools[name] = self._resolved(name)
+            self._tools[name] = self._told_of(name) or guessed_tool(name, self.schemas.get(name))
         return self._tools[name]
 
-    def _resolved(self, name: str) -> Tool:
-        schema = self.schemas.get(name)
+    def _told_of(self, name: str) -> Tool | None:
         spelled_alike = (tool for other, tool in self._told.items() if spelling(other) == spelling(name))
-        if told := self._told.get(name) or next(spelled_alike, None):
-            return Tool(name, told.does, told.known_by, schema)
-        if schema and schema.read_only is not None:
-            return Tool(name, "read" if schema.read_only else "write", "schema", schema)
-        by_name = _does_by_name(name)
-        described = _does_by_description(schema.description) if schema and schema.description else None
-        if described is None or _serves_agent(name) or (described == "unsure" and by_name != "read"):
-            return Tool(name, by_name, "name", schema)
-        return Tool(name, None if described == "unsure" else described, "schema", schema)
+        told = self._told.get(name) or next(spelled_alike, None)
+        return told and Tool(name, told.does, told.known_by, self.schemas.get(name))
 
 
-def guessed_tool(name: str) -> Tool:
-    """The tool as its name alone tells, for where there is no conversation."""
-    return Tool(name, _does_by_name(name), "name")
+def guessed_tool(name: str, schema: ToolSchema | None = None) -> Tool:
+    """The tool as its schema tells, or else its name."""
+    if schema and schema.read_only is not None:
+        return Tool(name, "read" if schema.read_only else "write", "schema", schema)
+    by_name = _does_by_name(name)
+    described = _does_by_description(schema.description) if schema and schema.description else None
+    if described is None or _is_named("serves_agent", name) or (described == "unsure" and by_name != "read"):
+        return Tool(name, by_name, "name", schema)
+    return Tool(name, None if described == "unsure" else described, "schema", schema)
 
 
 @lru_cache(maxsize=10_000)
@@ -108,7 +114,7 @@ def speaks_of_signing_in(names: tuple[str, ...], meaning: str) -> bool:
 
 
 def _is(entry: str, words: str) -> bool:
-    return bool(language("en").lists("tools").pattern(f"<{entry}>").fullmatch(words))
+    return language("en").lists("tools").has(entry, words)
 
 
 def _own_words(name: str) -> tuple[str, ...]:
@@ -116,8 +122,9 @@ def _own_words(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=10_000)
-def _serves_agent(name: str) -> bool:
-    return _is("serves_agent", " ".join(_own_words(name)))
+def _is_named(entry: str, name: str) -> bool:
+    """Whether the whole name, but for its namespace, is in the entry."""
+    return _is(entry, " ".join(_own_words(name)))
 
 
 @lru_cache(maxsize=10_000)
@@ -127,7 +134,7 @@ def _does_by_name(name: str) -> Does | None:
         return None
     if _also_writes(words):
         return "write"
-    if _serves_agent(name) or _is("reads_if_first", words[0]):
+    if _is_named("serves_agent", name) or _is("reads_if_first", words[0]):
         return "read"
     for word in words:
         if _is("reads", word):

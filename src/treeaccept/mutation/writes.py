@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec import structs
 
-from treeaccept.checks.case import is_write
 from treeaccept.checks.require import Require
 from treeaccept.dialogue.calls import Call
 from treeaccept.logs.turn import Turn
@@ -21,7 +20,7 @@ _CASE_OR_RULE = "it takes a `require` rule, or a case that names the argument; `
 
 
 def write_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
-    writes = [call for call in site.own_calls if is_write(call) and isinstance(call.arguments, dict)]
+    writes = [call for call in site.own_calls if call.is_write and isinstance(call.arguments, dict)]
     if not writes:
         return
     write = writes[-1]
