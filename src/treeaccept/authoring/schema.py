@@ -7,7 +7,7 @@ import msgspec
 
 from treeaccept.checks.registry import Checks
 from treeaccept.logs.mapping import READ_KEYS
-from treeaccept.tree.written import tree_file
+from treeaccept.tree.written import tree_model
 
 # Each model is imported only when its schema is asked for.
 KINDS = {
@@ -37,9 +37,8 @@ _SCALARS = ["string", "number", "boolean"]
 
 
 def schema_of(kind: str, checks: Checks) -> dict[str, Any]:
-    schema = msgspec.json.schema(
-        tree_file(checks.keys).model if kind == "tree" else resolve_name(f"treeaccept.{KINDS[kind]}")
-    )
+    model = tree_model(checks.keys) if kind == "tree" else resolve_name(f"treeaccept.{KINDS[kind]}")
+    schema = msgspec.json.schema(model)
     root = schema["$defs"].pop(schema.pop("$ref").rpartition("/")[2])
     root["properties"] = {key: value for key, value in root["properties"].items() if not key.startswith("$")}
     if root.get("additionalProperties") is False:
@@ -50,7 +49,8 @@ def schema_of(kind: str, checks: Checks) -> dict[str, Any]:
     if kind in _TYPED_AS_YAML:
         _accept_any_scalar(schema)
     if kind == "tree":
-        root["properties"]["primary_path"]["type"] = "array"  # the one list of texts for which one alone won't do
+        root["properties"]["primary_path"]["type"] = "array"  # a path of one node would say nothing
+        root["properties"]["anchors"]["type"] = ["object", "array"]
     return schema
 
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 FORMAT = 1
 
 Text = Annotated[str, Meta(min_length=1)]
-Texts = Annotated[tuple[Text, ...], Meta(extra={"one_or_many": True}, extra_json_schema={"type": ["array", "string"]})]
+Texts = Annotated[tuple[Text, ...], Meta(extra_json_schema={"type": ["array", "string"]})]
 Json = Annotated[Any, Meta(title="A JSON value")]  # unlike in `Any`, a bare number, boolean or null is one
 
 

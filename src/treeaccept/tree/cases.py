@@ -5,7 +5,6 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from treeaccept.tree.authored import FORMAT, Authored, Json, Text, Texts
-from treeaccept.tree.document import Document
 from treeaccept.tree.user import Facts
 
 CASE = "case"  # the name of the check, and the kind and the family of its rows
@@ -37,22 +36,6 @@ class CaseFile(Authored, kw_only=True):
     format: int = FORMAT
     scenario: Text | None = None
     cases: dict[Text, Case]
-
-
-def is_case_file(document: Document) -> bool:
-    return document.get("cases") is not None and document.get("nodes") is None and document.get("id") is None
-
-
-def check_cases(document: Document, cases: dict[str, Case]) -> None:
-    for name, case in cases.items():
-        if "->" in name:
-            document.fault(document.line("cases", name), f"`{name}` cannot be a case id; use a name without `->`")
-        if case and case.says and case.goal:
-            document.fault(document.line("cases", name, "goal"), "a case has `says` or a `goal`; keep one of the two")
-        for place, write in enumerate((case and case.writes) or ()):
-            if len(write) != 1:
-                mend = "write `- tool: {argument: value}`, or `- tool: {}` for any arguments"
-                document.fault(document.line("cases", name, "writes", place), f"a write is one tool's call; {mend}")
 
 
 def case_of_conversation(conversation: object) -> str:

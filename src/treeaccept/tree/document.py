@@ -39,6 +39,13 @@ class Item:
     def is_null(self) -> bool:
         return self.bare and self.value in ("", "~", "null")
 
+    def search(self, pattern: re.Pattern[str]) -> list[tuple[int, str]]:
+        """Each match in the texts at any depth, after its line."""
+        if isinstance(self.value, str):
+            return [(self.line, found[0]) for found in pattern.finditer(self.value)]
+        children = self.value.values() if isinstance(self.value, dict) else self.value
+        return [found for child in children for found in child.search(pattern)]
+
 
 @dataclass
 class Document:
@@ -46,7 +53,6 @@ class Document:
     root: Item = field(default_factory=lambda: Item({}, 1))
     problems: list[Problem] = field(default_factory=list)
     is_json: bool = False
-    exact: bool = False  # for other people's formats: letter case and JSON's types are not forgiven
 
     def get(self, *keys: str | int) -> Item | None:
         item = self.root
@@ -94,7 +100,7 @@ def parse_document(text: str, path: str, is_json: bool) -> Document:
         if slip := re.search(pattern, text):
             raise refuse(path, text.count("\n", 0, slip.start()) + 1, message)
     try:
-        _Composer(document, yaml.parse(text, _Loader)).compose_file()
+        _Composer(document, iter(_Loader(text).get_event, None)).compose_file()
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
         line = min(mark.line + 1, text.rstrip().count("\n") + 1) if mark else 1

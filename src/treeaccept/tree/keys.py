@@ -132,13 +132,14 @@ def as_tuple(value: Any) -> tuple[Any, ...]:
 class Asks(dict[str, Any]):
     """What a node, an edge or a whole tree asks: the value of each key that it may have."""
 
-    def __init__(self, keys: Iterable[Key] = (), values: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, keys: Iterable[Key] = (), values: Mapping[str, Any] = {}) -> None:
         self.used_as: dict[Use, tuple[Any, ...]] = dict.fromkeys(get_args(Use), ())
         self.guards_a_write = False
         for key in keys:
-            self[key.name] = value = (values or {}).get(key.name, key.default)
-            self.guards_a_write |= key.guards_a_write and bool(value)
-            if key.use:
+            self[key.name] = value = values.get(key.name, key.default)
+            if value and key.guards_a_write:
+                self.guards_a_write = True
+            if value and key.use:
                 self.used_as[key.use] += as_tuple(value)
 
     @property

@@ -1,7 +1,7 @@
 """A valid tree with its wordings, what follows from its shape, and the families that it must be seen in."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -36,7 +36,6 @@ class Scenario:
     """A valid tree, where it was written, and its wordings."""
 
     tree: Tree
-    graph: "nx.DiGraph[str]"  # frozen; its nodes and edges have the keys of the file as attributes
     path: str
     lines: dict[str, int]  # by node or edge id
     written: Item  # the file as it was parsed
@@ -56,6 +55,22 @@ class Scenario:
     def now(self) -> datetime | None:
         """The time that the tree sets. A date alone is its midnight."""
         return datetime.fromisoformat(self.tree.now) if self.tree.now else None
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str]":
+        """Frozen, with the keys of the file as attributes of its nodes and edges."""
+        import networkx as nx
+
+        tree = self.tree
+        graph: nx.DiGraph[str] = nx.DiGraph(id=tree.id, title=tree.title, primary_path=tree.primary_path)
+        for name, node in tree.nodes.items():
+            graph.add_nodes_from([(name, {"role": node.role, "meaning": node.meaning, **node.asks})])
+        for edge in tree.edges:
+            invariants = {key: value for key, value in edge.invariants.items() if value}
+            about = {"role": self.role(edge.id), "invariants": invariants, "skip_families": edge.skip_families}
+            graph.add_edge(edge.source, edge.target, id=edge.id, **about)
+        nx.freeze(graph)
+        return graph
 
     @cached_property
     def edges(self) -> dict[str, Edge]:
@@ -87,11 +102,8 @@ class Scenario:
     @cached_property
     def trial_families(self) -> set[str]:
         """Those in which a node's work need not be done."""
-        return (
-            {IN_CASE, DECLINED, *(WITHOUT + family_name(name) for name in self.tree.nodes)}
-            if self.tree.user
-            else {IN_CASE}
-        )
+        tried_by_user = {DECLINED, *(WITHOUT + family_name(name) for name in self.tree.nodes)}
+        return {IN_CASE, *tried_by_user} if self.tree.user else {IN_CASE}
 
     @cached_property
     def picked(self) -> dict[str, set[str]]:
@@ -110,10 +122,9 @@ class Scenario:
     @cached_property
     def incoming(self) -> dict[str, list[Edge]]:
         """Each node's edges: the primary path's first, then as written."""
-        incoming = {}
-        for name in self.graph:
-            edges = [self.edges[edge_id(parent, name)] for parent in self.graph.predecessors(name)]
-            incoming[name] = sorted(edges, key=lambda edge: edge.id not in self.primary)
+        incoming: dict[str, list[Edge]] = {name: [] for name in self.tree.nodes}
+        for edge in sorted(self.tree.edges, key=lambda edge: edge.id not in self.primary):
+            incoming[edge.target].append(edge)
         return incoming
 
     @cached_property
@@ -127,10 +138,9 @@ class Scenario:
     @cached_property
     def distance(self) -> dict[str, int]:
         """Half-steps from the root to each node and edge."""
-        import networkx as nx
-
-        steps_to = nx.single_source_shortest_path_length(self.graph, self.root)
-        nodes = {name: 2 * steps for name, steps in steps_to.items()}
+        nodes: dict[str, int] = {}
+        for name in self.parents_first:
+            nodes[name] = min((nodes[edge.source] + 2 for edge in self.incoming[name]), default=0)
         return nodes | {edge.id: nodes[edge.source] + 1 for edge in self.edges.values()}
 
     @cached_property
@@ -174,9 +184,10 @@ class Scenario:
     @cached_property
     def depth(self) -> dict[str, int]:
         """The length of the longest path from the root to each node."""
-        import networkx as nx
-
-        return {name: depth for depth, names in enumerate(nx.topological_generations(self.graph)) for name in names}
+        depth: dict[str, int] = {}
+        for name in self.parents_first:
+            depth[name] = max((depth[edge.source] + 1 for edge in self.incoming[name]), default=0)
+        return depth
 
     @cached_property
     def objects(self) -> set[str]:
@@ -191,10 +202,16 @@ class Scenario:
     @cached_property
     def slots(self) -> set[str]:
         """Every slot that the tree or its wordings name."""
-        slots = {slot for anchors in self.tree.anchor_sets for slot in anchors}
+        return {slot for slot, _, _ in self.slot_mentions()}
+
+    def slot_mentions(self) -> Iterator[tuple[str, str, int]]:
+        """Each slot as often as it is named, with the file and the line."""
         for edge in self.edges.values():
-            slots.update(edge.invariants.carried, edge.invariants.used_as["dropped"])
-        return slots.union(*(PLACEHOLDER.findall(wording.text) for wording in self.wordings))
+            for slot in edge.invariants.carried + edge.invariants.used_as["dropped"]:
+                yield slot, self.path, self.lines[edge.id]
+        for wording in self.wordings:
+            yield from ((slot, wording.path, wording.line) for slot in PLACEHOLDER.findall(wording.text))
+        yield from ((slot, self.path, self.lines[self.root]) for anchors in self.tree.anchor_sets for slot in anchors)
 
 
 def required_families(scenario: Scenario) -> dict[str, set[str]]:

@@ -13,15 +13,11 @@ from treeaccept.tree.user import User
 Role = Literal["root", "critical_child", "supporting"]
 PassRate = Annotated[float, msgspec.Meta(ge=0.01, le=1)]
 MinSamples = Annotated[int, msgspec.Meta(ge=1)]
-AnchorSet = dict[str, Any]  # one set of real values
+AnchorSet = dict[Text, Any]  # one set of real values
 Skippable = Literal["ui_selected_object", "pronoun_followup"]
 
-CANONICAL, COLLOQUIAL, UI_SELECTED, PRONOUN = FAMILIES = (
-    "canonical",
-    "colloquial",
-    "ui_selected_object",
-    "pronoun_followup",
-)
+FAMILIES = ("canonical", "colloquial", "ui_selected_object", "pronoun_followup")
+CANONICAL, COLLOQUIAL, UI_SELECTED, PRONOUN = FAMILIES
 FREE = "free"  # the family of users who speak freely
 PLACEHOLDER = re.compile(r"\{(\w[\w.-]*)\}")
 
@@ -92,7 +88,7 @@ class Tree(Authored, kw_only=True):
     user: User | None = None  # who answers back
     vary: tuple[Literal["typos", "casing", "chatter"], ...] = ()  # families that are made from the written wordings
     primary_path: tuple[Text, ...]
-    anchor_sets: tuple[dict[Text, Any], ...] = ({},)  # written as `anchors`: one set, or a list of them
+    anchor_sets: tuple[AnchorSet, ...] = msgspec.field(name="anchors", default=())  # at least one, once it is loaded
     asks: Asks = msgspec.field(default_factory=Asks)  # the waivers that hold for the whole tree
     skip_families: tuple[Skippable, ...] = ()
     pass_rate: PassRate | None = None

@@ -1,6 +1,5 @@
 """The shape of a tree file, which has the keys of whatever checks are in use."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,67 +10,53 @@ from treeaccept.tree.authored import Authored, Text
 from treeaccept.tree.keys import Asks, Key
 from treeaccept.tree.schema import Edge, Node, Tree
 
-Field = tuple[str, Any, Any]  # a name, a type and a default
-_ANCHORS = dict[Text, Any]
-_GATHERED = ("asks", "anchor_sets")  # written under other names
 
-
-class TreeFile:
-    """`model` is what a file is converted to and what the JSON Schema describes."""
-
-    def __init__(self, keys: Sequence[Key]) -> None:
-        self.node_keys = [key for key in keys if key.on == "node"]
-        self.edge_keys = [key for key in keys if key.on == "edge"]
-        self.waivers = [key for key in keys if key.is_waiver]
-        invariants = _struct("Invariants", "What must survive the step.", _fields_of_keys(self.edge_keys))
-        node = _extended(Node, [*_fields_of_keys(self.node_keys), ("again", invariants | None, None)])
-        edge = _extended(Edge, [("invariants", invariants, msgspec.field(default_factory=invariants))])
-        parts = [("nodes", dict[Text, node], msgspec.NODEFAULT), ("edges", tuple[edge, ...], ())]  # type: ignore[valid-type]
-        anchors: Field = ("anchors", _ANCHORS | tuple[_ANCHORS, ...], msgspec.field(default_factory=dict))
-        self.model = _extended(Tree, [anchors] + [(key.name, bool, True) for key in self.waivers] + parts)
-
-    def tree(self, written: Any) -> Tree:
-        """With the checks' keys gathered under `asks`. A node that could not be converted stays `None`."""
-        nodes = {name: node and self._node(node) for name, node in written.nodes.items()}
-        edges = tuple(self._edge(structs.asdict(edge)) for edge in written.edges)
-        tree: Tree = _gathered(Tree, written, self.waivers)
-        anchor_sets = (written.anchors,) if isinstance(written.anchors, dict) else written.anchors or ({},)
-        return structs.replace(tree, anchor_sets=anchor_sets, nodes=nodes, edges=edges)
-
-    def _node(self, written: Any) -> Node:
-        node: Node = _gathered(Node, written, self.node_keys)
-        return structs.replace(node, again=written.again and Asks(self.edge_keys, structs.asdict(written.again)))
-
-    def _edge(self, values: dict[str, Any]) -> Edge:
-        values["invariants"] = Asks(self.edge_keys, structs.asdict(values["invariants"]))
-        return Edge(**values)
+class Invariants(Authored):
+    """What must survive the step."""
 
 
 @lru_cache(maxsize=8)
-def tree_file(keys: tuple[Key, ...]) -> TreeFile:
-    return TreeFile(keys)
+def tree_model(keys: tuple[Key, ...]) -> type[Struct]:
+    """What a file is converted to, and what the JSON Schema describes."""
+    on_nodes, on_edges = (
+        [(key.name, key.type, key.default) for key in keys if key.on == on] for on in ("node", "edge")
+    )
+    invariants = _extended(Invariants, *on_edges)
+    node: Any = _extended(Node, *on_nodes, ("again", invariants | None, None))
+    edge: Any = _extended(Edge, ("invariants", invariants, msgspec.field(default_factory=invariants)))
+    waivers = ((key.name, bool, True) for key in keys if key.is_waiver)
+    return _extended(Tree, *waivers, ("nodes", dict[Text, node], msgspec.NODEFAULT), ("edges", tuple[edge, ...], ()))
 
 
-def _fields_of_keys(keys: Sequence[Key]) -> list[Field]:
-    return [(key.name, key.type, key.default) for key in keys]
-
-
-def _extended(base: type[Struct], more: list[Field]) -> type[Struct]:
-    """The base's own keys and these, which replace any of the same name."""
-    left_out = {*_GATHERED, *(name for name, _, _ in more)}
+def _extended(base: type[Struct], *more: tuple[str, Any, Any]) -> type[Struct]:
+    """The base's own fields and these, each a name, a type and a default. They replace any of the same name."""
+    left_out = {"asks", *(name for name, _, _ in more)}
     own = [
         (f.name, f.type, msgspec.field(default=f.default, default_factory=f.default_factory, name=f.encode_name))  # type: ignore[call-overload]
         for f in structs.fields(base)
         if f.name not in left_out
     ]
-    return _struct(base.__name__, base.__doc__, own + more)
+    about = {"__doc__": base.__doc__}
+    return msgspec.defstruct(base.__name__, [*own, *more], bases=(Authored,), kw_only=True, namespace=about)
 
 
-def _struct(name: str, description: str | None, fields: list[Field]) -> type[Struct]:
-    return msgspec.defstruct(name, fields, bases=(Authored,), kw_only=True, namespace={"__doc__": description})
+def as_tree(written: Any, keys: tuple[Key, ...]) -> Tree:
+    """With the checks' keys gathered under `asks`. A node that could not be converted has no role."""
+    on_nodes, on_edges = ([key for key in keys if key.on == on] for on in ("node", "edge"))
 
+    def invariants(part: Any) -> Any:
+        return part and Asks(on_edges, structs.asdict(part))
 
-def _gathered(shape: type[Struct], written: Struct, keys: Sequence[Key]) -> Any:
-    values = structs.asdict(written)
-    own = {name: values[name] for name in shape.__struct_fields__ if name not in _GATHERED}
-    return shape(**own, asks=Asks(keys, values))
+    def gathered(model: Any, part: Struct | None, own_keys: list[Key], **changed: Any) -> Any:
+        values = structs.asdict(part) if part else {}
+        own = {name: values.get(name) for name in model.__struct_fields__}
+        return model(**own | changed | {"asks": Asks(own_keys, values)})
+
+    nodes = {
+        name: gathered(Node, node, on_nodes, again=invariants(node and node.again))
+        for name, node in written.nodes.items()
+    }
+    edges = tuple(Edge(**structs.asdict(edge) | {"invariants": invariants(edge.invariants)}) for edge in written.edges)
+    waivers = [key for key in keys if key.is_waiver]
+    tree: Tree = gathered(Tree, written, waivers, nodes=nodes, edges=edges, anchor_sets=written.anchor_sets or ({},))
+    return tree
