@@ -1,6 +1,7 @@
 """`draft`: a first tree from a log."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -109,6 +110,32 @@ def test_no_credentials_are_written(cli, slot):
     secret = "hunter2x" if slot == "api_key" else "sk-" + "aB3x" * 10
     drafted(cli, two_steps(slot=slot, value=secret, text=f"again with {secret} and Bearer {'Zq81' * 8}"))
     assert secret not in written() and "Zq81" not in written()
+
+
+def test_personal_data_and_secrets_become_placeholders_that_lint_points_at(cli):
+    held = {
+        "email": "pat.doe@gmail.com",
+        "card": "4111 1111 1111 1111",
+        "phone": "+1 415 555 2671",
+        "token": "hunter2x",
+    }
+    held["spare_email"] = "p.doe@gmail.com"  # so that the anchors fill more than a line
+    log = [turn | {"state": held} for turn in two_steps(text="or write to bob@corp.io")]
+    log = [
+        turn | {"user": "I am " + ", ".join(held.values()), "given": held} if turn["given"] else turn for turn in log
+    ]
+    assert cli("draft", save("log.jsonl", jsonl(log))).exit_code == 0
+    assert not any(value in written() for value in (*held.values(), "bob@corp.io"))
+
+    done = cli("lint")
+    assert done.exit_code == cli("run", "log.jsonl").exit_code == 2
+    told = re.findall(r"(?m)^(.+):(\d+): `(<fill in: \w+>)`", done.output)
+    assert len(told) == 5 and all(text in Path(file).read_text().splitlines()[int(at) - 1] for file, at, text in told)
+
+    for file in Path().glob("*/*.yaml"):
+        file.write_text(re.sub(r"<fill in: (\w+)>", r"my \1", file.read_text()))
+    done = cli("lint")
+    assert done.exit_code == 1 and re.search(r"trees/draft.yaml:\d+: `\[secret \w+\]` stands for", done.output)
 
 
 def test_it_never_overwrites(cli):

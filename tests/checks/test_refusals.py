@@ -24,7 +24,9 @@ LOOK_UP = call("get_account", {"account_id": "AC-100", "balance": 12000, "limit"
 
 
 def sent(amount, yes):
-    offer = turn(f"Send ${amount} from AC-100 to Dana.", LOOK_UP, f"You have $12,000. Shall I transfer ${amount} to Dana?")
+    offer = turn(
+        f"Send ${amount} from AC-100 to Dana.", LOOK_UP, f"You have $12,000. Shall I transfer ${amount} to Dana?"
+    )
     transfer = call("transfer_funds", {"sent": amount}, account_id="AC-100", amount=amount, to="Dana")
     return chat(offer, turn(yes, transfer, f"I have transferred ${amount} to Dana."))
 

@@ -12,6 +12,7 @@ from treeaccept.checks.registry import Checks
 from treeaccept.errors import Problem, suggest
 from treeaccept.journeys.files import Written, duplicate_criteria, repeats
 from treeaccept.journeys.journey import Journey
+from treeaccept.privacy.tags import TAG
 from treeaccept.text import mentions
 from treeaccept.text.json_values import as_list
 from treeaccept.tree.scenario import Scenario, required_families
@@ -44,6 +45,7 @@ _CLEANUP = re.compile(
 def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
     if not scenario.is_free:
         yield from _unworded(scenario)
+    yield from _masked_values(scenario)
     yield from _indistinct_sets(scenario)
     yield from _no_other_value(scenario)
     for name in scenario.tree.nodes:
@@ -58,6 +60,14 @@ def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
             *_clash(wording, scenario, matcher),
         ]
         yield from (Problem(wording.path, wording.line, fault) for fault in faults)
+
+
+def _masked_values(scenario: Scenario) -> Iterator[Problem]:
+    """A tag such as `[secret 00a1]` comes from a draft or a report. It would be sent and compared as it stands."""
+    found = [(scenario.path, *place) for place in scenario.written.search(TAG)]
+    found += [(one.path, one.line, tag[0]) for one in scenario.wordings for tag in TAG.finditer(one.text)]
+    for path, line, tag in found:
+        yield Problem(path, line, f"`{tag}` stands for a value that was masked; put a test value here, or remove it")
 
 
 def _operators_in_when(scenario: Scenario, node: str) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """YAML written line by line, so that each guess can have its comment."""
 
-import textwrap
 from typing import Any
 
 import yaml
@@ -8,6 +7,7 @@ import yaml
 from treeaccept.privacy import with_placeholders
 
 HEADER = "# Drafted from a log, which shows what the assistant does and not what it should do. See each REVIEW.\n"
+_WIDTH = 110
 
 
 def flow(value: Any) -> str:
@@ -20,11 +20,13 @@ def flow(value: Any) -> str:
 
 
 def key_line(key: str, value: Any, indent: int = 0, note: str | None = None) -> str:
-    """Long lists are wrapped."""
-    text = f"{' ' * indent}{key}: {flow(with_placeholders(value))}"
-    if len(text) > 110 and isinstance(value, list | dict):
-        block = yaml.safe_dump(
-            with_placeholders(value), allow_unicode=True, sort_keys=False, default_flow_style=True, width=100
-        )
-        text = f"{' ' * indent}{key}: " + textwrap.indent(block, " " * (indent + 2)).strip()
-    return text + (f"  # REVIEW: {note}" if note else "")
+    """A long list or map gets a line for each item. Personal data becomes placeholders."""
+    value, margin, comment = with_placeholders(value), " " * indent, f"  # REVIEW: {note}" if note else ""
+    line = f"{margin}{key}: {flow(value)}"
+    if len(line) <= _WIDTH or not isinstance(value, list | dict):
+        return line + comment
+    if isinstance(value, dict):
+        items = [f"{flow(name)}: {flow(inner)}" for name, inner in value.items()]
+    else:
+        items = [f"- {flow(item)}" for item in value]
+    return f"\n{margin}  ".join([f"{margin}{key}:{comment}", *items])
