@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from servers import PRONOUN, RECORDING, recorded, routed_causes, start_project
+from servers import PRONOUN, RECORDING, completion, recorded, routed_causes, serving, start_project
 
 OWN = Path("reports/turns/pytest.jsonl")
 ASSISTANT = """
@@ -38,6 +38,16 @@ class TestToken:  # an id that reads like a credential
 
 def test_pronoun(record_turn):
     talk(record_turn, "Show my orders from March", {PRONOUN!r})
+"""
+DESK = """
+id: desk
+speech: free
+primary_path: [find, close]
+nodes:
+  find: {role: root, meaning: A ticket is found, capability: get_ticket}
+  close: {role: critical_child, meaning: It is closed, capability: close_ticket}
+edges: [{from: find, to: close, invariants: {selected_object: id}}]
+cases: {done: {goal: Have T-7 closed, writes: [close_ticket: {id: T-7}]}}
 """
 
 
@@ -243,3 +253,16 @@ def test_the_planned_tests_have_the_user_who_answers_back():
     write("conftest.py", ASSISTANT.replace("sample_assistant", "agent"))
     session("33 passed", "--treeaccept-gate")
     assert verdict() == "accepted"
+
+
+def test_a_model_plays_a_goal_and_its_turns_are_timed():
+    write("trees/desk.yaml", DESK)
+    call = {"name": "close_ticket", "arguments": {"id": "T-7"}, "result": {"id": "T-7", "status": "closed"}}
+    turn = {"answer": "T-7 is closed.", "tool_calls": [call]}
+    write("conftest.py", f"import pytest\n@pytest.fixture\ndef assistant(): return lambda request: {turn}")
+    assert "--treeaccept-user-openai" in session("1 passed, 1 skipped", "-rs")
+    lines = iter(["Please close T-7", "[END]"])
+    with serving(lambda _: completion(next(lines))) as model:
+        session("2 passed", "--treeaccept-user-openai", model.url, "--treeaccept-user-model", "small")
+    [played] = recorded("reports/turns/desk.drive.jsonl")
+    assert (played["user"], played["case"], played["seconds"] >= 0) == ("Please close T-7", "done", True)
