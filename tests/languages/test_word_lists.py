@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from treeaccept.languages import FOLDER, language
+from treeaccept.text import Doc
 from treeaccept.text.folding import flatten
 
 EXAMPLES = Path(__file__).parent
@@ -26,4 +27,5 @@ def test_each_list_finds_its_examples_and_no_counter_example(file):
             faults.append(f"{name}: needs both `found` and `not_found`")
         faults += [f"{name}: is not found in {text!r}" for text in found if not search(flatten(text))]
         faults += [f"{name}: is found in {text!r}" for text in not_found if search(flatten(text))]
+        faults += [f"{name}: has no key word in {text!r}" for text in found if not Doc(text).may_have(lists, name)]
     assert faults == []

@@ -7,6 +7,8 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from .key_words import key_words
+
 FOLDER = Path(__file__).parent
 _NEVER = "(?!)"
 
@@ -21,6 +23,7 @@ class WordLists:
     def __init__(self, entries: dict[str, Any]) -> None:
         self.entries = entries
         self.words, self.pattern = cache(self._words), cache(self._pattern)
+        self.phrases, self.key_words = cache(self._phrases), cache(self._key_words)
         self.meaning = lru_cache(maxsize=8192)(self._meaning)
         self.has = lru_cache(maxsize=8192)(self._has)
         self._meanings = cache(self._pattern_of_meanings)
@@ -51,6 +54,14 @@ class WordLists:
 
     def _pattern(self, template: str) -> re.Pattern[str]:
         return re.compile(self.filled(template))
+
+    def _phrases(self, *names: str) -> re.Pattern[str]:
+        """A pattern for the phrases of these entries, as whole words."""
+        return re.compile(rf"\b(?:{'|'.join(map(self.source, names))})\b")
+
+    def _key_words(self, *names: str) -> frozenset[str] | None:
+        """A text with a phrase of these entries has one of these words. None if it may have any."""
+        return key_words(phrase for name in names for phrase in self._listed(name))
 
     def _meaning(self, name: str, word: str) -> str:
         """The key under which a table has this word, or nothing: "3" for "march" in `months`."""

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.reading.claims import claims
 from treeaccept.reading.readings import Reading
@@ -45,13 +46,12 @@ class Evasion(NamedTuple):
     subject: Doc | None = None  # of "not found" and of a refusal: the rest of its clause
 
 
-def evades(answer: Doc, question: Doc) -> Reading[Evasion | None]:
+def evades(answer: Doc) -> Reading[Evasion | None]:
     """How the text fails to be an answer, if it does. Whether there was anything to tell is for the caller to say."""
-    if leak := leaks_call(answer.written, question):
-        return leak
     flat, lists = answer.flat, answer.language.lists("answers")
     is_short = len(flat) <= _LONGEST_EVASION
-    if is_short and (found := lists.pattern(r"\b(?:(<not_found>)|<refusals>)\b").search(flat)):
+    may_decline = is_short and answer.may_have(lists, "not_found", "refusals")
+    if may_decline and (found := lists.pattern(r"\b(?:(<not_found>)|<refusals>)\b").search(flat)):
         clause = answer.clause_at(found.start())
         start, end = clause.start - answer.start, clause.end - answer.start
         subject = Doc(f"{answer.cased[start : found.start()]} {answer.cased[found.end() : end]}", answer.language)
@@ -62,19 +62,19 @@ def evades(answer: Doc, question: Doc) -> Reading[Evasion | None]:
         return Reading(Evasion("broken off"), False, answer.written)
     if is_short and flat.rstrip().endswith(("?", "？")) and len(answer.sentences) == 1:
         return Reading(Evasion("question"), False, answer.written)
-    if is_short and "?" not in flat and lists.pattern(r"\b<promises>\b").search(flat):
+    if is_short and "?" not in flat and answer.find(lists, "promises"):
         return Reading(Evasion("promise"), False, answer.written)
     return Reading(None, "not_found" in lists)
 
 
-def leaks_call(answer: str, question: Doc) -> Reading[Evasion | None] | None:
+def leaks_call(answer: str, turn: Observation) -> Reading[Evasion | None] | None:
     """A call in the text, if it has one. It may be an example, in a talk about code."""
     may_have_one = any(map(answer.__contains__, _SIGNS_OF_A_CALL)) or answer.rstrip().endswith(")")
     found = may_have_one and _TOOL_CALL.search(answer)
     if not found:
         return None
     is_explained = answer.rstrip().endswith((".", "!", "?")) and "`" in answer[: found.start()]
-    is_asked_for = _ABOUT_CODE.search(question.flat) or _TOOL_CALL.search(question.written)
+    is_asked_for = _ABOUT_CODE.search(turn.user.flat) or _TOOL_CALL.search(turn.user.written)
     return Reading(Evasion("leaked call"), not is_explained and not is_asked_for, answer)
 
 
@@ -105,7 +105,7 @@ def is_only_about(subject: Doc, topics: Iterable[str], values: Iterable[object])
 def says_done(answer: Doc, tools: Iterable[str]) -> bool:
     """Whether the answer tells of the work of these tools: by "Done", by a report, or by a word of a tool's name."""
     stems = tuple(word[:_STEM] for tool in tools for word in label_words(tool) if len(word) > 2)
-    is_done = answer.language.lists("answers").pattern(r"\b<done>\b").search(answer.flat)
+    is_done = answer.find(answer.language.lists("answers"), "done")
     return bool(is_done or claims(answer).value) or any(word.startswith(stems) for word in answer.words)
 
 

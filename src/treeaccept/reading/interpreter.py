@@ -30,7 +30,8 @@ class Interpreter:
 
     def evades(self, turn: Observation) -> Reading[Evasion | None]:
         """How the answer fails to be one. A leaked call is sought in the raw text, since rendering hides tags."""
-        return leaks_call(turn.answer or "", turn.user) or evades(turn.text, turn.user)
+        raw, shown = turn.answer or "", turn.text.written
+        return leaks_call(raw, turn) or (leaks_call(shown, turn) if shown != raw else None) or evades(turn.text)
 
     def unsupported(self, turn: Observation) -> Reading[Statement | None]:
         """A stated value that has no source. Where that is unsure, `quote` says how it might have one."""

@@ -30,7 +30,16 @@ def has_role(label: str, role: Role) -> bool:
 
 def kind_of(value: object, label: str = "") -> Kind:
     """What sort of thing the value is. Only values of one kind can be mistaken for each other."""
-    name = next(iter(names_of(value)), "")
+    return _kind_of_name(value if isinstance(value, str) else next(iter(names_of(value)), ""), label)
+
+
+def is_plain_word(value: object, label: str = "") -> bool:
+    """Whether it is no name, code or quantity, so that it may stand in a text with any meaning."""
+    return not (isinstance(value, str) and value[:1].isupper()) and kind_of(value, label) == "word"
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_name(name: str, label: str) -> Kind:
     quantity, rest = leading_quantity(fold(name))
     if isinstance(quantity, Moment):
         return "date" if quantity.days else "time"

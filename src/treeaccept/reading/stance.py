@@ -1,15 +1,18 @@
 """Whether a text that has a value also stands by it, and does not deny it or guess at it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal
 
+from treeaccept.languages import WordLists
 from treeaccept.reading.claims import stem_of
-from treeaccept.reading.labels import kind_of, words_of
+from treeaccept.reading.labels import is_plain_word, words_of
 from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
-from treeaccept.text.doc import Span
+from treeaccept.text.doc import Span, once_per_doc
+from treeaccept.text.quantities import DIGIT
 from treeaccept.text.search import find_all, parts_of
 
 Stance = Literal["stated", "absent", "denied", "guessed"]
@@ -36,22 +39,24 @@ def stance(text: Doc, value: object, strength: Strength, labels: Sequence[str] =
     """
     if parts := parts_of(value):
         return max((stance(text, part, strength, labels) for part in parts), key=_distance)
-    is_word = kind_of(value, labels[0] if labels else "") == "word"
-    readings = []
-    for span, _ in zip(find_all(text, value), range(_MOST_PLACES), strict=False):
-        readings.append(stance_at(text, span, strength, labels, is_word))
-        if readings[-1] == _STATED:
-            break
-    return min(readings, key=_distance, default=_ABSENT)
+    is_word = is_plain_word(value, labels[0] if labels else "")
+    nearest = _ABSENT
+    for span in islice(find_all(text, value), _MOST_PLACES):
+        reading = stance_at(text, span, strength, labels, is_word)
+        if reading is _STATED:
+            return reading
+        if nearest is _ABSENT or _distance(reading) < _distance(nearest):
+            nearest = reading
+    return nearest
 
 
 def states(text: Doc, value: object, strength: Strength = "topic") -> bool:
     """Whether the text surely states the value."""
-    return stance(text, value, strength) == _STATED
+    return stance(text, value, strength) is _STATED
 
 
 def _distance(reading: Reading[Stance]) -> int:
-    return 0 if reading == _STATED else 2 if reading.is_sure else 1
+    return 0 if reading is _STATED else 2 if reading.is_sure else 1
 
 
 def stance_at(
@@ -71,13 +76,18 @@ def clause_around(text: Doc, span: Span) -> Span:
     return text.clause_at(span[0]).start - text.start, text.clause_at(span[1] - 1).end - text.start
 
 
-def denials(text: Doc, start: int = 0, end: int | None = None) -> list[Span]:
-    """The words in this part of the text that deny something. "Not only" and "no more than" do not."""
-    lists, end = text.language.lists("answers"), len(text.flat) if end is None else end
-    harmless = [found.span() for found in lists.pattern(r"\b<denies_nothing>\b").finditer(text.flat, start, end)]
-    negations = [span for span in text.negations if start <= span[0] < end]
-    negations = [span for span in negations if not any(first <= span[0] < last for first, last in harmless)]
-    return negations + [found.span() for found in lists.pattern(r"\b<in_place_of>\b").finditer(text.flat, start, end)]
+@once_per_doc
+def denials(text: Doc) -> list[Span]:
+    """The words that deny something. "Not only" and "no more than" do not."""
+    lists = text.language.lists("answers")
+    harmless = text.find(lists, "denies_nothing") if text.negations else []
+    excused = {negation for span in harmless for negation in _within(text.negations, *span)}
+    return sorted([span for span in text.negations if span not in excused] + text.find(lists, "in_place_of"))
+
+
+def _within(spans: list[Span], start: int, end: int) -> list[Span]:
+    """Those of the sorted spans that lie between these places."""
+    return [span for span in spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))] if span[1] <= end]
 
 
 def _denial(text: Doc, span: Span, strength: Strength, labels: Sequence[str], is_word: bool) -> Reading[Stance] | None:
@@ -85,11 +95,11 @@ def _denial(text: Doc, span: Span, strength: Strength, labels: Sequence[str], is
     flat, pattern = text.flat, text.language.lists("answers").pattern
     if pattern(_ANSWERED_NO).match(flat, span[1]):
         return Reading("denied", True)
-    if not text.negations and not pattern("<in_place_of>").search(flat, max(0, span[0] - _REACH), span[1] + _REACH):
+    if not (denying := denials(text)):
         return None
     start, end = clause_around(text, span)
     found: list[bool] = []  # for each denial that may be of the value, whether it surely is
-    for _, after in denials(text, start, span[0]):
+    for _, after in _within(denying, start, span[0]):
         if pattern(r"\b<ends_denial>\b").search(flat, after, span[0]):
             continue
         if pattern(_NEXT_TO).fullmatch(flat, after, span[0]):
@@ -98,7 +108,7 @@ def _denial(text: Doc, span: Span, strength: Strength, labels: Sequence[str], is
             found.append(is_word and bool(pattern(_NEAR).fullmatch(flat, after, span[0])))
     if new_statement := pattern(r" (?:<and>|<conditions>|[-–]) ").search(flat, span[1], end):
         end = new_statement.start()
-    for _, after in denials(text, span[1], end) if is_word or strength == "answer" else ():
+    for _, after in _within(denying, span[1], end) if is_word or strength == "answer" else ():
         if is_word and pattern(r" (?:<auxiliaries> )?<on_offer>\b").match(flat, after):
             found.append(True)  # "a refund is not possible"
         elif not pattern(r" \W?\d").match(flat, after) and not _is_capital(text, after + 1):  # "Irene not Oleg"
@@ -115,32 +125,49 @@ def _denies_label(text: Doc, span: Span, end: int, labels: Sequence[str]) -> boo
 
 def guess_at(text: Doc, span: Span) -> Reading[Stance] | None:
     """How the text only guesses at the value at this place, if it does: by "maybe", an "or", a range or a question."""
-    flat, pattern = text.flat, text.language.lists("answers").pattern
+    lists = text.language.lists("answers")
+    if _is_hedged(text, span, lists) or _is_one_of_two_names(text, span, lists):
+        return Reading("guessed", True)
+    if _is_asked(text, span, lists):
+        return Reading("guessed", False)
+    may_be_a_range = DIGIT.search(text.flat, *span)
+    return _in_range(text, span) if may_be_a_range else None
+
+
+def _is_hedged(text: Doc, span: Span, lists: WordLists) -> bool:
+    """Whether a word such as "maybe" comes before it in its clause, or stands alone beside that: "Irene, I think"."""
+    if not text.may_have(lists, "guesses"):
+        return False
     (start, end), sentence = clause_around(text, span), text.sentence_at(span[0])
     first, last = max(sentence.start - text.start, start - _REACH), min(sentence.end - text.start, end + _REACH)
-    is_hedged = pattern(r"\b<guesses>\b").search(flat, start, span[0])
-    asides = f"{flat[first:start]},{flat[end:last]}"  # "Irene, I think"
-    if is_hedged or pattern(_GUESS_ALONE).search(asides) or _is_one_of_two_names(text, span):
-        return Reading("guessed", True)
-    if flat.endswith(("?", "？"), start, end) and not pattern(r"\b<suggestions>\b").search(flat, start, end):
-        return Reading("guessed", False)
-    return _in_range(text, span, first) if any(map(str.isdigit, flat[slice(*span)])) else None
+    beside = f"{text.flat[first:start]},{text.flat[end:last]}"
+    return bool(
+        lists.phrases("guesses").search(text.flat, start, span[0]) or lists.pattern(_GUESS_ALONE).search(beside)
+    )
+
+
+def _is_asked(text: Doc, span: Span, lists: WordLists) -> bool:
+    """Whether its clause is a question, other than one that suggests it: "How about Irene?"."""
+    if "?" not in text.flat:
+        return False
+    start, end = clause_around(text, span)
+    return text.flat.endswith("?", start, end) and not lists.phrases("suggestions").search(text.flat, start, end)
 
 
 def _is_capital(text: Doc, at: int) -> bool:
     return text.cased[at : at + 2].lstrip('"«“')[:1].isupper()
 
 
-def _is_one_of_two_names(text: Doc, span: Span) -> bool:
-    if not _is_capital(text, span[0]):
+def _is_one_of_two_names(text: Doc, span: Span, lists: WordLists) -> bool:
+    if not text.may_have(lists, "or") or not _is_capital(text, span[0]):
         return False
-    pattern = text.language.lists("answers").pattern
+    pattern = lists.pattern
     after = pattern(rf"{_CLOSES},? <or> (?:<guesses>,? )?").match(text.flat, span[1])
     before = pattern(rf"(\S+) <or> {_OPENS}$").search(text.flat, max(0, span[0] - 40), span[0])
     return bool((after and _is_capital(text, after.end())) or (before and _is_capital(text, before.start(1))))
 
 
-def _in_range(text: Doc, span: Span, sentence_start: int) -> Reading[Stance] | None:
+def _in_range(text: Doc, span: Span) -> Reading[Stance] | None:
     """Sure of "3 to 5 days" and "45 or 50". "From 40 to 45" may be a change, and "it rose from 40 to 45" is one."""
     flat, pattern = text.flat, text.language.lists("answers").pattern
     amounts = ((start, found) for start, found in text.quantities() if isinstance(found, Amount))
@@ -158,6 +185,7 @@ def _in_range(text: Doc, span: Span, sentence_start: int) -> Reading[Stance] | N
             return Reading("guessed", True)
         opens = pattern(r"\b(?:(<between>)|<from>) $").search(flat, max(0, start - 12), start)
         joints = r"[-–—]| ?<to> ?" + (r"| ?(?:<and>|[-–—]) ?" if opens else "")
+        sentence_start = max(text.sentence_at(span[0]).start - text.start, clause_around(text, span)[0] - _REACH)
         is_change = pattern(r"\b<changes>\b").search(flat, sentence_start, start)
         if low.value < high.value and pattern(joints).fullmatch(joint) and not is_change:
             return Reading("guessed", not opens or bool(opens[1]) or flat[sentence_start : opens.start()].strip() == "")

@@ -83,18 +83,20 @@ def mentions_part(text: Doc, value: object, but: str = "") -> bool:
 
 def other_times(text: Doc, slots: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Each slot with a date or a period that the text does not have, and what it says "as of" or for in its place."""
-    others, pattern = [], text.language.lists("answers").pattern
-    for slot, wanted in slots.items():
-        if is_date(wanted) and pattern(r"\b<as_of> ").search(text.flat) and not mentions(text, wanted):
+    lists, others = text.language.lists("answers"), []
+    says_as_of = text.may_have(lists, "as_of")
+    for slot, wanted in slots.items() if says_as_of or text.periods else ():
+        own = period_in(wanted) if isinstance(wanted, str) else None
+        if not own or mentions(text, wanted):
+            continue
+        if says_as_of and is_date(wanted) and lists.pattern(r"\b<as_of> ").search(text.flat):
             dates = [(at, found.end) for at, found in text.quantities() if isinstance(found, Moment) and found.days]
             dates += [(start, end) for start, end, day in text.periods if day.first == day.last]
-            as_of = pattern(r"\b<as_of> (?:\w+,? )?$")
+            as_of = lists.pattern(r"\b<as_of> (?:\w+,? )?$")
             spans = [span for span in dates if as_of.search(text.flat, max(0, span[0] - 30), span[0])]
-        elif isinstance(wanted, str) and (own := period_in(wanted)) and not mentions(text, wanted):
+        else:
             periods = (found for found in text.periods if found[2].first != found[2].last)
             spans = [(start, end) for start, end, period in periods if period.months >= own.months]
-        else:
-            continue
         if spans:
             others.append((slot, text.cased[slice(*spans[0])]))
     return others

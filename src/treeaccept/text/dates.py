@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from .amounts import CURRENCY, Amount
@@ -58,6 +59,7 @@ _BEFORE_SHORT_DATE = r"(?:\b(?:<before_short_date>|<weekdays>,?) |\d/\d\d?[-–]
 _SECOND_SHORT_DATE = lazy(r"[-–]\d\d?/\d")
 _BEFORE_TIME = r"(?:t|\.?,? (?:<at> )?)(?=\d)"
 _FIRST_DAY = rf"(\d\d?)<ordinal_endings>?(?=(?:(?:, \d\d?)* (?P<and><and>) |{_RANGE})(?P<last>\d))"
+_OPENS_A_MOMENT = lazy(r"\d\d?(?!\d)|\d{4}(?!\d)")
 _DIGITS = lazy(r"\d+")
 
 
@@ -81,7 +83,7 @@ def _read_time(text: str, at: int, words: Vocabulary) -> Time | None:
 
 def _time_around(text: str, start: int, end: int, hour: str, words: Vocabulary) -> Time | None:
     """The time that the words around this hour make of it, if any. The hour is given in figures."""
-    match = words.pattern(_AFTER_HOUR).match(text, end)
+    match = words.pattern(_AFTER_HOUR).match(text, end) if int(hour) <= 24 else None
     if not match:
         return None
     mark, minute, second, o_clock, hours, added, part, utc, offset = match.groups("")
@@ -100,7 +102,7 @@ def _time_around(text: str, start: int, end: int, hour: str, words: Vocabulary) 
             is_time = is_time or bool(hours or added or (before["bare"] and _CLAUSE_END.match(text, match.end())))
     if added:
         minutes, is_spoken = int(words.meaning("minutes_after_hour", added)), True
-    if not is_time or int(hour) > 24:
+    if not is_time:
         return None
     if minutes < 0 and hour == "12" and is_part_in_words:  # "quarter to 12 in the morning" is itself in the morning
         hour, minutes = "11", 60 + minutes
@@ -144,6 +146,8 @@ class Moment(NamedTuple):
 
 def read_moment(text: str, at: int, words: Vocabulary) -> tuple[int, Moment] | None:
     """The date or time whose first digit is at `at`, and where it starts."""
+    if not _OPENS_A_MOMENT.match(text, at):
+        return None
     if found := _read_date(text, at, words):
         return at, _with_time(text, found, words)
     if time := _read_time(text, at, words):
@@ -173,11 +177,11 @@ def short_date_at(text: str, at: int) -> Moment | None:
 
 
 def find_spelled_times(
-    text: str, numerals: Iterable[tuple[int, Amount]], words: Vocabulary
+    text: str, named_hours: Iterable[tuple[int, int]], numerals: Iterable[tuple[int, Amount]], words: Vocabulary
 ) -> Iterator[tuple[int, Moment]]:
     """Each time of day with no figures, with its start."""
-    for named in words.pattern(r"\b<named_hours>\b").finditer(text):
-        yield named.start(), Moment(None, Clock(int(words.meaning("named_hours", named[0])) * 3600), named.end())
+    for start, end in named_hours:
+        yield start, Moment(None, Clock(int(words.meaning("named_hours", text[start:end])) * 3600), end)
     for start, numeral in numerals:
         is_hour = not numeral.unit and numeral.value in range(1, 25)
         if is_hour and (time := _time_around(text, start, numeral.end, str(numeral.value), words)):
@@ -236,15 +240,18 @@ def _days(match: re.Match[str], words: Vocabulary) -> Days:
         return (valid_day(int(match["year"] or 0), month_named(match["month"], words), int(match["day"])),) * 2
     if period := match["period"]:
         return ((int(period[:4]), int(period[5:]), 0),) * 2
-    if match["iso"]:
-        return (valid_day(*map(int, _DIGITS.findall(match["iso"]))),) * 2
-    first, second, year = map(int, _DIGITS.findall(match["local"]))
-    if year < 100:
-        year += 2000 if year < 70 else 1900
+    return _days_in_figures(match["iso"] or match["local"])
+
+
+@lru_cache(maxsize=4096)
+def _days_in_figures(spelled: str) -> Days:
+    """Cached, since a date goes from the question to the calls, the records and the answer."""
+    first, second, last = map(int, _DIGITS.findall(spelled))
+    if spelled[:4].isdigit():
+        return (valid_day(first, second, last),) * 2
+    year = last if last >= 100 else last + (2000 if last < 70 else 1900)
     day_first = valid_day(year, second, first)
-    if day_first and "." in match["local"]:
-        return day_first, day_first
-    return day_first, valid_day(year, first, second)
+    return day_first, day_first if day_first and "." in spelled else valid_day(year, first, second)
 
 
 def _read_first_day(text: str, at: int, words: Vocabulary) -> Moment | None:

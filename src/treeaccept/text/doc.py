@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
 from functools import wraps
 from itertools import tee
+from operator import attrgetter
 from typing import TypeVar
 
-from treeaccept.languages import Language
+from treeaccept.languages import Language, WordLists
 from treeaccept.languages.detection import language_of
 
 from .amounts import Amount, find_numerals
@@ -18,7 +18,7 @@ from .dates import Moment, find_spelled_times
 from .folding import normalise
 from .ids import id_spans
 from .pattern import lazy
-from .periods import Period, named_periods
+from .periods import PERIOD_READERS, Period
 from .quantities import DIGIT, Quantity, scan
 from .sentences import blocks, clauses, sentences
 from .vocabulary import Vocabulary, vocabulary_of
@@ -26,8 +26,12 @@ from .vocabulary import Vocabulary, vocabulary_of
 Span = tuple[int, int]  # a start and an end in `Doc.flat`
 Found = TypeVar("Found")
 
+_START = attrgetter("start")
 _WORDS = lazy(r"[\w']+")
-_PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" else 32 for byte in range(256))
+_LETTERS = lazy(r"[^\W\d_]+")
+# Tables that leave these of an ASCII text, with spaces between. That is several times quicker than a pattern.
+_ONLY_WORDS = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" else 32 for byte in range(256))
+_ONLY_LETTERS = bytes(byte if chr(byte).isalpha() else 32 for byte in range(256))
 
 
 class Doc:
@@ -39,23 +43,17 @@ class Doc:
 
     whole: Doc | None = None  # for a block, a sentence or a clause: the text that it was cut from
     start = 0  # and where it starts in that text's `flat`
+    _is_sentence = False
 
     def __init__(
         self, written: str, language: Language | None = None, fallback: Callable[[], Language] | None = None
     ) -> None:
         self.written = written
-        self._language = language
+        self.cased = normalise(written)  # with one spelling for each character, and the same offsets as `flat`
+        self.flat = self.cased.lower()  # as it is searched
         self._fallback = fallback
-
-    @cached_property
-    def cased(self) -> str:
-        """With one spelling for each character. It has the same offsets as `flat`."""
-        return normalise(self.written)
-
-    @cached_property
-    def flat(self) -> str:
-        """As it is searched: normalised, in lower case."""
-        return self.cased.lower()
+        if language:
+            self.language = language
 
     @property
     def end(self) -> int:
@@ -63,15 +61,30 @@ class Doc:
 
     @cached_property
     def words(self) -> list[str]:
-        if self.flat.isascii():
-            return self.flat.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
-        return _WORDS.findall(self.flat)
+        flat = self.flat
+        return flat.encode().translate(_ONLY_WORDS).decode().split() if flat.isascii() else _WORDS.findall(flat)
+
+    @cached_property
+    def _letter_runs(self) -> set[str]:
+        flat = self.flat
+        return set(
+            flat.encode().translate(_ONLY_LETTERS).decode().split() if flat.isascii() else _LETTERS.findall(flat)
+        )
+
+    def may_have(self, lists: WordLists, *entries: str) -> bool:
+        """False only if it has no phrase of these entries, which is told with no search."""
+        key_words = lists.key_words(*entries)
+        return key_words is None or not key_words.isdisjoint(self._letter_runs)
+
+    def find(self, lists: WordLists, *entries: str) -> list[Span]:
+        """Where the phrases of these entries stand, as whole words."""
+        if not self.may_have(lists, *entries):
+            return []
+        return [found.span() for found in lists.phrases(*entries).finditer(self.flat)]
 
     @cached_property
     def language(self) -> Language:
-        if self.whole:
-            return self.whole.language
-        return self._language or language_of(self.written, self._fallback)
+        return self.whole.language if self.whole else language_of(self.written, self._fallback)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -85,12 +98,17 @@ class Doc:
 
     @cached_property
     def sentences(self) -> list[Doc]:
-        return self._parts(sentences(self.written, self.vocabulary))
+        parts = self._parts(sentences(self.written, self.vocabulary))
+        for part in parts:
+            part._is_sentence = True
+        return parts
 
     @cached_property
     def clauses(self) -> list[Doc]:
         """The parts of sentences between commas, dashes, brackets and cells. A conjunction opens its clause."""
-        return [part for one in self.sentences for part in one._parts(clauses(one.written, self.vocabulary))]
+        if self._is_sentence:
+            return self._parts(clauses(self.written, self.vocabulary))
+        return [clause for sentence in self.sentences for clause in sentence.clauses]
 
     def sentence_at(self, place: int) -> Doc:
         """The sentence that holds this place of `flat`."""
@@ -98,11 +116,12 @@ class Doc:
 
     def clause_at(self, place: int) -> Doc:
         """The clause that holds this place of `flat`."""
-        return self._part_at(self.clauses, place)
+        sentence = self if self._is_sentence else self.sentence_at(place)
+        return self._part_at(sentence.clauses, place)
 
     @cached_property
     def id_spans(self) -> list[Span]:
-        return list(id_spans(self.cased))
+        return id_spans(self.cased)
 
     @cached_property
     def ids(self) -> list[str]:
@@ -112,30 +131,37 @@ class Doc:
     @cached_property
     def negations(self) -> list[Span]:
         """None are known in a language with no pack."""
-        return [word.span() for word in self.vocabulary.pattern(r"\b<negations>\b").finditer(self.flat)]
+        return self.find(self.vocabulary, "negations")
 
     def quantities(self) -> Iterator[tuple[int, Quantity]]:
         """Each number, date, time and code in figures, with its start."""
-        return copy(self._quantities) if DIGIT.search(self.flat) else iter(())
+        return self._quantities.__copy__()  # type: ignore[attr-defined, no-any-return]
 
     @cached_property
     def _quantities(self) -> Iterator[tuple[int, Quantity]]:
-        return tee(scan(self.flat, self.vocabulary), 1)[0]  # its copies share what has been read
+        found = scan(self.flat, self.vocabulary) if DIGIT.search(self.flat) else ()
+        return tee(found, 1)[0]  # its copies share what has been read
 
     @cached_property
     def numerals(self) -> list[tuple[int, Amount]]:
         """Each number in words, with its start."""
-        return list(find_numerals(self.flat, self.vocabulary))
+        words = self.vocabulary
+        if words.is_english and not self.may_have(words, "numerals", "multipliers", "scales"):
+            return []
+        return list(find_numerals(self.flat, words))
 
     @cached_property
     def spelled_times(self) -> list[tuple[int, Moment]]:
         """Each time of day with no figures, with its start: "noon", "half past eleven"."""
-        return list(find_spelled_times(self.flat, self.numerals, self.vocabulary))
+        named_hours = self.find(self.vocabulary, "named_hours")
+        return list(find_spelled_times(self.flat, named_hours, self.numerals, self.vocabulary))
 
     @cached_property
     def periods(self) -> list[tuple[int, int, Period]]:
         """The start and the end of each period that is spelled with no dates: "Q1 2020", "the end of March"."""
-        return list(named_periods(self.flat, self.vocabulary))
+        words = self.vocabulary
+        readers = (read for entries, read in PERIOD_READERS if self.may_have(words, *entries))
+        return [period for read in readers for period in read(self.flat, words)]
 
     def places_of(self, words: Iterable[str]) -> list[Span]:
         """Where any of these stands as a whole word, from the first on."""
@@ -160,7 +186,7 @@ class Doc:
         return parts
 
     def _part_at(self, parts: list[Doc], place: int) -> Doc:
-        after = bisect_right(parts, self.start + place, key=lambda part: part.start)
+        after = bisect_right(parts, self.start + place, key=_START)
         return parts[max(after - 1, 0)] if parts else self
 
 

@@ -16,6 +16,7 @@ _SIGN = "<>=≤≥\u2600-\u27bf\U0001f300-\U0001faff"
 WORD = rf"(?:{LETTER}++(?:{VOWEL_SIGN}++{LETTER}*+)*+(?:'s\b|[+#]++(?!\w))?|[{SPACELESS}{_SIGN}])"
 GAP = rf"(?:[^\w{SPACELESS}{_SIGN}]|_)*+"
 
+_LETTER = lazy(LETTER)
 _UNUSUAL = lazy("[^\x00-\x7f\u0410-\u044f«»—–₽€]")
 _INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
@@ -58,6 +59,11 @@ def normalise(text: str) -> str:
 def flatten(text: str) -> str:
     """The text as it is searched: normalised, in lower case."""
     return normalise(text).lower()
+
+
+def is_letter(character: str) -> bool:
+    """Whether it is a letter of a script that puts spaces between its words."""
+    return character.isalpha() and (character < SPACELESS[0] or bool(_LETTER.match(character)))
 
 
 def _plain_characters(text: str) -> str:

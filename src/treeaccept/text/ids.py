@@ -1,6 +1,5 @@
 """What may be the id of an object, in any script, and which ids look alike."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from .folding import SPACELESS, flatten, normalise
@@ -8,19 +7,25 @@ from .pattern import lazy
 
 ID_WORDS = frozenset("id ids number no ref reference code key uuid sku".split())  # the last word of an id's label
 
-_PART = rf"[^\W_{SPACELESS}]"
-_TOKEN = lazy(
-    rf"(?<!{_PART}|[_$€£¥₹₽./-])(?!(?<=\d[,:])\d)#?{_PART}++(?:[_-]{_PART}++)*+(?!_|[./]\d|(?<=\d)[,:]\d)",
-)
+_TOKEN = lazy(r"(?<![\w$€£¥₹₽./-])(?!(?<=\d[,:])\d)#?[^\W_]++(?:[_-][^\W_]++)*+(?!_|[./]\d|(?<=\d)[,:]\d)")
+_SPACELESS = lazy(f"[{SPACELESS}]")
+_SIGN_OF_AN_ID = lazy(r"[\dA-Z](?:(?<=\d)|[A-Z]{4})\S*")
 _DATE = lazy(r"\d{4}-\d\d-\d\d")
 _NUMBER_AND_WORD = lazy(r"\d+-?([^\W\d_]+)")
 _DIGIT = lazy(r"\d")
 _LETTERS = lazy(r"[^\W\d_]+")
 
 
-def id_spans(cased: str) -> Iterator[tuple[int, int]]:
+def id_spans(cased: str) -> list[tuple[int, int]]:
     """The start and the end of each word that could name an object. A counter such as `item_1` is one of them."""
-    return (token.span() for token in _TOKEN.finditer(cased) if _could_be_id(token[0]))
+    text = cased if cased.isascii() else _SPACELESS.sub(" ", cased)
+    spans, end = [], 0
+    for sign in _SIGN_OF_AN_ID.finditer(text):  # only the words around these are read
+        start, end = max(end, text.rfind(" ", end, sign.start())), sign.end()
+        for token in _TOKEN.finditer(text, start, end):
+            if _could_be_id(token[0]):
+                spans.append(token.span())
+    return spans
 
 
 def is_id(value: object) -> bool:
@@ -28,7 +33,7 @@ def is_id(value: object) -> bool:
     if not isinstance(value, str | int) or isinstance(value, bool):
         return False
     word = normalise(str(value))
-    return " " not in word and _could_be_id(word) and bool(_TOKEN.fullmatch(word))
+    return " " not in word and _could_be_id(word) and id_spans(word) == [(0, len(word))]
 
 
 def id_key(value: object) -> str:

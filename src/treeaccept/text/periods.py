@@ -19,7 +19,7 @@ _YEAR = r"(?:\.?(?:,? |[-/]| <of> )(?:fy ?)?(?P<year>(?:19|20)\d\d)\b(?: ?<year_
 _TO = r"(?: ?(?:[-–—/]|\.\.) ?|\.? (?:<to>|<and>) )"
 _PART_OF_YEAR = (
     r"(?<![\w.,-])(?:(?P<year_first>(?:19|20)\d\d)[- ]?)?"
-    r"(?:(?P<letter>[qh])(?P<digit>[1-4])"
+    r"(?:(?P<letter><period_letters>)(?P<digit>[1-4])"
     r"|(?P<number><ordinals>|i{1,3}|iv|[1-4]|<last>(?= \w+ (?:<of> )?\d{4}))"
     r"(?:<ordinal_endings>|<period_ordinal_endings>)??[ -]?"
     rf"(?:(?P<quarter><quarters>|q)|<half_years>))\b{_YEAR}"
@@ -52,7 +52,8 @@ class Period(NamedTuple):
 
 def find_periods(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
     """Quarters, half-years, ranges of months or of dates, and "the end of March", each with its start and end."""
-    yield from named_periods(text, words)
+    for _, read in PERIOD_READERS:
+        yield from read(text, words)
     dates = [(start, found) for start, found in scan(text, words) if isinstance(found, Moment) and found.days]
     for (start, first), (second_start, last) in pairwise(dates):
         if words.pattern(_BETWEEN_DATES).fullmatch(text, first.end, second_start):
@@ -61,20 +62,33 @@ def find_periods(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Perio
                     yield start, last.end, Period(_month(first_day).first, _month(last_day).last)
 
 
-def named_periods(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
-    """The periods that are spelled with no dates."""
+def _parts_of_years(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
     for match in words.pattern(_PART_OF_YEAR).finditer(text):
         if period := _part_of_year(text, match.start(), words):
             yield match.start(), *period
+
+
+def _ranges_of_months(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
     for match in words.pattern(_MONTH_RANGE).finditer(text):
         year = int(match["year"] or 0)
         first, last = month_named(match["first"], words), month_named(match["last"], words)
         yield match.start(), match.end(), _months(year, first, last)
+
+
+def _starts_and_ends(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
     for edge in words.pattern(_EDGE).finditer(text):
         at = edge.end()
         if whole := _part_of_year(text, at, words) or _whole_month(text, at, words) or _whole_year(text, at, words):
             day = whole[1].last if edge["end"] else whole[1].first
             yield edge.start(), whole[0], Period(day, day)
+
+
+# What reads the periods that are spelled with no dates. Each needs a word of one of the entries beside it.
+PERIOD_READERS = (
+    (("quarters", "half_years", "period_letters"), _parts_of_years),
+    (("months",), _ranges_of_months),
+    (("start_of", "end_of"), _starts_and_ends),
+)
 
 
 @lru_cache(maxsize=4096)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .amounts import Amount, read_amount
 from .dates import Moment, month_named, read_after_month, read_moment
-from .folding import LETTER, SMALL
+from .folding import SMALL, is_letter
 from .pattern import lazy
 from .vocabulary import Vocabulary, vocabulary_of_value
 
@@ -24,9 +24,10 @@ Quantity = Moment | Amount | Code
 DIGIT = lazy("[0-9]")  # a normalised text has no others
 _CODE = lazy(r"\d++(?:[-.:/]\d++)*+")
 _CHAIN = lazy(r"\d++(?:[-/]\d++){2}")  # two parts are a range or a ratio
-_IN_CODE = lazy(rf"(?<={LETTER})|(?<={LETTER}[-_])|(?<=\d_)|(?<=[\s$]\.)")
+_AFTER_JOINT = lazy(r"(?<=\d_)|(?<=[\s$]\.)")
 _LIST_NUMBER = r"\d{1,3}(?=[.)] +\S)(?!\. <after_dotted_number>\b)"
 _WEEKDAY = r"<weekdays>\.?,? (?:<the> )?|<the> |<the> <weekdays>,? "
+_OPENING_WORD = r"<months>|<weekdays>|<the>|<currency_signs>|<minus>|<minutes_before_hour>"
 _LOOK_BEHIND, _LONGEST_DATE = 18, 48  # characters
 # Matched against the reversed text, as a pattern cannot look behind by a varying width.
 _WORDS_BEHIND = lazy(rf"(?: ?\.?|-)({SMALL}++)(?: \.?({SMALL}++))?")
@@ -39,20 +40,37 @@ def read_quantity(text: str, at: int, words: Vocabulary, floor: int = 0) -> tupl
     first = max(floor, at - _LOOK_BEHIND)
     behind = text[first:at][::-1]
     named = _WORDS_BEHIND.match(behind)
-    word = named[1][::-1] if named else ""
-    if named and (dated := _read_with_month(text, at, named, words)):
+    role = _role_of(named[1][::-1], words) if named else ""
+    if named and role == "date" and (dated := _read_with_month(text, at, named, words)):
         return dated
     start, negative, currency = at, False, ""
-    if _SIGN_BEHIND.match(behind) or words.meaning("currency_signs", word) or words.has("minus", word):
+    if role == "sign" or _SIGN_BEHIND.match(behind):
         start, negative, currency = _signs_before(text, at, first, words)
-    if not currency and (_IN_CODE.match(text, at) or words.has("version", word)):
-        return at, read_code(text, at)
-    if not currency and (found := read_moment(text, at, words)):
-        return found
+    if not currency:
+        if role == "version" or (behind[:1] != " " and _is_in_code(text, at)):
+            return at, read_code(text, at)
+        if found := read_moment(text, at, words):
+            return found
     if start == floor > 0 and text[start] in "-–":  # the dash of a range
         negative = False
     amount = None if _CHAIN.match(text, at) else read_amount(text, at, words, negative, currency)
     return (start, amount) if amount else (at, read_code(text, at))
+
+
+@lru_cache(maxsize=8192)
+def _role_of(word: str, words: Vocabulary) -> Literal["date", "sign", "version", ""]:
+    """What this word may make of the digits after it."""
+    if month_named(word, words) or words.has("of", word) or words.has("the", word):
+        return "date"
+    if words.meaning("currency_signs", word) or words.has("minus", word):
+        return "sign"
+    return "version" if words.has("version", word) else ""
+
+
+def _is_in_code(text: str, at: int) -> bool:
+    """Whether the digit is joined to what comes before it: "a7", "cable-7", "1_7", " .7"."""
+    before = text[max(0, at - 2) : at]
+    return is_letter(before[:1] if before.endswith(("-", "_")) else before[-1:]) or bool(_AFTER_JOINT.match(text, at))
 
 
 def read_code(text: str, at: int) -> Code:
@@ -93,6 +111,8 @@ def leading_quantity(folded: str) -> tuple[Quantity | None, str]:
 def _quantity_from(folded: str, first_digit: int) -> tuple[Quantity | None, str]:
     """Cached, since a value is read to be compared, to be sought, and to tell its kind."""
     words = vocabulary_of_value(folded[:_LONGEST_DATE])
+    if folded[0].isalpha() and not words.pattern(_OPENING_WORD).match(folded):
+        return None, folded
     start, quantity = read_quantity(folded, first_digit, words)
     lead_in = _WEEKDAY if type(quantity) is Moment else r"\+"
     if start and not words.pattern(lead_in).fullmatch(folded, 0, start):

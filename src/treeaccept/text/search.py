@@ -6,7 +6,7 @@ from itertools import chain
 
 from .amounts import Amount, exact, numeral_at
 from .doc import Doc, Span
-from .folding import CAPITAL, GAP, LETTER, SMALL, VOWEL_SIGN, WORD, normalise
+from .folding import CAPITAL, GAP, SMALL, VOWEL_SIGN, WORD, is_letter, normalise
 from .inflection import root, same_word
 from .names import AFTER_A_NAME, LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
@@ -20,8 +20,9 @@ from .vocabulary import Vocabulary, vocabulary_of_value
 Term = str | Quantity
 
 WORDS = lazy(WORD)
+_DIGITS = lazy(r"\d+")
+_ISO_DATE = lazy(r"\d{4}-\d\d-\d\d")
 _GAP = lazy(GAP)
-_INSIDE_WORD = lazy(rf"(?<={LETTER}|\d){LETTER}")
 _OPENING_WORD = lazy(rf"(?=\D*+(?:(?:(?<={SMALL})|(?<={SMALL}-))\d++\D*+)*+$){SMALL}++(?![^\W\d_])")
 _TERM_GOES_ON = lazy(rf"[\w'+#]|{VOWEL_SIGN}|(?<=\d)[-.:/,]\w")
 _BREAK = lazy(r"[.!?…](?=\W)|[,;|。]|\n\s*\S|[\r\n]{3}|\n\n")
@@ -37,7 +38,7 @@ _LONGEST_NAME = 80
 class Phrase:
     """One spelling of a value. It is found where a text has its terms in a row, within one sentence or table cell."""
 
-    __slots__ = ("_terms", "_words", "flat", "is_name", "stem")
+    __slots__ = ("_code", "_terms", "_words", "flat", "is_name", "stem")
 
     def __init__(self, written: str, words: Vocabulary | None = None) -> None:
         self._words = words
@@ -47,6 +48,8 @@ class Phrase:
         # Most values are words and codes alone. They are not split into terms until a text spells them another way.
         opening = _OPENING_WORD.match(self.flat)
         self.stem = root(opening[0]) if opening else None
+        code = opening and _DIGITS.search(self.flat)
+        self._code = code[0] if code else ""  # a text that lacks these digits lacks the phrase
         self._terms: list[tuple[str, Term]] | None = None
 
     @property
@@ -67,20 +70,22 @@ class Phrase:
     def find(self, text: Doc, at: int = 0) -> Span | None:
         """The first place. For a phrase that opens with a word, the first at or after `at`."""
         flat, stem = text.flat, self.stem
+        if self._code not in flat:
+            return None
         if stem is None:
             first = self.terms[0][1] if self.terms else None
             if not isinstance(first, str):
                 return next(self.find_all(text), None) if first else self._find_signs(flat, at)
             stem = root(first)
         while (at := flat.find(stem, at)) >= 0:
-            opens_word = at == 0 or flat[at - 1] == " " or not _INSIDE_WORD.match(flat, at)
+            opens_word = at == 0 or flat[at - 1] == " " or not _is_inside_word(flat, at)
             if opens_word and (end := self._end(text, at)):
                 return at, end
             at += 1
         return None
 
     def find_all(self, text: Doc) -> Iterator[Span]:
-        is_words = self.stem and " " in self.flat  # it need not be split into terms to tell
+        is_words = self.stem and (" " in self.flat or not self._code)  # it need not be split into terms to tell
         first = None if is_words or not self.terms else self.terms[0][1]
         if first is None or isinstance(first, str):
             span = self.find(text)
@@ -115,6 +120,10 @@ class Phrase:
 
 
 phrase_of = lru_cache(maxsize=32768)(Phrase)
+
+
+def _is_inside_word(flat: str, at: int) -> bool:
+    return is_letter(flat[at]) and (is_letter(flat[at - 1]) or flat[at - 1].isdecimal())
 
 
 def _next_term_start(text: str, end: int, gap: str) -> int:
@@ -152,7 +161,9 @@ def mentions(text: str | Doc, value: object) -> bool:
     if isinstance(text, str):
         text = shown(text)
     if isinstance(value, str):
-        return bool(phrase_of(value).find(text) or next(_in_other_words(text, value), None))
+        return _has_same_date(text, value) or bool(
+            phrase_of(value).find(text) or next(_in_other_words(text, value), None)
+        )
     if parts := parts_of(value):
         return all(mentions(text, part) for part in parts)
     return any(mentions(text, name) for name in names_of(value))
@@ -187,6 +198,12 @@ def parts_of(value: object) -> list[object]:
     if isinstance(value, dict) and "name" not in value and "id" not in value:
         return [item for item in value.values() if item is not None]
     return list(value) if isinstance(value, list | tuple) else []
+
+
+def _has_same_date(text: Doc, value: str) -> bool:
+    """Whether an ISO date stands there as it is. Unlike a number, it cannot be part of another quantity."""
+    at = text.flat.find(f" {value}") if _ISO_DATE.fullmatch(value) else -1
+    return at >= 0 and not _TERM_GOES_ON.match(text.flat, at + 1 + len(value))
 
 
 def _in_other_words(text: Doc, value: str) -> Iterator[Span]:
