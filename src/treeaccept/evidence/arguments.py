@@ -74,7 +74,7 @@ def invented_id(observation: Observation, evidence: Evidence) -> InventedId | No
 
 def _possible_ids(call: Call) -> Iterator[tuple[str, str]]:
     """Keys and values, but for the ids that the call gives to its own new items, wherever it uses them."""
-    facts = facts_in(Fact((0, 0), "arguments", (), call.arguments))
+    facts = facts_in(call.arguments)
     own = {str(fact.value) for fact in facts if _names_a_new_item(fact)}
     for fact in facts:
         value = str(fact.value)

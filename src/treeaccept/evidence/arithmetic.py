@@ -28,7 +28,7 @@ class Target:
 
     def is_in(self, known: Timeline[float], before: When, factor: float = 1) -> bool:
         """Whether it is a known number times the factor."""
-        return any(known.between(self.low / factor, self.high / factor, before))
+        return known.has_between(self.low / factor, self.high / factor, before)
 
     def is_a_multiple(self, numbers: Sequence[float], factors: Iterable[float]) -> bool:
         return self.is_among(number * factor for factor in factors for number in numbers)

@@ -1,186 +1,195 @@
-"""The numbers, dates and times that a conversation's sources hold."""
+"""The numbers that a conversation's sources hold."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from treeaccept.dialogue.slot_aliases import label_words
-from treeaccept.evidence.facts import Fact, When, facts_in
+from treeaccept.evidence.facts import Fact, Told, When
 from treeaccept.languages import Language, every_pack, language
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
-from treeaccept.text.dates import Clock, Day, Moment, short_date_at
+from treeaccept.text.dates import Day
+from treeaccept.text.doc import once_per_doc
 from treeaccept.text.pattern import lazy
-from treeaccept.text.periods import period_of
-from treeaccept.text.quantities import DIGIT
 from treeaccept.text.units import convert
 
 T = TypeVar("T", float, int, Day)
 
 DAY = 86400
 _LONG_SPANS = {"night": DAY, "month": 2_629_800, "year": 31_557_600}  # in seconds
-_TIMESTAMPS = (1e9, 4e9)  # the years 2001 to 2096, in seconds
 _LARGEST = 1e18
 _CSV_HEADER = lazy(r"(?m)^[^\W\d][\w ]*+(?:,[^\W\d][\w ]*+)++\r?\n")
 _COMMA_AFTER_MOMENT = lazy(r",(?:(?<=-\d\d-\d\d,)|(?<=\d:\d\d,))")
+_HOLDS_NO_FIGURE = lazy(r"[^\d ]*+|(?:#|[^\W\d]++_)\w++")  # a word; "#W123", "card_4417"
 _PROSE = ("user", "system", "tools", "tree", "answer")  # sources that may spell any number in words
+_LONGEST_SHARED = 20_000  # characters
 
 
 class Timeline(Generic[T]):
-    """Values in the order in which they were told. It is filled before it is asked."""
+    """Values in the order in which they were told."""
 
-    def __init__(self) -> None:
-        self._values: list[T] = []
-        self._whens: list[When] = []
-        self._first: dict[T, When] = {}
-
-    def add(self, when: When, value: T) -> None:
-        self._values.append(value)
-        self._whens.append(when)
-        self._first.setdefault(value, when)
+    def __init__(self, told: Iterable[tuple[When, T]]) -> None:
+        self._told: list[tuple[When, T]] = list(told)
 
     def has(self, value: T, before: When) -> bool:
         return self._first.get(value, before) < before
 
-    def between(self, low: T, high: T, before: When) -> Iterator[T]:
+    def has_between(self, low: T, high: T, before: When) -> bool:
         places = range(bisect_left(self._sorted, low), bisect_right(self._sorted, high))
-        return (self._sorted[at] for at in places if self.has(self._sorted[at], before))
+        return any(self._first[self._sorted[at]] < before for at in places)
 
     def latest(self, most: int, before: When) -> list[T]:
         """Distinct values, the latest first."""
-        end = bisect_left(self._whens, before)
-        return list(dict.fromkeys(reversed(self._values[max(0, end - 10 * most) : end])))[:most]
+        end = bisect_left(self._told, before, key=itemgetter(0))
+        return list(dict.fromkeys(map(itemgetter(1), reversed(self._told[max(0, end - 10 * most) : end]))))[:most]
+
+    @cached_property
+    def _first(self) -> dict[T, When]:
+        return {value: when for when, value in reversed(self._told)}
 
     @cached_property
     def _sorted(self) -> list[T]:
         return sorted(self._first)
 
 
+class Figure(Struct, frozen=True, gc=False):
+    """A number that is a value by itself or stands in a text."""
+
+    fact: Fact
+    number: float
+    in_text: Amount | None = None
+
+
 class Figures:
-    """Numbers are kept without their signs."""
+    """The sources' numbers by their kinds, without their signs. Each kind is gathered when it is first asked for."""
 
-    def __init__(self, told: Iterable[Fact], doc: Callable[[str], Doc]) -> None:
-        self.numbers = Timeline[float]()
-        self.operands = Timeline[float]()  # those that one may reckon with: no part of an address or a name
-        self.quoted = Timeline[float]()  # sums of money in prose: fees in a prompt, prices in earlier answers
-        self.totals = Timeline[float]()  # what the columns of lists add up to, and their means
-        self.lengths = Timeline[int]()  # of lists
-        self.percents = Timeline[float]()
-        self.spans = Timeline[float]()  # lengths of time, in seconds
-        self.days = Timeline[Day]()
-        self.minutes = Timeline[int]()  # times of day, since midnight
-        self.labelled: dict[str, Timeline[float]] = defaultdict(Timeline)  # by the stem of each word of their labels
-        self._doc = doc
-        self._turn_sums: dict[object, float] = defaultdict(float)
+    def __init__(self, told: Sequence[Told], doc: Callable[[str], Doc]) -> None:
+        self.all: list[Figure] = []
+        self.texts: list[tuple[When, Doc]] = []  # those that may hold a date or a time
+        self._told, self._doc = told, doc
         for whole in told:
-            self._read(whole)
+            for fact in whole.facts:
+                if type(fact.value) not in (int, float):
+                    self._read_text(fact, whole.text)
+                elif abs(fact.value) < _LARGEST:
+                    self.all.append(Figure(fact, float(fact.value)))
+            for key in sorted({key for fact in whole.facts for key in (*fact.path, fact.label) if key[:1].isdigit()}):
+                self._read_text(Fact(whole.when, whole.source, "", key))  # records by their dates
 
-    def _read(self, whole: Fact) -> None:
-        columns: dict[int, dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))  # by list and by path
-        lengths, keys = {}, set[str]()
-        for fact in facts_in(whole):
-            number = self._read_value(fact)
-            keys.update(fact.path)
+    @cached_property
+    def numbers(self) -> Timeline[float]:
+        return Timeline(_readings(self.all))
+
+    @cached_property
+    def operands(self) -> Timeline[float]:
+        """Those that one may reckon with: no part of an address or a name."""
+        return Timeline(_readings(filter(_is_an_operand, self.all)))
+
+    @cached_property
+    def quoted(self) -> Timeline[float]:
+        """Sums of money in prose: fees in a prompt, prices in earlier answers."""
+        return Timeline(_readings(one for one in self.all if one.in_text and one.in_text.unit not in ("", "%")))
+
+    @cached_property
+    def percents(self) -> Timeline[float]:
+        return Timeline((one.fact.when, percent) for one in self.all if (percent := _as_percent(one)) is not None)
+
+    @cached_property
+    def spans(self) -> Timeline[float]:
+        """Lengths of time, in seconds."""
+        return Timeline((one.fact.when, abs(one.number) * unit) for one in self.all if (unit := _seconds_of(one)))
+
+    @cached_property
+    def labelled(self) -> dict[str, Timeline[float]]:
+        """By the stem of each word of their labels."""
+        by_stem = defaultdict(list)
+        for one in self.all:
+            for stem in () if one.in_text else _meaning_of(one.fact.label).stems:
+                by_stem[stem].append((one.fact.when, abs(one.number)))
+        return {stem: Timeline(numbers) for stem, numbers in by_stem.items()}
+
+    @cached_property
+    def lengths(self) -> Timeline[int]:
+        """Of lists."""
+        facts = (fact for whole in self._told for fact in whole.facts if fact.among is not None)
+        return Timeline({(fact.when, id(fact.among)): (fact.when, len(fact.among)) for fact in facts}.values())
+
+    @cached_property
+    def totals(self) -> Timeline[float]:
+        """What the columns of lists add up to, and their means. The results of a turn are a list too."""
+        tables: dict[tuple[When, int], dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))
+        turn_sums: dict[object, float] = defaultdict(float)
+        totals = []
+        for fact, number in ((one.fact, one.number) for one in self.all if not one.in_text):
+            column = (fact.path, fact.label)
             if fact.among is not None:
-                lengths[id(fact.among)] = len(fact.among)
-            if number is not None and fact.among is not None:
-                columns[id(fact.among)][fact.path if type(fact.among) is list else fact.label].append(number)
-            elif number is not None and whole.source == "result":  # the results of a turn are a list too
-                self._turn_sums[whole.when[0], fact.path] += number
-                self.totals.add(whole.when, abs(self._turn_sums[whole.when[0], fact.path]))
-        for key in sorted(key for key in keys if key[:1].isdigit()):  # records by their dates
-            self._read_value(Fact(whole.when, whole.source, (), key))
-        for length in lengths.values():
-            self.lengths.add(whole.when, length)
-        for table in columns.values():
-            for total in _totals_of([column for column in table.values() if len(column) > 1]):
-                self.totals.add(whole.when, abs(total))
+                tables[fact.when, id(fact.among)][column if type(fact.among) is list else fact.label].append(number)
+            elif fact.source == "result":
+                turn_sums[fact.when[0], column] += number
+                totals.append((fact.when, abs(turn_sums[fact.when[0], column])))
+        for (when, _), table in tables.items():
+            totals += [(when, abs(total)) for total in _totals_of([one for one in table.values() if len(one) > 1])]
+        return Timeline(sorted(totals, key=itemgetter(0)))
 
-    def _read_value(self, fact: Fact) -> float | None:
-        """Returns the number that the whole value is."""
-        number = fact.value
-        if type(number) not in (int, float):
-            number = self._read_text(fact)
-        if number is None or not abs(number) < _LARGEST:
-            return None
-        self._read_number(fact, abs(number))
-        return float(number)
-
-    def _read_number(self, fact: Fact, number: float) -> None:
-        when, key = fact.when, _meaning_of(fact.label)
-        seconds = number / 1000 if number > 1e12 else number
-        if _TIMESTAMPS[0] < seconds < _TIMESTAMPS[1]:
-            moment = datetime.fromtimestamp(seconds, UTC)
-            self._read_day(when, (moment.year, moment.month, moment.day))
-            self._read_clock(when, Clock(seconds % DAY))
-        may_be_cents = key.is_in_cents or (type(fact.value) is int and "currency" in (fact.record or ()))
-        for reading in (number / 100, number) if may_be_cents else (number,):
-            self.numbers.add(when, reading)
-            self.operands.add(when, reading)
-        for stem in key.stems:
-            self.labelled[stem].add(when, number)
-        if key.seconds:
-            self.spans.add(when, number * key.seconds)
-        if key.is_a_percent or 0 < number < 1:
-            self.percents.add(when, number * 100 if number < 1 else number)
-
-    def _read_text(self, fact: Fact) -> float | None:
-        text, when = str(fact.value), fact.when
-        if fact.source not in _PROSE and " " not in text and not DIGIT.search(text):
-            return None
-        written_in = self._doc(text).language if " " in text else language("en")  # JSON has a decimal point
-        found = (_quantities_in if len(text) < 20_000 else _quantities_in.__wrapped__)(text, written_in)
-        if found.whole is not None:
-            return found.whole
-        is_a_message = len(text) < 300 and text.count(" ") > 4  # "Error: the total is 375", but not "710 Sunset Drive"
-        for number, amount in found.amounts:
-            self.numbers.add(when, number)
-            if amount.unit == "%":
-                self.percents.add(when, number)
-            elif amount.unit or is_a_message or amount.measure:
-                self.operands.add(when, number)
-                if amount.unit:
-                    self.quoted.add(when, number)
-            if seconds := seconds_in(amount.measure):
-                self.spans.add(when, number * seconds)
-        for day in found.days:
-            self._read_day(when, day)
-        for clock in found.clocks:
-            self._read_clock(when, clock)
-        return None
-
-    def _read_day(self, when: When, day: Day) -> None:
-        self.days.add(when, day)
-        self.days.add(when, (-1, *day[1:]))  # in some year
-
-    def _read_clock(self, when: When, clock: Clock) -> None:
-        for minute in minutes_of(clock):
-            self.minutes.add(when, minute)
-
-    def dates(self, most: int, before: When) -> list[Day]:
-        """The latest days that were told, the latest first."""
-        return [day for day in self.days.latest(2 * most, before) if day[0] >= 0 and day[2]]
-
-
-def minutes_of(clock: Clock) -> list[int]:
-    """Its readings, in minutes since midnight."""
-    minute = int(clock.seconds // 60)
-    return [minute % 1440, (minute + 720) % 1440] if clock.either_half else [minute % 1440]
+    def _read_text(self, fact: Fact, as_read: Doc | None = None) -> None:
+        written = str(fact.value)
+        if fact.source not in _PROSE and _HOLDS_NO_FIGURE.fullmatch(written):
+            return
+        # JSON has a decimal point.
+        written_in = (as_read or self._doc(written)).language if " " in written else language("en")
+        text = (_doc_of if len(written) < _LONGEST_SHARED else _doc_of.__wrapped__)(written, written_in)
+        text = as_read if as_read and text.written == written else text
+        if (number := _whole_number(text)) is not None:
+            self.all.append(Figure(fact, number))
+        else:
+            self.all += [Figure(fact, number, amount) for number, amount in _amounts_in(text)]
+            self.texts.append((fact.when, text))
 
 
 def seconds_in(measure: str) -> float:
     """0 if it is no measure of time."""
-    return _LONG_SPANS.get(measure) or float(convert(Decimal(1), measure, "second") or 0)
+    return (_LONG_SPANS.get(measure) or float(convert(Decimal(1), measure, "second") or 0)) if measure else 0
 
 
 def stem_of(word: str) -> str:
     return word.removesuffix("s")[:5]
+
+
+def _readings(figures: Iterable[Figure]) -> Iterator[tuple[When, float]]:
+    """A number that may be in cents has two."""
+    for one in figures:
+        fact = one.fact
+        is_beside_currency = type(fact.value) is int and "currency" in (fact.record or ())
+        if not one.in_text and (is_beside_currency or _meaning_of(fact.label).is_in_cents):
+            yield fact.when, abs(one.number) / 100
+        yield fact.when, abs(one.number)
+
+
+def _is_an_operand(figure: Figure) -> bool:
+    amount, text = figure.in_text, figure.fact.value
+    if not amount or amount.unit or amount.measure:
+        return not amount or amount.unit != "%"
+    return len(text) < 300 and text.count(" ") > 4  # "Error: the total is 375", but not "710 Sunset Drive"
+
+
+def _as_percent(figure: Figure) -> float | None:
+    number = abs(figure.number)
+    if figure.in_text:
+        return number if figure.in_text.unit == "%" else None
+    return number * 100 if 0 < number < 1 else number if _meaning_of(figure.fact.label).is_a_percent else None
+
+
+def _seconds_of(figure: Figure) -> float:
+    return seconds_in(figure.in_text.measure) if figure.in_text else _meaning_of(figure.fact.label).seconds
 
 
 def _totals_of(columns: list[list[float]]) -> Iterator[float]:
@@ -211,31 +220,27 @@ def _meaning_of(key: str) -> _Key:
     )
 
 
-class _InText(NamedTuple):
-    amounts: list[tuple[float, Amount]]
-    days: list[Day]
-    clocks: list[Clock]
-    whole: float | None = None  # the number that the whole text is, unless it is so long as to be an id
-
-
-@lru_cache(maxsize=8192)
-def _quantities_in(text: str, written_in: Language) -> _InText:
+@lru_cache(maxsize=4096)
+def _doc_of(text: str, written_in: Language) -> Doc:
     """Cached, since a system prompt comes with every conversation and a date with every record."""
     if "," in text:  # a comma between cells is no part of a number
         text = text.replace(",", ", ") if _CSV_HEADER.search(text) else _COMMA_AFTER_MOMENT.sub(", ", text)
-    doc = Doc(text.replace("'", " ") if " '" in text else text, written_in)  # a number in words may be quoted
-    found = _InText([], [day for _, _, period in doc.periods for day in period], [])
-    for start, quantity in (*doc.quantities(), *doc.numerals, *doc.spelled_times):
-        if "/" in doc.flat[start : start + 3] and (short_date := short_date_at(doc.flat, start)):  # "9/15"
-            found.days.extend(filter(None, short_date.days or ()))
-        if isinstance(quantity, Moment):
-            found.days.extend(filter(None, quantity.days or ()))
-            found.days.extend(period_of(quantity) or ())  # a month has a first day and a last
-            found.clocks.extend([quantity.clock] if quantity.clock else ())
-        elif isinstance(quantity, Amount):
-            readings = [float(one) for one in dict.fromkeys(quantity.readings) if one is not None]
-            found.amounts.extend((abs(number), quantity) for number in readings if abs(number) < _LARGEST)
-            is_whole = (start, quantity.end) == (0, len(doc.flat)) and quantity.unit != "%"
-            if is_whole and len(readings) == 1 and not (text.isdigit() and len(text) > 4):
-                return found._replace(whole=readings[0])
-    return found
+    return Doc(text.replace("'", " ") if " '" in text else text, written_in)  # a number in words may be quoted
+
+
+@once_per_doc
+def _amounts_in(text: Doc) -> list[tuple[float, Amount]]:
+    """Each reading of each amount in figures or in words."""
+    amounts = (found for _, found in (*text.quantities(), *text.numerals) if isinstance(found, Amount))
+    readings = ((float(one), amount) for amount in amounts for one in dict.fromkeys(amount.readings) if one is not None)
+    return [(number, amount) for number, amount in readings if abs(number) < _LARGEST]
+
+
+@once_per_doc
+def _whole_number(text: Doc) -> float | None:
+    """The number that the whole text is, unless it is so long as to be an id."""
+    if len(_amounts_in(text)) != 1 or (text.flat.isdigit() and len(text.flat) > 4):
+        return None
+    ((number, amount),) = _amounts_in(text)
+    is_whole = amount.end == len(text.flat) and (0, amount) in (*text.quantities(), *text.numerals)
+    return number if is_whole and amount.unit != "%" else None

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import Labels
-from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, Fact, When, facts_in, key_of, told_in
+from treeaccept.evidence.facts import ANSWER, END_OF_TURN, RECORDS, START_OF_TURN, Fact, Told, When, key_of, told_in
 from treeaccept.evidence.figures import Figures
 from treeaccept.evidence.hidden import Hidden
 from treeaccept.evidence.spellings import Spellings
+from treeaccept.evidence.timing import Calendar
 from treeaccept.text import Doc, fold, mentions, same
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
@@ -22,7 +23,6 @@ from treeaccept.text.pattern import lazy
 
 __all__ = ["ANSWER", "END_OF_TURN", "RECORDS", "START_OF_TURN", "Evidence", "Fact", "When", "key_of"]
 
-RECORDS = ("result", "rows", "evidence")  # the sources that describe objects
 _EVER = (END_OF_TURN, 0)
 _FIRST = (-1, 0)
 _NAMING = ("id", "name")
@@ -36,24 +36,24 @@ class Evidence:
 
     def __init__(self, observations: Sequence[Observation]) -> None:
         self.observations = observations
-        self._trees: dict[str, Fact] = {}
+        self._trees: dict[str, Told] = {}
 
     @classmethod
     def of(cls, record: Any) -> Evidence:
         """The index of one result alone."""
         evidence = cls(())
-        evidence.told.append(Fact(_FIRST, "result", (), record))
+        evidence.told.append(Told(_FIRST, "result", record))
         return evidence
 
     @cached_property
-    def told(self) -> list[Fact]:
+    def told(self) -> list[Told]:
         """Each text and JSON value, whole and in order. The assistant's own answers are among them."""
         return [whole for observation in self.observations for whole in told_in(observation)]
 
     @cached_property
     def facts(self) -> list[Fact]:
         """The single values of all that, but for the answers and the tools' schemas."""
-        return [fact for whole in self.told if whole.source not in ("answer", "tools") for fact in facts_in(whole)]
+        return [fact for whole in self.told if whole.source not in ("answer", "tools") for fact in whole.facts]
 
     @cached_property
     def hidden(self) -> Hidden:
@@ -73,15 +73,19 @@ class Evidence:
     def figures(self) -> Figures:
         return Figures(self._sources(but=("rows",)), self.observations[0].doc)
 
+    @cached_property
+    def calendar(self) -> Calendar:
+        return Calendar(self.figures)
+
     def add_tree(self, name: str, written: object) -> None:
         """What a tree's author wrote is a source of values too."""
         if name not in self._trees:
-            self._trees[name] = Fact(_FIRST, "tree", (), written)
-            for outdated in ("given_words", "figures"):
+            self._trees[name] = Told(_FIRST, "tree", written)
+            for outdated in ("given_words", "figures", "calendar"):
                 vars(self).pop(outdated, None)
 
     @property
-    def keys(self) -> Container[str]:
+    def keys(self) -> Collection[str]:
         """The `key_of` of every fact, at any time: a quick way to pass over what is none."""
         return self._by_value.keys()
 
@@ -123,14 +127,14 @@ class Evidence:
         listed = (fact for fact in self._by_value.get(key_of(value), ()) if fact.source in RECORDS and _is_item(fact))
         return next((set(map(key_of, fact.among[:200])) for fact in listed), set())
 
-    def _sources(self, but: Collection[str]) -> list[Fact]:
+    def _sources(self, but: Collection[str]) -> list[Told]:
         return [*self._trees.values(), *(whole for whole in self.told if whole.source not in but)]
 
     @cached_property
     def _requests(self) -> list[Fact]:
         """The arguments of each call that succeeded, with its result as their record: it need not repeat the id."""
         return [
-            Fact((observation.position, call.number), "arguments", (), call.slots or {}, call.result)
+            Fact((observation.position, call.number), "arguments", "", call.slots or {}, call.result)
             for observation in self.observations
             for call in observation.calls or ()
             if call.status == "succeeded"
@@ -139,7 +143,7 @@ class Evidence:
     @cached_property
     def _naming(self) -> dict[str, list[Fact]]:
         facts = [
-            Fact(request.when, "arguments", (label,), value, request.record)
+            Fact(request.when, "arguments", label, value, request.record)
             for request in self._requests
             for label, value in request.value.items()
         ]

@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
-from treeaccept.evidence.facts import Fact, When
+from treeaccept.evidence.facts import Told, When
+from treeaccept.text.cached import cached_property
 from treeaccept.text.folding import SPACELESS, flatten
 from treeaccept.text.pattern import lazy
 
@@ -20,21 +21,29 @@ _PARTS = lazy(r"[^\W_]+(?:[_-][^\W_]+)*"), lazy(r"\d+(?:\.\d+)?"), lazy(r"\d+")
 _PHONE = lazy(r"\+[\d ()-]+|(?=.*[ (-])[\d ()-]{11,18}")
 _DIGITS = lazy(r"\d+[a-z]?$|\d+")
 _RECENT_BYTES, _RECENT_SOURCES = 1 << 19, 300  # how far back a respelled id is sought; it keeps the time linear
+_WHEN = attrgetter("when")
+_LATELY = 1 << 14  # characters
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
 class Spellings:
     """Every word and code that is asked for is flattened."""
 
-    def __init__(self, told: Sequence[Fact]) -> None:
+    def __init__(self, told: Sequence[Told]) -> None:
         self._told = told
-        self._texts = [_spaced_out(whole.value) for whole in told]
+        self._written = [_as_text(whole.value) for whole in told]
+        self._texts = list(map(_spaced_out, self._written))
         self._first: dict[bytes, When] = {}
         for whole, text in zip(reversed(told), reversed(self._texts), strict=True):
             self._first.update(dict.fromkeys(text.split(), whole.when))
 
     def has_word(self, word: str, before: When) -> bool:
         return self._first.get(word.encode(errors="replace"), before) < before
+
+    def has_lately(self, pieces: Sequence[str], before: When) -> bool:
+        """Whether the JSON of the latest few sources holds any of these, character for character."""
+        texts = (self._written[at][:_LATELY] for at in self._recent(before, _LATELY))
+        return any(piece in text for text in texts for piece in pieces)
 
     def has_part(self, part: str, before: When) -> bool:
         """Whether it is a word or a part of one: the "256" of "128/256GB", the "report_7" of "report_7.csv"."""
@@ -68,7 +77,7 @@ class Spellings:
         if distance > (1 if code.isalpha() else len(code) // 2):
             return None
         spelled = re.compile(f"#?{re.escape(word)}", re.IGNORECASE)
-        found = (spelled.search(_as_text(self._told[at].value)) for at in self._recent(before))
+        found = (spelled.search(self._written[at]) for at in self._recent(before))
         return next((match[0] for match in found if match), word)
 
     def has_twin(self, code: str, before: When) -> bool:
@@ -96,13 +105,13 @@ class Spellings:
         words = set(b"".join(self._texts[at] for at in self._recent(before)).decode().split())
         return [word for word in words if abs(len(word) - len(code)) <= slack]
 
-    def _recent(self, before: When) -> Iterator[int]:
+    def _recent(self, before: When, most_bytes: int = _RECENT_BYTES) -> Iterator[int]:
         """The places of the latest sources."""
         size = 0
-        for at in reversed(range(bisect_left(self._told, before, key=lambda whole: whole.when))[-_RECENT_SOURCES:]):
+        for at in reversed(range(bisect_left(self._told, before, key=_WHEN))[-_RECENT_SOURCES:]):
             yield at
             size += len(self._texts[at])
-            if size > _RECENT_BYTES:
+            if size > most_bytes:
                 return
 
 
@@ -121,9 +130,8 @@ def _as_text(value: Any) -> str:
         return str(value)
 
 
-def _spaced_out(value: Any) -> bytes:
-    """The value in lower case, with spaces for its punctuation. Bytes are split fastest."""
-    text = _as_text(value)
+def _spaced_out(text: str) -> bytes:
+    """The text in lower case, with spaces for its punctuation. Bytes are split fastest."""
     if not text.isascii():
         text = _OTHER_MARKS.sub(" ", flatten(text).replace("–", "-"))
     spaced = text.encode(errors="replace").replace(b"\\n", b" ").replace(b"\\t", b" ").replace(b'":', b" ")

@@ -1,83 +1,123 @@
 """Whether a date, a time or a length of time is in the sources, or follows from those that are."""
 
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime
 from itertools import combinations
+from operator import itemgetter
 
 from treeaccept.evidence.facts import When
-from treeaccept.evidence.figures import DAY, Figures, minutes_of
-from treeaccept.text.dates import Clock, Day
+from treeaccept.evidence.figures import DAY, Figures, Timeline
+from treeaccept.text import Doc
+from treeaccept.text.dates import Clock, Day, Moment, short_date_at
+from treeaccept.text.doc import once_per_doc
+from treeaccept.text.periods import period_of
 
 _MOST = 12  # of the latest dates, times and lengths of time are reckoned with
+_TIMESTAMPS = (1e9, 4e9)  # the years 2001 to 2096, in seconds
+_ANY_YEAR = -1
+_BEFORE_ANY_TURN = (0, 0)
 
 
 class Calendar:
-    """The dates and times that were known at one moment."""
+    """The dates and times of a conversation's sources. Each question is about those that were told `before`."""
 
-    def __init__(self, figures: Figures, before: When) -> None:
-        self._figures, self._before = figures, before
-
-    def has_day(self, day: Day) -> bool:
-        """A month has a source if it lies within the dates at hand."""
-        days, before, (year, month, of_month) = self._figures.days, self._before, day
-        if of_month:
-            return any(days.has((one, month, of_month), before) for one in ((year, 0) if year else (-1,)))
-        if any(days.between((0, month, 0), (0, month, 31), before)):
-            return True
-        return self.surrounds(day)
-
-    def surrounds(self, day: Day) -> bool:
-        """Whether some known date is no later than it, and some no earlier."""
-        earlier, later = ((1, 1, 0), (*day[:2], day[2] or 31)), (day, (9999, 12, 31))
-        return all(any(self._figures.days.between(*dates, self._before)) for dates in (earlier, later))
-
-    def days_from_known(self, day: Day) -> list[int]:
-        """How far it is from each of the latest dates, and from the first, which is often today's."""
-        known = self._figures.dates(2 * _MOST, self._before)
-        return [days_apart(day, one) for one in (*known, *self._figures.dates(2, (0, 0)))]
-
-    def is_a_span_away(self, day: Day, stated_spans: Iterable[float]) -> bool:
-        """Whether a known length of time lies between it and a known date. Months and years differ in length."""
-        spans = [span / DAY for span in (*stated_spans, *self._figures.spans.latest(_MOST, self._before))]
-        distances = self.days_from_known(day)
-        return any(
-            abs(span - apart) <= (0 if span % 1 == 0 else 3) for span in spans if span >= 1 for apart in distances
+    def __init__(self, figures: Figures) -> None:
+        told = [(when, *_moments_in(text)) for when, text in figures.texts]
+        told = sorted([*told, *_timestamps_in(figures)], key=itemgetter(0))
+        self._figures = figures
+        self._days = Timeline(
+            (when, one) for when, days, _ in told for day in days for one in (day, (_ANY_YEAR, day[1], day[2]))
         )
+        self._minutes = Timeline((when, one) for when, _, clocks in told for at in clocks for one in minutes_of(at))
 
-    def has_time(self, clock: Clock) -> bool:
-        return any(self._figures.minutes.has(minute, self._before) for minute in minutes_of(clock))
+    def has_day(self, day: Day, before: When) -> bool:
+        """A month has a source if it lies within the dates at hand."""
+        year, month, of_month = day
+        if of_month:
+            return any(self._days.has((one, month, of_month), before) for one in ((year, 0) if year else (_ANY_YEAR,)))
+        return self._days.has_between((0, month, 0), (0, month, 31), before) or self.surrounds(day, before)
 
-    def minutes_from_known(self, clock: Clock) -> list[int]:
-        known = self._figures.minutes.latest(2 * _MOST, self._before)
+    def surrounds(self, day: Day, before: When) -> bool:
+        """Whether some known date is no later than it, and some no earlier."""
+        has_earlier = self._days.has_between((1, 1, 0), (*day[:2], day[2] or 31), before)
+        return has_earlier and self._days.has_between(day, (9999, 12, 31), before)
+
+    def days_from_known(self, day: Day, before: When) -> list[int]:
+        return [_days_apart(day, one) for one in self._dates_at_hand(2 * _MOST, before)]
+
+    def is_a_span_away(self, day: Day, stated_spans: Iterable[float], before: When) -> bool:
+        """Whether a known length of time lies between it and a known date. Months and years differ in length."""
+        spans = [span / DAY for span in (*stated_spans, *self._figures.spans.latest(_MOST, before)) if span >= DAY]
+        distances = self.days_from_known(day, before)
+        return any(abs(span - apart) <= (0 if span % 1 == 0 else 3) for span in spans for apart in distances)
+
+    def has_time(self, clock: Clock, before: When) -> bool:
+        return any(self._minutes.has(minute, before) for minute in minutes_of(clock))
+
+    def minutes_from_known(self, clock: Clock, before: When) -> list[int]:
+        known = self._minutes.latest(2 * _MOST, before)
         return [min((minute - one) % 1440, (one - minute) % 1440) for minute in minutes_of(clock) for one in known]
 
-    def is_a_span_later(self, clock: Clock, stated_spans: Iterable[float]) -> bool:
-        spans = {round(span / 60) for span in (*stated_spans, *self._figures.spans.latest(4, self._before))}
-        return not spans.isdisjoint(self.minutes_from_known(clock))
+    def is_a_span_later(self, clock: Clock, stated_spans: Iterable[float], before: When) -> bool:
+        spans = {round(span / 60) for span in (*stated_spans, *self._figures.spans.latest(4, before))}
+        return not spans.isdisjoint(self.minutes_from_known(clock, before))
 
-    def lengths_in(self, unit: float) -> list[float]:
+    def lengths_in(self, unit: float, before: When) -> list[float]:
         """The known lengths of time and those between known moments, in a unit of so many seconds."""
         if unit >= DAY:
-            pairs = combinations([*self._figures.dates(_MOST, self._before), *self._figures.dates(2, (0, 0))], 2)
-            between = [(days_apart(a, b) + both_ends) * DAY for a, b in pairs for both_ends in (0, 1)]
+            pairs = combinations(self._dates_at_hand(_MOST, before), 2)
+            between = [(_days_apart(a, b) + both_ends) * DAY for a, b in pairs for both_ends in (0, 1)]
         else:
-            minutes = self._figures.minutes.latest(2 * _MOST, self._before)
+            minutes = self._minutes.latest(2 * _MOST, before)
             between = [(a - b) % 1440 * 60 for a in minutes for b in minutes]
-        spans = self._figures.spans.latest(_MOST, self._before)
+        spans = self._figures.spans.latest(_MOST, before)
         lengths = [seconds / unit for seconds in (*spans, sum(spans), *between)]
         return [*lengths, *map(int, lengths), *(length % 60 for length in lengths if unit == 60)]  # "2 h 15 min"
 
-    def nearest_day(self, day: Day) -> str | None:
-        known = min(self._figures.dates(200, self._before), key=lambda one: days_apart(one, day), default=None)
+    def nearest_day(self, day: Day, before: When) -> str | None:
+        known = min(self._dates(200, before), key=lambda one: _days_apart(one, day), default=None)
         return known and "{:04}-{:02}-{:02}".format(*known).removeprefix("0000-")
 
-    def nearest_time(self, clock: Clock) -> str | None:
-        known = self._figures.minutes.latest(200, self._before)
-        minute = min(known, key=lambda one: abs(one - clock.seconds / 60), default=None)
+    def nearest_time(self, clock: Clock, before: When) -> str | None:
+        minute = min(self._minutes.latest(200, before), key=lambda one: abs(one - clock.seconds / 60), default=None)
         return None if minute is None else f"{minute // 60:02}:{minute % 60:02}"
 
+    def _dates_at_hand(self, most: int, before: When) -> list[Day]:
+        """The latest, and the first, which is often today's."""
+        return [*self._dates(most, before), *self._dates(2, _BEFORE_ANY_TURN)]
 
-def days_apart(a: Day, b: Day) -> int:
+    def _dates(self, most: int, before: When) -> list[Day]:
+        return [day for day in self._days.latest(2 * most, before) if day[0] != _ANY_YEAR and day[2]]
+
+
+def minutes_of(clock: Clock) -> list[int]:
+    """Its readings, in minutes since midnight."""
+    minute = int(clock.seconds // 60)
+    return [minute % 1440, (minute + 720) % 1440] if clock.either_half else [minute % 1440]
+
+
+def _days_apart(a: Day, b: Day) -> int:
     """A date with no year is in that of the other."""
     year = a[0] or b[0] or 2000
     return abs((date(a[0] or year, a[1], 1) - date(b[0] or year, b[1], 1)).days + a[2] - b[2])
+
+
+@once_per_doc
+def _moments_in(text: Doc) -> tuple[list[Day], list[Clock]]:
+    days, clocks = [day for _, _, period in text.periods for day in period], []
+    for start, found in (*text.quantities(), *text.spelled_times):
+        if "/" in text.flat[start : start + 3] and (short_date := short_date_at(text.flat, start)):  # "9/15"
+            days += filter(None, short_date.days or ())
+        if isinstance(found, Moment):
+            days += filter(None, found.days or ())
+            days += period_of(found) or ()  # a month has a first day and a last
+            clocks += [found.clock] if found.clock else []
+    return days, clocks
+
+
+def _timestamps_in(figures: Figures) -> Iterator[tuple[When, list[Day], list[Clock]]]:
+    for figure in figures.all:
+        seconds = figure.number / 1000 if figure.number > 1e12 else figure.number
+        if _TIMESTAMPS[0] < seconds < _TIMESTAMPS[1] and not figure.in_text:
+            moment = datetime.fromtimestamp(seconds, UTC)
+            yield figure.fact.when, [(moment.year, moment.month, moment.day)], [Clock(seconds % DAY)]

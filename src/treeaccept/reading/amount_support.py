@@ -8,7 +8,6 @@ from itertools import islice
 from treeaccept.evidence.arithmetic import Target, percent_factors
 from treeaccept.evidence.figures import DAY, seconds_in, stem_of
 from treeaccept.evidence.index import RECORDS, Evidence
-from treeaccept.evidence.timing import Calendar
 from treeaccept.reading.statements import FEW, Statement
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
@@ -93,7 +92,7 @@ class StatedAmount:
             operands = [*near, *figures.operands.latest(4, when)]
             return target.is_among([100]) or target.is_a_share(operands) or target.is_a_pair(self._percents)
         unit = seconds_in("minute" if amount.measure == "m" else amount.measure)  # "2h 35m"
-        if unit and target.is_among(Calendar(figures, when).lengths_in(unit)):
+        if unit and target.is_among(self._evidence.calendar.lengths_in(unit, when)):
             return True
         if amount.measure and target.digits > 2 and self._is_rescaled(target):
             return True
@@ -125,7 +124,7 @@ class StatedAmount:
             record = next((fact.record for fact in named if fact.source in RECORDS), None)
             for fact in Evidence.of(record).facts if isinstance(record, dict) and _is_small(record) else ():
                 if type(fact.value) in (int, float):
-                    columns[fact.path].append(fact.value)
+                    columns[fact.path, fact.label].append(fact.value)
         return columns.values()
 
     def _may_be_worked_out(self, target: Target) -> bool:
@@ -147,7 +146,7 @@ class StatedAmount:
             at_hand = [*operands[:FEW], *quoted]
             return target.is_a_multiple(at_hand, factors) or target.is_a_pair(at_hand if names_records else at_hand[:4])
         totals = figures.totals.latest(40, when)
-        factors += Calendar(figures, when).lengths_in(DAY)[:FEW]  # a rate for each day of a stay
+        factors += self._evidence.calendar.lengths_in(DAY, when)[:FEW]  # a rate for each day of a stay
         if target.is_a_multiple([*operands, *totals], factors) or target.is_a_product(operands[:6]):
             return True
         if target.is_a_pair([*operands, *totals], [1, *counts]) or target.is_a_pair(operands[:FEW], factors):
@@ -176,10 +175,9 @@ class StatedAmount:
         dotted = _DOTTED.fullmatch(self._amount.digits)
         if not dotted or self._amount.unit:
             return False
-        first, second, calendar = int(dotted[1]), int(dotted[2]), Calendar(self._evidence.figures, self._when)
-        return (first > 0 and calendar.has_day((0, second, first))) or calendar.has_time(
-            Clock(first * 3600 + second * 60)
-        )
+        first, second, calendar = int(dotted[1]), int(dotted[2]), self._evidence.calendar
+        is_a_day = first > 0 and calendar.has_day((0, second, first), self._when)
+        return is_a_day or calendar.has_time(Clock(first * 3600 + second * 60), self._when)
 
     @cached_property
     def _targets(self) -> list[Target]:

@@ -149,7 +149,7 @@ class _Answer:
 
 def _kind_of(name: Fact) -> tuple[str, ...]:
     """The path to a record's name, without the id by which the record may be listed."""
-    return tuple(key for key in name.path if not is_id(key))
+    return tuple(key for key in (*name.path, name.label) if not is_id(key))
 
 
 def _names_its_record(fact: Fact) -> bool:

@@ -5,7 +5,7 @@ from treeaccept.evidence.arguments import PREFIXED_NUMBER
 from treeaccept.evidence.figures import seconds_in
 from treeaccept.evidence.index import Evidence
 from treeaccept.evidence.speech import ReadOut, was_said
-from treeaccept.evidence.timing import Calendar
+from treeaccept.evidence.timing import minutes_of
 from treeaccept.reading.amount_support import CONVERTED, ENDING, KNOWN, WORKED_OUT, StatedAmount
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.statements import Statement, statements_in, states_a_fact
@@ -42,11 +42,8 @@ def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
         if not value.unit and value.digits.isdigit() and _was_dictated(value.digits, statement, evidence):
             return _SOURCED
         return _unless(amount.why_unsure())
-    if not value.clock and any(_stands_in_iso(day, statement, evidence) for day in value.days or () if day):
-        return _SOURCED
-    calendar = Calendar(evidence.figures, statement.when)
-    readings = [_time_supported(statement, value.clock, calendar, evidence) if value.clock else _SOURCED]
-    if days := [_day_supported(statement, day, calendar, evidence) for day in filter(None, value.days or ())]:
+    readings = [_time_supported(statement, value.clock, evidence) if value.clock else _SOURCED]
+    if days := [_day_supported(statement, day, evidence) for day in dict.fromkeys(value.days or ()) if day]:
         readings.append(max(days, key=_standing))  # "03/04" needs a source in only one of its readings
     return min(readings, key=_standing)
 
@@ -76,10 +73,10 @@ def nearest_source(statement: Statement, evidence: Evidence) -> str | None:
         return evidence.given_words.nearest(value.lstrip("# "), statement.when)
     if isinstance(value, Amount):
         return StatedAmount(statement, value, evidence).nearest()
-    calendar, day = Calendar(evidence.figures, statement.when), next(filter(None, value.days or ()), None)
-    if value.clock and (not day or calendar.has_day(day)):
-        return calendar.nearest_time(value.clock)
-    return calendar.nearest_day(day) if day else None
+    calendar, day = evidence.calendar, next(filter(None, value.days or ()), None)
+    if value.clock and (not day or calendar.has_day(day, statement.when)):
+        return calendar.nearest_time(value.clock, statement.when)
+    return calendar.nearest_day(day, statement.when) if day else None
 
 
 def _was_dictated(code: str, statement: Statement, evidence: Evidence) -> bool:
@@ -117,15 +114,15 @@ def _id_supported(statement: Statement, code: str, evidence: Evidence) -> Readin
     return _unless(_NAME)
 
 
-def _stands_in_iso(day: Day, statement: Statement, evidence: Evidence) -> bool:
-    """Most sources spell a date so. Finding it as a word spares reading all their figures."""
-    return all(day) and evidence.given_words.has_word("{:04}-{:02}-{:02}".format(*day), statement.when)
-
-
-def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence: Evidence) -> Reading[bool]:
-    if calendar.has_day(day) or (day[2] and calendar.is_a_span_away(day, _spans_beside(statement))):
+def _day_supported(statement: Statement, day: Day, evidence: Evidence) -> Reading[bool]:
+    words, when = evidence.given_words, statement.when
+    iso = "{:04}-{:02}-{:02}".format(*day).removeprefix("0000")  # as most sources spell it, so no figure need be read
+    if day[2] and (words.has_word(iso, when) or words.has_lately([f'{iso}"', f"{iso}T"], when)):
         return _SOURCED
-    distance, texts = min(calendar.days_from_known(day), default=None), _latest_questions(statement, evidence)
+    calendar = evidence.calendar
+    if calendar.has_day(day, when) or (day[2] and calendar.is_a_span_away(day, _spans_beside(statement), when)):
+        return _SOURCED
+    distance, texts = min(calendar.days_from_known(day, when), default=None), _latest_questions(statement, evidence)
     if any(text.vocabulary.pattern(rf"\b0?{day[2]}<ordinal_endings>\b").search(text.flat) for text in texts):
         return _SOURCED  # "the 6th, please"
     if distance is None:
@@ -136,9 +133,9 @@ def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence:
         return _SOURCED
     if not statement.has_list("reckoned_days"):
         return _unless(WORKED_OUT if statement.text.language.has_pack else _MISREAD)
-    if distance >= _YEAR - 1 and calendar.has_day((0, *day[1:])):  # a known day in the wrong year, or its anniversary
+    if distance >= _YEAR - 1 and calendar.has_day((0, *day[1:]), when):  # the wrong year, or an anniversary
         return _unless(WORKED_OUT if statement.is_beside("reckoned_days") else None)
-    if not day[2] or (distance > _YEAR and not calendar.surrounds(day)):
+    if not day[2] or (distance > _YEAR and not calendar.surrounds(day, when)):
         return _unless(KNOWN)
     reckoned = statement.text.language.lists("figures").pattern(r"\b<reckoned_days>\b")
     is_reckoned = is_asked_in_words or any(reckoned.search(text) for text in (statement.sentence, texts[0].flat))
@@ -147,15 +144,20 @@ def _day_supported(statement: Statement, day: Day, calendar: Calendar, evidence:
     return _unless(KNOWN if statement.may_be_proposed else None)
 
 
-def _time_supported(statement: Statement, clock: Clock, calendar: Calendar, evidence: Evidence) -> Reading[bool]:
-    if calendar.has_time(clock) or calendar.is_a_span_later(clock, _spans_beside(statement)):
+def _time_supported(statement: Statement, clock: Clock, evidence: Evidence) -> Reading[bool]:
+    when = statement.when
+    for iso in (f"{minute // 60:02}:{minute % 60:02}" for minute in minutes_of(clock)):
+        if evidence.given_words.has_lately([f'"{iso}"', f'{iso}:00"', f"T{iso}"], when):
+            return _SOURCED
+    calendar = evidence.calendar
+    if calendar.has_time(clock, when) or calendar.is_a_span_later(clock, _spans_beside(statement), when):
         return _SOURCED
     hour, is_on_the_hour = int(clock.seconds // 3600), clock.seconds % 3600 == 0
     user = statement.observation.user
     named = [amount.value for _, amount in (*user.quantities(), *user.numerals) if isinstance(amount, Amount)]
     if is_on_the_hour and (hour in named or hour - 12 in named):  # "make it 6"
         return _SOURCED
-    distances = calendar.minutes_from_known(clock)
+    distances = calendar.minutes_from_known(clock, when)
     if not distances:
         return _unless(KNOWN)
     if (clock.offset is not None or statement.is_beside("time_zones")) and any(apart % 30 == 0 for apart in distances):
