@@ -19,7 +19,7 @@ from msgspec import structs
 from treeaccept.dialogue.observation import observe
 from treeaccept.evidence.arguments import invented_id
 from treeaccept.evidence.index import Evidence
-from treeaccept.logs.reading import read_sources
+from treeaccept.logs.loading import read_sources
 from treeaccept.logs.source import Source
 from treeaccept.reading.support import first_unsupported
 

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from treeaccept.diff.changes import Diff as Diff
     from treeaccept.diff.sources import diff_matrices as diff_matrices
     from treeaccept.errors import InputError as InputError
-    from treeaccept.logs.reader import Log as Log
-    from treeaccept.logs.reader import Reader as Reader
+    from treeaccept.logs.log import Log as Log
+    from treeaccept.logs.log import Reader as Reader
     from treeaccept.logs.records import Record as Record
     from treeaccept.mutation.result import Mutation as Mutation
     from treeaccept.project import Project as Project
@@ -60,8 +60,8 @@ _HOMES = {
     "same": "text",
     "mentions": "text",
     # For writing a reader:
-    "Reader": "logs.reader",
-    "Log": "logs.reader",
+    "Reader": "logs.log",
+    "Log": "logs.log",
     "Record": "logs.records",
 }
 __all__ = list(_HOMES)

@@ -13,7 +13,7 @@ from typing import TypeVar
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import refuse
-from treeaccept.logs.reader import Reader
+from treeaccept.logs.log import Reader
 
 Plugin = TypeVar("Plugin")
 _entry_points = cache(entry_points)  # it reads a file of every installed package

@@ -19,12 +19,11 @@ from treeaccept.freshness import Inputs
 from treeaccept.journeys.judging import Others, judge_others, turn_files
 from treeaccept.judging import tally_conversations
 from treeaccept.locating import local_files, name_of_results, named_results, sources_of
+from treeaccept.logs.conversation_names import without_samples
 from treeaccept.logs.grouping import conversations_of, turn_from_python
-from treeaccept.logs.opinions import OPINIONS_FILE, read_opinions
-from treeaccept.logs.played import without_samples
-from treeaccept.logs.reader import Reader
-from treeaccept.logs.reading import read_sources
-from treeaccept.logs.reviews import REVIEWS_FILE, opinions_in
+from treeaccept.logs.loading import read_sources
+from treeaccept.logs.log import Reader
+from treeaccept.logs.opinions import OPINIONS_FILE, REVIEWS_FILE, opinions_in, read_opinions
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 from treeaccept.paths import AnyPath, as_argument, label

@@ -10,8 +10,8 @@ from math import ceil
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from treeaccept.errors import InputError, refuse
-from treeaccept.logs.reader import Reader
-from treeaccept.logs.reading import read_sources
+from treeaccept.logs.loading import read_sources
+from treeaccept.logs.log import Reader
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from treeaccept.logs import slices
-from treeaccept.logs.reading import read_sources
+from treeaccept.logs.loading import read_sources
 from treeaccept.logs.source import Source
 
 SAID = [{"role": "user", "content": "Is the pool open?"}, {"role": "assistant", "content": "Until nine."}]

@@ -18,8 +18,8 @@ from treeaccept.dialogue.observation import observe
 from treeaccept.errors import refuse
 from treeaccept.judging import tally_conversations
 from treeaccept.locating import local_files, name_of_results, named_results, sources_of
+from treeaccept.logs.log import Reader
 from treeaccept.logs.opinions import OPINIONS_FILE, read_opinions
-from treeaccept.logs.reader import Reader
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 from treeaccept.paths import AnyPath, visible_files

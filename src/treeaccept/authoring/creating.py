@@ -11,7 +11,7 @@ from treeaccept.errors import InputError, refuse, unreadable
 from treeaccept.files import create_files, file_name, json_bytes, json_line, write_files
 from treeaccept.journeys.files import load_written
 from treeaccept.journeys.journey import Journey, Profile
-from treeaccept.logs.played import SAMPLE, PlayedName
+from treeaccept.logs.conversation_names import SAMPLE, PlayedName
 from treeaccept.logs.records import parse_json
 from treeaccept.paths import visible_files
 from treeaccept.project import Project, load_project

@@ -12,7 +12,7 @@ from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
-from treeaccept.logs.messages.sources import SUB_AGENT
+from treeaccept.logs.turn import SUB_AGENT
 from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, tells_by_label, tells_of
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading

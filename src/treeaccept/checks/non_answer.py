@@ -10,7 +10,7 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.dialogue.calls import is_empty
-from treeaccept.logs.messages.stock import ending_of, is_stopped_run
+from treeaccept.logs.framework_texts import ending_of, is_stopped_run
 from treeaccept.reading.evasion import Evasion, is_only_about
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading

@@ -8,7 +8,7 @@ from typing import Any, TypedDict, TypeVar
 import click
 
 from treeaccept.errors import refuse, unreadable
-from treeaccept.logs.reading import FORMATS
+from treeaccept.logs.formats import FORMATS
 from treeaccept.logs.records import not_utf8
 
 Command = TypeVar("Command", bound=Callable[..., Any])

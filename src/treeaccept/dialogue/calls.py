@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from treeaccept.dialogue.tools import Tool, words_of_name
 from treeaccept.languages import every_pack
-from treeaccept.logs.messages.stock import status_of
+from treeaccept.logs.framework_texts import status_of
 from treeaccept.logs.records import embedded
 from treeaccept.logs.turn import Slots, Status, ToolCall
 from treeaccept.text import among

@@ -5,8 +5,16 @@ from io import BytesIO
 
 from treeaccept.diff.revision import Revision
 from treeaccept.diff.weakening import Edit
-from treeaccept.logs.opinions import OPINIONS_FILE, Opinions, opinions_from, read_opinions
-from treeaccept.logs.reviews import REVIEWS_FILE, StoredReview, read_reviews, reviews_in
+from treeaccept.logs.opinions import (
+    OPINIONS_FILE,
+    REVIEWS_FILE,
+    Opinions,
+    StoredReview,
+    opinions_from,
+    read_opinions,
+    read_reviews,
+    reviews_in,
+)
 from treeaccept.settings import NAMES, Config, load_config
 from treeaccept.text import among
 from treeaccept.text.printable import some_of

@@ -12,7 +12,7 @@ from treeaccept.journeys.checklist import Checklist, add_observation, add_run, j
 from treeaccept.journeys.files import Written, clashing_packs, duplicate_criteria, duplicates_in_pack, load_written
 from treeaccept.journeys.journey import Journey, JourneyRun, Profile
 from treeaccept.journeys.pack import Binding, Observation, Pack, PackJourney
-from treeaccept.logs.reading import read_sources
+from treeaccept.logs.loading import read_sources
 from treeaccept.logs.records import Record, parse_json
 from treeaccept.logs.source import Source
 from treeaccept.paths import label

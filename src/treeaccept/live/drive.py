@@ -11,8 +11,8 @@ from treeaccept.live.calling import Ask, CallFailed, Complete, side_by_side
 from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Play, Result, is_usable
 from treeaccept.live.recording import Recording
+from treeaccept.logs.conversation_names import PlayedName
 from treeaccept.logs.mapping import Paths
-from treeaccept.logs.played import PlayedName
 from treeaccept.text.printable import clip
 
 # Until one reply is usable, the target itself is in doubt, and little is asked of it.

@@ -10,8 +10,8 @@ from treeaccept.errors import InputError, unreadable
 from treeaccept.files import append_to, file_name, json_line, write_files
 from treeaccept.live.plan import PlannedConversation
 from treeaccept.live.play import Result
+from treeaccept.logs.conversation_names import DRIVE_SUFFIX, UNFINISHED, PlayedName, is_sample, played_name
 from treeaccept.logs.grouping import to_turn
-from treeaccept.logs.played import DRIVE_SUFFIX, UNFINISHED, PlayedName, is_sample, played_name
 from treeaccept.logs.records import line_records, parse_json
 
 Conversations = dict[str, list[Result]]  # by name

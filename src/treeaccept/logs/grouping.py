@@ -114,9 +114,16 @@ def conversations_of(turns: Iterable[Turn], path: str) -> Iterator[Conversation]
     grouped: dict[str, list[Turn]] = {}
     for turn in turns:
         grouped.setdefault(str(turn.conversation), []).append(turn)
-    conversations = [in_order(group, path) for group in grouped.values()]
+    return held_whole([in_order(group, path) for group in grouped.values()])
+
+
+def held_whole(conversations: list[Conversation]) -> Iterator[Conversation]:
+    """All those of a file, each told whether any has a tool call. To read ahead for one would double the memory."""
     has_calls = partial(bool, any(conversation.has_calls for conversation in conversations))
-    return (Conversation(path, conversation.turns, has_calls) for conversation in conversations)
+    conversations.reverse()
+    while conversations:  # each is let go as it is judged
+        conversations[-1].log_has_calls = has_calls
+        yield conversations.pop()
 
 
 def batches_of(conversations: Iterable[Conversation]) -> Iterator[list[Conversation]]:

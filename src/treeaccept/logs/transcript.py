@@ -10,10 +10,9 @@ from treeaccept.logs.grouping import to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
 from treeaccept.logs.messages import Message
 from treeaccept.logs.messages.otel import OUTPUT_TAKEN
-from treeaccept.logs.messages.sources import SUB_AGENT
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.schemas import Schemas, schemas_in
-from treeaccept.logs.turn import Conversation, ToolSchema
+from treeaccept.logs.turn import SUB_AGENT, Conversation, ToolSchema
 from treeaccept.text.visible import without_reasoning
 
 Values = dict[str, Any]  # the keys of a turn result

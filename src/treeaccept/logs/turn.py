@@ -95,3 +95,10 @@ class Conversation(Struct, gc=False):
 
 KEYS = tuple(key for key in Turn.__struct_fields__ if key != "line")
 TAGS = ("scenario", "node", "family", "given", "case", "task_id", "cut_off")
+
+# What our readers put under `hidden`.
+NO_INSTRUCTIONS = "this export drops the instructions; add them as a system message, or record a trace"
+ATTACHMENT = "an image or a file cannot be read; record its text under `sources`"
+SEARCH = "the provider does not show the pages that it searched; record their text under `sources`"
+SUB_AGENT = "a sub-agent's calls may be left out; keep its full history, or record a trace"
+EARLIER = "the provider keeps earlier messages or a prompt; log each request, with its instructions"

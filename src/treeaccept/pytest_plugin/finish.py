@@ -13,7 +13,7 @@ from treeaccept.live.planner import plan_scenarios
 from treeaccept.live.play import Result, is_usable
 from treeaccept.live.recording import Conversations, Recording, as_lines, read_conversations, recordings_of
 from treeaccept.live.selection import results_folder
-from treeaccept.logs.played import PYTEST_FILE, PlayedName
+from treeaccept.logs.conversation_names import PYTEST_FILE, PlayedName
 from treeaccept.privacy import mask
 from treeaccept.project import Project
 from treeaccept.pytest_plugin import GATE, Gatherer, project_of

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from treeaccept.binding.step import Step
 from treeaccept.checks.defects import COVERAGE_GAP
-from treeaccept.logs.played import played_name
+from treeaccept.logs.conversation_names import played_name
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed
 from treeaccept.verdict.matrix import Conversations

@@ -16,7 +16,7 @@ from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
 from treeaccept.dialogue.observation import Dialogue
-from treeaccept.logs.played import DRIVE_SUFFIX, SAMPLE, played_name
+from treeaccept.logs.conversation_names import DRIVE_SUFFIX, SAMPLE, played_name
 from treeaccept.reading.replies import says_yes
 from treeaccept.text import Doc
 from treeaccept.tree.schema import FREE

@@ -14,8 +14,17 @@ from treeaccept.live.review.questions import Claim, Docket
 from treeaccept.live.review.replies import NOT_JSON, Reply, Ruled, Verified, verified
 from treeaccept.live.review.requests import Question, Request, requests_for
 from treeaccept.live.review.trial import standing_of, trials
-from treeaccept.logs.opinions import OPINIONS_FILE, Fault, Inspection, Ruling, Standing, read_opinions
-from treeaccept.logs.reviews import REVIEWS_FILE, StoredReview, read_reviews
+from treeaccept.logs.opinions import (
+    OPINIONS_FILE,
+    REVIEWS_FILE,
+    Fault,
+    Inspection,
+    Ruling,
+    Standing,
+    StoredReview,
+    read_opinions,
+    read_reviews,
+)
 from treeaccept.privacy import mask
 from treeaccept.text.printable import printable
 

@@ -3,32 +3,30 @@
 from collections.abc import Iterator
 from typing import Any
 
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.messages import Message, finish_reason_in, messages_of
-from treeaccept.logs.messages.sources import SEARCH, without_instructions
-from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.messages.sources import without_instructions
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
-from treeaccept.logs.turn import Conversation
+from treeaccept.logs.turn import SEARCH, Conversation
 
 
-class Adk(Reader):
-    name = "adk"
+def recognises(first: Record, log: Log) -> bool:
+    is_session = first_of(first.value, "appName", "app_name") and isinstance(first.value.get("events"), list)
+    return bool(is_session) or _is_event(first.value)
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        is_session = first_of(first.value, "appName", "app_name") and isinstance(first.value.get("events"), list)
-        return bool(is_session) or _is_event(first.value)
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        for records in log.groups(lambda record: "events" if _is_event(record.value) else None):
-            first = records[0]
-            if _is_event(first.value):
-                events, name, tags = records, "1", {}
-            else:
-                events, name = first.items("events"), first.value["id"]
-                tags = tags_in(first.value.get("state")) | log.paths.found(first)
-            messages = _opening_state(first, events) + [message for event in events for message in _messages(event)]
-            yield conversation_of(first, split_turns(without_instructions(messages), log.paths), name, tags)
+def read(log: Log) -> Iterator[Conversation]:
+    for records in log.groups(lambda record: "events" if _is_event(record.value) else None):
+        first = records[0]
+        if _is_event(first.value):
+            events, name, tags = records, "1", {}
+        else:
+            events, name = first.items("events"), first.value["id"]
+            tags = tags_in(first.value.get("state")) | log.paths.found(first)
+        messages = _opening_state(first, events) + [message for event in events for message in _messages(event)]
+        yield conversation_of(first, split_turns(without_instructions(messages), log.paths), name, tags)
 
 
 def _opening_state(session: Record, events: list[Record]) -> list[Message]:

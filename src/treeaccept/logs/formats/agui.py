@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from treeaccept.logs.log import AS_BEFORE, Log
 from treeaccept.logs.messages import Message, messages_of
-from treeaccept.logs.reader import AS_BEFORE, Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
@@ -12,20 +12,18 @@ from treeaccept.logs.turn import Conversation
 _THREAD_ID, _CALL_ID = ("threadId", "thread_id"), ("toolCallId", "tool_call_id")  # on the wire, and in Python
 
 
-class AgUi(Reader):
-    name = "agui"
+def recognises(first: Record, log: Log) -> bool:
+    return bool(first_of(first.value, "type") == "RUN_STARTED")
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        return bool(first_of(first.value, "type") == "RUN_STARTED")
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        for events in log.groups(_thread_of):
-            thread = _Thread()
-            for event in events:
-                log.latest = event
-                thread.add(event)
-            turns = split_turns(thread.messages(), log.paths)
-            yield conversation_of(events[0], turns, first_of(events[0].value, *_THREAD_ID), {})
+def read(log: Log) -> Iterator[Conversation]:
+    for events in log.groups(_thread_of):
+        thread = _Thread()
+        for event in events:
+            log.latest = event
+            thread.add(event)
+        turns = split_turns(thread.messages(), log.paths)
+        yield conversation_of(events[0], turns, first_of(events[0].value, *_THREAD_ID), {})
 
 
 def _thread_of(event: Record) -> Hashable:

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from treeaccept.logs.formats.gold import gold_of
+from treeaccept.logs.log import AS_BEFORE, Log
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import Message, all_messages, finish_reason_in, is_transcript, message_id, messages_of
-from treeaccept.logs.messages.sources import EARLIER, without_instructions
-from treeaccept.logs.reader import AS_BEFORE, Log, Reader
+from treeaccept.logs.messages.sources import without_instructions
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.requests.joining import joined
 from treeaccept.logs.requests.payloads import ALTERNATIVES, HISTORY_KEYS, QUESTION_KEYS, instructions_in, replied_in
@@ -16,7 +16,7 @@ from treeaccept.logs.requests.request import Request, request_of
 from treeaccept.logs.requests.side_calls import without_side_calls
 from treeaccept.logs.schemas import schemas_among, schemas_beside
 from treeaccept.logs.transcript import conversation_of, split_turns, with_calls_if_kept
-from treeaccept.logs.turn import Conversation
+from treeaccept.logs.turn import EARLIER, Conversation
 
 _UUID_LENGTH = 36
 
@@ -27,36 +27,34 @@ _REPLIES = ("response", "output", "outputs", "completion", "reply", "answer")
 _NO_TRANSCRIPTS = (*ALTERNATIVES, "tools", "functions")
 
 
-class Chat(Reader):
-    name = "chat"
+def recognises(first: Record, log: Log) -> bool:
+    reached = log.paths.reached(first.value)
+    if "messages" not in reached and reached & {"user", "answer"}:
+        return False  # a turn of the project's own that also keeps its history
+    return is_transcript([first.value]) or _transcript_in(first, log.paths) is not None
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        reached = log.paths.reached(first.value)
-        if "messages" not in reached and reached & {"user", "answer"}:
-            return False  # a turn of the project's own that also keeps its history
-        return is_transcript([first.value]) or _transcript_in(first, log.paths) is not None
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        paths, unnamed = log.paths, _Unnamed()
-        for records in log.groups(partial(_key, paths=paths)):
-            names = (_conversation_in(record, paths) for record in records)
-            name = next((name for name in names if name is not None), None)
-            if loose := [record for record in records if _is_loose(record, paths)]:
-                turns = split_turns(_exported(loose, all_messages(loose)), paths)
-                yield conversation_of(loose[0], turns, "1" if name is None else name, {"tools": schemas_among(loose)})
-            requests: list[Request] = []
-            for record in _in_order([record for record in records if not _is_loose(record, paths)], paths):
-                log.latest = record
-                if request := _request_in(record, paths, is_first=not requests):
-                    requests.append(request)
-            if len(requests) == 1:
-                [request] = requests
-                name = unnamed.name_for(records[0]) if name is None else name
-                conversation = conversation_of(request.place, with_calls_if_kept(request.turns), name, request.tags)
-                conversation.gold = gold_of(first_of(first_of(records[-1].value, "info"), "task"))
-                yield conversation
-            elif requests:
-                yield from joined(without_side_calls([requests])[0], name)
+def read(log: Log) -> Iterator[Conversation]:
+    paths, unnamed = log.paths, _Unnamed()
+    for records in log.groups(partial(_key, paths=paths)):
+        names = (_conversation_in(record, paths) for record in records)
+        name = next((name for name in names if name is not None), None)
+        if loose := [record for record in records if _is_loose(record, paths)]:
+            turns = split_turns(_exported(loose, all_messages(loose)), paths)
+            yield conversation_of(loose[0], turns, "1" if name is None else name, {"tools": schemas_among(loose)})
+        requests: list[Request] = []
+        for record in _in_order([record for record in records if not _is_loose(record, paths)], paths):
+            log.latest = record
+            if request := _request_in(record, paths, is_first=not requests):
+                requests.append(request)
+        if len(requests) == 1:
+            [request] = requests
+            name = unnamed.name_for(records[0]) if name is None else name
+            conversation = conversation_of(request.place, with_calls_if_kept(request.turns), name, request.tags)
+            conversation.gold = gold_of(first_of(first_of(records[-1].value, "info"), "task"))
+            yield conversation
+        elif requests:
+            yield from joined(without_side_calls([requests])[0], name)
 
 
 class _Unnamed:

@@ -6,28 +6,24 @@ from collections.abc import Iterator
 from math import inf
 
 from treeaccept.errors import refuse
-from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.log import Log
 from treeaccept.logs.sheets import Rows, conversations_under, header_in, no_header
 from treeaccept.logs.turn import Conversation
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]  # those of Excel; among all, short files are misread
 
 
-class Csv(Reader):
-    name = "csv"
-    suffixes = (".csv", ".tsv")
-
-    def read(self, log: Log) -> Iterator[Conversation]:
-        path, paths = log.source.label, log.paths
-        text = _text_of(log.stream.read(), path).replace("\r\n", "\n")
-        csv.field_size_limit(max(len(text), csv.field_size_limit()))
-        for separator in ",;\t|":
-            if header_in(_csv_rows(text[:100_000], separator, path, strict=False), paths):
-                rows = _csv_rows(text, separator, path, strict=True)
-                return conversations_under(header_in(rows, paths) or [], rows, log.source, paths)
-        if text.strip():
-            raise no_header(path, text.strip().partition("\n")[0])
-        return iter(())
+def read(log: Log) -> Iterator[Conversation]:
+    path, paths = log.source.label, log.paths
+    text = _text_of(log.stream.read(), path).replace("\r\n", "\n")
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    for separator in ",;\t|":
+        if header_in(_csv_rows(text[:100_000], separator, path, strict=False), paths):
+            rows = _csv_rows(text, separator, path, strict=True)
+            return conversations_under(header_in(rows, paths) or [], rows, log.source, paths)
+    if text.strip():
+        raise no_header(path, text.strip().partition("\n")[0])
+    return iter(())
 
 
 def _text_of(data: bytes, path: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.logs.calls import calls_in
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.messages import Message, is_message, messages_of
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
@@ -16,26 +16,24 @@ _METADATA = ("metadata", "additional_metadata", "additionalMetadata")
 _OUTPUT = ("actual_output", "actualOutput")
 
 
-class DeepEval(Reader):
-    name = "deepeval"
+def recognises(first: Record, log: Log) -> bool:
+    value = first.value
+    if log.paths.reached(value) >= {"conversation", "answer"} and first_of(value, "turns") is None:
+        return False  # a turn of the project's own that borrows the names
+    turns = embedded(first_of(value, "turns"))
+    is_case = isinstance(turns, list) and any(map(is_message, turns[:1]))
+    return is_case or first_of(value, "testRunData", *_CASES, *_OUTPUT) is not None
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        value = first.value
-        if log.paths.reached(value) >= {"conversation", "answer"} and first_of(value, "turns") is None:
-            return False  # a turn of the project's own that borrows the names
-        turns = embedded(first_of(value, "turns"))
-        is_case = isinstance(turns, list) and any(map(is_message, turns[:1]))
-        return is_case or first_of(value, "testRunData", *_CASES, *_OUTPUT) is not None
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        cases = (case for record in log.records() for case in _cases_in(record))
-        for number, case in enumerate(cases, 1):
-            scenario = case.value.get("scenario")  # usually prose; one word is taken for a tree's id
-            tags = {"scenario": scenario} if scenario and len(scenario.split()) == 1 else {}
-            tags |= tags_in(first_of(case.value, *_METADATA)) | log.paths.found(case)
-            tags.setdefault("tools", case.value.get("mcp_servers"))
-            turns = split_turns(map(_message, _turns(case)), log.paths)
-            yield conversation_of(case, turns, case.value.get("name") or f"case {number}", tags)
+def read(log: Log) -> Iterator[Conversation]:
+    cases = (case for record in log.records() for case in _cases_in(record))
+    for number, case in enumerate(cases, 1):
+        scenario = case.value.get("scenario")  # usually prose; one word is taken for a tree's id
+        tags = {"scenario": scenario} if scenario and len(scenario.split()) == 1 else {}
+        tags |= tags_in(first_of(case.value, *_METADATA)) | log.paths.found(case)
+        tags.setdefault("tools", case.value.get("mcp_servers"))
+        turns = split_turns(map(_message, _turns(case)), log.paths)
+        yield conversation_of(case, turns, case.value.get("name") or f"case {number}", tags)
 
 
 def _turns(case: Record) -> list[Record]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from treeaccept.errors import refuse
-from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.log import Log
 from treeaccept.logs.sheets import Rows, conversations_under, header_in, no_header, refuse_if_turns, text_of_cell
 from treeaccept.logs.source import check_growth
 from treeaccept.logs.turn import Conversation
@@ -15,32 +15,28 @@ MAX_CELLS = 20_000_000  # of a sheet, from A1 to its last row and column: the li
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)[^<>]*(?<!/)>""")
 
 
-class Excel(Reader):
-    name = "excel"
-    suffixes = (".xlsx", ".xlsm", ".xls", ".ods")
+def read(log: Log) -> Iterator[Conversation]:
+    from python_calamine import CalamineError, CalamineWorkbook
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        from python_calamine import CalamineError, CalamineWorkbook
-
-        if log.source.shard:
-            return
-        path, paths = log.source.label, log.paths
-        _check_extent(log.stream, path)
-        has_merges = log.source.suffix != ".ods"  # the library cannot tell them there
-        try:
-            book = CalamineWorkbook.from_filelike(log.stream)
-            sheets = {name: _cells(book, name, has_merges) for name in book.sheet_names}
-        except CalamineError as error:
-            raise refuse(path, 1, f"is not a whole workbook ({error}); save it again as .xlsx") from None
-        rows = {name: _rows(cells) for name, cells in sheets.items()}
-        headers = {name: header for name in sheets if (header := header_in(rows[name], paths))}
-        for name in (name for name in sheets if name not in headers):
-            refuse_if_turns(_rows(sheets[name]), f"{path}#{one_line(name)}", paths)
-        if not headers:
-            raise no_header(path, "sheets " + ", ".join(sheets))
-        for name, header in headers.items():
-            label = f"{path}#{one_line(name)}" if len(headers) > 1 else path
-            yield from conversations_under(header, rows[name], log.source._replace(label=label, shards=1), paths)
+    if log.source.shard:
+        return
+    path, paths = log.source.label, log.paths
+    _check_extent(log.stream, path)
+    has_merges = log.source.suffix != ".ods"  # the library cannot tell them there
+    try:
+        book = CalamineWorkbook.from_filelike(log.stream)
+        sheets = {name: _cells(book, name, has_merges) for name in book.sheet_names}
+    except CalamineError as error:
+        raise refuse(path, 1, f"is not a whole workbook ({error}); save it again as .xlsx") from None
+    rows = {name: _rows(cells) for name, cells in sheets.items()}
+    headers = {name: header for name in sheets if (header := header_in(rows[name], paths))}
+    for name in (name for name in sheets if name not in headers):
+        refuse_if_turns(_rows(sheets[name]), f"{path}#{one_line(name)}", paths)
+    if not headers:
+        raise no_header(path, "sheets " + ", ".join(sheets))
+    for name, header in headers.items():
+        label = f"{path}#{one_line(name)}" if len(headers) > 1 else path
+        yield from conversations_under(header, rows[name], log.source._replace(label=label, shards=1), paths)
 
 
 def _cells(book: Any, name: str, has_merges: bool) -> list[list[Any]]:

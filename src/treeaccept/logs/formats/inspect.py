@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.errors import refuse
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import all_messages
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of, parse_json
 from treeaccept.logs.source import check_growth
 from treeaccept.logs.transcript import conversation_of, split_turns
@@ -18,18 +18,15 @@ _ATTACHMENT = "attachment://"
 _NO_SAMPLES = "the Inspect log has no samples; run the eval again without --no-log-samples"
 
 
-class Inspect(Reader):
-    name = "inspect"
-    suffixes = (".eval",)
+def recognises(first: Record, log: Log) -> bool:
+    return isinstance(first_of(first.value, "eval"), dict) and "version" in first.value
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        return isinstance(first_of(first.value, "eval"), dict) and "version" in first.value
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        is_archive = log.source.suffix == ".eval"
-        for sample in _archived_samples(log) if is_archive else _samples(log):
-            log.latest = sample
-            yield _conversation(sample, log.paths)
+def read(log: Log) -> Iterator[Conversation]:
+    is_archive = log.source.suffix == ".eval"
+    for sample in _archived_samples(log) if is_archive else _samples(log):
+        log.latest = sample
+        yield _conversation(sample, log.paths)
 
 
 def _samples(log: Log) -> Iterator[Record]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.traces.sessions import conversations_in
 from treeaccept.logs.traces.span import Span, nanoseconds, span_tags
@@ -13,17 +13,15 @@ _LISTS = ("data", "traces", "observations")
 _OF_A_TRACE = {"sessionId", "projectId", "project_id", "htmlPath", "html_path", "observations"}
 
 
-class Langfuse(Reader):
-    name = "langfuse"
+def recognises(first: Record, log: Log) -> bool:
+    reached = log.paths.reached(first.value)
+    if "messages" in reached or reached >= {"conversation", "answer"}:
+        return False  # the project reads its records in its own way
+    return next(_entries(first), None) is not None
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        reached = log.paths.reached(first.value)
-        if "messages" in reached or reached >= {"conversation", "answer"}:
-            return False  # the project reads its records in its own way
-        return next(_entries(first), None) is not None
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        return conversations_in((span for record in log.records() for span in _spans(record, log)), log)
+def read(log: Log) -> Iterator[Conversation]:
+    return conversations_in((span for record in log.records() for span in _spans(record, log)), log)
 
 
 def _is_observation(value: Any) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.messages import Message, all_messages, message_id
 from treeaccept.logs.messages.sources import without_instructions
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
@@ -15,23 +15,21 @@ _FIELDS = ("values", "next", "config", "metadata")  # of a snapshot, which is a 
 _NO_SOURCES = ("messages", "structured_response", "__interrupt__")
 
 
-class LangGraph(Reader):
-    name = "langgraph"
+def recognises(first: Record, log: Log) -> bool:
+    snapshot = _snapshot(first).value
+    return "messages" not in log.paths and all((_state_key(snapshot), _thread(snapshot), _checkpoint(snapshot)))
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        snapshot = _snapshot(first).value
-        return "messages" not in log.paths and all((_state_key(snapshot), _thread(snapshot), _checkpoint(snapshot)))
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        for records in log.groups(lambda record: _thread(_snapshot(record).value)):
-            snapshots = sorted(map(_snapshot, records), key=lambda record: _checkpoint(record.value) or "")
-            latest = log.latest = snapshots.pop()
-            messages = _messages(latest)
-            for snapshot in reversed(snapshots):
-                messages = _with_earlier(messages, _messages(snapshot))
-            tags = tags_in(latest.value.get("metadata")) | log.paths.found(latest)
-            turns = split_turns(_with_state(all_messages(messages), latest), log.paths)
-            yield conversation_of(latest, turns, _thread(latest.value), tags)
+def read(log: Log) -> Iterator[Conversation]:
+    for records in log.groups(lambda record: _thread(_snapshot(record).value)):
+        snapshots = sorted(map(_snapshot, records), key=lambda record: _checkpoint(record.value) or "")
+        latest = log.latest = snapshots.pop()
+        messages = _messages(latest)
+        for snapshot in reversed(snapshots):
+            messages = _with_earlier(messages, _messages(snapshot))
+        tags = tags_in(latest.value.get("metadata")) | log.paths.found(latest)
+        turns = split_turns(_with_state(all_messages(messages), latest), log.paths)
+        yield conversation_of(latest, turns, _thread(latest.value), tags)
 
 
 def _with_state(messages: list[Message], snapshot: Record) -> list[Message]:

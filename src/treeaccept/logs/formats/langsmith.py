@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.schemas import schemas_beside
 from treeaccept.logs.traces.sessions import conversations_in
@@ -12,16 +12,14 @@ from treeaccept.logs.turn import Conversation
 _INTERRUPT = "GraphInterrupt"  # LangGraph's way to wait for a person, which is no failure
 
 
-class LangSmith(Reader):
-    name = "langsmith"
+def recognises(first: Record, log: Log) -> bool:
+    runs = first_of(first.value, "runs")
+    return first_of(runs[0] if runs and isinstance(runs, list) else first.value, "run_type") is not None
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        runs = first_of(first.value, "runs")
-        return first_of(runs[0] if runs and isinstance(runs, list) else first.value, "run_type") is not None
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        runs = (run for record in log.records() for run in record.items("runs") or [record])
-        return conversations_in((span for run in runs for span in _spans(run, log)), log)
+def read(log: Log) -> Iterator[Conversation]:
+    runs = (run for record in log.records() for run in record.items("runs") or [record])
+    return conversations_in((span for run in runs for span in _spans(run, log)), log)
 
 
 def _spans(record: Record, log: Log, parent: Span | None = None) -> Iterator[Span]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.traces.attributes import describe, unquoted
 from treeaccept.logs.traces.sessions import conversations_in
@@ -11,15 +11,13 @@ from treeaccept.logs.traces.span import Span, failure_in, nanoseconds, span_tags
 from treeaccept.logs.turn import Conversation
 
 
-class MLflow(Reader):
-    name = "mlflow"
+def recognises(first: Record, log: Log) -> bool:
+    trace = _trace_in(first)
+    return first_of(first_of(trace, "data"), "spans") is not None and "info" in trace
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        trace = _trace_in(first)
-        return first_of(first_of(trace, "data"), "spans") is not None and "info" in trace
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        return conversations_in((span for record in log.records() for span in _spans(record, log)), log)
+def read(log: Log) -> Iterator[Conversation]:
+    return conversations_in((span for record in log.records() for span in _spans(record, log)), log)
 
 
 def _trace_in(record: Record) -> Any:

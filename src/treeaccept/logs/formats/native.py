@@ -9,8 +9,8 @@ import msgspec
 from treeaccept.errors import InputError
 from treeaccept.logs.grouping import conversations_of, decode_turn, in_order, to_turn
 from treeaccept.logs.layouts import MAX_LINE, Index, Lines, too_long
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of, parse_json
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation, Turn
@@ -23,18 +23,16 @@ class _Key(msgspec.Struct, gc=False):
 _decode_key = msgspec.json.Decoder(_Key).decode
 
 
-class Native(Reader):
-    name = "native"
+def recognises(first: Record, log: Log) -> bool:
+    values = log.paths.applied(first)
+    return isinstance(values, dict) and ("conversation" in values or bool(first_of(values, "node", "answer")))
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        values = log.paths.applied(first)
-        return isinstance(values, dict) and ("conversation" in values or bool(first_of(values, "node", "answer")))
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        if isinstance(log.layout, Lines) and not log.has_nested_records:
-            return _read_lines(log.layout.rewound(), log.source, log.paths)
-        turns = (to_turn(log.paths.applied(record), record.path, record.line) for record in log.records())
-        return conversations_of(turns, log.source.label)
+def read(log: Log) -> Iterator[Conversation]:
+    if isinstance(log.layout, Lines) and not log.has_nested_records:
+        return _read_lines(log.layout.rewound(), log.source, log.paths)
+    turns = (to_turn(log.paths.applied(record), record.path, record.line) for record in log.records())
+    return conversations_of(turns, log.source.label)
 
 
 def _read_lines(file: BinaryIO, source: Source, paths: Paths) -> Iterator[Conversation]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from treeaccept.logs.formats import jaeger
-from treeaccept.logs.reader import Log, Reader
+from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.traces.attributes import Attributes, Event, describe
 from treeaccept.logs.traces.sessions import conversations_in
@@ -26,16 +26,14 @@ _TIMES = (
 _Id = tuple[Any, Any]  # of a trace and a span
 
 
-class OpenTelemetry(Reader):
-    name = "otel"
+def recognises(first: Record, log: Log) -> bool:
+    value = _unwrapped(first.value)
+    is_printed = _is_printed_span(value) or _is_printed_event(value)
+    return is_printed or first_of(value, *_SIGNALS) is not None or bool(jaeger.traces_in(value))
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        value = _unwrapped(first.value)
-        is_printed = _is_printed_span(value) or _is_printed_event(value)
-        return is_printed or first_of(value, *_SIGNALS) is not None or bool(jaeger.traces_in(value))
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        return conversations_in(_spans(log), log)
+def read(log: Log) -> Iterator[Conversation]:
+    return conversations_in(_spans(log), log)
 
 
 def _unwrapped(value: Any) -> Any:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from treeaccept.logs.calls import calls_in, text_of
 from treeaccept.logs.grouping import conversations_of, to_turn
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
 from treeaccept.logs.messages import all_messages, finish_reason_in, is_message, is_transcript
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.requests.payloads import ANSWER_KEYS
 from treeaccept.logs.transcript import conversation_of, split_turns
@@ -22,24 +22,22 @@ _ENDS_OF_THINKING = (r"\nSignature: \S*(\n\n|$)", r"\n\n\n", r"\n\n", "$")  # th
 _END_OF_REASONING = re.compile(r"(?<!\n)\n(?!\n|\*\*.*\*\*\n\n)")  # one line break, before no summary's title
 
 
-class Promptfoo(Reader):
-    name = "promptfoo"
+def recognises(first: Record, log: Log) -> bool:
+    value = first.value
+    return first_of(first_of(value, "results"), "results") is not None or first_of(value, "testCase") is not None
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        value = first.value
-        return first_of(first_of(value, "results"), "results") is not None or first_of(value, "testCase") is not None
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        for records in log.groups(partial(_key, paths=log.paths)):
-            turns: list[Turn] = []
-            for result in (one for record in records for one in _results(record)):
-                log.latest = result
-                if played := _transcript(result.value):
-                    yield _played(result, played, log.paths)
-                else:
-                    values = _values(result, log.paths) | log.paths.found(result)
-                    turns.append(to_turn(values, result.path, result.line))
-            yield from map(_renumbered, conversations_of(turns, log.source.label))
+def read(log: Log) -> Iterator[Conversation]:
+    for records in log.groups(partial(_key, paths=log.paths)):
+        turns: list[Turn] = []
+        for result in (one for record in records for one in _results(record)):
+            log.latest = result
+            if played := _transcript(result.value):
+                yield _played(result, played, log.paths)
+            else:
+                values = _values(result, log.paths) | log.paths.found(result)
+                turns.append(to_turn(values, result.path, result.line))
+        yield from map(_renumbered, conversations_of(turns, log.source.label))
 
 
 def _results(record: Record) -> list[Record]:

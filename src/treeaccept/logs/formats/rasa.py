@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from treeaccept.logs.calls import call_of
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, tags_in
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import Told, Values, conversation_of
 from treeaccept.logs.turn import Conversation
@@ -16,26 +16,24 @@ _TOOL_RAN = "tool_executed"  # and `mcp_tool_executed`
 _FAILURES = ("pattern_cannot_handle", "pattern_internal_error")
 
 
-class Rasa(Reader):
-    name = "rasa"
+def recognises(first: Record, log: Log) -> bool:
+    events = first.value if isinstance(first.value, list) else first_of(first.value, "events")
+    event = events[0] if isinstance(events, list) and events else first.value
+    is_event = isinstance(first_of(event, "event"), str) and not event.keys() & {"conversation", "user", "answer"}
+    if is_event and not log.paths.reached(first.value) & {"user", "answer"}:
+        return True
+    return events == [] and "sender_id" in event
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        events = first.value if isinstance(first.value, list) else first_of(first.value, "events")
-        event = events[0] if isinstance(events, list) and events else first.value
-        is_event = isinstance(first_of(event, "event"), str) and not event.keys() & {"conversation", "user", "answer"}
-        if is_event and not log.paths.reached(first.value) & {"user", "answer"}:
-            return True
-        return events == [] and "sender_id" in event
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        for records in log.groups(_sender_of_event):
-            first = records[0]
-            sender = first_of(first.value, "sender_id")
-            if _sender_of_event(first):
-                yield conversation_of(first, _replay(records, log.paths), sender or "1", {})
-            else:
-                events = first.items() if isinstance(first.value, list) else first.items("events")
-                yield conversation_of(first, _replay(events, log.paths), sender, log.paths.found(first))
+def read(log: Log) -> Iterator[Conversation]:
+    for records in log.groups(_sender_of_event):
+        first = records[0]
+        sender = first_of(first.value, "sender_id")
+        if _sender_of_event(first):
+            yield conversation_of(first, _replay(records, log.paths), sender or "1", {})
+        else:
+            events = first.items() if isinstance(first.value, list) else first.items("events")
+            yield conversation_of(first, _replay(events, log.paths), sender, log.paths.found(first))
 
 
 def _sender_of_event(record: Record) -> str | None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from treeaccept.logs.formats.gold import gold_of
+from treeaccept.logs.log import Log
 from treeaccept.logs.messages import Message, all_messages, finish_reason_in
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.schemas import schemas_in
 from treeaccept.logs.transcript import conversation_of, split_turns
@@ -13,32 +13,30 @@ from treeaccept.logs.turn import Conversation
 _ENDED = ("user_stop", "agent_stop", None)  # any other reason cuts a simulation off
 
 
-class Tau2(Reader):
-    name = "tau2"
+def recognises(first: Record, log: Log) -> bool:
+    simulations = first_of(first.value, "simulations")
+    return isinstance(simulations, list) and all(first_of(one, "messages") is not None for one in simulations[:1])
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        simulations = first_of(first.value, "simulations")
-        return isinstance(simulations, list) and all(first_of(one, "messages") is not None for one in simulations[:1])
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        for record in log.records():
-            environment = first_of(record.value.get("info"), "environment_info")
-            policy, definitions = first_of(environment, "policy"), first_of(environment, "tool_defs") or {}
-            offered = {"tools": schemas_in(list(definitions.values()))}
-            tasks = (task.value for task in record.items("tasks"))
-            golds = {str(first_of(task, "id")): gold_of(first_of(task, "evaluation_criteria")) for task in tasks}
-            tickets = {task.get("id"): task.get("ticket") for task in record.value.get("tasks") or ()}
-            for simulation in record.items("simulations"):
-                instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
-                if ticket := tickets.get(simulation.value.get("task_id")):
-                    instructions.sources = [ticket]
-                turns = split_turns([instructions, *_messages(simulation)], log.paths)
-                task, ending = simulation.value.get("task_id"), simulation.value.get("termination_reason")
-                played = {"task_id": task, "cut_off": ending not in _ENDED or None}
-                tags = offered | played | log.paths.found(simulation)
-                conversation = conversation_of(simulation, turns, simulation.value.get("id"), tags)
-                conversation.gold = golds.get(str(task))
-                yield conversation
+def read(log: Log) -> Iterator[Conversation]:
+    for record in log.records():
+        environment = first_of(record.value.get("info"), "environment_info")
+        policy, definitions = first_of(environment, "policy"), first_of(environment, "tool_defs") or {}
+        offered = {"tools": schemas_in(list(definitions.values()))}
+        tasks = (task.value for task in record.items("tasks"))
+        golds = {str(first_of(task, "id")): gold_of(first_of(task, "evaluation_criteria")) for task in tasks}
+        tickets = {task.get("id"): task.get("ticket") for task in record.value.get("tasks") or ()}
+        for simulation in record.items("simulations"):
+            instructions = Message(simulation, "system", simulation.value.get("policy") or policy)
+            if ticket := tickets.get(simulation.value.get("task_id")):
+                instructions.sources = [ticket]
+            turns = split_turns([instructions, *_messages(simulation)], log.paths)
+            task, ending = simulation.value.get("task_id"), simulation.value.get("termination_reason")
+            played = {"task_id": task, "cut_off": ending not in _ENDED or None}
+            tags = offered | played | log.paths.found(simulation)
+            conversation = conversation_of(simulation, turns, simulation.value.get("id"), tags)
+            conversation.gold = golds.get(str(task))
+            yield conversation
 
 
 def _messages(simulation: Record) -> list[Message]:

@@ -12,8 +12,8 @@ from treeaccept.logs.calls import (
     returned_by,
     text_of_part,
 )
+from treeaccept.logs.framework_texts import status_of
 from treeaccept.logs.messages.message import PartReader
-from treeaccept.logs.messages.stock import status_of
 from treeaccept.logs.records import Record, embedded, first_of
 
 _CONFIRMATION = "adk_request_confirmation"

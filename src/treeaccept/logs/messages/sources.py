@@ -5,12 +5,7 @@ from typing import Any
 
 from treeaccept.logs.messages.message import Message
 from treeaccept.logs.records import first_of
-
-NO_INSTRUCTIONS = "this export drops the instructions; add them as a system message, or record a trace"
-ATTACHMENT = "an image or a file cannot be read; record its text under `sources`"
-SEARCH = "the provider does not show the pages that it searched; record their text under `sources`"
-SUB_AGENT = "a sub-agent's calls may be left out; keep its full history, or record a trace"
-EARLIER = "the provider keeps earlier messages or a prompt; log each request, with its instructions"
+from treeaccept.logs.turn import ATTACHMENT, NO_INSTRUCTIONS, SEARCH
 
 _MEDIA = ("image", "audio", "video", "file", "document", "binary", "blob", "uri", "inline_data", "inlineData")
 _MEDIA_KEYS = ("image", "video", "document", "inline_data", "inlineData", "file_data", "fileData")  # with no type

@@ -5,9 +5,9 @@ from typing import Any
 from treeaccept.logs.calls import text_of
 from treeaccept.logs.messages import Message, all_messages, is_transcript, messages_of
 from treeaccept.logs.messages.message import ROLES, finish_reason_in
-from treeaccept.logs.messages.sources import SEARCH
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.schemas import Schemas, schemas_beside, schemas_in
+from treeaccept.logs.turn import SEARCH
 
 QUESTION_KEYS = ("message", "question", "query", "input", "user_input", "user_message", "prompt")
 HISTORY_KEYS = ("history", "chat_history")

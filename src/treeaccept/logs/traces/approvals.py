@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from treeaccept.logs.calls import Call
-from treeaccept.logs.messages.stock import is_pause, status_of
+from treeaccept.logs.framework_texts import is_pause, status_of
 from treeaccept.logs.records import embedded, first_of
 from treeaccept.logs.traces.span import Span
 

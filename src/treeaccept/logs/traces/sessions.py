@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 
 from treeaccept.logs.calls import Call, new_call
+from treeaccept.logs.grouping import held_whole
+from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.messages import Message, is_message, messages_of
-from treeaccept.logs.reader import Log
 from treeaccept.logs.records import embedded, first_of, printed
 from treeaccept.logs.requests.joining import joined
 from treeaccept.logs.requests.payloads import asked_in, is_cut_off, offered_in, replied_in
@@ -27,6 +28,10 @@ _NO_ANSWER = re.compile(r"\S*|<.*>|\w+\(.*\)", re.DOTALL)  # one word, or an obj
 
 
 def conversations_in(spans: Iterable[Span], log: Log) -> Iterator[Conversation]:
+    return held_whole(list(_conversations(spans, log)))
+
+
+def _conversations(spans: Iterable[Span], log: Log) -> Iterator[Conversation]:
     sessions = _sessions(spans, log)
     requests = [[step for _, step in steps if isinstance(step, Request)] for steps in sessions.values()]
     ran = {step["name"] for steps in sessions.values() for _, step in steps if not isinstance(step, Request)}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from treeaccept.logs.log import Log
 from treeaccept.logs.messages import all_messages, is_transcript
-from treeaccept.logs.reader import Log, Reader
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
@@ -20,21 +20,19 @@ _PLACES = (
 )
 
 
-class Saved(Reader):
-    name = "saved"
+def recognises(first: Record, log: Log) -> bool:
+    is_anothers = log.paths.reached(first.value) or first_of(first.value, "conversation", "messages")
+    return not is_anothers and bool(_transcripts(first))
 
-    def recognises(self, first: Record, log: Log) -> bool:
-        is_anothers = log.paths.reached(first.value) or first_of(first.value, "conversation", "messages")
-        return not is_anothers and bool(_transcripts(first))
 
-    def read(self, log: Log) -> Iterator[Conversation]:
-        for [record] in log.groups():
-            if not (transcripts := _transcripts(record)):
-                raise record.fault("is a saved session with no messages; mend or remove it")
-            for keys in transcripts:
-                name = first_of(record.value, "session_id", "job_id") or f"line {record.line}"
-                turns = split_turns(all_messages(record.items(*keys)), log.paths)
-                yield conversation_of(record, turns, keys[-1] if "store" in keys else name, log.paths.found(record))
+def read(log: Log) -> Iterator[Conversation]:
+    for [record] in log.groups():
+        if not (transcripts := _transcripts(record)):
+            raise record.fault("is a saved session with no messages; mend or remove it")
+        for keys in transcripts:
+            name = first_of(record.value, "session_id", "job_id") or f"line {record.line}"
+            turns = split_turns(all_messages(record.items(*keys)), log.paths)
+            yield conversation_of(record, turns, keys[-1] if "store" in keys else name, log.paths.found(record))
 
 
 def _transcripts(record: Record) -> list[tuple[str, ...]]:
