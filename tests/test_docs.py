@@ -1,15 +1,13 @@
 """What the docs show is what happens."""
 
 import json
-import os
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from processes import run_module
 from support import REPORTS
 from ux import save
 
@@ -49,11 +47,10 @@ def test_commands_print_the_lines_shown(copy, page):
             folder /= command.removeprefix("cd ")
             continue
         settings, words = re.fullmatch(r"((?:\w+=\S+ )*)\S*treeaccept (.*)", command).groups()
-        env = os.environ | dict(setting.split("=") for setting in settings.split())
-        run = [sys.executable, "-m", "treeaccept", *shlex.split(words)]
-        done = subprocess.run(run, cwd=folder, env=env, capture_output=True, encoding="utf-8")
-        assert done.returncode in (0, 1), done.stderr
-        assert [line for line in shown if line not in done.stdout + done.stderr] == [], done.stdout
+        variables = dict(setting.split("=") for setting in settings.split())
+        status, printed = run_module("treeaccept", *shlex.split(words), cwd=folder, **variables)
+        assert status in (0, 1), printed
+        assert [line for line in shown if line not in printed] == [], printed
 
 
 def test_the_commands_that_write_journeys_work(cli, tmp_path, monkeypatch):

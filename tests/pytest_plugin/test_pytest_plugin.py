@@ -7,9 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from processes import run_module
 from servers import PRONOUN, RECORDING, completion, recorded, routed_causes, serving, start_project
 
 OWN = Path("reports/turns/pytest.jsonl")
+QUIET = ("-q", "-p", "no:cacheprovider", "-W", "ignore::pytest.PytestAssertRewriteWarning")  # for what is preloaded
 ASSISTANT = """
 import pytest
 from sample_assistant import reply
@@ -69,13 +71,10 @@ def write(name, text):
     Path(name).write_text(text)
 
 
-def session(outcome, *words, exits=0, cwd=None):
-    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *words]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=cwd)
-    assert (done.returncode, done.stdout.strip().splitlines()[-1].rpartition(" in ")[0]) == (exits, outcome), (
-        done.stdout
-    )
-    return done.stdout
+def session(outcome, *words, exits=0, cwd="."):
+    status, printed = run_module("pytest", *QUIET, *words, cwd=cwd)
+    assert (status, printed.strip().splitlines()[-1].rpartition(" in ")[0]) == (exits, outcome), printed
+    return printed
 
 
 def verdict():
@@ -217,7 +216,8 @@ def test_an_unused_plugin_imports_nothing_and_writes_nothing():
     report = "import atexit, sys; atexit.register(lambda: open('modules', 'w').write(' '.join(sys.modules)))"
     write("conftest.py", report)
     before = set(Path().rglob("*"))
-    assert "treeaccept" not in session("1 passed")
+    printed = subprocess.check_output([sys.executable, "-B", "-m", "pytest", *QUIET], text=True)
+    assert "1 passed" in printed and "treeaccept" not in printed
     assert set(Path().rglob("*")) - before == {Path("modules")}
     ours = {name for name in Path("modules").read_text().split() if name.startswith(("treeaccept", "msgspec"))}
     assert ours == {"treeaccept", "treeaccept.pytest_plugin"}
