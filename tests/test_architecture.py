@@ -9,7 +9,7 @@ import pytest
 from support import healthy
 
 import treeaccept
-from treeaccept.checks.builtin import BUILT_IN
+from treeaccept.checks.registry import BUILT_IN
 from treeaccept.logs.turn import KEYS
 
 SOURCE = Path(treeaccept.__file__).parent

@@ -18,20 +18,20 @@ from treeaccept.checks.coverage import writes_outside_trees
 from treeaccept.checks.detours import Trial, trial_of
 from treeaccept.checks.opinions import with_opinions
 from treeaccept.checks.runner import CheckResults, Found
-from treeaccept.collector import free_cycles
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.errors import TOO_DEEP, refuse
+from treeaccept.garbage_collection import free_cycles
 from treeaccept.logs.grouping import batches_of
 from treeaccept.logs.turn import Conversation
 from treeaccept.text import among
 from treeaccept.tree.cases import CASE
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import OpenFaults, blame_on
+from treeaccept.verdict.cases import play_of
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.plays import play_of
-from treeaccept.verdict.reach import NO_TREE, Reach
 from treeaccept.verdict.tally import JudgedDialogue, Tally
+from treeaccept.verdict.tally.checks import NO_TREE, Reach
 
 
 def tally_conversations(

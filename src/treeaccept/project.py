@@ -9,13 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from treeaccept.binding.bound_turns import bound_turns
 from treeaccept.binding.rules import Rules
+from treeaccept.binding.tagged_turns import bound_turns
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import Checks
-from treeaccept.collector import without_gc
 from treeaccept.errors import refuse, suggest
 from treeaccept.freshness import Inputs
+from treeaccept.garbage_collection import without_gc
 from treeaccept.journeys.judging import Others, judge_others, turn_files
 from treeaccept.judging import tally_conversations
 from treeaccept.locating import local_files, name_of_results, named_results, sources_of
@@ -34,8 +34,7 @@ from treeaccept.tree.loading import authored_files, load_scenarios
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.known import ids_in_force, known_of, tally_but_known
-from treeaccept.verdict.known_file import KNOWN_FILE, Entry, load_known
+from treeaccept.verdict.known import KNOWN_FILE, Entry, ids_in_force, known_of, load_known, tally_but_known
 from treeaccept.verdict.scenarios import diagnosis, judge_trees, unmatched
 from treeaccept.verdict.tally import Tally
 from treeaccept.workers import Job, Progress, do_job

@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 
 from treeaccept.checks.defects import COVERAGE_GAP
-from treeaccept.collector import without_gc
 from treeaccept.errors import refuse
 from treeaccept.files import json_bytes, refuse_foreign, write_files
 from treeaccept.freshness import Inputs, store_checksums
+from treeaccept.garbage_collection import without_gc
 from treeaccept.paths import AnyPath
 from treeaccept.reports import MATRIX_JSON, MATRIX_MD, ROUTING_JSON, rendered, report_writer
 from treeaccept.reports.markdown import SIGNATURE, matrix_markdown

@@ -13,9 +13,9 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from treeaccept.auditing.result import Audit
 from treeaccept.binding.rules import Rules
 from treeaccept.checks.base import Check, LogCheck, Survey
-from treeaccept.collector import without_gc
 from treeaccept.dialogue.observation import observe
 from treeaccept.errors import refuse
+from treeaccept.garbage_collection import without_gc
 from treeaccept.judging import tally_conversations
 from treeaccept.locating import local_files, name_of_results, named_results, sources_of
 from treeaccept.logs.log import Reader
@@ -26,12 +26,11 @@ from treeaccept.paths import AnyPath, visible_files
 from treeaccept.plugins import load_checks, load_readers
 from treeaccept.settings import Config, load_config
 from treeaccept.text.printable import one_line, some_of
+from treeaccept.verdict.counts import Counts
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.known import ids_in_force, known_of, tally_but_known
-from treeaccept.verdict.known_file import load_known
+from treeaccept.verdict.known import ids_in_force, known_of, load_known, tally_but_known
 from treeaccept.verdict.masked import shown_path
-from treeaccept.verdict.occurrences import Counts
-from treeaccept.verdict.reach import NO_TREE
+from treeaccept.verdict.tally.checks import NO_TREE
 from treeaccept.workers import Job, Progress, do_job
 
 

@@ -21,9 +21,9 @@ from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.known import Known
 from treeaccept.verdict.masked import message_of, shown_text
 from treeaccept.verdict.matrix import Outcome
-from treeaccept.verdict.reach import NO_TREE
 from treeaccept.verdict.scenarios import check_counts
 from treeaccept.verdict.tally import Tally
+from treeaccept.verdict.tally.checks import NO_TREE
 
 _REPORTS = {".jsonl": "reports.jsonl", ".html": "auditing.html"}
 

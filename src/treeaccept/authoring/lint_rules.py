@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from urllib.parse import urlsplit
 
 from treeaccept.binding.again import asked_again
-from treeaccept.binding.texts import filled
+from treeaccept.binding.placeholders import filled
 from treeaccept.binding.wordings import Matcher
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import Problem, suggest

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from treeaccept.binding.memory import Memory
+from treeaccept.binding.placeholders import name_of
 from treeaccept.binding.rules import Rules
-from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Matcher, phrase
 from treeaccept.dialogue.calls import arguments_of
 from treeaccept.dialogue.observation import Dialogue

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from treeaccept.binding.placeholders import filled
 from treeaccept.binding.step import Transition
-from treeaccept.binding.texts import filled
 from treeaccept.binding.wordings import phrase
 from treeaccept.logs.turn import Slots
 from treeaccept.text import mentions

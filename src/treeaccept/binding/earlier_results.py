@@ -5,10 +5,10 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from treeaccept.binding.facts import about_object
-from treeaccept.binding.shown import field_of
+from treeaccept.binding.answer_fields import field_of
+from treeaccept.binding.placeholders import fill
 from treeaccept.binding.step import Step
-from treeaccept.binding.texts import fill
+from treeaccept.binding.step_evidence import about_object
 from treeaccept.dialogue.calls import Call
 from treeaccept.evidence.index import Evidence
 from treeaccept.logs.turn import Slots

@@ -7,9 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from treeaccept.binding.expectation import RECENT
+from treeaccept.binding.placeholders import name_of
 from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.step import Step, Transition
-from treeaccept.binding.texts import name_of
 from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.several import is_among, values_of

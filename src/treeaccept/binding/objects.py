@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from treeaccept.binding.facts import Record, records_in
 from treeaccept.binding.step import TurnView
+from treeaccept.binding.step_evidence import Record, records_in
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.several import Several
 from treeaccept.dialogue.slot_aliases import Labels, label_words

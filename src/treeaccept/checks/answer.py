@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from treeaccept.binding.facts import facts_of, records_in
-from treeaccept.binding.shown import fault_of, shares_turn
+from treeaccept.binding.answer_fields import fault_of, shares_turn
+from treeaccept.binding.placeholders import fill, slot_of, stance_on
 from treeaccept.binding.step import Step
-from treeaccept.binding.texts import fill, slot_of, stance_on
+from treeaccept.binding.step_evidence import facts_of, records_in
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unrecorded, unsure

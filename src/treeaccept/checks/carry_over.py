@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from treeaccept.binding.placeholders import fill, other_spellings, slot_of
 from treeaccept.binding.step import ROUTE, Step, Transition
-from treeaccept.binding.texts import fill, other_spellings, slot_of
 from treeaccept.checks import places
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, proved, unfilled, unrecorded, untested, valueless

@@ -4,8 +4,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from treeaccept.binding.detours import ends_in_a_no, is_waiting, only_gives
+from treeaccept.binding.placeholders import name_of
 from treeaccept.binding.step import Step, Transition
-from treeaccept.binding.texts import name_of
 from treeaccept.checks.actions import After, Confirm
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Findings, failed, unrecorded

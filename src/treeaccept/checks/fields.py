@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from treeaccept.binding.facts import Fact, about_object, facts_of
-from treeaccept.binding.shown import fact_told, fault_of, field_in_text, field_of, fields_in_text
+from treeaccept.binding.answer_fields import fact_told, fault_of, field_in_text, field_of, fields_in_text
+from treeaccept.binding.placeholders import fill
 from treeaccept.binding.step import Step
-from treeaccept.binding.texts import fill
+from treeaccept.binding.step_evidence import Fact, about_object, facts_of
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unfilled, unrecorded, unsure
 from treeaccept.reading.evasion import malformed_as

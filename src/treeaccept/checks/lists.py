@@ -4,9 +4,9 @@ import operator
 from itertools import pairwise
 from typing import Any, Literal
 
-from treeaccept.binding.facts import Fact, facts_of, facts_under, has_value, news_of
-from treeaccept.binding.shown import in_order_shown, rows_in_text, shares_turn
+from treeaccept.binding.answer_fields import in_order_shown, rows_in_text, shares_turn
 from treeaccept.binding.step import Step
+from treeaccept.binding.step_evidence import Fact, facts_of, facts_under, has_value, news_of
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, unjudged, unrecorded, unsure, untested
 from treeaccept.reading.evasion import malformed_as

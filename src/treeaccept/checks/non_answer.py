@@ -3,9 +3,9 @@
 from typing import Any
 
 from treeaccept.binding.expectation import RECENT
-from treeaccept.binding.facts import facts_of, news_of, own_evidence, records_in, tells_any, values_in
+from treeaccept.binding.placeholders import fill, slot_of
 from treeaccept.binding.step import Step, TurnView
-from treeaccept.binding.texts import fill, slot_of
+from treeaccept.binding.step_evidence import facts_of, news_of, own_evidence, records_in, tells_any, values_in
 from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists

@@ -3,13 +3,80 @@
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
+from treeaccept.checks import (
+    actions,
+    answer,
+    carry_over,
+    coverage,
+    detours,
+    evidence,
+    fields,
+    grounding,
+    lists,
+    non_answer,
+    opinions,
+    require,
+    speed,
+    subject,
+    understanding,
+    usefulness,
+)
 from treeaccept.checks.base import Check, LogCheck, Stage
-from treeaccept.checks.builtin import BUILT_IN
+from treeaccept.checks.case import CASE_CHECK
+from treeaccept.checks.claimed_action import ClaimedAction
 from treeaccept.checks.defects import DefectClass
 from treeaccept.checks.dropped_argument import DroppedArgument
 from treeaccept.errors import InputError, refuse, suggest
 from treeaccept.tree.keys import Column, Key, never
 from treeaccept.tree.schema import Edge, Node
+
+# Within a stage, the first that fails answers for what follows.
+BUILT_IN: tuple[Check, ...] = (
+    carry_over.Anchor(),
+    evidence.Error(),
+    detours.AskedTwice(),
+    detours.Detours(),
+    carry_over.SelectedObject(),
+    carry_over.FocusObject(),
+    understanding.Action(),
+    understanding.Intent(),
+    grounding.InventedArgument(),
+    understanding.Given(),
+    understanding.GivenAgain(),
+    carry_over.Scope(),
+    carry_over.ScopeIfSet(),
+    carry_over.Cleared(),
+    carry_over.RouteFamily(),
+    carry_over.AnswerMentions(),
+    carry_over.Bundle(),
+    actions.After(),
+    actions.Confirm(),
+    detours.ActedOnANo(),
+    actions.OncePer(),
+    actions.When(),
+    require.Require(),
+    actions.AsAgreed(),
+    evidence.Capability(),
+    ClaimedAction(),
+    CASE_CHECK,
+    evidence.RepeatedCall(),
+    evidence.HasEvidence(),
+    non_answer.NonAnswer(),
+    answer.AnswerShape(),
+    subject.Subject(),
+    lists.Lists(),
+    fields.Fields(),
+    grounding.Grounded(),
+    grounding.WrongRecord(),
+    lists.RowOrder(),
+    answer.DirectAnswer(),
+    usefulness.Usefulness(),
+    speed.MaxSeconds(),
+    *opinions.OPINION_CHECKS,
+    usefulness.Reviewed(),
+    coverage.WORDING,
+    coverage.COVERAGE,
+)
 
 # The matrix shows these too, though no check has them: what a node means, and what journeys and packs ask.
 _OF_NO_CHECK = (

@@ -2,9 +2,17 @@
 
 from typing import Any
 
-from treeaccept.binding.facts import ANY_RECORD_HAS, Fact, facts_under, has_value, listed_with, own_evidence, records_in
+from treeaccept.binding.placeholders import name_of, slot_of
 from treeaccept.binding.step import Step
-from treeaccept.binding.texts import name_of, slot_of
+from treeaccept.binding.step_evidence import (
+    ANY_RECORD_HAS,
+    Fact,
+    facts_under,
+    has_value,
+    listed_with,
+    own_evidence,
+    records_in,
+)
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists, RowOrder

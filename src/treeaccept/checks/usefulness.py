@@ -3,10 +3,18 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from treeaccept.binding.facts import facts_of, listed_with, news_of, own_evidence, records_in, tells_any, values_in
+from treeaccept.binding.placeholders import fill, other_spellings, slot_of, stance_on
 from treeaccept.binding.reviews import OUTDATED
 from treeaccept.binding.step import Step, Transition
-from treeaccept.binding.texts import fill, other_spellings, slot_of, stance_on
+from treeaccept.binding.step_evidence import (
+    facts_of,
+    listed_with,
+    news_of,
+    own_evidence,
+    records_in,
+    tells_any,
+    values_in,
+)
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.base import Check, Stage
 from treeaccept.checks.defects import COVERAGE_GAP

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from treeaccept.collector import collect_seldom
+from treeaccept.garbage_collection import collect_seldom
 
 # In the order of use. The summaries stand here, so that `--help` imports no command.
 COMMANDS_BY_JOB = {

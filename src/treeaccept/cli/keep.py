@@ -50,7 +50,7 @@ def known(id: str, reason: str, until: str | None) -> None:
 
     ID is as `audit`, `show`, `tasks` and the findings file give it. The entry goes into known_findings.yaml.
     """
-    from treeaccept.verdict.known_file import KNOWN_FILE, note_known
+    from treeaccept.verdict.known import KNOWN_FILE, note_known
 
     entry = note_known(Path(), id, reason, until)
     click.echo(f"{entry.id} is known{f' until {entry.until}' if entry.until else ''}. Commit {KNOWN_FILE}.")

@@ -13,8 +13,8 @@ from treeaccept.text.printable import some_of
 from treeaccept.tree.cases import CASE
 from treeaccept.tree.keys import Key
 from treeaccept.tree.schema import node_of
-from treeaccept.verdict.expects import WHOLE_TREE
 from treeaccept.verdict.matrix import Row, ScenarioResult
+from treeaccept.verdict.requirements import WHOLE_TREE
 from treeaccept.verdict.tree_rows import ONLY_SAMPLES
 
 Rows = dict[str, Row]  # by family

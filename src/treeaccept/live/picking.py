@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from treeaccept.binding.facts import Record, records_in
 from treeaccept.binding.objects import id_of
+from treeaccept.binding.step_evidence import Record, records_in
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.several import is_among
 from treeaccept.dialogue.slot_aliases import Labels

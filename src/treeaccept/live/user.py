@@ -9,8 +9,8 @@ from msgspec import structs
 
 from treeaccept.binding.detours import is_waiting
 from treeaccept.binding.identify import joined
+from treeaccept.binding.placeholders import filled, name_of
 from treeaccept.binding.rules import Rules
-from treeaccept.binding.texts import filled, name_of
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.languages import language

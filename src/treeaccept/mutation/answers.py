@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from treeaccept.binding.facts import Record, news_of, own_evidence, records_in
-from treeaccept.binding.shown import shares_turn
+from treeaccept.binding.answer_fields import shares_turn
+from treeaccept.binding.step_evidence import Record, news_of, own_evidence, records_in
 from treeaccept.checks.answer import DirectAnswer
 from treeaccept.checks.fields import Fields
 from treeaccept.checks.lists import Lists

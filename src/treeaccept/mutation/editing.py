@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from treeaccept.binding.texts import name_of
+from treeaccept.binding.placeholders import name_of
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import Labels

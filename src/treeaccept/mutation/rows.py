@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from treeaccept.binding.facts import Record
-from treeaccept.binding.shown import telling_keys
+from treeaccept.binding.answer_fields import telling_keys
+from treeaccept.binding.step_evidence import Record
 from treeaccept.checks.lists import Lists, RowOrder
 from treeaccept.mutation.editing import spliced
 from treeaccept.mutation.mutant import Mend, Mutant

@@ -11,7 +11,7 @@ from treeaccept.reports.csv import matrix_frame
 from treeaccept.text.printable import one_line
 from treeaccept.verdict.judgement import Judgement
 from treeaccept.verdict.matrix import CheckCount, Doubt
-from treeaccept.verdict.timings import Timing
+from treeaccept.verdict.tally.timings import Timing
 
 _AUTHOR = "treeaccept"
 _FILLS = {"pass": "#dafbe1", "partial": "#fff8c5", "fail": "#ffebe9"}

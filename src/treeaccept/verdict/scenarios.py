@@ -1,30 +1,32 @@
 """A tally to each tree's part of the matrix, and its tasks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from heapq import nsmallest
+
+import msgspec
 
 from treeaccept.binding.rules import Rules
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
+from treeaccept.dialogue.tools import Conventions
 from treeaccept.text import among
 from treeaccept.text.printable import clip, some_of
+from treeaccept.tree.keys import Key, digest
 from treeaccept.tree.scenario import Scenario
-from treeaccept.verdict.case_rows import case_rows
-from treeaccept.verdict.expects import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.judgement import Judged, Unmatched
 from treeaccept.verdict.masked import message_of, shown_text, spelled, tree_value
 from treeaccept.verdict.matrix import CheckCount, Task
 from treeaccept.verdict.policy import scenario_result, tree_faults
-from treeaccept.verdict.reach import CheckReach
+from treeaccept.verdict.requirements import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.rows import RowSummary
-from treeaccept.verdict.rule_counts import premises_of, rule_counts
 from treeaccept.verdict.tally import ScenarioTally, Tally
+from treeaccept.verdict.tally.checks import CheckReach
+from treeaccept.verdict.tally.timings import timings_of
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
-from treeaccept.verdict.timings import timings_of
-from treeaccept.verdict.tree_rows import ONLY_SAMPLES, mark_unfinished, rows_of
+from treeaccept.verdict.tree_rows import ONLY_SAMPLES, case_rows, mark_unfinished, rows_of
 
 SHOWN_UNMATCHED = 3
 
@@ -145,3 +147,29 @@ def unmatched(scenarios: Iterable[Scenario], texts: Counter[str]) -> list[Unmatc
         nearest = (f'"{shown_text(one.text)}" ({spelled(one.target)}, {one.family})' for one in near)
         found.append(Unmatched(clip(shown_text(text), 80), turns, next(nearest, None)))
     return found
+
+
+def rule_counts(scenario: Scenario, tally: ScenarioTally, keys: Sequence[Key]) -> Iterator[CheckCount]:
+    """One for each rule, even if its node was never reached."""
+    turns = Counter[str]()
+    failed, unjudged = Counter[tuple[str, str, str | None]](), Counter[tuple[str, str, str | None]]()
+    for (transition, _), samples in tally.samples.items():
+        turns[transition.node] += samples.count
+        for found, counted in samples.findings.items():
+            (failed if found.blame else unjudged)[transition.node, found.check, found.slot] += counted.count
+    for key in (key.name for key in keys if key.names_rules):
+        for name, node in scenario.tree.nodes.items():
+            for rule in node.asks[key] or ():
+                judged = turns[name] - unjudged[name, key, rule] - unjudged[name, key, None]
+                yield CheckCount(shown_text(f"{name}/{rule}"), turns[name], judged, failed[name, key, rule])
+
+
+def premises_of(scenario: Scenario, conventions: Conventions) -> list[str]:
+    """The time, the tables and each `done_when`, so that a diff sees any change in them."""
+    tree = scenario.tree
+    premises = [f"now is {tree.now}"] if tree.now else []
+    for name, table in sorted(tree.tables.items()):
+        premises.append(f"table {name} ({digest(msgspec.json.encode(table, order='sorted').decode())})")
+    for name, rule in conventions.done_when.items():
+        premises.append(f"done_when of {name} ({digest(rule)}): {rule}")
+    return list(map(shown_text, premises))

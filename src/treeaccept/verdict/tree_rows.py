@@ -1,5 +1,6 @@
 """One tree's samples to its rows, and the gaps in what was asked or played."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -7,24 +8,30 @@ from fractions import Fraction
 from itertools import chain, product
 
 from treeaccept.binding.again import asked_again
+from treeaccept.binding.placeholders import filled
 from treeaccept.binding.step import TransitionId
-from treeaccept.binding.texts import filled
 from treeaccept.checks.base import Check, RowKind
+from treeaccept.checks.case import CASE_CHECK
 from treeaccept.checks.coverage import COVERAGE, WORDING
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.detours import trials_at
-from treeaccept.checks.findings import Finding
+from treeaccept.checks.findings import Finding, unjudged
 from treeaccept.checks.registry import Checks
 from treeaccept.privacy import mask_credentials
+from treeaccept.text.printable import one_line
+from treeaccept.tree.cases import CASE, Case
 from treeaccept.tree.scenario import Scenario, playable_wordings, required_families
 from treeaccept.tree.schema import CANONICAL, FREE, PLACEHOLDER, family_name, family_order, node_of
 from treeaccept.tree.user import WITHOUT
 from treeaccept.verdict.blame import Blame
-from treeaccept.verdict.expects import expects_of, wordings_of
-from treeaccept.verdict.occurrences import FindingCount, add_all
+from treeaccept.verdict.cases import UNKNOWN
+from treeaccept.verdict.counts import FindingCount, add_all
+from treeaccept.verdict.masked import masked, shown_text
+from treeaccept.verdict.requirements import expects_of, wordings_of
 from treeaccept.verdict.rows import RowSummary, Summary, summary_of
 from treeaccept.verdict.tally import DoubtId, FindingId, Samples, ScenarioTally, fingerprint
 
+NO_WRITES = "none"
 FREE_TEXTS = 3  # the different user texts that a critical row needs, where users speak freely
 
 Rows = dict[str, dict[str, RowSummary]]  # by target, then family, in the order of the matrix
@@ -231,3 +238,29 @@ def _add_gap(row: RowSummary, check: Check, finding: Finding) -> None:
     summary = summary_of(check, finding, row.samples)
     summary.needs_task, summary.is_about_row, row.passed = True, True, 0
     row.summaries.append(summary)
+
+
+def case_rows(scenario: Scenario, plays: Mapping[str, Samples], checks: Checks) -> Rows:
+    """Their gaps are one task, at the root."""
+    rows = {name: RowSummary(f"{CASE} {name}", CASE, CASE, CASE, _expects(one)) for name, one in scenario.cases.items()}
+    if UNKNOWN in plays:
+        rows[UNKNOWN] = RowSummary("unknown cases", CASE, CASE, "supporting", {})
+    for name, row in rows.items():
+        row.pass_rate = None if name == UNKNOWN else scenario.tree.pass_rate
+        if name in plays:
+            row.sources = [plays[name]]
+            count_row(row, "node", checks)
+        else:
+            [finding] = unjudged("case {expected} was never played; record a conversation that names it", expected=name)
+            row.summaries.append(summary_of(CASE_CHECK, finding, count=0))
+        for summary in row.summaries:
+            if not summary.blame:
+                summary.needs_task, summary.blame = True, Blame(scenario.root, COVERAGE_GAP)
+    return {row.target: {CASE: row} for row in rows.values()}
+
+
+def _expects(case: Case) -> dict[str, list[str]]:
+    """Each write is JSON, so that the diff can read it back."""
+    writes = (json.dumps(masked(write, limit=10_000), ensure_ascii=False) for write in case.writes)
+    expects = {"writes": sorted(map(one_line, writes)) or [NO_WRITES]}
+    return expects | {"must_say": [shown_text(text) for text in case.must_say]} if case.must_say else expects

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from treeaccept.binding.shown import as_converted, fact_told, field_in_text
+from treeaccept.binding.answer_fields import as_converted, fact_told, field_in_text
 from treeaccept.binding.step import Step
 from treeaccept.reading.labelled_values import may_be_translated
 from treeaccept.reading.readings import Reading

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
-from treeaccept.binding.facts import Fact, Record, as_labelled, facts_of, has_value, listed_with
 from treeaccept.binding.step import Step
+from treeaccept.binding.step_evidence import Fact, Record, as_labelled, facts_of, has_value, listed_with
 from treeaccept.reading.labelled_values import (
     Fault,
     cell_fault,

@@ -9,7 +9,7 @@ from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import RECORDED, Check
 from treeaccept.checks.findings import StoodAside
 from treeaccept.checks.runner import CheckResults
-from treeaccept.verdict.occurrences import Counts
+from treeaccept.verdict.counts import Counts
 
 NO_TREE = ""  # an audit's counts stand under this name of a scenario
 

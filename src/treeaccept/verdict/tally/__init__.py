@@ -21,15 +21,15 @@ from treeaccept.reading.replies import says_yes
 from treeaccept.text import Doc
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed, Ruling
-from treeaccept.verdict.conversations import ConversationCounts
+from treeaccept.verdict.cases import Play
+from treeaccept.verdict.counts import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
 from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.masked import without_named_secrets
-from treeaccept.verdict.occurrences import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
-from treeaccept.verdict.plays import Play
-from treeaccept.verdict.reach import NO_TREE, Reach
-from treeaccept.verdict.timings import Usage, count_usage
-from treeaccept.verdict.tool_use import ToolUse
+from treeaccept.verdict.tally.checks import NO_TREE, Reach
+from treeaccept.verdict.tally.conversations import ConversationCounts
+from treeaccept.verdict.tally.timings import Usage, count_usage
+from treeaccept.verdict.tally.tools import ToolUse
 
 CONTEXT_TEXTS = 20_000
 AUDIT_EXAMPLES = 10  # of each check and outcome; the HTML report lists them

@@ -12,8 +12,8 @@ from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.logs.conversation_names import played_name
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed
+from treeaccept.verdict.counts import Counts
 from treeaccept.verdict.matrix import Conversations
-from treeaccept.verdict.occurrences import Counts
 
 FOLLOWED = 2000  # conversations of a scenario whose repeats are followed: those with the lowest fingerprints
 

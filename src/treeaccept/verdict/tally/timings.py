@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from treeaccept.dialogue.observation import Observation
-from treeaccept.verdict.occurrences import Counts
+from treeaccept.verdict.counts import Counts
 
 
 @dataclass(slots=True)
