@@ -4,7 +4,7 @@ An audit takes the same way. It has no trees, so all its turns are context, and 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import cache
 from itertools import repeat, zip_longest
@@ -30,8 +30,7 @@ from treeaccept.verdict.blame import OpenFaults, blame_on
 from treeaccept.verdict.cases import play_of
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.tally import JudgedDialogue, Tally
-from treeaccept.verdict.tally.checks import NO_TREE, Reach
+from treeaccept.verdict.tally import NO_TREE, JudgedDialogue, Tally
 
 
 def tally_conversations(
@@ -41,13 +40,13 @@ def tally_conversations(
     log: FindingLog | None = None,
     more_examples: MoreExamples | None = None,
     is_audit: bool = False,
+    known: Container[str] = (),
 ) -> Tally:
     """`log` is an empty one, where every finding is wanted. The tally has a copy, so it can be used again."""
-    judge = Judge(rules, checks, is_audit)
-    tally = Tally(reach=judge.reach, log=deepcopy(log), more_examples=more_examples or MoreExamples())
+    judge = Judge(rules, checks, is_audit, known)
+    tally = Tally(log=deepcopy(log), more_examples=more_examples or MoreExamples())
     for batch in batches_of(conversations):
-        for judged in judge.judge_all([observe(conversation, rules.conventions) for conversation in batch]):
-            tally.count(judged)
+        tally.count(*judge.judge_with_results([observe(conversation, rules.conventions) for conversation in batch]))
         free_cycles()  # a text and its sentences refer to each other
     if tally.log:
         tally.log.flush()
@@ -55,20 +54,27 @@ def tally_conversations(
 
 
 class Judge:
-    """In an audit, a turn's tags name no node, and a conversation is judged though it reaches no tree."""
+    """In an audit, a turn's tags name no node, and a conversation is judged though it reaches no tree.
 
-    def __init__(self, rules: Rules, checks: Iterable[Check], is_audit: bool = False) -> None:
-        self.rules, self.is_audit = rules, is_audit
+    `known` are the ids of the findings that are set aside.
+    """
+
+    def __init__(
+        self, rules: Rules, checks: Iterable[Check], is_audit: bool = False, known: Container[str] = ()
+    ) -> None:
+        self.rules, self.is_audit, self.known = rules, is_audit, known
         self.checks = {check.name: check for check in with_opinions(checks, rules.opinions)}
-        self.reach = Reach()
         self._has_cases = CASE in self.checks and any(tree.cases for tree in rules.scenarios.values())
         self._identifier = Identifier(rules)
         self._names_at = cache(self._names_that_apply)
         self._has_node = cache(lambda tool: bool(among((tool,), list(rules.by_tool))))
 
     def judge_all(self, dialogues: Sequence[Dialogue]) -> list[JudgedDialogue]:
+        return self.judge_with_results(dialogues)[0]
+
+    def judge_with_results(self, dialogues: Sequence[Dialogue]) -> tuple[list[JudgedDialogue], CheckResults]:
         """Side by side: the first step of each conversation is bound and checked, then the second, and so on."""
-        batch, results = [JudgedDialogue(dialogue) for dialogue in dialogues], CheckResults(self.rules.opinions)
+        batch, results = list(map(JudgedDialogue, dialogues)), CheckResults(self.rules.opinions, self.known)
         identified = list(map(self._identified, dialogues))
         for steps in zip_longest(*map(self._steps_of, batch, identified, repeat(results))):
             alike = defaultdict(list)
@@ -80,9 +86,8 @@ class Judge:
         for judged in batch:
             self._charge_rest(judged, results)
             if self._has_cases and judged.views and not self.is_audit:
-                self._charge_play(judged)
-        self.reach.count(results, {view: scenario for judged in batch for view, scenario in judged.turns})
-        return batch
+                self._charge_play(judged, results)
+        return batch, results
 
     def _identified(self, dialogue: Dialogue) -> list[Identified]:
         if self.is_audit:
@@ -145,8 +150,8 @@ class Judge:
                 step = view if isinstance(view, Step) else steps_before[view] or self._first_step(judged, view, found)
                 judged.charged.setdefault(step, []).extend(blame_on(step, found))
 
-    def _charge_play(self, judged: JudgedDialogue) -> None:
-        judged.play = play_of(self.rules, judged.views, judged.charged)
+    def _charge_play(self, judged: JudgedDialogue, results: CheckResults) -> None:
+        judged.play = play_of(self.rules, judged.views, judged.charged, results)
         for step, blamed in judged.play.charged if judged.play else ():
             judged.charged.setdefault(step, []).append(blamed)
 

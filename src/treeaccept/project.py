@@ -34,7 +34,7 @@ from treeaccept.tree.loading import authored_files, load_scenarios
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.examples import MoreExamples
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.known import KNOWN_FILE, Entry, ids_in_force, known_of, load_known, tally_but_known
+from treeaccept.verdict.known import KNOWN_FILE, Entry, ids_in_force, known_of, load_known
 from treeaccept.verdict.scenarios import diagnosis, judge_trees, unmatched
 from treeaccept.verdict.tally import Tally
 from treeaccept.workers import Job, Progress, do_job
@@ -138,8 +138,8 @@ class Project:
             files, others = judge_others(files, self.root, self.config, self.scenarios)
         scratch = TemporaryDirectory(prefix="treeaccept-") if findings and not cluster else None
         log = FindingLog(Path(scratch.name) if scratch else None, scenarios) if findings else None
-        judge = partial(tally_conversations, self.rules, self.checks, log=log, more_examples=more_examples)
-        judge = partial(tally_but_known, ids_in_force(self.known), judge)
+        known = ids_in_force(self.known)
+        judge = partial(tally_conversations, self.rules, self.checks, log=log, more_examples=more_examples, known=known)
         sources = without_samples(sources_of(files, named, self.root))
         tally = do_job(Job(judge, self.config.read, format, self.readers), sources, jobs, cluster, progress)
         names = [name_of_results(name, self.root) for name in named]
@@ -175,8 +175,8 @@ class Project:
 
     def _tally(self, turns: Iterable[Mapping[str, Any]], log: FindingLog | None = None) -> Tally:
         read = (turn_from_python(turn, _IN_MEMORY, number) for number, turn in enumerate(turns, 1))
-        judge = partial(tally_conversations, self.rules, self.checks, log=log)
-        return tally_but_known(ids_in_force(self.known), judge, conversations_of(read, _IN_MEMORY))
+        conversations = conversations_of(read, _IN_MEMORY)
+        return tally_conversations(self.rules, self.checks, conversations, log, known=ids_in_force(self.known))
 
     @without_gc()
     def mutate(self, *results: AnyPath, scenarios: Collection[str] = (), format: str | None = None) -> "Mutation":
@@ -218,7 +218,7 @@ class Project:
         self, tally: Tally, others: Others, names: Collection[str], source: str, arguments: list[str]
     ) -> Result:
         judged = judge_trees(self.chosen(names, others.judged), tally, self.rules, self.checks)
-        known = known_of(self.known, tally.reach.known)
+        known = known_of(self.known, tally.known)
         for tree in judged:
             tree.result.known = [one.listing for one in known if one.status != "expired"]
         judged += [found for name, found in others.judged.items() if name in names or not names]

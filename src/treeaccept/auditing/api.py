@@ -5,7 +5,6 @@ import shlex
 import shutil
 import weakref
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
@@ -28,9 +27,9 @@ from treeaccept.settings import Config, load_config
 from treeaccept.text.printable import one_line, some_of
 from treeaccept.verdict.counts import Counts
 from treeaccept.verdict.finding_log import FindingLog
-from treeaccept.verdict.known import ids_in_force, known_of, load_known, tally_but_known
+from treeaccept.verdict.known import ids_in_force, known_of, load_known
 from treeaccept.verdict.masked import shown_path
-from treeaccept.verdict.tally.checks import NO_TREE
+from treeaccept.verdict.tally import NO_TREE
 from treeaccept.workers import Job, Progress, do_job
 
 
@@ -65,8 +64,7 @@ def audit(
     survey = partial(_survey, rules, [check for check in named_checks if isinstance(check, LogCheck)])
     surveyed = do_job(Job(survey, config.read, format, own_readers), sources, jobs, cluster, None)
     informed = list(map(surveyed.inform, named_checks))
-    judge = partial(tally_conversations, rules, informed, log=log, is_audit=True)
-    judge = partial(tally_but_known, ids_in_force(known), judge)
+    judge = partial(tally_conversations, rules, informed, log=log, is_audit=True, known=ids_in_force(known))
     tally = do_job(Job(judge, config.read, format, own_readers), sources, jobs, cluster, progress)
 
     typed = sorted(_as_typed(name, base) for name in named)
@@ -74,7 +72,7 @@ def audit(
     result = Audit(
         names, informed, tally, _next_step(typed, options, bool(tally.scenarios[NO_TREE].tools), base, config)
     )
-    result.known = known_of(known, tally.reach.known)
+    result.known = known_of(known, tally.known)
     if result.clean and not surveyed.has_content:
         mend = "name a log of conversations, or say where its answers are under `read:` in treeaccept.yaml"
         raise refuse(some_of(names, 3), None, f"has no answers and no tool calls to check; {mend}")
@@ -82,7 +80,6 @@ def audit(
     return result
 
 
-@dataclass
 class _Surveyed(Counts):
     """What must be known of a whole log before any of it is judged."""
 

@@ -22,8 +22,8 @@ from treeaccept.verdict.known import Known
 from treeaccept.verdict.masked import message_of, shown_text
 from treeaccept.verdict.matrix import Outcome
 from treeaccept.verdict.scenarios import check_counts
-from treeaccept.verdict.tally import Tally
-from treeaccept.verdict.tally.checks import NO_TREE
+from treeaccept.verdict.tally import NO_TREE, Tally
+from treeaccept.verdict.tally.checks import turns_by_check
 
 _REPORTS = {".jsonl": "reports.jsonl", ".html": "auditing.html"}
 
@@ -56,7 +56,7 @@ class Audit:
     def __init__(self, sources: list[str], checks: Sequence[Check], tally: Tally, next_step: str) -> None:
         self.sources, self.next_step = sources, next_step
         self._checks, self._tally, self._log = checks, tally.scenarios[NO_TREE], tally.log
-        self._reach = tally.reach.of(NO_TREE, checks)
+        self._reach = turns_by_check(self._tally.turn_kinds, checks)
         self.conversations, self.flagged_conversations, self.turns = tally.unmatched, tally.flagged, tally.turns
         self.calls = sum(use.calls for use in self._tally.tools.values())
         self.calls_by_tool = {shown_text(tool, 80): use.calls for tool, use in self._tally.tools.items()}

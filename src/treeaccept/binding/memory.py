@@ -182,11 +182,11 @@ class Memory:
 
     def _with_objects(self, state: Slots, wanted: Slots, transition: Transition, evidence: Any) -> Slots:
         """With each object that it holds only by its id, or only by its name."""
-        slots = [slot for slot in transition.scenario.objects if slot in wanted or slot in transition.objects]
-        for slot in sorted(slot for slot in slots if slot not in state):
-            records = records_of(self.views[-RECENT:], evidence)
-            if (held := held_otherwise(slot, wanted.get(slot), state, records, transition.labels)) is not None:
-                state = state | {slot: held}
+        for slot in sorted(transition.scenario.objects.difference(state)):
+            if slot in wanted or slot in transition.objects:
+                records = records_of(self.views[-RECENT:], evidence)
+                if (held := held_otherwise(slot, wanted.get(slot), state, records, transition.labels)) is not None:
+                    state = state | {slot: held}
         return state
 
     def _state_without_calls(self, given: Slots | None) -> Slots:

@@ -1,11 +1,9 @@
 """Running checks on turns. Each check takes them all in a row: its code then stays in the processor's cache."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -28,37 +26,26 @@ class Found(NamedTuple):
 
 
 class Asked(NamedTuple):
-    checks: tuple[str, ...]
+    """Checks that were all run on the same turns."""
+
+    checks: list[str]
     views: Sequence[TurnView]
 
 
-_KNOWN = ContextVar[tuple[frozenset[str], list[Found]] | None]("known", default=None)
-
-
-@contextmanager
-def setting_aside(ids: frozenset[str]) -> Iterator[list[Found]]:
-    """Meanwhile the findings of these ids go to the list that this gives, and are neither blamed nor counted."""
-    found: list[Found] = []
-    before = _KNOWN.set((ids, found))
-    try:
-        yield found
-    finally:
-        _KNOWN.reset(before)
-
-
 class CheckResults:
-    """What the checks have said so far of some turns."""
+    """What the checks have said so far of some turns. `known` are the ids of the findings to set aside."""
 
-    def __init__(self, opinions: Opinions) -> None:
-        self._opinions = opinions if opinions.rulings else None
+    def __init__(self, opinions: Opinions, known: Container[str]) -> None:
+        self._opinions, self._known = opinions if opinions.rulings else None, known
         self.found: defaultdict[TurnView, list[Found]] = defaultdict(list)  # by turn, in the order of the checks
+        self.set_aside: list[Found] = []  # neither blamed nor counted
         self.asked: list[Asked] = []
         self.said: defaultdict[TurnView, dict[str, str | StoodAside]] = defaultdict(dict)  # by check: a finding's kind
         self._joined: dict[TurnView, TurnView] = {}  # a question or its confirmation, to the turn that has both
 
     def check_turns(self, checks: Sequence[Check], views: Sequence[TurnView]) -> None:
         """With checks that need no tree."""
-        self._note_asked(checks, views)
+        self.asked.append(Asked([check.name for check in checks], views))
         for check in checks:
             self._run(check, views)
 
@@ -67,25 +54,14 @@ class CheckResults:
         as_spoken = self._taken_apart([step for step in steps if not step.work or step.work.is_main])
         answered = [step for step in steps if not step.work or step.work.has_own_answer]
         unanswered = [step for step in steps if step.work and not step.work.has_own_answer]
-        of_turns, of_steps, of_answers = [], [], []
+        asked: list[Asked] = []
         for check in checks:
-            if not check.needs_tree:
-                of_turns.append(check)
-                self._run(check, as_spoken)
-            elif not check.judges_answer:
-                of_steps.append(check)
-                self._run(check, steps)
-            else:
-                of_answers.append(check)
-                self._run(check, answered)
-                for step in unanswered:
-                    self._note(check, step, _untested_if_asked(check, step))
-        self._note_asked(of_turns, as_spoken)
-        self._note_asked(of_steps, steps)
-        self._note_asked(of_answers, answered)
-
-    def _note_asked(self, checks: Iterable[Check], views: Sequence[TurnView]) -> None:
-        self.asked.append(Asked(tuple(check.name for check in checks), views))
+            views = as_spoken if not check.needs_tree else answered if check.judges_answer else steps
+            self._run(check, views)
+            for step in unanswered if views is answered else ():
+                self._note(check, step, _untested_if_asked(check, step))
+            _add_asked(asked, check, views)
+        self.asked += asked
 
     def _taken_apart(self, steps: Iterable[Step]) -> list[Step]:
         """A check that needs no tree sees a question and its confirmation apart, as the user did."""
@@ -99,10 +75,11 @@ class CheckResults:
         return apart
 
     def _run(self, check: Check, views: Sequence[TurnView]) -> None:
-        run: Callable[..., Findings] = check.run
+        run: Callable[..., Any] = check.run  # a user's own may return anything
         try:
             for view in views:
-                if isinstance(findings := run(view), bool):
+                findings = run(view)
+                if findings is False or findings is True:
                     raise TypeError(_NO_FINDINGS)
                 if findings:
                     self._note(check, view, findings)
@@ -119,40 +96,45 @@ class CheckResults:
         if type(findings) is StoodAside:
             self.said[view][check.name] = findings
             return
-        for finding in not_known(check, view, findings, self._opinions):
+        for finding in self.not_known(check, view, findings):
             if finding.kind == "doubt" and not check.is_on_by_default:
                 finding = structs.replace(finding, kind="unjudged", suspicion=suspicion_in(finding))
             if finding.kind == "failed" or check.name not in self.said[view]:
                 self.said[view][check.name] = finding.kind
             self.found[self._joined.get(view, view)].append(Found(check, finding, view))
 
+    def not_known(self, check: Check, view: TurnView, findings: Findings) -> Iterator[Finding]:
+        """As opinions settle them, and with their ids. Where one is known, the check is asked for the next fault."""
+        batch, ids, shown = list(findings or ()), set[str](), view
+        while batch:
+            rest = None
+            for finding in filter(None, (self._settled(view, finding) for finding in batch)):
+                if finding.kind in CAN_BE_KNOWN:
+                    if shown is not view and finding_id(check, view, finding) in ids:
+                        continue  # it could not be taken out
+                    candidates = (finding_id(check, view, finding, twins) for twins in count())
+                    ids.add(id := next(one for one in candidates if one not in ids))
+                    finding = structs.replace(finding, id=id)
+                if finding.id in self._known:
+                    self.set_aside.append(Found(check, finding, view))
+                    rest = turn_without(check.name, shown, finding)
+                else:
+                    yield finding
+            run: Callable[..., Findings] = check.run
+            batch, shown = (list(run(rest) or ()), rest) if rest else ([], view)
 
-def not_known(check: Check, view: TurnView, findings: Findings, opinions: Opinions | None = None) -> Iterator[Finding]:
-    """As opinions settle them, and with their ids. Where all is known, the check is asked for the turn's next fault."""
-    known, set_aside = _KNOWN.get() or (frozenset(), [])
-    batch, ids, shown = list(findings or ()), set[str](), view
-    while batch:
-        rest = None
-        for finding in batch:
-            if not isinstance(finding, Finding):
-                raise TypeError(_NO_FINDINGS)
-            if opinions:
-                if (left := settled(opinions, view, finding)) is None:
-                    continue
-                finding = left
-            if finding.kind in CAN_BE_KNOWN:
-                if shown is not view and finding_id(check, view, finding) in ids:
-                    continue  # it could not be taken out
-                candidates = (finding_id(check, view, finding, twins) for twins in count())
-                ids.add(id := next(one for one in candidates if one not in ids))
-                finding = structs.replace(finding, id=id)
-            if finding.id in known:
-                set_aside.append(Found(check, finding, view))
-                rest = turn_without(check.name, shown, finding)
-            else:
-                yield finding
-        run: Callable[..., Findings] = check.run
-        batch, shown = (list(run(rest) or ()), rest) if rest else ([], view)
+    def _settled(self, view: TurnView, finding: Finding) -> Finding | None:
+        if not isinstance(finding, Finding):
+            raise TypeError(_NO_FINDINGS)
+        return settled(self._opinions, view, finding) if self._opinions else finding
+
+
+def _add_asked(asked: list[Asked], check: Check, views: Sequence[TurnView]) -> None:
+    for same_turns in asked:
+        if same_turns.views == views:
+            same_turns.checks.append(check.name)
+            return
+    asked.append(Asked([check.name], views))
 
 
 def _untested_if_asked(check: Check, step: Step) -> Findings:

@@ -7,7 +7,6 @@ from typing import Unpack
 
 import click
 
-from treeaccept.checks.runner import setting_aside
 from treeaccept.cli import options
 from treeaccept.cli.options import ProjectOptions
 from treeaccept.cli.telling import progress_bar, safe_line, tell_written
@@ -73,8 +72,7 @@ def review(
     conversations = list(project.conversations(*logs, format=format))
     if not conversations:
         raise refuse(some_of(list(map(str, logs)), 3) or "the results", None, "has no conversations; name a log")
-    with setting_aside(ids_in_force(project.known)):
-        docket = docket_of(project.rules, project.checks, conversations)
+    docket = docket_of(project.rules, project.checks, conversations, ids_in_force(project.known))
     session = Session(docket, project.out, model, options.text_in(policy, "--policy") if policy else None)
     if answers:
         _read_answers(session, answers)

@@ -9,7 +9,7 @@ from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.case import CASE_CHECK, Deviation, deviations, named_case
 from treeaccept.checks.findings import unjudged
-from treeaccept.checks.runner import not_known
+from treeaccept.checks.runner import CheckResults
 from treeaccept.text import among
 from treeaccept.tree.cases import CASE, case_of_conversation
 from treeaccept.tree.scenario import Scenario
@@ -26,7 +26,9 @@ class Play(NamedTuple):
     has_wrong_write: bool
 
 
-def play_of(rules: Rules, views: Sequence[TurnView], charged: Mapping[Step, Sequence[Blamed]]) -> Play | None:
+def play_of(
+    rules: Rules, views: Sequence[TurnView], charged: Mapping[Step, Sequence[Blamed]], results: CheckResults
+) -> Play | None:
     """`None` unless it names a case, and a tree that it may be of has cases. `charged` is what other checks found."""
     dialogue, trees = views[0].dialogue, _trees_with_cases(rules, views)
     named = named_case(dialogue)
@@ -45,7 +47,7 @@ def play_of(rules: Rules, views: Sequence[TurnView], charged: Mapping[Step, Sequ
     steps = [
         (step, one._replace(finding=finding))
         for step, one in placed
-        for finding in not_known(CASE_CHECK, step, [one.finding])
+        for finding in results.not_known(CASE_CHECK, step, [one.finding])
     ]
     blamed = [(step, _blamed(step, one, charged)) for step, one in steps]
     has_wrong_write = any(one.call and one.finding.kind == "failed" for _, one in steps)

@@ -1,11 +1,12 @@
-"""How often a finding occurred, and in which words, so that a count is never put beside another's statement."""
+"""Counts that add up in any order. A finding is counted by its words too, so that each count has its own message."""
 
 import re
 from bisect import insort
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
 from functools import lru_cache, reduce
 from typing import Any, Self, TypeVar
+
+from msgspec import Struct
 
 from treeaccept.checks.findings import Finding
 from treeaccept.verdict.examples import Example, Examples
@@ -23,12 +24,11 @@ Key = TypeVar("Key")
 _DIGIT = re.compile(r"\d")
 
 
-@dataclass(slots=True)
-class Counts:
+class Counts(Struct):
     """What is counted in a part of a log. The parts add up, field by field, to the same total in any order."""
 
     def add(self, other: Self) -> None:
-        for name in (one.name for one in fields(self)):
+        for name in self.__struct_fields__:
             setattr(self, name, _sum(getattr(self, name), getattr(other, name)))
 
 
@@ -50,7 +50,6 @@ def _sum(total: Any, more: Any) -> Any:
     return total
 
 
-@dataclass(slots=True)
 class Occurrences(Counts):
     """How often something happened, and a few conversations that show it."""
 
@@ -68,8 +67,7 @@ class Occurrences(Counts):
         return self.example.finding
 
 
-@dataclass(slots=True)
-class FindingCount:
+class FindingCount(Struct):
     """The samples in which one check had one outcome on one slot."""
 
     room: int  # for statements
@@ -77,8 +75,8 @@ class FindingCount:
     in_sound_turns: int = 0  # in turns where no check failed
     shows_value: bool = False
     # Those of the lowest rank. They are the same, and their counts whole, in whatever order the samples came.
-    statements: dict[Statement, Occurrences] = field(default_factory=dict)
-    in_order: list[Statement] = field(default_factory=list)  # the same, so that the last is found without a search
+    statements: dict[Statement, Occurrences] = {}
+    in_order: list[Statement] = []  # the same, so that the last is found without a search
 
     def count_statement(self, finding: Finding, example_limit: int) -> Examples | None:
         """Gives the examples of what the finding says, unless that is not kept."""

@@ -7,11 +7,10 @@ import zlib
 from bisect import insort
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.findings import Finding
@@ -117,16 +116,18 @@ class MoreExamples(NamedTuple):
         return self.limit if node in self.nodes else USUALLY_KEPT
 
 
-@dataclass(slots=True, order=True)
-class Example:
+class Example(Struct, eq=False):
     """One turn of a conversation. The lowest ranks are kept: the shortest, whatever the order of the input."""
 
     rank: tuple[Any, ...]
     where: str
-    transcript: Transcript = field(compare=False)
-    position: int = field(compare=False)  # of the turn, from 0
-    finding: Finding | None = field(compare=False, default=None)
-    blame: Blame | None = field(compare=False, default=None)
+    transcript: Transcript
+    position: int  # of the turn, from 0
+    finding: Finding | None = None
+    blame: Blame | None = None
+
+    def __lt__(self, other: Example) -> bool:
+        return (self.rank, self.where) < (other.rank, other.where)
 
     @property
     def origin(self) -> Cause | None:
@@ -136,12 +137,11 @@ class Example:
         return max(alike or causes, key=lambda cause: cause.position, default=None)
 
 
-@dataclass(slots=True)
-class Examples:
+class Examples(Struct):
     """The best few, each from another conversation."""
 
     limit: int = USUALLY_KEPT
-    kept: list[Example] = field(default_factory=list)  # the best first
+    kept: list[Example] = []  # the best first
 
     def offer(
         self, view: TurnView, transcript: Transcript, finding: Finding | None = None, blame: Blame | None = None

@@ -7,12 +7,12 @@ import heapq
 import io
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
+from msgspec import Struct
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.defects import COVERAGE_GAP, DefectClass
@@ -32,7 +32,7 @@ BATCH = 20_000  # lines that are sorted in memory
 OPEN_BATCHES = 100  # that are merged at a time
 
 
-class FindingLine(msgspec.Struct, kw_only=True):
+class FindingLine(Struct, kw_only=True):
     """One finding of one turn. With no tree, it has no scenario, target or family."""
 
     conversation: str | int
@@ -52,14 +52,13 @@ class FindingLine(msgspec.Struct, kw_only=True):
     by: str  # "rule", or the name of a model
 
 
-@dataclass
-class FindingLog:
+class FindingLog(Struct, weakref=True):
     """Lines are sorted and put away in batches, which are merged when they are read."""
 
     folder: Path | None  # where batches go; None on a cluster, whose workers must send theirs
     scenarios: Collection[str] = ()  # only these, if any are named
-    batches: list[Path | bytes] = field(default_factory=list)
-    pending: list[bytes] = field(default_factory=list)
+    batches: list[Path | bytes] = []
+    pending: list[bytes] = []
 
     def note(self, step: Step | None, blamed: Sequence[Blamed]) -> None:
         """The findings that are charged to one step, or with no tree, those of one conversation."""
@@ -72,12 +71,9 @@ class FindingLog:
         if len(self.pending) >= BATCH:
             self.flush()
 
-    def note_known(self, found: Sequence[Found]) -> None:
-        for one in found:
-            line = known_line(one)
-            if not self.scenarios or line.scenario in (*self.scenarios, None):
-                self.pending.append(f"{_sort_key(one.view)} {line.id}\t{json_line(line)}".encode(errors="replace"))
-        self.flush()
+    def note_known(self, view: TurnView, line: FindingLine) -> None:
+        if not self.scenarios or line.scenario in (*self.scenarios, None):
+            self.pending.append(f"{_sort_key(view)} {line.id}\t{json_line(line)}".encode(errors="replace"))
 
     def flush(self) -> None:
         if self.pending:

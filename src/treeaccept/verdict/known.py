@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -12,17 +12,13 @@ import yaml
 from msgspec import Struct
 
 from treeaccept.checks.finding_ids import fault_in_id
-from treeaccept.checks.runner import setting_aside
 from treeaccept.errors import InputError, refuse
 from treeaccept.files import write_files
-from treeaccept.logs.turn import Conversation
 from treeaccept.text.printable import one_line
 from treeaccept.tree.authored import FORMAT, Authored, Text
 from treeaccept.tree.convert import convert
 from treeaccept.tree.document import Document, parse_document, read_document
-from treeaccept.verdict.finding_log import known_line
 from treeaccept.verdict.masked import shown_text
-from treeaccept.verdict.tally import Tally
 
 KNOWN_FILE = "known_findings.yaml"
 _DAY_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%Y%m%d")
@@ -76,19 +72,6 @@ def last_days(lines: Iterable[str]) -> dict[str, str]:
 
 def ids_in_force(entries: Iterable[Entry]) -> frozenset[str]:
     return frozenset(entry.id for entry in entries if not entry.has_expired)
-
-
-def tally_but_known(
-    ids: frozenset[str], judge: Callable[[Iterable[Conversation]], Tally], conversations: Iterable[Conversation]
-) -> Tally:
-    with setting_aside(ids) as found:
-        tally = judge(conversations)
-    for one in found:
-        line = known_line(one)
-        tally.reach.known.setdefault(line.id, set()).add(f"{line.check} at {line.where}: {line.message}")
-    if tally.log:
-        tally.log.note_known(found)
-    return tally
 
 
 def known_of(entries: Sequence[Entry], matched: Mapping[str, set[str]]) -> list[Known]:

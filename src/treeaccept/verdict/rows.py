@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from fractions import Fraction
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from treeaccept.checks.base import Check
 from treeaccept.checks.defects import COVERAGE_GAP, DefectClass
@@ -17,15 +16,14 @@ from treeaccept.verdict.matrix import FindingSummary, Outcome, Row, Status
 from treeaccept.verdict.tally import Samples
 
 
-@dataclass
-class Summary:
+class Summary(Struct):
     """What the samples of a row share: as the matrix shows it, and all that tasks and gates need to know of it."""
 
     shown: FindingSummary
     defect_class: DefectClass | None
     check: Check | None = None  # a tester's mark has none
     failed: bool = False  # a check did, here or before
-    examples: list[Example] = field(default_factory=list)  # the first is the one that `shown` quotes
+    examples: list[Example] = []  # the first is the one that `shown` quotes
     blame: Blame | None = None  # the task that would mend it
     unrecorded: str | None = None  # the key that the results lack
     needs_task: bool = False
@@ -64,8 +62,7 @@ def summary_of(
     return Summary(shown, defect_class, check, failed=bool(blame and count), examples=examples, blame=blame)
 
 
-@dataclass
-class RowSummary:
+class RowSummary(Struct):
     """A node, an edge or a criterion in one family."""
 
     target: str
@@ -76,14 +73,14 @@ class RowSummary:
     samples: int = 0
     passed: int = 0
     failed: int = 0
-    summaries: list[Summary] = field(default_factory=list)  # the most important first
-    doubts: list[Summary] = field(default_factory=list)  # the commonest first
-    sources: list[Samples] = field(default_factory=list)  # the tallies of a tree's row
+    summaries: list[Summary] = []  # the most important first
+    doubts: list[Summary] = []  # the commonest first
+    sources: list[Samples] = []  # the tallies of a tree's row
     unforgiven: int = 0  # the samples that failed a check that allows no failure
     conversations: int | None = None
     pass_rate: float | None = None
     min_samples: int | None = None
-    wordings: list[str] = field(default_factory=list)
+    wordings: list[str] = []
     seen: Fraction = Fraction(1)  # how much it has of the samples, or of the different texts, that it needs
     inherited: int = 0  # the samples that failed only through a fault in another row or an earlier turn
 

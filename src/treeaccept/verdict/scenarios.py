@@ -23,7 +23,7 @@ from treeaccept.verdict.policy import scenario_result, tree_faults
 from treeaccept.verdict.requirements import anchor_set_lines, anchors_of, waivers_of
 from treeaccept.verdict.rows import RowSummary
 from treeaccept.verdict.tally import ScenarioTally, Tally
-from treeaccept.verdict.tally.checks import CheckReach
+from treeaccept.verdict.tally.checks import CheckTurns, turns_by_check
 from treeaccept.verdict.tally.timings import timings_of
 from treeaccept.verdict.tasks import place_in, tasks_of, undeclared_tasks, urgency
 from treeaccept.verdict.tree_rows import ONLY_SAMPLES, case_rows, mark_unfinished, rows_of
@@ -37,7 +37,8 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
         shown_text(name): tool.does for name, tool in rules.conventions.tools.items() if tool.known_by == "settings"
     }
     for scenario in scenarios:
-        own, reach = tally.scenarios[scenario.id], tally.reach.of(scenario.id, checks)
+        own = tally.scenarios[scenario.id]
+        asked = turns_by_check(own.turn_kinds, checks)
         rows, tasks, faults = _rows_tasks_and_faults(scenario, own, rules, checks)
         tasks += undeclared_tasks(scenario, own.undeclared)
         for_user = (name for name, use in own.tools.items() if not use.serves_agent)
@@ -57,8 +58,8 @@ def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, check
             own_checks=sorted(check.name for check in checks.own),
             conversations=own.conversations.summary(tally.unmatched),
             waivers=waivers_of(scenario),
-            stood_aside=_stood_aside(reach),
-            checks=check_counts(reach, own),
+            stood_aside=_stood_aside(asked),
+            checks=check_counts(asked, own),
             rules=list(rule_counts(scenario, own, checks.keys)),
             premises=premises_of(scenario, rules.conventions),
             language=rules.conventions.language,
@@ -96,17 +97,17 @@ def _aliases_and_defaults(rules: Rules) -> list[str]:
     return [spelled(line) for line in aliases + defaults]
 
 
-def check_counts(reach: Mapping[str, CheckReach], tally: ScenarioTally) -> list[CheckCount]:
+def check_counts(asked: Mapping[str, CheckTurns], tally: ScenarioTally) -> list[CheckCount]:
     """For each check that had any turn to look at."""
     counts = []
-    for name, one in reach.items():
+    for name, one in asked.items():
         failed = tally.count_of(name, "cause", "consequence", "inherited")
         counts.append(CheckCount(name, one.turns, one.judged, failed, tally.count_of(name, "doubt")))
     return [count for count in counts if count.turns]
 
 
-def _stood_aside(reach: Mapping[str, CheckReach]) -> list[str]:
-    places = sorted((check, why, sorted(nodes)) for check, one in reach.items() for why, nodes in one.nodes.items())
+def _stood_aside(asked: Mapping[str, CheckTurns]) -> list[str]:
+    places = sorted((check, why, sorted(nodes)) for check, one in asked.items() for why, nodes in one.nodes.items())
     return [spelled(f"{check} on {some_of(nodes, 8)}: {shown_text(why)}") for check, why, nodes in places]
 
 

@@ -1,6 +1,6 @@
 """What there is to ask about each conversation: what the rules left open, and whether its answers are of use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -70,12 +70,14 @@ class Docket:
         return Claim(key, _turns_of(step), Finding("doubt", note), is_usefulness=True)
 
 
-def docket_of(rules: Rules, checks: Checks, conversations: Sequence[Conversation]) -> Docket:
+def docket_of(
+    rules: Rules, checks: Checks, conversations: Sequence[Conversation], known: Container[str] = ()
+) -> Docket:
     """Judges as `run` would; a conversation that reaches no tree, as `audit` would."""
     docket = Docket()
     # Without opinions, every question shows, answered or not. With them, a settled failure may raise new ones.
     for some_rules in [rules.without_opinions(), rules] if rules.opinions else [rules]:
-        judge, treeless = Judge(some_rules, checks), []
+        judge, treeless = Judge(some_rules, checks, known=known), []
         for batch in batches_of(conversations):
             dialogues = [observe(conversation, rules.conventions) for conversation in batch]
             for judged in judge.judge_all(dialogues) if rules.scenarios else map(JudgedDialogue, dialogues):
@@ -83,7 +85,9 @@ def docket_of(rules: Rules, checks: Checks, conversations: Sequence[Conversation
                     docket.add(judged)
                 else:
                     treeless.append(judged.dialogue)
-        auditor = Judge(some_rules, [_informed(check, treeless) for check in checks.without_tree], is_audit=True)
+        auditor = Judge(
+            some_rules, [_informed(check, treeless) for check in checks.without_tree], is_audit=True, known=known
+        )
         for dialogue in treeless:
             docket.add(*auditor.judge_all([dialogue]))
     return docket

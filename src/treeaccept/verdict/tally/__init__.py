@@ -5,16 +5,17 @@ from __future__ import annotations
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from treeaccept.binding.memory import Memory
 from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.base import RowKind, Stage
+from treeaccept.checks.runner import CheckResults
+from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.logs.conversation_names import DRIVE_SUFFIX, SAMPLE, played_name
 from treeaccept.reading.replies import says_yes
@@ -24,13 +25,14 @@ from treeaccept.verdict.blame import Blame, Blamed, Ruling
 from treeaccept.verdict.cases import Play
 from treeaccept.verdict.counts import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
 from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcript
-from treeaccept.verdict.finding_log import FindingLog
+from treeaccept.verdict.finding_log import FindingLog, known_line
 from treeaccept.verdict.masked import without_named_secrets
-from treeaccept.verdict.tally.checks import NO_TREE, Reach
+from treeaccept.verdict.tally.checks import TurnKind, turn_kinds
 from treeaccept.verdict.tally.conversations import ConversationCounts
 from treeaccept.verdict.tally.timings import Usage, count_usage
 from treeaccept.verdict.tally.tools import ToolUse
 
+NO_TREE = ""  # an audit's counts stand under this name of a scenario
 CONTEXT_TEXTS = 20_000
 AUDIT_EXAMPLES = 10  # of each check and outcome; the HTML report lists them
 SamplesId = tuple[TransitionId, str]  # and the family
@@ -51,7 +53,6 @@ class DoubtId(NamedTuple):
     slot: str | None
 
 
-@dataclass(slots=True)
 class Samples(Occurrences):
     """The turns that reached one node by one transition, in one family."""
 
@@ -64,7 +65,6 @@ class Samples(Occurrences):
     findings: dict[FindingId, FindingCount] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
 class Flags(Occurrences):
     """The findings of one check that have one outcome. Only an audit keeps examples here; a run's are in its rows."""
 
@@ -86,7 +86,6 @@ class JudgedDialogue(Struct, gc=False):
     play: Play | None = None  # of its case
 
 
-@dataclass
 class ScenarioTally(Counts):
     """All that is counted of one scenario, or of an audited log."""
 
@@ -94,6 +93,7 @@ class ScenarioTally(Counts):
     samples: dict[SamplesId, Samples] = field(default_factory=dict)
     cases: dict[str, Samples] = field(default_factory=dict)  # the plays of each
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
+    turn_kinds: dict[TurnKind, int] = field(default_factory=dict)
     slots_held: set[str] = field(default_factory=set)  # of its optional ones
     flags: dict[tuple[str, Ruling], Flags] = field(default_factory=dict)  # by check and outcome
     doubts: dict[DoubtId, FindingCount] = field(default_factory=dict)
@@ -116,15 +116,14 @@ class ScenarioTally(Counts):
         return sum(self.flags[check, outcome].count for outcome in outcomes if (check, outcome) in self.flags)
 
 
-@dataclass
-class Tally:
+class Tally(Struct, weakref=True):
     turns: int = 0
     context_turns: int = 0
     context_texts: Counter[str] = field(default_factory=Counter)
     unmatched: int = 0  # the conversations that reached no tree
     flagged: int = 0  # the conversations that have a cause
     scenarios: defaultdict[str, ScenarioTally] = field(default_factory=lambda: defaultdict(ScenarioTally))
-    reach: Reach = field(default_factory=Reach)
+    known: dict[str, set[str]] = field(default_factory=dict)  # what was set aside, in words, by the finding's id
     idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
     log: FindingLog | None = None  # every finding, where they were asked for
     more_examples: MoreExamples = field(default_factory=MoreExamples)
@@ -136,12 +135,25 @@ class Tally:
         self.unmatched += other.unmatched
         self.flagged += other.flagged
         add_all(self.scenarios, other.scenarios)
-        self.reach.add(other.reach)
+        add_all(self.known, other.known)
         self.idle |= other.idle
         if self.log and other.log:
             self.log.batches += other.log.batches
 
-    def count(self, judged: JudgedDialogue) -> None:
+    def count(self, batch: Sequence[JudgedDialogue], results: CheckResults) -> None:
+        for judged in batch:
+            self._count_conversation(judged)
+        context = {view: scenario for judged in batch if judged.context for view, scenario in judged.turns}
+        for scenario, kind in turn_kinds(results, context):
+            kinds = self.scenarios[scenario].turn_kinds
+            kinds[kind] = kinds.get(kind, 0) + 1
+        for found in results.set_aside:
+            line = known_line(found)
+            self.known.setdefault(line.id, set()).add(f"{line.check} at {line.where}: {line.message}")
+            if self.log:
+                self.log.note_known(found.view, line)
+
+    def _count_conversation(self, judged: JudgedDialogue) -> None:
         self.turns += len(judged.dialogue.observations)
         if judged.steps:
             self._of(judged.steps[0]).count_play(judged.steps[0])
@@ -160,7 +172,8 @@ class Tally:
         for step in judged.steps:
             self._count_sample(step, transcript)
         for view, scenario in judged.turns:
-            self._count_calls(view, scenario, transcript)
+            for call in view.observation.calls or ():
+                self._count_call(call, view, scenario, transcript)
         if not judged.turns or judged.turns[0][1] != NO_TREE:
             for view, _ in judged.context:
                 self._count_context(view)
@@ -181,13 +194,12 @@ class Tally:
         self._charge_sample(samples, play.end, [blamed for _, blamed in play.charged], transcript)
         samples.unforgiven["node"] = unforgiven
 
-    def _count_calls(self, view: TurnView, scenario: str, transcript: Transcript) -> None:
+    def _count_call(self, call: Call, view: TurnView, scenario: str, transcript: Transcript) -> None:
         tools = self.scenarios[scenario].tools
-        for call in view.observation.calls or ():
-            use = tools.get(call.name) or tools.setdefault(call.name, ToolUse())
-            use.count(call)
-            if call.status == "failed" and scenario == NO_TREE:  # with a tree, a check says whether that is a fault
-                use.count_error(call, view, transcript)
+        use = tools.get(call.name) or tools.setdefault(call.name, ToolUse())
+        use.count(call)
+        if call.status == "failed" and scenario == NO_TREE:  # with a tree, a check says whether that is a fault
+            use.count_error(call, view, transcript)
 
     def _count_findings(
         self, charged: Sequence[tuple[Step | None, list[Blamed]]], transcript: Transcript, stand_ins: Collection[Step]
@@ -237,8 +249,9 @@ class Tally:
         if user := step.observation.turn.user:
             samples.phrasings.append(fingerprint(_with_its_request(step, user) if step.family == FREE else user))
         count_usage(tally.usage, step.transition.id.node, step.observation)
-        if step.actual_state:
-            tally.slots_held.update(step.actual_state.keys() & step.transition.scenario.optional_slots)
+        for slot in step.transition.scenario.optional_slots:
+            if slot in (step.actual_state or ()):
+                tally.slots_held.add(slot)
 
     def _count_undeclared(self, source: str, step: Step, transcript: Transcript) -> None:
         key = (step.transition.id._replace(source=source), step.family)

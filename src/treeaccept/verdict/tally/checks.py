@@ -1,64 +1,57 @@
 """The part of a tally that counts how many turns each check judged, and why it did not judge the others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import RECORDED, Check
 from treeaccept.checks.findings import StoodAside
 from treeaccept.checks.runner import CheckResults
-from treeaccept.verdict.counts import Counts
-
-NO_TREE = ""  # an audit's counts stand under this name of a scenario
 
 
 class Records(NamedTuple):
     """Whether a turn records each thing that a check may need. `None` where there was nothing to record."""
 
     answer: bool | None
-    tool_calls: bool
+    tool_calls: bool | None
     arguments: bool | None
     results: bool | None
-    evidence: bool
+    evidence: bool | None
 
 
-class TurnKind(NamedTuple):
-    """All that decides which checks judged a turn. A log has few kinds, so turns are counted by them."""
-
-    node: str | None
-    asked: tuple[str, ...]
-    records: Records
-    said: tuple[tuple[str, str | StoodAside], ...]  # by each check that said anything
+Said = str | StoodAside  # the kind of a check's finding, or why it stood aside
+# All that decides which checks judged a turn: its node, the checks, its `Records`, and what each check said.
+# A log has few kinds of turn, so turns are counted by them. The tuples are plain, as one is made for every turn.
+TurnKind = tuple[str | None, tuple[str, ...], tuple[bool | None, ...], tuple[tuple[str, Said], ...]]
 
 
-@dataclass
-class CheckReach:
+class CheckTurns(Struct):
     """The turns that one check was asked about."""
 
     turns: int = 0
     unrecorded: Counter[str] = field(default_factory=Counter)  # by what they lack
     stood_aside: Counter[str] = field(default_factory=Counter)  # by why
     unjudged: int = 0
-    nodes: dict[str, set[str]] = field(default_factory=dict)  # on which it stood aside, by why
+    nodes: dict[str, set[str]] = {}  # on which it stood aside, by why
 
     @property
     def judged(self) -> int:
         return self.turns - self.unrecorded.total() - self.stood_aside.total() - self.unjudged
 
-    def count(self, check: Check, kind: TurnKind, turns: int) -> None:
-        said = dict(kind.said).get(check.name)
-        recorded = {need: getattr(kind.records, need) for need in check.needs}
+    def count(self, check: Check, node: str | None, records: Records, said: Said | None, turns: int) -> None:
+        recorded = {need: getattr(records, need) for need in check.needs}
         if said is None and None in recorded.values():
             return  # such as a turn with no call, for a check of arguments
         self.turns += turns
-        if isinstance(said, StoodAside) and kind.node:
-            self.nodes.setdefault(said.why, set()).add(kind.node)
+        if isinstance(said, StoodAside) and node:
+            self.nodes.setdefault(said.why, set()).add(node)
         if said in ("failed", "doubt"):
             return
         if lacking := [need for need in check.needs if recorded[need] is False]:
-            has_no_calls = lacking[0] != "answer" and not kind.records.tool_calls
+            has_no_calls = lacking[0] != "answer" and not records.tool_calls
             self.unrecorded[RECORDED["tool_calls" if has_no_calls else lacking[0]]] += turns
         elif isinstance(said, StoodAside):
             self.stood_aside[said.why] += turns
@@ -66,38 +59,36 @@ class CheckReach:
             self.unjudged += turns
 
 
-@dataclass
-class Reach(Counts):
-    by_scenario: defaultdict[str, Counter[TurnKind]] = field(default_factory=lambda: defaultdict(Counter))
-    known: dict[str, set[str]] = field(default_factory=dict)  # what was set aside, in words, by the finding's id
-
-    def count(self, results: CheckResults, scenario_of: Mapping[TurnView, str]) -> None:
-        """`scenario_of` is for the turns that are no steps."""
-        known: dict[TurnView, Records] = {}
-        for names, views in results.asked:
-            for view in views:
-                scenario, _, node = view.transition.id if isinstance(view, Step) else (scenario_of[view], None, None)
-                records = known.get(view) or known.setdefault(view, _records_of(view))
-                said = tuple(results.said[view].items()) if view in results.said else ()
-                self.by_scenario[scenario][TurnKind(node, names, records, said)] += 1
-
-    def of(self, scenario: str, checks: Iterable[Check]) -> dict[str, CheckReach]:
-        """By the name of each check that was asked about any turn, in the order of `checks`."""
-        by_name, found = {check.name: check for check in checks}, defaultdict[str, CheckReach](CheckReach)
-        for kind, turns in self.by_scenario[scenario].items():
-            for name in kind.asked:
-                found[name].count(by_name[name], kind, turns)
-        return {name: found[name] for name in by_name if name in found}
+def turn_kinds(results: CheckResults, scenario_of: Mapping[TurnView, str]) -> Iterator[tuple[str, TurnKind]]:
+    """Each turn that checks were asked about, with its scenario. `scenario_of` is for those that are no steps."""
+    for checks, views in results.asked:
+        names = tuple(checks)
+        for view in views:
+            scenario, _, node = view.transition.id if isinstance(view, Step) else (scenario_of[view], None, None)
+            said = tuple(results.said[view].items()) if view in results.said else ()
+            yield scenario, (node, names, _records_of(view), said)
 
 
-def _records_of(view: TurnView) -> Records:
-    observation, keeps_calls = view.observation, view.dialogue.records_calls()
+def turns_by_check(kinds: Mapping[TurnKind, int], checks: Iterable[Check]) -> dict[str, CheckTurns]:
+    """By the name of each check that was asked about any turn, in the order of `checks`."""
+    by_name, found = {check.name: check for check in checks}, defaultdict[str, CheckTurns](CheckTurns)
+    for (node, names, recorded, said), turns in kinds.items():
+        records, said_by = Records(*recorded), dict(said)
+        for name in names:
+            found[name].count(by_name[name], node, records, said_by.get(name), turns)
+    return {name: found[name] for name in by_name if name in found}
+
+
+def _records_of(view: TurnView) -> tuple[bool | None, ...]:
+    """The fields of `Records`."""
+    observation = view.observation
     answer: bool | None = observation.answer is not None
     if not answer and 0 < observation.position == len(view.dialogue.observations) - 1:
         answer = None  # a user may have the last word
     if not observation.calls:
+        keeps_calls = view.dialogue.records_calls()
         nothing = None if keeps_calls else False
-        return Records(answer, keeps_calls, nothing, nothing, keeps_calls or view.evidence is not None)
+        return answer, keeps_calls, nothing, nothing, keeps_calls or view.evidence is not None
     arguments = any(call.arguments is not None for call in observation.calls)
     results = any(call.status != "unknown" for call in observation.calls)
-    return Records(answer, True, arguments, results, results or view.evidence is not None)
+    return answer, True, arguments, results, results or view.evidence is not None

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from statistics import median_high
 from typing import Self
 from zlib import crc32
+
+from msgspec import field
 
 from treeaccept.binding.step import Step
 from treeaccept.checks.defects import COVERAGE_GAP
@@ -20,7 +21,6 @@ FOLLOWED = 2000  # conversations of a scenario whose repeats are followed: those
 Harm = Blame | str  # a task, or a key that the results do not record
 
 
-@dataclass(slots=True)
 class ConversationCounts(Counts):
     """Those that reach one scenario."""
 

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
+
+from msgspec import field
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.verdict.counts import Counts
 
 
-@dataclass(slots=True)
 class Usage(Counts):
     """How many turns had each value. Four digits of a value are kept, so that memory stays flat."""
 

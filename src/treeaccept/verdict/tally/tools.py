@@ -1,8 +1,9 @@
 """The part of a tally that counts a tool's calls, and its errors by their messages."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from treeaccept.binding.step import TurnView
 from treeaccept.checks.findings import Finding
@@ -16,7 +17,6 @@ _VALUE = re.compile(r"""(?<!\w)(['"`]).*?\1|\S*[\d@]\S*""")
 _PREFIX = re.compile(r"(?i)^\s*error:\s*")
 
 
-@dataclass(slots=True)
 class Message(Occurrences):
     texts: set[str] = field(default_factory=set)  # two at most, which is enough to know that they differ
 
@@ -25,8 +25,7 @@ class Message(Occurrences):
         self.texts = set(sorted(self.texts)[:2])
 
 
-@dataclass(slots=True)
-class ToolUse:
+class ToolUse(Struct):
     """Of one tool. Messages that differ only in their values count as one, and the counts add up in any order."""
 
     calls: int = 0
