@@ -28,7 +28,7 @@ KINDS = {
     "mutant": "mutation.result:MutantLine",
     "diff": "diff.changes:Diff",
     "plan": "live.plan:Plan",
-    "review": "logs.reviews:StoredReview",
+    "review": "logs.opinions:StoredReview",
     "binding": "journeys.pack:Binding",
     "export": "journeys.pack:Export",
 }
