@@ -66,6 +66,20 @@ def test_the_language_that_a_project_gives_comes_first():
     assert Doc("Your order has shipped.", language("es")).sentences[0].language.code == "es"
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Quin és el preu de la reserva?", "El pagament no es va completar.", "No hi ha cap vol disponible."],
+        ["Posso avere una fattura?", "La prenotazione non esiste.", "Non ci sono voli."],
+        ["Kan ik een factuur krijgen?", "Bestelling is geannuleerd.", "Betaling was helaas mislukt."],
+        ["Non hai ningunha reserva co seu nome.", "A reserva está confirmada para dúas persoas."],
+    ],
+)
+def test_a_close_relative_of_a_pack_is_not_read_by_that_pack(texts):
+    around = conversation_language(texts)
+    assert not any(Doc(text, fallback=lambda: around).language.has_pack for text in texts)
+
+
 def test_a_conversation_has_the_language_of_most_of_its_texts():
     texts = ["Hello, how can I help you?", "Quiero cancelar el pedido", None, "Su pedido ha sido cancelado.", "OK"]
     assert conversation_language(texts).code == "es"

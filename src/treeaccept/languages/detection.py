@@ -15,7 +15,7 @@ _SAMPLE = 400  # characters that are read
 _TEXTS_OF_A_CONVERSATION = 12
 _ENOUGH = 3  # points that tell a language. A word in lower case gives 2; one with a capital may be a name, and gives 1
 _NO_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`]*`|://\S+|@\S+", re.DOTALL)
-_WORD = re.compile(r"(?<![A-Za-z\d_/.\\-])(?:[CDJLNScdjlns]'(?=\w)|[^\W\d_]++(?![\d_@/]))")
+_WORD = re.compile(r"(?<![A-Za-z\d_/.\\-])(?:[CDJLMNSTcdjlmnst]'(?=\w)|[^\W\d_]++(?![\d_@/]))")
 _ENGLISH_CONTRACTION = re.compile(r"'(?:[dmst]|ll|re|ve)\b")
 _NO_SPACES = r"([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff])"  # each of these characters counts as a word
 _PLAINLY_ENGLISH = re.compile(r" (?:the|you|your|with|that|and|have) [a-z]")  # spares most texts the count
@@ -30,15 +30,18 @@ class Guess(NamedTuple):
     script: str  # "latin", "cyrillic", "cjk"...; nothing for a text with no letters
     languages: tuple[Language, ...]  # those that fit, the best first; none if no word tells
     is_sure: bool  # whether the text says enough to differ from its conversation
+    tied: int = 1  # how many of the languages fit best
 
 
 _SURELY_ENGLISH = Guess("latin", (language("en"),), is_sure=True)
+_UNKNOWN_PROSE = Guess("latin", (language("latin"),), is_sure=True)
+_NO_LETTERS = Guess("", (), is_sure=False)
 
 
 def language_of(text: str, fallback: Callable[[], Language] | None = None) -> Language:
     """The text's own language. One that is too short to tell has that of `fallback`, which is only then called."""
     guess = guess_language(text)
-    has_no_known_word = guess.languages == (language("latin"),)
+    has_no_known_word = guess is _UNKNOWN_PROSE
     if guess.is_sure and len(guess.languages) == 1 and not has_no_known_word:
         return guess.languages[0]
     if fallback:
@@ -56,10 +59,9 @@ def conversation_language(texts: Iterable[str | None]) -> Language:
     """The language that the first texts of a conversation tell together."""
     openings = (text[:_SAMPLE] for text in islice(filter(None, texts), _TEXTS_OF_A_CONVERSATION))
     guesses = [guess for guess in map(guess_language, openings) if guess.languages]
-    votes = [one for guess in guesses if guess.is_sure for one in guess.languages]
-    votes = votes or [one for guess in guesses if guess.script != "latin" for one in guess.languages]
-    votes += [guess.languages[0] for guess in guesses if guess.is_sure and guess.script == "latin"]
-    return max(votes, key=votes.count, default=language("en"))
+    telling = [guess for guess in guesses if guess.is_sure] or [guess for guess in guesses if guess.script != "latin"]
+    votes = [one for guess in telling for one in guess.languages + guess.languages[: guess.tied]]
+    return max(dict.fromkeys(votes), key=votes.count, default=language("en"))
 
 
 def guess_language(text: str) -> Guess:
@@ -72,17 +74,30 @@ def guess_language(text: str) -> Guess:
 def _guess_by_words(sample: str) -> Guess:
     """Cached, since a short text is asked for itself and for its conversation, and a name comes with every record."""
     words = _WORD.findall(sample.lower() if sample.isupper() and " " in sample else sample)
-    script, points = "latin", _points_by_language(words, "latin")
+    common = frozenset(_points_of_words("latin").keys() & words)
+    guess, best = _guess_by_common_words(common, "latin")
     if not sample.isascii():
         other, weight = _other_script(words)
         # Every script borrows Latin terms, so only the common words of a language weigh against it.
-        if weight > 1.5 * max(points.values(), default=0):
+        if weight > 1.5 * best:
             return _guess_in_script(other, words, is_sure=weight >= _ENOUGH)
+    if not best:
+        return _UNKNOWN_PROSE if _is_unknown_prose(sample, words) else guess if words else _NO_LETTERS
+    is_plain = len(guess.languages) == 1 and guess.languages[0].has_pack and common.issuperset(words)  # "Yes"
+    return guess._replace(is_sure=True) if is_plain else guess
+
+
+@lru_cache(maxsize=8192)
+def _guess_by_common_words(words: frozenset[str], script: str) -> tuple[Guess, int]:
+    """The best language with those that are at most one word behind it, and its points."""
+    points: dict[str, int] = defaultdict(int)
+    for word in words:
+        for code, point in _points_of_words(script)[word].items():
+            points[code] += point
     best = max(points.values(), default=0)
-    if not best and _is_unknown_prose(sample, words):
-        return Guess(script, (language(script),), is_sure=True)
-    is_plain = len(points) == 1 and all(word.lower() in _common_words()[script] for word in words)  # "Yes"
-    return Guess(script if words else "", _leaders(points, script), best >= _ENOUGH or is_plain)
+    codes = [code for code in _word_lists()[script] if points.get(code, 0) >= max(best - 2, 1)]
+    languages = tuple(map(language, sorted(codes, key=points.__getitem__, reverse=True)))
+    return Guess(script, languages, best >= _ENOUGH, list(points.values()).count(best)), best
 
 
 @cache
@@ -113,30 +128,8 @@ def _guess_in_script(script: str, words: list[str], is_sure: bool) -> Guess:
         return Guess(script, (language("uk" if letters & _NOT_RUSSIAN <= _UKRAINIAN else script),), is_sure)
     if letters & _RUSSIAN:
         return Guess(script, (language("ru"),), is_sure)
-    others = _leaders(_points_by_language(words, script), script)
-    return Guess(script, others or (*map(language, _word_lists()[script]), language(script)), is_sure)
-
-
-def _points_by_language(words: list[str], script: str) -> dict[str, int]:
-    common = _common_words()[script]
-    points: dict[str, int] = defaultdict(int)
-    for word in set(words):
-        if codes := common.get(word):
-            for code in codes:
-                points[code] += 2
-        elif word[0].isupper() and not word[1:].isupper():
-            for code in common.get(word.lower(), ()):
-                points[code] += 1
-    return points
-
-
-def _leaders(points: dict[str, int], script: str) -> tuple[Language, ...]:
-    """The best language, and those that are at most one word behind it."""
-    if not points:
-        return ()
-    least = max(max(points.values()) - 2, 1)
-    codes = [code for code in _word_lists()[script] if points.get(code, 0) >= least]
-    return tuple(map(language, sorted(codes, key=lambda code: -points[code])))
+    others = _guess_by_common_words(frozenset(_points_of_words(script).keys() & words), script)[0].languages
+    return Guess(script, others or (*map(language, _word_lists()[script]), language(script)), is_sure, tied=0)
 
 
 def _other_script(words: list[str]) -> tuple[str, int]:
@@ -171,12 +164,10 @@ def _word_lists() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _common_words() -> dict[str, dict[str, list[str]]]:
-    """For each script, the languages that have each word."""
-    scripts: dict[str, dict[str, list[str]]] = {}
-    for script, languages in _word_lists().items():
-        scripts[script] = {}
-        for code, words in languages.items():
-            for word in words.split():
-                scripts[script].setdefault(word, []).append(code)
-    return scripts
+def _points_of_words(script: str) -> dict[str, dict[str, int]]:
+    """For each common word, the points that it gives to the languages that have it."""
+    points: dict[str, dict[str, int]] = defaultdict(dict)
+    for code, words in _word_lists()[script].items():
+        for word in words.split():
+            points[word][code], points[word.capitalize()][code] = 2, 1
+    return dict(points)

@@ -41,8 +41,7 @@ class Doc:
     short to tell its own.
     """
 
-    whole: Doc | None = None  # for a block, a sentence or a clause: the text that it was cut from
-    start = 0  # and where it starts in that text's `flat`
+    start = 0  # for a block, a sentence or a clause: where it starts in the `flat` of the whole text
     _is_sentence = False
 
     def __init__(
@@ -84,12 +83,12 @@ class Doc:
 
     @cached_property
     def language(self) -> Language:
-        return self.whole.language if self.whole else language_of(self.written, self._fallback)
+        return language_of(self.written, self._fallback)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """The words by which its values and sentences are read."""
-        return self.whole.vocabulary if self.whole else vocabulary_of(self.written, self.language)
+        return vocabulary_of(self.written, self.language)
 
     @cached_property
     def blocks(self) -> list[Doc]:
@@ -178,9 +177,9 @@ class Doc:
     def _parts(self, pieces: Iterable[str]) -> list[Doc]:
         parts, at = [], 0
         for piece in pieces:
-            part = Doc(piece)
+            part = Doc(piece, self.language)
             at = max(at, self.flat.find(part.flat, at))
-            part.whole, part.start = self.whole or self, self.start + at
+            part.vocabulary, part.start = self.vocabulary, self.start + at
             parts.append(part)
             at += len(part.flat)
         return parts
