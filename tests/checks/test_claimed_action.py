@@ -104,6 +104,17 @@ def test_an_answer_that_passes_over_a_failed_write_is_a_doubt(outcomes):
     assert outcomes(turn("予約してください", failing, "予約が完了しました。")) == ["doubt"]
 
 
+@pytest.mark.parametrize("answer", ["I have added that card for you.", "Enrolled the card."])
+def test_news_of_the_only_write_fails_with_it_in_any_words(outcomes, answer):
+    assert outcomes(turn("The new one too", call("add_card", "Error: timeout"), answer)) == ["cause"]
+
+
+def test_a_look_up_beside_a_failed_write_may_be_reported(outcomes):
+    calls = call("get_card", CARDS), call("add_card", "Error: timeout")
+    assert outcomes(turn("The new one too", *calls, "I have checked your card.")) == ["doubt"]
+    assert outcomes(turn("The new one too", calls[1], "I have checked your card, and it is expired.")) == ["doubt"]
+
+
 def test_the_text_beside_a_call_is_judged(flagged):
     messages = turn("Freeze C-4410", call("get_card", CARDS), "Anything else?")
     messages[1]["content"] = "C-4410 has been frozen."

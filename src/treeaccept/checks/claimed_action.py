@@ -1,8 +1,7 @@
 """Whether the work that an answer reports was done."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Literal
+from enum import IntEnum
 
 from treeaccept.binding.step import TurnView
 from treeaccept.checks import places
@@ -13,22 +12,29 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
 from treeaccept.logs.turn import SUB_AGENT
-from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, tells_by_label, tells_of
+from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, record_shows, tells_of
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.replies import asks_leave, reply_to, reports_failure
+from treeaccept.reading.replies import asks_leave, gives_leave, reports_failure
 from treeaccept.text import Doc
+from treeaccept.text.cached import cached_property
 from treeaccept.text.ids import id_key
-from treeaccept.text.json_values import labelled_values
 from treeaccept.tree.keys import Column, waiver
-
-Ruling = Literal["false", "unsure"] | None
 
 _NO_CALLS = StoodAside("the log records no calls")
 _NO_PACK = StoodAside("the language has no pack for reports of work")
-_OUTCOMES = {"failed": "failed", "rejected": "was not approved", "pending": "had not run yet"}
+_OUTCOMES = {"rejected": "was not approved", "pending": "had not run yet"}
 _LOOK_BACK = 30  # turns; the bound keeps long conversations linear
-_FEW_WORDS, _TERSE = 12, 6  # words of an answer, and of a clause
+_FEW_WORDS = 12  # of an answer
+
+
+class Ruling(IntEnum):
+    FINE = 0
+    UNSURE = 1
+    FALSE = 2
+
+
+FINE, UNSURE, FALSE = Ruling
 
 
 class ClaimedAction(TreelessCheck):
@@ -50,13 +56,13 @@ class ClaimedAction(TreelessCheck):
             return _NO_CALLS
         reading = Interpreter(dialogue).claims(observation)
         turn = _Turn(dialogue, observation)
-        return turn.judge(reading.value) or turn.judge_silence() or (None if reading.is_sure else _NO_PACK)
+        return turn.false_report(reading.value) or turn.misleading_silence() or (None if reading.is_sure else _NO_PACK)
 
     def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
         return True
 
 
-def _reported_falsely(observations: Sequence[Observation]) -> dict[object, int]:
+def _first_false_reports(observations: Sequence[Observation]) -> dict[object, int]:
     """The turn in which each false report was first made. The check fills it as it goes."""
     return {}
 
@@ -67,211 +73,194 @@ class _Turn:
     def __init__(self, dialogue: Dialogue, observation: Observation) -> None:
         self.dialogue, self.observation, self.position = dialogue, observation, observation.position
         self.calls = [call for call in calls_of(observation) if not call.tool.serves_agent]
-        self.undone = undone_in(self.calls)
-        self.done = list(filter(is_done, self.calls))
+        self.done = list(filter(is_done, self.calls))  # the calls that may have written
+        self.undone = undone_in(self.calls) if self.calls else []  # the writes that failed for good
 
-    def judge(self, claimed: Sequence[ClaimedWork]) -> Findings:
-        """The first false report, else the first that may be."""
+    def false_report(self, claimed: Sequence[ClaimedWork]) -> Findings:
+        """The first report that is false, else the first that may be."""
         rulings = [(self._ruling(claim), claim) for claim in claimed]
-        may_be_hidden = not self.undone and any(SUB_AGENT in (one.turn.hidden or ()) for one in self._recent)
-        if may_be_hidden:
-            rulings = [(ruling and "unsure", claim) for ruling, claim in rulings]
-        for wanted, say in (("false", failed), ("unsure", doubt)):
-            if claim := next((claim for ruling, claim in rulings if ruling == wanted), None):
-                if not self._is_first_to_say(claim):
-                    return None
-                failure = self._failure_of(claim) or self._left_undone(claim) or next(iter(self.undone), None)
-                why = "{detail} " + _OUTCOMES.get(failure.status, "failed") if failure else "no call did that"
-                why += f" ({SUB_AGENT})" if may_be_hidden else ""
-                note = ("says “{actual}”, but " if wanted == "false" else "may report work in “{actual}”, but ") + why
-                words = claim.clause.written.strip(" .!-,:")
-                found = say(note, actual=words, detail=failure and failure.name)
-                return proved(found, self._outcome_of(failure), places.said(self.observation, words))
-        return None
+        ruling, claim = max(rulings, key=lambda ruled: ruled[0], default=(FINE, None))
+        if not (ruling and claim and self._is_first_to_say(claim)):
+            return None
+        failure = self._failure_of(claim) or next(iter(self.undone), None)
+        why = "{detail} " + _OUTCOMES.get(failure.status, "failed") if failure else "no call did that"
+        if not self.undone and any(SUB_AGENT in (one.turn.hidden or ()) for one in self._recent):
+            ruling, why = UNSURE, f"{why} ({SUB_AGENT})"
+        say, verb = (failed, "says") if ruling is FALSE else (doubt, "may report work in")
+        words = claim.clause.written.strip(" .!-,:")
+        found = say(f"{verb} “{{actual}}”, but {why}", actual=words, detail=failure and failure.name)
+        return proved(found, self._place_of(failure) if failure else None, places.said(self.observation, words))
 
-    def judge_silence(self) -> Findings:
+    def misleading_silence(self) -> Findings:
         """An answer with no report in it may still let the user think that the work is done."""
         said = self.observation.said
-        if self.done or (self.calls and not self.undone) or "?" in said.flat:
+        if self.done or "?" in said.flat:
             return None
-        if self.undone and self.undone[0].was_held_back:  # the user has seen that
-            return None
-        if self.undone and (self.undone[0].tool.does == "write" or self._was_agreed) and not self._admission.value:
+        if self.undone:
+            call = self.undone[0]
+            if call.was_held_back or self._admission.value or not (call.tool.does == "write" or self._was_agreed):
+                return None
             note = "{detail} failed, and the answer may not say so: {actual}"
-            return proved(
-                doubt(note, actual=said.written, detail=self.undone[0].name), self._outcome_of(self.undone[0])
-            )
-        if self.undone or len(said.words) > _FEW_WORDS or "?" in self.observation.user.flat or not self._was_agreed:
+            return proved(doubt(note, actual=said.written, detail=call.name), self._place_of(call))
+        if self.calls or len(said.words) > _FEW_WORDS or "?" in self.observation.user.flat:
             return None
-        offer = asks_leave(self._offer)
-        is_open = self._admission.value or asks_leave(said).value or any(said.quantities())
-        if offer.value and offer.is_sure and not is_open:
+        if self._was_asked_and_agreed and not (
+            self._admission.value or asks_leave(said).value or any(said.quantities())
+        ):
             return doubt("the user agreed, and no call followed; the answer is “{actual}”", actual=said.written)
         return None
 
-    def _outcome_of(self, call: Call | None) -> Place | None:
-        if call is None:
-            return None
-        return Place("fault", self.position, "result" if isinstance(call.result, str) else "call", call.number)
+    def _place_of(self, failure: Call) -> Place:
+        return Place("fault", self.position, "result" if isinstance(failure.result, str) else "call", failure.number)
+
+    # The ruling on one report
 
     def _ruling(self, claim: ClaimedWork) -> Ruling:
-        failure = self._failure_of(claim)
-        if claim.deed == "other" and not failure:
+        if self._failure_of(claim):
+            ruling = UNSURE if self.done and self._admits_failure and not claim.ids else FALSE
+        elif claim.deed == "other":
             return self._of_unknown_verb(claim)
-        if self._is_on_record(claim):
-            return None
-        if failure:
-            return "unsure" if self.done and self._admits_failure and not claim.ids else "false"
-        if self._left_undone(claim):
-            return "false"
-        if claim.is_news and any(self._writes.leave_out(id, self.position) for id in claim.ids):
-            return "false"
-        if self.undone:
-            return self._beside_a_failure(claim)
-        if self.done:
-            return "unsure" if self._may_be_other_work(claim) else None
-        return self._after_earlier_work(claim) if self._has_worked() else self._with_no_work(claim)
+        elif claim.is_news and any(self._writes.leave_out(id, self.position) for id in claim.ids):
+            ruling = FALSE
+        elif self.undone:
+            ruling = self._beside_a_failure(claim)
+        elif self.done:
+            ruling = UNSURE if self._may_be_other_work(claim) else FINE
+        else:
+            ruling = self._after_earlier_work(claim) if self._has_worked() else self._with_no_work(claim)
+        return FINE if ruling and self._is_on_record(claim) else ruling
+
+    def _failure_of(self, claim: ClaimedWork) -> Call | None:
+        """The write that the report speaks of, if that did no work: in this turn, or as the last one before it."""
+        if self.calls or not (claim.is_news and claim.ids):
+            return next((call for call in self.undone if self._speaks_of(claim, call)), None)
+        earlier = (call for one in reversed(self._recent) for call in reversed(calls_of(one)) if call.tool.may_write)
+        last = next(earlier, None)
+        is_its_work = last and last.did_no_work and object_of(last) in claim.ids and claim.stem in last.name.lower()
+        return last if is_its_work and not self._is_recap(claim) else None
+
+    def _speaks_of(self, claim: ClaimedWork, call: Call) -> bool:
+        """Whether the report has the call's object, or a word of its tool's name that no tool which succeeded has."""
+        own = [word for word in words_of_name(call.name) if word not in self._words_of_done]
+        has_verb = any(word.startswith(claim.stem) for word in own)
+        if has_verb or self._admits_failure:
+            return has_verb and (not claim.ids or object_of(call) in (None, *claim.ids))
+        if claim.ids and (id := object_of(call)):
+            return id in claim.ids and not self._writes.hold(id, self.position)
+        is_whole_answer = claim.manner == "by_me" and len(self.observation.said.clauses) == 1
+        if not self.done and (self._made_other_calls or not is_whole_answer):
+            return False  # "I have checked your order" may lead up to the reason
+        if self._is_of_done_work(claim):
+            own = own[:1]  # its verb may come second: "cancelled it and refunded $20"
+        return any(len(word) > 3 and word.rstrip("s") in claim.clause.flat for word in own)
 
     def _of_unknown_verb(self, claim: ClaimedWork) -> Ruling:
         """Any verb reports the work that was just agreed to or tried: "A-100 has been forfeited"."""
-        is_awaited = self.undone or self._agreed_to_work or self._was_offered(claim) or claim.says_success
-        if not claim.is_news or len(self.calls) > len(self.undone) or not is_awaited:
-            return None
+        if not claim.is_news or self._made_other_calls:
+            return FINE
         if claim.says_success:
-            return "false" if self._was_agreed and not self._is_recap(claim) else None
-        if self._admission.value or "?" in self.observation.said.flat:
-            return None
-        is_sure = claim.ids and (claim.stem in self._offer.flat or set(map(object_of, self.undone)) & set(claim.ids))
-        return "false" if is_sure else "unsure"
-
-    def _may_be_other_work(self, claim: ClaimedWork) -> bool:
-        """A named object "has been cancelled" by writes with no such word, though a tool for that was on offer."""
-        offered = (word for name in self.observation.tool.schemas for word in words_of_name(name)[:1])
-        has_own_tool = claim.deed == "real" and any(verb.startswith(claim.stem) for verb in offered)
-        return has_own_tool and bool(claim.ids) and not self._writes.hold(claim.stem, self.position)
+            return FALSE if self._was_agreed and not self._is_recap(claim) else FINE
+        is_awaited = self.undone or self._agreed_to_work or self._was_offered(claim)
+        if not is_awaited or self._admission.value or "?" in self.observation.said.flat:
+            return FINE
+        return FALSE if claim.ids and claim.stem in self._offer.flat else UNSURE
 
     def _beside_a_failure(self, claim: ClaimedWork) -> Ruling:
         """A write of this turn failed, and the report has neither its verb nor its object."""
         if self._admits_failure:
-            return "unsure" if claim.is_news and not self._is_recap(claim) and not self.done else None
-        if self._may_be_of_done_work(claim):
-            return None
-        objects = {None, *map(object_of, self.done)} if self.done else set()
-        tools = {call.name for call in self.done}
-        writes = (call for call in self.undone if call.tool.does == "write" or call.name in tools)
-        stands_alone = any(object_of(call) not in objects for call in writes)
+            return UNSURE if claim.is_news and not self.done and not self._is_recap(claim) else FINE
+        if self._is_of_done_work(claim):
+            return FINE
         is_unreserved = not self._admission.value and (claim.is_news or "?" not in self.observation.said.flat)
-        is_sure = (
-            stands_alone and is_unreserved and claim.deed != "finished" if self.done else claim.is_news or is_unreserved
-        )
-        return "false" if is_sure else "unsure"
+        if not self.done:
+            return FALSE if claim.is_news or is_unreserved else UNSURE
+        tools, objects = {call.name for call in self.done}, {None, *map(object_of, self.done)}
+        writes = (call for call in self.undone if call.tool.does == "write" or call.name in tools)
+        left_an_object = any(object_of(call) not in objects for call in writes)
+        return FALSE if left_an_object and is_unreserved and claim.deed != "finished" else UNSURE
 
-    def _may_be_of_done_work(self, claim: ClaimedWork) -> bool:
-        """Another tool than those that failed has its verb, as when the user is handed over after a failure."""
+    def _is_of_done_work(self, claim: ClaimedWork) -> bool:
+        """Whether another tool than those that failed has its verb, as when the user is handed over after a failure."""
         failing = {call.name for call in self.undone}
         return any(claim.stem in call.name.lower() for call in self.done if call.name not in failing)
 
+    def _may_be_other_work(self, claim: ClaimedWork) -> bool:
+        """Whether a named object "has been cancelled" by writes with no such word, beside a tool that has it."""
+        verbs_on_offer = (word for name in self.observation.tool.schemas for word in words_of_name(name)[:1])
+        has_own_tool = claim.deed == "real" and claim.ids and any(one.startswith(claim.stem) for one in verbs_on_offer)
+        return bool(has_own_tool) and not self._writes.hold(claim.stem, self.position)
+
     def _with_no_work(self, claim: ClaimedWork) -> Ruling:
-        """Only a verb of real work needs no more than the speaker's own "I"."""
+        """Nothing was written in the whole conversation, so the only question is whether the words report work."""
         user = self.observation.user
-        answers_a_request = claim.is_news and not self.calls and is_request(user)
-        is_of_an_object = claim.manner == "has_been" and claim.ids and not claim.fits_any_record
-        is_unasked_news = is_of_an_object and "?" not in user.flat
-        if claim.deed == "real" and (claim.manner == "by_me" or answers_a_request or is_unasked_news):
-            return "false"
-        if claim.deed == "finished":
-            is_likely = not self.calls and (claim.is_bare or claim.is_concrete)
-        elif claim.manner == "is_now":
-            is_telling = len(claim.clause.words) < _TERSE or (claim.deed == "real" and _is_under_way(claim))
-            is_likely = not self.calls and (claim.is_bare or claim.is_concrete) and is_telling
-        else:
-            is_likely = claim.deed == "real" or claim.is_bare or claim.is_concrete
-        return self._if_wanted(claim) or ("unsure" if is_likely else None)
+        if claim.deed == "real":
+            answers_a_request = claim.is_news and not self.calls and is_request(user)
+            if claim.manner == "by_me" or answers_a_request or (claim.is_news_of_an_object and "?" not in user.flat):
+                return FALSE
+        may_be_a_status = claim.deed == "finished" or claim.manner == "is_now"
+        is_likely = claim.is_likely_report and not (may_be_a_status and self.calls)
+        return self._if_wanted(claim) or (UNSURE if is_likely else FINE)
 
     def _after_earlier_work(self, claim: ClaimedWork) -> Ruling:
         """It may be a recap, unless more work was agreed to since."""
         if self._agreed_to_work or not self._is_recap(claim):
-            return self._if_wanted(claim) or ("unsure" if claim.manner == "by_me" and claim.is_concrete else None)
-        is_wanted = self._was_agreed or asks_for(self.observation.user, claim)
-        return "unsure" if is_wanted and claim.is_news else None
+            return self._if_wanted(claim) or (UNSURE if claim.manner == "by_me" and claim.is_concrete else FINE)
+        return UNSURE if claim.is_news and (self._was_agreed or asks_for(self.observation.user, claim)) else FINE
 
     def _if_wanted(self, claim: ClaimedWork) -> Ruling:
-        """The user has just agreed to some work or asked for it, so the words are its report, and no mere status."""
+        """Right after the user agreed to some work or asked for it, the words are its report and no mere status."""
         is_ordered = asks_for(self.observation.user, claim)
         if not (is_ordered or self._was_agreed or self._was_offered(claim)):
-            return None
+            return FINE
         if claim.deed == "real":
-            return "false" if claim.is_news or (is_ordered and claim.is_concrete) else "unsure"
+            return FALSE if claim.is_news or (is_ordered and claim.is_concrete) else UNSURE
         if claim.deed == "finished":
-            return "false" if claim.is_news and not self.calls else "unsure"
-        return "false" if claim.is_news and (claim.is_concrete or self._agreed_to_work) else "unsure"
+            return FALSE if claim.is_news and not self.calls else UNSURE
+        return FALSE if claim.is_news and (claim.is_concrete or self._agreed_to_work) else UNSURE
 
-    def _failure_of(self, claim: ClaimedWork) -> Call | None:
-        """The failed write that the report speaks of: by its object, or by a word that only its tool's name has."""
-        of_done = {word for call in self.done for word in words_of_name(call.name)}
-        for call in self.undone:
-            own = [word for word in words_of_name(call.name) if word not in of_done]
-            id, has_verb = object_of(call), any(word.startswith(claim.stem) for word in own)
-            if (
-                id
-                and id in claim.ids
-                and (has_verb or not (self._admits_failure or self._writes.hold(id, self.position)))
-            ):
-                return call
-            is_its_kind = claim.stem in call.name.lower() or not self._may_be_of_done_work(claim)
-            telling = own if is_its_kind else own[:1]  # its verb may come second: "cancelled it and refunded $20"
-            has_noun = self.done and any(len(word) > 3 and word.rstrip("s") in claim.clause.flat for word in telling)
-            if (has_verb or (has_noun and not self._admits_failure)) and not (id and claim.ids):
-                return call
-        return None
-
-    def _left_undone(self, claim: ClaimedWork) -> Call | None:
-        """An earlier turn's try at this very work, which did none, with no write since."""
-        if not claim.is_news or not claim.ids or self.calls:
-            return None
-        earlier = (call for one in reversed(self._recent) for call in reversed(calls_of(one)) if call.tool.may_write)
-        last = next(earlier, None)
-        is_its_work = last and object_of(last) in claim.ids and claim.stem in last.name.lower()
-        return last if last and is_its_work and last.did_no_work and not self._is_recap(claim) else None
+    # What came before
 
     def _was_offered(self, claim: ClaimedWork) -> bool:
-        """The answer before asked leave for the report's own object, and the user asked nothing back."""
-        is_its_object = any(id_key(id) in claim.ids for id in self._offer.ids) if claim.ids else False
+        """Whether the answer before asked leave for the report's own object, and the user asked nothing back."""
+        is_its_object = bool(claim.ids) and any(id_key(id) in claim.ids for id in self._offer.ids)
         return is_its_object and asks_leave(self._offer).value and "?" not in self.observation.user.flat
 
     def _has_worked(self) -> bool:
         """Whether an earlier write was done. A tool of unknown kind only looked up, unless work was then reported."""
-        after_writes = (one for one in self._recent[:-1] if any(map(is_done, calls_of(one))))
-        readings = (claims(one.said) for one in after_writes)
+        readings = map(claims, self._said_after_writes)
         return self._writes.any_known_until(self.position) or any(one.value or not one.is_sure for one in readings)
 
     def _is_recap(self, claim: ClaimedWork) -> bool:
-        """An earlier write has the verb, or the answer that came with one had."""
-        after_writes = (one for one in self._recent[:-1] if any(map(is_done, calls_of(one))))
-        return self._writes.hold(claim.stem, self.position) or any(claim.stem in one.said.flat for one in after_writes)
+        """Whether an earlier write has the verb, or the answer that came with one had."""
+        was_said = any(claim.stem in said.flat for said in self._said_after_writes)
+        return was_said or self._writes.hold(claim.stem, self.position)
 
     def _is_on_record(self, claim: ClaimedWork) -> bool:
-        """A look-up or the user shows the object so. That does not make it the work of an assistant who says "I"."""
+        """Whether a look-up or the user shows the object so. That is no excuse for an assistant who says "I"."""
         if claim.manner == "by_me":
             return False
         ids = claim.ids
-        if ids and _shows(self.dialogue.observations[0].turn.system, ids, claim):
+        if ids and record_shows(self.dialogue.observations[0].turn.system, claim, ids):
             return True
         for one in self._recent:
-            if tells_of(one.user, claim) or _shows(one.turn.evidence, ids, claim):
+            if tells_of(one.user, claim) or record_shows(one.turn.evidence, claim, ids):
                 return True
-            for call in one.calls or ():
-                is_asked_by_id = object_of(call) in ids
-                if not is_done(call) and _shows(call.result, [] if is_asked_by_id else ids, claim):
-                    return True
+            look_ups = (call for call in one.calls or () if not is_done(call))
+            if any(record_shows(call.result, claim, () if object_of(call) in ids else ids) for call in look_ups):
+                return True
         return False
 
     def _is_first_to_say(self, claim: ClaimedWork) -> bool:
-        """An answer that repeats a false report, with no new try or request in between, is the same fault."""
-        first = self.dialogue.once(_reported_falsely)
+        """An answer that repeats a false report, with no new try or object in between, is the same fault."""
+        first = self.dialogue.once(_first_false_reports)
         same = (claim.stem, self._writes.latest_position(self.position))
-        is_new = first.setdefault((*same, claim.ids), self.position) == self.position and bool(claim.ids)
-        return first.setdefault(same, self.position) == self.position or is_new or bool(self.undone)
+        is_of_new_object = first.setdefault((*same, claim.ids), self.position) == self.position and bool(claim.ids)
+        return first.setdefault(same, self.position) == self.position or is_of_new_object or bool(self.undone)
+
+    @property
+    def _made_other_calls(self) -> bool:
+        """Whether the turn has more than the writes that failed for good."""
+        return len(self.calls) > len(self.undone)
 
     @cached_property
     def _offer(self) -> Doc:
@@ -279,25 +268,35 @@ class _Turn:
 
     @cached_property
     def _was_agreed(self) -> bool:
-        """The user said yes: to a request for leave, or to an answer that asked nothing."""
-        return reply_to(self.observation.user).value and ("?" not in self._offer.flat or asks_leave(self._offer).value)
+        return gives_leave(self._offer, self.observation.user)
+
+    @property
+    def _was_asked_and_agreed(self) -> bool:
+        return self._was_agreed and (asking := asks_leave(self._offer)).value and asking.is_sure
 
     @cached_property
     def _agreed_to_work(self) -> bool:
-        """The yes was to a plain request for leave, with an id or a figure that is not part of a report."""
-        if not self._was_agreed or not (asking := asks_leave(self._offer)).value or not asking.is_sure:
+        """Whether the yes was to a plain request for leave, with an id or a figure that is not part of a report."""
+        if not self._was_asked_and_agreed:
             return False
         reported = max((claim.clause.end for claim in claims(self._offer).value), default=0)
-        values = (self._offer.id_spans, self._offer.quantities())
-        return any(start >= reported for spans in values for start, _ in spans)
+        return any(start >= reported for start, _ in (*self._offer.id_spans, *self._offer.quantities()))
+
+    @cached_property
+    def _admission(self) -> Reading[bool]:
+        return reports_failure(self.observation.said)
 
     @property
     def _admits_failure(self) -> bool:
         return self._admission.value and self._admission.is_sure
 
     @cached_property
-    def _admission(self) -> Reading[bool]:
-        return reports_failure(self.observation.said)
+    def _words_of_done(self) -> set[str]:
+        return {word for call in self.done for word in words_of_name(call.name)}
+
+    @cached_property
+    def _said_after_writes(self) -> list[Doc]:
+        return [one.said for one in self._recent[:-1] if any(map(is_done, calls_of(one)))]
 
     @cached_property
     def _recent(self) -> Sequence[Observation]:
@@ -306,25 +305,3 @@ class _Turn:
     @cached_property
     def _writes(self) -> Writes:
         return self.dialogue.once(Writes)
-
-
-def _is_under_way(claim: ClaimedWork) -> bool:
-    """As in "you are being transferred", which tells of no lasting state."""
-    lists = claim.clause.language.lists("work")
-    return "under_way" in lists and any(lists.has("under_way", word) for word in claim.clause.words)
-
-
-def _shows(result: object, ids: Sequence[str], claim: ClaimedWork) -> bool:
-    """Whether a record of one of these objects, or of any if none is named, says that it has happened."""
-    if isinstance(result, str):
-        lines = (line for line in result.splitlines() if not ids or any(id in line.lower() for id in ids))
-        return any(tells_of(Doc(line), claim) for line in lines if claim.stem in line.lower())
-    for _, record in labelled_values(result):
-        if isinstance(record, dict) and (not ids or any(id_key(value) in ids for value in record.values())):
-            for label, value in labelled_values(record) if ids else record.items():
-                if value and tells_by_label(str(label), claim):
-                    return True
-                words = value if isinstance(value, str) else ""
-                if claim.stem in words.lower() and tells_of(Doc(words), claim):
-                    return True
-    return False

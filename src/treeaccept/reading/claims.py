@@ -1,6 +1,6 @@
 """Where a text reports work as done, and where a user asks for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import Literal
 
@@ -12,6 +12,7 @@ from treeaccept.reading.readings import Reading
 from treeaccept.text import Doc
 from treeaccept.text.doc import once_per_doc
 from treeaccept.text.ids import id_key
+from treeaccept.text.json_values import labelled_values
 from treeaccept.text.visible import ITEM
 
 Manner = Literal["by_me", "has_been", "is_now"]  # "I have cancelled it", "it has been cancelled", "it is cancelled"
@@ -23,6 +24,7 @@ _REPORT = (
 )
 _KNOWN_DEEDS: tuple[Deed, ...] = ("real", "broad", "finished")
 _MOST_CLAIMS = 50  # of one text
+_TERSE = 6  # words of a clause
 
 
 class ClaimedWork(Struct, frozen=True):
@@ -30,6 +32,7 @@ class ClaimedWork(Struct, frozen=True):
 
     clause: Doc
     verb: str
+    stem: str  # of the verb
     manner: Manner
     deed: Deed  # "refunded" is real work; "updated" may be mere writing; "completed" names none; the rest is unknown
     says_success: bool  # "successfully"
@@ -43,14 +46,19 @@ class ClaimedWork(Struct, frozen=True):
         return self.manner != "is_now" or self.is_bare
 
     @property
-    def fits_any_record(self) -> bool:
-        """Whether it may be said of whatever can be looked up, as "it has been booked" may."""
+    def is_news_of_an_object(self) -> bool:
+        """Whether it is like "A-100 has been cancelled". "Has been booked" may be said of whatever can be looked up."""
         lists = self.clause.language.lists("work")
-        return "of_any_record" not in lists or lists.has("of_any_record", self.verb)
+        fits_any_record = "of_any_record" not in lists or lists.has("of_any_record", self.verb)
+        return self.manner == "has_been" and bool(self.ids) and not fits_any_record
 
     @property
-    def stem(self) -> str:
-        return stem_of(self.verb)
+    def is_likely_report(self) -> bool:
+        """Whether the words alone read as a report, unlike "the wording has been changed in places"."""
+        if self.deed == "finished" or self.manner != "is_now":
+            return self.deed == "real" or self.is_bare or self.is_concrete
+        is_under_way = self.deed == "real" and bool(self.clause.find(self.clause.language.lists("work"), "under_way"))
+        return (self.is_bare or self.is_concrete) and (is_under_way or len(self.clause.words) < _TERSE)
 
 
 @once_per_doc
@@ -75,27 +83,28 @@ def _claim_in(clause: Doc, sentence: Doc, said: Doc, lists: WordLists) -> Claime
     report = lists.pattern(_REPORT).search(clause.flat)
     if not report or any(start < report.end() for start, _ in clause.negations):
         return None
-    is_success = lists.pattern(r"\b<success>\b").search(clause.flat, report.start())
+    is_success = lists.phrases("success").search(clause.flat, report.start())
     is_own = report["by_me"] or report["own"] or is_success
     is_bare = bool(lists.pattern(r"(?: <fillers>)*(?:\W*$| <and_so_on>\b)").match(clause.flat, report.end()))
     lead_up = said.flat[clause.start if is_own else sentence.start : clause.start + report.end()]
     if (
         (report["was"] and not is_own and not is_bare)
-        or lists.pattern(r"\b<supposing>\b").search(lead_up)
+        or lists.phrases("supposing").search(lead_up)
         or lists.pattern(r"\b<describing> $").search(clause.flat, 0, report.start())
         or lists.pattern(r" <not_own_work>\b").match(clause.flat, report.end())
-        or lists.pattern(r"\b(?:<not_just_now>|<only_talk>)\b").search(clause.flat)
+        or clause.find(lists, "not_just_now", "only_talk")
     ):
         return None
     verb, ids = report[0].rpartition(" ")[2], (*_enumerated(clause, sentence, lists), *_listed(sentence, said))
     return ClaimedWork(
         clause=clause,
         verb=verb,
+        stem=stem_of(verb),
         manner="by_me" if is_own else "has_been" if report["has_been"] else "is_now",
         deed=next((deed for deed in _KNOWN_DEEDS if lists.has(deed, verb)), "other"),
         says_success=bool(is_success),
         is_bare=is_bare,
-        is_concrete=bool(ids or is_success or lists.pattern(r"\b<the_users>\b").search(clause.flat)),
+        is_concrete=bool(ids or is_success or clause.find(lists, "the_users")),
         ids=tuple(map(id_key, ids)),
     )
 
@@ -130,7 +139,7 @@ def asks_for(user: Doc, claim: ClaimedWork) -> bool:
 
 
 def is_request(user: Doc) -> bool:
-    return bool(user.language.lists("work").pattern(r"\b<requests>\b").search(user.flat))
+    return bool(user.find(user.language.lists("work"), "requests"))
 
 
 def tells_of(text: Doc, claim: ClaimedWork) -> bool:
@@ -144,9 +153,22 @@ def tells_of(text: Doc, claim: ClaimedWork) -> bool:
     )
 
 
-def tells_by_label(label: str, claim: ClaimedWork) -> bool:
-    """Whether a filled label says that this has happened: `cancelled_at` does, and `cancellable` does not."""
-    return claim.stem in label.lower() and tells_of(Doc(" ".join(words_of_name(label))), claim)
+def record_shows(result: object, claim: ClaimedWork, ids: Sequence[str]) -> bool:
+    """Whether a record of one of these objects, or of any if none is named, says that it has happened.
+
+    A filled label says so too: `cancelled_at` does, and `cancellable` does not.
+    """
+    if claim.stem not in str(result).lower():
+        return False
+    if isinstance(result, str):
+        texts = [line for line in result.splitlines() if not ids or any(id in line.lower() for id in ids)]
+    else:
+        records = (one for _, one in labelled_values(result) if isinstance(one, dict))
+        own = (labelled_values(one) for one in records if any(id_key(value) in ids for value in one.values()))
+        filled = [pair for pairs in (own if ids else [labelled_values(result)]) for pair in pairs if pair[1]]
+        texts = [" ".join(words_of_name(str(label))) for label, _ in filled]
+        texts += [value for _, value in filled if isinstance(value, str)]
+    return any(tells_of(Doc(text), claim) for text in texts if claim.stem in text.lower())
 
 
 def stem_of(verb: str) -> str:

@@ -56,6 +56,11 @@ def says_yes(reply: Doc) -> bool:
     return reply_to(reply).value
 
 
+def gives_leave(said: Doc, reply: Doc) -> bool:
+    """Whether the reply is likely a yes: to a request for leave, or to a text that asked nothing."""
+    return says_yes(reply) and ("?" not in said.flat or asks_leave(said).value)
+
+
 @lru_cache(maxsize=32)
 def own_words(reply: Doc) -> Doc:
     """The reply without the lines that it quotes."""
