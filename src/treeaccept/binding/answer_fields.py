@@ -15,7 +15,7 @@ from treeaccept.reading.labelled_values import (
     unit_at,
 )
 from treeaccept.reading.labels import unit_named_by
-from treeaccept.reading.listing import Listing, listing_of
+from treeaccept.reading.listing import Listing, listing_of, short_names
 from treeaccept.reading.stance import stance
 from treeaccept.reading.subjects import spoken_of
 from treeaccept.text import Doc, mentions, same, shown_values
@@ -100,6 +100,8 @@ def _other_owner(step: Step, value: Any) -> Any:
     text = step.observation.text
     for slot in step.transition.objects:
         wanted, listed = step.expected_state.get(slot), listed_with(step, slot)
+        if listed and not any(_may_name(text, other, wanted) for other in listed if other != wanted):
+            return None
         clauses = (text.cased[slice(*statement_around(text, span))] for span in find_all(text, value))
         owners = []
         for clause in clauses if listed else ():
@@ -111,6 +113,11 @@ def _other_owner(step: Step, value: Any) -> Any:
         if owners and not has_value(step.evidence, owners[0]):
             return owners[0]
     return None
+
+
+def _may_name(text: Doc, other: Any, wanted: Any) -> bool:
+    """Whether it has the other object's name, or a part that is not the wanted one's. Most answers have neither."""
+    return any(mentions(text, name) for name in (other, *short_names(other, [wanted])))
 
 
 def in_order_shown(step: Step, records: list[Record]) -> list[int]:

@@ -13,7 +13,8 @@ from treeaccept.checks.fields import wrong_in_text
 from treeaccept.checks.findings import Findings, failed, unfilled, unrecorded, unsure
 from treeaccept.reading.lead import lead_of
 from treeaccept.reading.readings import Reading
-from treeaccept.text import among, mentions, same
+from treeaccept.reading.stance import STATED, Stance
+from treeaccept.text import Doc, among, mentions, same
 from treeaccept.tree.keys import Column, Key, more_accepted
 
 
@@ -67,10 +68,8 @@ class DirectAnswer(Check):
         readings = []
         for text, value in zip(texts, values, strict=True):
             if value is not None:
-                # What was asked about only has to be named: "Order 5 has not shipped" does not deny the order.
-                reading = stance_on(text, value, step, lead.value, "topic" if _was_asked(step, value) else "answer")
-                readings.append(reading)
-                if reading.value == "stated" and reading.is_sure:
+                readings.append(_stance_of_lead(step, lead.value, text, value))
+                if readings[-1] == STATED:
                     return _under_wrong_label(step, slot_of(text), value)
         if None in values:
             return unfilled(texts[values.index(None)])
@@ -86,6 +85,12 @@ class DirectAnswer(Check):
             if not lead.is_sure:
                 say, note = unread, note + ", which may be a courtesy; have it come first"
         return say(note + ": {actual}", expected=tuple(values), actual=lead.value.written)
+
+
+def _stance_of_lead(step: Step, lead: Doc, text: str, value: Any) -> Reading[Stance]:
+    """What was asked about only has to be named: "Order 5 has not shipped" does not deny the order."""
+    reading = stance_on(text, value, step, lead, "answer")
+    return stance_on(text, value, step, lead, "topic") if reading != STATED and _was_asked(step, value) else reading
 
 
 def _was_asked(step: Step, value: Any) -> bool:
@@ -104,5 +109,5 @@ def _under_wrong_label(step: Step, label: str | None, value: Any) -> Findings:
     if label is None or label in step.transition.node.asks.used_as["labels"]:  # then `fields` has said it
         return None
     fact = next((fact for fact in facts_of(step, label) if same(fact.value, value)), None)
-    fault = None if fact is None or _was_asked(step, value) else fault_of(step, label, fact)
-    return wrong_in_text(step, label, value, fault) if fault else None
+    fault = fault_of(step, label, fact) if fact else None
+    return wrong_in_text(step, label, value, fault) if fault and not _was_asked(step, value) else None

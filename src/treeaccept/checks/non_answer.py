@@ -158,7 +158,9 @@ def _switches_language(view: TurnView) -> Reading[bool]:
     if before and before.flat and before.language is answer.language and _is_latin(before) == _is_latin(answer):
         return _KEEPS_TO_IT
     meaning = view.transition.node.meaning if isinstance(view, Step) else ""
-    assistants = (spoken_in(before.written) if before else None) or _telling(spoken_in(meaning))
+    assistants = (spoken_in(before.written) if before else None) or (
+        None if meaning.isascii() else _telling(spoken_in(meaning))
+    )
     own = spoken_in(answer.written) if assistants else None
     if not assistants or not own or own.may_be(assistants):
         return _KEEPS_TO_IT

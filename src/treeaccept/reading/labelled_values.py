@@ -1,9 +1,12 @@
 """Which label a text gives to a value: "the manager is Oleg, and Irene is the accountant"."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, takewhile
 from typing import Literal, NamedTuple
 
+from treeaccept.languages import Language
 from treeaccept.reading.labels import (
     Kind,
     has_role,
@@ -70,7 +73,8 @@ _NUMBERED = Fault("numbered")
 
 def fault_in(text: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | None:
     """None if the text gives the value, and neither under another label of its record nor after another value."""
-    rivals = [other for other in others if other.kind == own.kind]
+    kind = own.kind
+    rivals = [other for other in others if other.kind == kind]
     places = {span: _fault_at(text, span, own, rivals) for span in find_all(text, own.value)}
     given = [span for span, fault in places.items() if fault is None]
     if any(_has_label(text, span, own, rivals) for span in given):
@@ -202,14 +206,24 @@ def _ties(text: Doc, cue: Span, value: Span) -> bool:
 
 def _cues(text: Doc, start: int, end: int, labelled: Labelled, rivals: Sequence[Labelled]) -> Iterator[Span]:
     """The words that name this label and no rival's. In "the total after tax", the tax is not what is spoken of."""
-    pattern = text.language.lists("answers").pattern
-    own = words_of(labelled.names) - words_of([name for rival in rivals for name in rival.names])
-    own = {word for word in own if not pattern("<articles>|<prepositions>").fullmatch(word)} or own
-    after_preposition = pattern(r"\b<prepositions>(?: <articles>)? $")
+    own = _telling_words(tuple(labelled.names), tuple(name for rival in rivals for name in rival.names), text.language)
+    after_preposition = text.language.lists("answers").pattern(r"\b<prepositions>(?: <articles>)? $")
     for word in _WORD.finditer(text.flat, start, end):
-        is_cue = any(speaks_of(word[0], cue, text) for cue in own)
+        cues = own.get(word[0][0])
+        is_cue = cues and any(speaks_of(word[0], cue, text.language) for cue in cues)
         if is_cue and not after_preposition.search(text.flat, max(start, word.start() - 24), word.start()):
             yield word.span()
+
+
+@lru_cache(maxsize=1024)
+def _telling_words(names: tuple[str, ...], rivals: tuple[str, ...], language: Language) -> dict[str, list[str]]:
+    """The words of a label's names that its rivals lack, by their initial."""
+    own = words_of(names) - words_of(rivals)
+    is_small = language.lists("answers").pattern("<articles>|<prepositions>").fullmatch
+    by_initial = defaultdict(list)
+    for word in {word for word in own if not is_small(word)} or own:
+        by_initial[word[0]].append(word)
+    return by_initial
 
 
 def _usurpers(text: Doc, own: Labelled, rivals: Sequence[Labelled], places: Iterable[Span]) -> Iterator[Span]:

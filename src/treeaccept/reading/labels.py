@@ -6,7 +6,7 @@ from os.path import commonprefix
 from typing import Literal
 
 from treeaccept.dialogue.slot_aliases import label_words
-from treeaccept.languages import language
+from treeaccept.languages import Language, language
 from treeaccept.text import Doc, fold
 from treeaccept.text.amounts import Amount, units_agree
 from treeaccept.text.dates import Moment
@@ -88,16 +88,15 @@ def _one_of(unit: str) -> Amount | None:
     return found if isinstance(found, Amount) else None
 
 
-def speaks_of(word: str, label_word: str, text: Doc) -> bool:
-    """Whether a word of the text is a form of the label's word, or its verb: "supplied" for `supplier`."""
-    if word[0] != label_word[0]:
-        return False
+@lru_cache(maxsize=8192)
+def speaks_of(word: str, label_word: str, spoken: Language) -> bool:
+    """Whether a word of this language is a form of the label's word, or its verb: "supplied" for `supplier`."""
     if same_word(label_word, word):
         return True
     stem = len(commonprefix((label_word, word)))  # noqa: RUF071 - by character is meant
     shares_stem = stem >= max(_SHORTEST_STEM, len(label_word) - 4) or (stem > 2 and len(label_word) - stem == 2)
-    is_verb = text.language.lists("answers").pattern("<verb_forms>").fullmatch(word)
-    return shares_stem and len(word) - stem <= _LONGEST_ENDING and bool(is_verb)
+    is_verb = spoken.lists("answers").has("verb_forms", word)
+    return shares_stem and len(word) - stem <= _LONGEST_ENDING and is_verb
 
 
 def words_of(labels: Sequence[str]) -> set[str]:

@@ -56,7 +56,8 @@ class Listing:
                 self._found[key, among] = sorted(set(self.find(value, among)))
         found = {key: self._found[key, among] for key in by_value}
         if among <= _FEW:
-            found = {key: places or self._by_part(key, by_value) for key, places in found.items()}
+            for key, value in by_value.items():
+                found[key] = found[key] or self._by_part(value, [by_value[other] for other in by_value if other != key])
         in_line = defaultdict(set)
         for place in (place for places in found.values() for place in places):
             in_line[place.line].add(place)
@@ -134,17 +135,15 @@ class Listing:
                 if not any(other.line == place.line and other.start < end and start < other.end for other in places):
                     yield line.cased[start:end]
 
-    def _by_part(self, key: str, values: dict[str, object]) -> list[Place]:
+    def _by_part(self, value: object, others: Sequence[object]) -> list[Place]:
         """Among a few names, the first or last word that only one has will do for it: "the MRI", "Ms Lopez"."""
-        name = _NAME_PARTS.split(core_name(next(iter(names_of(values[key])), "")))
-        if len(name) < 2 or not name[0][:1].isupper():
-            return []
-        others = Doc(" ".join(str(value) for other, value in values.items() if other != key))
-        ends = [word for word in (name[0], name[-1]) if word[:1].isalpha() and len(word) > 2]
-        places = (place for word in ends if not mentions(others, word) for place in self.find(word, among=1))
-        found = [place for place in places if self._stands_alone(place, is_proper=name[-1][:1].isupper())]
-        if name[-1].isdigit() and not mentions(others, name[-1]):
-            found += self._by_number(name[-1])
+        name, found = _words_of_name(value), []
+        for word in short_names(value, others):
+            if word.isdigit():
+                found += self._by_number(word)
+            else:
+                is_proper = name[-1][:1].isupper()
+                found += [place for place in self.find(word, among=1) if self._stands_alone(place, is_proper)]
         return sorted(found)
 
     def _by_number(self, number: str) -> Iterator[Place]:
@@ -207,6 +206,22 @@ class Listing:
 @once_per_doc
 def listing_of(text: Doc) -> Listing:
     return Listing(text)
+
+
+def short_names(value: object, others: Sequence[object]) -> list[str]:
+    """The first and the last word of a name, and the number that ends it, where none of the others has them."""
+    name = _words_of_name(value)
+    if len(name) < 2 or not name[0][:1].isupper():
+        return []
+    ends = [word for word in (name[0], name[-1]) if word[:1].isalpha() and len(word) > 2]
+    if name[-1].isdigit():
+        ends.append(name[-1])
+    theirs = Doc(" ".join(map(str, others)))
+    return [word for word in ends if not mentions(theirs, word)]
+
+
+def _words_of_name(value: object) -> list[str]:
+    return _NAME_PARTS.split(core_name(next(iter(names_of(value)), "")))
 
 
 def _is_name(line: Doc, start: int, end: int) -> bool:

@@ -19,7 +19,7 @@ Stance = Literal["stated", "absent", "denied", "guessed"]
 # A topic need only be spoken of: "Acme has not paid" states Acme. An answer must be asserted.
 Strength = Literal["topic", "answer"]
 
-_STATED: Reading[Stance] = Reading("stated", True)
+STATED: Reading[Stance] = Reading("stated", True)
 _ABSENT: Reading[Stance] = Reading("absent", True)
 _REACH = 200  # characters of its sentence that are read on either side of a clause
 _MOST_PLACES = 200  # of one value that are read
@@ -43,7 +43,7 @@ def stance(text: Doc, value: object, strength: Strength, labels: Sequence[str] =
     nearest = _ABSENT
     for span in islice(find_all(text, value), _MOST_PLACES):
         reading = stance_at(text, span, strength, labels, is_word)
-        if reading is _STATED:
+        if reading is STATED:
             return reading
         if nearest is _ABSENT or _distance(reading) < _distance(nearest):
             nearest = reading
@@ -52,11 +52,11 @@ def stance(text: Doc, value: object, strength: Strength, labels: Sequence[str] =
 
 def states(text: Doc, value: object, strength: Strength = "topic") -> bool:
     """Whether the text surely states the value."""
-    return stance(text, value, strength) is _STATED
+    return stance(text, value, strength) is STATED
 
 
 def _distance(reading: Reading[Stance]) -> int:
-    return 0 if reading is _STATED else 2 if reading.is_sure else 1
+    return 0 if reading is STATED else 2 if reading.is_sure else 1
 
 
 def stance_at(
@@ -68,7 +68,7 @@ def stance_at(
     denial = _denial(text, span, strength, labels, is_word)
     if denial and denial.is_sure:
         return denial
-    return (guess_at(text, span) if strength == "answer" else None) or denial or _STATED
+    return (guess_at(text, span) if strength == "answer" else None) or denial or STATED
 
 
 def clause_around(text: Doc, span: Span) -> Span:

@@ -21,10 +21,9 @@ def id_spans(cased: str) -> list[tuple[int, int]]:
     text = cased if cased.isascii() else _SPACELESS.sub(" ", cased)
     spans, end = [], 0
     for sign in _SIGN_OF_AN_ID.finditer(text):  # only the words around these are read
-        start, end = max(end, text.rfind(" ", end, sign.start())), sign.end()
-        for token in _TOKEN.finditer(text, start, end):
-            if _could_be_id(token[0]):
-                spans.append(token.span())
+        start, end = text.rfind(" ", end, sign.start()) + 1 or end, sign.end()
+        for first, last in _ids_in_word(text[start:end]):
+            spans.append((start + first, start + last))
     return spans
 
 
@@ -33,7 +32,7 @@ def is_id(value: object) -> bool:
     if not isinstance(value, str | int) or isinstance(value, bool):
         return False
     word = normalise(str(value))
-    return " " not in word and _could_be_id(word) and id_spans(word) == [(0, len(word))]
+    return " " not in word and id_spans(word) == [(0, len(word))]
 
 
 def id_key(value: object) -> str:
@@ -47,6 +46,10 @@ def id_form(value: str) -> str:
 
 
 @lru_cache(maxsize=8192)
+def _ids_in_word(word: str) -> list[tuple[int, int]]:
+    return [token.span() for token in _TOKEN.finditer(word) if _could_be_id(token[0])]
+
+
 def _could_be_id(word: str) -> bool:
     if word.isalpha():
         return len(word) >= 5 and word.isupper() and word.isascii()

@@ -6,7 +6,7 @@ from itertools import chain
 
 from .amounts import Amount, exact, numeral_at
 from .doc import Doc, Span
-from .folding import CAPITAL, GAP, SMALL, VOWEL_SIGN, WORD, is_letter, normalise
+from .folding import CAPITAL, GAP, SMALL, VOWEL_SIGN, WORD, flatten, is_letter, normalise
 from .inflection import root, same_word
 from .names import AFTER_A_NAME, LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
@@ -172,8 +172,11 @@ def mentions(text: str | Doc, value: object) -> bool:
 def find_all(text: Doc, value: object) -> Iterator[Span]:
     """Each place that mentions a value which has no parts; its own spelling comes first."""
     for name in names_of(value):
-        yield from phrase_of(name).find_all(text)
-        yield from _in_other_words(text, name)
+        in_full = 0
+        for span in phrase_of(name).find_all(text):
+            in_full += 1
+            yield span
+        yield from _in_other_words(text, name, in_full)
 
 
 @lru_cache(maxsize=16)
@@ -206,7 +209,8 @@ def _has_same_date(text: Doc, value: str) -> bool:
     return at >= 0 and not _TERM_GOES_ON.match(text.flat, at + 1 + len(value))
 
 
-def _in_other_words(text: Doc, value: str) -> Iterator[Span]:
+def _in_other_words(text: Doc, value: str, in_full: int = 0) -> Iterator[Span]:
+    """`in_full` is how often the text has the value's own spelling."""
     if len(value) > _LONGEST_NAME:
         return
     if period := period_in(value) or (len(value) == 4 and year_in(value)):
@@ -217,10 +221,18 @@ def _in_other_words(text: Doc, value: str) -> Iterator[Span]:
         return
     if _NUMBER_AND_WORD.search(value) and not text.vocabulary.is_english:  # the value may be in the text's language
         yield from phrase_of(value, text.vocabulary).find_all(text)
-    for name in other_names(value):
+    names = other_names(value)
+    if not names or all(text.flat.count(stem) <= in_full for stem in _roots_of(value)):
+        return  # no word of the name stands anywhere else
+    for name in names:
         for span in phrase_of(name).find_all(text):
             if _is_that_name(text, span, value):
                 yield span
+
+
+@lru_cache(maxsize=4096)
+def _roots_of(name: str) -> list[str]:
+    return [root(word) for word in WORDS.findall(flatten(name))]
 
 
 def _is_that_name(text: Doc, span: Span, full_name: str) -> bool:
