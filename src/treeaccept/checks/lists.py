@@ -16,7 +16,7 @@ from treeaccept.reading.stance import denials, states
 from treeaccept.reading.subjects import mentions_part
 from treeaccept.text import Doc, mentions, same, sort_keys
 from treeaccept.text.json_values import as_list
-from treeaccept.text.names import CODE, PROPER_NAME
+from treeaccept.text.names import PROPER_NAME
 from treeaccept.text.units import conversions
 from treeaccept.text.values import unpaired
 from treeaccept.text.visible import cells_of, is_row, labelled_pairs, without_marker
@@ -107,7 +107,8 @@ def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
         return None
     entries = [without_marker(line.written) for number, line in enumerate(listing.lines) if listing.is_entry(number)]
     asked = [step.observation.turn.user, step.expected_state, step.actual_state, step.evidence]
-    ids = [code for code in CODE.findall(text.cased) if not has_value(asked, code)]
+    codes = (code for code in text.ids if code.lstrip("#")[0].isupper() and not code.isalpha())  # "P-17"
+    ids = [code for code in codes if not has_value(asked, code)]
     extra = [] if shares_turn(step) else entries or ids
     if extra and not text.language.has_pack:
         return _may_be_extra(label, extra[0])

@@ -11,7 +11,7 @@ from treeaccept.checks.findings import Findings, doubt, failed
 from treeaccept.checks.lists import Lists
 from treeaccept.dialogue.calls import is_empty
 from treeaccept.logs.framework_texts import ending_of, is_stopped_run
-from treeaccept.reading.evasion import Evasion, is_only_about
+from treeaccept.reading.evasion import Evasion, closes_the_talk, is_only_about
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.spoken_language import Spoken, speaks_of_languages, spoken_in, spoken_in_names
@@ -77,7 +77,11 @@ def _of_silence(view: TurnView) -> Findings:
         return None
     if turn.asides:
         return doubt("the answer after the calls is empty")
-    return failed("the answer is empty")
+    before = view.dialogue.observations[observation.position - 1].said if observation.position else None
+    closes = Reading(False, True) if observation.calls else closes_the_talk(observation.user, before)
+    if not closes.value:
+        return failed("the answer is empty")
+    return None if closes.is_sure else doubt("the answer is empty, after thanks that may come with a request")
 
 
 def _over_evidence(view: TurnView, evasion: Evasion, reading: Reading[Any]) -> Findings:

@@ -97,9 +97,7 @@ def _guess_by_common_words(words: frozenset[str], script: str) -> tuple[Guess, i
     best = max(points.values(), default=0)
     codes = [code for code in _word_lists()[script] if points.get(code, 0) >= max(best - 2, 1)]
     languages = tuple(map(language, sorted(codes, key=points.__getitem__, reverse=True)))
-    guess = Guess(script, languages, best >= _ENOUGH, list(points.values()).count(best))
-    is_english = best > _ENOUGH and guess.tied == 1 and languages[0].code == "en"  # no language is that close to it
-    return _SURELY_ENGLISH if is_english else guess, best
+    return Guess(script, languages, best >= _ENOUGH, list(points.values()).count(best)), best
 
 
 @cache

@@ -9,6 +9,7 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.reading.claims import claims
 from treeaccept.reading.readings import Reading
+from treeaccept.reading.replies import asks_leave
 from treeaccept.text import Doc
 from treeaccept.text.inflection import same_word
 from treeaccept.text.pattern import lazy
@@ -100,6 +101,16 @@ def is_only_about(subject: Doc, topics: Iterable[str], values: Iterable[object])
     known = {word for topic in topics for word in label_words(topic)}
     telling = (word for word in Doc(rest, subject.language).words if not says_nothing.fullmatch(word))
     return all(any(same_word(topic, word) for topic in known) for word in telling)
+
+
+def closes_the_talk(user: Doc, before: Doc | None) -> Reading[bool]:
+    """Whether the user only thanks or takes leave, so that no answer is due. Unsure where more words come with it."""
+    lists = user.language.lists("answers")
+    may_agree = before and asks_leave(before).value and not user.negations  # "Shall I cancel it?" "Sure, thanks."
+    if "?" in user.flat or may_agree or not user.find(lists, "closings"):
+        return Reading(False, True)
+    rest = lists.phrases("closings", "courtesy", "no", "and").sub("", user.flat)
+    return Reading(True, not any(map(str.isalnum, rest)))
 
 
 def says_done(answer: Doc, tools: Iterable[str]) -> bool:

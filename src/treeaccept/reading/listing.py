@@ -137,7 +137,8 @@ class Listing:
 
     def _by_part(self, value: object, others: Sequence[object]) -> list[Place]:
         """Among a few names, the first or last word that only one has will do for it: "the MRI", "Ms Lopez"."""
-        name, found = _words_of_name(value), []
+        name = _words_of_name(value)
+        found: list[Place] = []
         for word in short_names(value, others):
             if word.isdigit():
                 found += self._by_number(word)

@@ -14,7 +14,6 @@ _TITLES = _WORDS.words("titles")
 _OPTIONAL = LEGAL_FORMS | _TITLES | _WORDS.words("kinds_of_place")
 
 PROPER_NAME = lazy(rf"{CAPITAL}[\w'-]+(?:(?:(?<=\b\w\w)\.)? [\"«]?{CAPITAL}[\w'-]+[\"»]?){{0,3}}")
-CODE = lazy(rf"\b{CAPITAL}+-?\d[\w-]+")  # "P-17", "W123"
 _PART = lazy(r"[^\s,.\"«»“”„]+")
 _QUOTED = lazy(r"[^\W\d_][\w ]*? ?[\"«“„]([^\"«»“”„]+)[\"»”“]")
 _PATRONYMIC = lazy(_WORDS.source("patronymics"))

@@ -1,16 +1,16 @@
 """Spans of days, and days that are named in words. All text here is lower case."""
 
 from calendar import monthrange
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from .dates import Day, Moment, month_named
 from .folding import fold
 from .pattern import lazy
-from .quantities import DIGIT, scan, whole_quantity
+from .quantities import DIGIT, Quantity, scan, whole_quantity
 from .vocabulary import Vocabulary, vocabulary_of
 
 _NUMBERS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "1": 1, "2": 2, "3": 3, "4": 4}
@@ -50,11 +50,11 @@ class Period(NamedTuple):
         return all(a[1:] == b[1:] and (a[0] == b[0] or not a[0] or not b[0]) for a, b in zip(self, other, strict=True))
 
 
-def find_periods(text: str, words: Vocabulary) -> Iterator[tuple[int, int, Period]]:
-    """Quarters, half-years, ranges of months or of dates, and "the end of March", each with its start and end."""
-    for _, read in PERIOD_READERS:
-        yield from read(text, words)
-    dates = [(start, found) for start, found in scan(text, words) if isinstance(found, Moment) and found.days]
+def ranges_of_dates(
+    text: str, quantities: Iterable[tuple[int, Quantity]], words: Vocabulary
+) -> Iterator[tuple[int, int, Period]]:
+    """Each period from one of the text's dates to the next, with its start and end: "1 January to 31 March"."""
+    dates = [(start, found) for start, found in quantities if isinstance(found, Moment) and found.days]
     for (start, first), (second_start, last) in pairwise(dates):
         if words.pattern(_BETWEEN_DATES).fullmatch(text, first.end, second_start):
             for first_day, last_day in zip(first.days or (), last.days or (), strict=True):
@@ -97,7 +97,8 @@ def whole_period(text: str) -> Period | None:
     words = vocabulary_of(text)
     if not words.pattern(_MAY_OPEN_A_PERIOD).match(text):
         return None
-    for start, end, period in find_periods(text, words):
+    named = (period for _, read in PERIOD_READERS for period in read(text, words))
+    for start, end, period in chain(named, ranges_of_dates(text, scan(text, words), words)):
         if not text[end:].strip(" .") and words.pattern(_ONLY_OPENING_WORDS).fullmatch(text, 0, start):
             return period
     return None

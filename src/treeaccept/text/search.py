@@ -1,6 +1,6 @@
 """Where a text mentions a value: as a row of words and quantities, or in other words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
@@ -10,7 +10,7 @@ from .folding import CAPITAL, GAP, SMALL, VOWEL_SIGN, WORD, flatten, is_letter, 
 from .inflection import root, same_word
 from .names import AFTER_A_NAME, LEGAL_FORMS, legal_form, other_names
 from .pattern import any_of, lazy
-from .periods import find_periods, period_in, whole_months, year_in
+from .periods import Period, period_in, ranges_of_dates, whole_months, year_in
 from .quantities import DIGIT, Code, Quantity, read_quantity, scan
 from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
 from .sentences import abbreviation_ends
@@ -214,9 +214,10 @@ def _in_other_words(text: Doc, value: str, in_full: int = 0) -> Iterator[Span]:
     if len(value) > _LONGEST_NAME:
         return
     if period := period_in(value) or (len(value) == 4 and year_in(value)):
-        flat, words = text.flat, text.vocabulary
-        is_day = period.first == period.last
-        spelled = text.periods if is_day else chain(find_periods(flat, words), whole_months(flat, words))
+        spelled: Iterable[tuple[int, int, Period]] = text.periods
+        if period.first != period.last:
+            flat, words = text.flat, text.vocabulary
+            spelled = chain(spelled, ranges_of_dates(flat, text.quantities(), words), whole_months(flat, words))
         yield from ((start, end) for start, end, found in spelled if period.agrees_with(found))
         return
     if _NUMBER_AND_WORD.search(value) and not text.vocabulary.is_english:  # the value may be in the text's language
