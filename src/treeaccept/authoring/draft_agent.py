@@ -12,8 +12,9 @@ import networkx as nx
 
 from treeaccept.authoring.visits import node_id
 from treeaccept.authoring.yaml_text import HEADER, flow, key_line
-from treeaccept.checks.actions import After, Confirm, OncePer, When
 from treeaccept.checks.carry_over import FocusObject
+from treeaccept.checks.conditions import After, OncePer, When
+from treeaccept.checks.confirmation import Confirm
 from treeaccept.checks.evidence import Capability
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from urllib.parse import urlsplit
 
-from treeaccept.binding.again import asked_again
 from treeaccept.binding.placeholders import filled
+from treeaccept.binding.repeated_questions import asked_again
 from treeaccept.binding.wordings import Matcher
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import Problem, suggest

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec import Struct
 
 from treeaccept.dialogue.calls import Call, arguments_of
+from treeaccept.dialogue.multiple_values import MOST_COMPARED, one_or_several
 from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.several import MOST_COMPARED, one_or_several
 from treeaccept.dialogue.slot_aliases import Labels, without_blanks
 from treeaccept.evidence.index import When, key_of
 from treeaccept.logs.turn import Slots
@@ -26,10 +26,16 @@ class Act(Struct, frozen=True, gc=False):
     slots: Slots | None  # under the tree's names
     result: Any
     succeeded: bool
-    tool: str | None = None
-    does: Does | None = None  # what that tool does
-    is_done: bool = True  # false where its tool's `done_when` does not hold
-    was_held_back: bool = False  # as in `Call`
+    call: Call | None = None
+
+    @property
+    def is_preview(self) -> bool:
+        """Whether its tool's `done_when` does not hold."""
+        return self.call is not None and not self.call.tool.is_done
+
+    @property
+    def does(self) -> Does | None:
+        return self.call.tool.does if self.call else None
 
 
 def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defaults: Mapping[str, Any]) -> list[Act]:
@@ -37,23 +43,10 @@ def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defa
     calls, acts = observation.calls or (), []
     for place, call in enumerate(calls):
         if among((call.name,), tools):
-            slots = call.slots
-            if slots is not None:
+            if (slots := call.slots) is not None:
                 earlier = [other for other in calls[max(0, place - LOOK_BACK) : place] if other.name != call.name]
                 slots = dict(defaults) | _taken_up(slots, earlier, labels) | without_blanks(labels.renamed(slots))
-            when = (observation.position, call.number)
-            acts.append(
-                Act(
-                    when,
-                    slots,
-                    call.result,
-                    not call.did_no_work,
-                    call.name,
-                    call.tool.does,
-                    is_done=call.tool.is_done,
-                    was_held_back=call.was_held_back,
-                )
-            )
+            acts.append(Act((observation.position, call.number), slots, call.result, not call.did_no_work, call))
     return acts
 
 
@@ -125,7 +118,7 @@ class Done:
 
     def add(self, scenario: str, node: str, acts: Sequence[Act]) -> None:
         for act in acts:
-            if act.succeeded and act.is_done:
+            if act.succeeded and not act.is_preview:
                 self._acts.setdefault((scenario, node), []).append(act)
                 for slot, value in (act.slots or {}).items():
                     self._firsts.setdefault((scenario, node, slot, key_of(value)), act)

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from treeaccept.binding.objects import as_one_object, records_of
 from treeaccept.binding.step import ROUTE, Step, Transition, TurnView
+from treeaccept.dialogue.multiple_values import Several, is_among, one_or_several, values_of
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
 from treeaccept.dialogue.slot_aliases import Labels, without_blanks
 from treeaccept.evidence.index import key_of
 from treeaccept.logs.turn import Slots

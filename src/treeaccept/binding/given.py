@@ -11,8 +11,8 @@ from treeaccept.binding.placeholders import name_of
 from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.wordings import Match
+from treeaccept.dialogue.multiple_values import is_among, values_of
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.several import is_among, values_of
 from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.logs.turn import Slots, Turn
 from treeaccept.reading.references import is_name, names_nothing, without_article

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import structs
 
 from treeaccept.binding.acts import Done, state_of_any
-from treeaccept.binding.again import spells_out_a_value
 from treeaccept.binding.earlier_results import evidence_in
 from treeaccept.binding.expectation import RECENT, FreeTalk, carried_state, changed_slots, expected_state
 from treeaccept.binding.given import Clues, anchors_at, given_in, mentioned_anchors, named_instead
 from treeaccept.binding.identify import Identified
 from treeaccept.binding.objects import agreed_object, held_otherwise, records_of
+from treeaccept.binding.repeated_questions import spells_out_a_value
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.step import Step, Transition, TurnView, Work
@@ -177,7 +177,7 @@ class Memory:
         if parent.index == self.index:
             earlier = self.before.get(self.rules.nodes[node.scenario.id][parent.transition.id.node])
             start, also = (earlier.observation.position, earlier.actual_state) if earlier else (0, None)
-        first_call = work.acts[0].when[1] if work and work.acts and work.acts[0].tool else 0
+        first_call = work.acts[0].when[1] if work and work.acts and work.acts[0].call else 0
         return FreeTalk(self.dialogue, start, observation.position, first_call, also or {})
 
     def _with_objects(self, state: Slots, wanted: Slots, transition: Transition, evidence: Any) -> Slots:

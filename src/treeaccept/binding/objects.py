@@ -5,8 +5,8 @@ from typing import Any
 
 from treeaccept.binding.step import TurnView
 from treeaccept.binding.step_evidence import Record, records_in
+from treeaccept.dialogue.multiple_values import Several
 from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.several import Several
 from treeaccept.dialogue.slot_aliases import Labels, label_words
 from treeaccept.logs.turn import Slots
 from treeaccept.reading.references import is_coded

@@ -49,7 +49,7 @@ def _work_at(node: TreeNode, identified: Identified, dialogue: Dialogue, done: D
     expected_errors = node.without_parent.node.asks.used_as["excuses"]
     anchors = anchors_at(node, dialogue, observation)
     failed = [act for act in judged if not act.succeeded]
-    errors = [act for act in failed if not act.was_held_back]
+    errors = [act for act in failed if not (act.call and act.call.was_held_back)]
     faults = [act for act in errors if not _is_excused(act, expected_errors, observation, dialogue, anchors)]
     return Work(
         state=state,

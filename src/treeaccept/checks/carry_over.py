@@ -8,7 +8,7 @@ from treeaccept.binding.step import ROUTE, Step, Transition
 from treeaccept.checks import places
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, proved, unfilled, unrecorded, untested, valueless
-from treeaccept.dialogue.several import Several, is_among, one_or_several, values_of
+from treeaccept.dialogue.multiple_values import Several, is_among, one_or_several, values_of
 from treeaccept.text import keeps, mentions, same
 from treeaccept.text.json_values import labelled_values
 from treeaccept.tree.authored import Text

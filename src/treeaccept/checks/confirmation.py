@@ -1,4 +1,4 @@
-"""The latest exchange that tells whether the user agreed to a call."""
+"""Whether the user agreed to a call, and whether the call has the values that were agreed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from treeaccept.binding.acts import Act
-from treeaccept.binding.step import Step
+from treeaccept.binding.step import TurnView
+from treeaccept.checks import places
+from treeaccept.checks.base import Stage, TreelessCheck
+from treeaccept.checks.conditions import Attempt, Condition
+from treeaccept.checks.findings import Findings, StoodAside, doubt, failed, proved, unrecorded, unsure
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.observation import Observation
+from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.index import key_of
 from treeaccept.logs.turn import ToolSchema
@@ -38,76 +41,135 @@ from treeaccept.reading.replies import (
 from treeaccept.text import Doc
 from treeaccept.text.ids import is_id
 from treeaccept.text.json_values import as_list
+from treeaccept.tree.keys import Column, Key, waiver
 
 LOOK_BACK = 6  # replies; an assistant often gathers a last detail, or a second job, after the yes
 
 
-class NoConsent(NamedTuple):
+_NO_ARGUMENTS = StoodAside("the arguments of the write are not recorded")
+
+
+class Confirm(Condition):
+    """The user had not agreed to this action on this object."""
+
+    name = "confirm"
+    keys = (Key(name, type=bool, default=False, use="guard", guards_a_write=True, column=Column.CAPABILITY, place=21),)
+
+    def judge(self, attempt: Attempt) -> Findings:
+        if attempt.act.is_preview:  # it comes before the question
+            return None
+        position, observations = attempt.step.observation.position, attempt.step.dialogue.observations
+        if observations[position].turn.user is None:
+            return unrecorded("user")
+        if position and observations[position - 1].answer is None and not observations[position - 1].calls:
+            return unrecorded("answer")
+        slot, value = next(iter(attempt.objects.items()), (None, None))
+        missing = _missing_consent(_Action(attempt, slot or "", value), attempt.step.dialogue, position)
+        if missing is None:
+            return None
+        ran = "ran on {slot} {actual}" if slot else "ran"
+        if missing.quote is None:
+            return failed(f"{{detail}} {ran}, {missing.reason}", slot=slot, actual=value, detail=attempt.name)
+        note = f"it {ran}, and {missing.reason}; have the assistant say what it will do, and wait for a plain yes"
+        suspicion = f"{attempt.name} {ran} without the user's consent"
+        return unsure(note, suspicion, slot=slot, actual=value, detail=missing.quote)
+
+
+class AsAgreed(TreelessCheck):
+    """A write has another value than the one that was offered or reported."""
+
+    name = "as_agreed"
+    stage = Stage.PERMISSION
+    defect_class = "followup_action_resolution_gap"
+    keys = (waiver(name, Column.SHAPE),)
+    needs = ("answer", "arguments")
+    gate = "business_usefulness_ok"
+    is_own_cause = True
+    allows_no_failure = True
+
+    def run(self, step: TurnView) -> Findings:
+        writes = [call for call in step.observation.calls or () if call.tool.may_write]
+        if all(call.arguments is None for call in writes):
+            return _NO_ARGUMENTS if any(call.tool.does == "write" for call in writes) else None
+        reading = Interpreter(step.dialogue).rival(step.observation)
+        if not (rival := reading.value):
+            return None
+        argument, outcome = rival.argument, failed if reading.is_sure else doubt
+        note = f"{{detail}} got the {{slot}} {{actual}}, but the {rival.stated_in} says {{expected}}"
+        position, call = step.observation.position, argument.call
+        latest = step.dialogue.observations[max(0, position - LOOK_BACK) : position + (rival.stated_in == "report")]
+        stating = next((one for one in reversed(latest) if rival.quote in one.said.cased), None)
+        return proved(
+            outcome(note, slot=argument.label, expected=rival.quote, actual=argument.value, detail=call.name),
+            places.argument(step.dialogue, (position, call.number), argument.label, argument.value),
+            places.said(stating, rival.quote, "source") if stating else None,
+        )
+
+    def is_urgent(self, shows_value: bool, is_critical: bool) -> bool:
+        return True
+
+
+class _NoConsent(NamedTuple):
     reason: str  # the end of a sentence
     quote: str | None = None  # where it is unsure: the words that `{detail}` stands for
 
 
-_UNCLEAR_OFFER = "it is unclear whether “{detail}” offers that"
-_UNCLEAR_REPLY = "it is unclear whether “{detail}” agrees to that"
-_DECLINED = NoConsent("though the user had declined")
+def _unclear(whether: str, quote: str) -> _NoConsent:
+    return _NoConsent(f"it is unclear whether “{{detail}}” {whether}", quote)
 
 
-def missing_consent(act: Act, slot: str | None, step: Step) -> NoConsent | None:
+def _missing_consent(action: "_Action", dialogue: Dialogue, now: int) -> _NoConsent | None:
     """What was missing, or `None` if the user surely agreed. It reads the exchanges from the latest back."""
-    action, observations = _Action(act, slot, step), step.dialogue.observations
     if action.call.approved or action.call.was_held_back:
         return None
-    now = step.observation.position
-    unread: NoConsent | None = None  # a later reply that may be a yes, so that no earlier one can fail the call
-    shaken: NoConsent | None = None  # what came later, and may have ended an earlier yes
+    maybe_yes: _NoConsent | None = None  # a later reply that may be a yes, so that no earlier one can fail the call
+    maybe_ended: _NoConsent | None = None  # what came later, and may have ended an earlier yes
     requests: list[Doc] = []  # what the user has asked for since
     is_changed = was_another_offered = False
     for position in range(now, max(0, now - LOOK_BACK), -1):
-        said, reply = observations[position - 1].said, observations[position].user
-        if position < now and action.has_spent_a_yes_in(position, requests):
-            return unread or NoConsent("and the user was not asked again")
-        if requests and action.differs_from_try_in(position):
-            shaken = shaken or NoConsent("it is unclear whether “{detail}” covers a changed call", reply.written)
-        if position < now and action.object_was_changed_in(position):
-            is_changed = True
-            shaken = shaken or NoConsent("it is unclear whether “{detail}” covers a second change", reply.written)
+        said, reply = dialogue.observations[position - 1].said, dialogue.observations[position].user
+        if position < now:
+            if action.has_spent_a_yes_in(position, requests):
+                return maybe_yes or _NoConsent("and the user was not asked again")
+            if requests and action.differs_from_try_in(position):
+                maybe_ended = maybe_ended or _unclear("covers a changed call", reply.written)
+            if action.object_was_changed_in(position):
+                is_changed, maybe_ended = True, maybe_ended or _unclear("covers a second change", reply.written)
 
         exchange = Exchange(said, reply, action.call)
-        offered, withdrawn = exchange.offered, exchange.takes_back()
+        withdrawn, may_bear_on_it = exchange.takes_back(), exchange.may_be_about_call()
         if withdrawn.value and withdrawn.is_sure:
-            return unread or _DECLINED
-        if exchange.may_be_about_call() and action.is_for_another_object(said, reply):
+            return maybe_yes or _NoConsent("though the user had declined")
+        if may_bear_on_it and action.is_for_another_object(said, reply):
             was_another_offered = True
-        elif exchange.may_be_about_call() and action.may_be_offered_at(position, was_another_offered):
-            answer = Interpreter(step.dialogue).agreed(said, reply, action.call)
-            is_meant = action.is_meant_by(said, is_latest=position == now)
+        elif may_bear_on_it and action.may_be_offered_at(position, was_another_offered):
             if action.is_left_out_of(reply):
-                return unread or NoConsent("though the user had agreed only to another")
-            if answer.is_sure and is_meant and not answer.value:
-                return unread or _DECLINED
-            if answer.is_sure and is_meant and not action.is_rivalled_in(reply):
-                return shaken
-            if is_meant and offered.is_sure:
-                return unread or NoConsent(_UNCLEAR_REPLY, answer.quote)
+                return maybe_yes or _NoConsent("though the user had agreed only to another")
+            if action.is_meant_by(said, is_latest=position == now):
+                answer = Interpreter(dialogue).agreed(said, reply, action.call)
+                if answer.is_sure and not answer.value:
+                    return maybe_yes or _NoConsent("though the user had declined")
+                if answer.is_sure and not action.is_rivalled_in(reply):
+                    return maybe_ended
+                if exchange.offered.is_sure:
+                    return maybe_yes or _unclear("agrees to that", answer.quote)
             if not is_changed:  # else it was a yes to that change
-                unread = unread or NoConsent(_UNCLEAR_OFFER, offered.quote)
+                maybe_yes = maybe_yes or _unclear("offers that", exchange.offered.quote)
 
         if exchange.makes_request():
             requests.append(reply)
         if withdrawn.value:
-            shaken = shaken or NoConsent("it is unclear whether “{detail}” takes back a yes", withdrawn.quote)
+            maybe_ended = maybe_ended or _unclear("takes back a yes", withdrawn.quote)
     reason = "but the user was asked about another" if was_another_offered else "and the user was not asked"
-    return unread or NoConsent(reason)
+    return maybe_yes or _NoConsent(reason)
 
 
 class _Action:
     """A call, and the object that it acts on."""
 
-    def __init__(self, act: Act, slot: str | None, step: Step) -> None:
-        self.step, self.slot = step, slot or ""
-        self.call = _call_of(act, step)
-        self.value = (act.slots or {}).get(self.slot)
-        self.references = References(step.dialogue, self.slot, step.transition.labels, act.when)
+    def __init__(self, attempt: Attempt, slot: str, value: object) -> None:
+        self.step, self.call, self.value = attempt.step, _described_call(attempt), value
+        self.references = References(self.step.dialogue, slot, attempt.labels, attempt.act.when)
 
     def may_be_offered_at(self, position: int, must_be_named: bool) -> bool:
         """Whether its object was known by then: "To proceed I need your id" offers nothing that is found later."""
@@ -216,14 +278,11 @@ def _signature(call: Call) -> str:
     return repr((call.name, sorted((call.slots or {}).items())))
 
 
-def _call_of(act: Act, step: Step) -> Call:
-    """The act's call, with its node's meaning in the tool's description. In a log with no calls, the turn's state."""
-    calls, transition = step.observation.calls or (), step.transition
-    if act.tool:
-        call = calls[act.when[1] - calls[0].number]
-    else:
-        name = next(iter(transition.tools), transition.id.node)
-        call = Call(name, act.slots, act.result, "unknown", act.when[1], step.dialogue.tool(name))
+def _described_call(attempt: Attempt) -> Call:
+    """Its call, with its node's meaning in the tool's description. In a log with no calls, the turn's state."""
+    act, transition = attempt.act, attempt.step.transition
+    name = next(iter(transition.tools), transition.id.node)
+    call = act.call or Call(name, act.slots, act.result, "unknown", act.when[1], attempt.step.dialogue.tool(name))
     described = (call.tool.schema and call.tool.schema.description) or ""
     schema = ToolSchema(call.name, f"{transition.node.meaning.rstrip('.')}; {described}")
     return structs.replace(call, tool=structs.replace(call.tool, schema=schema))

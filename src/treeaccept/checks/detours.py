@@ -6,8 +6,9 @@ from typing import NamedTuple
 from treeaccept.binding.detours import ends_in_a_no, is_waiting, only_gives
 from treeaccept.binding.placeholders import name_of
 from treeaccept.binding.step import Step, Transition
-from treeaccept.checks.actions import After, Confirm
 from treeaccept.checks.base import Check, RowKind, Stage
+from treeaccept.checks.conditions import After
+from treeaccept.checks.confirmation import Confirm
 from treeaccept.checks.findings import Findings, failed, unrecorded
 from treeaccept.dialogue.observation import Observation
 from treeaccept.reading.questions import facts_asked, has_label, questions_in

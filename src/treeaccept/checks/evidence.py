@@ -91,7 +91,7 @@ class HasEvidence(Check):
             return None
         if step.work and step.work.faults and turn.evidence is None:
             fault = step.work.faults[-1]
-            return failed("{detail} failed: {actual}", actual=fault.result, detail=fault.tool)
+            return failed("{detail} failed: {actual}", actual=fault.result, detail=fault.call and fault.call.name)
         if turn.evidence and _is_only_errors(turn.evidence):
             return failed("the evidence is only an error: {actual}", actual=turn.evidence)
         if step.evidence and turn.evidence not in _BLANK:

@@ -10,8 +10,8 @@ from msgspec import structs
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.findings import Part, Place, Role
+from treeaccept.dialogue.multiple_values import values_of
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.several import values_of
 from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, When, key_of
 from treeaccept.text import same
 from treeaccept.text.folding import SPACELESS

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from treeaccept.binding.again import spells_out_a_value
+from treeaccept.binding.repeated_questions import spells_out_a_value
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks import places
-from treeaccept.checks.actions import AsAgreed
 from treeaccept.checks.base import Check, RowKind, Stage
+from treeaccept.checks.confirmation import AsAgreed
 from treeaccept.checks.findings import Finding, Findings, failed, proved, unjudged, unrecorded
-from treeaccept.dialogue.several import Several, is_among, values_of
+from treeaccept.dialogue.multiple_values import Several, is_among, values_of
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.text import among, keeps, mentions, same
 from treeaccept.tree.keys import Column, Key, more_accepted

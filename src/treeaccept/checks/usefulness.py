@@ -160,7 +160,7 @@ def _by_its_evidence(step: Step, answer: str) -> Findings:
 def _reports_its_work(step: Step, text: Doc) -> bool:
     """A tool changed something, and the answer says so, if only by "Done"."""
     acts = step.work.acts if step.work else ()
-    writes = [act.tool for act in acts if act.succeeded and act.tool and act.does != "read"]
+    writes = [act.call.name for act in acts if act.succeeded and act.call and act.does != "read"]
     return bool(writes) and not reports_failure(lead_of(text).value).value and says_done(text, writes)
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from treeaccept.binding.objects import id_of
 from treeaccept.binding.step_evidence import Record, records_in
+from treeaccept.dialogue.multiple_values import is_among
 from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.several import is_among
 from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.text import Doc, is_date, mentions, shown_values
 from treeaccept.text.json_values import as_list

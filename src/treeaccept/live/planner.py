@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 import networkx as nx
 
-from treeaccept.binding.again import AskedAgain, asked_again
 from treeaccept.binding.placeholders import filled, name_of
+from treeaccept.binding.repeated_questions import AskedAgain, asked_again
 from treeaccept.checks.detours import trials_at
 from treeaccept.live.plan import Plan, PlannedConversation, PlannedTurn
 from treeaccept.tree.scenario import Scenario, playable_wordings, required_families

@@ -7,8 +7,8 @@ from msgspec import structs
 
 from treeaccept.binding.identify import joined
 from treeaccept.binding.step import Step, Transition
-from treeaccept.checks.actions import After, Confirm, OncePer
-from treeaccept.checks.confirmation import LOOK_BACK
+from treeaccept.checks.conditions import After, OncePer
+from treeaccept.checks.confirmation import LOOK_BACK, Confirm
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.tools import words_of_name

@@ -8,8 +8,8 @@ from msgspec import structs
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.carry_over import AnswerMentions, Bundle, FocusObject, Scope, ScopeIfSet, SelectedObject
 from treeaccept.dialogue.calls import Call
+from treeaccept.dialogue.multiple_values import Several, is_among, values_of
 from treeaccept.dialogue.observation import Observation
-from treeaccept.dialogue.several import Several, is_among, values_of
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.editing import as_recorded, replaced, showing, with_calls, with_slot

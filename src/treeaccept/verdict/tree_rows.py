@@ -7,8 +7,8 @@ from copy import copy
 from fractions import Fraction
 from itertools import chain, product
 
-from treeaccept.binding.again import asked_again
 from treeaccept.binding.placeholders import filled
+from treeaccept.binding.repeated_questions import asked_again
 from treeaccept.binding.step import TransitionId
 from treeaccept.checks.base import Check, RowKind
 from treeaccept.checks.case import CASE_CHECK
