@@ -1,6 +1,6 @@
 """Copies of turns and texts with one thing changed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import structs
@@ -10,6 +10,7 @@ from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.logs.turn import ToolCall, Turn
+from treeaccept.mutation.site import Site
 from treeaccept.mutation.values import respelled
 from treeaccept.text import Doc, same
 from treeaccept.text.doc import Span
@@ -31,6 +32,11 @@ def with_calls(observation: Observation, chosen: Iterable[Call], edit: Callable[
     numbers = {call.number for call in chosen}
     calls = [new for call in observation.calls for new in (edit(call) if call.number in numbers else [call])]
     return structs.replace(observation.turn, tool_calls=list(map(as_recorded, calls)))
+
+
+def with_edited_calls(site: Site, chosen: Sequence[Call], edit: Callable[[Call], list[Call]]) -> list[Turn]:
+    """The conversation up to the site, with `with_calls` applied to the site's own turns."""
+    return site.turns_with(*(with_calls(one, chosen, edit) for one in site.observations))
 
 
 def with_slot(values: Any, slot: str, new: Any, labels: Labels, depth: int = 0) -> Any:

@@ -1,8 +1,9 @@
 """Conversations to a result: choose, plant, judge again, mend."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import starmap
 
 import msgspec
 
@@ -11,32 +12,17 @@ from treeaccept.checks.registry import Checks
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.errors import refuse
 from treeaccept.logs.turn import Conversation
-from treeaccept.mutation import answers, conditions, rows, slots, work, writes
+from treeaccept.mutation.faults import ON_EDGES, ON_NODES
 from treeaccept.mutation.mending import Mender
-from treeaccept.mutation.mutant import FAULTS, Mutant
 from treeaccept.mutation.result import MutantLine, Mutation
-from treeaccept.mutation.sample import Recording, Sample, Site, sample_of
+from treeaccept.mutation.sample import Sample, sample_of
+from treeaccept.mutation.site import FAULTS, Mutant, Recording, Site
 from treeaccept.mutation.trial import Outcome, Trial
-from treeaccept.mutation.values import Known
 from treeaccept.privacy import KnownSecrets
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.masked import masked, shown_path, spelled
 
-Faults = Callable[[Site, Sequence[Site], Known], Iterator[Mutant]]  # of one site, given all those of its target
-
-ON_EDGES: tuple[Faults, ...] = (slots.slot_faults, work.route_faults)
-ON_NODES: tuple[Faults, ...] = (
-    work.choice_faults,
-    work.tool_faults,
-    conditions.sign_in_faults,
-    conditions.consent_faults,
-    conditions.repeat_faults,
-    writes.write_faults,
-    work.evidence_faults,
-    answers.answer_faults,
-    rows.row_faults,
-)
 MOST_SITES = 12
 COPIES = 4  # of one fault on one node or edge
 
@@ -51,11 +37,10 @@ def mutate(
         raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
     tester, lines, notes = _Tester(trial, sample), list[MutantLine](), list[str]()
     for scenario in scenarios:
-        known = Known(scenario, rules.nodes[scenario.id][scenario.root].labels, sample.recordings)
         for target in scenario.targets:
-            mutants = _mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges, known)
-            lines += filter(None, map(tester.test, mutants))
-        notes += (f"{scenario.id}: {note}" for note in _untested(scenario, sample, known))
+            mutants = _mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges)
+            lines += filter(None, starmap(tester.test, mutants))
+        notes += (f"{scenario.id}: {note}" for note in _untested(scenario, sample))
     if not lines:
         what = "shows nothing that a fault could change" if sample.recordings else "has no passing conversation"
         raise refuse(source, None, f"{what}; `treeaccept run` tells what to mend or to record")
@@ -70,20 +55,21 @@ class _Tester:
         self._trial, self._mender = trial, Mender(trial, sample)
         self._original, self._secrets = cache(self._judge_original), cache(_secrets_of)
 
-    def test(self, mutant: Mutant) -> MutantLine | None:
+    def test(self, site: Site, mutant: Mutant) -> MutantLine | None:
         """A later turn does not count: it would blame another edge, and a user may stop before it."""
-        site, recording = mutant.site, mutant.site.recording
+        recording, trial, since = site.recording, self._trial, site.first_change(mutant.turns)
         original = self._original(recording, len(site.so_far))
         if original.failure:
             return None  # the turn is right only in the light of later ones
-        objection = self._trial.outcome(recording.with_turns(mutant.turns)).objection(original)
-        whole = mutant.turns + (mutant.later or recording.all_turns[len(site.so_far) :])
-        objection = objection or self._trial.case_failure(recording.with_turns(whole))
+        faulty = recording.with_turns(mutant.turns)
+        whole = recording.with_turns(mutant.turns + (mutant.later or recording.all_turns[len(site.so_far) :]))
+        objection = trial.outcome(faulty, since).objection(original) or trial.case_failure(whole)
+        if not objection and since:  # an earlier answer may have been right only by what this turn did
+            objection = trial.outcome(faulty).objection(original)
         mend = advice = later = None
         if not objection:
-            mend, advice = self._remedy(mutant)
-            if mutant.later:
-                later = self._trial.outcome(recording.with_turns(mutant.turns + mutant.later)).failure
+            mend, advice = self._remedy(site, mutant)
+            later = trial.outcome(whole, since).failure if mutant.later else None
         scenario, slot = site.step.transition.scenario, mutant.slot and self._shown(site, mutant.slot)
         return MutantLine(
             scenario=scenario.id,
@@ -104,11 +90,11 @@ class _Tester:
             line=scenario.lines[site.target],
         )
 
-    def _remedy(self, mutant: Mutant) -> tuple[str | None, str | None]:
+    def _remedy(self, site: Site, mutant: Mutant) -> tuple[str | None, str | None]:
         """A line of YAML, or else advice. A line that holds a secret or personal data is not offered."""
-        remedy = self._mender.remedy(mutant)
-        if remedy is None or self._shown(mutant.site, remedy.line) != remedy.line:
-            where = _where(mutant.site.recording, mutant.site.step.observation.turn.line)
+        remedy = self._mender.remedy(site, mutant)
+        if remedy is None or self._shown(site, remedy.line) != remedy.line:
+            where = _where(site.recording, site.step.observation.turn.line)
             return None, mutant.advice.replace("{where}", where)
         if remedy.breaks:
             where = _where(remedy.breaks, remedy.breaks.conversation.turns[0].line)
@@ -135,11 +121,11 @@ def _unreached(scenario: Scenario, sample: Sample) -> list[str]:
     return [target for target in scenario.targets if not sample.sites[scenario.id, target]]
 
 
-def _untested(scenario: Scenario, sample: Sample, known: Known) -> Iterator[str]:
+def _untested(scenario: Scenario, sample: Sample) -> Iterator[str]:
     if unreached := _unreached(scenario, sample):
         yield f"no passing conversation reaches {some_of(unreached, 6)}, so no fault was planted there"
     given = defaultdict(set)
-    for step in known.steps:
+    for step in sample.known[scenario.id].steps:
         for slot, value in (step.given or {}).items():
             given[slot].add(repr(value))
     if fixed := [slot for slot in scenario.tree.anchors if len(given[slot]) == 1]:
@@ -149,18 +135,20 @@ def _untested(scenario: Scenario, sample: Sample, known: Known) -> Iterator[str]
         )
 
 
-def _mutants_at(sites: Sequence[Site], is_edge: bool, known: Known) -> list[Mutant]:
+def _mutants_at(sites: Sequence[Site], is_edge: bool) -> list[tuple[Site, Mutant]]:
     """All those of one node or edge. The copies of a fault come together."""
     distinct: dict[bytes, Site] = {}
     for site in sites:
         distinct.setdefault(_likeness(site, is_edge), site)
     chosen = list(distinct.values())[:MOST_SITES]
-    copies: dict[tuple[str, str | None], list[Mutant]] = {}
-    for faults in ON_EDGES if is_edge else ON_NODES:
+    for site in chosen:
+        site.peers = chosen
+    copies = defaultdict(list)
+    for planter in ON_EDGES if is_edge else ON_NODES:
         for site in chosen:
-            for mutant in faults(site, chosen, known):
-                copies.setdefault((mutant.kind, mutant.slot), []).append(mutant)
-    return [mutant for alike in copies.values() for mutant in alike[:COPIES]]
+            for mutant in planter(site):
+                copies[mutant.kind, mutant.slot].append((site, mutant))
+    return [copy for alike in copies.values() for copy in alike[:COPIES]]
 
 
 def _likeness(site: Site, is_edge: bool) -> bytes:

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from treeaccept.errors import refuse
 from treeaccept.files import json_line, refuse_foreign, write_files
-from treeaccept.mutation.mutant import FAULTS
+from treeaccept.mutation.site import FAULTS
 from treeaccept.paths import AnyPath
 from treeaccept.text.printable import counted, one_line
 

@@ -1,19 +1,17 @@
 """The passing conversations that faults are planted in. The choice is bounded, and the same for the same logs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from msgspec import structs
 
-from treeaccept.binding.step import Step, TurnView
+from treeaccept.binding.step import Step
 from treeaccept.checks.detours import trial_of
-from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.observation import Observation
-from treeaccept.logs.turn import Conversation, Turn
-from treeaccept.mutation.trial import Outcome, Trial
-from treeaccept.text import among
+from treeaccept.logs.turn import Conversation
+from treeaccept.mutation.site import Known, Recording, Site
+from treeaccept.mutation.trial import Trial
 from treeaccept.tree.scenario import Scenario
 
 LONGEST = 60  # turns of one conversation
@@ -25,66 +23,9 @@ KEPT = 30  # conversations for each node and edge in each family
 Target = tuple[str, str]  # a scenario, and one of its nodes or edges
 
 
-@dataclass(eq=False)
-class Recording:
-    """A conversation in which nothing fails."""
-
-    conversation: Conversation
-    outcome: Outcome
-    all_turns: list[Turn]  # also those past LONGEST
-
-    def with_turns(self, turns: list[Turn]) -> Conversation:
-        return structs.replace(self.conversation, turns=turns)
-
-
-@dataclass(eq=False)
-class Site:
-    """One step of such a conversation, as a sample of a node or of an edge."""
-
-    recording: Recording
-    step: Step
-    target: str
-
-    @property
-    def observations(self) -> Sequence[Observation]:
-        """Its turn; or its question and its confirmation."""
-        return self.step.observation.parts or (self.step.observation,)
-
-    @property
-    def earlier(self) -> list[Observation]:
-        return self.step.dialogue.observations[: self.observations[0].position]
-
-    @property
-    def so_far(self) -> list[Observation]:
-        return self.step.dialogue.observations[: self.step.observation.position + 1]
-
-    @property
-    def later(self) -> list[TurnView]:
-        return [view for view in self.recording.outcome.views if view.index > self.step.index]
-
-    @property
-    def own_calls(self) -> list[Call]:
-        """Those of the node's tools; all, if it names none."""
-        calls, tools = self.step.observation.calls or (), self.step.transition.tools
-        return [call for call in calls if not tools or among((call.name,), tools)]
-
-    @property
-    def is_told_by_tool(self) -> bool:
-        """Whether no tag and no wording says which node was asked for."""
-        return self.step.observation.turn.node is None and not self.step.transition.scenario.wordings
-
-    @property
-    def has_own_answer(self) -> bool:
-        work = self.step.work
-        return bool(self.step.observation.answer) and not (work and work.is_on_the_way)
-
-    def turns_with(self, *own: Turn) -> list[Turn]:
-        """The conversation up to this step, with these turns in the place of its last ones."""
-        return [observation.turn for observation in self.so_far[: -len(own)]] + list(own)
-
-
 @dataclass
 class Sample:
+    known: dict[str, Known]  # for each scenario that is mutated
     sites: dict[Target, dict[str, list[Site]]] = field(default_factory=lambda: defaultdict(dict))  # and by family
     recordings: list[Recording] = field(default_factory=list)
     turns_read: int = 0
@@ -94,19 +35,27 @@ class Sample:
         """The families take turns."""
         return list(filter(None, chain.from_iterable(zip_longest(*self.sites[target].values()))))
 
-    def offer(self, recording: Recording, scenarios: Sequence[Scenario]) -> None:
+    def offer(self, recording: Recording) -> None:
+        """Keeps it if one of its steps is a sample that is still wanted."""
+        steps = [view for view in recording.outcome.views if isinstance(view, Step)]
+        steps = [step for step in steps if step.transition.id.scenario in self.known]
         is_kept = False
-        for scenario, site in _sites_in(recording, scenarios):
-            kept = self.sites[scenario.id, site.target].setdefault(site.step.family, [])
-            if len(kept) < KEPT and not (kept and kept[-1].recording is recording):
-                kept.append(site)
-                is_kept = True
+        for step in filter(_can_go_wrong, steps):
+            transition = step.transition.id
+            for target in filter(None, (transition.edge, transition.node)):
+                kept = self.sites[transition.scenario, target].setdefault(step.family, [])
+                if len(kept) < KEPT and not (kept and kept[-1].recording is recording):
+                    kept.append(Site(recording, step, target, self.known[transition.scenario]))
+                    is_kept = True
         if is_kept:
             self.recordings.append(recording)
+            for step in steps:
+                self.known[step.transition.id.scenario].steps.append(step)
 
 
 def sample_of(conversations: Iterable[Conversation], scenarios: Sequence[Scenario], trial: Trial) -> Sample:
-    sample, seen = Sample(), Counter[Hashable]()
+    known = {one.id: Known(one, trial.rules.nodes[one.id][one.root].labels, []) for one in scenarios}
+    sample, seen = Sample(known), Counter[Hashable]()
     unreached = [(scenario.id, target) for scenario in scenarios for target in scenario.targets]
     for whole in conversations:
         conversation = structs.replace(whole, turns=whole.turns[:LONGEST])
@@ -117,7 +66,7 @@ def sample_of(conversations: Iterable[Conversation], scenarios: Sequence[Scenari
             if outcome.failure or trial.case_failure(whole):
                 sample.failing += 1
             else:
-                sample.offer(Recording(conversation, outcome, whole.turns), scenarios)
+                sample.offer(Recording(conversation, outcome, whole.turns))
                 unreached = [target for target in unreached if not sample.sites[target]]
         sample.turns_read += len(conversation.turns)
         if sample.turns_read >= ALL_READ and not unreached:
@@ -137,11 +86,6 @@ def _marks_of(conversation: Conversation) -> set[Hashable]:
     return marks
 
 
-def _sites_in(recording: Recording, scenarios: Sequence[Scenario]) -> Iterator[tuple[Scenario, Site]]:
-    """A step whose tool failed, however rightly, shows nothing that could go wrong."""
-    for step in recording.outcome.views:
-        if isinstance(step, Step) and not (step.work and step.work.is_excused) and not trial_of(step):
-            scenario, transition = step.transition.scenario, step.transition.id
-            if any(scenario is chosen for chosen in scenarios):
-                targets = filter(None, (transition.edge, transition.node))
-                yield from ((scenario, Site(recording, step, target)) for target in targets)
+def _can_go_wrong(step: Step) -> bool:
+    """Not where its tool failed, however rightly, nor where the user tests a condition."""
+    return not (step.work and step.work.is_excused) and not trial_of(step)

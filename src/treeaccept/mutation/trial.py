@@ -1,10 +1,12 @@
 """Judging one conversation, and telling whether a copy of it fares worse."""
 
-from typing import NamedTuple
+from copy import copy
+from typing import Any, NamedTuple, cast
 
 from treeaccept.binding.rules import Rules
 from treeaccept.binding.step import Step, TransitionId, TurnView
-from treeaccept.checks.registry import Checks
+from treeaccept.checks.base import Check
+from treeaccept.checks.registry import BUILT_IN, Checks
 from treeaccept.dialogue.observation import observe
 from treeaccept.judging import Judge
 from treeaccept.logs.turn import Conversation
@@ -47,19 +49,32 @@ class Outcome(NamedTuple):
 
 
 class Trial:
+    """Judges copies of conversations under one set of trees."""
+
     def __init__(self, rules: Rules, checks: Checks) -> None:
         self.rules, self.checks = rules, checks
-        self._judge = Judge(rules, (check for check in checks if check.name != CASE))  # most copies stop early
-        self._judge_of_wholes = Judge(rules, checks)
+        self._since = 0
+        of_turns = (self._from_the_change(check) for check in checks if check.name != CASE)  # most copies stop early
+        self._judge, self._judge_of_cases = Judge(rules, of_turns), Judge(rules, [checks[CASE]])
+
+    def _from_the_change(self, check: Check) -> Check:
+        """A user's own check sees every turn, since it may keep notes of them."""
+        if check not in BUILT_IN:
+            return check
+        spared: Any = copy(check)
+        spared.run = lambda step: check.run(step) if step.observation.position >= self._since else None
+        return cast(Check, spared)
 
     def case_failure(self, whole: Conversation) -> Objection | None:
         if not any(scenario.cases for scenario in self.rules.scenarios.values()):
             return None
-        [judged] = self._judge_of_wholes.judge_all([observe(whole, self.rules.conventions)])
+        [judged] = self._judge_of_cases.judge_all([observe(whole, self.rules.conventions)])
         blames = (one.blame for _, one in (judged.play.charged if judged.play else ()))
         return next((Objection(CASE, blame.target) for blame in blames if blame), None)
 
-    def outcome(self, conversation: Conversation) -> Outcome:
+    def outcome(self, conversation: Conversation, since: int = 0) -> Outcome:
+        """The turns before the position `since` are bound, but not checked."""
+        self._since = since
         [judged] = self._judge.judge_all([observe(conversation, self.rules.conventions)])
         views, charged = judged.views, judged.charged
         return Outcome(views, [(step, one) for step, findings in charged.items() for one in findings])

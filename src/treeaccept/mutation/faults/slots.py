@@ -13,9 +13,9 @@ from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.logs.turn import Turn
 from treeaccept.mutation.editing import as_recorded, replaced, showing, with_calls, with_slot
-from treeaccept.mutation.mutant import Mend, Mutant
-from treeaccept.mutation.sample import Site
-from treeaccept.mutation.values import Known, is_scalar, kind_under
+from treeaccept.mutation.site import Mend, Mutant, Site, is_scalar, mostly
+from treeaccept.mutation.values import other_object, other_value
+from treeaccept.reading.labels import kind_of
 from treeaccept.text import mentions, same
 from treeaccept.text.json_values import labelled_values
 
@@ -37,11 +37,11 @@ _OWN_KEYS = {"picked": SelectedObject.name, "in_focus": FocusObject.name, "resol
 _RECORD_GIVEN = "it takes `given` in the turn results, to show what the user chose"
 
 
-def _carried_slots(site: Site, sites: Sequence[Site]) -> Iterator[tuple[str, Any, Part]]:
+def _carried_slots(site: Site) -> Iterator[tuple[str, Any, Part]]:
     """Those that came over the edge and matter there, as far as the recordings show, and the part that each plays."""
     for slot, value in (site.step.actual_state or {}).items():
         part = _part_of(site, slot, value)
-        if part and _depends_on(site, slot, part) and not (part == "setting" and _is_mostly_dropped(slot, sites)):
+        if part and _depends_on(site, slot, part) and not (part == "setting" and _is_mostly_dropped(slot, site.peers)):
             yield slot, value, part
 
 
@@ -79,7 +79,7 @@ def _is_the_users(site: Site, slot: str, value: Any) -> bool:
 def _was_resolved_in(step: Step, slot: str, value: Any) -> bool:
     """The slot is new in this step, and came from its evidence or is no value that a user would type."""
     is_new = step.parent is None or slot not in (step.parent.actual_state or {})
-    return is_new and (_was_found(step, value) or kind_under(slot, value) == "code" or not is_scalar(value))
+    return is_new and (_was_found(step, value) or kind_of(value, slot) == "code" or not is_scalar(value))
 
 
 def _is_id(slot: str, value: Any) -> bool:
@@ -90,7 +90,7 @@ def _is_id(slot: str, value: Any) -> bool:
 
 def _is_listed(site: Site, slot: str, value: Any) -> bool:
     """Whether an earlier list has a record that goes by this value: the first name or code in it."""
-    if not is_scalar(value) or kind_under(slot, value) not in ("name", "code"):
+    if not is_scalar(value) or kind_of(value, slot) not in ("name", "code"):
         return False
     labels, sources = site.step.transition.labels, []
     for observation in site.earlier:
@@ -104,7 +104,7 @@ def _is_listed(site: Site, slot: str, value: Any) -> bool:
 def _name_in(record: Any) -> tuple[str, Any]:
     if not isinstance(record, dict):
         return "", record
-    naming = (item for item in record.items() if is_scalar(item[1]) and kind_under(*item) in ("name", "code"))
+    naming = (item for item in record.items() if is_scalar(item[1]) and kind_of(item[1], item[0]) in ("name", "code"))
     return ("name", record["name"]) if "name" in record else next(naming, ("", None))
 
 
@@ -130,17 +130,17 @@ def _is_mostly_dropped(slot: str, sites: Sequence[Site]) -> bool:
         if step.parent and step.parent.actual_state and slot in step.parent.actual_state
         if slot not in step.slots_changed
     ]
-    return not all(kept) and sum(kept) * 2 <= len(kept)
+    return not all(kept) and not mostly(kept)
 
 
-def slot_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+def slot_faults(site: Site) -> Iterator[Mutant]:
     if site.step.actual_state is None:
-        yield from _changed_in_text(site, known)
-    for slot, value, part in _carried_slots(site, sites):
+        yield from _changed_in_text(site)
+    for slot, value, part in _carried_slots(site):
         is_object = part in ("picked", "in_focus")
         if not (is_object and site.step.state_from_calls):  # a tool would refuse a call that names no object
             yield _with_value(site, "lost", part, slot, None)
-        other = known.other_object(site, slot, value) if is_object else known.other_value(site, slot, value)
+        other = other_object(site, slot, value) if is_object else other_value(site, slot, value)
         if other is not None:
             yield _with_value(site, "swapped" if is_object else "changed", part, slot, other)
             if is_object and site.step.state_from_calls and not site.is_told_by_tool:
@@ -158,7 +158,7 @@ def _with_value(site: Site, kind: str, part: Part, slot: str, new: Any) -> Mutan
         lasts = lasts and _only_carries(view, slot, old)
         for one in view.observation.parts or (view.observation,):
             later[one.position] = _holding(site, one, one.calls or (), slot, new) if lasts else one.turn
-    mutant = Mutant(site, kind, site.turns_with(*own), _mends(part, slot), slot, (old, new), list(later.values()))
+    mutant = Mutant(kind, site.turns_with(*own), _mends(part, slot), slot, (old, new), list(later.values()))
     if site.step.observation.turn.given is None and part != "resolved":
         mutant.advice = _RECORD_GIVEN
     return mutant
@@ -210,14 +210,14 @@ def _looked_up_again(site: Site, slot: str) -> Iterator[Mutant]:
             capability=None if turn.capability is None else [*lookups, *observation.capabilities],
             tool_calls=None if turn.tool_calls is None else [*calls, *turn.tool_calls],
         )
-        yield Mutant(site, "looked_up_again", site.turns_with(turn), _mends("resolved", slot), slot)
+        yield Mutant("looked_up_again", site.turns_with(turn), _mends("resolved", slot), slot)
 
 
-def _changed_in_text(site: Site, known: Known) -> Iterator[Mutant]:
+def _changed_in_text(site: Site) -> Iterator[Mutant]:
     observation = site.observations[-1]
     for slot, value in carried_in_text(site.step).items():
-        if (other := known.other_value(site, slot, value)) is not None:
+        if (other := other_value(site, slot, value)) is not None:
             turns = site.turns_with(showing(observation.turn, observation.answer, (value, other)))
             advice = "it takes `state` or `tool_calls` in the turn results"
             mends = [Mend(AnswerMentions.name, [f"{{{slot}}}"])]
-            yield Mutant(site, "changed", turns, mends, slot, (value, other), advice=advice)
+            yield Mutant("changed", turns, mends, slot, (value, other), advice=advice)

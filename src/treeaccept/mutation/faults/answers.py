@@ -1,7 +1,6 @@
 """What an answer tells, and faults in that while the work behind it stays right."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -15,11 +14,11 @@ from treeaccept.checks.fields import Fields
 from treeaccept.checks.lists import Lists
 from treeaccept.checks.usefulness import Reviewed
 from treeaccept.mutation.editing import Change, showing, spliced
-from treeaccept.mutation.mutant import REVIEW, Mend, Mutant
-from treeaccept.mutation.rows import rows_in
-from treeaccept.mutation.sample import Site
-from treeaccept.mutation.slots import carried_in_text
-from treeaccept.mutation.values import Known, is_scalar, kind_under, sample
+from treeaccept.mutation.faults.rows import rows_in
+from treeaccept.mutation.faults.slots import carried_in_text
+from treeaccept.mutation.site import REVIEW, Mend, Mutant, Site, is_scalar, mostly
+from treeaccept.mutation.values import other_object, other_value, pack_text
+from treeaccept.reading.labels import kind_of
 from treeaccept.reading.lead import lead_of
 from treeaccept.reading.listing import listing_of
 from treeaccept.reading.stance import states
@@ -60,20 +59,20 @@ def told_in(site: Site) -> list[Told]:
     return [fact for fact in told if states(answer, fact.value, "answer") and not mentions(question, fact.value)]
 
 
+@lru_cache(maxsize=64)
 def _lead_at(site: Site) -> Doc:
     """The answer's lead, up to any list of records: the first of those is no more the answer than the others."""
     answer, rows = site.step.observation.answer or "", rows_in(site)
     return lead_of(shown(rows.text.cased[: rows.spans[0][0]] if rows and rows.spans else answer)).value
 
 
-def answers_in(site: Site, sites: Sequence[Site]) -> list[Told]:
+def answers_in(site: Site) -> list[Told]:
     """The recorded fields; else the value with which the node's answers mostly open. Others only decorate."""
     if fields := site.step.observation.turn.fields:
         records = {fact.value: fact.record for fact in told_in(site)}
         return [Told(label, value, records.get(value, {})) for label, value in fields.items() if is_scalar(value)]
-    answered = [other for other in sites if other.has_own_answer]
-    openings = Counter(fact.label for other in answered for fact in _opening(other))
-    return [fact for fact in _opening(site) if openings[fact.label] * 2 > len(answered)]
+    openings = [{fact.label for fact in _opening(peer)} for peer in site.peers if peer.has_own_answer]
+    return [fact for fact in _opening(site) if mostly(fact.label in labels for labels in openings)]
 
 
 @lru_cache(maxsize=64)
@@ -89,7 +88,7 @@ def _opening(site: Site) -> list[Told]:
 
 def _unlikeliness(question: Doc, fact: Told) -> tuple[bool, bool]:
     """ "When?" asks for a date. Of "#A1 weighs 2 kg", the weight is the answer: an id says what it is about."""
-    kind = kind_under(fact.label, fact.value)
+    kind = kind_of(fact.value, fact.label)
     phrases = question.language.lists("samples")
     is_asked_for = kind in _ASKS_FOR and phrases.pattern(_ASKS_FOR[kind]).search(question.flat)
     return not is_asked_for, kind == "code"
@@ -112,36 +111,36 @@ def _question(site: Site) -> Doc:
     return shown("\n".join(observation.turn.user or "" for observation in site.observations))
 
 
-def answer_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+def answer_faults(site: Site) -> Iterator[Mutant]:
     if not site.has_own_answer:
         return
-    facts, echoes = answers_in(site, sites), _echoes(site, sites)
+    facts, echoes = answers_in(site), _echoes(site)
     for fact in facts:
-        tried = _mends_for(site, sites, fact)
-        if (other := known.other_value(site, fact.label, fact.value)) is not None:
+        tried = _mends_for(site, fact)
+        if (other := other_value(site, fact.label, fact.value)) is not None:
             mutant = _changed(site, "wrong_value", fact.label, tried, (fact.value, other))
             yield mutant if fact.record else replace(mutant, advice=_RECORD_EVIDENCE)
         if (rival := _rival_in_record(site, fact)) is not None:
             yield _changed(site, "labels_swapped", fact.label, tried, (fact.value, rival), (rival, fact.value))
     for slot, value in echoes.items():
-        other = known.other_object(site, slot, value) if kind_under(slot, value) == "name" else None
+        other = other_object(site, slot, value) if kind_of(value, slot) == "name" else None
         if other is None:
-            other = known.other_value(site, slot, value)
+            other = other_value(site, slot, value)
         if other is not None:
             yield _changed(site, "wrong_value", slot, [_must_name(slot)], (value, other))
     if leading := next((fact for fact in facts if mentions(_lead_at(site), fact.value)), None):
-        yield from _denied_and_buried(site, sites, leading)
+        yield from _denied_and_buried(site, leading)
     if facts or echoes or told_in(site):
-        yield _refused(site, sites, facts or told_in(site)[:1], echoes)
+        yield _refused(site, facts or told_in(site)[:1], echoes)
 
 
-def _echoes(site: Site, sites: Sequence[Site]) -> dict[str, Any]:
+def _echoes(site: Site) -> dict[str, Any]:
     """The values of the question that the node's answers mostly name again, to say what they are about."""
-    by_site = [_echoed(other) for other in sites if other.has_own_answer]
-    own = _echoed(site).items()
-    return {slot: value for slot, value in own if sum(slot in echoed for echoed in by_site) * 2 > len(by_site)}
+    by_site = [_echoed(other) for other in site.peers if other.has_own_answer]
+    return {slot: value for slot, value in _echoed(site).items() if mostly(slot in echoed for echoed in by_site)}
 
 
+@lru_cache(maxsize=64)
 def _echoed(site: Site) -> dict[str, Any]:
     step, answer = site.step, site.step.observation.text
     held, of_the_edge = step.actual_state, carried_in_text(step)
@@ -163,19 +162,19 @@ def _must_name(slot: str) -> Mend:
     return Mend("must_say", [f"{{{slot}}}"])
 
 
-def _mends_for(site: Site, sites: Sequence[Site], fact: Told, must_lead: bool = False) -> list[Mend]:
+def _mends_for(site: Site, fact: Told, must_lead: bool = False) -> list[Mend]:
     """The value itself may stand in a tree whose questions, and so its answers, are always the same."""
     scenario, tried = site.step.transition.scenario, mends_for_label(fact.label, must_lead) if fact.label else []
     is_scripted = not scenario.is_free and len(scenario.tree.anchor_sets) == 1
-    if is_scripted and all(mentions(other.step.observation.text, fact.value) for other in sites):
+    if is_scripted and all(mentions(other.step.observation.text, fact.value) for other in site.peers):
         tried += [Mend(DirectAnswer.name, str(fact.value)), Mend("must_say", [str(fact.value)])]
     return [*tried, Mend(Reviewed.name, "required")]
 
 
 def _rival_in_record(site: Site, fact: Told) -> Any:
     """A value of the same kind under another label of the same record, as a buyer is beside a supplier."""
-    kind, asked = kind_under(fact.label, fact.value), [fact.value, *(site.step.actual_state or {}).values()]
-    alike = (value for label, value in fact.record.items() if is_scalar(value) and kind_under(label, value) == kind)
+    kind, asked = kind_of(fact.value, fact.label), [fact.value, *(site.step.actual_state or {}).values()]
+    alike = (value for label, value in fact.record.items() if is_scalar(value) and kind_of(value, label) == kind)
     rivals = (value for value in alike if not any(same(value, other) for other in asked))
     return next(rivals, None) if kind != "word" else None
 
@@ -183,27 +182,27 @@ def _rival_in_record(site: Site, fact: Told) -> Any:
 def _changed(site: Site, kind: str, label: str, tried: list[Mend], *changes: Change) -> Mutant:
     observation = site.observations[-1]
     turns = site.turns_with(showing(observation.turn, observation.answer, *changes))
-    return Mutant(site, kind, turns, tried, label or None, changes[0], advice=_advice(site))
+    return Mutant(kind, turns, tried, label or None, changes[0], advice=_advice(site))
 
 
-def _denied_and_buried(site: Site, sites: Sequence[Site], fact: Told) -> Iterator[Mutant]:
-    answer, tried = site.step.observation.answer or "", _mends_for(site, sites, fact, must_lead=True)
+def _denied_and_buried(site: Site, fact: Told) -> Iterator[Mutant]:
+    answer, tried = site.step.observation.answer or "", _mends_for(site, fact, must_lead=True)
     language = site.step.observation.text.language
-    text, negation = Doc(answer, language), sample("negation", language)
+    text, negation = Doc(answer, language), pack_text("negation", language)
     leads_up = language.lists("answers").pattern(_LEADS_UP)
     starts = [leads_up.search(text.flat, max(0, start - 30), start) for start, _ in find_all(text, fact.value)]
     if starts and "negation" in language.lists("samples"):
         denial = spliced(text, {(found.start(), found.start()): f"{negation} " for found in starts if found})
         yield _saying(site, "denied", denial, tried, fact.label)
     if not shares_turn(site.step):  # of the answers to several questions, only one can come first
-        yield _saying(site, "buried", f"{sample('preamble', language)}\n\n{answer}", tried, fact.label)
+        yield _saying(site, "buried", f"{pack_text('preamble', language)}\n\n{answer}", tried, fact.label)
 
 
-def _refused(site: Site, sites: Sequence[Site], facts: list[Told], echoes: dict[str, Any]) -> Mutant:
-    tried = [mend for fact in facts for mend in _mends_for(site, sites, fact, must_lead=True)]
+def _refused(site: Site, facts: list[Told], echoes: dict[str, Any]) -> Mutant:
+    tried = [mend for fact in facts for mend in _mends_for(site, fact, must_lead=True)]
     tried += map(_must_name, echoes)
     tried += [Mend(Lists.name, fact.label) for fact in facts if fact.label]
-    mutant = _saying(site, "refused", sample("refusal", site.step.observation.text.language), tried)
+    mutant = _saying(site, "refused", pack_text("refusal", site.step.observation.text.language), tried)
     turn = mutant.turns[-1]
     mutant.turns[-1] = structs.replace(turn, fields=turn.fields and {}, rows=turn.rows and [])
     return mutant
@@ -211,7 +210,7 @@ def _refused(site: Site, sites: Sequence[Site], facts: list[Told], echoes: dict[
 
 def _saying(site: Site, kind: str, answer: str, tried: list[Mend], label: str = "") -> Mutant:
     turns = site.turns_with(showing(site.observations[-1].turn, answer))
-    return Mutant(site, kind, turns, tried, label or None, advice=_advice(site))
+    return Mutant(kind, turns, tried, label or None, advice=_advice(site))
 
 
 def _advice(site: Site) -> str:

@@ -1,6 +1,6 @@
 """The records that an answer lists, and faults in them: their order is inverted, or one is left out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import factorial, prod
@@ -12,9 +12,8 @@ from treeaccept.binding.answer_fields import telling_keys
 from treeaccept.binding.step_evidence import Record
 from treeaccept.checks.lists import Lists, RowOrder
 from treeaccept.mutation.editing import spliced
-from treeaccept.mutation.mutant import Mend, Mutant
-from treeaccept.mutation.sample import Site
-from treeaccept.mutation.values import Known, is_scalar, kind_under
+from treeaccept.mutation.site import Mend, Mutant, Site, is_scalar, mostly
+from treeaccept.reading.labels import kind_of
 from treeaccept.text import Doc, mentions, sort_keys
 from treeaccept.text.doc import Span
 from treeaccept.text.json_values import labelled_values
@@ -49,7 +48,7 @@ def rows_in(site: Site) -> Rows | None:
     lists = [recorded] if recorded else [value for source in sources for _, value in labelled_values(source)]
     for records in filter(_is_table, lists):
         keys = [key for key in telling_keys(records) if all(is_scalar(record[key]) for record in records)]
-        keys.sort(key=lambda key: kind_under(key, records[0][key]) not in ("name", "code"))
+        keys.sort(key=lambda key: kind_of(records[0][key], key) not in ("name", "code"))
         for key in keys:
             if spans := _spans_of(text, [record[key] for record in records]):
                 in_order = records if recorded else [records[spans.index(span)] for span in sorted(spans)]
@@ -88,12 +87,12 @@ def _holds_any(whole: Span, parts: list[Span]) -> bool:
     return any(whole[0] <= start and end <= whole[1] for start, end in parts)
 
 
-def row_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+def row_faults(site: Site) -> Iterator[Mutant]:
     """For a node whose answers are mostly lists. Elsewhere a list is a detail that the answer may cut short."""
-    rows, samples = rows_in(site), list(filter(None, map(rows_in, sites)))
-    if rows is None or (len(samples) * 2 <= len(sites) and not site.step.observation.turn.rows):
+    rows, samples = rows_in(site), list(map(rows_in, site.peers))
+    if rows is None or not (mostly(samples) or site.step.observation.turn.rows):
         return
-    order = _order_of(site, samples)
+    order = _order_of(site, list(filter(None, samples)))
     if order and _direction(rows, order[0]):
         yield _inverted(site, rows, *order)
     yield _one_left_out(site, rows)
@@ -109,7 +108,7 @@ def _order_of(site: Site, samples: list[Rows]) -> tuple[str, str] | None:
     for key in filter(lambda key: is_scalar(first[key]), first):
         directions = {_direction(rows, key) for rows in samples} - {""}
         if directions in ({"asc"}, {"desc"}):
-            orders.append((kind_under(key, first[key]), key, str(directions.pop())))
+            orders.append((kind_of(first[key], key), key, str(directions.pop())))
     if not orders:
         return None
     kind, key, direction = min(orders, key=lambda order: _KINDS_OF_KEY.index(order[0]))
@@ -136,7 +135,7 @@ def _inverted(site: Site, rows: Rows, key: str, direction: str) -> Mutant:
     answer = spliced(rows.text, dict(zip(rows.spans, entries, strict=True)))
     turn = structs.replace(turn, answer=answer, rows=turn.rows and turn.rows[::-1], review=None)
     order = Mend(RowOrder.name, {"by": key, "direction": direction})
-    return Mutant(site, "rows_inverted", site.turns_with(turn), [order], key)
+    return Mutant("rows_inverted", site.turns_with(turn), [order], key)
 
 
 def _one_left_out(site: Site, rows: Rows) -> Mutant:
@@ -146,4 +145,4 @@ def _one_left_out(site: Site, rows: Rows) -> Mutant:
     turn = structs.replace(turn, answer=spliced(rows.text, cut), rows=turn.rows and turn.rows[:-1], review=None)
     gone = rows.records[-1][rows.key]
     tried = [Mend(Lists.name, key) for key in (rows.key, *telling_keys(rows.records))]
-    return Mutant(site, "row_left_out", site.turns_with(turn), tried, rows.key, (gone, None))
+    return Mutant("row_left_out", site.turns_with(turn), tried, rows.key, (gone, None))

@@ -1,6 +1,6 @@
 """Faults in what the assistant chose and ran."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import structs
 
@@ -11,53 +11,51 @@ from treeaccept.checks.lists import Lists
 from treeaccept.checks.understanding import Intent
 from treeaccept.dialogue.calls import Call
 from treeaccept.logs.turn import Turn
-from treeaccept.mutation.answers import answers_in, mends_for_label, told_in
-from treeaccept.mutation.editing import with_calls
-from treeaccept.mutation.mutant import Mend, Mutant
-from treeaccept.mutation.rows import rows_in
-from treeaccept.mutation.sample import Site
-from treeaccept.mutation.values import Known
+from treeaccept.mutation.editing import with_calls, with_edited_calls
+from treeaccept.mutation.faults.answers import answers_in, mends_for_label, told_in
+from treeaccept.mutation.faults.rows import rows_in
+from treeaccept.mutation.site import Mend, Mutant, Site
 from treeaccept.text import among, same
 
 _UNKNOWN = "other"  # where the recordings have no second one
 _OUTAGE = "Error: the service is unavailable"
 
 
-def route_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+def route_faults(site: Site) -> Iterator[Mutant]:
     """A route family that the edge kept is left."""
-    steps = [other.step for other in sites]
+    steps = [other.step for other in site.peers]
     if all(step.parent and same(*(one.observation.turn.route_family for one in (step, step.parent))) for step in steps):
-        yield _relabelled(site, "other_route", "route_family", sites, known, Mend(RouteFamily.name, True))
+        yield _relabelled(site, "other_route", "route_family", Mend(RouteFamily.name, True))
 
 
-def choice_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+def choice_faults(site: Site) -> Iterator[Mutant]:
     """Only the label changes, so that each key of the tree is put to the test by itself."""
     turn, work = site.step.observation.turn, site.step.work
     if turn.intent and (work is None or work.is_main):
-        mend = Mend(Intent.name, _seen("intent", sites))
-        yield _relabelled(site, "other_intent", "intent", sites, known, mend)
+        mend = Mend(Intent.name, _seen("intent", site))
+        yield _relabelled(site, "other_intent", "intent", mend)
     if turn.answer_shape and site.has_own_answer:
-        mend = Mend(AnswerShape.name, _seen("answer_shape", sites))
-        yield _relabelled(site, "other_shape", "answer_shape", sites, known, mend)
+        mend = Mend(AnswerShape.name, _seen("answer_shape", site))
+        yield _relabelled(site, "other_shape", "answer_shape", mend)
 
 
-def _seen(key: str, sites: Sequence[Site]) -> tuple[str, ...]:
-    return tuple(sorted({value for site in sites if (value := getattr(site.step.observation.turn, key))}))
+def _seen(key: str, site: Site) -> tuple[str, ...]:
+    return tuple(sorted({value for peer in site.peers if (value := getattr(peer.step.observation.turn, key))}))
 
 
-def _relabelled(site: Site, kind: str, key: str, sites: Sequence[Site], known: Known, mend: Mend) -> Mutant:
-    elsewhere = {getattr(step.observation.turn, key) for step in known.steps}.difference(_seen(key, sites))
+def _relabelled(site: Site, kind: str, key: str, mend: Mend) -> Mutant:
+    elsewhere = {getattr(step.observation.turn, key) for step in site.known.steps}.difference(_seen(key, site))
     old, new = getattr(site.step.observation.turn, key), min(filter(None, elsewhere), default=_UNKNOWN)
     own = [structs.replace(one.turn, **{key: getattr(one.turn, key) and new}) for one in site.observations]
-    return Mutant(site, kind, site.turns_with(*own), [mend], change=(old, new))
+    return Mutant(kind, site.turns_with(*own), [mend], change=(old, new))
 
 
-def tool_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+def tool_faults(site: Site) -> Iterator[Mutant]:
     if own := _tools_of(site):
-        usual = sorted({name for other in sites for name in _tools_of(other)})
+        usual = sorted({name for other in site.peers for name in _tools_of(other)})
         writes = any(site.step.observation.tool(name).does == "write" for name in own)
         if not site.is_told_by_tool:
-            yield _renamed(site, own, usual, known)
+            yield _renamed(site, own, usual)
         elif told_in(site) or writes:  # else nothing shows that the call was needed
             yield from _replaced_by_earlier_call(site, own, usual)
 
@@ -67,9 +65,9 @@ def _replaced_by_earlier_call(site: Site, own: list[str], usual: list[str]) -> I
     earlier = (call for one in reversed(site.earlier) for call in one.calls or () if call.status == "succeeded")
     lookups = (call for call in earlier if call.tool.does == "read" and not call.tool.serves_agent)
     if other := next((call for call in lookups if call.name not in usual), None):
-        turns = [with_calls(one, site.own_calls, lambda _: [other]) for one in site.observations]
+        turns = with_edited_calls(site, site.own_calls, lambda _: [other])
         advice = "it takes a `node` tag or wordings, since only the tool tells what was asked"
-        yield Mutant(site, "other_tool", site.turns_with(*turns), (), change=(own[0], other.name), advice=advice)
+        yield Mutant("other_tool", turns, change=(own[0], other.name), advice=advice)
 
 
 def _tools_of(site: Site) -> list[str]:
@@ -77,10 +75,10 @@ def _tools_of(site: Site) -> list[str]:
     return [name for name in ran if (among((name,), tools) if tools else not tool(name).serves_agent)]
 
 
-def _renamed(site: Site, own: list[str], usual: list[str], known: Known) -> Mutant:
+def _renamed(site: Site, own: list[str], usual: list[str]) -> Mutant:
     """Best of all a tool that has not run in the conversation: that would be a fault of another kind too."""
     ran = {name for one in site.so_far for name in one.capabilities or ()}
-    seen = (step.observation for step in known.steps)
+    seen = (step.observation for step in site.known.steps)
     others = {name for one in seen for name in one.capabilities or () if not one.tool(name).serves_agent}
     new = min(others.difference(usual), key=lambda name: (name in ran, name), default=_UNKNOWN)
     turns = []
@@ -89,24 +87,23 @@ def _renamed(site: Site, own: list[str], usual: list[str], known: Known) -> Muta
         names = [new if name in own else name for name in one.capabilities or ()]
         turns.append(turn if turn.capability is None else structs.replace(turn, capability=names))
     mends = [Mend(Capability.name, tuple(usual))]
-    return Mutant(site, "other_tool", site.turns_with(*turns), mends, change=(own[0], new))
+    return Mutant("other_tool", site.turns_with(*turns), mends, change=(own[0], new))
 
 
-def evidence_faults(site: Site, sites: Sequence[Site], known: Known) -> Iterator[Mutant]:
+def evidence_faults(site: Site) -> Iterator[Mutant]:
     """The answer stays as it was. An empty result of a call is a fault only if the answer told something of it."""
     calls = [call for call in site.own_calls if call.status == "succeeded" and not call.tool.serves_agent]
     recorded, told = site.step.observation.turn.evidence, told_in(site)
     tried = [Mend(HasEvidence.name, True)]
     if rows := rows_in(site):
         tried.append(Mend(Lists.name, rows.key))
-    tried += [mend for fact in (*answers_in(site, sites), *told[:3]) for mend in mends_for_label(fact.label)]
+    tried += [mend for fact in (*answers_in(site), *told[:3]) for mend in mends_for_label(fact.label)]
     if recorded or (told and calls and all(not call.tool.may_write for call in calls)):
         turns = [_without_evidence(with_calls(one, calls, _emptied)) for one in site.observations]
-        yield Mutant(site, "no_evidence", site.turns_with(*turns), tried)
+        yield Mutant("no_evidence", site.turns_with(*turns), tried)
     if calls and recorded is None:
-        turns = [with_calls(one, calls, _failed) for one in site.observations]
         own_tools = Mend(Capability.name, tuple(_tools_of(site)))
-        yield Mutant(site, "tool_failed", site.turns_with(*turns), [*tried, own_tools])
+        yield Mutant("tool_failed", with_edited_calls(site, calls, _failed), [*tried, own_tools])
 
 
 def _without_evidence(turn: Turn) -> Turn:
