@@ -150,7 +150,14 @@ def test_other_changes_are_shown_and_pass(compare):
     turns = [*everywhere(aging={"intent": "age"}), turn("stock", user="stok?") | {"family": "typo"}]
     found = compare((LOST_DATE, tree()), (turns, asked))
     assert found.exit_code == 0
-    for said in ("stock_aging became age", "sorry was added", "Pine shelf", "typo: pass", "→ accepted, 100", "Fixes"):
+    for said in (
+        "stock_aging became age",
+        "sorry was added",
+        "Pine shelf",
+        "typo: pass",
+        "not accepted, 94  accepted, 100",
+        "Fixes",
+    ):
         assert said in found.output
 
 

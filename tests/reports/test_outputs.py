@@ -295,3 +295,13 @@ def test_the_matrix_as_a_dataframe(judge):
     frame = result.matrix.to_dataframe()
     assert len(frame) == len(scenario(result).rows)
     assert frame["status"].value_counts().to_dict() == {"pass": 19, "fail": 1}
+
+
+@pytest.mark.parametrize("name", ["007", "1e3", "1,000", "True"])
+def test_a_name_that_looks_like_a_number_stays_text_in_every_table(workspace, cli, name):
+    workspace.write(workspace.TREE, tree(id=name))
+    workspace.run("--out", "base", turns=healthy())
+    workspace.run(turns=LOST_DATE)
+    assert {row["scenario id"] for row in matrix_rows(workspace.markdown()).values()} == {name}
+    assert f"\n  {name:8}  accepted, 100  not accepted, 94\n" in cli("diff", "base").output
+    assert f"\n| {name} | accepted, 100 | not accepted, 94 |\n" in cli("diff", "base", "--format", "md").output

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from click import style
 
-from treeaccept.diff.changes import Cause, Counts, Diff, RowChange, ScenarioChange, TreeChange
-from treeaccept.reports.markup import escape_item
+from treeaccept.diff.changes import Cause, Counts, Diff, RowChange, TreeChange
+from treeaccept.reports.markup import escape, escape_item
+from treeaccept.reports.tables import markdown_table, terminal_table
 from treeaccept.reports.words import percent, spoken
 from treeaccept.text.printable import clip, counted, one_line, some_of
 
 COMMENT_LIMIT = 65_536
 MARKER = "<!-- treeaccept diff -->"
+SHOWN_SCORES = 20  # in a comment
+_SCORES = ("scenario", "was", "is")
 _HEADLINES = {"worse": "Worse", "weakened": "Acceptance was weakened", "not_worse": "Nothing got worse"}
 
 
@@ -28,7 +31,6 @@ def _sections(diff: Diff) -> Iterator[tuple[str, list[str]]]:
     sections = {
         "Weakened acceptance": map(_tree_line, diff.weakened),
         "Regressions": (_cause_line(cause, cause.head_defect_class) for cause in diff.regressions),
-        "Scores": filter(None, map(_score_line, diff.scenarios)),
         "Changed expectations, to review": map(_tree_line, diff.changed_expectations),
         "May be noise": (_cause_line(cause, cause.head_defect_class) for cause in diff.noise),
         "Not exercised": map(_unexercised_line, diff.not_exercised),
@@ -91,23 +93,29 @@ def _added_line(cause: Cause) -> str:
     return f"{cause.scenario}: {cause.target} ({', '.join(f'{row.family}: {row.head_status}' for row in cause.rows)})"
 
 
-def _score_line(change: ScenarioChange) -> str | None:
-    sides = (change.base_verdict, change.base_score), (change.head_verdict, change.head_score)
-    old, new = (f"{spoken(verdict)}, {score}" if verdict else "absent" for verdict, score in sides)
-    return None if old == new else f"{change.id}: {old} → {new}"
+def _changed_scores(diff: Diff) -> list[list[str]]:
+    rows = []
+    for change in diff.scenarios:
+        sides = (change.base_verdict, change.base_score), (change.head_verdict, change.head_score)
+        old, new = (f"{spoken(verdict)}, {score}" if verdict else "absent" for verdict, score in sides)
+        if old != new:
+            rows.append([clip(one_line(change.id), 100), old, new])
+    return rows
 
 
 def diff_text(diff: Diff, allow_weakening: bool = False) -> str:
     colour = "green" if diff.passes(allow_weakening) else "red"
     blocks = [style(_headline(diff, allow_weakening), fg=colour, bold=True)]
     blocks += ["\n  - ".join([style(title, bold=True), *lines]) for title, lines in _sections(diff)]
+    if scores := _changed_scores(diff):
+        blocks.append("\n".join([style("Scores", bold=True), *terminal_table(_SCORES, scores, "left")]))
     return "\n\n".join(blocks) + "\n"
 
 
 def diff_markdown(diff: Diff, allow_weakening: bool = False) -> str:
     parts = [f"## {'✅' if diff.passes(allow_weakening) else '❌'} {_headline(diff, allow_weakening)}\n\n{MARKER}\n"]
-    sections = list(_sections(diff))
-    room = COMMENT_LIMIT - 500 - 200 * len(sections)  # bytes, with what the headings and notes need set aside
+    sections, scores = list(_sections(diff)), _scores_markdown(_changed_scores(diff))
+    room = COMMENT_LIMIT - 500 - 200 * len(sections) - len(scores.encode())  # bytes, less the headings and notes
     for place, (title, lines) in enumerate(sections, 1):
         parts.append(f"\n### {title} ({len(lines):,})\n\n")
         kept_for_others = 2000 * (len(sections) - place)
@@ -118,4 +126,10 @@ def diff_markdown(diff: Diff, allow_weakening: bool = False) -> str:
                 break
             parts.append(item)
             room -= len(item.encode())
-    return "".join(parts)
+    return "".join([*parts, scores])
+
+
+def _scores_markdown(scores: list[list[str]]) -> str:
+    table = markdown_table(_SCORES, [list(map(escape, row)) for row in scores[:SHOWN_SCORES]])
+    more = f"\n*{len(scores) - SHOWN_SCORES:,} more left out*\n" if scores[SHOWN_SCORES:] else ""
+    return f"\n### Scores ({len(scores):,})\n\n{table}\n{more}" if scores else ""

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from treeaccept.reports.markdown import scenario_blocks, verdict_blocks
-from treeaccept.reports.markup import escape, table
-from treeaccept.reports.timings import HEADING, timing_table
+from treeaccept.reports.markup import escape
+from treeaccept.reports.tables import TIMINGS_HEADING, markdown_table, timing_cells
 from treeaccept.reports.words import placed_doubt
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.verdict.judgement import Judgement
@@ -51,8 +51,8 @@ def append_summary(judgement: Judgement, file: Path) -> None:
     room = SUMMARY_LIMIT - 200 - (file.stat().st_size if file.exists() else 0)
     scenarios = sorted(judgement.matrix.scenarios, key=lambda scenario: scenario.verdict == "accepted")
     blocks = [*verdict_blocks(judgement), *(block for s in scenarios for block in scenario_blocks(judgement, s))]
-    if timings := [list(map(escape, row)) for row in timing_table(judgement)]:
-        blocks.append(f"## {HEADING}\n\n{table(timings[0], timings[1:])}")
+    if timings := [list(map(escape, row)) for row in timing_cells(judgement)]:
+        blocks.append(f"## {TIMINGS_HEADING}\n\n{markdown_table(timings[0], timings[1:])}")
     kept = []
     for block in blocks:
         if (size := len(block.encode()) + 2) <= room:

@@ -8,7 +8,8 @@ from operator import attrgetter
 
 from treeaccept.checks.registry import Checks
 from treeaccept.reports.committed import ARROW, committed_findings
-from treeaccept.reports.markup import escape, escape_item, table
+from treeaccept.reports.markup import escape, escape_item
+from treeaccept.reports.tables import BETWEEN_CELLS, markdown_table
 from treeaccept.reports.words import (
     MARKS,
     by_column,
@@ -72,7 +73,7 @@ def _overview(judgement: Judgement) -> str:
         verdict = spoken(scenario.verdict) + ("" if scenario.gating else " (does not gate)")
         tasks = judgement.tasks_by_scenario[scenario.id]
         rows.append([escape(scenario.id), verdict, str(scenario.score), str(len(tasks))])
-    return table(("scenario", "verdict", "score", "tasks"), rows)
+    return markdown_table(("scenario", "verdict", "score", "tasks"), rows)
 
 
 def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]:
@@ -87,7 +88,7 @@ def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]
         blocks += ["### Doubts", _doubt_list(doubts)]
     lists: Lists = {}
     blocks += ["### Matrix", _diagram(scenario)] if scenario.kind == "tree" else ["### Matrix"]
-    blocks.append(table(COLUMNS, _rows(scenario, lists, judgement.checks)))
+    blocks.append(markdown_table(COLUMNS, list(_rows(scenario, lists, judgement.checks))))
     if lists:
         blocks.append("\n".join(f"- List {number}: {_joined(list(items))}" for items, number in lists.items()))
     if wordings := "\n".join(_wordings(scenario)):
@@ -155,10 +156,11 @@ def _rows(scenario: ScenarioResult, lists: Lists, checks: Checks) -> Iterator[li
     for _, group in groupby(scenario.rows, attrgetter("id")):
         rows = list(group)
         columns = by_column(rows[0].expects, checks)  # the same in each family
-        expectations = ["<br>".join(_expectation(key, values, lists) for key, values in column) for column in columns]
+        cells = ("<br>".join(_expectation(key, values, lists) for key, values in column) for column in columns)
+        expectations = BETWEEN_CELLS.join(cells)
         for row in rows:
             place = (escape(scenario.id), escape(row.id), row.role, escape(row.family))
-            yield [*place, *expectations, "<br>".join(_outcome(row, lists)), row.status, row.defect_class or ""]
+            yield [*place, expectations, "<br>".join(_outcome(row, lists)), row.status, row.defect_class or ""]
 
 
 def _outcome(row: Row, lists: Lists) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from treeaccept.text.printable import one_line
@@ -37,9 +36,3 @@ def unescape(markdown: str) -> str:
     if "\\" in markdown:
         markdown = _ESCAPED.sub(r"\1", markdown)
     return html.unescape(markdown.replace(_JOINER, ""))
-
-
-def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already. Nothing is padded, so that one changed cell changes one line."""
-    lines = (headers, ["---"] * len(headers), *rows)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

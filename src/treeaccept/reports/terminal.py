@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from click import style
 from msgspec import structs
 
-from treeaccept.reports.timings import HEADING, timing_text
+from treeaccept.reports.tables import TIMINGS_HEADING, terminal_table, timing_cells
 from treeaccept.reports.words import (
     MARKS,
     cases_line,
@@ -33,6 +33,7 @@ from treeaccept.verdict.matrix import Doubt, Row, ScenarioResult, Status, Task
 _COLOURS: dict[Status, str] = {"pass": "green", "partial": "yellow", "fail": "red"}
 _SHORT_NAMES = {"ui_selected_object": "selected", "pronoun_followup": "pronoun"}
 SHOWN_TREES, SHOWN_LINES, SHOWN_TASKS, SHOWN_RATES, SHOWN_DOUBTS = 4, 25, 10, 6, 5
+_NOTICEABLE = 0.05  # seconds
 
 
 def summary(judgement: Judgement, verbose: bool = False) -> str:
@@ -50,8 +51,8 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
     if not verbose:
         shown = [s for s in shown if judgement.accepted or judgement.tasks_by_scenario[s.id]][:SHOWN_TREES]
     blocks += ["\n".join(_tree(scenario, verbose)) for scenario in shown]
-    if timings := timing_text(judgement, None if verbose else SHOWN_RATES):
-        blocks.append(f"{style(HEADING, bold=True)}\n{timings}")
+    if timings := list(_timings(judgement, verbose)):
+        blocks.append("\n".join(timings))
     if judgement.tasks:
         blocks.append("\n".join(_tasks(judgement.tasks, len(scenarios) > 1, verbose)))
     if judgement.doubts:
@@ -89,7 +90,7 @@ def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
             yield one_line(f"{MARKS[row.status]} {row.id} ({row.family}): {line}")
 
 
-def _grid(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
+def _grid(scenario: ScenarioResult, verbose: bool) -> list[str]:
     rows: dict[str, dict[str, Row]] = defaultdict(dict)
     for row in scenario.rows:
         rows[row.id][row.family] = row
@@ -98,28 +99,26 @@ def _grid(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
         broken = {row.id for row in scenario.rows if row.status != "pass"}
         branches = [(one_line(ids[0]), ids) for _, ids in branches if broken.intersection(ids)][:SHOWN_LINES]
     families = sorted({row.family for row in scenario.rows}, key=family_order)
-    names = [one_line(_SHORT_NAMES.get(family, family)).center(5) for family in families]
+    names = [one_line(_SHORT_NAMES.get(family, family)) for family in families]
     on_edges = {(row.id.partition("->")[2], row.family) for row in scenario.rows}
-    width = max((len(label) for label, _ in branches), default=0)
-    if branches:
-        yield style((" " * (width + 4) + "  ".join(names)).rstrip(), dim=True)
-    for label, targets in branches:
-        shown = (_deciding_row(rows, targets, family, on_edges) for family in families)
-        cells = (_cell(row, len(name)) for row, name in zip(shown, names, strict=True))
-        yield f"  {label:{width}}  {'  '.join(cells)}".rstrip()
+    lines = [
+        [label, *(_cell(_deciding_row(rows, targets, family, on_edges)) for family in families)]
+        for label, targets in branches
+    ]
+    return terminal_table(["", *names], lines, "center") if lines else []
 
 
 def _rates(rows: list[Row]) -> Iterator[str]:
     """The rows that fail most often."""
     mixed = [row for row in rows if row.passed < row.samples > 1]
     mixed.sort(key=lambda row: (-row.failed / row.samples, row.passed / row.samples))
-    labels = [one_line(f"{row.id} ({row.family})") for row in mixed[:SHOWN_RATES]]
-    width = max(map(len, labels))
+    lines = []
+    for row in mixed[:SHOWN_RATES]:
+        counts = (f"{count:,}" for count in (row.passed, row.failed, row.unjudged))
+        rate = percent(row.passed / row.samples)
+        lines.append([one_line(f"{row.id} ({row.family})"), *counts, rate, interval_of(row)])
     yield ""
-    yield style(f"  {'':{width}}  passed  failed  not judged  rate  95% interval", dim=True)
-    for label, row in zip(labels, mixed, strict=False):
-        counts = f"{row.passed:6,}  {row.failed:6,}  {row.unjudged:10,}"
-        yield f"  {label:{width}}  {counts}  {percent(row.passed / row.samples):>4}  {interval_of(row)}"
+    yield from terminal_table(["", "passed", "failed", "not judged", "rate", "95% interval"], lines)
     if mixed[SHOWN_RATES:]:
         yield f"  and {counted(len(mixed) - SHOWN_RATES, 'more row')}; --verbose shows all"
 
@@ -155,14 +154,26 @@ def _deciding_row(
     return node if is_worse or fails_more_of_the_same else own
 
 
-def _cell(row: Row | None, width: int) -> str:
+def _cell(row: Row | None) -> str:
     """A mark, and the share that passed where it is neither all nor none."""
     if row is None:
-        return " " * width
+        return ""
     mark, colour = (MARKS[row.status], _COLOURS[row.status]) if row.samples else ("?", "yellow")
     text = f"{mark} {percent(row.passed / row.samples)}" if 0 < row.passed < row.samples else mark
-    room = width - len(text)
-    return " " * ((room + 1) // 2) + style(text, fg=colour) + " " * (room // 2)
+    return " " + style(text, fg=colour)  # where it cannot be centred, it leans right
+
+
+def _timings(judgement: Judgement, verbose: bool) -> Iterator[str]:
+    """Unless asked, none for an assistant that answers at once and spends no tokens."""
+    timings = (timing for judged in judgement.scenarios for timing in judged.timings)
+    if not any(verbose or one.p95_tokens or (one.median_seconds or 0) >= _NOTICEABLE for one in timings):
+        return
+    header, *rows = timing_cells(judgement)
+    shown = rows if verbose else rows[:SHOWN_RATES]
+    yield style(TIMINGS_HEADING, bold=True)
+    yield from terminal_table(header, shown)
+    if len(shown) < len(rows):
+        yield f"  and {counted(len(rows) - len(shown), 'more node')}; --verbose shows all"
 
 
 def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[str]:

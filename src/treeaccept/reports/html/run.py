@@ -21,7 +21,7 @@ from treeaccept.reports.html.page import (
     warnings_box,
 )
 from treeaccept.reports.html.scenarios import Look, ScenarioData, TaskData, scenario_data
-from treeaccept.reports.timings import HEADING, timing_table
+from treeaccept.reports.tables import TIMINGS_HEADING, timing_cells
 from treeaccept.reports.words import spoken
 from treeaccept.text.printable import counted, one_line
 from treeaccept.verdict.judgement import Judgement
@@ -170,8 +170,8 @@ def _lost_slots(scenarios: Sequence[ScenarioData]) -> Element | None:
 
 
 def _timings(judgement: Judgement) -> Element | None:
-    if not (table := timing_table(judgement)):
+    if not (table := timing_cells(judgement)):
         return None
     header = tag("tr", "", [tag("th", "", name) for name in table[0]])
     rows = [tag("tr", "", [tag("td", "", cell) for cell in row]) for row in table[1:]]
-    return card("timings", HEADING, tag("div", "timings", tag("table", "", header, rows)))
+    return card("timings", TIMINGS_HEADING, tag("div", "timings", tag("table", "", header, rows)))
