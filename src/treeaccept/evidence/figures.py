@@ -6,20 +6,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations
-from operator import itemgetter
-from typing import Generic, NamedTuple, TypeVar
+from operator import attrgetter, itemgetter
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.facts import Fact, Told, When
-from treeaccept.languages import Language, every_pack, language
-from treeaccept.text import Doc
+from treeaccept.languages import every_pack, language
+from treeaccept.text import Doc, fold
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Day
 from treeaccept.text.doc import once_per_doc
 from treeaccept.text.pattern import lazy
+from treeaccept.text.quantities import whole_quantity
 from treeaccept.text.units import convert
 
 T = TypeVar("T", float, int, Day)
@@ -31,7 +32,9 @@ _CSV_HEADER = lazy(r"(?m)^[^\W\d][\w ]*+(?:,[^\W\d][\w ]*+)++\r?\n")
 _COMMA_AFTER_MOMENT = lazy(r",(?:(?<=-\d\d-\d\d,)|(?<=\d:\d\d,))")
 _HOLDS_NO_FIGURE = lazy(r"[^\d ]*+|(?:#|[^\W\d]++_)\w++")  # a word; "#W123", "card_4417"
 _PROSE = ("user", "system", "tools", "tree", "answer")  # sources that may spell any number in words
-_LONGEST_SHARED = 20_000  # characters
+_OPENS_WITH_NUMBER = lazy(r"\D{0,5}\d")
+_SAMPLE, _LONGEST_SHARED = 4000, 20_000  # characters
+_shared_doc = lru_cache(maxsize=4096)(Doc)  # a system prompt comes with every conversation, a date with every record
 
 
 class Timeline(Generic[T]):
@@ -73,47 +76,64 @@ class Figures:
     """The sources' numbers by their kinds, without their signs. Each kind is gathered when it is first asked for."""
 
     def __init__(self, told: Sequence[Told], doc: Callable[[str], Doc]) -> None:
-        self.all: list[Figure] = []
-        self.texts: list[tuple[When, Doc]] = []  # those that may hold a date or a time
         self._told, self._doc = told, doc
-        for whole in told:
-            for fact in whole.facts:
-                if type(fact.value) not in (int, float):
-                    self._read_text(fact, whole.text)
-                elif abs(fact.value) < _LARGEST:
-                    self.all.append(Figure(fact, float(fact.value)))
-            for key in sorted({key for fact in whole.facts for key in (*fact.path, fact.label) if key[:1].isdigit()}):
-                self._read_text(Fact(whole.when, whole.source, "", key))  # records by their dates
+
+    @cached_property
+    def recorded(self) -> list[Figure]:
+        """The values that are numbers. No text is read for them."""
+        facts = (fact for whole in self._told for fact in whole.facts)
+        return [Figure(fact, number) for fact in facts if (number := _as_number(fact.value)) is not None]
+
+    @cached_property
+    def texts(self) -> list[tuple[When, Doc]]:
+        """Those that may hold a number, a date or a time. Keys are among them, since records may be kept by date."""
+        texts = []
+        for whole in self._told:
+            values = [fact.value for fact in whole.facts if type(fact.value) not in (int, float)]
+            values += sorted({key for fact in whole.facts for key in (*fact.path, fact.label) if key[:1].isdigit()})
+            for written in map(str, values):
+                if (whole.source in _PROSE or not _HOLDS_NO_FIGURE.fullmatch(written)) and _as_number(written) is None:
+                    texts.append((whole.when, self._read(written, whole.text)))
+        return texts
+
+    @cached_property
+    def _all(self) -> list[Figure]:
+        in_texts = [
+            Figure(Fact(when, "result", "", text.written), number, amount)
+            for when, text in self.texts
+            for number, amount in _amounts_in(text)
+        ]
+        return sorted([*in_texts, *self.recorded], key=attrgetter("fact.when"))
 
     @cached_property
     def numbers(self) -> Timeline[float]:
-        return Timeline(_readings(self.all))
+        return Timeline(_readings(self._all))
 
     @cached_property
     def operands(self) -> Timeline[float]:
         """Those that one may reckon with: no part of an address or a name."""
-        return Timeline(_readings(filter(_is_an_operand, self.all)))
+        return Timeline(_readings(filter(_is_an_operand, self._all)))
 
     @cached_property
     def quoted(self) -> Timeline[float]:
         """Sums of money in prose: fees in a prompt, prices in earlier answers."""
-        return Timeline(_readings(one for one in self.all if one.in_text and one.in_text.unit not in ("", "%")))
+        return Timeline(_readings(one for one in self._all if one.in_text and one.in_text.unit not in ("", "%")))
 
     @cached_property
     def percents(self) -> Timeline[float]:
-        return Timeline((one.fact.when, percent) for one in self.all if (percent := _as_percent(one)) is not None)
+        return Timeline((one.fact.when, percent) for one in self._all if (percent := _as_percent(one)) is not None)
 
     @cached_property
     def spans(self) -> Timeline[float]:
         """Lengths of time, in seconds."""
-        return Timeline((one.fact.when, abs(one.number) * unit) for one in self.all if (unit := _seconds_of(one)))
+        return Timeline((one.fact.when, abs(one.number) * unit) for one in self._all if (unit := _seconds_of(one)))
 
     @cached_property
     def labelled(self) -> dict[str, Timeline[float]]:
         """By the stem of each word of their labels."""
         by_stem = defaultdict(list)
-        for one in self.all:
-            for stem in () if one.in_text else _meaning_of(one.fact.label).stems:
+        for one in self.recorded:
+            for stem in _meaning_of(one.fact.label).stems:
                 by_stem[stem].append((one.fact.when, abs(one.number)))
         return {stem: Timeline(numbers) for stem, numbers in by_stem.items()}
 
@@ -129,7 +149,7 @@ class Figures:
         tables: dict[tuple[When, int], dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))
         turn_sums: dict[object, float] = defaultdict(float)
         totals = []
-        for fact, number in ((one.fact, one.number) for one in self.all if not one.in_text):
+        for fact, number in ((one.fact, one.number) for one in self.recorded):
             column = (fact.path, fact.label)
             if fact.among is not None:
                 tables[fact.when, id(fact.among)][column if type(fact.among) is list else fact.label].append(number)
@@ -140,19 +160,12 @@ class Figures:
             totals += [(when, abs(total)) for total in _totals_of([one for one in table.values() if len(one) > 1])]
         return Timeline(sorted(totals, key=itemgetter(0)))
 
-    def _read_text(self, fact: Fact, as_read: Doc | None = None) -> None:
-        written = str(fact.value)
-        if fact.source not in _PROSE and _HOLDS_NO_FIGURE.fullmatch(written):
-            return
-        # JSON has a decimal point.
-        written_in = (as_read or self._doc(written)).language if " " in written else language("en")
-        text = (_doc_of if len(written) < _LONGEST_SHARED else _doc_of.__wrapped__)(written, written_in)
-        text = as_read if as_read and text.written == written else text
-        if (number := _whole_number(text)) is not None:
-            self.all.append(Figure(fact, number))
-        else:
-            self.all += [Figure(fact, number, amount) for number, amount in _amounts_in(text)]
-            self.texts.append((fact.when, text))
+    def _read(self, written: str, as_read: Doc | None) -> Doc:
+        spaced = _with_cells_apart(written)
+        if as_read and spaced == written:
+            return as_read
+        written_in = self._doc(written[:_SAMPLE]).language if " " in written else language("en")  # JSON has a point
+        return (_shared_doc if len(written) < _LONGEST_SHARED else Doc)(spaced, written_in)
 
 
 def seconds_in(measure: str) -> float:
@@ -220,12 +233,11 @@ def _meaning_of(key: str) -> _Key:
     )
 
 
-@lru_cache(maxsize=4096)
-def _doc_of(text: str, written_in: Language) -> Doc:
-    """Cached, since a system prompt comes with every conversation and a date with every record."""
-    if "," in text:  # a comma between cells is no part of a number
+def _with_cells_apart(text: str) -> str:
+    """A comma between cells is no part of a number, nor is the quote mark around a number in words."""
+    if "," in text:
         text = text.replace(",", ", ") if _CSV_HEADER.search(text) else _COMMA_AFTER_MOMENT.sub(", ", text)
-    return Doc(text.replace("'", " ") if " '" in text else text, written_in)  # a number in words may be quoted
+    return text.replace("'", " ") if " '" in text else text
 
 
 @once_per_doc
@@ -236,11 +248,10 @@ def _amounts_in(text: Doc) -> list[tuple[float, Amount]]:
     return [(number, amount) for number, amount in readings if abs(number) < _LARGEST]
 
 
-@once_per_doc
-def _whole_number(text: Doc) -> float | None:
-    """The number that the whole text is, unless it is so long as to be an id."""
-    if len(_amounts_in(text)) != 1 or (text.flat.isdigit() and len(text.flat) > 4):
-        return None
-    ((number, amount),) = _amounts_in(text)
-    is_whole = amount.end == len(text.flat) and (0, amount) in (*text.quantities(), *text.numerals)
-    return number if is_whole and amount.unit != "%" else None
+def _as_number(value: Any) -> float | None:
+    """The number that the whole value is. Five digits or more in a text are an id."""
+    if isinstance(value, str) and len(value) < 32 and _OPENS_WITH_NUMBER.match(value):
+        amount = None if value.isdigit() and len(value) > 4 else whole_quantity(fold(value))
+        readings = set(amount.readings) - {None} if isinstance(amount, Amount) and amount.unit != "%" else ()
+        value = float(*readings) if len(readings) == 1 else None
+    return float(value) if type(value) in (int, float) and abs(value) < _LARGEST else None

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from functools import lru_cache
+from operator import attrgetter, ne
 from typing import Any
 
 import msgspec
@@ -92,9 +93,9 @@ class Spellings:
     @cached_property
     def _first_of_parts(self) -> dict[str, When]:
         first: dict[str, When] = {}
-        for whole, text in zip(reversed(self._told), reversed(self._texts), strict=True):
-            for pattern in _PARTS:
-                first.update(dict.fromkeys(pattern.findall(text.decode()), whole.when))
+        for word, when in self._first.items():
+            for part in () if word.isalpha() else _parts_of(word):
+                first[part] = min(when, first.get(part, when))
         return first
 
     @cached_property
@@ -117,10 +118,16 @@ class Spellings:
 
 def distance_between(a: str, b: str) -> int:
     """In how many places two ids differ, when they are laid side by side from the start or from the end."""
-    from_start = sum(x != y for x, y in zip(a, b, strict=False))
+    from_start = sum(map(ne, a, b))
     if len(a) == len(b):
         return from_start
-    return 1 + min(from_start, sum(x != y for x, y in zip(a[::-1], b[::-1], strict=False)))
+    return 1 + min(from_start, sum(map(ne, a[::-1], b[::-1])))
+
+
+@lru_cache(maxsize=4096)
+def _parts_of(word: bytes) -> list[str]:
+    text = word.decode()
+    return [] if text.isalpha() else [part for pattern in _PARTS for part in pattern.findall(text)]
 
 
 def _as_text(value: Any) -> str:

@@ -147,7 +147,7 @@ def _day_supported(statement: Statement, day: Day, evidence: Evidence) -> Readin
 def _time_supported(statement: Statement, clock: Clock, evidence: Evidence) -> Reading[bool]:
     when = statement.when
     for iso in (f"{minute // 60:02}:{minute % 60:02}" for minute in minutes_of(clock)):
-        if evidence.given_words.has_lately([f'"{iso}"', f'{iso}:00"', f"T{iso}"], when):
+        if evidence.given_words.has_lately([f'"{iso}"', f'"{iso}:00', f' {iso}:00"', f"T{iso}"], when):
             return _SOURCED
     calendar = evidence.calendar
     if calendar.has_time(clock, when) or calendar.is_a_span_later(clock, _spans_beside(statement), when):
