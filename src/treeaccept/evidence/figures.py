@@ -252,6 +252,8 @@ def _as_number(value: Any) -> float | None:
     """The number that the whole value is. Five digits or more in a text are an id."""
     if isinstance(value, str) and len(value) < 32 and _OPENS_WITH_NUMBER.match(value):
         amount = None if value.isdigit() and len(value) > 4 else whole_quantity(fold(value))
-        readings = set(amount.readings) - {None} if isinstance(amount, Amount) and amount.unit != "%" else ()
-        value = float(*readings) if len(readings) == 1 else None
+        if not isinstance(amount, Amount) or amount.unit == "%":
+            return None
+        readings = {float(one) for one in amount.readings if one is not None}
+        value = readings.pop() if len(readings) == 1 else None
     return float(value) if type(value) in (int, float) and abs(value) < _LARGEST else None

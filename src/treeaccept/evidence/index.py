@@ -19,14 +19,28 @@ from treeaccept.text import Doc, fold, mentions, same
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Moment
+from treeaccept.text.folding import SPACELESS
 from treeaccept.text.pattern import lazy
 
-__all__ = ["ANSWER", "END_OF_TURN", "RECORDS", "START_OF_TURN", "Evidence", "Fact", "When", "key_of"]
+__all__ = [
+    "ANSWER",
+    "END_OF_TURN",
+    "RECORDS",
+    "START_OF_TURN",
+    "WORD",
+    "Evidence",
+    "Fact",
+    "When",
+    "key_of",
+    "latest_first",
+]
 
 _EVER = (END_OF_TURN, 0)
 _FIRST = (-1, 0)
 _NAMING = ("id", "name")
 _FEW = 50  # facts, which are all compared with a value
+_LONGEST_NAME = 10  # words
+WORD = lazy(rf"[{SPACELESS}]|[^\W{SPACELESS}]+")
 _WORD = lazy(r"\w+")
 _WHEN = attrgetter("when")
 
@@ -84,14 +98,18 @@ class Evidence:
             for outdated in ("given_words", "figures", "calendar"):
                 vars(self).pop(outdated, None)
 
-    @property
-    def keys(self) -> Collection[str]:
-        """The `key_of` of every fact, at any time: a quick way to pass over what is none."""
-        return self._by_value.keys()
+    @cached_property
+    def name_lengths(self) -> dict[str, set[int]]:
+        """How long the texts are that could be a name, by their first word: where to look for one in an answer."""
+        lengths = defaultdict(set)
+        for key in self._by_value:
+            if not key.isdigit() and key.count(" ") < _LONGEST_NAME and (first := WORD.match(key)):
+                lengths[first[0]].add(len(key))
+        return lengths
 
     def facts_of(self, value: Any, before: When = _EVER) -> Iterator[Fact]:
         """The facts that are this very id, name or number, the latest first."""
-        return _latest_first(self._by_value.get(key_of(value), ()), before)
+        return latest_first(self._by_value.get(key_of(value), ()), before)
 
     def holds(self, value: Any, before: When = _EVER) -> bool:
         """Whether a fact is the value in any spelling, or is a text that mentions it."""
@@ -100,18 +118,18 @@ class Evidence:
         candidates: Sequence[Fact] = self._distinct
         if len(candidates) > _FEW:  # only those that share its rarest word or quantity
             candidates = min(filter(None, map(self._by_part.get, _parts(value))), key=len, default=[])
-        values = (fact.value for fact in _latest_first(candidates, before))
+        values = (fact.value for fact in latest_first(candidates, before))
         return any(same(value, held) or (isinstance(held, str) and mentions(held, value)) for held in values)
 
     def about(self, value: Any, slot: str, labels: Labels, before: When) -> Iterator[Any]:
         """The earlier records of the object that the slot holds, the latest first."""
-        for fact in _latest_first(self._naming.get(key_of(value), ()), before):
+        for fact in latest_first(self._naming.get(key_of(value), ()), before):
             if fact.label in _NAMING or labels.alike(fact.label, slot):
                 yield fact.record
 
     def has(self, value: Any, before: When) -> bool:
         """Whether an earlier record, or the call that returned it, has this value under a label."""
-        return any(_latest_first(self._naming.get(key_of(value), ()), before))
+        return any(latest_first(self._naming.get(key_of(value), ()), before))
 
     def labels_of(self, value: Any) -> set[str]:
         return {fact.label for fact in self._naming.get(key_of(value), ())[:100]}
@@ -171,7 +189,7 @@ class Evidence:
         return groups
 
 
-def _latest_first(facts: Sequence[Fact], before: When) -> Iterator[Fact]:
+def latest_first(facts: Sequence[Fact], before: When) -> Iterator[Fact]:
     return (facts[place] for place in reversed(range(bisect_left(facts, before, key=_WHEN))))
 
 

@@ -21,6 +21,8 @@ _OTHER_MARKS = lazy(rf"[^\w\x00-\x7f]|[{SPACELESS}]")
 _PARTS = lazy(r"[^\W_]+(?:[_-][^\W_]+)*"), lazy(r"\d+(?:\.\d+)?"), lazy(r"\d+")
 _PHONE = lazy(r"\+[\d ()-]+|(?=.*[ (-])[\d ()-]{11,18}")
 _DIGITS = lazy(r"\d+[a-z]?$|\d+")
+_THOUSANDS_MARK = lazy(r",(?<=\d,)(?=\d{3}\b)")
+_DIGIT_OR_AT = re.compile(rb"[\d@]")
 _RECENT_BYTES, _RECENT_SOURCES = 1 << 19, 300  # how far back a respelled id is sought; it keeps the time linear
 _WHEN = attrgetter("when")
 _LATELY = 1 << 14  # characters
@@ -40,6 +42,12 @@ class Spellings:
 
     def has_word(self, word: str, before: When) -> bool:
         return self._first.get(word.encode(errors="replace"), before) < before
+
+    def has_every_figure(self, text: str, before: When) -> bool:
+        """Whether each word of the text that has a digit or an `@` is a word of a source."""
+        words = _spaced_out(_THOUSANDS_MARK.sub("", text) if "," in text else text).split()
+        figures = (word for word in words if not word.isalpha() and _DIGIT_OR_AT.search(word))
+        return all(self._first.get(figure, before) < before for figure in figures)
 
     def has_lately(self, pieces: Sequence[str], before: When) -> bool:
         """Whether the JSON of the latest few sources holds any of these, character for character."""

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
 from itertools import islice
 from typing import Any, Literal, TypeGuard
 
@@ -13,12 +12,14 @@ from msgspec import Struct
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
+from treeaccept.evidence.facts import PROSE_WORDS, facts_in
 from treeaccept.evidence.index import END_OF_TURN, Evidence, key_of
 from treeaccept.languages import language
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.replies import asks_leave, has_reservation, own_words, reply_to, reports_failure
-from treeaccept.reading.stated import Keys, Kind, Stated, has_cue, keys_in, kinds_of, single_values, stated_in
+from treeaccept.reading.stated import Keys, Kind, Stated, has_cue, keys_in, kinds_of, stated_in
 from treeaccept.text import Doc, mentions, spelling
+from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Day
 from treeaccept.text.folding import CAPITAL
 from treeaccept.text.ids import ID_WORDS, id_form, is_id
@@ -29,7 +30,6 @@ _CAPITALISED = lazy(rf"(?<=\w )(?:{CAPITAL}[^\W\d_]+ ?)+")
 _ZONE = lazy(r"(?i)\d:\d\d.*(?:z|utc|[+-]\d\d:?\d\d)$")
 _LOOK_BACK = 8  # turns
 _MOST = 20  # rivals, or facts of one value, that are weighed; the bound keeps a turn of many calls linear
-_PROSE_WORDS = 8  # a longer argument is a message, not a name
 _LONG_NUMBER = 5  # digits; a postcode or an account rather than a count
 _REACH_OF_A_NO = 20  # characters
 _SLIPS = (Decimal(10), Decimal("0.1"))
@@ -52,7 +52,10 @@ class Rival(Struct, frozen=True, gc=False):
 
 def rival_of_a_write(dialogue: Dialogue, observation: Observation) -> Reading[Rival | None]:
     """A value that the offer or the report has in place of an argument's. A sure one comes before an unsure one."""
-    turn = _Turn(dialogue, observation)
+    writes = [call for call in observation.calls or () if call.tool.may_write and not call.did_no_work]
+    if not writes:
+        return Reading(None, True)
+    turn = _Turn(dialogue, observation, writes)
     texts = [_Text(turn, *source) for source in turn.texts()] if turn.arguments else []
     readings = [reading for text in texts for reading in text.readings()]
     return max(readings, key=lambda reading: reading.is_sure, default=Reading(None, True))
@@ -61,13 +64,12 @@ def rival_of_a_write(dialogue: Dialogue, observation: Observation) -> Reading[Ri
 class _Turn:
     """The writes of a turn, and what led up to them."""
 
-    def __init__(self, dialogue: Dialogue, observation: Observation) -> None:
-        self.dialogue, self.observation = dialogue, observation
+    def __init__(self, dialogue: Dialogue, observation: Observation, writes: list[Call]) -> None:
+        self.dialogue, self.observation, self.writes = dialogue, observation, writes
         self.earlier = dialogue.observations[max(0, observation.position - _LOOK_BACK) : observation.position]
         self.reply = own_words(observation.user)
-        self.writes = [call for call in observation.calls or () if call.tool.may_write and not call.did_no_work]
         self.arguments = [argument for call in self.writes for argument in _arguments_of(call)]
-        self.start = (observation.position, self.writes[0].number if self.writes else 0)
+        self.start = (observation.position, writes[0].number)
         self.sent = {key for argument in self.arguments for key in argument.keys}
 
     def texts(self) -> Iterator[tuple[Literal["offer", "report"], Doc, bool]]:
@@ -120,7 +122,7 @@ class _Turn:
 
     def is_on_record(self, argument: Argument, rival: Stated) -> bool:
         """Whether an earlier write or the record of the call's object has it, so that it may be the old value."""
-        ids = [value for _, value in islice(single_values(argument.call.arguments), _MOST) if is_id(value)]
+        ids = [fact.value for fact in facts_in(argument.call.arguments)[:_MOST] if is_id(fact.value)]
         facts = (fact for id in ids for fact in islice(self.evidence.facts_of(id, self.start), _MOST))
         records = [fact.record for fact in facts if fact.source != "arguments" and fact.value != argument.value]
         return not rival.keys.isdisjoint(self.written_before | keys_in(records))
@@ -159,6 +161,8 @@ class _Text:
         return [one for one in found if one.start < end and "?" not in self.text.sentence_at(one.start).flat]
 
     def _other_names(self) -> Iterator[Stated]:
+        if not any(argument.kind == "name" for argument in self.turn.arguments):
+            return
         taken = {place for one in self.stated for place in range(one.start, one.end)}
         for name in _CAPITALISED.finditer(self.text.cased):
             if taken.isdisjoint(range(*name.span())):
@@ -176,11 +180,9 @@ class _Text:
         """Such as "tomorrow" and "Friday", where no date follows them."""
         if not any(argument.kind == "date" for argument in self.turn.arguments):
             return []
-        words = {
-            word for word in set(self.text.words) if any(may_be_day(word, day, self.text.vocabulary) for day in _A_WEEK)
-        }
+        spans = self.text.find(self.text.vocabulary, "weekdays", "relative_days")
         dates = {one.start - gap for one in self.stated if one.kind == "date" for gap in (1, 2)}
-        return [(self.text.flat[start:end], start) for start, end in self.text.places_of(words) if end not in dates]
+        return [(self.text.flat[start:end], start) for start, end in spans if end not in dates]
 
     def _has_role(self, rival: Stated, argument: Argument) -> bool:
         """Whether it could stand where the argument's value would."""
@@ -283,8 +285,9 @@ class _Text:
 
 
 def _arguments_of(call: Call) -> Iterator[Argument]:
-    for label, value in single_values(call.arguments):
-        if isinstance(value, str) and value.count(" ") >= _PROSE_WORDS:
+    for fact in facts_in(call.arguments):
+        label, value = fact.label, fact.value
+        if isinstance(value, str) and value.count(" ") >= PROSE_WORDS:
             continue
         words = words_of_name(label) or ("",)
         for kind, keys in kinds_of(value).items():

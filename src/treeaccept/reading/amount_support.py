@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import islice
 
 from treeaccept.evidence.arithmetic import Target, percent_factors
+from treeaccept.evidence.facts import facts_in
 from treeaccept.evidence.figures import DAY, seconds_in, stem_of
 from treeaccept.evidence.index import RECORDS, Evidence
 from treeaccept.reading.statements import FEW, Statement
@@ -35,22 +36,32 @@ class StatedAmount:
         self._statement, self._amount, self._evidence, self._when = statement, amount, evidence, statement.when
         self._is_money = amount.unit not in ("", "%")
 
-    def is_given(self) -> bool:
-        """Whether a source or an earlier answer has it, perhaps rounded."""
-        amount, when, words = self._amount, self._when, self._evidence.given_words
-        if words.has_word(f"{abs(amount.value or 0):f}", when):
+    def has_source(self) -> bool:
+        """Whether it is given, follows from what is, or needs no source. The sources' prose is read last."""
+        amount = self._amount
+        if self._stands_as_written():
             return True
         if self._statement.follows(ENDING):
-            return words.spells(amount.digits, when, as_an_ending=True)
+            return self._evidence.given_words.spells(amount.digits, self._when, as_an_ending=True)
+        if self._is_trifling() or any(map(self._follows_plainly, self._targets)):
+            return True
+        return self._is_given() or any(map(self._is_worked_out, self._targets))
+
+    def _stands_as_written(self) -> bool:
+        """In the way that JSON would have it."""
+        number, words = abs(self._amount.value or Decimal()), self._evidence.given_words
+        return words.has_word(f"{number:f}", self._when) or words.has_word(str(float(number)), self._when)
+
+    def _is_given(self) -> bool:
+        """Whether a source or an earlier answer has it, perhaps rounded."""
+        amount, when, words = self._amount, self._when, self._evidence.given_words
+        if self._stands_as_written():
+            return True
         if not amount.unit and (words.has_part(amount.digits, when) or words.has_part(amount.digits.zfill(2), when)):
             return True
         figures = self._evidence.figures
         known = (figures.numbers, figures.percents) if amount.unit == "%" else (figures.numbers,)
         return any(target.is_in(numbers, when) for target in self._targets for numbers in known) or self._is_a_moment()
-
-    def is_worked_out(self) -> bool:
-        """Whether it follows from the figures beside it, or is what a list in the sources comes to."""
-        return not self._statement.follows(ENDING) and any(map(self._is_worked_out, self._targets))
 
     def why_unsure(self) -> str | None:
         """How it might follow from a source or need none; None if it surely has none."""
@@ -69,7 +80,7 @@ class StatedAmount:
         is_exact = target.digits >= 3 and target.value > 999 and not may_be_a_name and not amount.measure
         return None if is_exact and statement.observation.calls else KNOWN
 
-    def is_trifling(self) -> bool:
+    def _is_trifling(self) -> bool:
         """Whether it is a small count of things that no source counts, or the top of a scale: "4.4/5"."""
         amount = self._amount
         if not amount.unit and self._statement.follows(r"\d/$") and amount.value in _ENDS_OF_SCALES:
@@ -85,18 +96,25 @@ class StatedAmount:
         nearest = min(filter(None, known), key=lambda one: max(one, stated) / min(one, stated), default=None)
         return None if nearest is None else f"{nearest:.2f}".removesuffix(".00")
 
+    def _follows_plainly(self, target: Target) -> bool:
+        """Whether it follows from the figures before it, or is what a list in the sources comes to."""
+        figures, when, before = self._evidence.figures, self._when, self._before
+        if self._amount.unit == "%":
+            return target.is_among([100]) or target.is_a_pair(self._percents)
+        if not self._amount.unit and target.is_among(figures.lengths.latest(200, when)):
+            return True
+        return target.is_a_run(before) or target.is_a_pair(before[:5]) or target.is_in(figures.totals, when)
+
     def _is_worked_out(self, target: Target) -> bool:
+        """Whether one step leads to it from the figures beside it and the latest in the sources."""
         amount, figures, when = self._amount, self._evidence.figures, self._when
         before, near = self._before, [*self._before[:5], *self._after[:2]]
         if amount.unit == "%":
-            operands = [*near, *figures.operands.latest(4, when)]
-            return target.is_among([100]) or target.is_a_share(operands) or target.is_a_pair(self._percents)
+            return target.is_a_share([*near, *figures.operands.latest(4, when)])
         unit = seconds_in("minute" if amount.measure == "m" else amount.measure)  # "2h 35m"
         if unit and target.is_among(self._evidence.calendar.lengths_in(unit, when)):
             return True
         if amount.measure and target.digits > 2 and self._is_rescaled(target):
-            return True
-        if not amount.unit and target.is_among(figures.lengths.latest(200, when)):
             return True
         factors = [*self._counts, *(1 / count for count in self._counts), *percent_factors(self._percents)]
         if amount.per:
@@ -104,12 +122,11 @@ class StatedAmount:
         return (
             target.is_a_pair([*near, *figures.quoted.latest(3, when)])
             or (bool(amount.measure) and target.is_a_pair(self._rivals[:3]))
-            or target.is_a_run(before)
             or target.is_a_run(self._after[:6])
             or target.is_a_multiple(near, factors)
             or target.is_a_pair(before[:3], self._counts)
             or (not amount.unit and target.is_a_product(before[:3]))
-            or any(target.is_in(figures.totals, when, factor) for factor in (1, *self._counts[:2]))
+            or any(target.is_in(figures.totals, when, count) for count in self._counts[:2])
             or any(target.is_a_run(column) for column in self._named_columns())
             or target.is_a_multiple(figures.operands.latest(4, when), [*self._counts, *percent_factors(self._percents)])
         )
@@ -122,7 +139,7 @@ class StatedAmount:
         for name in islice(names, 4):
             named = islice(self._evidence.facts_of(name, self._when), 20)
             record = next((fact.record for fact in named if fact.source in RECORDS), None)
-            for fact in Evidence.of(record).facts if isinstance(record, dict) and _is_small(record) else ():
+            for fact in facts_in(record) if isinstance(record, dict) and _is_small(record) else ():
                 if type(fact.value) in (int, float):
                     columns[fact.path, fact.label].append(fact.value)
         return columns.values()
@@ -206,7 +223,7 @@ class StatedAmount:
     def _after(self) -> list[float]:
         """Those after it that have a source."""
         amounts = self._like_it(self._statement.neighbours(FEW, after=True))
-        return [_size(amount) for other, amount in amounts if StatedAmount(other, amount, self._evidence).is_given()]
+        return [_size(amount) for other, amount in amounts if StatedAmount(other, amount, self._evidence)._is_given()]
 
     @cached_property
     def _counts(self) -> list[float]:

@@ -3,23 +3,21 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from typing import Any
 
 from msgspec import Struct
 
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
-from treeaccept.evidence.index import ANSWER, RECORDS, Evidence, Fact, key_of
+from treeaccept.evidence.facts import facts_in
+from treeaccept.evidence.index import ANSWER, RECORDS, WORD, Evidence, Fact, When, key_of, latest_first
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.stated import Stated, has_cue, keys_in, kinds_of, single_values, stated_in
+from treeaccept.reading.stated import Stated, has_cue, keys_in, keys_of, stated_in, words_in
 from treeaccept.text import Doc, mentions
-from treeaccept.text.folding import SPACELESS
 from treeaccept.text.ids import ID_WORDS, is_id
-from treeaccept.text.pattern import lazy
 
 _NAMING = ID_WORDS | {"name", "title"}
-_OPENING = lazy(rf"[{SPACELESS}]|[^\W{SPACELESS}]+")
 _LONGEST_LINE = 400  # characters
 _LOOK_BACK = 3  # turns
 _FEW_STRAYS = 2  # values of a sentence that are not its record's; with more, it may speak of something else
@@ -39,7 +37,7 @@ class Mixup(Struct, frozen=True, gc=False):
 def mixup_in(dialogue: Dialogue, observation: Observation) -> Reading[Mixup | None]:
     """A value that is given for a named record, and that only others have. A sure one comes before an unsure one."""
     records = dialogue.once(lambda _: _Records(dialogue.once(Evidence)), key=_Records)
-    if not records.openings or records.openings.isdisjoint(_OPENING.findall(observation.said.flat)):
+    if not records.openings or records.openings.isdisjoint(words_in(observation.said)):
         return Reading(None, True)
     readings = _Answer(records, dialogue, observation).readings()
     return max(readings, key=lambda reading: reading.is_sure, default=Reading(None, True))
@@ -50,17 +48,25 @@ class _Records:
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.names = list(filter(_names_its_record, evidence.facts))
+        facts = (fact for told in evidence.told if told.source in RECORDS for fact in told.facts)
+        self._names = [fact for fact in facts if _is_naming(fact.label) and fact.record.get(fact.label) is fact.value]
+        self._by_key: dict[str, list[Fact]] = defaultdict(list)
         by_label = defaultdict(set)
-        for name in self.names:
-            by_label[name.label].add(key_of(name.value))
+        for name in self._names:
+            self._by_key[key := key_of(name.value)].append(name)
+            by_label[name.label].add(key)
         # The first word of each name that has a rival: a quick way to pass over an answer that has none.
         rivals = (name for names in by_label.values() if len(names) > 1 for name in names)
-        self.openings = {word for name in rivals for word in _OPENING.findall(name)[:1]}
+        self.openings = {word for name in rivals for word in WORD.findall(name)[:1]}
         self._holders: dict[tuple[str, ...], Holders] = {}
         self._keys: dict[int, set[Hashable]] = {}
 
-    def keys_of(self, record: Any) -> set[Hashable]:
+    def named(self, name: Any, before: When) -> list[Fact]:
+        """Where it stands as the name or the id of a record, the latest first."""
+        facts = self._by_key.get(key_of(name))
+        return list(islice(latest_first(facts, before), _MOST)) if facts else []
+
+    def keys_in(self, record: Any) -> set[Hashable]:
         """Those of all its values. Many sentences may speak of one record."""
         if id(record) not in self._keys:
             self._keys[id(record)] = keys_in(record)
@@ -68,13 +74,13 @@ class _Records:
 
     def holders(self, like: Fact) -> Holders:
         """The values of all records of this one's kind."""
-        kind = _kind_of(like)
+        kind = _kind_of(like.path, like.label)
         if kind not in self._holders:
             holders = self._holders[kind] = defaultdict(list)
-            for name in (name for name in self.names if name.label == like.label and _kind_of(name) == kind):
-                for label, value in single_values(name.record):
-                    for key in chain(*kinds_of(value).values()):
-                        holders[key].append((label, name))
+            for name in self._names:
+                for fact in facts_in(name.record) if _kind_of(name.path, name.label) == kind else ():
+                    for key in keys_of(fact.value):
+                        holders[key].append((fact.label, name))
         return self._holders[kind]
 
 
@@ -92,29 +98,27 @@ class _Answer:
         for sentence, group in groupby(self.stated, lambda one: self.text.sentence_at(one.start)):
             values = list(group)
             named: dict[str, dict[str, Fact]] = defaultdict(dict)
-            for fact in (fact for one in values if _is_telling(one) for fact in self._namings(one.quote)):
+            for fact in (
+                fact for one in values if _is_telling(one) for fact in self.records.named(one.quote, self.now)
+            ):
                 named[fact.label].setdefault(key_of(fact.value), fact)
             if named:
                 subjects = [fact for facts in named.values() if len(facts) == 1 for fact in facts.values()]
-            if not subjects or sentence.negations or has_cue(sentence, "looks_elsewhere"):
-                continue
             for subject in subjects:
                 yield from self._mixups(subject, sentence, values, is_named_here=bool(named))
-
-    def _namings(self, name: Any) -> list[Fact]:
-        """Where it stands as the name or the id of a record."""
-        return list(filter(_names_its_record, islice(self.evidence.facts_of(name, self.now), _MOST)))
 
     def _mixups(
         self, subject: Fact, sentence: Doc, values: Sequence[Stated], is_named_here: bool
     ) -> Iterator[Reading[Mixup | None]]:
-        records = [fact.record for fact in self._namings(subject.value)]
-        own_keys = set[Hashable]().union(*map(self.records.keys_of, records))
+        records = [fact.record for fact in self.records.named(subject.value, self.now)]
+        own_keys = set[Hashable]().union(*map(self.records.keys_in, records))
         foreign = [one for one in values if _is_telling(one) and one.keys.isdisjoint(own_keys)]
+        if not foreign or sentence.negations or has_cue(sentence, "looks_elsewhere"):
+            return
         is_row = is_named_here and sentence.flat.startswith(("|", "- "))
         for given in foreign[:_MOST]:
             for field, owner in self._owners(given, subject):
-                own = [value for label, value in single_values(records) if label == field]
+                own = [fact.value for fact in facts_in(records) if fact.label == field]
                 if not 0 < len(own) <= len(records) or any(mentions(sentence, value) for value in own):
                     break
                 is_swap = is_row and not self.keys.isdisjoint(keys_in(owner.value))
@@ -147,17 +151,17 @@ class _Answer:
         return any(mentions(one.user, given.quote) for one in self.recent)
 
 
-def _kind_of(name: Fact) -> tuple[str, ...]:
+@lru_cache(maxsize=4096)
+def _kind_of(path: tuple[str, ...], label: str) -> tuple[str, ...]:
     """The path to a record's name, without the id by which the record may be listed."""
-    return tuple(key for key in (*name.path, name.label) if not is_id(key))
-
-
-def _names_its_record(fact: Fact) -> bool:
-    is_a_name = fact.source in RECORDS and fact.record is not None and _last_word(fact.label) in _NAMING
-    return is_a_name and fact.record.get(fact.label) is fact.value
+    return (*(key for key in path if not is_id(key)), label)
 
 
 @lru_cache(maxsize=4096)
+def _is_naming(label: str) -> bool:
+    return _last_word(label) in _NAMING
+
+
 def _last_word(label: str) -> str:
     return "".join(words_of_name(label)[-1:])
 

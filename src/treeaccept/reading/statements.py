@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from operator import itemgetter
+
+from msgspec import Struct
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.evidence.arguments import EMAIL
@@ -25,6 +27,7 @@ _SPACED_ID = lazy(
     r"|(?:[A-Z]{2}\d\d|(?!19|20)\d{4})(?: \d{4}){3,}(?: \d{1,3}\b)?"  # cards and bank accounts
     r"|\d\d?[A-F]\b|[^\W\d_]{1,4}-\d+/\d+)"  # seats; contracts
 )
+_SIGN_OF_A_SPACED_ID = lazy(r"[\d+](?:(?<=\+)\d| [\d(-]|[A-F]\b|/\d|\))")
 _SIGNED_AMOUNT = lazy(r"\+\d{1,3}(?: \d{3}){1,2}|\+\d{8,9}")
 _NO_ID = lazy(
     r"[xх]\d+|\d+-\d+[a-z]{1,2}|\d+[xх]\d+\w*|(?:q[1-4]|h[12]|fy)-?\d*|(?:utc|gmt|iso|iec|rfc)-?\d+|[^\W\d_]+-(?:19|20)\d\d"
@@ -33,12 +36,17 @@ _NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]|(?m:^\| \d+ \|)")  # an idiom, a fo
 _JOINED = lazy(r"(?a)\A(?:[\w.+/=-]*\w)?")
 _WORD_FOLLOWS = lazy(r"[ -][^\W\d_]")
 _SENTENCE_END = lazy(r"[.!?](?= |$)|[\n。？]")
+# After a figure, these make it a part of a longer value: "1 200", "5 million", "5 pm".
+_GOES_ON = (
+    r"\d(?:(?!,\d{3}\b)(?:[^\w.:-]{1,3}|[.:-] )\d"
+    r"| (?:<scales>|<money_scales>|<cents>|<parts_of_day>|<o_clock>|<hours>|<minutes_after_hour>)\b)"
+)
+_CODE_IN_LETTERS = lazy("[A-Z]{5}")
 # "It looks like #W0000000 or #W1234567" and "wait 10-15 seconds" state nothing about the data.
 _EXAMPLE = r"\b<examples>(?: \w\w)?[ ,:(\"'«“‘#]*(?:\S*\d\S*?(?:-|–|,? \w{2,3} )[\"'«“‘#]*)?$"
 
 
-@dataclass(slots=True, eq=False)
-class Statement:
+class Statement(Struct, eq=False):
     """One value in what the user saw. An id is a text, and is right only letter for letter."""
 
     observation: Observation
@@ -46,8 +54,8 @@ class Statement:
     start: int
     end: int
     value: str | Moment | Amount
-    all: list[Statement] = field(default_factory=list, repr=False)  # of its turn, in order
-    place: int = 0  # among those
+    all: list[Statement]  # of its turn, in order
+    place: int  # among those
 
     @property
     def when(self) -> When:
@@ -108,15 +116,27 @@ def statements_in(observation: Observation) -> list[Statement]:
     taken = bytearray(len(text.flat))
     for idiom in _NOT_STATED.finditer(text.flat):
         taken[idiom.start() : idiom.end()] = b"\1" * len(idiom[0])
-    statements = []
+    found = []
     for start, end, value in _values_in(text):
-        if not any(taken[start:end]):
+        if taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)
-            statements.append(Statement(observation, text, start, end, value))
-    statements.sort(key=lambda statement: statement.start)
-    for place, statement in enumerate(statements):
-        statement.all, statement.place = statements, place
+            found.append((start, end, value))
+    statements: list[Statement] = []
+    for place, (start, end, value) in enumerate(sorted(found, key=itemgetter(0))):
+        statements.append(Statement(observation, text, start, end, value, statements, place))
     return statements
+
+
+def has_only_plain_figures(text: Doc) -> bool:
+    """Whether each value that it states is one word with a digit or an `@`, which means the same wherever it stands."""
+    words = text.vocabulary
+    return text.language.has_pack and not (
+        words.pattern(_GOES_ON).search(text.flat)
+        or text.find(words, "months", "minutes_before_hour", "before_bare_hour")
+        or _CODE_IN_LETTERS.search(text.cased)
+        or any(read_out_in(text))
+        or any(_amounts_in_words(text))
+    )
 
 
 def states_a_fact(statement: Statement) -> bool:
@@ -138,7 +158,7 @@ def _values_in(text: Doc) -> Iterator[tuple[int, int, str | Moment | Amount]]:
     yield from read_out_in(text)
     flat, quantities = text.flat, list(text.quantities())
     spans = [found.span() for found in EMAIL.finditer(flat)] if "@" in flat else []
-    if quantities:
+    if _SIGN_OF_A_SPACED_ID.search(text.cased):
         spans += [found.span() for found in _SPACED_ID.finditer(text.cased) if not _SIGNED_AMOUNT.fullmatch(found[0])]
     yield from ((start, end, flat[start:end]) for start, end in spans)
     amount_starts = set()
@@ -157,6 +177,10 @@ def _values_in(text: Doc) -> Iterator[tuple[int, int, str | Moment | Amount]]:
             yield _past_range_dash(flat, start), quantity.end, quantity
         elif len(quantity.digits) > 2:
             yield start, quantity.end, short_date_at(flat, start) or quantity.digits  # «03.02»
+    yield from _amounts_in_words(text)
+
+
+def _amounts_in_words(text: Doc) -> Iterator[tuple[int, int, Amount]]:
     for start, amount in text.numerals:  # "a thousand thanks" and "one hundred percent" state nothing
         is_scale = text.language.lists("values").has("scales", amount.digits) or amount.digits.startswith("hundred")
         if not is_scale and (amount.unit not in ("", "%") or (amount.measure and (amount.value or 0) > FEW)):

@@ -3,12 +3,12 @@
 from treeaccept.dialogue.observation import Observation
 from treeaccept.evidence.arguments import PREFIXED_NUMBER
 from treeaccept.evidence.figures import seconds_in
-from treeaccept.evidence.index import Evidence
+from treeaccept.evidence.index import ANSWER, Evidence
 from treeaccept.evidence.speech import ReadOut, was_said
 from treeaccept.evidence.timing import minutes_of
 from treeaccept.reading.amount_support import CONVERTED, ENDING, KNOWN, WORKED_OUT, StatedAmount
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.statements import Statement, statements_in, states_a_fact
+from treeaccept.reading.statements import Statement, has_only_plain_figures, statements_in, states_a_fact
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
 from treeaccept.text.dates import Clock, Day
@@ -37,7 +37,7 @@ def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
         return _SOURCED if reading.value or _was_dictated(value, statement, evidence) else reading
     if isinstance(value, Amount):
         amount = StatedAmount(statement, value, evidence)
-        if amount.is_given() or amount.is_trifling() or amount.is_worked_out():
+        if amount.has_source():
             return _SOURCED
         if not value.unit and value.digits.isdigit() and _was_dictated(value.digits, statement, evidence):
             return _SOURCED
@@ -50,15 +50,20 @@ def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
 
 def first_unsupported(observation: Observation, evidence: Evidence) -> tuple[Statement, Reading[bool]] | None:
     """The first value in what the user saw that surely has no source, else the first that may have none."""
-    firsts: dict[str, Statement] = {}  # a value is judged where it first stands
-    for statement in filter(states_a_fact, statements_in(observation)):
-        firsts.setdefault(statement.text.flat[statement.start : statement.end].lstrip("+-"), statement)
-    lacking = []
-    for statement in firsts.values():
-        if not (reading := supported(statement, evidence)).value:
-            lacking.append((statement, reading))
-        if len(lacking) > _MOST_UNSOURCED:
-            break
+    said = observation.said
+    if evidence.given_words.has_every_figure(said.flat, (observation.position, ANSWER)) and has_only_plain_figures(
+        said
+    ):
+        return None
+    lacking, judged = [], set()
+    for statement in statements_in(observation):
+        written = statement.text.flat[statement.start : statement.end].lstrip("+-")
+        if written not in judged and states_a_fact(statement):
+            judged.add(written)  # a value is judged where it first stands
+            if not (reading := supported(statement, evidence)).value:
+                lacking.append((statement, reading))
+            if len(lacking) > _MOST_UNSOURCED:
+                break
     is_its_own = sum(not isinstance(statement.value, str) for statement, _ in lacking) > _MANY
     for statement, reading in lacking:
         if reading.is_sure and (isinstance(statement.value, str) or not is_its_own):
