@@ -15,7 +15,14 @@ nodes:
   cancel: {role: critical_child, meaning: The order is cancelled or scrapped, capability: cancel_order, confirm: true}
   return: {role: critical_child, meaning: The order is sent back, capability: return_order, confirm: true}
   table: {role: critical_child, meaning: A table is reserved, capability: reserve_table, confirm: true}
-edges: [{from: order, to: cancel}, {from: order, to: return}, {from: order, to: table}]
+  payment: {role: critical_child, meaning: It is paid otherwise, capability: modify_payment, confirm: true}
+  address: {role: critical_child, meaning: It goes elsewhere, capability: update_address, confirm: true}
+edges:
+  - {from: order, to: cancel}
+  - {from: order, to: return}
+  - {from: order, to: table}
+  - {from: order, to: payment}
+  - {from: order, to: address}
 """
 YES, NO, UNSURE = "passes", "cause", "unjudged"
 ASK = "Shall I cancel #A100?"
@@ -69,6 +76,8 @@ def outcome(findings):
         ("Yes", YES),
         ("Go ahead. I found it cheaper elsewhere.", YES),
         ("Go ahead. Do I send it back first?", YES),
+        ("Go ahead. I need it done as soon as possible.", YES),
+        ("Go ahead as soon as I am paid.", UNSURE),
         ("Yes. I appreciate your help.", YES),
         ("Yes, well, I've reconsidered.", UNSURE),
         ("Yep. I found it cheaper elsewhere.", UNSURE),
@@ -214,6 +223,13 @@ def test_a_reservation_that_the_offer_has_is_none(outcome):
     reply = "Yes, cancel the whole lamp order and do not send a new lamp."
     assert outcome("I will cancel the whole lamp order #A100 and not send a new lamp. Shall I?", reply) == YES
     assert outcome("I will cancel the whole lamp order #A100 and send a new lamp. Shall I?", reply) == UNSURE
+
+
+def test_verbs_that_mean_the_same_are_told_apart_by_their_nouns(outcome):
+    modify = call("modify_payment", order_id="#A100")
+    assert outcome("I will update #A100 to use your Visa. Shall I?", "Yes", write=modify) == YES
+    assert outcome("I will update the address of #A100. Shall I?", "Yes", write=modify) == UNSURE
+    assert outcome("I will update #A100. Shall I?", "Yes") == UNSURE
 
 
 def test_an_offer_may_come_with_a_call(findings):

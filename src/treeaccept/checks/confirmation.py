@@ -13,15 +13,13 @@ from treeaccept.checks.conditions import Attempt, Condition
 from treeaccept.checks.findings import Findings, StoodAside, doubt, failed, proved, unrecorded, unsure
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.index import key_of
 from treeaccept.logs.turn import ToolSchema
 from treeaccept.reading.consent import Exchange
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.offers import (
     MOST_VALUES,
-    has_word,
-    is_word_for,
+    names_other_tool,
     names_work,
     sentences_with,
     shared_values,
@@ -190,7 +188,9 @@ class _Action:
             return False
         if not names_work(said, self.call):
             about = next((one for one in closed_questions(said) if _spells_out(one, self.call)), said)
-            has_other_work = len(shared) < 2 and any(has_word(about, work) for work in self._other_works())
+            nodes = self.step.transition.scenario.tree.nodes.values()
+            tools = (tool for node in nodes if node.asks.get(Confirm.name) for tool in node.tools)
+            has_other_work = len(shared) < 2 and any(names_other_tool(about, tool, self.call) for tool in tools)
             return not has_other_work or self._names_its_parts(said)
         if not is_named:
             return self.value is None or not self.references.calls_only_a_rival(said, self.value)
@@ -206,12 +206,6 @@ class _Action:
             for value in as_list(values)[:MOST_VALUES]
             if is_id(value) and value != self.value
         )
-
-    def _other_works(self) -> set[str]:
-        """The first words of the other tools that need a yes."""
-        nodes = self.step.transition.scenario.tree.nodes.values()
-        tools = (tool for node in nodes if node.asks.get("confirm") for tool in node.tools)
-        return {word for tool in tools for word in words_of_name(tool)[:1] if not is_word_for(word, self.call)}
 
     def is_left_out_of(self, reply: Doc) -> bool:
         """Whether a yes is for other objects: "Yes, but only #B200" and "Yes, but not #A100" leave out #A100."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.tools import words_of_name
+from treeaccept.languages import language
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.references import has_value
 from treeaccept.reading.replies import asks_leave, asks_openly, closed_questions, has, lists_of, without_harmless
@@ -53,10 +54,19 @@ def _may_be_about(question: Doc, call: Call, shared: int) -> bool:
 
 def _offers_its_work(question: Doc, call: Call) -> bool:
     deed = deed_in(question)
-    return bool(deed) and (work_of(call) in question.words or is_word_for(deed, call))
+    return bool(deed) and (work_of(call) in question.words or _is_word_for(deed, call))
 
 
-def is_word_for(verb: str, call: Call) -> bool:
+def names_other_tool(text: Doc, tool: str, call: Call) -> bool:
+    """Whether the text has the verb of another tool; if that means the same as the call's, one of its nouns too."""
+    verb, *nouns = words_of_name(tool) or ("",)
+    if not verb or not has_word(text, verb) or _is_word_for(verb, call):
+        return False
+    is_synonym = all(language("en").lists("tools").has("alters", one) for one in (verb, work_of(call)))
+    return not is_synonym or any(has_word(text, noun) for noun in nouns if noun not in words_of_name(call.name))
+
+
+def _is_word_for(verb: str, call: Call) -> bool:
     """Whether the tool's name, the opening of its description or a status that it returned has this verb."""
     described = Doc((call.tool.schema and call.tool.schema.description) or "").sentences[:1]
     returned = (value for _, value in islice(labelled_values(call.result), MOST_VALUES) if isinstance(value, str))
