@@ -127,6 +127,7 @@ def test_a_reply_to_a_plain_offer(outcome, reply, expected):
         ("#A100 is on its way.", "Is it too late?", NO),
         ("I can cancel #A100. Please provide your postcode.", "LS1", NO),
         ("Shall I return #A100?", "Yes", UNSURE),
+        ("Your address is kim@example.com. Please confirm.", "Yes", UNSURE),
         ("I will return #A100. Shall I?", "Yes", UNSURE),
         ("Shall I check on #A100?", "Yes", UNSURE),
         ("Is #A100 the one?", "Yes", UNSURE),
@@ -230,6 +231,14 @@ def test_verbs_that_mean_the_same_are_told_apart_by_their_nouns(outcome):
     assert outcome("I will update #A100 to use your Visa. Shall I?", "Yes", write=modify) == YES
     assert outcome("I will update the address of #A100. Shall I?", "Yes", write=modify) == UNSURE
     assert outcome("I will update #A100. Shall I?", "Yes") == UNSURE
+
+
+def test_an_offer_that_describes_another_object_is_not_for_this_one(findings):
+    things = {"#A100": "lamp", "#B200": "kettle"}
+    opened = [call("get_order", {"order_id": id, "item": thing}, order_id=id) for id, thing in things.items()]
+    for thing, expected in ("lamp", []), ("kettle", [UNSURE]):
+        asked = turn("#A100, #B200", f"Shall I cancel the {thing}?", *opened)
+        assert [one["outcome"] for one in findings(asked, turn("Yes", "Done.", CANCEL))] == expected
 
 
 def test_an_offer_may_come_with_a_call(findings):

@@ -14,6 +14,7 @@ from treeaccept.evidence.index import When, key_of
 from treeaccept.logs.turn import Slots
 from treeaccept.settings import Does
 from treeaccept.text import among, same
+from treeaccept.text.cached import cached_property
 from treeaccept.text.json_values import labelled_values
 
 LOOK_BACK = 20  # calls of a turn in which the source of an argument is looked for
@@ -41,25 +42,40 @@ class Act(Struct, frozen=True, gc=False):
 def acts_of(observation: Observation, tools: Sequence[str], labels: Labels, defaults: Mapping[str, Any]) -> list[Act]:
     """One for each call of these tools."""
     calls, acts = observation.calls or (), []
+    links = list(map(_Link, calls))
     for place, call in enumerate(calls):
         if among((call.name,), tools):
             if (slots := call.slots) is not None:
-                earlier = [other for other in calls[max(0, place - LOOK_BACK) : place] if other.name != call.name]
-                slots = dict(defaults) | _taken_up(slots, earlier, labels) | without_blanks(labels.renamed(slots))
+                taken_up = _taken_up(links[place], links[max(0, place - LOOK_BACK) : place], labels)
+                slots = dict(defaults) | taken_up | without_blanks(labels.renamed(slots))
             acts.append(Act((observation.position, call.number), slots, call.result, not call.did_no_work, call))
     return acts
 
 
-def _taken_up(slots: Slots, earlier: Sequence[Call], labels: Labels) -> Slots:
+class _Link:
+    """A call, with the values by which it may hang together with others."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+
+    @cached_property
+    def sent(self) -> set[str]:
+        return _keys_in(self.call.slots)
+
+    @cached_property
+    def returned(self) -> set[str]:
+        """Without what only echoes an argument."""
+        return _keys_in(self.call.result) - self.sent if self.call.status == "succeeded" else set()
+
+
+def _taken_up(link: _Link, earlier: Sequence[_Link], labels: Labels) -> Slots:
     """The arguments of the look-ups that this call builds on: `resolve(depot)` gave the `ref` that it was sent."""
     taken: Slots = {}
-    wanted = _keys_in(slots) if earlier else set()
-    for call in reversed(earlier):
-        arguments = call.slots or {}
-        given_to_it = _keys_in(arguments)
-        if call.status == "succeeded" and not (wanted - given_to_it).isdisjoint(_keys_in(call.result)):
-            taken = without_blanks(labels.renamed(arguments)) | taken
-            wanted |= given_to_it
+    chain = [link]
+    for other in reversed(earlier):
+        if other.call.name != link.call.name and any(one.sent & other.returned for one in chain):
+            taken = without_blanks(labels.renamed(other.call.slots or {})) | taken
+            chain.append(other)
     return taken
 
 

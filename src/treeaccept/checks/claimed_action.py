@@ -15,7 +15,7 @@ from treeaccept.logs.turn import SUB_AGENT
 from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, record_shows, tells_of
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.replies import asks_leave, gives_leave, reports_failure
+from treeaccept.reading.replies import asks_leave, reports_failure, says_yes
 from treeaccept.text import Doc
 from treeaccept.text.cached import cached_property
 from treeaccept.text.ids import id_key
@@ -268,7 +268,8 @@ class _Turn:
 
     @cached_property
     def _was_agreed(self) -> bool:
-        return gives_leave(self._offer, self.observation.user)
+        """Whether the user said yes: to a request for leave, or to an answer that asked nothing."""
+        return says_yes(self.observation.user) and ("?" not in self._offer.flat or asks_leave(self._offer).value)
 
     @property
     def _was_asked_and_agreed(self) -> bool:
@@ -282,7 +283,7 @@ class _Turn:
         reported = max((claim.clause.end for claim in claims(self._offer).value), default=0)
         return any(start >= reported for start, _ in (*self._offer.id_spans, *self._offer.quantities()))
 
-    @cached_property
+    @property
     def _admission(self) -> Reading[bool]:
         return reports_failure(self.observation.said)
 

@@ -68,7 +68,7 @@ class Call(Struct, frozen=True, gc=False):
         for value in self.arguments.values():
             if isinstance(value, dict):
                 inner |= value
-        return inner | self.arguments
+        return inner | self.arguments if inner else self.arguments
 
 
 def observe_call(recorded: ToolCall, number: int, tool: Tool) -> Call:

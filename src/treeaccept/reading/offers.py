@@ -11,7 +11,7 @@ from treeaccept.languages import language
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.references import has_value
 from treeaccept.reading.replies import asks_leave, asks_openly, closed_questions, has, lists_of, without_harmless
-from treeaccept.text import Doc
+from treeaccept.text.doc import Doc, once_per_doc
 from treeaccept.text.json_values import labelled_values
 
 MOST_VALUES = 40  # of one call
@@ -80,7 +80,7 @@ def _only_looks(question: Doc) -> bool:
     return has(question, "looks")
 
 
-@lru_cache(maxsize=64)
+@once_per_doc
 def deed_in(question: Doc) -> str:
     """The verb of "Shall I send it?". Nothing for "Shall I?" and "Shall I go ahead?", which mean what was just said."""
     found = lists_of(question).pattern(_DEED).search(question.flat)
@@ -111,7 +111,7 @@ def asks_for_other_work(said: Doc, call: Call) -> bool:
     return bool(asking) and all(deed_in(question) and not _offers_its_work(question, call) for question in asking)
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def is_two_sided(said: Doc) -> bool:
     """Whether a bare yes or no could mean either: "Cancel it, or keep it?", "Don't you want it?"."""
     questions = [without_harmless(question) for question in closed_questions(said) if "?" in question.flat]

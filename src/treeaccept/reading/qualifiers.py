@@ -1,7 +1,6 @@
 """What a reply says beside its yes: whether that only retells the offer, or denies, corrects or sets a condition."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 from unicodedata import combining, normalize
 
@@ -18,7 +17,7 @@ from treeaccept.reading.replies import (
     lists_of,
     without_harmless,
 )
-from treeaccept.text import Doc
+from treeaccept.text.doc import Doc, once_per_doc
 from treeaccept.text.ids import id_form, id_key
 
 _RETOLD = 0.7  # of a clause's words; users retell an offer partly in words of their own
@@ -36,7 +35,7 @@ def qualifies(offer: Doc, reply: Doc, call: Call) -> bool:
     own = " ".join(_without_echoes(sentence, offer) for sentence in reply.sentences)
     if "go_ahead" in cues_of(reply):  # "Go ahead. Do I pay first?" puts nothing off
         for question in (clause.text for clause in kept if clause.only_asks and "?" in clause.stop):
-            own = own.replace(question, lists_of(reply).pattern(r"\b<times>\b").sub(" ", question))
+            own = own.replace(question, lists_of(reply).phrases("times").sub(" ", question))
     if any(has_reservation(Doc(own, text.language)) for text in (reply, offer)) or corrects(offer, reply, call):
         return True
     fragments = (clause for before, clause in pairwise(clauses_of(reply)) if _hangs_on(before, clause, reply))
@@ -47,8 +46,8 @@ def qualifies(offer: Doc, reply: Doc, call: Call) -> bool:
 
 def corrects(offer: Doc, reply: Doc, call: Call) -> bool:
     """Whether it asks for a change. "Yes, change it to Friday" does not, where that is the change that was offered."""
-    entries = "<corrections>" if restates(offer, reply) else "<corrections>|<wishes>"
-    corrections_in = lists_of(reply).pattern(rf"\b(?:{entries})\b").findall
+    entries = ("corrections",) if restates(offer, reply) else ("corrections", "wishes")
+    corrections_in = lists_of(reply).phrases(*entries).findall
     for clause in map(without_harmless, _statements(reply)):
         words = [word for word in corrections_in(clause.flat) if _stem(word) != _stem(work_of(call))]
         if words and not (retells(" ".join(words), offer, reply) and retells(clause.flat, offer, reply, share=_RETOLD)):
@@ -85,7 +84,7 @@ def retells(text: str, offer: Doc, reply: Doc, verb: str = "", share: float = 1)
 
 def _weighty(text: str, like: Doc) -> list[str]:
     """The stems of its words of weight."""
-    rest = lists_of(like).pattern(r"\b(?:<go_ahead>|<weak_yes>|<padding>|<pointers>|<articles>)\b").sub(" ", text)
+    rest = lists_of(like).phrases("go_ahead", "weak_yes", "padding", "pointers", "articles").sub(" ", text)
     return [_stem(word) for word in re.findall(r"\w+", rest) if len(word) > 2 or word.isdigit()]
 
 
@@ -99,7 +98,7 @@ def _without_echoes(sentence: Doc, offer: Doc) -> str:
     return " ".join(word for word, echo in zip(words, echoes, strict=True) if not (echo and _weighty(word, sentence)))
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def _phrases(offer: Doc) -> set[tuple[str, ...]]:
     stems = _weighty(offer.flat, offer)
     return {tuple(stems[at : at + _PHRASE]) for at in range(len(stems) - _PHRASE + 1)}
@@ -115,7 +114,7 @@ def unaccented(text: str) -> str:
     return text if text.isascii() else "".join(one for one in normalize("NFD", text) if not combining(one))
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def _on_this_matter(reply: Doc) -> Doc:
     """The reply up to where it takes up a further matter, unless it goes on to refuse something.
 
@@ -148,14 +147,14 @@ def _hangs_on(before: Clause, clause: Clause, reply: Doc) -> bool:
     return follows_yes and is_bare and len(clause.text.split()) <= _LONGEST_FRAGMENT and not clause.only_asks
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def _statements(reply: Doc) -> list[Doc]:
     """Its clauses, but for those that ask what or when."""
     clauses = ((Doc(clause.text, reply.language), clause) for clause in clauses_of(reply))
     return [text for text, clause in clauses if not (clause.only_asks and asks_openly(text))]
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def _stems(text: Doc) -> set[str]:
     as_written = re.findall(r"\w+", text.written.lower())  # where "j'annule" is still two words
     return set(map(_stem, (*as_written, *text.words)))
@@ -165,7 +164,7 @@ def _stem(word: str) -> str:
     return unaccented(word)[:_STEM]
 
 
-@lru_cache(maxsize=64)
+@once_per_doc
 def _figures(text: Doc) -> frozenset[str]:
     """Its runs of digits and its numbers in words, but for "one", which is mostly a pronoun."""
     spelled = (str(amount.value) for _, amount in text.numerals if amount.value != 1)

@@ -1,7 +1,6 @@
 """What a reply does, whatever it is about: says yes or no, asks for leave, or reports a failure."""
 
 import re
-from functools import lru_cache
 
 from msgspec import Struct
 
@@ -56,12 +55,7 @@ def says_yes(reply: Doc) -> bool:
     return reply_to(reply).value
 
 
-def gives_leave(said: Doc, reply: Doc) -> bool:
-    """Whether the reply is likely a yes: to a request for leave, or to a text that asked nothing."""
-    return says_yes(reply) and ("?" not in said.flat or asks_leave(said).value)
-
-
-@lru_cache(maxsize=32)
+@once_per_doc
 def own_words(reply: Doc) -> Doc:
     """The reply without the lines that it quotes."""
     return Doc(_QUOTED_LINE.sub("", reply.written), reply.language) if ">" in reply.written else reply
@@ -86,7 +80,7 @@ def _clause(text: str, stop: str, lists: WordLists) -> Clause:
     rest = text[at:].strip() if re.search(r"\w", text[at:]) else ""
     if "?" in stop and not rest:
         return Clause(text, (), text, stop, only_asks=False)  # "Yes?" and "Proceed?" give no leave
-    inquires, supposes = (lists.pattern(rf"\b<{entry}>\b").search(text) for entry in ("inquires", "supposes"))
+    inquires, supposes = (lists.phrases(entry).search(text) for entry in ("inquires", "supposes"))
     is_question = "?" in stop or bool(lists.pattern(r"<asks_openly>\b").match(rest))
     return Clause(text, tuple(cues), rest, stop, only_asks=bool(inquires) or (is_question and not supposes))
 
@@ -115,12 +109,13 @@ def has_reservation(reply: Doc) -> bool:
     return bool(is_unread or rest.negations) or has(rest, "no", "dont", "holds_back", "reservations", "times")
 
 
+@once_per_doc
 def without_harmless(text: Doc) -> Doc:
     """The text without what only looks like a reservation, as "no problem" does."""
-    return Doc(lists_of(text).pattern(r"\b<harmless>\b").sub(" ", text.flat), text.language)
+    return Doc(lists_of(text).phrases("harmless").sub(" ", text.flat), text.language)
 
 
-@lru_cache(maxsize=64)
+@once_per_doc
 def without_denied(user: Doc) -> Doc:
     """The text without what it sets aside: "Leeds", of "Leeds, not York"."""
     rest = lists_of(user).pattern(r"(?i)\b<sets_aside> [^,.;!?]*").sub(" ", user.written)
@@ -155,7 +150,7 @@ def asks_leave(said: Doc) -> Reading[bool]:
     return Reading(True, False, asking[0].written) if asking else Reading(False, True)
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def closed_questions(said: Doc) -> list[Doc]:
     """The sentences that a yes could answer. "Which shall I cancel?" and "Anything else?" are not among them."""
     return [
@@ -171,6 +166,7 @@ def asks_openly(sentence: Doc) -> bool:
     return bool(lists_of(sentence).pattern(r"\W*(?:<padding> )*(?:<leads_in> )?<asks_openly>\b").match(sentence.flat))
 
 
+@once_per_doc
 def reports_failure(said: Doc) -> Reading[bool]:
     """Whether the text tells that something went wrong. A negation alone is an unsure yes."""
     if "failure" not in lists_of(said):
@@ -182,14 +178,13 @@ def reports_failure(said: Doc) -> Reading[bool]:
 
 def finds_nothing(error: str) -> bool:
     """Whether a tool's error is about what was asked for, so that the tool itself works."""
-    return has(Doc(error), "nothing_found")
+    return has(Doc(error.replace("_", " ")), "nothing_found")
 
 
-@lru_cache(maxsize=256)
 def has(text: Doc, *entries: str) -> bool:
     """Whether the text holds a phrase of one of these entries."""
-    phrases = "|".join(f"<{entry}>" for entry in entries)
-    return bool(lists_of(text).pattern(rf"(?<![^\W_])(?:{phrases})(?![^\W_])").search(text.flat))
+    lists = lists_of(text)
+    return text.may_have(lists, *entries) and bool(lists.phrases(*entries).search(text.flat))
 
 
 def lists_of(text: Doc) -> WordLists:
