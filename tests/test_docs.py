@@ -127,6 +127,8 @@ def test_the_drafted_node_shown_is_what_draft_writes(cli, copy, monkeypatch):
     assert blocks("docs/agents.md", "yaml")[0] in Path("trees/draft.yaml").read_text(encoding="utf-8")
 
 
-def test_the_tree_for_an_agent_is_clean(cli, workspace):
+def test_the_tree_for_an_agent_is_clean_and_judges_its_log(cli, workspace):
     workspace.write(workspace.TREE, blocks("docs/calls.md", "yaml")[0])
     assert cli("lint").output == "No findings.\n"
+    printed = workspace.run(turns=blocks("docs/calls.md", "json")[0]).stdout
+    assert [line for line in blocks("docs/calls.md", "text")[0].splitlines() if line not in printed] == []
