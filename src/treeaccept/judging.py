@@ -12,7 +12,7 @@ from itertools import repeat, zip_longest
 from treeaccept.binding.identify import Identified, Identifier
 from treeaccept.binding.memory import Memory
 from treeaccept.binding.rules import Rules
-from treeaccept.binding.step import Step, Transition, TurnView
+from treeaccept.binding.step import Step, Transition, TurnView, as_step
 from treeaccept.checks.base import Check
 from treeaccept.checks.coverage import writes_outside_trees
 from treeaccept.checks.detours import Trial, trial_of
@@ -97,7 +97,7 @@ class Judge:
     def _steps_of(self, judged: JudgedDialogue, turns: Sequence[Identified], results: CheckResults) -> Iterator[Step]:
         """Each must be checked into `results` before the next is asked for, since a fault changes what is expected."""
         faults = OpenFaults()
-        memory = judged.memory = Memory(self.rules, judged.dialogue, faults.failed, faults.lost)
+        memory = Memory(self.rules, judged.dialogue, faults.failed, faults.lost)
         judged.views = memory.views
         try:
             for identified in turns:
@@ -160,8 +160,8 @@ class Judge:
         if judged.steps:
             return judged.steps[0]
         root = self._identifier.free_root(judged.dialogue)
-        assert root and judged.memory
-        step = judged.memory.as_step(view, root)
+        assert root
+        step = judged.views[view.index] = as_step(view, root.without_parent, FREE)
         if any(one.finding.kind != "doubt" for one in found):
             judged.steps.append(step)
         return step

@@ -25,11 +25,11 @@ from treeaccept.paths import AnyPath, visible_files
 from treeaccept.plugins import load_checks, load_readers
 from treeaccept.settings import Config, load_config
 from treeaccept.text.printable import one_line, some_of
-from treeaccept.verdict.counts import Counts
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.known import ids_in_force, known_of, load_known
 from treeaccept.verdict.masked import shown_path
 from treeaccept.verdict.tally import NO_TREE
+from treeaccept.verdict.tally.counts import Counts
 from treeaccept.workers import Job, Progress, do_job
 
 

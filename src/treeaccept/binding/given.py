@@ -7,7 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from treeaccept.binding.expectation import RECENT
+from treeaccept.binding.objects import agreed_object, records_of
 from treeaccept.binding.placeholders import name_of
+from treeaccept.binding.repeated_questions import spells_out_a_value
 from treeaccept.binding.rules import TreeNode
 from treeaccept.binding.step import Step, Transition
 from treeaccept.binding.wordings import Match
@@ -33,22 +35,30 @@ class Clues(Struct, frozen=True, gc=False):
     parent: Step | None
 
 
-def given_in(clues: Clues, recorded: Slots | None, match: Match | None) -> Slots | None:
-    """What was recorded, else what the user's words give; and what the user changed while confirming."""
-    observation, given = clues.observation, recorded
-    if given is None and (user := observation.turn.user):
-        if match and match.caught:
-            given = _caught_values(clues, match.caught)
-        else:
-            given = mentioned_anchors(user, clues.anchors)
-            for slot in clues.transition.scenario.only_in_facts:
-                given.pop(slot, None)
-        if not match:
-            given = named_instead(clues) | given
-    if not observation.parts:
-        return given
-    replies = [part.turn.user or "" for part in observation.parts[1:] if part.turn.given is None]
-    return (given or {}) | _amendments(clues, "\n".join(replies)) if replies else given
+def given_in(clues: Clues, match: Match | None) -> Slots | None:
+    """What was recorded, else what the user's words give; and what the user settled during a detour."""
+    turn, transition = clues.observation.turn, clues.transition
+    given = _given_in_words(clues, match) if turn.given is None else transition.labels.renamed(turn.given)
+    if replies := [part.turn.user or "" for part in clues.observation.parts[1:] if part.turn.given is None]:
+        given = (given or {}) | _amendments(clues, "\n".join(replies))
+    if not given and transition.is_again and spells_out_a_value(transition, turn.user):
+        given = _named_instead(clues)
+    slot = transition.picked if clues.observation.parts else None
+    if slot and clues.parent and slot not in clues.carried_state | (given or {}) | clues.anchors:
+        given = (given or {}) | agreed_object(slot, clues.observation, records_of([clues.parent]), transition.labels)
+    return given
+
+
+def _given_in_words(clues: Clues, match: Match | None) -> Slots | None:
+    user = clues.observation.turn.user
+    if not user:
+        return None
+    if match and match.caught:
+        return _caught_values(clues, match.caught)
+    given = mentioned_anchors(user, clues.anchors)
+    for slot in clues.transition.scenario.only_in_facts:
+        given.pop(slot, None)
+    return given if match else _named_instead(clues) | given
 
 
 def mentioned_anchors(user: str, anchors: Slots) -> Slots:
@@ -58,7 +68,7 @@ def mentioned_anchors(user: str, anchors: Slots) -> Slots:
     return {slot: value for slot, value in anchors.items() if mentions(text, value)}
 
 
-def named_instead(clues: Clues) -> Slots:
+def _named_instead(clues: Clues) -> Slots:
     """The values that the turn holds in place of the expected ones because the user named them."""
     named, held = {}, clues.actual_state or {}
     for slot, expected in (clues.anchors | clues.carried_state).items():

@@ -6,24 +6,22 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
-from treeaccept.binding.detours import ends_in_a_no, is_waiting, only_gives
+from treeaccept.binding.detours import confirms, ends_in_a_no, is_waiting, joined, only_gives
 from treeaccept.binding.expectation import RECENT
 from treeaccept.binding.rules import Rules, TreeNode
 from treeaccept.binding.wordings import Match
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.errors import refuse, suggest
-from treeaccept.logs.turn import KEYS, Turn
+from treeaccept.logs.turn import Turn
 from treeaccept.privacy import mask
 from treeaccept.reading.questions import questions_in
-from treeaccept.reading.replies import NOES, asks_leave, cues_of, reply_to, says_yes
+from treeaccept.reading.replies import NOES, asks_leave, cues_of, reply_to
 from treeaccept.text import among, fold, mentions
-from treeaccept.text.json_values import as_list
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import CANONICAL, FAMILIES, FREE, Node, family_name
 from treeaccept.tree.user import DECLINED, MAX_DETOURS
 
 Item = TypeVar("Item")
-_OF_THE_QUESTION = ("conversation", "turn", "scenario", "node", "family", "user")
 
 
 class Identified(Struct, frozen=True, gc=False):
@@ -236,41 +234,3 @@ def _named(name: str, names: Collection[str]) -> list[str]:
 
 def _prefer(choices: list[Item], wanted: Callable[[Item], bool]) -> list[Item]:
     return list(filter(wanted, choices)) or choices
-
-
-def confirms(reply: Observation, asked: Observation, tools: Sequence[str]) -> bool:
-    """Whether `reply` says yes to a turn that stopped to ask before it ran one of these tools."""
-    if tools:
-        waiting = asked.capabilities is not None and not among(asked.capabilities, tools)
-    else:
-        waiting = reply.turn.node is None and not asked.capabilities and bool(reply.capabilities)
-    return waiting and says_yes(reply.user) and asks_leave(asked.said).value
-
-
-def joined(asked: Observation, reply: Observation) -> Observation:
-    """The question of the first, the answer of the second, and the work of both."""
-    return structs.replace(
-        reply,
-        turn=_joined_turn(asked.turn, reply.turn),
-        calls=_both(asked.calls, reply.calls),
-        capabilities=_both(asked.capabilities, reply.capabilities),
-        error=asked.error or reply.error,
-        parts=(*(asked.parts or [asked]), reply),
-    )
-
-
-def _joined_turn(asked: Turn, reply: Turn) -> Turn:
-    values = {key: value for key in KEYS if key not in _OF_THE_QUESTION and (value := getattr(reply, key)) is not None}
-    values |= {key: value for key in ("intent", "error", "heuristic") if (value := getattr(asked, key))}
-    values |= {key: getattr(reply, key) for key in ("answer", "asides", "fields", "rows")}
-    for key in ("capability", "tool_calls", "evidence"):
-        if getattr(asked, key) and key in values:
-            values[key] = as_list(getattr(asked, key)) + as_list(values[key])
-    values["given"] = (asked.given or {}) | reply.given if reply.given else asked.given
-    return structs.replace(asked, **values)
-
-
-def _both(first: Sequence[Item] | None, second: Sequence[Item] | None) -> tuple[Item, ...] | None:
-    if first is None and second is None:
-        return None
-    return (*(first or ()), *(second or ()))

@@ -8,9 +8,9 @@ from msgspec import structs
 from treeaccept.binding.acts import Done, state_of_any
 from treeaccept.binding.earlier_results import evidence_in
 from treeaccept.binding.expectation import RECENT, FreeTalk, carried_state, changed_slots, expected_state
-from treeaccept.binding.given import Clues, anchors_at, given_in, mentioned_anchors, named_instead
+from treeaccept.binding.given import Clues, anchors_at, given_in, mentioned_anchors
 from treeaccept.binding.identify import Identified
-from treeaccept.binding.objects import agreed_object, held_otherwise, records_of
+from treeaccept.binding.objects import held_otherwise, records_of
 from treeaccept.binding.repeated_questions import spells_out_a_value
 from treeaccept.binding.reviews import review_of
 from treeaccept.binding.rules import Rules, TreeNode
@@ -20,7 +20,6 @@ from treeaccept.dialogue.calls import Call, results_of
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.slot_aliases import without_blanks
 from treeaccept.logs.turn import Slots
-from treeaccept.tree.schema import FREE
 
 LOOK_BACK = 200  # tool results; the bound keeps long conversations linear
 
@@ -84,19 +83,13 @@ class Memory:
             from_calls, evidence = False, turn.evidence
 
         carried = carried_state(parent, transition, lost, self._given_since(parent or self.last_step))
-        given, talk = turn.given and node.labels.renamed(turn.given), None
-        if given is None or observation.parts:
-            if parent and transition.objects and not identified.match and given is None:
-                talk = self._free_talk(observation, node, parent)
-            clues = Clues(observation, self.dialogue, transition, anchors, carried, state, parent)
-            given = given_in(clues, given, identified.match)
-        if transition.is_again and not given and spells_out_a_value(transition, turn.user):
-            given = named_instead(Clues(observation, self.dialogue, transition, anchors, carried, state, parent))
-            if not given:  # any slot that need not survive may be the one that was meant
-                anchors, carried = (_only(transition.carried, values) for values in (anchors, carried))
-        slot = transition.picked
-        if parent and slot and observation.parts and slot not in carried | (given or {}) | anchors:
-            given = (given or {}) | agreed_object(slot, observation, records_of([parent]), node.labels)
+        clues = Clues(observation, self.dialogue, transition, anchors, carried, state, parent)
+        given = given_in(clues, identified.match)
+        if not given and transition.is_again and spells_out_a_value(transition, turn.user):
+            # Any slot that need not survive may be the one that was meant.
+            anchors, carried = _only(transition.carried, anchors), _only(transition.carried, carried)
+        is_free_talk = transition.objects and not identified.match and turn.given is None
+        talk = self._free_talk(observation, node, parent) if parent and is_free_talk else None
         if state and node.scenario.objects and (parent or given):
             state = self._with_objects(state, carried | (given or {}), transition, evidence)
         expected = expected_state(carried, given, transition, anchors, state, parent, talk, self.views)
@@ -111,7 +104,7 @@ class Memory:
         # By position, which is nine times quicker than by keyword.
         step = Step(
             observation, self.dialogue, self.index, given, expected, state, from_calls, evidence,
-            transition, transition.asks, anchors, identified.family, review,
+            transition, transition.asks, identified.family, anchors, review,
             tuple(self.given), changed, parent, parent in self.failed, lost, work,
         )  # fmt: skip
         if observation.calls == () and (found := evidence_in(self.results[-LOOK_BACK:], step)):
@@ -122,25 +115,6 @@ class Memory:
         if node is identified.node:
             self.last_step = step
         self.views.append(step)
-        return step
-
-    def as_step(self, view: TurnView, root: TreeNode) -> Step:
-        """A context turn as a sample of the root, in its place among the views."""
-        transition = root.without_parent
-        step = Step(
-            **structs.asdict(view),
-            transition=transition,
-            asks=transition.asks,
-            anchors={},
-            family=FREE,
-            review=None,
-            slots_given=(),
-            slots_changed=(),
-            parent=None,
-            parent_failed=False,
-            parent_lost=(),
-        )
-        self.views[view.index] = step
         return step
 
     def came_from(self, node: TreeNode, step: Step) -> str | None:

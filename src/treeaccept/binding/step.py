@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from treeaccept.binding.acts import Act, Done
 from treeaccept.dialogue.observation import Dialogue, Observation
@@ -90,13 +90,23 @@ class Step(TurnView, frozen=True, eq=False, gc=False):
 
     transition: Transition
     asks: Mapping[str, Any]  # the value of each key of the node and of the edge
-    anchors: Slots
     family: str
-    review: Review | None  # its own, else a model's stored one
-    slots_given: Collection[str]  # all that the user has given so far
-    slots_changed: Sequence[str]  # those to which this turn gave a different value
-    parent: Step | None  # None where no edge was taken
-    parent_failed: bool  # so early that its children suffer
-    parent_lost: Sequence[str]  # the slots in which the parent held a wrong value
+    anchors: Slots = field(default_factory=dict)
+    review: Review | None = None  # its own, else a model's stored one
+    slots_given: Collection[str] = ()  # all that the user has given so far
+    slots_changed: Sequence[str] = ()  # those to which this turn gave a different value
+    parent: Step | None = None  # None where no edge was taken
+    parent_failed: bool = False  # so early that its children suffer
+    parent_lost: Sequence[str] = ()  # the slots in which the parent held a wrong value
     work: Work | None = None  # None for a turn of one node that records no calls
     from_earlier_results: bool = False  # answered with no call, from what earlier calls returned
+
+
+def as_step(view: TurnView, transition: Transition, family: str) -> Step:
+    """The turn as if it had been bound to this node, with no parent. Findings can then be charged to it."""
+    return Step(
+        **{name: getattr(view, name) for name in TurnView.__struct_fields__},
+        transition=transition,
+        asks=transition.asks,
+        family=family,
+    )

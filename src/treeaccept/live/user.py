@@ -7,8 +7,7 @@ from zlib import crc32
 
 from msgspec import structs
 
-from treeaccept.binding.detours import is_waiting
-from treeaccept.binding.identify import joined
+from treeaccept.binding.detours import is_waiting, joined
 from treeaccept.binding.placeholders import filled, name_of
 from treeaccept.binding.rules import Rules
 from treeaccept.dialogue.observation import Observation

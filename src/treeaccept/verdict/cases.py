@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from msgspec import structs
-
 from treeaccept.binding.rules import Rules, TreeNode
-from treeaccept.binding.step import Step, TurnView
+from treeaccept.binding.step import Step, TurnView, as_step
 from treeaccept.checks.case import CASE_CHECK, Deviation, deviations, named_case
 from treeaccept.checks.findings import unjudged
 from treeaccept.checks.runner import CheckResults
@@ -18,7 +16,7 @@ from treeaccept.verdict.blame import Blame, Blamed
 UNKNOWN = ""  # the plays of all the cases that a tree lacks are counted under this id
 
 
-class Play(NamedTuple):
+class CasePlay(NamedTuple):
     case: str
     end: Step  # the last turn, standing at the root
     charged: list[tuple[Step, Blamed]]
@@ -28,7 +26,7 @@ class Play(NamedTuple):
 
 def play_of(
     rules: Rules, views: Sequence[TurnView], charged: Mapping[Step, Sequence[Blamed]], results: CheckResults
-) -> Play | None:
+) -> CasePlay | None:
     """`None` unless it names a case, and a tree that it may be of has cases. `charged` is what other checks found."""
     dialogue, trees = views[0].dialogue, _trees_with_cases(rules, views)
     named = named_case(dialogue)
@@ -42,7 +40,7 @@ def play_of(
     else:
         return None
     nodes = rules.nodes[scenario.id]
-    end = _stand_in(views[-1], nodes[scenario.root])
+    end = as_step(views[-1], nodes[scenario.root].without_parent, CASE)
     placed = [(_step_for(one, views, nodes, end), one) for one in found]
     steps = [
         (step, one._replace(finding=finding))
@@ -51,7 +49,7 @@ def play_of(
     ]
     blamed = [(step, _blamed(step, one, charged)) for step, one in steps]
     has_wrong_write = any(one.call and one.finding.kind == "failed" for _, one in steps)
-    return Play(name, end, blamed, {step for step, _ in steps}.difference(views), has_wrong_write)
+    return CasePlay(name, end, blamed, {step for step, _ in steps}.difference(views), has_wrong_write)
 
 
 def _trees_with_cases(rules: Rules, views: Sequence[TurnView]) -> list[Scenario]:
@@ -71,13 +69,8 @@ def _step_for(one: Deviation, views: Sequence[TurnView], nodes: Mapping[str, Tre
     for view in shown_in:
         if isinstance(view, Step) and view.transition.id._replace(source=None) in own:
             return view
-    return _stand_in(shown_in[0] if shown_in else end, nodes[own[0].node if own else end.transition.id.node])
-
-
-def _stand_in(view: TurnView, node: TreeNode) -> Step:
-    shared = structs.astuple(view)[: len(TurnView.__struct_fields__)]
-    transition = node.without_parent
-    return Step(*shared, transition, transition.asks, {}, CASE, None, (), (), None, False, ())  # type: ignore[call-arg]
+    node = nodes[own[0].node if own else end.transition.id.node]
+    return as_step(shown_in[0] if shown_in else end, node.without_parent, CASE)
 
 
 def _blamed(step: Step, one: Deviation, charged: Mapping[Step, Sequence[Blamed]]) -> Blamed:

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from treeaccept.checks.registry import Checks
-from treeaccept.verdict.counts import Occurrences
 from treeaccept.verdict.finding_log import FindingLog
 from treeaccept.verdict.known import Known
 from treeaccept.verdict.matrix import Doubt, Matrix, Routing, ScenarioResult, Task, verdict_of
 from treeaccept.verdict.rows import RowSummary
+from treeaccept.verdict.tally.counts import Occurrences
 from treeaccept.verdict.tally.timings import Timing
 
 Urgency = tuple[str, bool, bool, int, tuple[int, ...]]  # the lowest comes first

@@ -43,6 +43,8 @@ def tree_value(value: Any, slot: str) -> str:
 
 def masked(value: Any, slot: str | None = None, limit: int = 500, secrets: KnownSecrets = NO_SECRETS) -> Any:
     """For JSON. A tuple holds alternatives. `secrets` are those of the conversation that the value comes from."""
+    if value is None:
+        return None
     if isinstance(value, tuple):
         value = value[0] if len(value) == 1 else list(value)
     if not isinstance(value, str | int | None):  # a user's check may give any Python value

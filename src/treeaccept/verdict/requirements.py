@@ -1,15 +1,20 @@
-"""What a tree asks, as the matrix shows it."""
+"""What a tree asks, waives and takes as given, in the words of the matrix. The diff finds weakenings in these."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from treeaccept.tree.keys import Key, as_tuple
+import msgspec
+
+from treeaccept.binding.rules import Rules
+from treeaccept.dialogue.tools import Conventions
+from treeaccept.tree.keys import Key, as_tuple, digest
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.user import MAX_DETOURS
-from treeaccept.verdict.masked import masked, spelled, tree_value
+from treeaccept.verdict.masked import shown_text, spelled, tree_value
 
 WHOLE_TREE = "in the whole tree"
+_WHOLE = 10_000  # characters; a text that was cut short could change unseen
 
 
 def expects_of(scenario: Scenario, target: str, keys: Sequence[Key]) -> dict[str, list[str]]:
@@ -29,7 +34,7 @@ def _shown(key: Key, value: Any) -> list[str]:
 
 def _texts(value: Any) -> list[str]:
     values = _pairs(value) if isinstance(value, dict) else as_tuple(value)
-    return [spelled(masked(item, limit=10_000)) for item in values]
+    return [shown_text(item, _WHOLE) for item in values]
 
 
 def _pairs(values: dict[str, Any]) -> list[str]:
@@ -41,7 +46,7 @@ def wordings_of(scenario: Scenario) -> dict[tuple[str, str], list[str]]:
     found: dict[tuple[str, str], set[str]] = defaultdict(set)
     for wording in scenario.wordings:
         edges = [edge.id for edge in scenario.incoming[wording.node] if wording.source in (None, edge.source)]
-        text = spelled(masked(wording.text, limit=10_000))
+        text = shown_text(wording.text, _WHOLE)
         for target in (wording.node, *edges):
             found[target, wording.family].add(text)
     return {row: sorted(texts) for row, texts in found.items()}
@@ -70,3 +75,20 @@ def waivers_of(scenario: Scenario) -> list[str]:
         places = [WHOLE_TREE] if len(waived) == len(tree.nodes) else [f"on {name}" for name in waived]
         waivers += [f"{key} is waived {place}" for place in places]
     return [spelled(waiver) for waiver in dict.fromkeys(waivers)]
+
+
+def premises_of(scenario: Scenario, conventions: Conventions) -> list[str]:
+    """The time, the tables and each `done_when`, so that a diff sees any change in them."""
+    tree = scenario.tree
+    premises = [f"now is {tree.now}"] if tree.now else []
+    for name, table in sorted(tree.tables.items()):
+        premises.append(f"table {name} ({digest(msgspec.json.encode(table, order='sorted').decode())})")
+    for name, rule in conventions.done_when.items():
+        premises.append(f"done_when of {name} ({digest(rule)}): {rule}")
+    return list(map(shown_text, premises))
+
+
+def aliases_and_defaults(rules: Rules) -> list[str]:
+    aliases = [f"{slot} = {' = '.join(names)}" for slot, names in rules.aliases.items() if names]
+    defaults = [f"{slot} is {tree_value(value, slot)} by default" for slot, value in rules.defaults.items()]
+    return [spelled(line) for line in aliases + defaults]

@@ -13,7 +13,7 @@ from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.masked import NO_SECRETS, masked, message_of
 from treeaccept.verdict.matrix import FindingSummary, Outcome, Row, Status
-from treeaccept.verdict.tally import Samples
+from treeaccept.verdict.tally.samples import Samples
 
 
 class Summary(Struct):

@@ -2,25 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from difflib import get_close_matches
 from heapq import nsmallest
-
-import msgspec
 
 from treeaccept.binding.rules import Rules
 from treeaccept.binding.wordings import phrase
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
-from treeaccept.dialogue.tools import Conventions
 from treeaccept.text import among
 from treeaccept.text.printable import clip, some_of
-from treeaccept.tree.keys import Key, digest
+from treeaccept.tree.keys import Key
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.judgement import Judged, Unmatched
-from treeaccept.verdict.masked import message_of, shown_text, spelled, tree_value
+from treeaccept.verdict.masked import message_of, shown_text, spelled
 from treeaccept.verdict.matrix import CheckCount, Task
 from treeaccept.verdict.policy import scenario_result, tree_faults
-from treeaccept.verdict.requirements import anchor_set_lines, anchors_of, waivers_of
+from treeaccept.verdict.requirements import aliases_and_defaults, anchor_set_lines, anchors_of, premises_of, waivers_of
 from treeaccept.verdict.rows import RowSummary
 from treeaccept.verdict.tally import ScenarioTally, Tally
 from treeaccept.verdict.tally.checks import CheckTurns, turns_by_check
@@ -32,7 +28,7 @@ SHOWN_UNMATCHED = 3
 
 
 def judge_trees(scenarios: Iterable[Scenario], tally: Tally, rules: Rules, checks: Checks) -> list[Judged]:
-    aliases, judged = _aliases_and_defaults(rules), []
+    aliases, judged = aliases_and_defaults(rules), []
     told = {
         shown_text(name): tool.does for name, tool in rules.conventions.tools.items() if tool.known_by == "settings"
     }
@@ -91,12 +87,6 @@ def _rows_tasks_and_faults(
     return rows, tasks, faults
 
 
-def _aliases_and_defaults(rules: Rules) -> list[str]:
-    aliases = [f"{slot} = {' = '.join(names)}" for slot, names in rules.aliases.items() if names]
-    defaults = [f"{slot} is {tree_value(value, slot)} by default" for slot, value in rules.defaults.items()]
-    return [spelled(line) for line in aliases + defaults]
-
-
 def check_counts(asked: Mapping[str, CheckTurns], tally: ScenarioTally) -> list[CheckCount]:
     """For each check that had any turn to look at."""
     counts = []
@@ -141,6 +131,8 @@ def unmatched(scenarios: Iterable[Scenario], texts: Counter[str]) -> list[Unmatc
     """The commonest texts that matched no wording, each with the nearest one."""
     if not texts:
         return []
+    from difflib import get_close_matches
+
     wordings = {phrase(wording.text): wording for scenario in scenarios for wording in scenario.wordings}
     found = []
     for text, turns in nsmallest(SHOWN_UNMATCHED, texts.items(), key=lambda item: (-item[1], item[0])):
@@ -163,14 +155,3 @@ def rule_counts(scenario: Scenario, tally: ScenarioTally, keys: Sequence[Key]) -
             for rule in node.asks[key] or ():
                 judged = turns[name] - unjudged[name, key, rule] - unjudged[name, key, None]
                 yield CheckCount(shown_text(f"{name}/{rule}"), turns[name], judged, failed[name, key, rule])
-
-
-def premises_of(scenario: Scenario, conventions: Conventions) -> list[str]:
-    """The time, the tables and each `done_when`, so that a diff sees any change in them."""
-    tree = scenario.tree
-    premises = [f"now is {tree.now}"] if tree.now else []
-    for name, table in sorted(tree.tables.items()):
-        premises.append(f"table {name} ({digest(msgspec.json.encode(table, order='sorted').decode())})")
-    for name, rule in conventions.done_when.items():
-        premises.append(f"done_when of {name} ({digest(rule)}): {rule}")
-    return list(map(shown_text, premises))

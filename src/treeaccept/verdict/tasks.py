@@ -11,13 +11,13 @@ from treeaccept.text.printable import counted
 from treeaccept.tree.scenario import Scenario
 from treeaccept.tree.schema import family_order
 from treeaccept.verdict.blame import Blame
-from treeaccept.verdict.counts import Occurrences
 from treeaccept.verdict.exchanges import exchanges_of
 from treeaccept.verdict.judgement import Urgency
 from treeaccept.verdict.matrix import Priority, RowId, Task
 from treeaccept.verdict.rows import RowSummary, Summary
 from treeaccept.verdict.tally import SamplesId
 from treeaccept.verdict.tally.conversations import Harm
+from treeaccept.verdict.tally.counts import Occurrences
 from treeaccept.verdict.tree_rows import Rows, importance
 
 SHOWN_IDS = 10

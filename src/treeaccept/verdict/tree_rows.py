@@ -25,11 +25,12 @@ from treeaccept.tree.schema import CANONICAL, FREE, PLACEHOLDER, family_name, fa
 from treeaccept.tree.user import WITHOUT
 from treeaccept.verdict.blame import Blame
 from treeaccept.verdict.cases import UNKNOWN
-from treeaccept.verdict.counts import FindingCount, add_all
 from treeaccept.verdict.masked import masked, shown_text
 from treeaccept.verdict.requirements import expects_of, wordings_of
 from treeaccept.verdict.rows import RowSummary, Summary, summary_of
-from treeaccept.verdict.tally import DoubtId, FindingId, Samples, ScenarioTally, fingerprint
+from treeaccept.verdict.tally import DoubtKind, ScenarioTally
+from treeaccept.verdict.tally.counts import FindingCount, add_all
+from treeaccept.verdict.tally.samples import FindingKind, Samples, fingerprint
 
 NO_WRITES = "none"
 FREE_TEXTS = 3  # the different user texts that a critical row needs, where users speak freely
@@ -77,15 +78,15 @@ def _rows_sampled(scenario: Scenario, transition: TransitionId, family: str) -> 
     return [] if family == WITHOUT + family_name(transition.node) else [transition.node]
 
 
-def _add_doubts(rows: Rows, doubts: Mapping[DoubtId, FindingCount], checks: Checks) -> None:
+def _add_doubts(rows: Rows, doubts: Mapping[DoubtKind, FindingCount], checks: Checks) -> None:
     for key, found in doubts.items():
         row = rows[key.target].get(key.family) or rows[node_of(key.target)][key.family]
-        row.doubts += _summaries(FindingId(key.check, key.slot, "doubt", None, None), found, checks[key.check])
+        row.doubts += _summaries(FindingKind(key.check, key.slot, "doubt", None, None), found, checks[key.check])
         row.doubts.sort(key=lambda summary: importance(summary, checks))
 
 
 def count_row(row: RowSummary, kind: RowKind, checks: Checks) -> None:
-    counts: dict[FindingId, FindingCount] = {}
+    counts: dict[FindingKind, FindingCount] = {}
     for samples in row.sources:
         row.samples += samples.count
         row.failed += samples.failed[kind]
@@ -102,7 +103,7 @@ def count_row(row: RowSummary, kind: RowKind, checks: Checks) -> None:
     row.summaries.sort(key=lambda summary: importance(summary, checks))
 
 
-def _summaries(key: FindingId, found: FindingCount, check: Check) -> Iterator[Summary]:
+def _summaries(key: FindingKind, found: FindingCount, check: Check) -> Iterator[Summary]:
     outcome = "unjudged" if key.outcome == "untested" else key.outcome
     common, rare = found.parted()
     for said in filter(None, (*common, rare)):

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from treeaccept.binding.identify import joined
+from treeaccept.binding.detours import joined
 from treeaccept.binding.step import Step, Transition
 from treeaccept.checks.conditions import After, OncePer
 from treeaccept.checks.confirmation import LOOK_BACK, Confirm

@@ -8,12 +8,12 @@ from msgspec import Struct
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.reports.html.chats import Chats, FindingData, model_of
 from treeaccept.reports.words import interval, judged_turns, percent, standing, steadiness
-from treeaccept.verdict.counts import Occurrences
 from treeaccept.verdict.examples import USUALLY_KEPT, best_of
 from treeaccept.verdict.failures import UNDECLARED, RowFinding, findings_by_task
 from treeaccept.verdict.judgement import Judged
 from treeaccept.verdict.matrix import CheckCount, FindingSummary, Row, ScenarioResult, Task
 from treeaccept.verdict.rows import RowSummary, Summary
+from treeaccept.verdict.tally.counts import Occurrences
 
 Look = Literal["failed", "unjudged", "unasked", "passed"]
 

@@ -1,34 +1,27 @@
-"""Counts and a few examples. Tallies add up to the same total in any order."""
+"""What is kept of judged conversations: counts, and a few examples. Tallies add up to the same total in any order."""
 
 from __future__ import annotations
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
-from zlib import crc32
 
 from msgspec import Struct, field
 
-from treeaccept.binding.memory import Memory
 from treeaccept.binding.step import Step, TransitionId, TurnView
-from treeaccept.binding.wordings import phrase
-from treeaccept.checks.base import RowKind, Stage
 from treeaccept.checks.runner import CheckResults
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.logs.conversation_names import DRIVE_SUFFIX, SAMPLE, played_name
-from treeaccept.reading.replies import says_yes
-from treeaccept.text import Doc
-from treeaccept.tree.schema import FREE
-from treeaccept.verdict.blame import Blame, Blamed, Ruling
-from treeaccept.verdict.cases import Play
-from treeaccept.verdict.counts import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
-from treeaccept.verdict.examples import Cause, Examples, MoreExamples, Transcript
+from treeaccept.verdict.blame import Blamed, Ruling
+from treeaccept.verdict.cases import CasePlay
+from treeaccept.verdict.examples import Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog, known_line
 from treeaccept.verdict.masked import without_named_secrets
 from treeaccept.verdict.tally.checks import TurnKind, turn_kinds
 from treeaccept.verdict.tally.conversations import ConversationCounts
+from treeaccept.verdict.tally.counts import KEPT_OF_OTHERS, Counts, FindingCount, Occurrences, add_all
+from treeaccept.verdict.tally.samples import Samples
 from treeaccept.verdict.tally.timings import Usage, count_usage
 from treeaccept.verdict.tally.tools import ToolUse
 
@@ -38,31 +31,11 @@ AUDIT_EXAMPLES = 10  # of each check and outcome; the HTML report lists them
 SamplesId = tuple[TransitionId, str]  # and the family
 
 
-class FindingId(NamedTuple):
-    check: str
-    slot: str | None
-    outcome: Ruling
-    blame: Blame | None
-    unrecorded: str | None  # the key that is missing
-
-
-class DoubtId(NamedTuple):
+class DoubtKind(NamedTuple):
     target: str
     family: str
     check: str
     slot: str | None
-
-
-class Samples(Occurrences):
-    """The turns that reached one node by one transition, in one family."""
-
-    guessed: int = 0  # answered by a fallback, or with no evidence
-    failed: Counter[RowKind] = field(default_factory=Counter)
-    inherited: Counter[RowKind] = field(default_factory=Counter)  # of those, the ones with no cause in their own row
-    not_passed: Counter[RowKind] = field(default_factory=Counter)
-    unforgiven: Counter[RowKind] = field(default_factory=Counter)  # failed a check that allows no failure
-    phrasings: array[int] = field(default_factory=lambda: array("Q"))  # a fingerprint of each user text
-    findings: dict[FindingId, FindingCount] = field(default_factory=dict)
 
 
 class Flags(Occurrences):
@@ -75,7 +48,6 @@ class JudgedDialogue(Struct, gc=False):
     """One conversation as it was bound, with its findings."""
 
     dialogue: Dialogue
-    memory: Memory | None = None
     views: list[TurnView] = []
     turns: list[tuple[TurnView, str]] = []  # each that was judged, once, with the scenario that answers for it
     steps: list[Step] = []
@@ -83,7 +55,7 @@ class JudgedDialogue(Struct, gc=False):
     undeclared: list[tuple[str, Step]] = []  # the steps that took no edge, each after the node that it came from
     charged: dict[Step, list[Blamed]] = {}  # the findings of each step that has any
     uncharged: list[Blamed] = []  # those of an audit, which has no steps
-    play: Play | None = None  # of its case
+    play: CasePlay | None = None  # of its case
 
 
 class ScenarioTally(Counts):
@@ -96,14 +68,14 @@ class ScenarioTally(Counts):
     turn_kinds: dict[TurnKind, int] = field(default_factory=dict)
     slots_held: set[str] = field(default_factory=set)  # of its optional ones
     flags: dict[tuple[str, Ruling], Flags] = field(default_factory=dict)  # by check and outcome
-    doubts: dict[DoubtId, FindingCount] = field(default_factory=dict)
+    doubts: dict[DoubtKind, FindingCount] = field(default_factory=dict)
     tools: dict[str, ToolUse] = field(default_factory=dict)
     usage: dict[str, Usage] = field(default_factory=dict)  # by node
     was_played: bool = False  # by us; only then can its results be held to one whole, present play
     is_unfinished: bool = False  # a play was cut short
     has_starter_results: bool = False  # the sample ones that `init` writes
 
-    def count_play(self, opening: Step) -> None:
+    def note_how_played(self, opening: Step) -> None:
         if not opening.dialogue.path.endswith(DRIVE_SUFFIX):
             return
         if name := played_name(opening.observation.turn.conversation):
@@ -156,7 +128,7 @@ class Tally(Struct, weakref=True):
     def _count_conversation(self, judged: JudgedDialogue) -> None:
         self.turns += len(judged.dialogue.observations)
         if judged.steps:
-            self._of(judged.steps[0]).count_play(judged.steps[0])
+            self._of(judged.steps[0]).note_how_played(judged.steps[0])
         elif not judged.play:
             self.unmatched += 1
         steps = [*judged.steps, judged.play.end] if judged.play else judged.steps
@@ -183,13 +155,12 @@ class Tally(Struct, weakref=True):
             stand_ins = judged.play.stand_ins if judged.play else ()
             self._count_findings([*judged.charged.items(), (None, judged.uncharged)], transcript, stand_ins)
         if judged.play:
-            self._count_play(judged.play, transcript)
+            self._count_case(judged.play, transcript)
         transcript.pack_if_kept()
 
-    def _count_play(self, play: Play, transcript: Transcript) -> None:
+    def _count_case(self, play: CasePlay, transcript: Transcript) -> None:
         samples = self._of(play.end).cases.setdefault(play.case, Samples(Examples(limit=1)))
-        samples.examples.offer(play.end, transcript)
-        samples.count += 1
+        samples.note(play.end, transcript)
         unforgiven = samples.unforgiven["node"] + play.has_wrong_write  # what is only missing, a rate may forgive
         self._charge_sample(samples, play.end, [blamed for _, blamed in play.charged], transcript)
         samples.unforgiven["node"] = unforgiven
@@ -229,7 +200,7 @@ class Tally(Struct, weakref=True):
     def _count_doubt(self, step: Step, one: Blamed, transcript: Transcript) -> None:
         """It is listed with its row, and changes none of the row's counts."""
         taken = step.transition.id
-        key = DoubtId(one.check.target_in(taken), step.family, one.check.name, one.finding.slot)
+        key = DoubtKind(one.check.target_in(taken), step.family, one.check.name, one.finding.slot)
         counted = self._of(step).doubts.setdefault(key, FindingCount(KEPT_OF_OTHERS))
         if examples := counted.count_statement(one.finding, self.more_examples.limit_at(taken.node)):
             examples.offer(one.view, transcript, one.finding)
@@ -244,10 +215,8 @@ class Tally(Struct, weakref=True):
     def _count_sample(self, step: Step, transcript: Transcript) -> None:
         tally, key = self._of(step), (step.transition.id, step.family)
         samples = tally.samples.get(key) or tally.samples.setdefault(key, Samples(Examples(limit=1)))
-        samples.examples.offer(step, transcript)
-        samples.count += 1
-        if user := step.observation.turn.user:
-            samples.phrasings.append(fingerprint(_with_its_request(step, user) if step.family == FREE else user))
+        samples.note(step, transcript)
+        samples.note_wording(step)
         count_usage(tally.usage, step.transition.id.node, step.observation)
         for slot in step.transition.scenario.optional_slots:
             if slot in (step.actual_state or ()):
@@ -256,55 +225,10 @@ class Tally(Struct, weakref=True):
     def _count_undeclared(self, source: str, step: Step, transcript: Transcript) -> None:
         key = (step.transition.id._replace(source=source), step.family)
         limit = self.more_examples.limit_at(step.transition.id.node)
-        counted = self._of(step).undeclared.setdefault(key, Occurrences(Examples(limit)))
-        counted.examples.offer(step, transcript)
-        counted.count += 1
+        self._of(step).undeclared.setdefault(key, Occurrences(Examples(limit))).note(step, transcript)
 
     def _charge_sample(self, samples: Samples, step: Step, blamed: Sequence[Blamed], transcript: Transcript) -> None:
-        """All that is charged to one sample."""
-        failures = [one.check for one in blamed if one.blame]
-        for key, one in _first_of_each(blamed).items():
-            counted, finding = samples.findings.get(key), one.finding
-            if counted is None:
-                room = KEPT_OF_A_CAUSE if one.outcome == "cause" else KEPT_OF_OTHERS
-                counted = samples.findings[key] = FindingCount(room)
-            if examples := counted.count_statement(finding, self.more_examples.limit_at(step.transition.id.node)):
-                examples.offer(one.view, transcript, finding, one.blame)
-            if one.outcome == "cause":
-                transcript.causes.append(Cause(one.view.observation.position, finding, one.blame))
-            counted.in_sound_turns += not failures
-            counted.shows_value |= finding.actual is not None
-        if failures:
-            rows = {row for check in failures for row in check.rows}
-            own = (one.check.rows for one in blamed if one.outcome == "cause")
-            samples.failed.update(rows)
-            samples.inherited.update(rows.difference(*own))
-            samples.unforgiven.update({row for check in failures if check.allows_no_failure for row in check.rows})
-        samples.not_passed.update({row for one in blamed if one.outcome != "untested" for row in one.check.rows})
-        understood = failures and failures[0].stage > Stage.INTENT
-        if step.observation.turn.heuristic or (understood and any(check.exposes_guess for check in failures)):
-            samples.guessed += 1
-        if failures and step.observation.calls == () and not step.evidence:
-            self.idle.add((step.transition.id.scenario, step.transition.id.node, step.family))
-
-
-def _with_its_request(step: Step, user: str) -> str:
-    """Users who ask in their own words may all confirm with the same "yes"."""
-    position = step.observation.position
-    earlier = step.dialogue.observations[max(0, position - 5) : position] if says_yes(step.observation.user) else ()
-    texts = (observation.turn.user for observation in reversed(earlier))
-    return next((f"{text} {user}" for text in texts if text and not says_yes(Doc(text))), user)
-
-
-def _first_of_each(blamed: Sequence[Blamed]) -> dict[FindingId, Blamed]:
-    """A sample counts once for each finding."""
-    firsts: dict[FindingId, Blamed] = {}
-    for one in blamed:
-        missing = one.finding.detail if one.finding.kind == "unrecorded" else None
-        firsts.setdefault(FindingId(one.check.name, one.finding.slot, one.outcome, one.blame, missing), one)
-    return firsts
-
-
-def fingerprint(user: str) -> int:
-    data = phrase(user).encode(errors="replace")
-    return len(data) << 32 | crc32(data)
+        scenario, _, node = step.transition.id
+        samples.charge(step, blamed, transcript, self.more_examples.limit_at(node))
+        if step.observation.calls == () and not step.evidence and any(one.blame for one in blamed):
+            self.idle.add((scenario, node, step.family))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from statistics import median_high
 from typing import Self
 from zlib import crc32
 
@@ -13,8 +12,8 @@ from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.logs.conversation_names import played_name
 from treeaccept.tree.schema import FREE
 from treeaccept.verdict.blame import Blame, Blamed
-from treeaccept.verdict.counts import Counts
 from treeaccept.verdict.matrix import Conversations
+from treeaccept.verdict.tally.counts import Counts
 
 FOLLOWED = 2000  # conversations of a scenario whose repeats are followed: those with the lowest fingerprints
 
@@ -46,8 +45,9 @@ class ConversationCounts(Counts):
             self.unsteady.add(fingerprint)
         if len(self.repeats) > 2 * FOLLOWED:
             self._keep_lowest()
-        free = (step.transition.id for step in steps if step.family == FREE and step.transition.id.scenario == scenario)
-        self.reached.update({target for taken in free for target in (taken.node, taken.edge) if target})
+        free = [step.transition.id for step in steps if step.family == FREE and step.transition.id.scenario == scenario]
+        for target in {target for taken in free for target in (taken.node, taken.edge) if target}:
+            self.reached[target] += 1
 
     def summary(self, unmatched: int) -> Conversations:
         self._keep_lowest()
@@ -55,7 +55,7 @@ class ConversationCounts(Counts):
             total=self.total,
             passed=self.total - self.not_passed,
             unmatched=unmatched,
-            repeats=median_high(self.repeats.values() or [1]),
+            repeats=sorted(self.repeats.values())[len(self.repeats) // 2] if self.repeats else 1,
             distinct=len(self.repeats),
             always_passing=len(self.repeats) - len(self.unsteady),
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import field
 
 from treeaccept.dialogue.observation import Observation
-from treeaccept.verdict.counts import Counts
+from treeaccept.verdict.tally.counts import Counts
 
 
 class Usage(Counts):

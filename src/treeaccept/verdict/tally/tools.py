@@ -9,8 +9,8 @@ from treeaccept.binding.step import TurnView
 from treeaccept.checks.findings import Finding
 from treeaccept.dialogue.calls import Call
 from treeaccept.logs.records import first_of
-from treeaccept.verdict.counts import Occurrences, add_all
 from treeaccept.verdict.examples import Examples, Transcript
+from treeaccept.verdict.tally.counts import Occurrences, add_all
 
 MOST_MESSAGES = 50  # of one tool; past that they are told apart by fewer words, so memory stays flat
 _VALUE = re.compile(r"""(?<!\w)(['"`]).*?\1|\S*[\d@]\S*""")

@@ -8,8 +8,9 @@ from typing import Any, Self, TypeVar
 
 from msgspec import Struct
 
+from treeaccept.binding.step import TurnView
 from treeaccept.checks.findings import Finding
-from treeaccept.verdict.examples import Example, Examples
+from treeaccept.verdict.examples import Example, Examples, Transcript
 
 # Of one finding, unless more examples than that are asked for. Each statement holds a few conversations in memory.
 KEPT_OF_A_CAUSE = 100
@@ -55,6 +56,10 @@ class Occurrences(Counts):
 
     examples: Examples
     count: int = 0
+
+    def note(self, view: TurnView, transcript: Transcript) -> None:
+        self.count += 1
+        self.examples.offer(view, transcript)
 
     @property
     def example(self) -> Example:
