@@ -248,7 +248,8 @@ def test_one_value_everywhere_is_told(mutate):
     assert any("same date, warehouse, item" in note and "second set" in note for note in mutate(healthy()).notes)
 
 
-def test_a_long_log_is_not_judged_whole_and_its_rare_rows_are_found(workspace):
+def test_a_long_log_is_not_judged_whole_and_its_rare_rows_are_found(workspace, monkeypatch):
+    monkeypatch.setattr("treeaccept.mutation.sample.ALL_JUDGED", 150)
     judged = set()
 
     class Counts(treeaccept.Check):
@@ -258,10 +259,10 @@ def test_a_long_log_is_not_judged_whole_and_its_rare_rows_are_found(workspace):
             judged.add(step.observation.turn.conversation)
 
     common = [turn for turn in healthy() if turn["conversation"] == "canonical" and turn["node"] != "aging"]
-    turns = [turn | {"conversation": number} for number in range(2000) for turn in common]
+    turns = [turn | {"conversation": number} for number in range(100) for turn in common]
     workspace.write(workspace.TURNS, without(turns + healthy(), "route_family"))
     mutation = treeaccept.load_project(checks=[Counts]).mutate()
-    assert len(judged) < 1100 and planted(mutation, "stock->aging", "lost")
+    assert len(judged) < 56 and planted(mutation, "stock->aging", "lost")
 
 
 def test_scenario_chooses_a_tree(cli, workspace):

@@ -1,13 +1,16 @@
 """Take anything out of a shipped tree, and `mutate` names the hole and the line that closes it."""
 
+import copy
 import re
 import shutil
+from itertools import zip_longest
 from pathlib import Path
 
 import pytest
 import yaml
 
 import treeaccept
+from treeaccept.text.json_values import as_list
 
 REPOSITORY = Path(__file__).parents[2]
 TREE = Path("trees/inventory.yaml")
@@ -31,18 +34,22 @@ def places_in(tree):
     return tree["nodes"] | {f"{edge['from']}->{edge['to']}": edge["invariants"] for edge in tree["edges"]}
 
 
-def removals():
-    for target, keys in places_in(SHIPPED).items():
-        for key, value in keys.items():
-            if key not in NO_CHECKS:
-                yield from ((target, key, one) for one in (value if isinstance(value, list) else [value]))
+def rounds(of_edges):
+    """Each takes one value out of every edge, or of every node, until all have been out."""
+    by_target = (
+        [(target, key, one) for key, value in keys.items() if key not in NO_CHECKS for one in as_list(value)]
+        for target, keys in places_in(SHIPPED).items()
+        if ("->" in target) == of_edges
+    )
+    return [list(filter(None, removals)) for removals in zip_longest(*by_target)]
 
 
-def text_without(target, key, value):
-    tree = yaml.safe_load((REPOSITORY / TREE).read_text(encoding="utf-8"))
-    keys = places_in(tree)[target]
-    rest = [one for one in keys.pop(key) if one != value] if isinstance(keys[key], list) else keys.pop(key) and []
-    keys.update({key: rest} if rest else {})
+def text_without(*removals):
+    tree = copy.deepcopy(SHIPPED)
+    for target, key, value in removals:
+        keys = places_in(tree)[target]
+        if rest := [one for one in as_list(keys.pop(key)) if one != value]:
+            keys[key] = rest
     return yaml.safe_dump(tree, sort_keys=False)
 
 
@@ -65,16 +72,21 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(("target", "key", "value"), list(removals()), ids=str)
-def test_a_removed_key_is_named_and_its_mend_kills_the_mutant(project, target, key, value):
-    TREE.write_text(weaker := text_without(target, key, value), encoding="utf-8")
+@pytest.mark.parametrize("removals", rounds(of_edges=False) + rounds(of_edges=True))
+def test_a_removed_key_is_named_and_its_mend_kills_the_mutant(project, removals):
+    TREE.write_text(weaker := text_without(*removals), encoding="utf-8")
     mutation = treeaccept.load_project().mutate()
-    if isinstance(value, str) and (target, key, value) in COVERED:
-        kind, slot, check = COVERED[target, key, value]
-        assert {m.caught_by for m in mutation.mutants if (m.target, m.kind, m.slot) == (target, kind, slot)} == {check}
-    else:
-        [(place, mend)] = {(mutant.target, mutant.mend) for mutant in mutation.survivors}
-        assert not mutation.passed and place == target and yaml.safe_load(mend) in ({key: value}, {key: [value]})
+    weakened = {target for target, _, _ in removals}
+    for target, key, value in removals:
+        own = [mutant for mutant in mutation.mutants if mutant.target == target]
+        if isinstance(value, str) and (target, key, value) in COVERED:
+            kind, slot, check = COVERED[target, key, value]
+            assert {m.caught_by for m in own if (m.kind, m.slot) == (kind, slot)} == {check}
+            weakened.add(target.rpartition("->")[2])  # whose checks no longer know the object
+        else:
+            [mend] = {mutant.mend for mutant in own if not mutant.caught}
+            assert not mutation.passed and yaml.safe_load(mend) in ({key: value}, {key: [value]})
+    assert {mutant.target for mutant in mutation.survivors} <= weakened
 
     for place, mend in {(mutant.target, mutant.mend) for mutant in mutation.survivors}:
         TREE.write_text(weaker := with_line(weaker, place, mend), encoding="utf-8")
@@ -91,7 +103,7 @@ def test_the_shipped_trees_catch_everything():
 def test_the_manual_shows_what_is_printed(cli, project):
     for folder in ("trees", "paraphrase_families", "reports/turns"):
         shutil.copytree(REPOSITORY / folder, folder, dirs_exist_ok=True)
-    TREE.write_text(text_without("supplier->documents", "scope", "date"), encoding="utf-8")
+    TREE.write_text(text_without(("supplier->documents", "scope", "date")), encoding="utf-8")
     page = (REPOSITORY / "docs/mutate.md").read_text(encoding="utf-8")
     assert cli("mutate").output.startswith(re.search(r"(?s)```text\n(.*?)```", page)[1])
 

@@ -3,14 +3,13 @@
 import json
 import re
 from dataclasses import replace
-from functools import cache
 from typing import Any, NamedTuple
 
 from treeaccept.binding.rules import Rules
 from treeaccept.errors import InputError
 from treeaccept.mutation.sample import Sample
 from treeaccept.mutation.site import Mend, Mutant, Recording, Site
-from treeaccept.mutation.trial import Outcome, Trial
+from treeaccept.mutation.trial import Copy, Outcome, Trial
 from treeaccept.tree.document import Document, Item, parse_document
 from treeaccept.tree.scenario import Scenario, required_families
 from treeaccept.tree.validation import load_tree
@@ -28,16 +27,15 @@ class Mender:
         self._trial, self._sample = trial, sample
         self._trials: dict[tuple[str, str, str], Trial | None] = {}  # by scenario, target and line
         self._broken: dict[Trial, Recording | None] = {}
-        self._original = cache(_judge_step)
 
-    def remedy(self, site: Site, mutant: Mutant) -> Remedy | None:
+    def remedy(self, site: Site, mutant: Mutant, faulty: Copy) -> Remedy | None:
         """The first line that catches it and breaks nothing; else the first that catches it."""
-        near_miss, faulty = None, site.recording.with_turns(mutant.turns)
+        near_miss = None
         for line in dict.fromkeys(map(_as_yaml, mutant.mends)):
             trial = self._trial_with(site, line)
             if trial is None or (near_miss and self._broken.get(trial)):
                 continue
-            original = self._original(trial, site)
+            original = trial.outcome(site.unchanged, len(site.earlier))
             if _is_worse(original, site.recording):
                 continue
             if trial.outcome(faulty, site.first_change(mutant.turns)).objection(original):
@@ -70,13 +68,9 @@ class Mender:
         if trial not in self._broken:
             others = self._sample.sites_of((site.known.scenario.id, site.target))
             recordings = dict.fromkeys(other.recording for other in others)
-            worse = (one for one in recordings if _is_worse(trial.outcome(one.conversation), one))
+            worse = (one for one in recordings if _is_worse(trial.outcome(one.kept), one))
             self._broken[trial] = next(worse, None)
         return self._broken[trial]
-
-
-def _judge_step(trial: Trial, site: Site) -> Outcome:
-    return trial.outcome(site.recording.with_turns([one.turn for one in site.so_far]), len(site.earlier))
 
 
 def _is_worse(outcome: Outcome, recording: Recording) -> bool:

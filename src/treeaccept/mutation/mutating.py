@@ -11,13 +11,14 @@ from treeaccept.binding.rules import Rules
 from treeaccept.checks.registry import Checks
 from treeaccept.dialogue.secrets import secrets_in
 from treeaccept.errors import refuse
+from treeaccept.garbage_collection import free_cycles
 from treeaccept.logs.turn import Conversation
 from treeaccept.mutation.faults import ON_EDGES, ON_NODES
 from treeaccept.mutation.mending import Mender
 from treeaccept.mutation.result import MutantLine, Mutation
 from treeaccept.mutation.sample import Sample, sample_of
 from treeaccept.mutation.site import FAULTS, Mutant, Recording, Site
-from treeaccept.mutation.trial import Outcome, Trial
+from treeaccept.mutation.trial import Copy, Trial
 from treeaccept.privacy import KnownSecrets
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.scenario import Scenario
@@ -40,6 +41,7 @@ def mutate(
         for target in scenario.targets:
             mutants = _mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges)
             lines += filter(None, starmap(tester.test, mutants))
+            free_cycles()  # of the copies that were judged
         notes += (f"{scenario.id}: {note}" for note in _untested(scenario, sample))
     if not lines:
         what = "shows nothing that a fault could change" if sample.recordings else "has no passing conversation"
@@ -53,22 +55,22 @@ def mutate(
 class _Tester:
     def __init__(self, trial: Trial, sample: Sample) -> None:
         self._trial, self._mender = trial, Mender(trial, sample)
-        self._original, self._secrets = cache(self._judge_original), cache(_secrets_of)
+        self._original, self._secrets = cache(trial.outcome), cache(_secrets_of)
 
     def test(self, site: Site, mutant: Mutant) -> MutantLine | None:
         """A later turn does not count: it would blame another edge, and a user may stop before it."""
         recording, trial, since = site.recording, self._trial, site.first_change(mutant.turns)
-        original = self._original(recording, len(site.so_far))
+        original = self._original(site.unchanged)
         if original.failure:
             return None  # the turn is right only in the light of later ones
-        faulty = recording.with_turns(mutant.turns)
-        whole = recording.with_turns(mutant.turns + (mutant.later or recording.all_turns[len(site.so_far) :]))
+        faulty = recording.kept.with_turns(mutant.turns)
+        whole = faulty.with_turns(mutant.turns + (mutant.later or recording.all_turns[len(site.so_far) :]))
         objection = trial.outcome(faulty, since).objection(original) or trial.case_failure(whole)
         if not objection and since:  # an earlier answer may have been right only by what this turn did
             objection = trial.outcome(faulty).objection(original)
         mend = advice = later = None
         if not objection:
-            mend, advice = self._remedy(site, mutant)
+            mend, advice = self._remedy(site, mutant, faulty)
             later = trial.outcome(whole, since).failure if mutant.later else None
         scenario, slot = site.step.transition.scenario, mutant.slot and self._shown(site, mutant.slot)
         return MutantLine(
@@ -90,20 +92,16 @@ class _Tester:
             line=scenario.lines[site.target],
         )
 
-    def _remedy(self, site: Site, mutant: Mutant) -> tuple[str | None, str | None]:
+    def _remedy(self, site: Site, mutant: Mutant, faulty: Copy) -> tuple[str | None, str | None]:
         """A line of YAML, or else advice. A line that holds a secret or personal data is not offered."""
-        remedy = self._mender.remedy(site, mutant)
+        remedy = self._mender.remedy(site, mutant, faulty)
         if remedy is None or self._shown(site, remedy.line) != remedy.line:
             where = _where(site.recording, site.step.observation.turn.line)
             return None, mutant.advice.replace("{where}", where)
         if remedy.breaks:
-            where = _where(remedy.breaks, remedy.breaks.conversation.turns[0].line)
+            where = _where(remedy.breaks, remedy.breaks.kept.conversation.turns[0].line)
             return None, f"`{remedy.line}` would catch it, but the conversation at {where} does not keep to that"
         return remedy.line, None
-
-    def _judge_original(self, recording: Recording, turns: int) -> Outcome:
-        whole = recording.conversation.turns
-        return recording.outcome if turns == len(whole) else self._trial.outcome(recording.with_turns(whole[:turns]))
 
     def _shown(self, site: Site, value: object, slot: str | None = None) -> str:
         return spelled(masked(value, slot, limit=200, secrets=self._secrets(site.recording)))
@@ -114,7 +112,7 @@ def _secrets_of(recording: Recording) -> KnownSecrets:
 
 
 def _where(recording: Recording, line: int) -> str:
-    return f"{shown_path(recording.conversation.path)}:{line}"
+    return f"{shown_path(recording.kept.conversation.path)}:{line}"
 
 
 def _unreached(scenario: Scenario, sample: Sample) -> list[str]:

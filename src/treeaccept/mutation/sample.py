@@ -5,13 +5,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
-from msgspec import structs
-
 from treeaccept.binding.step import Step
 from treeaccept.checks.detours import trial_of
 from treeaccept.logs.turn import Conversation
 from treeaccept.mutation.site import Known, Recording, Site
-from treeaccept.mutation.trial import Trial
+from treeaccept.mutation.trial import Copy, Trial
 from treeaccept.tree.scenario import Scenario
 
 LONGEST = 60  # turns of one conversation
@@ -58,17 +56,18 @@ def sample_of(conversations: Iterable[Conversation], scenarios: Sequence[Scenari
     sample, seen = Sample(known), Counter[Hashable]()
     unreached = [(scenario.id, target) for scenario in scenarios for target in scenario.targets]
     for whole in conversations:
-        conversation = structs.replace(whole, turns=whole.turns[:LONGEST])
-        marks = _marks_of(conversation)
+        marks = _marks_of(whole)
         if sample.turns_read < ALL_JUDGED or any(seen[mark] < RARE for mark in marks):
             seen.update(marks)
-            outcome = trial.outcome(conversation)
-            if outcome.failure or trial.case_failure(whole):
+            recorded = Copy(whole)
+            kept = recorded.with_turns(whole.turns[:LONGEST]) if whole.turns[LONGEST:] else recorded
+            outcome = trial.outcome(kept)
+            if outcome.failure or trial.case_failure(recorded):
                 sample.failing += 1
             else:
-                sample.offer(Recording(conversation, outcome, whole.turns))
+                sample.offer(Recording(kept, outcome, whole.turns))
                 unreached = [target for target in unreached if not sample.sites[target]]
-        sample.turns_read += len(conversation.turns)
+        sample.turns_read += min(len(whole.turns), LONGEST)
         if sample.turns_read >= ALL_READ and not unreached:
             break
     return sample
@@ -78,7 +77,7 @@ def _marks_of(conversation: Conversation) -> set[Hashable]:
     """What tells, without judging it, that a conversation may reach another row than those before it."""
     marks: set[Hashable] = {conversation.path}
     before = None
-    for turn in conversation.turns:
+    for turn in conversation.turns[:LONGEST]:
         marks.add((turn.scenario, before, turn.node, turn.family, turn.intent))
         if turn.tool_calls:
             marks.update(call.name for call in turn.tool_calls)

@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from msgspec import structs
-
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.slot_aliases import Labels
-from treeaccept.logs.turn import Conversation, Turn
-from treeaccept.mutation.trial import Outcome
+from treeaccept.logs.turn import Turn
+from treeaccept.mutation.trial import Copy, Outcome
 from treeaccept.text import among
 from treeaccept.text.json_values import labelled_values
 from treeaccept.tree.scenario import Scenario
@@ -72,12 +70,15 @@ def recorded_in(observations: Iterable[Observation]) -> Iterator[tuple[str, Any]
 class Recording:
     """A conversation in which nothing fails."""
 
-    conversation: Conversation
+    kept: Copy  # its first turns
     outcome: Outcome
-    all_turns: list[Turn]  # also those past LONGEST
+    all_turns: list[Turn]
+    _beginnings: dict[int, Copy] = field(default_factory=dict)
 
-    def with_turns(self, turns: list[Turn]) -> Conversation:
-        return structs.replace(self.conversation, turns=turns)
+    def beginning(self, turns: int) -> Copy:
+        if turns == len(self.kept.conversation.turns):
+            return self.kept
+        return self._beginnings.setdefault(turns, self.kept.with_turns(self.all_turns[:turns]))
 
 
 @dataclass
@@ -141,6 +142,11 @@ class Site:
     def has_own_answer(self) -> bool:
         work = self.step.work
         return bool(self.step.observation.answer) and not (work and work.is_on_the_way)
+
+    @property
+    def unchanged(self) -> Copy:
+        """The conversation up to this step."""
+        return self.recording.beginning(len(self.so_far))
 
     def first_change(self, turns: Sequence[Turn]) -> int:
         """The position of the step's first turn, or of an earlier one that these turns replace."""

@@ -1,15 +1,19 @@
 """Judging one conversation, and telling whether a copy of it fares worse."""
 
 from copy import copy
+from itertools import takewhile
 from typing import Any, NamedTuple, cast
+
+from msgspec import structs
 
 from treeaccept.binding.rules import Rules
 from treeaccept.binding.step import Step, TransitionId, TurnView
 from treeaccept.checks.base import Check
 from treeaccept.checks.registry import BUILT_IN, Checks
-from treeaccept.dialogue.observation import observe
+from treeaccept.dialogue.observation import Dialogue, observe
+from treeaccept.dialogue.tools import Conventions
 from treeaccept.judging import Judge
-from treeaccept.logs.turn import Conversation
+from treeaccept.logs.turn import Conversation, Turn
 from treeaccept.tree.cases import CASE
 from treeaccept.verdict.blame import Blamed
 
@@ -48,6 +52,30 @@ class Outcome(NamedTuple):
         return [(step, one) for step, one in self.findings if one.outcome == "unjudged"]
 
 
+class Copy:
+    """A conversation that may be judged many times, and is read once."""
+
+    def __init__(self, conversation: Conversation, original: "Copy | None" = None) -> None:
+        self.conversation, self._original = conversation, original
+        self._readings: list[tuple[Conventions, Dialogue]] = []
+
+    def with_turns(self, turns: list[Turn]) -> "Copy":
+        return Copy(structs.replace(self.conversation, turns=turns), self)
+
+    def observed(self, conventions: Conventions) -> Dialogue:
+        """It shares what was read of the turns with which its original begins too."""
+        for known, dialogue in self._readings:
+            if known == conventions:  # a mend may tell that a tool writes
+                return dialogue
+        dialogue = observe(self.conversation, conventions)
+        if self._original:
+            pairs = zip(self._original.observed(conventions).observations, self.conversation.turns, strict=False)
+            shared = [old for old, _ in takewhile(lambda pair: pair[0].turn is pair[1], pairs)]
+            dialogue.observations[: len(shared)] = shared
+        self._readings.append((conventions, dialogue))
+        return dialogue
+
+
 class Trial:
     """Judges copies of conversations under one set of trees."""
 
@@ -65,16 +93,16 @@ class Trial:
         spared.run = lambda step: check.run(step) if step.observation.position >= self._since else None
         return cast(Check, spared)
 
-    def case_failure(self, whole: Conversation) -> Objection | None:
+    def case_failure(self, whole: Copy) -> Objection | None:
         if not any(scenario.cases for scenario in self.rules.scenarios.values()):
             return None
-        [judged] = self._judge_of_cases.judge_all([observe(whole, self.rules.conventions)])
+        [judged] = self._judge_of_cases.judge_all([whole.observed(self.rules.conventions)])
         blames = (one.blame for _, one in (judged.play.charged if judged.play else ()))
         return next((Objection(CASE, blame.target) for blame in blames if blame), None)
 
-    def outcome(self, conversation: Conversation, since: int = 0) -> Outcome:
+    def outcome(self, conversation: Copy, since: int = 0) -> Outcome:
         """The turns before the position `since` are bound, but not checked."""
         self._since = since
-        [judged] = self._judge.judge_all([observe(conversation, self.rules.conventions)])
+        [judged] = self._judge.judge_all([conversation.observed(self.rules.conventions)])
         views, charged = judged.views, judged.charged
         return Outcome(views, [(step, one) for step, findings in charged.items() for one in findings])
