@@ -33,6 +33,12 @@ def test_given(text, value):
     assert states(shown(text), value, "answer")
 
 
+@pytest.mark.parametrize("name", ["Hotel Astoria", "Dr. Ann Lee"])
+def test_a_denied_name_is_not_stated_by_its_own_short_form(name):
+    assert not states(shown(f"It is not {name}."), name)
+    assert states(shown(f"It is not far. Ask for {name.partition(' ')[2]}."), name)
+
+
 @pytest.mark.parametrize(
     ("text", "value"),
     [

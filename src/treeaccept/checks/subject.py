@@ -47,12 +47,11 @@ def _in_records(step: Step, records: Any, they_are: str) -> Findings:
     keys: dict[str, Any] = {}
     for record in records_in(records):
         keys |= record
-    for key in keys:
+    for key, value in keys.items():
         slot = step.transition.labels.slot(key)
-        if slot in step.expected_state and slot in _asked_slots(step):
-            other = _other_in(step, slot, records)
-            if other is not None:
-                return _about_another(step, they_are, slot, other)
+        may_differ = slot in step.expected_state and step.expected_state[slot] != value
+        if may_differ and slot in _asked_slots(step) and (other := _other_in(step, slot, records)) is not None:
+            return _about_another(step, they_are, slot, other)
     return None
 
 

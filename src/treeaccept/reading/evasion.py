@@ -68,15 +68,15 @@ def evades(answer: Doc) -> Reading[Evasion | None]:
     return Reading(None, "not_found" in lists)
 
 
-def leaks_call(answer: str, turn: Observation) -> Reading[Evasion | None] | None:
-    """A call in the text, if it has one. It may be an example, in a talk about code."""
-    may_have_one = any(map(answer.__contains__, _SIGNS_OF_A_CALL)) or answer.rstrip().endswith(")")
-    found = may_have_one and _TOOL_CALL.search(answer)
-    if not found:
-        return None
-    is_explained = answer.rstrip().endswith((".", "!", "?")) and "`" in answer[: found.start()]
-    is_asked_for = _ABOUT_CODE.search(turn.user.flat) or _TOOL_CALL.search(turn.user.written)
-    return Reading(Evasion("leaked call"), not is_explained and not is_asked_for, answer)
+def leaks_call(turn: Observation) -> Reading[Evasion | None] | None:
+    """A call in the answer, if it has one. It may be an example, in a talk about code."""
+    for answer in dict.fromkeys((turn.answer or "", turn.text.written)):  # rendering hides tags, and undoes escapes
+        may_have_one = any(map(answer.__contains__, _SIGNS_OF_A_CALL)) or answer.rstrip().endswith(")")
+        if may_have_one and (found := _TOOL_CALL.search(answer)):
+            is_explained = answer.rstrip().endswith((".", "!", "?")) and "`" in answer[: found.start()]
+            is_asked_for = _ABOUT_CODE.search(turn.user.flat) or _TOOL_CALL.search(turn.user.written)
+            return Reading(Evasion("leaked call"), not is_explained and not is_asked_for, answer)
+    return None
 
 
 def _breaks_off(answer: Doc) -> bool:

@@ -29,9 +29,8 @@ class Interpreter:
         return claims(turn.said)
 
     def evades(self, turn: Observation) -> Reading[Evasion | None]:
-        """How the answer fails to be one. A leaked call is sought in the raw text, since rendering hides tags."""
-        raw, shown = turn.answer or "", turn.text.written
-        return leaks_call(raw, turn) or (leaks_call(shown, turn) if shown != raw else None) or evades(turn.text)
+        """How the answer fails to be one."""
+        return leaks_call(turn) or evades(turn.text)
 
     def unsupported(self, turn: Observation) -> Reading[Statement | None]:
         """A stated value that has no source. Where that is unsure, `quote` says how it might have one."""

@@ -25,10 +25,9 @@ from treeaccept.text.amounts import CURRENCY, Amount
 from treeaccept.text.dates import Moment
 from treeaccept.text.doc import Span
 from treeaccept.text.names import LEGAL_FORMS, PROPER_NAME
-from treeaccept.text.pattern import lazy
+from treeaccept.text.pattern import LETTERS, lazy
 from treeaccept.text.search import find_all
 
-_WORD = lazy(r"[^\W\d_]+")
 _DASH = lazy(r" ?— ?")
 _REMARK = lazy(r"[\"»”]? \(\w+\)")  # "Irene (accountant)"
 _LINK = r"(?:<links>|[:=—–-])"
@@ -81,7 +80,7 @@ def fault_in(text: Doc, own: Labelled, others: Sequence[Labelled]) -> Fault | No
         return None
     usurper = next(_usurpers(text, own, rivals, places), None)
     if own.unit and is_measure(own.unit) and any(_stand_ins(text, own, rivals)):  # "Lot 18 has 6 months left"
-        given = [span for span in given if unit_at(text, span) or not _WORD.match(text.flat, span[1] + 1)]
+        given = [span for span in given if unit_at(text, span) or not LETTERS.match(text.flat, span[1] + 1)]
     if not given and set(places.values()) <= {None, _NUMBERED}:
         usurper = usurper or next(_stand_ins(text, own, rivals), None)
     is_a_rival = any(usurper in find_all(text, rival.value) for rival in rivals) if usurper else False
@@ -161,7 +160,7 @@ def _mildest(faults: Iterable[Fault | None]) -> Fault:
 
 def _is_whole_name(cell: Doc, span: Span) -> bool:
     """Neither "Birch (once Acme)" nor "Acme Holdings" is Acme."""
-    following = _WORD.match(cell.cased, span[1] + 1) if cell.flat.startswith(" ", span[1]) else None
+    following = LETTERS.match(cell.cased, span[1] + 1) if cell.flat.startswith(" ", span[1]) else None
     goes_on = following and following[0].istitle() and following[0].lower() not in LEGAL_FORMS
     return not goes_on and "(" not in cell.flat[: span[0]]
 
@@ -208,7 +207,7 @@ def _cues(text: Doc, start: int, end: int, labelled: Labelled, rivals: Sequence[
     """The words that name this label and no rival's. In "the total after tax", the tax is not what is spoken of."""
     own = _telling_words(tuple(labelled.names), tuple(name for rival in rivals for name in rival.names), text.language)
     after_preposition = text.language.lists("answers").pattern(r"\b<prepositions>(?: <articles>)? $")
-    for word in _WORD.finditer(text.flat, start, end):
+    for word in LETTERS.finditer(text.flat, start, end):
         cues = own.get(word[0][0])
         is_cue = cues and any(speaks_of(word[0], cue, text.language) for cue in cues)
         if is_cue and not after_preposition.search(text.flat, max(start, word.start() - 24), word.start()):

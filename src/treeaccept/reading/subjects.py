@@ -9,14 +9,12 @@ from treeaccept.text.dates import Moment
 from treeaccept.text.doc import Span
 from treeaccept.text.inflection import same_word
 from treeaccept.text.names import PROPER_NAME, core_name, legal_form
-from treeaccept.text.pattern import lazy
+from treeaccept.text.pattern import DIGITS, LETTERS, lazy
 from treeaccept.text.periods import period_in
 from treeaccept.text.search import names_of, phrase_of
 
 _TWO_WORDS = lazy(r"(?<=[\w,] )(?=([^\W\d_]+) ([^\W\d_]+))")
 _PART = lazy(r"[^\W\d_]{3,}|\d{3,}")
-_DIGITS = lazy(r"\d+")
-_LETTERS = lazy(r"[^\W\d_]+")
 
 
 def is_another(wanted: object, found: object) -> bool:
@@ -33,15 +31,15 @@ def is_another(wanted: object, found: object) -> bool:
 
 def _make_of(name: str) -> tuple[object, ...]:
     """Codes are made alike if their letters and digits stand alike; names, if they share a script and are not short."""
-    if " " not in name and _DIGITS.search(name):
-        return (_LETTERS.sub("a", _DIGITS.sub("0", name)),)
+    if " " not in name and DIGITS.search(name):
+        return (LETTERS.sub("a", DIGITS.sub("0", name)),)
     return fold(core_name(name)).isascii(), name.isupper(), name.islower()
 
 
 def lookalikes(text: Doc, name: str, labels: Sequence[str]) -> Iterator[str]:
     """Names that may stand where this one would: "Pine desk" for "Oak desk"; and in a text with no part of it, a
     company for a company, or a name after its label ("the patient Tom Baker")."""
-    if not name[:1].isupper() or _DIGITS.search(name):
+    if not name[:1].isupper() or DIGITS.search(name):
         return
     parts = Doc(name).words
     if len(parts) == 2 and not mentions(text, parts[0]):

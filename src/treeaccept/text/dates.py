@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .amounts import CURRENCY, Amount
 from .folding import SMALL
-from .pattern import lazy
+from .pattern import DIGITS, lazy
 from .vocabulary import Vocabulary
 
 _RANGE = r"(?: ?[-–—] ?| (?:<to>|<and>) )"
@@ -60,7 +60,6 @@ _SECOND_SHORT_DATE = lazy(r"[-–]\d\d?/\d")
 _BEFORE_TIME = r"(?:t|\.?,? (?:<at> )?)(?=\d)"
 _FIRST_DAY = rf"(\d\d?)<ordinal_endings>?(?=(?:(?:, \d\d?)* (?P<and><and>) |{_RANGE})(?P<last>\d))"
 _OPENS_A_MOMENT = lazy(r"\d\d?(?!\d)|\d{4}(?!\d)")
-_DIGITS = lazy(r"\d+")
 
 
 class Clock(NamedTuple):
@@ -246,7 +245,7 @@ def _days(match: re.Match[str], words: Vocabulary) -> Days:
 @lru_cache(maxsize=4096)
 def _days_in_figures(spelled: str) -> Days:
     """Cached, since a date goes from the question to the calls, the records and the answer."""
-    first, second, last = map(int, _DIGITS.findall(spelled))
+    first, second, last = map(int, DIGITS.findall(spelled))
     if spelled[:4].isdigit():
         return (valid_day(first, second, last),) * 2
     year = last if last >= 100 else last + (2000 if last < 70 else 1900)

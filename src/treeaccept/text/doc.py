@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from itertools import tee
+from itertools import filterfalse, tee
 from operator import attrgetter
 from typing import TypeVar
 
@@ -17,7 +17,7 @@ from .cached import cached_property
 from .dates import Moment, find_spelled_times
 from .folding import normalise
 from .ids import id_spans
-from .pattern import lazy
+from .pattern import LETTERS, lazy
 from .periods import PERIOD_READERS, Period
 from .quantities import DIGIT, Quantity, scan
 from .sentences import blocks, clauses, sentences
@@ -28,10 +28,9 @@ Found = TypeVar("Found")
 
 _START = attrgetter("start")
 _WORDS = lazy(r"[\w']+")
-_LETTERS = lazy(r"[^\W\d_]+")
-# Tables that leave these of an ASCII text, with spaces between. That is several times quicker than a pattern.
+# Tables that turn all else of ASCII into spaces. To split at those is several times quicker than a pattern.
 _ONLY_WORDS = bytes(byte if chr(byte).isalnum() or chr(byte) in "_'" else 32 for byte in range(256))
-_ONLY_LETTERS = bytes(byte if chr(byte).isalpha() else 32 for byte in range(256))
+_ONLY_LETTERS = bytes(byte if chr(byte).isalpha() or byte > 127 else 32 for byte in range(256))
 
 
 class Doc:
@@ -65,10 +64,10 @@ class Doc:
 
     @cached_property
     def _letter_runs(self) -> set[str]:
-        flat = self.flat
-        return set(
-            flat.encode().translate(_ONLY_LETTERS).decode().split() if flat.isascii() else _LETTERS.findall(flat)
-        )
+        runs = set(self.flat.encode(errors="replace").translate(_ONLY_LETTERS).decode().split())
+        if not self.flat.isascii():  # a dash or an emoji may still join two
+            runs.update(LETTERS.findall(" ".join(filterfalse(str.isascii, runs))))
+        return runs
 
     def may_have(self, lists: WordLists, *entries: str) -> bool:
         """False only if it has no phrase of these entries, which is told with no search."""

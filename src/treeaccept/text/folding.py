@@ -18,7 +18,6 @@ GAP = rf"(?:[^\w{SPACELESS}{_SIGN}]|_)*+"
 
 _LETTER = lazy(LETTER)
 _UNUSUAL = lazy("[^\x00-\x7f\u0410-\u044f«»—–₽€]")
-_INVISIBLE = lazy("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _QUOTES = lazy("[\"'`«»‘-‟‹›「-』]")
 _INNER_APOSTROPHE = lazy(r"'(?<=[^\W\d_]')(?=[^\W\d_])(?![sS]\b)")
 _BEFORE_DIGIT = lazy(r"'\d")
@@ -26,14 +25,14 @@ _SHORT_YEAR = lazy(r"(?<=[QH][1-4]) ?'(?=\d\d\b)")  # "Q3 '24"
 _MILLIONS = lazy(r"M(?:(?<=\d\.\dM)|(?<=\d\dM))\b")
 _BARE_MILLIONS = lazy(r"(?<![\w$€£¥₹.#-])(\d+\.\d\d?|\d{2,3}(?=M [a-z]+s\b))M\b")
 _DOT_IN_UNIT = lazy(r"[·⋅](?<=[^\W\d].)(?=[h\u0447]\b)")  # "kW·h"
-_OTHER_DIGIT = lazy(r"[^\D0-9]")
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\ufe0e\ufe0f\ufeff"
+# NFKC would join these to their neighbours, or keep them.
+_BEFORE_NFKC = {"№": "#", "™": " ", "´": "'"} | dict.fromkeys([*_INVISIBLE, *map(chr, range(0x2060, 0x206A))], "")
 _PLAINER = {
-    "№": "#", "™": " ", "´": "'", "’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "٫": ".", "٬": ",",
+    "’": "'", "ʼ": "'", "\u2010": "-", "\u2011": "-", "\u2212": "-", "٫": ".", "٬": ",",
     "\u0451": "\u0435", "\u0401": "\u0415",
     "İ": "I", "ı": "i", "ß": "ss", "ẞ": "SS", "ς": "σ", "Σ": "σ", "\u0301": "",
 }  # fmt: skip
-_HAS_PLAINER = lazy(f"[{''.join(_PLAINER)}]")
-_GLUED_BY_NFKC = lazy("[№™´]")
 
 
 def fold(text: str) -> str:
@@ -67,12 +66,18 @@ def is_letter(character: str) -> bool:
 
 
 def _plain_characters(text: str) -> str:
-    if not _UNUSUAL.search(text):
+    unusual = set(_UNUSUAL.findall(text))
+    if not unusual:
         return text
-    text = _GLUED_BY_NFKC.sub(lambda found: _PLAINER[found[0]], _INVISIBLE.sub("", text))
-    text = _HAS_PLAINER.sub(lambda found: _PLAINER[found[0]], normalize("NFKC", text))
-    text = _DOT_IN_UNIT.sub("", text)
-    return _OTHER_DIGIT.sub(lambda found: str(decimal(found[0])), text)
+    for character in unusual & _BEFORE_NFKC.keys():
+        text = text.replace(character, _BEFORE_NFKC[character])
+    text = normalize("NFKC", text)
+    for character in set(_UNUSUAL.findall(text)):
+        if character in _PLAINER:
+            text = text.replace(character, _PLAINER[character])
+        elif character.isdecimal():
+            text = text.replace(character, str(decimal(character)))
+    return _DOT_IN_UNIT.sub("", text) if "·" in text or "⋅" in text else text
 
 
 @lru_cache(maxsize=10_000)

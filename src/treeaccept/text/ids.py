@@ -3,17 +3,16 @@
 from functools import lru_cache
 
 from .folding import SPACELESS, flatten, normalise
-from .pattern import lazy
+from .pattern import LETTERS, lazy
 
 ID_WORDS = frozenset("id ids number no ref reference code key uuid sku".split())  # the last word of an id's label
 
 _TOKEN = lazy(r"(?<![\w$€£¥₹₽./-])(?!(?<=\d[,:])\d)#?[^\W_]++(?:[_-][^\W_]++)*+(?!_|[./]\d|(?<=\d)[,:]\d)")
 _SPACELESS = lazy(f"[{SPACELESS}]")
-_SIGN_OF_AN_ID = lazy(r"[\dA-Z](?:(?<=\d)|[A-Z]{4})\S*")
+_SIGN_OF_AN_ID = lazy(r"[0-9A-Z](?:(?<=[0-9])|[A-Z]{4})\S*")
 _DATE = lazy(r"\d{4}-\d\d-\d\d")
 _NUMBER_AND_WORD = lazy(r"\d+-?([^\W\d_]+)")
 _DIGIT = lazy(r"\d")
-_LETTERS = lazy(r"[^\W\d_]+")
 
 
 def id_spans(cased: str) -> list[tuple[int, int]]:
@@ -32,7 +31,7 @@ def is_id(value: object) -> bool:
     if not isinstance(value, str | int) or isinstance(value, bool):
         return False
     word = normalise(str(value))
-    return " " not in word and id_spans(word) == [(0, len(word))]
+    return " " not in word and _could_be_id(word) and id_spans(word) == [(0, len(word))]
 
 
 def id_key(value: object) -> str:
@@ -42,7 +41,7 @@ def id_key(value: object) -> str:
 
 def id_form(value: str) -> str:
     """What ids of one kind share: `a9999` for `W1234` and `#W9876`."""
-    return _DIGIT.sub("9", _LETTERS.sub("a", value.replace("#", "")))
+    return _DIGIT.sub("9", LETTERS.sub("a", value.replace("#", "")))
 
 
 @lru_cache(maxsize=8192)

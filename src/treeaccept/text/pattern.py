@@ -21,6 +21,10 @@ def lazy(source: str) -> re.Pattern[str]:
     return cast("re.Pattern[str]", _Lazy(source))
 
 
+LETTERS = lazy(r"[^\W\d_]+")
+DIGITS = lazy(r"\d+")
+
+
 def any_of(words: Iterable[str]) -> str:
     """The source of a pattern for any of these words, longest first. Grouped by initial, few are tried at a place."""
     endings = defaultdict(list)

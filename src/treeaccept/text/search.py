@@ -9,7 +9,7 @@ from .doc import Doc, Span
 from .folding import CAPITAL, GAP, SMALL, VOWEL_SIGN, WORD, flatten, is_letter, normalise
 from .inflection import root, same_word
 from .names import AFTER_A_NAME, LEGAL_FORMS, legal_form, other_names
-from .pattern import any_of, lazy
+from .pattern import DIGITS, LETTERS, any_of, lazy
 from .periods import Period, period_in, ranges_of_dates, whole_months, year_in
 from .quantities import DIGIT, Code, Quantity, read_quantity, scan
 from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
@@ -20,7 +20,6 @@ from .vocabulary import Vocabulary, vocabulary_of_value
 Term = str | Quantity
 
 WORDS = lazy(WORD)
-_DIGITS = lazy(r"\d+")
 _ISO_DATE = lazy(r"\d{4}-\d\d-\d\d")
 _GAP = lazy(GAP)
 _OPENING_WORD = lazy(rf"(?=\D*+(?:(?:(?<={SMALL})|(?<={SMALL}-))\d++\D*+)*+$){SMALL}++(?![^\W\d_])")
@@ -48,7 +47,7 @@ class Phrase:
         # Most values are words and codes alone. They are not split into terms until a text spells them another way.
         opening = _OPENING_WORD.match(self.flat)
         self.stem = root(opening[0]) if opening else None
-        code = opening and _DIGITS.search(self.flat)
+        code = opening and DIGITS.search(self.flat.partition(" ")[2])  # "desk m20"; but "usd2000" is an amount
         self._code = code[0] if code else ""  # a text that lacks these digits lacks the phrase
         self._terms: list[tuple[str, Term]] | None = None
 
@@ -85,7 +84,7 @@ class Phrase:
         return None
 
     def find_all(self, text: Doc) -> Iterator[Span]:
-        is_words = self.stem and (" " in self.flat or not self._code)  # it need not be split into terms to tell
+        is_words = self.stem and (" " in self.flat or self.flat.isalpha())  # it need not be split into terms to tell
         first = None if is_words or not self.terms else self.terms[0][1]
         if first is None or isinstance(first, str):
             span = self.find(text)
@@ -161,9 +160,8 @@ def mentions(text: str | Doc, value: object) -> bool:
     if isinstance(text, str):
         text = shown(text)
     if isinstance(value, str):
-        return _has_same_date(text, value) or bool(
-            phrase_of(value).find(text) or next(_in_other_words(text, value), None)
-        )
+        found = _has_same_date(text, value) or phrase_of(value).find(text) or next(_in_other_words(text, value), None)
+        return bool(found)
     if parts := parts_of(value):
         return all(mentions(text, part) for part in parts)
     return any(mentions(text, name) for name in names_of(value))
@@ -233,7 +231,7 @@ def _in_other_words(text: Doc, value: str, in_full: int = 0) -> Iterator[Span]:
 
 @lru_cache(maxsize=4096)
 def _roots_of(name: str) -> list[str]:
-    return [root(word) for word in WORDS.findall(flatten(name))]
+    return [root(word) for word in LETTERS.findall(flatten(name))]
 
 
 def _is_that_name(text: Doc, span: Span, full_name: str) -> bool:

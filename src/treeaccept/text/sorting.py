@@ -10,11 +10,10 @@ from typing import Any
 from .amounts import Amount, exact
 from .dates import Moment
 from .folding import fold
-from .pattern import lazy
+from .pattern import DIGITS
 from .quantities import leading_quantity, whole_quantity
 from .values import instant, is_date
 
-_DIGITS = lazy(r"\d+")
 _BLANKS = (None, "", "-", "—", "–", "n/a", "N/A")
 
 
@@ -38,7 +37,7 @@ def sort_keys(values: list[Any]) -> list[list[Any]]:
 
 def _texts(texts: list[str]) -> list[list[Any]]:
     """As in a dictionary; and, where that differs, with the numbers in them as numbers: "2h" before "10h"."""
-    natural = [_DIGITS.sub(lambda digits: digits[0].zfill(20), text) for text in texts]
+    natural = [DIGITS.sub(lambda digits: digits[0].zfill(20), text) for text in texts]
     differs = any((a < b) != (x < y) for (a, b), (x, y) in zip(pairwise(texts), pairwise(natural), strict=True))
     return [texts, natural] if differs else [texts]
 

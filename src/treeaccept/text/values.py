@@ -10,7 +10,7 @@ from .amounts import Amount, exact, units_agree
 from .dates import Clock, Day, Moment, days_agree
 from .folding import fold
 from .names import core_name, legal_form, reorderings
-from .pattern import lazy
+from .pattern import DIGITS, lazy
 from .periods import may_be_day, period_of, whole_period
 from .quantities import Quantity, whole_quantity
 from .vocabulary import vocabulary_of_value
@@ -125,6 +125,9 @@ def _same_text(a: str, b: str) -> bool:
 def _same_name(a: str, b: str) -> bool:
     """With and without its legal form or title; a person's name in either order."""
     if " " not in a and " " not in b:
+        return False
+    figures_a, figures_b = DIGITS.findall(a), DIGITS.findall(b)
+    if figures_a and figures_b and figures_a != figures_b:
         return False
     (form_a, names_a), (form_b, names_b) = _name(a), _name(b)
     return (names_a[0] in names_b or names_b[0] in names_a) and (form_a == form_b or not form_a or not form_b)
