@@ -42,8 +42,7 @@ from treeaccept.text.json_values import as_list
 from treeaccept.tree.keys import Column, Key, waiver
 
 LOOK_BACK = 6  # replies; an assistant often gathers a last detail, or a second job, after the yes
-
-
+_MOST_WRITES = 50  # of one turn to one object; the bound keeps turns of many calls linear
 _NO_ARGUMENTS = StoodAside("the arguments of the write are not recorded")
 
 
@@ -126,13 +125,15 @@ def _missing_consent(action: "_Action", dialogue: Dialogue, now: int) -> _NoCons
     is_changed = was_another_offered = False
     for position in range(now, max(0, now - LOOK_BACK), -1):
         said, reply = dialogue.observations[position - 1].said, dialogue.observations[position].user
-        if position < now:
-            if action.has_spent_a_yes_in(position, requests):
-                return maybe_yes or _NoConsent("and the user was not asked again")
-            if requests and action.differs_from_try_in(position):
-                maybe_ended = maybe_ended or _unclear("covers a changed call", reply.written)
-            if action.object_was_changed_in(position):
-                is_changed, maybe_ended = True, maybe_ended or _unclear("covers a second change", reply.written)
+        writes = action.writes_in(position) if position < now else []
+        tried = {value for call in writes if call.name == action.call.name for value in values_of(call)}
+        asked_since = (value for request in requests for value in shared_values(request, action.call))
+        if any(map(action.repeats, writes)) or (tried and not tried.issuperset(asked_since)):
+            return maybe_yes or _NoConsent("and the user was not asked again")
+        if tried and requests and tried != set(values_of(action.call)):
+            maybe_ended = maybe_ended or _unclear("covers a changed call", reply.written)
+        if any(call.status == "succeeded" for call in writes):
+            is_changed, maybe_ended = True, maybe_ended or _unclear("covers a second change", reply.written)
 
         exchange = Exchange(said, reply, action.call)
         withdrawn, may_bear_on_it = exchange.takes_back(), exchange.may_be_about_call()
@@ -217,23 +218,13 @@ class _Action:
         """Whether the reply may choose another of several that were offered: "Yes, #B200"."""
         return self._another_is_named_in(reply) and not self._is_named_in(reply) and not adds_to_a_yes(reply)
 
-    def has_spent_a_yes_in(self, position: int, requests: list[Doc]) -> bool:
-        """Whether this very call had succeeded; or the tool was tried, and the user then asked for another value."""
-        tried = self._tried_in(position)
-        asked = (value for request in requests for value in shared_values(request, self.call))
-        is_new_work = tried is not None and not tried.issuperset(asked)
-        return is_new_work or _signature(self.call) in self.step.dialogue.once(_Writes).succeeded[position]
+    def writes_in(self, position: int) -> list[Call]:
+        """That turn's last writes to its object; where it names none, those of its tool."""
+        key = key_of(self.call.name if self.value is None else self.value)
+        return self.step.dialogue.once(_writes_by_key).get((position, key), [])[-_MOST_WRITES:]
 
-    def differs_from_try_in(self, position: int) -> bool:
-        return self._tried_in(position) not in (None, set(values_of(self.call)))
-
-    def _tried_in(self, position: int) -> set[object] | None:
-        """The values that its tool was sent for this object, if it ran."""
-        return self.step.dialogue.once(_Writes).tried[position].get((self.call.name, key_of(self.value)))
-
-    def object_was_changed_in(self, position: int) -> bool:
-        """Where the call names no object, whether its tool had run."""
-        return key_of(self.value or self.call.name) in self.step.dialogue.once(_Writes).touched[position]
+    def repeats(self, earlier: Call) -> bool:
+        return earlier.status == "succeeded" and (earlier.name, earlier.slots) == (self.call.name, self.call.slots)
 
     def _is_named_in(self, text: Doc) -> bool:
         return self.value is not None and self.references.names(text, self.value)
@@ -242,34 +233,19 @@ class _Action:
         return self.value is not None and bool(self.references.ids_in(text, like=self.value))
 
 
-class _Writes:
-    """The writes of a conversation, by the position of their turn."""
-
-    def __init__(self, observations: Sequence[Observation]) -> None:
-        self.succeeded: dict[int, set[str]] = defaultdict(set)
-        self.tried: dict[int, dict[tuple[str, str], set[object]]] = defaultdict(dict)  # by tool and object: all sent
-        self.touched: dict[int, set[str]] = defaultdict(set)  # the tools that succeeded, and their values
-        for observation in observations:
-            for call in observation.calls or ():
-                if call.tool.does == "write":
-                    self._add(observation.position, call)
-
-    def _add(self, position: int, call: Call) -> None:
-        values = [key_of(value) for value in (call.slots or {}).values()]
-        for value in (*values, key_of(None)):
-            self.tried[position].setdefault((call.name, value), set()).update(values_of(call))
-        if call.status == "succeeded":
-            self.succeeded[position].add(_signature(call))
-            self.touched[position].update((key_of(call.name), *values))
+def _writes_by_key(observations: Sequence[Observation]) -> dict[tuple[int, str], list[Call]]:
+    """Each write, under the position of its turn with its tool's name, and with each value that it was sent."""
+    writes = defaultdict(list)
+    for position, call in ((one.position, call) for one in observations for call in one.calls or ()):
+        if call.tool.does == "write":
+            for key in set(map(key_of, (call.name, *(call.slots or {}).values()))):
+                writes[position, key].append(call)
+    return writes
 
 
 def _spells_out(question: Doc, call: Call) -> bool:
     """Whether the question itself says what the call sends, so that other work in the text around it is no rival."""
     return any(not is_id(value) for value in shared_values(question, call))
-
-
-def _signature(call: Call) -> str:
-    return repr((call.name, sorted((call.slots or {}).items())))
 
 
 def _described_call(attempt: Attempt) -> Call:
