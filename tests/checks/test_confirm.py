@@ -251,3 +251,15 @@ def test_an_offer_may_come_with_a_call(findings):
 def test_an_unsure_finding_quotes_the_words(findings):
     [found] = findings(turn("Drop #A100.", ASK, *OPEN), turn("Yes, if it is free.", "Done.", CANCEL))
     assert "“Yes, if it is free.”" in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ((ASK, "Yes", "One moment.", "Could you have #A100 delivered to my office?"), UNSURE),
+        ((ASK, "Yes", "One moment.", "Could you tell me your opening hours?"), YES),
+        (("Shall I cancel #A100, or keep it?", "Don't cancel it."), NO),
+    ],
+)
+def test_a_new_request_may_end_a_yes_and_a_firm_no_answers_any_question(outcome, texts, expected):
+    assert outcome(*texts) == expected

@@ -72,13 +72,14 @@ class Exchange:
     def takes_back(self) -> Reading[bool]:
         """Whether a reply to something else withdraws an earlier yes. The no of "Anything else?" "No" does not."""
         reply, quote = self.reply, self.reply.written.strip()
-        holds_back = any(clause.refuses and clause.cues[-1] != "no" for clause in self.clauses)  # "wait", "keep it"
-        if self._refuses and (self._forbids or (holds_back and not any(clause.rest for clause in self.clauses))):
+        says_no_more = not any(clause.rest for clause in self.clauses)
+        if self._refuses and (self._forbids or (self._holds_back and says_no_more)):
             return Reading(True, not closed_questions(self.said), quote)  # "keep it" may answer "Drop the insurance?"
         if has(self.said, "asks_for_more") and self.clauses and self.clauses[0].cues == ("no",):
             reply = Doc(". ".join([self.clauses[0].rest, *(one.text for one in self.clauses[1:])]), reply.language)
-        is_unread = "yes" not in lists_of(reply)
-        may_object = is_unread or has_reservation(reply) or qualifiers.corrects(self.said, reply, self.call)
+        asks_anew = self.makes_request() and bool(offers.shared_values(reply, self.call))
+        objects = has_reservation(reply) or qualifiers.corrects(self.said, reply, self.call)
+        may_object = asks_anew or objects or "yes" not in lists_of(reply)
         return Reading(may_object, not may_object, quote)
 
     # A no
@@ -95,6 +96,11 @@ class Exchange:
         denying = (clause for clause in self.clauses if "dont" in clause.cues)
         return any(self._opens_with_verb(clause) and lone_verb(clause.rest) for clause in denying)
 
+    @cached_property
+    def _holds_back(self) -> bool:
+        """Whether it has more than a bare no, which could answer any question: "wait", "keep it"."""
+        return any(clause.refuses and clause.cues[-1] != "no" for clause in self.clauses)
+
     def _asks_for_other_figure(self) -> bool:
         """Whether it is a correction such as "make that 2 tickets", and the call has no such figure."""
         is_correction = has(self.reply, "no", "corrections", "wishes") and not self._may_assent
@@ -102,14 +108,15 @@ class Exchange:
 
     def _may_still_agree(self) -> bool:
         """Whether the no may answer another question, or be a correction that the call follows."""
-        if has(self.said, "asks_for_more") or offers.is_two_sided(self.said):
+        is_firm = self._holds_back or self._forbids
+        if not is_firm and (has(self.said, "asks_for_more") or offers.is_two_sided(self.said)):
             return True
         wishes = [clause for clause in self.clauses if clause.rest and "dont" not in clause.cues]
         if not wishes or any(map(self._opens_with_verb, wishes)):
             return bool(wishes)
         unoffered = [value for value in offers.values_of(self.call) if not mentions(self.said, value)]
         # No text shows whether an id that was not offered is that of "the blue one".
-        return any(mentions(self.reply, value) or is_id(value) for value in unoffered)
+        return any(mentions(self.reply, value) or (is_id(value) and not is_firm) for value in unoffered)
 
     # A yes
 
