@@ -181,6 +181,7 @@ ASKED = "Who is the supplier of it?"
     [
         (ASKED, "Его поставила компания Northwood.", True),
         (ASKED, "Der Lieferant ist Northwood.", True),
+        (ASKED, "Lo compramos a Northwood, y ya está en el almacén.", True),
         (ASKED, "供应商是 Northwood。", True),
         (None, "Его поставила компания Northwood.", False),
         ("А кто его поставил?", "Его поставила компания Northwood.", False),

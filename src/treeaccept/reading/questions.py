@@ -1,15 +1,15 @@
 """What the assistant asks of the user: a fact, or leave for some work. For playing and sorting turns."""
 
 from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
 
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.reading.offers import deed_in, has_word
 from treeaccept.reading.replies import asks_openly, closed_questions, has
 from treeaccept.text import Doc, mentions
+from treeaccept.text.doc import once_per_doc
 
 
-@lru_cache(maxsize=32)
+@once_per_doc
 def questions_in(said: Doc) -> list[Doc]:
     """The sentences that wait for a reply. "Anything else?" does not."""
     return [one for one in said.sentences if _asks(one) and not has(one, "asks_for_more")]

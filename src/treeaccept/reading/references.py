@@ -10,6 +10,7 @@ from treeaccept.dialogue.slot_aliases import Labels
 from treeaccept.evidence.index import Evidence, When, key_of
 from treeaccept.reading.replies import has, lists_of
 from treeaccept.text import Doc, fold, mentions
+from treeaccept.text.doc import once_per_doc
 from treeaccept.text.ids import id_form, id_key, is_id
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.pattern import lazy
@@ -88,12 +89,12 @@ def has_value(text: Doc, value: Any) -> bool:
     return (isinstance(value, str) and id_key(value) in _id_keys(text)) or mentions(text, value)
 
 
-@lru_cache(maxsize=64)
+@once_per_doc
 def _id_keys(text: Doc) -> frozenset[str]:
     return frozenset(map(id_key, text.ids))
 
 
-@lru_cache(maxsize=64)
+@once_per_doc
 def possible_ids(text: Doc) -> list[str]:
     """Its ids, and the other words that only a record could show to be one: `vpn-drops`, `C/27/4`, `7`."""
     words = (word.strip(".,;:!?()[]*\"'«»“”") for word in text.cased.split())

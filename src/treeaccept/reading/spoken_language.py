@@ -16,11 +16,11 @@ _QUOTE_OR_ROW = lazy(r"\"[^\"\n]*\"|«[^»\n]*»|“[^”\n]*”|\n\|.*")
 
 class Spoken(NamedTuple):
     script: str
-    language: Language | None = None  # where the words tell one that has a pack
+    languages: frozenset[Language] = frozenset()  # where the words tell one that has a pack: it, and its close rivals
 
     def may_be(self, other: "Spoken") -> bool:
-        is_told = self.language and other.language
-        return self.script == other.script and (self.language is other.language or not is_told)
+        is_told = self.languages and other.languages
+        return self.script == other.script and not (is_told and self.languages.isdisjoint(other.languages))
 
 
 def spoken_in(text: str, quoted: frozenset[str] = frozenset()) -> Spoken | None:
@@ -31,8 +31,9 @@ def spoken_in(text: str, quoted: frozenset[str] = frozenset()) -> Spoken | None:
     guess = guess_language(" ".join(words))
     if not guess.is_sure:
         return Spoken(guess.script) if guess.languages and sum(map(str.isalpha, words)) >= _ENOUGH_WORDS else None
-    is_told = len(guess.languages) == 1 and guess.languages[0].has_pack
-    return Spoken(guess.script, guess.languages[0] if is_told else None)
+    best, *rivals = guess.languages
+    is_told = best.has_pack and not any(rival.has_pack for rival in rivals)
+    return Spoken(guess.script, frozenset(guess.languages if is_told else ()))
 
 
 def spoken_in_names(values: Iterable[object]) -> Spoken | None:

@@ -9,7 +9,8 @@ from .pattern import lazy
 
 _WORDS = every_pack("names")
 LEGAL_FORMS = _WORDS.words("legal_forms")
-AFTER_A_NAME = LEGAL_FORMS | _WORDS.words("name_suffixes")  # what a comma does not part from it
+LEGAL_FORM = _WORDS.source("legal_forms")
+ENDS_A_NAME = lazy(_WORDS.filled(r"(?:<legal_forms>|<name_suffixes>)\b"))  # a comma does not part these from it
 _TITLES = _WORDS.words("titles")
 _OPTIONAL = LEGAL_FORMS | _TITLES | _WORDS.words("kinds_of_place")
 

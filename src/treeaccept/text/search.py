@@ -5,11 +5,12 @@ from functools import lru_cache
 from itertools import chain
 
 from .amounts import Amount, exact, numeral_at
+from .cached import cached_property
 from .doc import Doc, Span
 from .folding import CAPITAL, GAP, SMALL, VOWEL_SIGN, WORD, flatten, is_letter, normalise
 from .inflection import root, same_word
-from .names import AFTER_A_NAME, LEGAL_FORMS, legal_form, other_names
-from .pattern import DIGITS, LETTERS, any_of, lazy
+from .names import ENDS_A_NAME, LEGAL_FORM, legal_form, other_names
+from .pattern import DIGITS, LETTERS, lazy
 from .periods import Period, period_in, ranges_of_dates, whole_months, year_in
 from .quantities import DIGIT, Code, Quantity, read_quantity, scan
 from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
@@ -25,10 +26,9 @@ _GAP = lazy(GAP)
 _OPENING_WORD = lazy(rf"(?=\D*+(?:(?:(?<={SMALL})|(?<={SMALL}-))\d++\D*+)*+$){SMALL}++(?![^\W\d_])")
 _TERM_GOES_ON = lazy(rf"[\w'+#]|{VOWEL_SIGN}|(?<=\d)[-.:/,]\w")
 _BREAK = lazy(r"[.!?…](?=\W)|[,;|。]|\n\s*\S|[\r\n]{3}|\n\n")
-_AFTER_COMMA = lazy(rf"{any_of(AFTER_A_NAME)}\b")
 
-_FORM_BEFORE = lazy(rf"\b({any_of(LEGAL_FORMS)})\W{{1,3}}$")
-_FORM_AFTER = lazy(rf"[\"»”]?,? ({any_of(LEGAL_FORMS)})\b")
+_FORM_BEFORE = lazy(rf"\b({LEGAL_FORM})\W{{1,3}}$")
+_FORM_AFTER = lazy(rf"[\"»”]?,? ({LEGAL_FORM})\b")
 _CAPITAL_FOLLOWS = lazy(rf" {CAPITAL}{SMALL}")
 _NUMBER_AND_WORD = lazy(rf"\d\.? {SMALL}")
 _LONGEST_NAME = 80
@@ -36,8 +36,6 @@ _LONGEST_NAME = 80
 
 class Phrase:
     """One spelling of a value. It is found where a text has its terms in a row, within one sentence or table cell."""
-
-    __slots__ = ("_code", "_terms", "_words", "flat", "is_name", "stem")
 
     def __init__(self, written: str, words: Vocabulary | None = None) -> None:
         self._words = words
@@ -49,22 +47,20 @@ class Phrase:
         self.stem = root(opening[0]) if opening else None
         code = opening and DIGITS.search(self.flat.partition(" ")[2])  # "desk m20"; but "usd2000" is an amount
         self._code = code[0] if code else ""  # a text that lacks these digits lacks the phrase
-        self._terms: list[tuple[str, Term]] | None = None
 
-    @property
+    @cached_property
     def terms(self) -> list[tuple[str, Term]]:
         """Each term, with the punctuation before it."""
-        if self._terms is None:
-            self._terms, end = [], 0
-            quantities = scan(self.flat, self._words or vocabulary_of_value(self.flat))
-            for start, quantity in [*quantities, (len(self.flat), None)]:
-                for word in WORDS.finditer(self.flat, end, start):
-                    self._terms.append((self.flat[end : word.start()], word[0]))
-                    end = word.end()
-                if quantity:
-                    self._terms.append((self.flat[end:start], quantity))
-                    end = quantity.end
-        return self._terms
+        terms: list[tuple[str, Term]] = []
+        end, quantities = 0, scan(self.flat, self._words or vocabulary_of_value(self.flat))
+        for start, quantity in [*quantities, (len(self.flat), None)]:
+            for word in WORDS.finditer(self.flat, end, start):
+                terms.append((self.flat[end : word.start()], word[0]))
+                end = word.end()
+            if quantity:
+                terms.append((self.flat[end:start], quantity))
+                end = quantity.end
+        return terms
 
     def find(self, text: Doc, at: int = 0) -> Span | None:
         """The first place. For a phrase that opens with a word, the first at or after `at`."""
@@ -131,7 +127,7 @@ def _next_term_start(text: str, end: int, gap: str) -> int:
     at = skipped.end() if skipped else end
     for mark in _BREAK.finditer(text, end, at):
         excused = abbreviation_ends(text, mark.start()) if mark[0] == "." else False
-        if not (excused or mark[0][0] in gap or (mark[0] == "," and _AFTER_COMMA.match(text, at))):
+        if not (excused or mark[0][0] in gap or (mark[0] == "," and ENDS_A_NAME.match(text, at))):
             return 0
     return at
 
