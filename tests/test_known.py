@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from processes import run_module
+from servers import PRONOUN, start_project
 
 import treeaccept
 from treeaccept.cli import main
@@ -120,3 +122,45 @@ def test_a_models_opinion_and_a_case_can_be_known():
     for id in first:
         cli("known", id, "--reason", "x")
     assert list(causes().values()) == ["the answer does not say parcel"]
+
+
+def test_several_processes_set_aside_the_same_findings():
+    ids = [line["id"] for line in findings(*map(chat, range(12)))]
+    for id in ids[::2]:
+        cli("known", id, "--reason", "on the price list")
+
+    def audited(jobs):
+        return cli("audit", "log.jsonl", "--jobs", jobs, "--report", "all.jsonl").output, Path("all.jsonl").read_text()
+
+    told, lines = audited("2")
+    assert (told, lines) == audited("1")
+    assert (lines.count('"outcome": "known"'), "matches nothing" in told) == (6, False)
+
+
+TWO_ASSISTANTS = f"""
+import pytest
+from sample_assistant import reply
+
+def with_a_code(request):
+    result = reply(request)
+    return result | {{"answer": result["answer"] + " Its tracking code is ZX99812." * (request["user"] == {PRONOUN!r})}}
+
+@pytest.fixture(params=["small", "large"])
+def assistant():
+    return with_a_code
+"""
+
+
+def test_an_entry_holds_for_every_repeat_of_a_played_conversation():
+    def session():
+        return run_module("pytest", "-q", "-p", "no:cacheprovider", "--treeaccept-gate")
+
+    start_project(cli)
+    Path("conftest.py").write_text(TWO_ASSISTANTS)
+    assert session()[0] == 1
+    lines = map(json.loads, treeaccept.load_project().judge(findings=True).findings.lines())
+    first, repeat = (line["id"] for line in lines)
+    assert first == repeat
+    cli("known", first, "--reason", "from the carrier")
+    status, printed = session()
+    assert (status, f"known finding {first}" in printed) == (0, True), printed

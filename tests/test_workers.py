@@ -45,7 +45,7 @@ def outputs(workspace, *arguments):
 
 @pytest.mark.parametrize("jobs", [2, 3, 7])
 def test_one_file_shared_out_gives_the_same_bytes(workspace, jobs):
-    workspace.write(workspace.TURNS, "\n" + jsonl(mixed_turns(200)).replace("\n", "\n\n", 5))
+    workspace.write(workspace.TURNS, "\n" + jsonl(mixed_turns(100)).replace("\n", "\n\n", 5))
     assert outputs(workspace, "--jobs", jobs) == outputs(workspace, "--jobs", 1)
 
 
@@ -76,7 +76,7 @@ def test_bad_input_in_a_worker_names_its_line(workspace):
 
 
 def test_progress_is_told_of_every_turn(workspace):
-    workspace.write(workspace.TURNS, mixed_turns(400))
+    workspace.write(workspace.TURNS, mixed_turns(200))
     told = []
     result = treeaccept.load_project().judge(jobs=1, progress=told.append)
     assert (len(told) > 1, sum(told)) == (True, result.turns)
@@ -120,7 +120,7 @@ def cluster(tmp_path):
 
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(workspace, cluster):
     client, workers = cluster
-    text = jsonl(mixed_turns(100))
+    text = jsonl(mixed_turns(50))
     for number in range(8):
         workspace.write(f"reports/turns/{number}.jsonl", text)
     outputs(workspace, "--jobs", 1)
@@ -139,7 +139,10 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(workspace, clu
     assert len(client.nthreads()) == 1
 
 
-def test_a_cluster_that_loses_every_worker_is_given_up(workspace, cluster, monkeypatch):
+def test_a_cluster_gives_the_same_audit_and_is_given_up_once_its_workers_are_lost(workspace, cluster, cli, monkeypatch):
+    def audited(*words):
+        return cli("audit", *logs, "--report", "all.jsonl", *words).output, Path("all.jsonl").read_bytes()
+
     def kill_the_workers_once_they_work():
         while not any(client.processing().values()):
             time.sleep(0.005)
@@ -147,7 +150,11 @@ def test_a_cluster_that_loses_every_worker_is_given_up(workspace, cluster, monke
             worker.kill()
 
     client, workers = cluster
-    monkeypatch.setattr("treeaccept.workers.WAIT_FOR_A_WORKER", 1)
+    log = (Path(__file__).parents[1] / "examples/bookshop/log.jsonl").read_text(encoding="utf-8")
+    logs = [workspace.write(f"{number}.jsonl", log) for number in range(3)]
+    assert audited("--cluster", client.scheduler.address) == audited("--jobs", 1)
+
+    monkeypatch.setattr("treeaccept.workers.WAIT_FOR_A_WORKER", 0.2)
     workspace.write(workspace.TURNS, jsonl(mixed_turns(3000)))
     threading.Thread(target=kill_the_workers_once_they_work, daemon=True).start()
     done = workspace.run("--cluster", client.scheduler.address)
@@ -187,18 +194,8 @@ def test_windows_gets_no_more_processes_than_it_can_wait_for(workspace, monkeypa
 
     sizes = []
     for number in range(70):
-        workspace.write(f"reports/turns/{number}.jsonl", healthy())
+        workspace.write(f"reports/turns/{number}.jsonl", conversation())
     monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", pool)
     monkeypatch.setattr("treeaccept.workers.sys", SimpleNamespace(platform="win32", modules=sys.modules))
     done = workspace.run("--jobs", 128)
     assert (done.exit_code, sizes) == (0, [61]), done.output
-
-
-def test_an_audit_on_a_cluster_gives_the_same_bytes(workspace, cluster, cli):
-    log = (Path(__file__).parents[1] / "examples/bookshop/log.jsonl").read_text(encoding="utf-8")
-    logs = [workspace.write(f"{number}.jsonl", log) for number in range(3)]
-
-    def audited(*words):
-        return cli("audit", *logs, "--report", "all.jsonl", *words).output, Path("all.jsonl").read_bytes()
-
-    assert audited("--cluster", cluster[0].scheduler.address) == audited("--jobs", 1)

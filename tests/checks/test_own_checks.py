@@ -5,16 +5,19 @@ import os
 import re
 import subprocess
 import sys
+from collections import namedtuple
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from processes import run_module
 from support import REPORTS, conversation, healthy, tree
 
 import treeaccept
 
 PAGE = (Path(__file__).parents[2] / "docs/extending.md").read_text(encoding="utf-8")
 PLUGIN = re.search(r"(?s)```python\n(.*?)```", PAGE)[1]
+Done = namedtuple("Done", "returncode stdout")
 WITH_KEY = tree(edges={"stock->supplier": {"same_currency": ["USD", "EUR"]}})
 SWITCHED = {
     "stock": {"answer": "Oak desk and Pine shelf are in stock, priced in USD."},
@@ -22,10 +25,9 @@ SWITCHED = {
 }
 
 
-def command(*words, path=""):
+def command(*words):
     """In a process of its own, since a plugin stays imported."""
-    env = os.environ | {"PYTHONPATH": str(path)}
-    return subprocess.run([sys.executable, "-m", "treeaccept", *words], capture_output=True, text=True, env=env)
+    return Done(*run_module("treeaccept", *words))
 
 
 @pytest.fixture
@@ -70,7 +72,9 @@ def test_an_installed_package_brings_it_by_an_entry_point(project):
     project.write(
         "site/theirs-1.dist-info/entry_points.txt", "[treeaccept.checks]\nmoney = their_checks:SameCurrency\n"
     )
-    assert "the currency USD became EUR" in command("run", path=project.root / "site").stdout
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(project.root / "site"), *sys.path])}
+    done = subprocess.run([sys.executable, "-m", "treeaccept", "run"], capture_output=True, text=True, env=env)
+    assert "the currency USD became EUR" in done.stdout
 
 
 def test_it_gives_the_same_bytes_in_several_processes(project):

@@ -53,7 +53,7 @@ def _example(example: Example) -> Iterator[str]:
     exchange, message = exchange_at(example.transcript, example.position), message_of(finding, secrets)
     name = conversation_name(example.transcript, limit=40)
     conversation = "" if name.startswith("line ") else f", conversation {name}"
-    yield style(f"  {example.where}{conversation}, turn {exchange.turn}, id {finding.id}", dim=True)
+    yield style(f"  {example.where}{conversation}, turn {exchange.turn}, id {example.id}", dim=True)
 
     quoted = spelled(masked(finding.actual, finding.slot, secrets=secrets))
     calls = _telling_calls(exchange.calls, message, quoted)

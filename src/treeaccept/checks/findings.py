@@ -1,6 +1,6 @@
 """What a check may say of a turn. Each function gives a list, so that several can be added up."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec import Struct, structs
@@ -48,7 +48,7 @@ class Finding(Struct, frozen=True, gc=False):
     detail: Any = None
     suspicion: str | None = None  # of an unsure reading: the fault that it may be, with places as in `note`
     by: str = RULE  # or the name of the model that read the turn
-    id: str | None = None  # the runner gives one to each failure and doubt
+    id_in: Callable[[Any], str] | None = None  # of a failure or a doubt: its id, given its conversation's `Identity`
     places: tuple[Place, ...] = ()
 
 

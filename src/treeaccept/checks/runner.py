@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import Check
-from treeaccept.checks.finding_ids import CAN_BE_KNOWN, finding_id
+from treeaccept.checks.finding_ids import CAN_BE_KNOWN, TurnIds, finding_id, identity_of
 from treeaccept.checks.findings import Finding, Findings, StoodAside, untested
 from treeaccept.checks.looking_past import turn_without
 from treeaccept.checks.opinions import settled, suspicion_in
@@ -105,17 +104,15 @@ class CheckResults:
 
     def not_known(self, check: Check, view: TurnView, findings: Findings) -> Iterator[Finding]:
         """As opinions settle them, and with their ids. Where one is known, the check is asked for the next fault."""
-        batch, ids, shown = list(findings or ()), set[str](), view
+        batch, ids, shown = list(findings or ()), TurnIds(check, view), view
         while batch:
             rest = None
             for finding in filter(None, (self._settled(view, finding) for finding in batch)):
                 if finding.kind in CAN_BE_KNOWN:
-                    if shown is not view and finding_id(check, view, finding) in ids:
+                    if shown is not view and ids.has_twin(finding, view.dialogue.once(identity_of)):
                         continue  # it could not be taken out
-                    candidates = (finding_id(check, view, finding, twins) for twins in count())
-                    ids.add(id := next(one for one in candidates if one not in ids))
-                    finding = structs.replace(finding, id=id)
-                if finding.id in self._known:
+                    finding = ids.added(finding)
+                if finding.id_in and self._known and finding_id(check, view, finding) in self._known:
                     self.set_aside.append(Found(check, finding, view))
                     rest = turn_without(check.name, shown, finding)
                 else:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct, structs
 
 from treeaccept.binding.step import Step, TurnView
+from treeaccept.checks.finding_ids import Identity, identity_of
 from treeaccept.checks.findings import Finding
 from treeaccept.dialogue.observation import Observation
 from treeaccept.dialogue.secrets import secrets_in
@@ -91,6 +92,10 @@ class Transcript:
         secrets.learn([(turn.given, turn.state) for turn in self.turns])  # under the tree's names for their slots
         return secrets
 
+    @cached_property
+    def identity(self) -> Identity:
+        return identity_of([turn.observation for turn in self.turns])
+
     def __getstate__(self) -> dict[str, Any]:
         return {"views": (), "causes": self.causes, "is_kept": True, "_turns": self._turns or self.turns}
 
@@ -128,6 +133,11 @@ class Example(Struct, eq=False):
 
     def __lt__(self, other: Example) -> bool:
         return (self.rank, self.where) < (other.rank, other.where)
+
+    @property
+    def id(self) -> str | None:
+        """Of its finding, if that can be known."""
+        return self.finding.id_in(self.transcript.identity) if self.finding and self.finding.id_in else None
 
     @property
     def origin(self) -> Cause | None:

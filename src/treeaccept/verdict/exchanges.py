@@ -39,7 +39,7 @@ def shown_example(example: Example) -> ShownExample:
     shown, finding, origin = ShownExample(example.position + 1, example.where), example.finding, example.origin
     secrets = example.transcript.secrets
     if finding:
-        shown.message, shown.id = message_of(finding, secrets), finding.id
+        shown.message, shown.id = message_of(finding, secrets), example.id
         shown.expected = _marks(masked(finding.expected, finding.slot, secrets=secrets))
         shown.actual = _marks(masked(finding.actual, finding.slot, secrets=secrets))
     if origin and origin.position < example.position:

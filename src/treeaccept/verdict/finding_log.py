@@ -148,6 +148,6 @@ def _line(step: Step | None, blamed: Blamed, outcome: Outcome | Literal["known"]
         expected=masked(finding.expected, finding.slot, secrets=secrets),
         actual=masked(finding.actual, finding.slot, secrets=secrets),
         message=message_of(finding, secrets),
-        id=finding.id or finding_id(check, view, finding),
+        id=finding_id(check, view, finding),
         by=masked(finding.by),
     )

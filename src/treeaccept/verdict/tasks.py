@@ -79,8 +79,11 @@ def _task(scenario: Scenario, rows: Rows, blame: Blame, own: InRows, explained: 
 
 
 def _finding_ids(summaries: Iterable[Summary]) -> list[str]:
-    findings = (example.finding for summary in summaries for example in summary.examples)
-    return list(dict.fromkeys(finding.id for finding in findings if finding and finding.id))[:SHOWN_IDS]
+    ids: dict[str, None] = {}
+    for example in (example for summary in summaries for example in summary.examples):
+        if len(ids) < SHOWN_IDS and example.id:
+            ids[example.id] = None
+    return list(ids)
 
 
 def _kind(summary: Summary) -> tuple[str, str | None]:
