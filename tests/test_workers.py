@@ -194,7 +194,7 @@ def test_windows_gets_no_more_processes_than_it_can_wait_for(workspace, monkeypa
 
     sizes = []
     for number in range(70):
-        workspace.write(f"reports/turns/{number}.jsonl", conversation())
+        workspace.write(f"reports/turns/{number}.jsonl", healthy())
     monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", pool)
     monkeypatch.setattr("treeaccept.workers.sys", SimpleNamespace(platform="win32", modules=sys.modules))
     done = workspace.run("--jobs", 128)
