@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from treeaccept.logs import slices
+from treeaccept.logs import layouts
 from treeaccept.logs.loading import read_sources
 from treeaccept.logs.source import Source
 
@@ -47,6 +47,6 @@ def test_slices_give_the_same_turns(name, tmp_path, monkeypatch):
         return [[(turn.user, turn.answer) for turn in one.turns] for one in conversations]
 
     whole = turns()
-    monkeypatch.setattr(slices, "LARGE", 900)
+    monkeypatch.setattr(layouts, "LARGE", 900)
     assert sum(map(len, whole)) == 12
     assert turns() == whole

@@ -113,3 +113,12 @@ def test_a_file_cut_in_a_row_is_refused_with_its_place(workspace, name):
     for end in random.Random(1).sample(ends, 60):
         result = workspace.run(workspace.write(name, data[:end]))
         assert result.exit_code == 2 and re.match(rf"{name}:\d+: ", result.stderr), (end, result.stderr)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "answer"),
+    [("utf-8", "€4"), ("utf-16", "€4"), ("cp1252", "Un résumé, 4 pièces"), ("cp1251", "Стол поставил склад")],
+)
+def test_a_text_is_read_in_the_encodings_of_excel(workspace, encoding, answer):
+    text = as_csv([["conversation", "answer", "state"], ["c1", answer, '{"a": [1]}']])
+    assert turns_in(workspace.write("log.csv", text.encode(encoding)))[0]["answer"] == answer

@@ -1,6 +1,8 @@
 """Tool calls, their results and texts, in the shapes that the providers share."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from treeaccept.logs.records import Record, embedded, first_of, printed
 from treeaccept.logs.turn import Status
@@ -11,7 +13,7 @@ _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal")
 _FAILED = ("failed", "error")
 
 
-class Returned(NamedTuple):
+class Returned(Struct, frozen=True, gc=False):
     """What a tool gave back. `failed` is the format's own flag: how a result reads is not decided here.
 
     One whose result is `None` only tells the call's `status`, or what a person decided.
@@ -69,8 +71,7 @@ def new_call(id: Any, name: Any, arguments: Any) -> Call:
 
 
 def calls_in(value: Any, record: Record) -> list[Call]:
-    calls = embedded(value)
-    return [call_of(raw, record) for raw in as_list(calls)]
+    return [call_of(raw, record) for raw in as_list(embedded(value))]
 
 
 def returned_by(holder: dict[str, Any], result: Any, failed: bool = False) -> Returned:
@@ -83,6 +84,14 @@ def returned_by(holder: dict[str, Any], result: Any, failed: bool = False) -> Re
         "" if result is None else printed(result),
         failed or _is_failed(holder),
     )
+
+
+def result_in(blocks: Any) -> Any:
+    """What the blocks of a result hold, as Bedrock lists them: the one value, or a list of several."""
+    if not isinstance(blocks, list) or not all(isinstance(block, dict) and len(block) == 1 for block in blocks):
+        return blocks
+    values = [printed(value) for block in blocks if (value := first_of(block, "json", "text")) is not None]
+    return values[0] if len(values) == 1 else values or blocks
 
 
 def _is_failed(holder: dict[str, Any]) -> bool:

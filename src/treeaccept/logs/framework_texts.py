@@ -3,10 +3,13 @@
 A trace or a project's own log does not say which framework made it, so each of these holds in every format.
 """
 
-import re
 from typing import Any, Literal
 
 from treeaccept.logs.turn import Status
+from treeaccept.text.pattern import lazy
+
+OUTPUT_TAKEN = "Final result processed."  # what pydantic-ai returns to the call that gave a structured answer
+RETRY_PROMPT = "Fix the errors and try again."  # how it ends its feedback to the model
 
 # How a result starts, where the tool gave none.
 _RESULTS: dict[Status, tuple[str, ...]] = {
@@ -41,8 +44,8 @@ _STOPPED_RUNS = (
     r"Max number of llm calls limit of ",  # ADK
     r"The next request would exceed the request_limit of ",  # pydantic-ai
 )
-_STOPPED_RUN = re.compile("|".join(_STOPPED_RUNS))
-_PAUSE = re.compile(r"\b(?:(?:Graph|Node)Interrupt|ApprovalRequired|CallDeferred)\b|\bInterrupt\(value=")
+_STOPPED_RUN = lazy("|".join(_STOPPED_RUNS))
+_PAUSE = lazy(r"\b(?:(?:Graph|Node)Interrupt|ApprovalRequired|CallDeferred)\b|\bInterrupt\(value=")
 
 Ending = Literal["normal", "interrupted", "abnormal"]
 _REASONS: dict[Ending, tuple[str, ...]] = {

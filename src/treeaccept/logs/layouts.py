@@ -5,18 +5,27 @@ from array import array
 from collections.abc import Collection, Hashable, Iterator
 from io import BytesIO
 from itertools import pairwise
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 
 from treeaccept.errors import InputError, refuse
 from treeaccept.logs.records import item_places, parse_json
-from treeaccept.logs.slices import LARGE, Slice, slices_of
 from treeaccept.privacy import mask
 from treeaccept.text.printable import clip
 
 MAX_DOCUMENT = 10**9  # bytes of JSON that are read as one piece
 MAX_LINE = 64 * 10**6
+LARGE = 2 * 10**6  # bytes. Parsed, JSON takes up to ten times its size
+
+# The keys under which exports list records that can be read apart.
+LISTS = frozenset(
+    "simulations testRunData results samples testCases conversationalTestCases data traces observations trace result "
+    "resourceSpans resource_spans batches scopeSpans scope_spans instrumentationLibrarySpans spans "
+    "resourceLogs resource_logs scopeLogs scope_logs logRecords log_records".split()
+)
+_RECORDS = re.compile(rb"\[\s*\{")
+_KEY = re.compile(rb'\s*[{,]\s*"(?:[^"\\]|\\.)*"\s*:\s*')
 Piece = tuple[int, int, bytes]  # a record's offset, its line and its JSON
 _NEXT_VALUE = re.compile(rb"\n\}\s*\n(?=\{)")  # between indented objects, as a console exporter prints them
 
@@ -44,6 +53,60 @@ class Lines:
         return self._stream.readline()
 
 
+class Slice(NamedTuple):
+    """A part of a large document, with some of its records and all its other keys.
+
+    Its JSON is `heads`, the file's bytes from `start` to `end`, and `tail`.
+    """
+
+    line: int  # of `start`
+    start: int
+    end: int
+    heads: tuple[bytes, ...] = ()  # which slices share
+    tail: bytes = b""
+
+
+def _slices_of(data: bytes, whole: Slice, lists: Collection[str]) -> list[Slice]:
+    """The value as it is, if it is small or has no such list."""
+    if whole.end - whole.start <= LARGE:
+        return [whole]
+    try:
+        return list(_of_object(data, whole, lists)) or [whole]
+    except (ValueError, RecursionError):  # no object, or one that only the lenient parser takes
+        return [whole]
+
+
+def _of_object(data: bytes, whole: Slice, lists: Collection[str]) -> Iterator[Slice]:
+    members = msgspec.json.decode(memoryview(data)[whole.start : whole.end], type=dict[str, msgspec.Raw])
+    listed: dict[str, list[Slice]] = {}
+    end = whole.start
+    for key, raw in members.items():
+        found = _KEY.match(data, end)
+        if not found or not data.startswith(memoryview(raw), found.end()):
+            raise ValueError("a key is repeated")
+        start, end = found.end(), found.end() + len(raw)
+        if key in lists and (len(raw) > LARGE or _RECORDS.match(data, start)):
+            inner = Slice(whole.line + data.count(b"\n", whole.start, start), start, end)
+            is_list = data.startswith(b"[", start)
+            listed[key] = list(_of_list(data, inner, lists)) if is_list else _slices_of(data, inner, lists)
+    others = {key: raw for key, raw in members.items() if key not in listed}
+    for key, slices in listed.items():
+        opening = msgspec.json.encode(others | {key: None}).removesuffix(b"null}")
+        yield from (one._replace(heads=(opening, *one.heads), tail=one.tail + b"}") for one in slices)
+
+
+def _of_list(data: bytes, whole: Slice, lists: Collection[str]) -> Iterator[Slice]:
+    batches: list[Slice] = []
+    for line, start, end in item_places(data, whole.line, whole.start, whole.end):
+        if batches and end - batches[-1].start <= LARGE:
+            batches[-1] = batches[-1]._replace(end=end)
+        else:
+            batches.append(Slice(line, start, end))
+    for batch in batches:
+        for one in _slices_of(data, batch, lists):
+            yield one._replace(heads=(b"[", *one.heads), tail=one.tail + b"]")
+
+
 class Document:
     """Its text is held only until its records are found. They are then read and parsed one at a time."""
 
@@ -59,7 +122,7 @@ class Document:
             data = msgspec.json.encode(parse_json(data, path, 1))
             self._stream, self._start, places = BytesIO(data), 0, list(item_places(data, 1))
         self._wholes = [Slice(*place) for place in places]
-        self._slices = {one.start: one for whole in self._wholes for one in slices_of(data, whole, lists)}
+        self._slices = {one.start: one for whole in self._wholes for one in _slices_of(data, whole, lists)}
 
     @property
     def is_one_sliced_value(self) -> bool:
@@ -122,10 +185,8 @@ def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
 def _not_json(opening: bytes, path: str, line: int) -> InputError:
     if opening.startswith(b"PK"):
         return refuse(path, 1, "is a zip archive; unpack it")
-    if opening[:1] in b"\xff\xfe\0":
-        return refuse(path, 1, "is not UTF-8; save it as UTF-8")
     seen = clip(mask(opening.decode(errors="replace").strip()), 60)
-    mend = "save it as JSON, JSON lines, .csv or .xlsx, or move it away"
+    mend = "save it as JSON or JSON lines in UTF-8, as .csv or .xlsx, or move it away"
     return refuse(path, line, f"is in no known format (it starts `{seen}`); {mend}")
 
 

@@ -1,16 +1,15 @@
-"""What reads one format of logs, and the open file that it gets. A user's own reader is the same kind of object."""
+"""An open log, and the interface of what reads it. A user's own reader has the same two."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 from treeaccept.logs.grouping import from_python
-from treeaccept.logs.layouts import Document, Index, Lines, layout_of
+from treeaccept.logs.layouts import LISTS, Document, Index, Lines, layout_of
 from treeaccept.logs.mapping import Paths
 from treeaccept.logs.records import Record, not_utf8, parse_json
-from treeaccept.logs.slices import LISTS
 from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 
@@ -18,7 +17,7 @@ AS_BEFORE = object()  # the key of a record that belongs where the one before it
 
 
 class Log:
-    """Several processes may each have a `Log` of one file. `groups` gives each its share; the rest give one all."""
+    """One file. Several processes may each have it open: `groups` gives each its share; the rest give one all."""
 
     def __init__(self, stream: BinaryIO, source: Source, paths: Paths) -> None:
         self.stream, self.source, self.paths = stream, source, paths
@@ -37,6 +36,11 @@ class Log:
             layout.keep_whole()
             vars(self).pop("first", None)
 
+    @property
+    def is_in_slices(self) -> bool:
+        """Whether its records are the slices of one large value."""
+        return isinstance(self.layout, Document) and self.layout.is_one_sliced_value
+
     @cached_property
     def first(self) -> Record | None:
         return next(self._records(), None)
@@ -49,11 +53,6 @@ class Log:
         """The records that have one key, together, wherever they are in the file. With a key of None, each alone."""
         if self.has_nested_records:
             yield from _grouped(self.records(), key)
-            return
-        if isinstance(self.layout, Document) and self.layout.is_one_sliced_value:
-            if not self.source.shard:
-                slices = _Unparsed(self, [(offset, line, line + 1) for offset, line, _ in self.layout])
-                yield cast("list[Record]", slices)  # only our own readers get slices, and they only iterate
             return
         index, latest, unplaced = Index(), AS_BEFORE, []
         for offset, line, data in self.layout:
@@ -118,19 +117,6 @@ class Log:
 
     def _load(self, stretches: list[tuple[int, int, int]]) -> list[Record]:
         return [self._record(self.layout.at(offset), line) for offset, line, _ in stretches]
-
-
-class _Unparsed(Sequence[Record]):
-    """Records that are parsed as they are asked for, and not kept."""
-
-    def __init__(self, log: Log, stretches: list[tuple[int, int, int]]) -> None:
-        self._log, self._stretches = log, stretches
-
-    def __len__(self) -> int:
-        return len(self._stretches)
-
-    def __getitem__(self, place: Any) -> Any:
-        return self._log._load([self._stretches[place]])[0]
 
 
 def _grouped(records: Iterable[Record], key: Callable[[Record], Hashable]) -> Iterator[list[Record]]:

@@ -2,20 +2,20 @@
 
 import ast
 import json
-import re
 import warnings
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
 from treeaccept.errors import TOO_DEEP, InputError, refuse
+from treeaccept.text.pattern import lazy
 
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONE_SURROGATE = lazy("[\ud800-\udfff]")
 Shape = TypeVar("Shape")
 
 
-class Record(NamedTuple):
+class Record(msgspec.Struct, frozen=True, gc=False):
     value: Any
     path: str
     line: int
@@ -46,7 +46,8 @@ class Record(NamedTuple):
             places = list(self._places(keys)) if values and self.source else []
         except (ValueError, KeyError):  # JSON that only the lenient parser takes: every item gets the first line
             places = []
-        places = places or [(self.line, b"")] * len(values or ())
+        if not places:
+            return [Record(value, self.path, self.line) for value in values or ()]
         return [Record(value, self.path, *place) for value, place in zip(values or (), places, strict=True)]
 
     def _places(self, keys: tuple[str, ...]) -> Iterator[tuple[int, bytes]]:
@@ -98,8 +99,6 @@ def not_utf8(error: UnicodeDecodeError, path: str, line: int) -> InputError:
 def _not_json(error: json.JSONDecodeError, path: str, line: int) -> InputError:
     text = error.doc.rstrip()
     line += text.count("\n", 0, error.pos)
-    if "\0" in text[:4]:
-        return refuse(path, line, "is not UTF-8; save it as UTF-8")
     if error.pos >= len(text) or error.msg.startswith("Unterminated"):
         return refuse(path, line, "the JSON is cut off; record it again, or remove the unfinished record")
     return refuse(path, line, f"is not valid JSON ({error.msg}, column {error.colno}); mend it or record it again")
@@ -111,7 +110,7 @@ def embedded(value: Any) -> Any:
         try:
             return parse_json(value.encode(), "", 1)
         except InputError:
-            pass
+            return value
     return value
 
 

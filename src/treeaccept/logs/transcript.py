@@ -6,13 +6,14 @@ from typing import Any
 
 from treeaccept.errors import refuse
 from treeaccept.logs.calls import Call, Returned, new_call, settle
+from treeaccept.logs.framework_texts import OUTPUT_TAKEN
 from treeaccept.logs.grouping import to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
 from treeaccept.logs.messages import Message
-from treeaccept.logs.messages.otel import OUTPUT_TAKEN
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.schemas import Schemas, schemas_in
 from treeaccept.logs.turn import SUB_AGENT, Conversation, ToolSchema
+from treeaccept.logs.usage import ANSWERED_AT, ASKED_AT, seconds_of
 from treeaccept.text.visible import without_reasoning
 
 Values = dict[str, Any]  # the keys of a turn result
@@ -49,6 +50,8 @@ def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
             if turns:  # one message may have both results and a new question
                 turns[-1].take_results(message.returned)
             turns.append(_Turn(message.record.line, calls_by_id, {"user": message.text or ""}))
+            if message.time:
+                turns[-1].values[ASKED_AT] = message.time
         elif not turns:
             if not (message.calls or message.returned or is_summarised):
                 greetings.append(message)
@@ -94,6 +97,7 @@ class _Turn:
         self.asides: list[str] = []  # said before that
         self.handed_back: list[str] = []
         self.is_in_chunks = False
+        self.tokens: dict[Any, int] = {}  # by reply
 
     def instruct(self, texts: list[str]) -> None:
         self.values["system"] = "\n\n".join(filter(None, (self.values.get("system"), *texts)))
@@ -115,6 +119,11 @@ class _Turn:
             self._take_calls(message.calls)
         if message.returned:
             self.take_results(message.returned)
+        if message.tokens:
+            self.tokens[message.reply_id or len(self.tokens)] = message.tokens
+            self.values["tokens"] = sum(self.tokens.values())
+        if ASKED_AT in self.values:
+            self.values[ANSWERED_AT] = message.time
         if message.role == "assistant":
             self.values["tool_calls"] = self.calls
             if message.finish_reason or "finish_reason" in self.values:
@@ -253,6 +262,8 @@ def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values
     offered: dict[str, ToolSchema] = {}
     for position, (line, values) in enumerate(tagged(turns, shared), 1):
         values["conversation"], values["turn"] = name, position
+        if ASKED_AT in values:
+            values.setdefault("seconds", seconds_of(values))
         if "system" in values:
             is_repeated, system = values["system"] == system, values["system"]
             values["system"] = None if is_repeated else system

@@ -6,7 +6,7 @@ from typing import Any
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.messages import Message, finish_reason_in, messages_of
-from treeaccept.logs.messages.sources import without_instructions
+from treeaccept.logs.messages.message import note_usage, without_instructions
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import SEARCH, Conversation
@@ -25,7 +25,7 @@ def read(log: Log) -> Iterator[Conversation]:
         else:
             events, name = first.items("events"), first.value["id"]
             tags = tags_in(first.value.get("state")) | log.paths.found(first)
-        messages = _opening_state(first, events) + [message for event in events for message in _messages(event)]
+        messages = _opening_state(first, events) + [message for event in events for message in _with_usage(event)]
         yield conversation_of(first, split_turns(without_instructions(messages), log.paths), name, tags)
 
 
@@ -42,6 +42,12 @@ def _changes(event: Any) -> dict[str, Any]:
 
 def _is_event(value: Any) -> bool:
     return bool(first_of(value, "author")) and first_of(value, "invocationId", "invocation_id") is not None
+
+
+def _with_usage(event: Record) -> list[Message]:
+    messages = _messages(event)
+    note_usage(messages, event.value, event.value.get("timestamp"))
+    return messages
 
 
 def _messages(record: Record) -> list[Message]:

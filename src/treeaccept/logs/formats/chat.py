@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any
 
-from treeaccept.logs.formats.gold import gold_of
+from treeaccept.logs.formats.tau2 import gold_of
 from treeaccept.logs.log import AS_BEFORE, Log
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.messages import Message, all_messages, finish_reason_in, is_transcript, message_id, messages_of
-from treeaccept.logs.messages.sources import without_instructions
+from treeaccept.logs.messages.message import note_usage, without_instructions
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.requests.joining import joined
 from treeaccept.logs.requests.payloads import ALTERNATIVES, HISTORY_KEYS, QUESTION_KEYS, instructions_in, replied_in
@@ -177,11 +177,13 @@ def _exported(items: list[Record], messages: list[Message]) -> list[Message]:
     return without_instructions(messages) if any(_is_kept_by_an_agent(item.value) for item in items) else messages
 
 
-def _is_kept_by_an_agent(item: Any) -> bool:
+def _is_kept_by_an_agent(item: dict[str, Any]) -> bool:
     """The histories of the Agents SDK and of LangChain, and Vercel's UI messages, leave the instructions out."""
-    parts = first_of(item, "parts")
-    is_shown = isinstance(parts, list) and any(first_of(part, "type") == "step-start" for part in parts[:1])
-    return is_shown or first_of(item, "type") in ("function_call", "constructor", "ai")
+    if item.get("type") in ("function_call", "constructor", "ai"):
+        return True
+    return isinstance(parts := item.get("parts"), list) and any(
+        first_of(part, "type") == "step-start" for part in parts[:1]
+    )
 
 
 def _request_in(record: Record, paths: Paths, is_first: bool) -> Request | None:
@@ -218,4 +220,5 @@ def _replied(record: Record, asked: list[Message], paths: Paths) -> list[Message
         return None
     if not replied and paths.get("answer", record) is None:
         raise record.fault("its reply has no known shape; say where the `answer` is under `read:` in treeaccept.yaml")
+    note_usage(replied or [], record.value)
     return replied

@@ -32,6 +32,7 @@ def read(log: Log) -> Iterator[Conversation]:
         tags = {"scenario": scenario} if scenario and len(scenario.split()) == 1 else {}
         tags |= tags_in(first_of(case.value, *_METADATA)) | log.paths.found(case)
         tags.setdefault("tools", case.value.get("mcp_servers"))
+        tags.setdefault("seconds", first_of(case.value, "completion_time", "completionTime"))
         turns = split_turns(map(_message, _turns(case)), log.paths)
         yield conversation_of(case, turns, case.value.get("name") or f"case {number}", tags)
 

@@ -3,16 +3,18 @@
 import sys
 import zlib
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from treeaccept.errors import refuse
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, tags_in
-from treeaccept.logs.messages import all_messages
+from treeaccept.logs.messages import Message, all_messages
 from treeaccept.logs.records import Record, first_of, parse_json
 from treeaccept.logs.source import check_growth
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import epoch_seconds, tokens_in
 
 _ATTACHMENT = "attachment://"
 _NO_SAMPLES = "the Inspect log has no samples; run the eval again without --no-log-samples"
@@ -61,12 +63,12 @@ def _archived_samples(log: Log) -> Iterator[Record]:
 
 def _conversation(sample: Record, paths: Paths) -> Conversation:
     value = sample.value
-    attachments, reasons = value.get("attachments"), _stop_reasons(value)
+    attachments = value.get("attachments")
+    requests = [event for event in value.get("events") or () if event.get("event") == "model"]
     messages = all_messages(item.holding(_attached(item.value, attachments)) for item in sample.items("messages"))
-    for message in messages:
-        message.finish_reason = reasons.get(message.record.value.get("id"))
+    _add_outputs(messages, [{"output": value.get("output")}, *requests])
     turns = split_turns(messages, paths)
-    offered = [event.get("tools") for event in value.get("events") or () if event.get("event") == "model"]
+    offered = [request.get("tools") for request in requests]
     shared = {"tools": _attached(offered, attachments)} | tags_in(value.get("metadata")) | paths.found(sample)
     if error := value.get("error"):
         shared["error"] = error.get("message") or "the sample failed"
@@ -76,11 +78,20 @@ def _conversation(sample: Record, paths: Paths) -> Conversation:
     return conversation_of(sample, turns, value["id"] if epoch == 1 else f"{value['id']} ({epoch})", shared)
 
 
-def _stop_reasons(sample: dict[str, Any]) -> dict[str, str]:
-    """By the id of the message. Only the model's outputs have them."""
-    outputs = [event.get("output") for event in sample.get("events") or () if event.get("event") == "model"]
-    choices = (choice for output in (*outputs, sample.get("output")) for choice in first_of(output, "choices") or ())
-    return {name: choice.get("stop_reason") for choice in choices if (name := first_of(choice.get("message"), "id"))}
+def _add_outputs(messages: list[Message], requests: list[dict[str, Any]]) -> None:
+    """Only the events of the model's requests tell why each message ended, when, and at what cost."""
+    by_message = {
+        name: (request, choice)
+        for request in requests
+        for choice in first_of(request.get("output"), "choices") or ()
+        if (name := first_of(choice.get("message"), "id"))
+    }
+    for before, message in pairwise(messages):
+        request, choice = by_message.get(message.record.value.get("id"), ({}, {}))
+        message.finish_reason, message.tokens = choice.get("stop_reason"), tokens_in(request.get("output"))
+        message.time = epoch_seconds(request.get("completed"))
+        if before.role == "user":
+            before.time = epoch_seconds(request.get("timestamp"))
 
 
 def _attached(value: Any, attachments: dict[str, str] | None) -> Any:

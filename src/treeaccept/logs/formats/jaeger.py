@@ -23,6 +23,7 @@ def as_otlp(span: dict[str, Any]) -> dict[str, Any]:
         "parentSpanId": next(parents, span.get("parentSpanID")),
         "name": span.get("operationName"),
         "startTimeUnixNano": int(span["startTime"]) * 1000,
+        "endTimeUnixNano": (int(span["startTime"]) + int(span.get("duration") or 0)) * 1000,
         "attributes": tags,
         "events": [{"name": fields.pop("event", ""), "attributes": fields} for fields in logs],
         "status": {"code": "ERROR", "message": tags.get("otel.status_description")} if has_failed else None,

@@ -6,8 +6,9 @@ from typing import Any
 from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.traces.sessions import conversations_in
-from treeaccept.logs.traces.span import Span, nanoseconds, span_tags
+from treeaccept.logs.traces.span import Span, span_tags
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import nanoseconds, token_count
 
 _LISTS = ("data", "traces", "observations")
 _OF_A_TRACE = {"sessionId", "projectId", "project_id", "htmlPath", "html_path", "observations"}
@@ -60,6 +61,8 @@ def _spans(record: Record, log: Log) -> Iterator[Span]:
             id=whole if is_trace else value["id"],
             parent=None if is_trace else parent or whole,
             start=nanoseconds(first_of(value, "startTime", "start_time", "timestamp")),
+            end=first_of(value, "endTime", "end_time"),
+            tokens=token_count(first_of(value, "usageDetails", "usage_details", "usage")),
             name=value.get("name"),
             tags=span_tags(value.get("metadata"), first_of(value, "sessionId", "session_id")) | log.paths.found(entry),
         )

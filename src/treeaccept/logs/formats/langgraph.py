@@ -6,7 +6,7 @@ from typing import Any
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import tags_in
 from treeaccept.logs.messages import Message, all_messages, message_id
-from treeaccept.logs.messages.sources import without_instructions
+from treeaccept.logs.messages.message import without_instructions
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation

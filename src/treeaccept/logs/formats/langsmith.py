@@ -6,8 +6,9 @@ from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.schemas import schemas_beside
 from treeaccept.logs.traces.sessions import conversations_in
-from treeaccept.logs.traces.span import Span, nanoseconds, span_tags
+from treeaccept.logs.traces.span import Span, span_tags
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import nanoseconds, token_count
 
 _INTERRUPT = "GraphInterrupt"  # LangGraph's way to wait for a person, which is no failure
 
@@ -31,6 +32,8 @@ def _spans(record: Record, log: Log, parent: Span | None = None) -> Iterator[Spa
         id=run["id"],
         parent=parent.id if parent else run.get("parent_run_id") or (run.get("parent_run_ids") or [None])[-1],
         start=nanoseconds(run["start_time"]),
+        end=run.get("end_time"),
+        tokens=token_count(run.get("total_tokens")),
         name=run.get("name"),
         error=None if str(run.get("error")).startswith(_INTERRUPT) else run.get("error") or None,
         tags=span_tags(first_of(embedded(run.get("extra")), "metadata") or run.get("metadata")),

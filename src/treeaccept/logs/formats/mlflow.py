@@ -7,8 +7,9 @@ from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.traces.attributes import describe, unquoted
 from treeaccept.logs.traces.sessions import conversations_in
-from treeaccept.logs.traces.span import Span, failure_in, nanoseconds, span_tags
+from treeaccept.logs.traces.span import Span, failure_in, span_tags
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import nanoseconds
 
 
 def recognises(first: Record, log: Log) -> bool:
@@ -37,6 +38,7 @@ def _spans(record: Record, log: Log) -> Iterator[Span]:
             id=(raw.get("context") or raw)["span_id"],
             parent=first_of(raw, "parent_span_id", "parent_id"),
             start=nanoseconds(first_of(raw, "start_time_unix_nano", "start_time")),
+            end=first_of(raw, "end_time_unix_nano", "end_time"),
             name=raw.get("name"),
             error=failure_in(raw.get("status") or raw),
         )

@@ -9,8 +9,9 @@ from treeaccept.logs.log import Log
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.traces.attributes import Attributes, Event, describe
 from treeaccept.logs.traces.sessions import conversations_in
-from treeaccept.logs.traces.span import Span, failure_in, nanoseconds
+from treeaccept.logs.traces.span import Span, failure_in
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import nanoseconds
 
 _SPANS = ("resourceSpans", "resource_spans", "batches")
 _LOGS = ("resourceLogs", "resource_logs")
@@ -111,6 +112,7 @@ def _span(raw: dict[str, Any], place: Record) -> Span:
         id=span_id if str(span_id).strip("0x") else None,
         parent=first_of(raw, "parentSpanId", "parent_span_id", "parent_id"),
         start=nanoseconds(first_of(raw, *_TIMES)),
+        end=first_of(raw, "endTimeUnixNano", "end_time_unix_nano", "end_time"),
         name=raw.get("name"),
     )
 

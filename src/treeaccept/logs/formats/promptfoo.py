@@ -16,6 +16,7 @@ from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.requests.payloads import ANSWER_KEYS
 from treeaccept.logs.transcript import conversation_of, split_turns
 from treeaccept.logs.turn import Conversation, Turn
+from treeaccept.logs.usage import amount, tokens_in
 
 _PROVIDER_ERROR = 2  # `failureReason` 1 is a failed assertion of promptfoo's own, which says nothing to us
 _ENDS_OF_THINKING = (r"\nSignature: \S*(\n\n|$)", r"\n\n\n", r"\n\n", "$")  # the surest first
@@ -28,12 +29,12 @@ def recognises(first: Record, log: Log) -> bool:
 
 
 def read(log: Log) -> Iterator[Conversation]:
-    for records in log.groups(partial(_key, paths=log.paths)):
+    for records in [log.records()] if log.is_in_slices else log.groups(partial(_key, paths=log.paths)):
         turns: list[Turn] = []
         for result in (one for record in records for one in _results(record)):
             log.latest = result
-            if played := _transcript(result.value):
-                yield _played(result, played, log.paths)
+            if messages := _transcript(result.value):
+                yield _simulated(result, messages, log.paths)
             else:
                 values = _values(result, log.paths) | log.paths.found(result)
                 turns.append(to_turn(values, result.path, result.line))
@@ -49,7 +50,7 @@ def _key(record: Record, paths: Paths) -> str | None:
     return None if "results" in record.value else str(paths.get("conversation", record) or _name(record.value))
 
 
-def _played(result: Record, messages: list[Any], paths: Paths) -> Conversation:
+def _simulated(result: Record, messages: list[Any], paths: Paths) -> Conversation:
     tags = tags_in(result.value["testCase"].get("metadata")) | paths.found(result)
     tags |= {"error": error} if (error := _error(result.value)) else {}
     return conversation_of(result, _split(messages, result, paths), _name(result.value), tags)
@@ -127,7 +128,9 @@ def _values(record: Record, paths: Paths) -> dict[str, Any]:
     values["finish_reason"] = finish_reason_in(response) or finish_reason_in(metadata) or values.get("finish_reason")
     if calls is not None:
         values["tool_calls"] = calls_in(calls, record)
-    values["error"] = _error(result)
+    values["error"], values["tokens"] = _error(result), tokens_in(response) or None
+    if (milliseconds := amount(result.get("latencyMs"))) and not response.get("cached"):
+        values["seconds"] = milliseconds / 1000
     return values | tags_in(metadata) | facts_in(metadata) | tags_in(result["testCase"].get("metadata"))
 
 

@@ -8,6 +8,7 @@ from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.transcript import Told, Values, conversation_of
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import ANSWERED_AT, ASKED_AT, epoch_seconds
 
 _HOUSEKEEPING = ("action_listen", "action_session_start", "action_extract_slots", "action_unlikely_intent")
 _FALLBACKS = {"nlu_fallback", "action_default_fallback", "action_two_stage_fallback"}
@@ -55,12 +56,13 @@ def _replay(events: list[Record], paths: Paths) -> list[Told]:
     for place, (record, kind) in enumerate(zip(events, kinds, strict=True)):
         event, before[kind] = record.value, slots
         if kind == "user":
-            turn, worked_with = _question(event), {}
+            turn, worked_with = _question(event) | {ASKED_AT: epoch_seconds(event.get("timestamp"))}, {}
             turn |= {"capability": [], "state": slots} if tracks_slots else {}
             turn |= {"tool_calls": []} if has_tools else {}
             turns.append((record.line, turn))
         elif kind == "bot" and event.get("text") is not None:
             turn["answer"] = "\n\n".join(filter(None, (turn.get("answer"), event["text"])))
+            turn[ANSWERED_AT] = epoch_seconds(event.get("timestamp"))
         elif kind == "session_started" or (kind == "action" and event.get("name") == "action_session_start"):
             turn = {}
             slots = {} if kind == "session_started" else slots

@@ -1,14 +1,14 @@
 """The results of tau2-bench: one conversation for each simulation."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from treeaccept.logs.formats.gold import gold_of
 from treeaccept.logs.log import Log
 from treeaccept.logs.messages import Message, all_messages, finish_reason_in
 from treeaccept.logs.records import Record, first_of
 from treeaccept.logs.schemas import schemas_in
 from treeaccept.logs.transcript import conversation_of, split_turns
-from treeaccept.logs.turn import Conversation
+from treeaccept.logs.turn import Conversation, Gold, ToolCall
 
 _ENDED = ("user_stop", "agent_stop", None)  # any other reason cuts a simulation off
 
@@ -51,3 +51,13 @@ def _messages(simulation: Record) -> list[Message]:
 def _is_users_own_work(message: dict[str, object]) -> bool:
     """In some domains the user has tools too, and the agent sees nothing of them."""
     return message.get("requestor") == "user" or (message.get("role") == "user" and bool(message.get("tool_calls")))
+
+
+def gold_of(task: Any) -> Gold | None:
+    """What should have happened in a task, here or in tau-bench. In some domains a few actions are the user's own."""
+    actions, words = first_of(task, "actions"), first_of(task, "outputs", "communicate_info")
+    if not isinstance(actions, list):
+        return None
+    own = [one for one in actions if isinstance(first_of(one, "name"), str) and one.get("requestor") != "user"]
+    calls = [ToolCall(one["name"], first_of(one, "kwargs", "arguments")) for one in own]
+    return Gold(calls, [str(word) for word in words] if isinstance(words, list) else [])

@@ -1,34 +1,39 @@
 """What most providers' messages share: a role, and a text or a list of parts."""
 
-import re
 from typing import Any
 
 import msgspec
 
 from treeaccept.logs.calls import Call, Returned, call_of, returned_by, text_of, text_of_part
-from treeaccept.logs.messages import anthropic, bedrock, gemini, openai, otel, vercel
-from treeaccept.logs.messages.message import ROLES, Message, PartReader, Piece, finish_reason_in
+from treeaccept.logs.framework_texts import OUTPUT_TAKEN, RETRY_PROMPT
+from treeaccept.logs.messages import openai
+from treeaccept.logs.messages.message import ROLES, Message, finish_reason_in
+from treeaccept.logs.messages.parts import SERVER_CALLS, Piece, reader_of
 from treeaccept.logs.messages.sources import add_sources
 from treeaccept.logs.records import Record, first_of
+from treeaccept.text.pattern import lazy
 
-_PARTS: dict[str, PartReader] = anthropic.PARTS | otel.PARTS | vercel.PARTS | gemini.PARTS | bedrock.PARTS
 _UNSEEN = "thinking reasoning compaction image audio video file document text-plain source data-".split()
-_RETRY = "Fix the errors and try again."  # how pydantic-ai ends its feedback to the model
-_WORDS = re.compile(r"[^\W\d] [^\W\d]")
+_WORDS = lazy(r"[^\W\d] [^\W\d]")
 _CONTENT_KEYS = {"content", "parts"}
-_PLAIN_KEYS = {"role", "content", "tool_calls"}
+_PLAIN_KEYS = {"role", "content", "tool_calls", "tool_call_id", "name"}
 _CALL_NAMES = ("name", "api_name", "tool", "tool_name", "toolName", "function", "function_name")
 _CALL_ARGUMENTS = ("arguments", "args", "parameters", "params", "input", "tool_input")
+
+
+def is_plain(value: dict[str, Any]) -> bool:
+    """Whether it has only the common keys and roles of OpenAI's chat messages."""
+    return value.keys() <= _PLAIN_KEYS and value.get("role") in ("assistant", "tool", "user", "system")
 
 
 def chat_message(record: Record, value: dict[str, Any], named_role: Any) -> Message:
     role = ROLES.get(str(named_role).lower())
     if role is None:
         raise record.fault(f"a message has the role `{named_role}`; use user, assistant, tool or system")
-    message = Message(record, role, metadata=value.get("metadata"))
+    message = Message(record, role)
     content = value.get("parts") or value.get("content")
-    if role == "assistant":
-        message.calls = [call_of(raw, record) for raw in _listed_calls(value)]
+    if role == "assistant" and (listed := _listed_calls(value)):
+        message.calls = [call_of(raw, record) for raw in listed]
     if isinstance(content, list):
         _add_parts(message, content)
         add_sources(message, content)
@@ -44,7 +49,7 @@ def chat_message(record: Record, value: dict[str, Any], named_role: Any) -> Mess
             message.text = ""
     elif role == "tool" and not message.returned:
         message.returned = [returned_by(value, content)]
-    elif role == "user" and message.role == "user":
+    elif message.role == "user":
         message.role = _speaker(message, content)
     return message
 
@@ -79,6 +84,7 @@ def _text_elsewhere(value: dict[str, Any], content: Any) -> str | None:
 
 
 def _add_details(message: Message, value: dict[str, Any]) -> None:
+    message.metadata = value.get("metadata")
     if "additional_kwargs" in value or "response_metadata" in value:
         message.metadata = (value.get("response_metadata") or {}) | (value.get("additional_kwargs") or {})
         if message.role == "user" and message.metadata.get("lc_source") == "summarization":
@@ -106,7 +112,7 @@ def _add_parts(message: Message, parts: list[Any]) -> None:
             texts.append({"text": piece, "citations": first_of(part, "citations", "citationsContent")})
         elif isinstance(piece, Returned):
             returned.append(piece)
-        elif piece and (not is_listed or part.get("type") in anthropic.SERVER_CALLS):
+        elif piece and (not is_listed or part.get("type") in SERVER_CALLS):
             calls.append(piece)
         is_done = isinstance(piece, Returned) or (isinstance(piece, dict) and piece["result"] is not None)
         if is_done and message.role == "assistant":  # after a tool that has run, the answer follows in the same message
@@ -115,15 +121,13 @@ def _add_parts(message: Message, parts: list[Any]) -> None:
 
 
 def _piece(part: Any, message: Message) -> Piece:
-    """A part is known by its type, or else by the key that it has."""
     if (text := text_of_part(part)) is not None:
         return text
     if message.role == "tool" and not isinstance(part, dict):
         return None  # the list is the result itself
-    kind = str(part.get("type"))
-    keys = (key for key in part if key in _PARTS and part[key] is not None)
-    if read := _PARTS.get(kind) or anthropic.result_reader(kind) or _PARTS.get(next(keys, "")):
+    if read := reader_of(part):
         return read(part, message.record)
+    kind = str(part.get("type"))
     if kind.endswith(("_call", "mcp_approval_request")):  # LangChain keeps the items of the Responses API as parts
         return openai.call_in(part, message.record)
     may_matter = part.get("text") or first_of(part, "arguments", "args", "input") is not None
@@ -138,7 +142,18 @@ def _speaker(message: Message, content: Any) -> str:
     if message.returned and not message.text:
         return "tool"
     if message.returned:
-        return "note" if otel.is_tools_note(content) else "user"
-    if message.text and message.text.endswith(_RETRY):
+        return "note" if _is_tools_note(content) else "user"
+    if message.text and message.text.endswith(RETRY_PROMPT):
         return "retry"
-    return "note" if gemini.is_other_agents(content) else "user"
+    return "note" if _is_other_agents(content) else "user"
+
+
+def _is_tools_note(parts: list[Any]) -> bool:
+    """Whether the text beside these results, in a span, is a tool's extra content rather than the next question."""
+    results = [part for part in parts if first_of(part, "type") == "tool_call_response"]
+    return bool(results) and all(first_of(part, "result", "response") != OUTPUT_TAKEN for part in results)
+
+
+def _is_other_agents(parts: Any) -> bool:
+    """ADK shows an agent what the others did as a message of the user's, whose first part is a fixed preamble."""
+    return isinstance(parts, list) and len(parts) > 1 and (text_of_part(parts[0]) or "").startswith("For context:")

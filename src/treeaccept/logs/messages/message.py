@@ -1,12 +1,14 @@
 """A chat message of any provider, in one shape."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from treeaccept.logs.calls import Call, Returned
 from treeaccept.logs.records import Record, first_of
+from treeaccept.logs.turn import NO_INSTRUCTIONS
+from treeaccept.logs.usage import epoch_seconds, tokens_in
 
 ROLES = {
     **dict.fromkeys(("user", "human"), "user"),
@@ -15,9 +17,6 @@ ROLES = {
     **dict.fromkeys(("system", "developer", "remove"), "system"),
 }
 _FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
-
-Piece = str | Call | Returned | None  # what a part of a message holds; None is nothing that the user saw
-PartReader = Callable[[dict[str, Any], Record], Piece]
 
 
 class Message(Struct, gc=False):
@@ -44,6 +43,32 @@ class Message(Struct, gc=False):
     run: Any = None
     sources: Sequence[Any] = ()  # as in `Turn`
     hidden: Sequence[str] = ()
+    time: float | None = None  # when it was complete, in seconds since 1970
+    tokens: int | None = None  # of the request that gave it, in and out
+    reply_id: Any = None  # of messages that are pieces of one reply, and each repeat its tokens
+
+
+def note_usage(messages: list[Message], holder: dict[str, Any], time: Any = None) -> None:
+    """Gives the messages this time; and the tokens of the object that held them, unless they have their own."""
+    note_tokens(messages, tokens_in(holder) or tokens_in(first_of(holder, "kwargs", "data", "message", "metadata")))
+    for message in messages if time else ():
+        message.time = epoch_seconds(time)
+
+
+def note_tokens(reply: list[Message], tokens: int | None) -> None:
+    if reply and tokens and not any(message.tokens for message in reply):
+        reply[-1].tokens = tokens
+
+
+def has_instructions(messages: list[Message]) -> bool:
+    return any(message.role == "system" and message.text for message in messages)
+
+
+def without_instructions(messages: list[Message]) -> list[Message]:
+    """For an export that is known to drop them: its messages, after a word on that unless a user put them back."""
+    if not messages or has_instructions(messages):
+        return messages
+    return [Message(messages[0].record, "system", hidden=[NO_INSTRUCTIONS]), *messages]
 
 
 def finish_reason_in(holder: Any) -> str | None:

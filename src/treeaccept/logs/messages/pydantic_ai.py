@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from treeaccept.logs.calls import Returned, call_of, returned_by, text_of
+from treeaccept.logs.framework_texts import OUTPUT_TAKEN
 from treeaccept.logs.messages.message import Message, finish_reason_in
-from treeaccept.logs.messages.otel import OUTPUT_TAKEN
 from treeaccept.logs.messages.sources import add_sources
 from treeaccept.logs.records import Record
 
@@ -31,7 +33,7 @@ def messages_of(record: Record) -> list[Message]:
 
 def _returned(kind: str, part: dict[str, Any]) -> Returned:
     if part.get("outcome") == "denied":
-        return returned_by(part, part.get("content"))._replace(approved=False)
+        return replace(returned_by(part, part.get("content")), approved=False)
     has_failed = kind == "retry-prompt" or part.get("outcome") not in (None, "success")
     return returned_by(part, part.get("content"), has_failed)
 

@@ -1,11 +1,10 @@
 """What a message gives the assistant besides its text: documents and citations, and what no log can show."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from treeaccept.logs.messages.message import Message
 from treeaccept.logs.records import first_of
-from treeaccept.logs.turn import ATTACHMENT, NO_INSTRUCTIONS, SEARCH
+from treeaccept.logs.turn import ATTACHMENT, SEARCH
 
 _MEDIA = ("image", "audio", "video", "file", "document", "binary", "blob", "uri", "inline_data", "inlineData")
 _MEDIA_KEYS = ("image", "video", "document", "inline_data", "inlineData", "file_data", "fileData")  # with no type
@@ -56,10 +55,3 @@ def _why_hidden(part: dict[str, Any], kind: str, is_read: bool, role: str) -> st
     is_media = any(word in kind for word in _MEDIA) or (kind == "None" and first_of(part, *_MEDIA_KEYS))
     is_told = is_read or part.get("transcript")
     return ATTACHMENT if is_media and not is_told and role != "assistant" else None
-
-
-def without_instructions(messages: Sequence[Message]) -> list[Message]:
-    """For an export that is known to drop them: its messages, after a word on that unless a user put them back."""
-    if not messages or any(message.role == "system" and message.text for message in messages):
-        return list(messages)
-    return [Message(messages[0].record, "system", hidden=[NO_INSTRUCTIONS]), *messages]

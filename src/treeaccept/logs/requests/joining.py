@@ -10,6 +10,7 @@ from treeaccept.logs.records import Record
 from treeaccept.logs.requests.request import Request
 from treeaccept.logs.transcript import HANDED_BACK, Told, Values, conversation_of, is_output, tagged, with_calls_if_kept
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import ASKED_AT
 
 _CANDIDATES = 200  # open conversations that end alike, among which a request's own is looked for
 
@@ -98,9 +99,14 @@ def _merge(known: Values, told: Values, request: Request | None) -> None:
         handed_back = known.get(HANDED_BACK, "")
         for key in ("answer", "error", "finish_reason"):
             known.pop(key, None)
-        known |= told | {
+        both: Values = {
             key: _both(known[key], told[key]) for key in ("asides", "tools") if key in known and key in told
         }
+        if known.get("tokens"):
+            both["tokens"] = max(known["tokens"] + request.new_tokens, told.get("tokens", 0))
+        if ASKED_AT in known:
+            both[ASKED_AT] = known[ASKED_AT]
+        known |= told | both
         if handed_back not in (told.get("answer") or ""):
             known["answer"] = "\n\n".join(filter(None, (handed_back, told.get("answer"))))
     else:

@@ -4,7 +4,7 @@ from typing import Any
 
 from treeaccept.logs.calls import text_of
 from treeaccept.logs.messages import Message, all_messages, is_transcript, messages_of
-from treeaccept.logs.messages.message import ROLES, finish_reason_in
+from treeaccept.logs.messages.message import ROLES, finish_reason_in, note_usage
 from treeaccept.logs.records import Record, embedded, first_of
 from treeaccept.logs.schemas import Schemas, schemas_beside, schemas_in
 from treeaccept.logs.turn import SEARCH
@@ -90,13 +90,13 @@ def replied_in(record: Record) -> list[Message] | None:
         return None
     replied = _replied_in_object(record.holding(value))
     error = first_of(value, "error", "errorMessage", "error_message")
-    if not replied and error:
-        return [Message(record, "assistant", error=str(first_of(error, "message") or error))]
     reason = finish_reason_in(value) or finish_reason_in(value.get("generation_info"))
-    if reason and not replied:
-        return [Message(record, "assistant", finish_reason=reason)]
-    if reason and replied:
+    if not replied and error:
+        replied = [Message(record, "assistant", error=str(first_of(error, "message") or error))]
+    elif reason:
+        replied = replied or [Message(record, "assistant")]
         replied[-1].finish_reason = reason
+    note_usage(replied or [], value)
     return replied
 
 
@@ -104,8 +104,11 @@ def _replied_in_list(record: Record) -> list[Message] | None:
     items = record.value
     if is_transcript(items):
         return all_messages(record.items())
-    if len(items) > 1 and first_of(items[0], "candidates"):  # Gemini's streamed chunks
-        return [message for chunk in record.items() for message in replied_in(chunk) or ()]
+    if len(items) > 1 and first_of(items[0], "candidates"):  # Gemini's streamed chunks, each with the tokens so far
+        chunks = [message for chunk in record.items() for message in replied_in(chunk) or ()]
+        for message in chunks[:-1]:
+            message.tokens = None
+        return chunks
     if items and all(first_of(item, "function") for item in items):
         return messages_of(record.holding({"role": "assistant", "tool_calls": items}))
     are_parts = all(first_of(item, "type", "text", "toolUse", "reasoningContent") for item in items)

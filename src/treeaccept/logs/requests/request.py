@@ -17,6 +17,7 @@ class Request:
     turns: list[Told]  # the history that it repeats, and then the turn that it works on
     has_reply: bool = True  # else it is a transcript
     new_calls: int = 0  # so many of that turn's calls are made by the reply; the others are repeated
+    new_tokens: int = 0  # so many of its tokens are those of the reply
     trace: Any = None
     tags: Values = field(default_factory=dict)  # for the turns that it adds
     tools_run: list[Call] = field(default_factory=list)  # after it, as their own spans tell
@@ -66,4 +67,5 @@ def request_of(place: Record, asked: list[Message], replied: list[Message] | Non
         return Request(place, turns, has_reply=False)
     with_calls_if_kept(turns[:-1])  # many applications keep only the texts in the history
     new_calls = sum(not is_output(call) for message in replied for call in message.calls)
-    return Request(place, turns, new_calls=new_calls)
+    new_tokens = 0 if questions else sum(message.tokens or 0 for message in replied)
+    return Request(place, turns, new_calls=new_calls, new_tokens=new_tokens)

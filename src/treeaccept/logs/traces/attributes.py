@@ -5,12 +5,13 @@ from typing import Any
 
 import msgspec
 
+from treeaccept.logs.calls import result_in
 from treeaccept.logs.mapping import Paths, tags_in
-from treeaccept.logs.messages.bedrock import result_in
 from treeaccept.logs.records import embedded, first_of
 from treeaccept.logs.schemas import Schemas, schemas_in
 from treeaccept.logs.traces.span import Span, span_tags
 from treeaccept.logs.turn import TAGS
+from treeaccept.logs.usage import token_count
 
 _METADATA = (  # under which each key of the application's metadata is an attribute
     *("traceloop.association.properties", "langsmith.metadata", "ai.telemetry.metadata"),
@@ -39,6 +40,7 @@ _TOOL_PAYLOADS = (
     ("ai.toolCall.args", "ai.toolCall.result"),
     ("tool_arguments", "tool_response"),
 )
+_USAGES = ("gen_ai.usage", "llm.token_count", "llm.usage", "ai.usage")  # under which each count is an attribute
 
 Attributes = dict[str, Any]
 Event = tuple[str, Attributes]  # of a span, or a log record that names the span
@@ -58,7 +60,7 @@ def describe(span: Span, attributes: Attributes, events: list[Event], paths: Pat
         return
     span.response_id = attributes.get("gen_ai.response.id")
     span.tools = _tools_in(attributes)
-    span.finish_reason = _finish_reason(attributes)
+    span.finish_reason, span.tokens = _finish_reason(attributes), _tokens(attributes)
     output_tools = first_of(embedded(attributes.get("model_request_parameters")), "output_tools")  # pydantic-ai
     span.output_tools = [tool["name"] for tool in output_tools or ()]
     if exchange := _messages_in(attributes, events):
@@ -87,6 +89,11 @@ def _finish_reason(attributes: Attributes) -> str | None:
     reason = embedded(first_of(attributes, *keys))
     reason = reason[0] if reason and isinstance(reason, list) else reason
     return reason if isinstance(reason, str) else None
+
+
+def _tokens(attributes: Attributes) -> int | None:
+    counts = {key.rpartition(".")[2]: count for key, count in attributes.items() if key.rpartition(".")[0] in _USAGES}
+    return token_count(counts or first_of(attributes, "langfuse.observation.usage_details", "mlflow.chat.tokenUsage"))
 
 
 def _first_pair(attributes: Attributes, pairs: tuple[tuple[str, str], ...]) -> Exchange:

@@ -7,20 +7,22 @@ from typing import Any
 
 import msgspec
 
-from treeaccept.logs.calls import Call, new_call
+from treeaccept.logs.calls import Call
 from treeaccept.logs.grouping import held_whole
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths
-from treeaccept.logs.messages import Message, is_message, messages_of
-from treeaccept.logs.records import embedded, first_of, printed
+from treeaccept.logs.messages import Message
+from treeaccept.logs.messages.message import note_tokens
+from treeaccept.logs.records import first_of
 from treeaccept.logs.requests.joining import joined
 from treeaccept.logs.requests.payloads import asked_in, is_cut_off, offered_in, replied_in
 from treeaccept.logs.requests.request import Request, request_of
 from treeaccept.logs.requests.side_calls import without_side_calls
-from treeaccept.logs.traces.approvals import note_pauses, with_approval
 from treeaccept.logs.traces.span import Span
+from treeaccept.logs.traces.tool_runs import call_of_span, note_pauses
 from treeaccept.logs.transcript import Values
 from treeaccept.logs.turn import Conversation
+from treeaccept.logs.usage import ANSWERED_AT, ASKED_AT, epoch_seconds
 
 Step = tuple[Span, Request | Call]
 _OF_THE_WHOLE = {"conversation", "scenario", "family"}
@@ -102,7 +104,7 @@ def _steps_of(spans: dict[object, Span], paths: Paths) -> list[Step]:
     requests = {span: _request(span, paths) for span in models if span not in wrappers}
     _add_application(requests, above, paths)
     first_model = min((span.start for span in models), default=None)
-    runs = {span: with_approval(_call(span), span, above[span], first_model) for span in above if span.kind == "tool"}
+    runs = {span: call_of_span(span, above[span], first_model) for span in above if span.kind == "tool"}
     steps: list[Step] = [*requests.items(), *runs.items()]
     common = _agreed_tags(spans.values(), requests.values())
     of_runs = tuple({schema.name: schema for span in above if span.kind == "tool" for schema in span.tools}.values())
@@ -151,10 +153,17 @@ def _request(span: Span, paths: Paths) -> Request:
     replied = _reply(span)
     for call in (call for message in (*(asked or ()), *replied) for call in message.calls if span.output_tools):
         call["is_answer"] = call["name"] in span.output_tools
-    request = asked and request_of(span.place, asked, replied, paths)
+    request = asked and _timed_request(span, asked, replied, paths)
     if not request:
         mend = "record the messages in the provider's own format"
         raise span.place.fault(f"the input of span {span.id}, a call to a model, has no known shape; {mend}")
+    return request
+
+
+def _timed_request(span: Span, asked: list[Message], replied: list[Message], paths: Paths) -> Request | None:
+    note_tokens(replied, span.tokens)
+    if request := request_of(span.place, asked, replied, paths):
+        request.turn.update({ASKED_AT: epoch_seconds(span.start), ANSWERED_AT: epoch_seconds(span.end)})
     return request
 
 
@@ -190,7 +199,7 @@ def _add_application(requests: dict[Span, Request], above: dict[Span, list[Span]
 def _outer_request(span: Span, paths: Paths, is_turn: bool) -> Request | None:
     asked = asked_in(span.place.holding(span.tags.get("user") or span.input)) or []
     replied = _reply(span) if is_turn else replied_in(span.place.holding(span.output)) or []
-    outer = request_of(span.place, asked, replied, paths)
+    outer = _timed_request(span, asked, replied, paths)
     if outer and not outer.calls:
         outer.turn.pop("tool_calls", None)  # they may have been made, and not recorded
     return outer if outer and outer.question else None
@@ -213,23 +222,8 @@ def _tell(outer: Request, inner: list[Request]) -> None:
         request.shown = shown
         if outer.question in request.question or (shown and request.answer == shown):
             request.turn["user"] = outer.question  # without the context that the application put around it
+            request.turn.update({key: outer.turn[key] for key in (ASKED_AT, ANSWERED_AT)})
         request.turn.update({key: outer.turn[key] for key in outer.turn.keys() & {"node", "family", "given"}})
-
-
-def _call(span: Span) -> Call:
-    arguments, result = printed(span.input), printed(span.output)
-    if isinstance(arguments, dict) and "kwargs" in arguments and arguments.keys() <= {"args", "kwargs"}:
-        arguments = None if arguments.get("args") else arguments["kwargs"]  # by position, they have no names
-    elif first_of(arguments, "input_str") is not None:  # what OpenLLMetry sees of a tool of LangChain's
-        arguments = arguments.get("inputs") or printed(arguments["input_str"])
-    call = new_call(span.call_id, span.name, arguments if isinstance(arguments, dict) else None)
-    if isinstance(result, dict) and "output" in result and result.keys() <= {"output", "kwargs"}:
-        result = embedded(result["output"])
-    is_langchains = is_message(result) and first_of(first_of(result, "data", "kwargs") or result, "tool_call_id")
-    if is_langchains:
-        [returned] = messages_of(span.place.holding(result))[0].returned
-        return call | {"id": returned.id, "result": returned.result, "error": span.error or returned.failed or None}
-    return call | {"result": result, "error": span.error}
 
 
 def _add_outcome(turn: Values, span: Span, above: list[Span]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Any, Literal
 
 from treeaccept.logs.mapping import tags_in
@@ -26,6 +25,7 @@ class Span:
     id: Any
     parent: Any
     start: int
+    end: Any = None  # as recorded
     kind: Kind = "other"
     name: Any = None
     input: Any = None
@@ -35,6 +35,7 @@ class Span:
     call_id: Any = None  # of a tool
     response_id: Any = None  # of a model
     finish_reason: str | None = None
+    tokens: int | None = None
     output_tools: Collection[str] = ()  # by calling one of these, the model gives a structured answer
     tools: Schemas = ()  # those that a model was offered, or a tool's own
     tags: Values = field(default_factory=dict)  # and `conversation`
@@ -58,11 +59,3 @@ def failure_in(status: Any, events: Iterable[tuple[str, dict[str, Any]]] = ()) -
         return None
     raised = next((details.get("exception.message") for name, details in events if name == "exception"), None)
     return first_of(status, "message", "description", "status_message") or raised or "the span failed"
-
-
-def nanoseconds(time: Any) -> int:
-    """From a number, which is only compared with others of its file, or from an ISO time."""
-    if isinstance(time, str) and not time.isdigit():
-        moment = datetime.fromisoformat(time)
-        return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 10**6) * 1000
-    return int(time)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from treeaccept.logs.calls import Returned, text_of
 from treeaccept.logs.messages.chat import chat_message
 from treeaccept.logs.messages.message import Message
@@ -31,7 +33,7 @@ def messages_of(record: Record) -> list[Message]:
         return [chat_message(record, value, value["type"])]
     message = chat_message(record, inner, value["type"])
     message.returned = list(map(_with_rejection, message.returned))
-    text = message.text or ""
+    message.reply_id, text = inner.get("id"), message.text or ""
     if value.get("isApiErrorMessage"):
         message.error = text
     elif value.get("isCompactSummary"):
@@ -54,4 +56,4 @@ def _is_not_typed(message: dict[str, Any]) -> bool:
 
 def _with_rejection(returned: Returned) -> Returned:
     is_rejected = isinstance(returned.result, str) and returned.result.startswith(_REJECTED)
-    return returned._replace(status="rejected", approved=False) if is_rejected else returned
+    return replace(returned, status="rejected", approved=False) if is_rejected else returned

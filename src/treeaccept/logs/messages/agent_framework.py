@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from treeaccept.logs.calls import Call, Returned, call_of, returned_by, text_of
 from treeaccept.logs.messages.chat import chat_message
 from treeaccept.logs.messages.message import Message
@@ -62,7 +64,7 @@ def _work_in(content: dict[str, Any], record: Record) -> Message | None:
     if kind == "function_approval_response":
         call, is_approved = content["function_call"], bool(content.get("approved"))
         verdict = Returned(call.get("call_id"), call.get("name"), None, False, approved=is_approved)
-        verdict = verdict if is_approved else verdict._replace(status="rejected")
+        verdict = verdict if is_approved else replace(verdict, status="rejected")
         return Message(record, "tool", returned=[verdict])
     if kind.endswith("_call"):
         named = {"name": content.get("tool_name") or kind.removesuffix("_tool_call")}
@@ -79,6 +81,6 @@ def _with_stock_texts(message: Message) -> Message:
     if message.role == "assistant" and message.text == _STOPPED:
         message.error = _STOPPED
     message.returned = [
-        one._replace(status="rejected", approved=False) if one.result in _REJECTED else one for one in message.returned
+        replace(one, status="rejected", approved=False) if one.result in _REJECTED else one for one in message.returned
     ]
     return message

@@ -3,6 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
+from msgspec.structs import replace
+
 from treeaccept.logs.calls import Returned, returned_by
 from treeaccept.logs.messages.message import Message
 from treeaccept.logs.records import Record, embedded, first_of
@@ -41,7 +43,7 @@ def _returned(value: dict[str, Any]) -> Returned:
     else:
         holder, result, is_running = report, report.get("result"), report.get("status") != "finished"
     if is_running:
-        return returned_by(holder, result)._replace(status="pending")
+        return replace(returned_by(holder, result), status="pending")
     if result == _CANCELLED or str(result).startswith(_ASYNC_CANCELLED):
         return returned_by(holder, "the call was interrupted", failed=True)
     return returned_by(holder, result)

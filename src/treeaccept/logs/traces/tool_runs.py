@@ -1,11 +1,12 @@
-"""Runs that were paused for a person, and what that person decided."""
+"""The span of a tool as a call, with what a person decided where the run was paused."""
 
 from collections.abc import Collection
 from typing import Any
 
-from treeaccept.logs.calls import Call
+from treeaccept.logs.calls import Call, new_call
 from treeaccept.logs.framework_texts import is_pause, status_of
-from treeaccept.logs.records import embedded, first_of
+from treeaccept.logs.messages import is_message, messages_of
+from treeaccept.logs.records import embedded, first_of, printed
 from treeaccept.logs.traces.span import Span
 
 _YES = ("true", "yes", "y", "approve", "approved", "accept", "edit", "confirm", "confirmed")
@@ -19,8 +20,9 @@ def note_pauses(spans: Collection[Span]) -> None:
             span.error, span.is_paused = None, True
 
 
-def with_approval(call: Call, span: Span, above: list[Span], first_model: int | None) -> Call:
+def call_of_span(span: Span, above: list[Span], first_model: int | None) -> Call:
     """What resumes a LangGraph run decides on the tools that run before the model is asked again."""
+    call = _call(span)
     if status_of(call["result"]) == "pending":
         return call | {"result": None, "error": None, "waits_for": "approval"}
     if span.is_paused:
@@ -30,6 +32,22 @@ def with_approval(call: Call, span: Span, above: list[Span], first_model: int | 
         if decision or (decision is False and isinstance(call["result"], str)):  # with data, the "no" was to a detail
             return call | {"approved": decision}
     return call
+
+
+def _call(span: Span) -> Call:
+    arguments, result = printed(span.input), printed(span.output)
+    if isinstance(arguments, dict) and "kwargs" in arguments and arguments.keys() <= {"args", "kwargs"}:
+        arguments = None if arguments.get("args") else arguments["kwargs"]  # by position, they have no names
+    elif first_of(arguments, "input_str") is not None:  # what OpenLLMetry sees of a tool of LangChain's
+        arguments = arguments.get("inputs") or printed(arguments["input_str"])
+    call = new_call(span.call_id, span.name, arguments if isinstance(arguments, dict) else None)
+    if isinstance(result, dict) and "output" in result and result.keys() <= {"output", "kwargs"}:
+        result = embedded(result["output"])
+    is_langchains = is_message(result) and first_of(first_of(result, "data", "kwargs") or result, "tool_call_id")
+    if is_langchains:
+        [returned] = messages_of(span.place.holding(result))[0].returned
+        return call | {"id": returned.id, "result": returned.result, "error": span.error or returned.failed or None}
+    return call | {"result": result, "error": span.error}
 
 
 def _decision(resume: Any) -> bool | None:
