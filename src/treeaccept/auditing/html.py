@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from msgspec import Struct
 
 from treeaccept.auditing.result import Audit, Kind, ToolError
-from treeaccept.reports.html.chats import Chats, FindingData
+from treeaccept.reports.html.chats import Chats, FindingData, key_of
 from treeaccept.reports.html.page import card, headline, is_ours, known_card, link, page, tag, total, warnings_box
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.verdict.exchanges import shown_example
@@ -60,7 +60,8 @@ def _kind(kind: Kind, chats: Chats, is_doubt: bool = False) -> Entry:
     findings = []
     for example in kind.examples:
         message = shown_example(example).message or ""
-        findings.append(FindingData(message, "", "doubt" if is_doubt else "cause", 0, chats.add([example], message)))
+        key, outcome = key_of(message, example.where, example.position), "doubt" if is_doubt else "cause"
+        findings.append(FindingData(key, message, "", outcome, 0, chats.add([example], message)))
     noun = "doubt" if is_doubt else "finding"
     counts = f"{counted(kind.count, noun)} in {counted(kind.conversations, 'conversation')}"
     heading = f"{counted(len(findings), 'example')} · {kind.defect_class}"
@@ -75,7 +76,8 @@ def _by_tool(errors: Sequence[ToolError]) -> list[list[ToolError]]:
 
 def _tool(errors: Sequence[ToolError], calls: int, chats: Chats) -> Entry:
     findings = [
-        FindingData(one.message, "", "cause", one.count, chats.add(one.examples, one.message)) for one in errors
+        FindingData(key_of(one.message), one.message, "", "cause", one.count, chats.add(one.examples, one.message))
+        for one in errors
     ]
     meaning = "A tool may be right to refuse, so these are no findings."
     counts = f"{counted(sum(error.count for error in errors), 'error')} in {counted(calls, 'call')}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from zlib import crc32
 
 import msgspec
 from msgspec import Struct, structs
@@ -19,6 +20,7 @@ _EXACT_IN_JAVASCRIPT = 2**53
 class FindingData(Struct, array_like=True):
     """What a list of findings shows of one."""
 
+    key: str  # its name in an address
     message: str
     check: str
     outcome: str
@@ -30,6 +32,11 @@ class FindingData(Struct, array_like=True):
     caused_by: str | None = None
     where: str | None = None  # only where it has no example
     by: str | None = None  # the model whose opinion it is
+
+
+def key_of(*parts: object) -> str:
+    """A short name for an address. A place in a list would open something else in the next report."""
+    return f"{crc32(ascii(parts).encode()):x}"
 
 
 def _packed(record: Struct) -> list[Any]:

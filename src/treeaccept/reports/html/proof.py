@@ -56,6 +56,8 @@ def _mark(place: Place, finding: Finding, transcript: Transcript, turn: Exchange
         mark = Mark(place.role, turn.turn, [*start, *keys], f"{name} {_dotted(keys)}".strip())
         if place.role == "missing":
             return mark
+        if value is _CUT and place.role == "source" and place.part == "state":
+            return None  # that turn had lost it already
         if value is _CUT:  # or masked whole, and then its keys are hidden too
             return Mark(place.role, turn.turn, start, name)
         if place.quote is None or not isinstance(value, str):

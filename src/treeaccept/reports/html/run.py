@@ -47,7 +47,12 @@ def _overview(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Elemen
     header = headline("Scenario acceptance", spoken(verdict).capitalize(), _VERDICT_LOOKS[verdict], totals)
     if verdict == "nothing_gates":
         header.append(tag("p", "explanation", _NOTHING_GATES))
-    lists = [_tasks(judgement.tasks, scenarios), _lost_slots(scenarios), _doubts(scenarios), _opinions(scenarios)]
+    lists = [
+        _tasks(judgement.tasks, scenarios),
+        _lost_slots(scenarios),
+        _findings_card("doubt", "Doubts, which block nothing", scenarios, lambda one: one.outcome == "doubt"),
+        _findings_card("opinion", "A model's opinions", scenarios, lambda one: bool(one.by)),
+    ]
     cards = tag("div", "cards", lists, known_card(judgement.known), _timings(judgement))
     return tag("div", "", header, _scenarios(scenarios), warnings_box(list(_warnings(judgement))), cards, id="overview")
 
@@ -114,7 +119,7 @@ def _task(task: Task, place: TaskData, name_scenario: bool) -> Element:
     target = tag("b", "", task.target) if summary.startswith(task.target) else None
     words = [target, summary.removeprefix(task.target)]
     line = _task_line(task.priority, task.priority, words, one_line(" · ".join(filter(None, facts))))
-    opener = link("task", line, scenario=task.scenario, row=place.row, family=place.family, finding=place.finding + 1)
+    opener = link("task", line, scenario=task.scenario, row=place.row, family=place.family, finding=place.finding)
     return tag("li", "", opener)
 
 
@@ -124,35 +129,25 @@ def _task_line(badge: str, priority: str, words: Sequence[Child], facts: str | N
     return [mark, " ", tag("span", "summary", words), " ", tag("span", "facts", facts)]
 
 
-def _doubts(scenarios: Sequence[ScenarioData]) -> Element | None:
-    return _findings_card(
-        "doubts", "Doubts, which block nothing", "doubt", scenarios, lambda one: one.outcome == "doubt"
-    )
-
-
-def _opinions(scenarios: Sequence[ScenarioData]) -> Element | None:
-    return _findings_card("opinions", "A model's opinions", "opinion", scenarios, lambda one: bool(one.by))
-
-
 def _findings_card(
-    name: str, heading: str, noun: str, scenarios: Sequence[ScenarioData], is_listed: Callable[[FindingData], bool]
+    noun: str, heading: str, scenarios: Sequence[ScenarioData], is_listed: Callable[[FindingData], bool]
 ) -> Element | None:
     """The commonest first."""
     found = [
-        (scenario.id, cell, place, finding)
+        (scenario.id, cell, finding)
         for scenario in scenarios
         for cell in scenario.cells
-        for place, finding in enumerate(cell.findings, 1)
+        for finding in cell.findings
         if is_listed(finding)
     ]
     items = []
-    for scenario, cell, place, finding in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
+    for scenario, cell, finding in sorted(found, key=lambda one: -one[-1].count)[:LISTED]:
         words: list[Child] = [tag("b", "", one_line(cell.id)), f" ({one_line(cell.family)}): {finding.message}"]
         facts = f"{finding.check} · {counted(finding.count, 'time')}"
         line = _task_line("?" if finding.outcome == "doubt" else "✗", "P2", words, facts)
-        opener = link("task", line, scenario=scenario, row=cell.id, family=cell.family, finding=place)
+        opener = link("task", line, scenario=scenario, row=cell.id, family=cell.family, finding=finding.key)
         items.append(tag("li", "", opener))
-    return card(name, heading, folded_list(items, SHOWN_TASKS, noun, len(found))) if found else None
+    return card(f"{noun}s", heading, folded_list(items, SHOWN_TASKS, noun, len(found))) if found else None
 
 
 def _lost_slots(scenarios: Sequence[ScenarioData]) -> Element | None:

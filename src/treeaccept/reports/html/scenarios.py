@@ -1,12 +1,12 @@
 """A judged scenario as the page's scripts read it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from treeaccept.checks.defects import COVERAGE_GAP
-from treeaccept.reports.html.chats import Chats, FindingData, model_of
+from treeaccept.reports.html.chats import Chats, FindingData, key_of, model_of
 from treeaccept.reports.words import interval, judged_turns, percent, standing, steadiness
 from treeaccept.verdict.examples import USUALLY_KEPT, best_of
 from treeaccept.verdict.failures import UNDECLARED, RowFinding, findings_by_task
@@ -41,7 +41,7 @@ class TaskData(Struct):
     summary: str
     row: str
     family: str
-    finding: int
+    finding: str  # its key; empty if the task has none
 
 
 class ScenarioData(Struct):
@@ -63,7 +63,7 @@ def scenario_data(judged: Judged, chats: Chats) -> ScenarioData:
     tasks = [task for _, task in sorted(judged.tasks, key=lambda ranked: ranked[0])]
     cells = [_cell(row, summed, chats) for row, summed in zip(result.rows, judged.rows, strict=True)]
     cells += [_undeclared(edge, family, steps, chats) for (edge, family), steps in sorted(judged.undeclared.items())]
-    places = findings_by_task(judged)
+    places, by_row = findings_by_task(judged), {(cell.id, cell.family): cell for cell in cells}
     return ScenarioData(
         id=result.id,
         title=result.title,
@@ -75,7 +75,7 @@ def scenario_data(judged: Judged, chats: Chats) -> ScenarioData:
         notes=_notes(result),
         rules=result.rules,
         cells=cells,
-        tasks=[_task(task, places[task.id]) for task in tasks],
+        tasks=[_task(task, places[task.id], by_row) for task in tasks],
     )
 
 
@@ -105,6 +105,7 @@ def _look(row: RowSummary) -> Look:
 def _finding(shown: FindingSummary, summaries: Sequence[Summary], chats: Chats) -> FindingData:
     examples = best_of(example for summary in summaries for example in summary.examples)
     return FindingData(
+        key=key_of(shown.check, shown.slot, shown.outcome, shown.caused_by, shown.message),
         message=shown.message,
         check=shown.check,
         outcome=shown.outcome,
@@ -125,15 +126,16 @@ def _is_remembered(summary: Summary) -> bool:
 
 
 def _undeclared(edge: str, family: str, steps: Occurrences, chats: Chats) -> Cell:
-    finding = FindingData(UNDECLARED, "", "unjudged", steps.count, chats.add(steps.examples.kept), COVERAGE_GAP)
+    examples = chats.add(steps.examples.kept)
+    finding = FindingData(key_of(UNDECLARED), UNDECLARED, "", "unjudged", steps.count, examples, COVERAGE_GAP)
     return Cell(edge, family, "undeclared", "", "unjudged", steps.count, 0, 0, {}, [finding])
 
 
-def _task(task: Task, places: Sequence[RowFinding]) -> TaskData:
-    if places:
-        return TaskData(task.id, task.summary, places[0].row.target, places[0].row.family, places[0].place)
-    family = next(iter(task.failing_families), "")
-    return TaskData(task.id, task.summary, task.target, family, 0)
+def _task(task: Task, places: Sequence[RowFinding], cells: Mapping[tuple[str, str], Cell]) -> TaskData:
+    if not places:
+        return TaskData(task.id, task.summary, task.target, next(iter(task.failing_families), ""), "")
+    cell = cells[places[0].row.target, places[0].row.family]
+    return TaskData(task.id, task.summary, cell.id, cell.family, cell.findings[places[0].place].key)
 
 
 def _notes(result: ScenarioResult) -> dict[str, list[str]]:

@@ -3,6 +3,7 @@
 const readAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const hrefOf = (address) => `#${new URLSearchParams(Object.entries(address).filter(([, value]) => value))}`;
 const hrefWith = (changes) => hrefOf({ ...readAddress(), ...changes });
+const NO_FINDING = { finding: "", example: "", followed: "" }; // they hold only within one entry
 const differIn = (names, one, other) => names.some((name) => one[name] !== other[name]);
 
 let drawnAddress = {};

@@ -31,7 +31,7 @@ function cellWords(cell) {
   if (look === "passed") return ["✓ passed", samples > 1 && share(cell.passed)];
   const own = ownFailures(cell);
   if (!own) return ["↳ inherited", samples > 1 && share(failed)];
-  const counts = [samples > 1 && share(own), cell.inherited > 0 && `↳ ${number(cell.inherited)}`];
+  const counts = [samples > 1 && share(own), cell.inherited > 0 && `↳\u00a0${number(cell.inherited)}`];
   return [own < samples ? `✗ ${percent(own, samples)} failed` : "✗ failed", counts.filter(Boolean).join(" ")];
 }
 
@@ -52,4 +52,4 @@ function primaryOf(scenario) {
 }
 
 const hrefOfCell = (scenario, cell, address, changes = {}) =>
-  hrefOf({ ...address, scenario: scenario.id, row: cell.id, family: cell.family, finding: "", example: "", chat: "", ...changes });
+  hrefOf({ ...address, scenario: scenario.id, row: cell.id, family: cell.family, ...NO_FINDING, ...changes });

@@ -9,6 +9,7 @@ function unpackedExample(values, message) {
   const example = unpacked("example", values);
   return {
     ...example,
+    key: `${example.id ?? example.turn}@${example.where}`,
     message: example.message ?? message,
     marks: (example.marks ?? []).map((place) => unpacked("mark", data.marks[place])),
     expected: example.expected ?? [],

@@ -45,7 +45,7 @@ function drawToolbar() {
 }
 
 function chooser(name, label, options, resets = {}) {
-  const choose = (event) => go(hrefWith({ [name]: event.target.value, finding: "", example: "", chat: "", ...resets }));
+  const choose = (event) => go(hrefWith({ [name]: event.target.value, ...NO_FINDING, ...resets }));
   const hasChoice = options.filter(([value]) => value).length > 1;
   return html("select", { id: name, "aria-label": label, title: label, onchange: choose, hidden: !hasChoice },
     options.map(([value, text]) => html("option", { value }, text)));
@@ -65,7 +65,7 @@ function showInToolbar(scenario, address) {
 function matchesLine(scenario, shown, address, inOverview) {
   if (!FILTERS.some((name) => address[name])) return null;
   const others = data.scenarios.filter((other) => other !== scenario && shown.get(other).length);
-  const link = (other) => html("a", { href: hrefOf({ ...address, scenario: other.id, row: "", family: "", finding: "", example: "" }) },
+  const link = (other) => html("a", { href: hrefOf({ ...address, scenario: other.id, row: "", family: "", ...NO_FINDING }) },
     `${other.id} (${number(shown.get(other).length)})`);
   return html("p", { id: "matches", role: "status" },
     `${number(shown.get(scenario).length)} of ${counted(scenario.cells.length, "row")} match. `,

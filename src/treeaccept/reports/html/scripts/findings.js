@@ -6,25 +6,24 @@ const FEW_FINDINGS = 8; // a longer list is grouped by slot
 
 // `linkTo(changes)` gives an address within this entry, and `causeLink(finding, example)` a link to what caused a finding.
 function findingsView(findings, isWanted, address, search, { linkTo, causeLink, moreCommand, heading }) {
-  const all = findings.map((finding, place) => ({ ...finding, place: place + 1 }));
-  const wanted = all.filter(isWanted);
-  const groups = groupsOf(wanted.length ? wanted : all);
+  const wanted = findings.filter((finding) => finding.key === address.finding || isWanted(finding));
+  const groups = groupsOf(wanted.length ? wanted : findings);
   const listed = groups.flatMap((group) => group.findings);
-  const chosen = listed.find(({ place }) => place === Number(address.finding)) ?? listed.find(search.inFindingItself) ?? listed[0];
+  const chosen = listed.find(({ key }) => key === address.finding) ?? listed.find(search.inFindingItself) ?? listed[0];
   const example = chosenExample(chosen.examples, address, search);
   const item = (finding) => {
     const cause = causeLink?.(finding, finding === chosen ? example : finding.examples[0]);
-    return findingItem(finding, finding === chosen, linkTo({ finding: finding.place }), cause, search);
+    return findingItem(finding, finding === chosen, linkTo({ finding: finding.key }), cause, search);
   };
   const group = ({ title, findings: own }) => (!title ? own.map(item) : html("li", { class: "group" },
     html("details", { open: own.includes(chosen) }, html("summary", {}, title), html("ul", {}, own.map(item)))));
-  heading ??= all.length > 1 && counted(all.length, "finding");
+  heading ??= findings.length > 1 && counted(findings.length, "finding");
   const focus = { slot: chosen.slot, isRemembered: chosen.is_remembered, look: OUTCOMES[chosen.outcome], query: search.query };
-  const { chat } = address;
   return [
-    heading && html("h3", {}, heading, listed.length < all.length && `, ${listed.length} matching`),
+    staleExample(address, chosen, example),
+    heading && html("h3", {}, heading, listed.length < findings.length && `, ${listed.length} matching`),
     html("ul", { id: "findings" }, groups.map(group)),
-    example && exampleView(chosen.examples, example, focus, (place) => linkTo({ finding: chosen.place, example: place, chat })),
+    example && exampleView(chosen.examples, example, focus, (key) => linkTo({ finding: chosen.key, example: key, followed: address.followed })),
     moreCommand && chosen.count > chosen.examples.length && commandLine("More of them:", moreCommand),
   ];
 }
@@ -61,13 +60,13 @@ function findingItem(finding, isChosen, href, cause, search) {
 }
 
 const chosenExample = (examples, address, search) =>
-  examples[address.example - 1] ?? (search.query ? examples.find(search.inExample) : null) ?? examples[0];
+  examples.find(({ key }) => key === address.example) ?? (search.query ? examples.find(search.inExample) : null) ?? examples[0];
 
 function exampleView(examples, example, focus, hrefOfExample) {
   const chat = data.chats[example.chat];
   const marks = marksOf(example, focus.look);
   const tabs = examples.map((one, index) =>
-    html("a", { href: hrefOfExample(index + 1), "aria-current": one === example, "aria-label": `Example ${index + 1}` }, String(index + 1)));
+    html("a", { href: hrefOfExample(one.key), "aria-current": one === example, "aria-label": `Example ${index + 1}` }, String(index + 1)));
   return [
     html("div", { class: "example-head" },
       html("nav", { id: "examples" }, html("b", {}, "Example"), examples.length > 1 && tabs),
@@ -79,16 +78,25 @@ function exampleView(examples, example, focus, hrefOfExample) {
   ];
 }
 
-const staleNote = (what) =>
-  html("p", { id: "stale", class: "unjudged", role: "alert" }, `The link names ${what}, which this report does not have. This is shown in its place.`);
+const staleNote = (what, why = "this report does not have") =>
+  html("p", { id: "stale", class: "unjudged", role: "alert" }, `The link names ${what}, which ${why}.`);
+
+function staleExample(address, finding, example) {
+  if (address.finding && address.finding !== finding?.key) return staleNote("a finding");
+  return address.example && address.example !== example?.key && staleNote("an example");
+}
 
 // Draws the detail anew, and keeps the reader's place in the list of findings and the keyboard's focus.
 function showDetail(...children) {
   const detail = $("detail");
   const scrolled = $("findings")?.scrollTop ?? 0;
   const focused = detail.contains(document.activeElement) && document.activeElement.closest("[id]").id;
-  const parts = Map.groupBy(children.flat(Infinity).filter(Boolean), (part) => (part.matches(".chat, .command") ? part.className : "about"));
-  show(detail, html("div", { class: "about" }, parts.get("about")), parts.get("chat"), html("div", { class: "commands" }, parts.get("command")));
+  const placeOf = (part) => ["#stale", ".chat", ".command"].find((selector) => part.matches(selector)) ?? ".about";
+  const parts = Map.groupBy(children.flat(Infinity).filter(Boolean), placeOf);
+  show(detail,
+    html("div", { class: "about" }, parts.get("#stale")?.[0], parts.get(".about")),
+    parts.get(".chat"),
+    html("div", { class: "commands" }, parts.get(".command")));
   if ($("findings")) {
     $("findings").scrollTop = scrolled;
     centreIn($("findings"), $("findings").querySelector(".chosen"));

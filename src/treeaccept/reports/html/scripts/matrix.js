@@ -11,16 +11,30 @@ function drawPage(address, before) {
   if (!staysInScenario || differIn(["sort", ...FILTERS], address, before)) drawIndex(address, search, isTyping);
   const { scenario, cells } = drawn;
   const cell = chosenCell(scenario, cells, address);
+  const stale = staleCell(address, before, cell);
   if (cell) {
     markInGrid(cell, cell.id === address.row);
     if (hadFocus && document.activeElement === document.body) cell.link.focus({ preventScroll: true });
     markInTree(cell.id);
-    drawCell(scenario, cell, address, search);
+    showDetail(stale, cellView(scenario, cell, address, search));
   } else {
-    showDetail(html("p", { class: "empty" }, "Nothing matches."));
+    showDetail(stale, html("p", { class: "empty" }, "Nothing matches."));
   }
   revealChange(address, before);
 }
+
+// A note where the address names something else than the cell that is shown.
+function staleCell(address, before, shown) {
+  const { scenario, row, family } = address;
+  const named = data.scenarios.filter((one) => !scenario || one.id === scenario);
+  if (!named.length) return staleNote(`the scenario ${scenario}`);
+  if (!row || isNamed(shown, address)) return null;
+  const name = family ? `${row} (${family})` : row;
+  if (!named.some((one) => one.cells.some((cell) => isNamed(cell, address)))) return staleNote(name);
+  return differIn(["scenario", "row", "family"], address, before) && staleNote(name, "its filters now leave out");
+}
+
+const isNamed = (cell, { row, family }) => Boolean(cell) && cell.id === row && (!family || cell.family === family);
 
 // A link brings what it names into view. Work in the toolbar leaves the page where it is.
 function revealChange(address, before) {
@@ -67,7 +81,7 @@ function chosenScenario(address, shown, isTyping) {
 
 function chosenCell(scenario, cells, address) {
   const at = (row, family) => cells.find((cell) => cell.id === row && cell.family === family);
-  const named = at(address.row, address.family) ?? cells.find((cell) => cell.id === address.row && !address.family);
+  const named = worstOf(cells.filter((cell) => isNamed(cell, address)));
   if (named) return named;
   if (address.slot) return cells.toSorted((a, b) => lossesIn(b, address.slot) - lossesIn(a, address.slot))[0];
   const urgent = scenario.tasks.slice(0, 100).map((task) => at(task.row, task.family)).find((cell) => cell?.samples);

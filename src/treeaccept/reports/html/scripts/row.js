@@ -1,33 +1,22 @@
 // The detail of one cell: its counts, what it asks, and its findings.
 
-function drawCell(scenario, cell, address, search) {
+function cellView(scenario, cell, address, search) {
   const linkTo = (changes) => hrefOfCell(scenario, cell, address, changes);
   const causeLink = (finding, example) => linkToCause(scenario, cell, finding, example?.cause);
   const moreCommand = scenario.kind === "tree" && `treeaccept show ${quoted(`${scenario.id}/${cell.id}`)} --family ${quoted(cell.family)}`;
   const passing = chosenExample(cell.examples, address, search);
   const body = cell.findings.length
     ? findingsView(withFollowedCause(scenario, cell, address), findingFilter(address, search), address, search, { linkTo, causeLink, moreCommand })
-    : passing && exampleView(cell.examples, passing, { look: "passed", query: search.query }, (example) => linkTo({ example }));
-  const lacking = lackingIn(address);
-  showDetail(lacking && staleNote(lacking), cellHead(scenario, cell), body);
+    : [staleExample(address, null, passing),
+      passing && exampleView(cell.examples, passing, { look: "passed", query: search.query }, (example) => linkTo({ example }))];
+  return [cellHead(scenario, cell), body];
 }
-
-// What the address names and the report does not have.
-function lackingIn({ scenario, row, family, finding }) {
-  const named = data.scenarios.filter((one) => !scenario || one.id === scenario);
-  if (!named.length) return `the scenario ${scenario}`;
-  const cell = named.flatMap((one) => one.cells).find((one) => one.id === row && (!family || one.family === family));
-  if (row && !cell) return family ? `${row} (${family})` : row;
-  return cell && finding > Math.max(1, cell.findings.length) && `finding ${finding} of ${row}`;
-}
-
-const keyOfExample = (example) => `${example.chat}.${example.turn}.${example.id ?? ""}`;
 
 // After "caused by", the conversation that the reader came from is the first example of the cause.
 function withFollowedCause(scenario, cell, address) {
-  const examples = address.chat ? scenario.cells.flatMap((one) => one.findings).flatMap((one) => one.examples) : [];
-  const cause = examples.find((example) => example.cause && keyOfExample(example.cause) === address.chat)?.cause;
-  return cell.findings.map((finding, index) => (cause && index + 1 === Number(address.finding)
+  const examples = address.followed ? scenario.cells.flatMap((one) => one.findings).flatMap((one) => one.examples) : [];
+  const cause = examples.find((example) => example.cause?.key === address.followed)?.cause;
+  return cell.findings.map((finding) => (cause && finding.key === address.finding
     ? { ...finding, examples: [cause, ...finding.examples.filter((example) => example.chat !== cause.chat)] }
     : finding));
 }
@@ -60,11 +49,11 @@ function linkToCause(scenario, cell, finding, cause) {
   if (!finding.caused_by || (finding.caused_by === cell.id && !cause)) return null;
   const cells = scenario.cells.filter((other) => other.id === finding.caused_by);
   const candidates = [...cells.filter((other) => other.family === cell.family), ...cells];
-  const causes = candidates.flatMap((other) => other.findings.map((one, index) => ({ ...one, cell: other, place: index + 1 })))
+  const causes = candidates.flatMap((other) => other.findings.map((one) => ({ ...one, cell: other })))
     .filter((one) => one.outcome === "cause");
   const atSlot = causes.filter((one) => one.slot === finding.slot);
   const found = causes.find((one) => one.message === cause?.message)
     ?? atSlot.find((one) => one.message.endsWith(", and the like")) ?? atSlot[0] ?? causes[0];
-  const changes = { finding: found?.place, chat: cause && keyOfExample(cause) };
+  const changes = { finding: found?.key, example: found && cause?.key, followed: cause?.key };
   return cells.length > 0 && html("a", { href: hrefOfCell(scenario, found?.cell ?? candidates[0], {}, changes) }, finding.caused_by);
 }

@@ -49,7 +49,7 @@ function markInOverview(search) {
 
 function searchBox(label) {
   const search = ({ target }) => {
-    go(hrefWith({ q: target.value, finding: "", example: "", chat: "" }), { isSmallStep: "q" in readAddress() });
+    go(hrefWith({ q: target.value, ...NO_FINDING }), { isSmallStep: "q" in readAddress() });
     reveal(target); // the summary above may have grown, and the results stand below
   };
   return html("input", { id: "search", type: "search", placeholder: `${label}  ( / )`, "aria-label": label, oninput: search });
