@@ -1,6 +1,8 @@
 import pytest
 from support import REPORTS
 
+import treeaccept
+
 MD, JSON = REPORTS[:2]
 
 
@@ -13,15 +15,14 @@ def compare(workspace, cli):
 
     def compare(base, head, *flags):
         for out, (turns, asked, *wordings) in (("base", base), ("head", head)):
-            workspace.load(asked, *wordings)
+            workspace.write(workspace.TREE, asked)
+            for listed in wordings:
+                workspace.write(workspace.WORDINGS, {"scenario": "inventory", "wordings": listed})
             judged = workspace.run("--out", out, turns=turns)
             assert judged.exit_code in (0, 1), judged.output
-        for format in ("json", "text"):
-            pairs = [(JSON, JSON), (MD, JSON), (JSON, MD)]
-            found = [cli("diff", f"base/{old}", f"head/{new}", "--format", format, *flags) for old, new in pairs]
-            for other in found[1:]:
-                assert other.output.split("\n") == found[0].output.split("\n")
-                assert other.exit_code == found[0].exit_code
-        return found[0]
+        pairs = [(JSON, JSON), (MD, JSON), (JSON, MD)]
+        first, *others = (treeaccept.diff_matrices(f"base/{old}", f"head/{new}") for old, new in pairs)
+        assert others == [first, first]
+        return cli("diff", f"base/{MD}", f"head/{JSON}", *flags)
 
     return compare

@@ -1,4 +1,6 @@
 import shutil
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
@@ -13,30 +15,46 @@ QUIET = [
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tabs():
+    """A page with scripts and one without, made on demand. Making one takes longer than most tests do.
+
+    Playwright holds this thread's event loop while it runs, so it cannot stay for the tests of other modules.
+    """
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield cache(lambda has_scripts: browser.new_page(offline=True, java_script_enabled=has_scripts))
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a file, 1280 px wide unless told. The page must ask for nothing else and complain of nothing."""
-    pages, events = [], []
+def visit(tabs):
+    """Opens a file anew, 1280 px wide unless told. The page must ask for nothing else and complain of nothing."""
+    files, events = [], []
 
-    def visit(file, fragment="", width=1280, height=800, **settings):
-        page = browser.new_page(offline=True, viewport={"width": width, "height": height}, **settings)
-        page.set_default_timeout(10_000)
-        page.on("request", lambda request: request.url.startswith(file.as_uri()) or events.append(request.url))
-        for complaint in ("console", "pageerror", "dialog"):
-            page.on(complaint, lambda event: events.append(event))
-        page.goto(file.as_uri() + fragment)
-        pages.append(page)
-        return page
+    def on_request(request):
+        if not request.url.startswith(tuple(files)):
+            events.append(request.url)
 
-    yield visit
-    for page in pages:
-        page.close()
+    def on_complaint(event):
+        events.append(event)
+
+    listeners = {"request": on_request} | dict.fromkeys(("console", "pageerror", "dialog"), on_complaint)
+    with ExitStack() as undo:
+
+        def visit(file, fragment="", width=1280, height=800, has_scripts=True):
+            page = tabs(has_scripts)
+            if not files:
+                page.set_default_timeout(10_000)
+                undo.callback(page.emulate_media, media="null", color_scheme="light")
+                for name, listener in listeners.items():
+                    page.on(name, listener)
+                    undo.callback(page.remove_listener, name, listener)
+            files.append(file.as_uri())
+            page.set_viewport_size({"width": width, "height": height})
+            page.goto(f"{file.as_uri()}?{len(files)}{fragment}")  # with only another fragment it would not load
+            return page
+
+        yield visit
     assert events == []
 
 

@@ -77,7 +77,8 @@ def assert_harmless(name, text):
         page = MarkdownIt("commonmark").enable("table").render(text)
         assert not re.search("<script|<a ", page), name
         assert "@team" not in re.sub("(?s)<pre>.*?</pre>", "", page), name
-        assert not re.search(r"<td>(?!pass|fail|partial)[^<]*</td>\n<td>[^<]*</td>\n</tr>", page), name
+        last_but_one = re.findall(r"<td>([^<]*)</td>\n<td>[^<]*</td>\n</tr>", page)  # a stray `|` would move it
+        assert all(re.fullmatch(r"pass|fail|partial|(not )?accepted, \d+", cell) for cell in last_but_one), name
     elif name.endswith(".html"):
         assert text.count("<script") == text.count("</script") == 2
     elif name.endswith(".json"):

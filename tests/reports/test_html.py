@@ -50,7 +50,7 @@ def test_the_first_screen_has_the_totals_the_scenarios_the_warnings_and_the_task
 
 
 def test_the_verdict_and_the_tasks_show_without_scripts(report):
-    page = report(LOST_DATE, java_script_enabled=False)
+    page = report(LOST_DATE, has_scripts=False)
     text = page.inner_text("body")
     assert "Not accepted" in text and "stock->supplier (colloquial): date 2020-03-31 was lost" in text
     assert "Scripts are blocked" in text
@@ -165,12 +165,15 @@ def test_a_link_a_reload_and_back_all_work(report, visit, workspace):
     page = report(LOST_DATE)
     page.select_option("#status", "failed")
     open_cell(page, "supplier->documents")
-    linked = visit(workspace.root / "report.html", "#" + page.url.partition("#")[2])
+    address = "#" + page.url.partition("#")[2]
+
+    def assert_it_is_open():
+        expect(page.locator("#detail h2")).to_have_text("supplier->documents colloquial")
+        expect(page.locator("#detail h2")).to_be_in_viewport()
+        expect(page.locator("#status")).to_have_value("failed")
+
     page.reload()
-    for one in (page, linked):
-        expect(one.locator("#detail h2")).to_have_text("supplier->documents colloquial")
-        expect(one.locator("#detail h2")).to_be_in_viewport()
-        expect(one.locator("#status")).to_have_value("failed")
+    assert_it_is_open()
     page.locator("#findings").get_by_role("link", name="stock->supplier").click()  # caused by
     expect(page.locator("#detail h2")).to_have_text("stock->supplier colloquial")
     page.go_back()
@@ -178,6 +181,8 @@ def test_a_link_a_reload_and_back_all_work(report, visit, workspace):
     page.go_back()
     page.go_back()
     expect(page.locator("#status")).to_have_value("")
+    visit(workspace.root / "report.html", address)
+    assert_it_is_open()
 
 
 def test_a_stale_link_says_so(report):
@@ -189,6 +194,50 @@ def test_a_stale_link_says_so(report):
     expect(page.locator("#stale")).to_be_in_viewport()
     open_cell(page, "stock")
     expect(page.locator("#stale")).to_have_count(0)
+
+
+def test_a_link_into_an_earlier_report_opens_the_same_finding_or_says_why_not(report):
+    page = report([*healthy(), *repeats(2, supplier=LOST)], "#status=failed")
+    open_cell(page, "stock->supplier")
+    page.get_by_label("Example 2").click()
+    address, other = "#" + page.url.partition("#")[2], repeats(3, "other", supplier={"state": held(warehouse=None)})
+    page = report([*healthy(), *repeats(2, supplier=LOST), *other], address)
+    expect(page.locator(".finding.chosen")).to_contain_text("date 2020-03-31 was lost")
+    expect(page.locator(".example-head")).to_contain_text("again-1")
+    expect(page.locator("#stale")).to_have_count(0)
+    for turns, words in [
+        ([*healthy(), *repeats(1, supplier=LOST)], "an example, which this report does not have"),
+        ([*healthy(), *other], "a finding, which this report does not have"),
+        (healthy(aging={"intent": "other"}), "stock->supplier (colloquial), which its filters now leave out"),
+        (healthy(), "stock->supplier (colloquial), which its filters now leave out"),
+    ]:
+        page = report(turns, address, width=390)
+        expect(page.locator("#stale")).to_contain_text(words)
+        expect(page.locator("#stale")).to_be_in_viewport()
+
+
+def test_a_link_with_no_family_opens_the_one_that_fares_worst(report):
+    expect(report(LOST_DATE, "#row=stock->supplier").locator("#detail h2")).to_have_text("stock->supplier colloquial")
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_timings_have_a_card_in_which_no_word_or_number_is_broken(report, width):
+    timed = [t | {"seconds": 12.5 if t["node"] == "aging" else 1, "tokens": 12_000} for t in LOST_DATE]
+    page = report(timed, width=width)
+    assert page.locator("#timings tr").nth(1).inner_text().split() == "aging 4 12.50 12.50 12,000 12,000".split()
+    assert len({one.bounding_box()["height"] for one in page.locator("#timings tr:has(td), #timings td").all()}) == 1
+    assert page.locator("#timings td").first.bounding_box()["height"] < 30  # one line
+    assert page.locator(".timings").evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
+def test_the_proof_names_no_state_that_had_lost_the_value(report):
+    turns = [
+        turn("stock", given={}, **LOST),
+        turn("aging", given={"date": "2020-03-31"}, **LOST),
+        turn("supplier", **LOST),
+    ]
+    page = report(healthy() + turns, "#row=stock->supplier")
+    assert "missing" in page.inner_text("#proof") and "not on this page" not in page.inner_text("#proof")
 
 
 def test_a_cell_tells_its_own_failures_from_inherited_ones_and_the_cause_opens_in_the_same_chat(report):
@@ -214,6 +263,10 @@ def test_many_findings_are_grouped_by_slot_and_the_commonest_come_first(report):
     open_cell(page, "stock")
     expect(page.locator(".group summary")).to_have_text([f"✗ {n + 1} s{n}" for n in reversed(range(9))])
     expect(page.locator(".finding:visible")).to_have_count(1)
+    page.set_viewport_size({"width": 390, "height": 640})
+    open_cell(page, "stock")
+    for part in ("#detail h2", "#proof mark.wrong"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("width", [390, 1280])
@@ -234,7 +287,9 @@ def test_search_finds_what_the_page_shows_in_all_scenarios(report, workspace):
     other = healthy(supplier=LOST | {"tool_calls": [call]})
     page = report(tagged(LOST_DATE, "inventory") + tagged(other, "other"), "#scenario=inventory")
     page.keyboard.press("/")
-    page.keyboard.type("zebra (9", delay=40)
+    page.keyboard.type(
+        "zebra (9",
+    )
     expect(page.locator("#scenario")).to_have_value("other")
     expect(page.locator("#search")).to_have_value("zebra (9")
     expect(page.locator(".chat mark.found:visible")).to_be_in_viewport()
@@ -292,6 +347,7 @@ def test_light_and_dark(report):
     page.click("#theme")
     page.reload()
     assert not is_dark()
+    page.evaluate("localStorage.clear()")
 
 
 def test_recorded_markup_is_shown_as_text(report):

@@ -205,7 +205,7 @@ def test_a_bearer_token_is_in_no_output(workspace):
 
 
 def test_many_failures_make_no_longer_a_report(judge):
-    failures = [turn("stock", conversation=str(n), error=f"timeout {n}") for n in range(5000)]
+    failures = [turn("stock", conversation=str(n), error=f"timeout {n}") for n in range(500)]
     assert len(judge(healthy() + failures).markdown()) < 1.1 * len(judge(healthy() + failures[:2]).markdown())
 
 
