@@ -53,6 +53,7 @@ class Document:
     root: Item = field(default_factory=lambda: Item({}, 1))
     problems: list[Problem] = field(default_factory=list)
     is_json: bool = False
+    text: str = ""
 
     def get(self, *keys: str | int) -> Item | None:
         item = self.root
@@ -93,7 +94,7 @@ def read_document(file: Path, path: str, may_be_empty: bool = False) -> Document
 
 
 def parse_document(text: str, path: str, is_json: bool) -> Document:
-    document = Document(path, is_json=is_json)
+    document = Document(path, is_json=is_json, text=text)
     if is_json:  # YAML reads all of JSON but for tabs and escaped emoji
         text = _ESCAPED_PAIR.sub(lambda pair: str(json.loads(f'"{pair[0]}"')), text.replace("\t", " "))
     for pattern, message in () if is_json else _SLIPS:

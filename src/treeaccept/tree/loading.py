@@ -33,7 +33,7 @@ def load_each(files: Iterable[Path], root: Path, load: Callable[[Document], obje
         try:
             document = read_document(file, label(file, root))
             load(document)
-            for line, found in document.root.search(_TO_FILL_IN):
+            for line, found in document.root.search(_TO_FILL_IN) if "<fill" in document.text else ():
                 document.fault(line, f"`{found}` stands for personal data of the log; fill this in with a test value")
             problems += sorted(dict.fromkeys(document.problems), key=lambda problem: problem.line or 0)
         except InputError as error:

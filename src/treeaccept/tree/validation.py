@@ -87,7 +87,9 @@ def _check_values(document: Document, tree: Tree, lines: dict[str, int], keys: t
 
 
 def _check_acyclic(document: Document, scenario: Scenario) -> None:
-    if not nx.is_directed_acyclic_graph(scenario.graph):
+    try:
+        scenario.parents_first  # noqa: B018
+    except nx.NetworkXUnfeasible:
         cycle = [edge[:2] for edge in nx.find_cycle(scenario.graph)]
         names = " -> ".join([cycle[0][0], *(target for _, target in cycle)])
         line = max(scenario.lines[edge_id(*edge)] for edge in cycle)

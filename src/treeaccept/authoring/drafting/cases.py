@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from treeaccept.authoring.yaml_text import flow
+from treeaccept.authoring.drafting.yaml_text import flow
 from treeaccept.checks.case import named_case, was_cut_off
 from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.dialogue.secrets import secrets_in

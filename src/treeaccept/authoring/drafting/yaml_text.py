@@ -1,13 +1,29 @@
 """YAML written line by line, so that each guess can have its comment."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import networkx as nx
 import yaml
 
 from treeaccept.privacy import with_placeholders
 
 HEADER = "# Drafted from a log, which shows what the assistant does and not what it should do. See each REVIEW.\n"
 _WIDTH = 110
+
+
+def tree_text(
+    head: list[str],
+    graph: "nx.DiGraph[str]",
+    primary_path: list[str],
+    node_lines: Callable[[str], Iterable[str]],
+    edge_lines: Callable[[str, str], Iterable[str]],
+) -> str:
+    """A tree's file. The primary path comes first, and parents before their children."""
+    order = list(dict.fromkeys([*primary_path, *nx.topological_sort(graph)]))
+    nodes = (line for node in order for line in (f"  {flow(node)}:", *node_lines(node)))
+    edges = (line for edge in graph.in_edges(order) for line in edge_lines(*edge))
+    return HEADER + "\n".join([*head, "", "nodes:", *nodes, "", "edges:", *edges]) + "\n"
 
 
 def flow(value: Any) -> str:

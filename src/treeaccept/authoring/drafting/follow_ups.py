@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import msgspec
 import networkx as nx
 
-from treeaccept.authoring.visits import Observed, Visit, guess_wordings
-from treeaccept.authoring.yaml_text import HEADER, flow, key_line
+from treeaccept.authoring.drafting.visits import Observed, Visit
+from treeaccept.authoring.drafting.wordings import guess_wordings
+from treeaccept.authoring.drafting.yaml_text import HEADER, flow, key_line, tree_text
 from treeaccept.checks.answer import AnswerShape, DirectAnswer
 from treeaccept.checks.carry_over import Bundle, FocusObject, RouteFamily, Scope, ScopeIfSet, SelectedObject
 from treeaccept.checks.evidence import Capability, HasEvidence
@@ -17,20 +19,20 @@ from treeaccept.checks.understanding import Intent
 from treeaccept.files import json_line
 from treeaccept.privacy import with_placeholders
 from treeaccept.reading.lead import lead_of
-from treeaccept.text import mentions, same, shown
+from treeaccept.text import mentions, same
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.printable import clip, counted, one_line, some_of
 from treeaccept.tree.schema import FREE, PLACEHOLDER, PRONOUN, UI_SELECTED, edge_id
 
 RARE = 0.02  # an edge with a smaller share of its node's arrivals is noise
 COMMON = 0.05  # a node with this share of the root's visits is critical
-
-Steps = list[tuple[Visit, Visit]]
 USUAL = 0.2  # a value seen in fewer of a node's turns than this is taken for a fault
 KEPT = 0.5  # a slot that survives at least this share of the steps is taken to be meant to
 
+Steps = list[tuple[Visit, Visit]]
 
-class TreeDraft:
+
+class FollowUpDraft:
     def __init__(self, name: str, observed: Observed) -> None:
         self.name, self.observed = name, observed
         self.root = observed.openings.most_common(1)[0][0]
@@ -80,7 +82,7 @@ class TreeDraft:
     def _critical(self) -> set[str]:
         """A critical node's edges need invariants, so those that carry nothing are dropped."""
         critical, enough = set(), COMMON * len(self.observed.visits[self.root])
-        on_path = set(zip(self.primary, self.primary[1:], strict=False))
+        on_path = set(pairwise(self.primary))
         for node in list(self.graph):
             edges = list(self.graph.in_edges(node))
             bare = [edge for edge in edges if not self.graph.edges[edge]["invariants"]]
@@ -109,15 +111,14 @@ class TreeDraft:
         skipped = [family for family in (UI_SELECTED, PRONOUN) if family not in seen]
         if skipped and not self.observed.is_free_talk:
             lines.append(key_line("skip_families", skipped, note="not in the log; remove what your users do say"))
-        order = list(dict.fromkeys([*self.primary, *nx.topological_sort(self.graph)]))
-        lines += ["", "nodes:", *(line for node in order for line in self._node_lines(node)), "", "edges:"]
-        for source, target in self.graph.in_edges(order):
-            edge = self.graph.edges[source, target]
-            note = "; ".join([f"taken {counted(edge['count'], 'time')}", *filter(None, [some_of(edge["notes"], 3)])])
-            lines += [f"  # REVIEW: {one_line(note)}", "  - " + key_line("from", source), key_line("to", target, 4)]
-            lines += ["    invariants:"] * bool(edge["invariants"])
-            lines += [key_line(key, value, 6) for key, value in edge["invariants"].items()]
-        return HEADER + "\n".join(lines) + "\n"
+        return tree_text(lines, self.graph, self.primary, self._node_lines, self._edge_lines)
+
+    def _edge_lines(self, source: str, target: str) -> list[str]:
+        edge = self.graph.edges[source, target]
+        note = "; ".join([f"taken {counted(edge['count'], 'time')}", *filter(None, [some_of(edge["notes"], 3)])])
+        lines = [f"  # REVIEW: {one_line(note)}", "  - " + key_line("from", source), key_line("to", target, 4)]
+        invariants = [key_line(key, value, 6) for key, value in edge["invariants"].items()]
+        return [*lines, "    invariants:", *invariants] if invariants else lines
 
     def _node_lines(self, node: str) -> list[str]:
         visits = self.observed.visits[node]
@@ -127,7 +128,6 @@ class TreeDraft:
         checks = _node_checks(visits, slots, {slot: self.anchors[slot] for slot in picked if slot in self.anchors})
         meaning = " ".join(node.replace("_", " ").split()).capitalize() or node
         lines = [
-            f"  {flow(node)}:",
             key_line("role", role, 4, f"seen {counted(len(visits), 'time')}"),
             key_line("meaning", clip(meaning, 100), 4, "say it in your words"),
             *(key_line(key, value, 4) for key, value in checks.items()),
@@ -197,18 +197,18 @@ def _is_backed(visit: Visit, label: str) -> bool:
 
 
 def _leads_with(visit: Visit, label: str) -> bool:
-    return mentions(lead_of(shown(visit.turn.answer or "")).value, (visit.turn.fields or {}).get(label))
+    return mentions(lead_of(visit.observation.text).value, (visit.turn.fields or {}).get(label))
 
 
 def _says(visit: Visit, slot: str, offered: dict[str, Any]) -> bool:
-    return mentions(visit.turn.answer or "", offered.get(slot, visit.held.get(slot)))
+    return mentions(visit.observation.text, offered.get(slot, visit.held.get(slot)))
 
 
 def _picked_slot(steps: Steps) -> str | None:
     """A slot that users fill, on this step, with something that the answer before showed."""
     for slot in dict.fromkeys(slot for _, after in steps for slot in after.given):
         shown = (
-            before.turn is not after.turn and mentions(before.turn.answer or "", after.held.get(slot))
+            before.turn is not after.turn and mentions(before.observation.text, after.held.get(slot))
             for before, after in steps
             if slot not in before.held
         )

@@ -1,31 +1,36 @@
 """A first tree for an agent that talks freely and acts: a node for each tool, and the conditions that it keeps."""
 
-import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import networkx as nx
 
-from treeaccept.authoring.visits import node_id
-from treeaccept.authoring.yaml_text import HEADER, flow, key_line
+from treeaccept.authoring.drafting.visits import node_id
+from treeaccept.authoring.drafting.yaml_text import flow, key_line, tree_text
+from treeaccept.binding.rules import Rules
 from treeaccept.checks.carry_over import FocusObject
 from treeaccept.checks.conditions import After, OncePer, When
 from treeaccept.checks.confirmation import Confirm
 from treeaccept.checks.evidence import Capability
 from treeaccept.dialogue.calls import Call
-from treeaccept.dialogue.observation import Dialogue
+from treeaccept.dialogue.observation import Dialogue, observe
 from treeaccept.dialogue.slot_aliases import Labels, without_blanks
 from treeaccept.dialogue.tools import Tool, words_of_name
+from treeaccept.errors import InputError
 from treeaccept.evidence.index import Evidence, key_of
-from treeaccept.logs.turn import Slots
+from treeaccept.judging import Judge
+from treeaccept.logs.turn import Conversation, Slots
+from treeaccept.project import Project
 from treeaccept.text.ids import ID_WORDS, is_id
 from treeaccept.text.json_values import labelled_values
 from treeaccept.text.printable import clip, counted
+from treeaccept.tree.document import parse_document
 from treeaccept.tree.schema import FREE
+from treeaccept.tree.validation import load_tree
 
 MOSTLY = 0.8
 NEARLY_ALWAYS = 0.9  # of the turns, in which a condition must have held
@@ -165,27 +170,43 @@ def _facts_before(use: Use, slot: str, root: str, labels: Labels) -> list[tuple[
     return facts
 
 
-def _times_held(
-    conditions: Iterable[Condition], nodes: Mapping[str, ToolNode], findings: Iterable[bytes]
-) -> dict[Condition, int]:
-    """Those that nearly always held, with the number of turns. `findings` come from judging the log with them all."""
-    broken: dict[tuple[str, str, str], set[object]] = defaultdict(set)
-    for found in map(json.loads, findings):
-        label = {After.name: found["expected"], When.name: found["slot"]}.get(found["check"])
-        turn = found["where"], found["conversation"], found["turn"]
-        broken[found["target"], found["check"], str(label or "")].add(turn)
-    held = {}
-    for condition in conditions:
-        turns = nodes[condition.node].turns
-        times = turns - len(broken[condition[:3]] | broken[condition.node, condition.key, ""])
-        if times >= NEARLY_ALWAYS * turns:
-            held[condition] = times
-    return held
+def agent_tree(project: Project, name: str, conversations: list[Conversation], dialogues: list[Dialogue]) -> str | None:
+    """The tree's file; `None` if no follow-up has something to keep.
+
+    It is first written with every guess, so that each is tried on the log by the check that will use it.
+    """
+    draft = AgentDraft(name, dialogues, project.rules.labels)
+    if draft.conditions and draft.critical():
+        broken = _broken_turns(project, draft.tree_yaml(), conversations)
+        tried, draft.conditions = draft.conditions, {}
+        for condition in tried:
+            turns = draft.nodes[condition.node].turns
+            held = turns - len(broken[condition[:3]] | broken[condition.node, condition.key, ""])
+            if held >= NEARLY_ALWAYS * turns:
+                draft.conditions[condition] = held
+    return draft.tree_yaml() if draft.critical() else None
+
+
+def _broken_turns(project: Project, tree: str, conversations: list[Conversation]) -> dict[tuple[str, ...], set[object]]:
+    """By the node, the key and the label of a condition: the turns that broke it, or left it unjudged."""
+    document = parse_document(tree, "the draft", is_json=False)
+    if not (scenario := load_tree(document, project.checks.keys)):
+        raise InputError(*document.problems)
+    rules = Rules({scenario.id: scenario}, project.config, {}, project.rules.opinions)
+    judge = Judge(rules, (project.checks[check.name] for check in (After, Confirm, OncePer, When)))
+    broken: dict[tuple[str, ...], set[object]] = defaultdict(set)
+    for number, conversation in enumerate(conversations):
+        [judged] = judge.judge_all([observe(conversation, rules.conventions)])
+        for step, findings in judged.charged.items():
+            for check, finding, view, *_ in findings:
+                label = {After.name: finding.expected, When.name: finding.slot}.get(check.name)
+                broken[step.transition.id.node, check.name, str(label or "")].add((number, view.observation.position))
+    return broken
 
 
 class AgentDraft:
     def __init__(self, name: str, dialogues: Sequence[Dialogue], labels: Labels) -> None:
-        self.name, self.labels, self.nodes = name, labels, _tool_nodes(dialogues, labels)
+        self.name, self.nodes = name, _tool_nodes(dialogues, labels)
         openings = Counter(use.node for node in self.nodes.values() for use in node.uses if not use.latest)
         self.root = max(self.nodes, key=lambda name: (not self.nodes[name].acts, openings[name]))
         self.graph: nx.DiGraph[str] = nx.DiGraph()
@@ -193,19 +214,8 @@ class AgentDraft:
         for node in self.nodes.values():
             if node.name != self.root:
                 self._add_edges_into(node)
-        self.conditions: dict[Condition, int] = {}  # with the number of turns in which each held
-
-    @property
-    def can_be_judged(self) -> bool:
-        """Whether some follow-up has something to keep."""
-        return bool(self._critical())
-
-    def add_conditions(self, judge: Callable[[str], Iterable[bytes]]) -> None:
-        """`judge` gives the findings of the log under a tree, so each guess is tried by the check that will use it."""
-        tried = [one for node in self.nodes.values() for one in _conditions_to_try(node, self.root, self.labels)]
-        self.conditions = dict.fromkeys(tried, 0)
-        if tried and self.can_be_judged:
-            self.conditions = _times_held(tried, self.nodes, judge(self.tree_yaml()))
+        guesses = (one for node in self.nodes.values() for one in _conditions_to_try(node, self.root, labels))
+        self.conditions = dict.fromkeys(guesses, 0)  # with the number of turns in which each held
 
     def _add_edges_into(self, node: ToolNode) -> None:
         """From the look-up that mostly opens its object; else from the root, or from what came first in its place."""
@@ -228,7 +238,7 @@ class AgentDraft:
     def _may_lead(self, name: str, node: ToolNode) -> bool:
         return not nx.has_path(self.graph, node.name, name)
 
-    def _critical(self) -> list[str]:
+    def critical(self) -> list[str]:
         """What acts, if the log shows it often enough for a verdict; else the commonest follow-up. Commonest first."""
         guarded = {condition.node for condition in self.conditions}
         followers = sorted((node for node in self.nodes.values() if node.name != self.root), key=lambda one: -one.turns)
@@ -242,26 +252,19 @@ class AgentDraft:
         return [node.name for node in well_covered or fit[:1]]
 
     def tree_yaml(self) -> str:
-        critical = self._critical()
+        critical = self.critical()
         path = nx.shortest_path(self.graph, self.root, critical[0])
-        order = list(dict.fromkeys([*path, *nx.topological_sort(self.graph)]))
-        lines = [
-            key_line("id", self.name),
-            key_line("speech", FREE),
-            key_line("primary_path", path, note="the way to the commonest action"),
-            "",
-            "nodes:",
-            *(line for name in order for line in self._node_lines(self.nodes[name], name in critical)),
-            "",
-            "edges:",
-        ]
-        for source, target, edge in self.graph.in_edges(order, data=True):
-            lines.append("  - " + flow({"from": source, "to": target} | (edge if edge["invariants"] else {})))
-        return HEADER + "\n".join(lines) + "\n"
+        head = [key_line("id", self.name), key_line("speech", FREE)]
+        head.append(key_line("primary_path", path, note="the way to the commonest action"))
+        return tree_text(head, self.graph, path, partial(self._node_lines, critical), self._edge_lines)
 
-    def _node_lines(self, node: ToolNode, is_critical: bool) -> Iterator[str]:
-        role = "root" if node.name == self.root else "critical_child" if is_critical else "supporting"
-        yield f"  {flow(node.name)}:"
+    def _edge_lines(self, source: str, target: str) -> list[str]:
+        edge = self.graph.edges[source, target]
+        return ["  - " + flow({"from": source, "to": target} | (edge if edge["invariants"] else {}))]
+
+    def _node_lines(self, critical: list[str], name: str) -> Iterator[str]:
+        node = self.nodes[name]
+        role = "root" if name == self.root else "critical_child" if name in critical else "supporting"
         yield key_line("role", role, 4, f"seen in {counted(node.turns, 'turn')}")
         yield key_line("meaning", clip(" ".join(words_of_name(node.name)).capitalize() or node.name, 100), 4)
         yield key_line(Capability.name, node.tools if node.tools[1:] else node.tools[0], 4)
