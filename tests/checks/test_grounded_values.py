@@ -25,6 +25,12 @@ BILLS = [
     {"invoice": "INV-0075", "status": "open", "amount": "415.25"},
 ]
 DEBT = {"контрагент": "ООО Лес", "долг": 480250.5, "дата": "2020-03-31", "days": 45, "договор": "Д-118/20"}
+FLIGHTS = [
+    {"flight": "NL204", "prices": {"economy": 152, "business": 410}},
+    {"flight": "NL310", "prices": {"economy": 120, "business": 378}},
+    {"flight": "NL522", "prices": {"economy": 99, "business": 290}},
+]
+TWO_FLIGHTS = "1. NL310\n   - Economy price: $120\n2. NL204\n   - {}"
 
 SOURCED = [
     (CART, "Cart crt 5521 holds 2 kettles at $34.99 and 4 mugs at $7.25."),
@@ -104,6 +110,16 @@ UNSOURCED = [
     ({"注文": "A-1001"}, "ご注文A-1007は発送されました。", "A-1007", "A-1001"),
     ({"total": 59}, "El total de su pedido es de 95 € con el envío.", "95 €", "59"),
     ({"leaves": "09:10"}, "How about the bus at 10:20 am?", "10:20 am", "09:10"),
+    (FLIGHTS, TWO_FLIGHTS.format("Economy price: $191"), "$191", None),
+    # Each figure of these stands in the source, but with another meaning.
+    ({"day": "2025-06-12", "seats": 13}, "You arrive on June 13.", "June 13", "2025-06-12"),
+    ({"leaves": "09:10", "gate": 5}, "It leaves at 5 pm.", "5 pm", "09:10"),
+    ({"leaves": "09:10", "gate": 5}, "It leaves at half past 5.", "half past 5", "09:10"),
+    ({"leaves": "10:00 PM"}, "It leaves at 10:00 AM.", "10:00 AM", "22:00"),
+    ({"leaves": "2025-06-12T09:10:00+02:00"}, "It leaves at 02:00.", "02:00", "09:10"),
+    ({"rows": 12, "total": 345}, "It costs $12,345.", "$12,345", "345"),
+    ({"rows": 12, "total": 345}, "It costs $12 345.", "$12 345", "345"),
+    ({"total": 345}, "It costs forty dollars.", "forty dollars", "345"),
 ]
 DOUBTED = [
     (CART, "The kettles come to $69.98.", "$69.98", "worked out"),
@@ -123,6 +139,9 @@ DOUBTED = [
     ({"ok": 1}, "Silver typically costs $25 an ounce.", "$25", "an estimate"),
     (VISIT, "9:00 AM museum, 11:00 AM park, 3:00 PM lunch, 7:00 PM opera.", "9:00 AM", "a proposal"),
     ({"ok": 1}, "It has an RTX4090 in it.", "RTX4090", "the name of a product"),
+    (FLIGHTS, TWO_FLIGHTS.format("Price difference: $191"), "$191", "worked out"),
+    (FLIGHTS, TWO_FLIGHTS.format("Economy price: $608"), "$608", "worked out"),  # for four
+    ({"total": 345}, "It costs $345 million.", "$345 million", "another unit"),
 ]
 
 
@@ -199,6 +218,16 @@ def test_a_value_that_is_said_again_is_no_new_fault():
 
 def test_a_later_result_is_no_source():
     assert flags(told({"n": 1}, "It is $77."), told({"price": 77}, "Yes."), at=0)[1].stated == "$77"
+
+
+@pytest.mark.parametrize(("status", "is_a_record"), [("succeeded", True), ("pending", False), ("rejected", False)])
+def test_only_a_call_that_ran_describes_its_object(status, is_a_record):
+    call = ToolCall("cancel_order", {"order_id": "A-100"}, {"order_id": "A-100", "total": 40}, status=status)
+    turns = [Turn("c", user="Cancel it.", answer="That is $40.", tool_calls=[call])]
+    observations = observe(Conversation("log", turns)).observations
+    evidence = Evidence(observations)
+    assert evidence.has("A-100", before=(1, 0)) == is_a_record
+    assert first_unsupported(observations[0], evidence) is None
 
 
 def test_the_assistants_own_note_is_no_source():

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.findings import Part, Place, Role
@@ -15,15 +14,17 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.evidence.facts import ANSWER, END_OF_TURN, START_OF_TURN, When, key_of
 from treeaccept.text import same
 from treeaccept.text.folding import SPACELESS
+from treeaccept.text.pattern import lazy
 
 MOST_PLACES = 12  # of one finding
 _LOOK_BACK = 60  # turns
 _MOST_VALUES = 20_000  # that are looked at for one place
 _JOINED = rf"[^\W_{SPACELESS}]"  # a letter or a digit that makes a longer word
+_DECIMAL = lazy(r"-?\d+\.\d+")
 _MOST_MARKED = 6  # values of one slot
 
 
-class _Value(NamedTuple):
+class _Value(Struct, frozen=True, gc=False):
     whole: Place  # of the text, the arguments or the result that it is in
     path: tuple[str | int, ...]
     value: Any
@@ -53,10 +54,9 @@ def argument(
 ) -> Place | None:
     """The value among the arguments of a call; failing that, the call."""
     position, number = when
-    calls = dialogue.observations[position].calls or ()
-    if not calls or not 0 <= number - calls[0].number < len(calls):
+    if not (call := dialogue.observations[position].call(number)):
         return None
-    values = _values_in(Place(role, position, "arguments", number), calls[number - calls[0].number].arguments)
+    values = _values_in(Place(role, position, "arguments", number), call.arguments)
     return _best(values, value, role, label, beside) or call_at(when)
 
 
@@ -146,10 +146,10 @@ def _best(
     values: Iterable[_Value], wanted: Any, role: Role, label: str | None, beside: Sequence[Any] = ()
 ) -> Place | None:
     """The first that is the value under the label, else the first that comes closest to that."""
-    best, best_rank, words, key = None, None, str(wanted), key_of(wanted)
+    best, best_rank, words, key = None, None, str(wanted), _key(wanted)
     for one in islice(values, _MOST_VALUES):
         is_labelled = label is None or one.label == label
-        is_whole = _is(one, wanted, key) or bool(label and is_labelled and same(wanted, one.value))
+        is_whole = _is(one, key) or bool(label and is_labelled and same(wanted, one.value))
         if is_whole or (isinstance(one.value, str) and key in one.value.casefold() and span_of(words, one.value)):
             is_told = role != "source" or one.whole.part != "arguments"  # else it is the assistant's own word
             rank = (_has(one.holder, beside), is_told, is_labelled)
@@ -160,22 +160,22 @@ def _best(
     return best
 
 
-def _is(one: _Value, wanted: Any, key: str) -> bool:
+def _is(one: _Value, key: str) -> bool:
     """A record that stands under an id is that id."""
-    if isinstance(one.value, dict | list):
-        return bool(one.path) and isinstance(one.path[-1], str) and key_of(one.path[-1]) == key
-    return key_of(one.value) == key or _is_same_number(one.value, wanted)
-
-
-def _is_same_number(held: Any, wanted: Any) -> bool:
-    with suppress(ValueError, TypeError, OverflowError):
-        return not isinstance(held, bool) and "." in f"{held}{wanted}" and float(held) == float(wanted)
-    return False
+    if isinstance(one.value, (dict, list)):
+        return bool(one.path) and isinstance(one.path[-1], str) and _key(one.path[-1]) == key
+    return _key(one.value) == key
 
 
 def _has(record: Any, values: Sequence[Any]) -> bool:
     items = record.values() if isinstance(record, dict) else ()
-    return all(any(item == value or _is_same_number(item, value) for item in items) for value in values)
+    return all(any(item == value or _key(item) == _key(value) for item in items) for value in values)
+
+
+def _key(value: Any) -> str:
+    """The same for 40, 40.0 and "40.00"."""
+    key = key_of(value)
+    return key.rstrip("0").removesuffix(".") if key.endswith("0") and _DECIMAL.fullmatch(key) else key
 
 
 def _told_before(observations: Sequence[Observation], before: When) -> Iterator[_Value]:
@@ -195,11 +195,12 @@ def _wholes(observation: Observation, before: When | None = None) -> Iterator[tu
         yield Place("source", position, "result", call.number), call.result
         yield Place("source", position, "arguments", call.number), call.arguments
     for part in (*at_end, *at_start):
-        yield Place("source", position, part), getattr(turn, part)
+        if (told := getattr(turn, part)) is not None:
+            yield Place("source", position, part), told
 
 
 def _values_in(whole: Place, value: Any, path: tuple[str | int, ...] = (), holder: Any = None) -> Iterator[_Value]:
     yield _Value(whole, path, value, holder)
-    if isinstance(value, dict | list):
+    if isinstance(value, (dict, list)):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _values_in(whole, item, (*path, key), value)

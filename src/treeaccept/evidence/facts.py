@@ -1,6 +1,7 @@
 """What a conversation was told, by whom and when, taken apart into single values."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ Source = Literal[
 ]  # fmt: skip
 RECORDS = ("result", "rows", "evidence")  # the sources that describe objects
 PROSE_WORDS = 8  # a longer argument is a message, not a name
+_LISTS, _ONLY_OBJECTS = (list, tuple), frozenset([dict])
 
 
 class Fact(Struct, frozen=True, gc=False):
@@ -53,11 +55,11 @@ class Told(Struct, frozen=True, dict=True):
     ) -> None:
         for key, value in items:
             if isinstance(value, dict):
-                is_by_id = len(value) > 1 and all(type(item) is dict for item in value.values())
+                is_by_id = len(value) > 1 and _ONLY_OBJECTS.issuperset(map(type, value.values()))
                 inner = path if record is None else (*path, str(key))
                 self._gather(facts, value.items(), value, inner, value if is_by_id else among)
-            elif isinstance(value, (list, tuple)):
-                self._gather(facts, [(key, item) for item in value], record, path, value)
+            elif isinstance(value, _LISTS):
+                self._gather(facts, zip(repeat(key), value), record, path, value)
             elif value is not None and value != "":
                 facts.append(Fact(self.when, self.source, str(key), value, record, path, among))
 

@@ -32,8 +32,7 @@ _CSV_HEADER = lazy(r"(?m)^[^\W\d][\w ]*+(?:,[^\W\d][\w ]*+)++\r?\n")
 _COMMA_AFTER_MOMENT = lazy(r",(?:(?<=-\d\d-\d\d,)|(?<=\d:\d\d,))")
 _HOLDS_NO_FIGURE = lazy(r"[^\d ]*+|(?:#|[^\W\d]++_)\w++")  # a word; "#W123", "card_4417"
 _PROSE = ("user", "system", "tools", "tree", "answer")  # sources that may spell any number in words
-_OPENS_WITH_NUMBER = lazy(r"\D{0,5}\d")
-_SAMPLE, _LONGEST_SHARED = 4000, 20_000  # characters
+_LONGEST_NUMBER, _SAMPLE, _LONGEST_SHARED = 32, 4000, 20_000  # characters
 _shared_doc = lru_cache(maxsize=4096)(Doc)  # a system prompt comes with every conversation, a date with every record
 
 
@@ -53,7 +52,12 @@ class Timeline(Generic[T]):
     def latest(self, most: int, before: When) -> list[T]:
         """Distinct values, the latest first."""
         end = bisect_left(self._told, before, key=itemgetter(0))
-        return list(dict.fromkeys(map(itemgetter(1), reversed(self._told[max(0, end - 10 * most) : end]))))[:most]
+        found: dict[T, None] = {}
+        for at in range(end - 1, -1, -1)[: 10 * most]:
+            found[self._told[at][1]] = None
+            if len(found) == most:
+                break
+        return list(found)
 
     @cached_property
     def _first(self) -> dict[T, When]:
@@ -249,11 +253,16 @@ def _amounts_in(text: Doc) -> list[tuple[float, Amount]]:
 
 
 def _as_number(value: Any) -> float | None:
-    """The number that the whole value is. Five digits or more in a text are an id."""
-    if isinstance(value, str) and len(value) < 32 and _OPENS_WITH_NUMBER.match(value):
-        amount = None if value.isdigit() and len(value) > 4 else whole_quantity(fold(value))
-        if not isinstance(amount, Amount) or amount.unit == "%":
-            return None
-        readings = {float(one) for one in amount.readings if one is not None}
-        value = readings.pop() if len(readings) == 1 else None
-    return float(value) if type(value) in (int, float) and abs(value) < _LARGEST else None
+    """The number that the whole value is."""
+    number: Any = _number_spelled(value) if type(value) is str and len(value) < _LONGEST_NUMBER else value
+    return float(number) if type(number) in (int, float) and abs(number) < _LARGEST else None
+
+
+@lru_cache(maxsize=8192)
+def _number_spelled(text: str) -> float | None:
+    """Five digits or more with no mark among them are an id."""
+    amount = None if text.isdigit() and len(text) > 4 else whole_quantity(fold(text))
+    if not isinstance(amount, Amount) or amount.unit == "%":
+        return None
+    readings = {float(one) for one in amount.readings if one is not None}
+    return readings.pop() if len(readings) == 1 else None

@@ -19,7 +19,6 @@ from treeaccept.text import Doc, fold, mentions, same
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Moment
-from treeaccept.text.folding import SPACELESS
 from treeaccept.text.pattern import lazy
 
 __all__ = [
@@ -27,7 +26,6 @@ __all__ = [
     "END_OF_TURN",
     "RECORDS",
     "START_OF_TURN",
-    "WORD",
     "Evidence",
     "Fact",
     "When",
@@ -39,8 +37,6 @@ _EVER = (END_OF_TURN, 0)
 _FIRST = (-1, 0)
 _NAMING = ("id", "name")
 _FEW = 50  # facts, which are all compared with a value
-_LONGEST_NAME = 10  # words
-WORD = lazy(rf"[{SPACELESS}]|[^\W{SPACELESS}]+")
 _WORD = lazy(r"\w+")
 _WHEN = attrgetter("when")
 
@@ -97,15 +93,6 @@ class Evidence:
             self._trees[name] = Told(_FIRST, "tree", written)
             for outdated in ("given_words", "figures", "calendar"):
                 vars(self).pop(outdated, None)
-
-    @cached_property
-    def name_lengths(self) -> dict[str, set[int]]:
-        """How long the texts are that could be a name, by their first word: where to look for one in an answer."""
-        lengths = defaultdict(set)
-        for key in self._by_value:
-            if not key.isdigit() and key.count(" ") < _LONGEST_NAME and (first := WORD.match(key)):
-                lengths[first[0]].add(len(key))
-        return lengths
 
     def facts_of(self, value: Any, before: When = _EVER) -> Iterator[Fact]:
         """The facts that are this very id, name or number, the latest first."""

@@ -1,7 +1,7 @@
 """Codes and addresses as they are said aloud: "seven tango mike", "T as in Tom", "dana dot reed at example dot com"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -11,9 +11,11 @@ from treeaccept.languages import Language, every_pack
 from treeaccept.text import Doc
 
 _SHORTEST = 4  # characters of a code that is read out
+_FEWEST_WORDS = 3  # that name them: "double four oh two"
 _UTTERANCES = 50  # how far back a code is sought
 _OH = "ø"  # stands for "oh", which is a zero or a letter
 _SAID_AS = {"0": f"[0{_OH}]", "o": f"[o{_OH}]"}
+_BARE = str.maketrans(f"o{_OH}", "00", " ,.…-")
 _BY_EXAMPLE = r"([^\W\d_]),? <as_in> (?=\1)[^\W\d_]+"  # "T as in Tom"
 _ADDRESS = r"\b(?:\w+ <inner_marks> ){0,6}\w+ <at_sign> (?:\w+ <inner_marks> ){1,6}[a-z]{2,}\b"
 
@@ -24,12 +26,15 @@ class ReadOut(str):
 
 def was_said(characters: str, observations: Sequence[Observation], *, as_a_part: bool = False) -> bool:
     """Whether the user gave these letters and digits, in figures or aloud, in one utterance or over several."""
-    spaced = r"[ ,.…-]{0,5}".join(_SAID_AS.get(one, one) for one in characters if one.isalnum())
-    pattern = re.compile(spaced if as_a_part else rf"(?<![\w.-])0*{spaced}(?!\w|[.,]\d)")
-    ending = every_pack("figures").pattern(r"\b<last_digits>[ :]*$")
+    wanted = [one for one in characters if one.isalnum()]
+    bare = "".join(wanted).translate(_BARE)
     for is_spelled in (False, True):  # "mike" is a name in an address, and a letter in a code
         said = _all_said(observations, is_spelled=is_spelled)
-        for found in pattern.finditer(said):
+        if bare not in said.translate(_BARE):  # spares compiling a pattern for each code
+            continue
+        spaced = r"[ ,.…-]{0,5}".join(_SAID_AS.get(one, one) for one in wanted)
+        ending = every_pack("figures").pattern(r"\b<last_digits>[ :]*$")
+        for found in re.finditer(spaced if as_a_part else rf"(?<![\w.-])0*{spaced}(?!\w|[.,]\d)", said):
             if as_a_part or not ending.search(said, max(0, found.start() - 32), found.start()):
                 return True
     return False
@@ -73,7 +78,9 @@ def _written(flat: str, language: Language, is_spelled: bool) -> str:
 def read_out_in(text: Doc) -> Iterator[tuple[int, int, ReadOut]]:
     """The start, the end and the written form of each address or code that the text reads aloud."""
     yield from _addresses_in(text.flat)
-    character, run = _patterns(text.language)
+    is_a_character, character, run = _patterns(text.language)
+    if sum(map(is_a_character, text.words)) < _FEWEST_WORDS:
+        return
     for found in run.finditer(text.flat):
         pieces = list(character.finditer(text.flat, *found.span()))
         for group in _codes_among(pieces, text.flat):
@@ -103,13 +110,15 @@ def _is_announced(text: Doc, start: int) -> bool:
 
 
 @cache
-def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Of one character that is read out, and of a run of them."""
+def _patterns(language: Language) -> tuple[Callable[[str], bool], re.Pattern[str], re.Pattern[str]]:
+    """Whether a word may name a character; the pattern of one that is read out; and that of a run of them."""
     speech, numerals = every_pack("speech"), language.lists("values").entries.get("numerals", {})
     digits = "".join(f"{word}|" for digit in "0123456789" for word in numerals.get(digit, ()))
-    one = rf"(?:<repeats> )?(?:[a-z],? <as_in> [a-z]+|{digits}<alphabet>|<oh>|[a-z\d])(?![\w'’]|[.:,/]\d)"
+    name = rf"{digits}<alphabet>|<oh>|[a-z\d]"
+    is_a_name = lru_cache(maxsize=8192)(lambda word: bool(speech.pattern(name).fullmatch(word)))
+    one = rf"(?:<repeats> )?(?:[a-z],? <as_in> [a-z]+|{name})(?![\w'’]|[.:,/]\d)"
     start, gap = r"(?<![\w'’$€£.:/])", r"(?:,? <inner_marks>,? |, | ?[-–] ?|\.\.\. ?| )"
-    return speech.pattern(start + one), speech.pattern(rf"{start}{one}(?:{gap}{one}){{2,80}}")
+    return is_a_name, speech.pattern(start + one), speech.pattern(rf"{start}{one}(?:{gap}{one}){{2,80}}")
 
 
 def _codes_among(pieces: list[re.Match[str]], flat: str) -> list[list[re.Match[str]]]:

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from operator import attrgetter, ne
 from typing import Any
 
@@ -14,7 +15,7 @@ from treeaccept.text.cached import cached_property
 from treeaccept.text.folding import SPACELESS, flatten
 from treeaccept.text.pattern import lazy
 
-_KEPT = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789_-.:@") | frozenset(range(128, 256))
+_KEPT = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789_-+.:@") | frozenset(range(128, 256))
 _SPACED_OUT = bytes(byte if byte in _KEPT else 32 for byte in bytes(range(256)).lower())
 _MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _OTHER_MARKS = lazy(rf"[^\w\x00-\x7f]|[{SPACELESS}]")
@@ -24,8 +25,8 @@ _DIGITS = lazy(r"\d+[a-z]?$|\d+")
 _THOUSANDS_MARK = lazy(r",(?<=\d,)(?=\d{3}\b)")
 _DIGIT_OR_AT = re.compile(rb"[\d@]")
 _RECENT_BYTES, _RECENT_SOURCES = 1 << 19, 300  # how far back a respelled id is sought; it keeps the time linear
+_LATELY = 1 << 15  # bytes
 _WHEN = attrgetter("when")
-_LATELY = 1 << 14  # characters
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
@@ -35,9 +36,9 @@ class Spellings:
     def __init__(self, told: Sequence[Told]) -> None:
         self._told = told
         self._written = [_as_text(whole.value) for whole in told]
-        self._texts = list(map(_spaced_out, self._written))
+        self._spaced = list(map(_spaced_out, self._written))
         self._first: dict[bytes, When] = {}
-        for whole, text in zip(reversed(told), reversed(self._texts), strict=True):
+        for whole, text in zip(reversed(told), reversed(self._spaced), strict=True):
             self._first.update(dict.fromkeys(text.split(), whole.when))
 
     def has_word(self, word: str, before: When) -> bool:
@@ -45,39 +46,37 @@ class Spellings:
 
     def has_every_figure(self, text: str, before: When) -> bool:
         """Whether each word of the text that has a digit or an `@` is a word of a source."""
-        words = _spaced_out(_THOUSANDS_MARK.sub("", text) if "," in text else text).split()
-        figures = (word for word in words if not word.isalpha() and _DIGIT_OR_AT.search(word))
-        return all(self._first.get(figure, before) < before for figure in figures)
+        for word in _spaced_out(_THOUSANDS_MARK.sub("", text) if "," in text else text).split():
+            if not word.isalpha() and self._first.get(word, before) >= before and _DIGIT_OR_AT.search(word):
+                return False
+        return True
 
     def has_lately(self, pieces: Sequence[str], before: When) -> bool:
         """Whether the JSON of the latest few sources holds any of these, character for character."""
-        texts = (self._written[at][:_LATELY] for at in self._recent(before, _LATELY))
-        return any(piece in text for text in texts for piece in pieces)
+        text = "\n".join(written[:_LATELY] for written in self._written[self._recent(before, _LATELY)])
+        return any(piece in text for piece in pieces)
 
     def has_part(self, part: str, before: When) -> bool:
         """Whether it is a word or a part of one: the "256" of "128/256GB", the "report_7" of "report_7.csv"."""
         return self.has_word(part, before) or self._first_of_parts.get(part, before) < before
 
-    def spells(self, code: str, before: When, *, as_an_ending: bool = False) -> bool:
-        """Whether a source has this id, however it is spaced or hyphenated, or as one part of a longer id."""
-        if self.has_part(code, before):
-            return True
-        letters = [letter for letter in code if letter.isalnum()]
-        if _PHONE.fullmatch(code):  # the prefix of its country may be left out, on either side
-            letters, as_an_ending = letters[-9:], True
-        bare = "".join(letters).encode(errors="replace")
-        texts = [self._texts[at] for at in self._recent(before) if bare in self._bare_texts[at]]
-        if not texts or not letters:
-            return not letters
-        start = "" if as_an_ending else r"(?<!\d)" if letters[0].isdigit() else r"(?<![^\W_])"
-        end = r"(?!\d)" if letters[-1].isdigit() else r"(?![^\W_])"
-        spaced = re.compile(start + r"[ _.:@-]{0,3}".join(letters) + end)
-        return any(spaced.search(text.decode()) for text in texts)
-
     def has_run(self, code: str, before: When) -> bool:
         """Whether a source has these letters and digits in a row. What is read aloud may be any part of an id."""
         bare = code.encode(errors="replace").translate(None, _MARKS)
-        return self.has_part(code, before) or any(bare in self._bare_texts[at] for at in self._recent(before))
+        return self.has_part(code, before) or bare in b" ".join(self._bare[self._recent(before)])
+
+    def spells(self, code: str, before: When, *, as_an_ending: bool = False) -> bool:
+        """Whether a source has this id, however it is spaced or hyphenated, or as one part of a longer id."""
+        letters = "".join(filter(str.isalnum, code))
+        if not letters or self.has_part(code, before):
+            return True
+        if _PHONE.fullmatch(code):  # the prefix of its country may be left out, on either side
+            letters, as_an_ending = letters[-9:], True
+        if not self.has_run(letters, before):
+            return False
+        start = "" if as_an_ending else r"(?<!\d)" if letters[0].isdigit() else r"(?<![^\W_])"
+        end = r"(?!\d)" if letters[-1].isdigit() else r"(?![^\W_])"
+        return bool(re.search(start + r"[ _.:@+-]{0,3}".join(letters) + end, self._recent_text(before)))
 
     def nearest(self, code: str, before: When) -> str | None:
         """The id that differs from this one in the fewest places, as its source spells it; None if none is alike."""
@@ -85,9 +84,9 @@ class Spellings:
         distance, word = min(((distance_between(code, word), word) for word in alike), default=(len(code), ""))
         if distance > (1 if code.isalpha() else len(code) // 2):
             return None
-        spelled = re.compile(f"#?{re.escape(word)}", re.IGNORECASE)
-        found = (spelled.search(self._written[at]) for at in self._recent(before))
-        return next((match[0] for match in found if match), word)
+        latest_first = "\n".join(reversed(self._written[self._recent(before)]))
+        spelled = re.search(f"#?{re.escape(word)}", latest_first, re.IGNORECASE)
+        return spelled[0] if spelled else word
 
     def has_twin(self, code: str, before: When) -> bool:
         """Whether a source has an id of this shape: `PP-118` for `PP-77`, the seat `9A` for `14C`."""
@@ -107,29 +106,30 @@ class Spellings:
         return first
 
     @cached_property
-    def _bare_texts(self) -> list[bytes]:
-        return [text.translate(None, _MARKS) for text in self._texts]
+    def _bare(self) -> list[bytes]:
+        return [text.translate(None, _MARKS) for text in self._spaced]
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(map(len, self._spaced)))
 
     def _as_long_as(self, code: str, before: When, slack: int) -> list[str]:
-        words = set(b"".join(self._texts[at] for at in self._recent(before)).decode().split())
-        return [word for word in words if abs(len(word) - len(code)) <= slack]
+        return [word for word in set(self._recent_text(before).split()) if abs(len(word) - len(code)) <= slack]
 
-    def _recent(self, before: When, most_bytes: int = _RECENT_BYTES) -> Iterator[int]:
-        """The places of the latest sources."""
-        size = 0
-        for at in reversed(range(bisect_left(self._told, before, key=_WHEN))[-_RECENT_SOURCES:]):
-            yield at
-            size += len(self._texts[at])
-            if size > most_bytes:
-                return
+    def _recent_text(self, before: When) -> str:
+        return b"\n".join(self._spaced[self._recent(before)]).decode()
+
+    def _recent(self, before: When, most_bytes: int = _RECENT_BYTES) -> slice:
+        """The latest sources, down to the one that passes so many bytes."""
+        stop = bisect_left(self._told, before, key=_WHEN)
+        start = bisect_left(self._ends, self._ends[stop - 1] - most_bytes) if stop else 0
+        return slice(max(start, stop - _RECENT_SOURCES), stop)
 
 
 def distance_between(a: str, b: str) -> int:
     """In how many places two ids differ, when they are laid side by side from the start or from the end."""
     from_start = sum(map(ne, a, b))
-    if len(a) == len(b):
-        return from_start
-    return 1 + min(from_start, sum(map(ne, a[::-1], b[::-1])))
+    return from_start if len(a) == len(b) else 1 + min(from_start, sum(map(ne, a[::-1], b[::-1])))
 
 
 @lru_cache(maxsize=4096)

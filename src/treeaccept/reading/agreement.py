@@ -71,6 +71,7 @@ class _Turn:
         self.arguments = [argument for call in self.writes for argument in _arguments_of(call)]
         self.start = (observation.position, writes[0].number)
         self.sent = {key for argument in self.arguments for key in argument.keys}
+        self._labels: dict[Any, set[str]] = {}
 
     def texts(self) -> Iterator[tuple[Literal["offer", "report"], Doc, bool]]:
         """The offer and the report, and whether each surely is one."""
@@ -112,8 +113,10 @@ class _Turn:
         return self.evidence.holds(rival.quote, self.start)
 
     def labels_of(self, value: Any) -> set[str]:
-        facts = self.evidence.facts_of(value, self.start)
-        return {spelling(fact.label).removesuffix("s") for fact in islice(facts, _MOST) if fact.label}
+        if value not in self._labels:
+            facts = islice(self.evidence.facts_of(value, self.start), _MOST)
+            self._labels[value] = {spelling(fact.label).removesuffix("s") for fact in facts if fact.label}
+        return self._labels[value]
 
     def is_known_as(self, rival: Stated, argument: Argument) -> bool:
         """Whether it has stood under the argument's name, or under one label with the argument's value."""
@@ -133,7 +136,7 @@ class _Text:
 
     def __init__(self, turn: _Turn, role: Literal["offer", "report"], text: Doc, is_certain: bool) -> None:
         self.turn, self.role, self.text, self.is_certain = turn, role, text, is_certain
-        self.stated = stated_in(text, turn.evidence, (turn.observation.position, END_OF_TURN))
+        self.stated = stated_in(text, turn.dialogue, (turn.observation.position, END_OF_TURN))
         self.keys = {key for one in self.stated for key in one.keys}
         self.shared = [one for one in self.stated if not one.keys.isdisjoint(turn.sent)]
 
@@ -187,9 +190,10 @@ class _Text:
     def _has_role(self, rival: Stated, argument: Argument) -> bool:
         """Whether it could stand where the argument's value would."""
         if argument.kind == "id":
+            if not is_id(rival.quote):
+                return False
             own, other = self.turn.labels_of(argument.value), self.turn.labels_of(rival.quote)
-            looks_alike = id_form(rival.quote) == id_form(str(argument.value))
-            return is_id(rival.quote) and (not own.isdisjoint(other) if own and other else looks_alike)
+            return not own.isdisjoint(other) if own and other else id_form(rival.quote) == id_form(str(argument.value))
         if argument.kind == "name":
             return rival.kind == "name" and (
                 self.turn.is_known_as(rival, argument) or self._is_strange(argument, rival)

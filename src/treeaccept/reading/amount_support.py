@@ -1,12 +1,14 @@
 """Whether a stated amount is in the sources, is worked out beside them, or could be."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import islice
 
+from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.arithmetic import Target, percent_factors
-from treeaccept.evidence.facts import facts_in
+from treeaccept.evidence.facts import Fact, facts_in
 from treeaccept.evidence.figures import DAY, seconds_in, stem_of
 from treeaccept.evidence.index import RECORDS, Evidence
 from treeaccept.reading.statements import FEW, Statement
@@ -25,6 +27,7 @@ ENDING = r"(?:\b<last_digits>[ :]*|[*•x.]{2}[ -]?)$"
 _SCALES = (1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9, 1e-12)
 _OTHER_SCALES = (1e2, 1e4, 1e5, 1e7, 1e8, 1e-4, 1e-5, 1e-7, 1e-8)  # 万, 億, lakh, crore
 _ENDS_OF_SCALES = (5, 10, 100)
+_FOR_SEVERAL = [factor for count in range(2, 10) for factor in (count, 1 / count)]  # such as passengers
 _DOTTED = lazy(r"(\d\d?)\.(\d\d)")
 _WORD = lazy(r"[^\W\d_]{3,}")
 _MOST_OPERANDS = 200
@@ -92,8 +95,9 @@ class StatedAmount:
         figures, stated = self._evidence.figures, self._targets[0].value
         is_a_percent = self._amount.unit == "%"
         known = (figures.percents if is_a_percent else figures.operands).latest(1000, self._when)
-        known = known if is_a_percent else self._rivals or known
-        nearest = min(filter(None, known), key=lambda one: max(one, stated) / min(one, stated), default=None)
+        known = sorted(filter(None, known if is_a_percent else self._rivals or known))
+        at = bisect_left(known, stated)
+        nearest = min(known[max(0, at - 1) : at + 1], key=lambda one: max(one, stated) / min(one, stated), default=None)
         return None if nearest is None else f"{nearest:.2f}".removesuffix(".00")
 
     def _follows_plainly(self, target: Target) -> bool:
@@ -121,7 +125,6 @@ class StatedAmount:
             factors += [12, 1 / 12]
         return (
             target.is_a_pair([*near, *figures.quoted.latest(3, when)])
-            or (bool(amount.measure) and target.is_a_pair(self._rivals[:3]))
             or target.is_a_run(self._after[:6])
             or target.is_a_multiple(near, factors)
             or target.is_a_pair(before[:3], self._counts)
@@ -134,15 +137,25 @@ class StatedAmount:
     def _named_columns(self) -> Iterable[list[float]]:
         """The numbers under each label in the records that are named around it, such as the legs of a journey."""
         around = (*self._statement.neighbours(FEW), *self._statement.neighbours(2, after=True))
-        names = dict.fromkeys(other.value for other in around if isinstance(other.value, str))
         columns = defaultdict(list)
-        for name in islice(names, 4):
-            named = islice(self._evidence.facts_of(name, self._when), 20)
-            record = next((fact.record for fact in named if fact.source in RECORDS), None)
-            for fact in facts_in(record) if isinstance(record, dict) and _is_small(record) else ():
-                if type(fact.value) in (int, float):
-                    columns[fact.path, fact.label].append(fact.value)
+        for name in islice(dict.fromkeys(_ids_among(around)), 4):
+            for fact in self._numbers_of(name):
+                columns[fact.path, fact.label].append(fact.value)
         return columns.values()
+
+    def _recorded_in_its_place(self) -> list[float]:
+        """What the record that was last named has under the label of its line: the `price` for "Price: $184"."""
+        stems = {stem_of(word) for word in _WORD.findall(self._statement.label)}
+        name = next(_ids_among(self._statement.neighbours(FEW)), None) if stems else None
+        facts = [fact for fact in self._numbers_of(name) if fact.among is None] if name else []
+        return [fact.value for fact in facts if stems <= {stem_of(word) for word in _words_above(fact)}]
+
+    def _numbers_of(self, name: str) -> list[Fact]:
+        """Those of the latest record that has this id, unless it is a large one."""
+        named = islice(self._evidence.facts_of(name, self._when), 20)
+        record = next((fact.record for fact in named if fact.source in RECORDS), None)
+        facts = facts_in(record) if isinstance(record, dict) and _is_small(record) else []
+        return [fact for fact in facts if type(fact.value) in (int, float)]
 
     def _may_be_worked_out(self, target: Target) -> bool:
         statement, figures, when = self._statement, self._evidence.figures, self._when
@@ -155,8 +168,11 @@ class StatedAmount:
             return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
         is_called_one = statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
         is_a_result = is_called_one or not statement.has_list("results")
-        around = (*statement.neighbours(20), *statement.neighbours(4, after=True))
-        names_records = sum(isinstance(other.value, str) for other in around) > 1
+        if not is_a_result and (recorded := self._recorded_in_its_place()):  # only a step from that can be right
+            steps = [*self._before[:3], *figures.quoted.latest(3, when), *figures.operands.latest(3, when)]
+            is_moved = target.is_among(one + sign * step for one in recorded for step in steps for sign in (1, -1))
+            return is_moved or target.is_a_multiple(recorded, [*factors, *_FOR_SEVERAL])
+        names_records = len([*_ids_among([*statement.neighbours(20), *statement.neighbours(4, after=True)])]) > 1
         is_a_breakdown = target.value.is_integer() and (names_records or len(self._before) + len(self._after) > 2)
         if not (is_a_result or is_a_breakdown):  # a price with cents that is not called a result is seldom one
             quoted = figures.quoted.latest(FEW, when)
@@ -249,6 +265,14 @@ class StatedAmount:
         return [
             (other, amount) for other, amount in amounts if amount.unit != "%" and (amount.unit or not self._is_money)
         ]
+
+
+def _ids_among(statements: Iterable[Statement]) -> Iterator[str]:
+    return (one.value for one in statements if isinstance(one.value, str))
+
+
+def _words_above(fact: Fact) -> Iterator[str]:
+    return (word for key in (*fact.path, fact.label) for word in label_words(key))
 
 
 def _is_small(record: dict[str, object]) -> bool:

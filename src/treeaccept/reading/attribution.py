@@ -11,9 +11,9 @@ from msgspec import Struct
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.facts import facts_in
-from treeaccept.evidence.index import ANSWER, RECORDS, WORD, Evidence, Fact, When, key_of, latest_first
+from treeaccept.evidence.index import ANSWER, RECORDS, Evidence, Fact, When, key_of, latest_first
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.stated import Stated, has_cue, keys_in, keys_of, stated_in, words_in
+from treeaccept.reading.stated import WORD, Stated, has_cue, keys_in, keys_of, stated_in, words_in
 from treeaccept.text import Doc, mentions
 from treeaccept.text.ids import ID_WORDS, is_id
 
@@ -47,7 +47,6 @@ class _Records:
     """The records of a conversation that have a name or an id."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
         facts = (fact for told in evidence.told if told.source in RECORDS for fact in told.facts)
         self._names = [fact for fact in facts if _is_naming(fact.label) and fact.record.get(fact.label) is fact.value]
         self._by_key: dict[str, list[Fact]] = defaultdict(list)
@@ -86,10 +85,10 @@ class _Records:
 
 class _Answer:
     def __init__(self, records: _Records, dialogue: Dialogue, observation: Observation) -> None:
-        self.records, self.evidence, self.text = records, records.evidence, observation.said
+        self.records, self.text = records, observation.said
         self.recent = dialogue.observations[max(0, observation.position - _LOOK_BACK) : observation.position + 1]
         self.now = (observation.position, ANSWER)
-        self.stated = stated_in(self.text, self.evidence, self.now)
+        self.stated = stated_in(self.text, dialogue, self.now)
         self.keys = {key for one in self.stated for key in one.keys}
 
     def readings(self) -> Iterator[Reading[Mixup | None]]:

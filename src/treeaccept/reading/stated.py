@@ -1,17 +1,19 @@
 """The values that a text states, each with keys that its other spellings share."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from treeaccept.evidence.facts import facts_in
-from treeaccept.evidence.index import WORD, Evidence, When, key_of
+from treeaccept.dialogue.observation import Dialogue
+from treeaccept.evidence.facts import Fact, When, facts_in, key_of
+from treeaccept.evidence.index import Evidence
 from treeaccept.text import Doc, fold
 from treeaccept.text.amounts import Amount, exact
 from treeaccept.text.dates import Moment
-from treeaccept.text.doc import Span, once_per_doc
+from treeaccept.text.doc import once_per_doc
 from treeaccept.text.folding import SPACELESS
 from treeaccept.text.ids import is_id
 from treeaccept.text.pattern import lazy
@@ -22,8 +24,10 @@ Keys = frozenset[Hashable]
 _Found = tuple[int, int, Kind, Keys]  # with its start and its end
 
 _LETTER = rf"[^\W{SPACELESS}]"
+WORD = lazy(rf"[{SPACELESS}]|{_LETTER}+")
 _INSIDE_A_WORD = lazy(rf"(?<={_LETTER})[-.,:/@']?{_LETTER}|(?<={_LETTER}[-.,:/@']){_LETTER}")
 _NO_VALUES = ("", "true", "false", "none", "null", "yes", "no")
+_LONGEST_NAME = 10  # words
 _HALF_DAY = 12 * 60  # minutes
 
 
@@ -38,9 +42,10 @@ class Stated(Struct, frozen=True, gc=False):
         return self.start + len(self.quote)
 
 
-def stated_in(text: Doc, evidence: Evidence, before: When) -> list[Stated]:
+def stated_in(text: Doc, dialogue: Dialogue, before: When) -> list[Stated]:
     """Its dates, times, numbers and ids, and the names that the evidence has. What is part of a longer one is none."""
-    found = [*_figures_in(text), *_named(text, _known_names(text, evidence, before))]
+    names = dialogue.once(lambda _: _KnownNames(dialogue.once(Evidence)), key=_KnownNames)
+    found = [*_figures_in(text), *names.found_in(text, before)]
     stated, last = {}, (0, 0)
     for start, end, kind, keys in sorted(found, key=lambda one: (one[0], -one[1])):
         if start >= last[1] or (start, end) == last:
@@ -81,15 +86,13 @@ def keys_of(value: str | float) -> Keys:
 @once_per_doc
 def _figures_in(text: Doc) -> list[_Found]:
     quantities = [(start, one.end, *kind) for start, one in text.quantities() for kind in _of_quantity(one, False)]
-    return [*quantities, *_named(text, text.id_spans)]
-
-
-def _named(text: Doc, spans: Iterable[Span]) -> Iterator[_Found]:
-    """The ids and names at these places. What is a number or a date has been read as one."""
-    for start, end in spans:
-        for kind, keys in kinds_of(text.cased[start:end].lstrip("#")).items():
-            if kind in ("id", "name"):
-                yield start, end, kind, keys
+    ids = (
+        (start, end, kind, keys)
+        for start, end in text.id_spans
+        for kind, keys in kinds_of(text.cased[start:end].lstrip("#")).items()
+        if kind in ("id", "name")  # else it has been read as a quantity
+    )
+    return [*quantities, *ids]
 
 
 def _of_quantity(quantity: Quantity, is_recorded: bool) -> Iterator[tuple[Kind, Keys]]:
@@ -105,29 +108,41 @@ def _of_quantity(quantity: Quantity, is_recorded: bool) -> Iterator[tuple[Kind, 
             yield "time", frozenset([("time", minute), ("time", minute + _HALF_DAY * clock.either_half)])
 
 
-def _known_names(text: Doc, evidence: Evidence, before: When) -> Iterator[Span]:
-    """The longest phrase at each word that stands under a label. One of several words opens with no small letter."""
-    flat, lengths, at = text.flat, evidence.name_lengths, 0
-    for word in words_in(text):
-        at = flat.find(word, at) + len(word)
-        if word not in lengths or _INSIDE_A_WORD.match(flat, start := at - len(word)):
-            continue
-        for end in sorted((start + length for length in lengths[word] if length > 1), reverse=True):
-            written = text.cased[start:end]
-            if not flat[end - 1 : end].isalnum() or _INSIDE_A_WORD.match(flat, end):
+class _KnownNames:
+    """The texts of a conversation's records that only those records show to be names."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        firsts = {fact.value: fact for fact in reversed(evidence.facts) if type(fact.value) is str}
+        self._first: dict[str, Fact] = {}
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # by their first words
+        for name, fact in sorted(firsts.items(), key=lambda first: first[1].when):
+            if name.count(" ") >= _LONGEST_NAME or not (name.isalpha() or "name" in kinds_of(name)):
                 continue
-            if " " in written and written[0].islower() and not text.cased.islower():
-                continue
-            if (fact := next(evidence.facts_of(written, before), None)) and _may_spell(written, fact.value):
-                yield start, end
-                break
+            if (first_word := WORD.match(key := key_of(name))) and key[1:][-1:].isalnum() and key not in _NO_VALUES:
+                self._first.setdefault(key, fact)
+                self._lengths[first_word[0]].add(len(key))
+
+    def found_in(self, text: Doc, before: When) -> Iterator[_Found]:
+        """Those that start at each of its words."""
+        flat, at = text.flat, 0
+        for word in words_in(text):
+            start = flat.find(word, at)
+            at = start + len(word)
+            for length in self._lengths.get(word, ()):
+                end = start + length
+                fact = self._first.get(key := flat[start:end])
+                if fact and fact.when < before and _spells(text, start, end, fact.value):
+                    yield start, end, "id" if is_id(text.cased[start:end]) else "name", frozenset([key])
 
 
-def _may_spell(written: str, value: Any) -> bool:
-    """A short code keeps its capitals: "in" is not the state `IN`."""
-    if not isinstance(value, str) or value.lower() in _NO_VALUES:
+def _spells(text: Doc, start: int, end: int, name: str) -> bool:
+    """A short code keeps its capitals: "in" is not the state `IN`. A name of several words opens with a capital."""
+    written = text.cased[start:end]
+    if _INSIDE_A_WORD.match(text.flat, start) or _INSIDE_A_WORD.match(text.flat, end):
         return False
-    return written == value or len(value) > 3 or not value.isupper()
+    if " " in written and written[0].islower() and not text.cased.islower():
+        return False
+    return written == name or len(name) > 3 or not name.isupper()
 
 
 def has_cue(text: Doc, entry: str) -> bool:

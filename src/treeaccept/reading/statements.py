@@ -34,6 +34,7 @@ _NO_ID = lazy(
 )
 _NOT_STATED = lazy(r"\b24/7\b|\[\^?\d{1,2}\]|(?m:^\| \d+ \|)")  # an idiom, a footnote, the number of a row
 _JOINED = lazy(r"(?a)\A(?:[\w.+/=-]*\w)?")
+_LABEL = lazy(r"(?:^|[\n,])[\W\d]*([^\W\d][^\n\d:,]*): \Z")
 _WORD_FOLLOWS = lazy(r"[ -][^\W\d_]")
 _SENTENCE_END = lazy(r"[.!?](?= |$)|[\n。？]")
 # After a figure, these make it a part of a longer value: "1 200", "5 million", "5 pm".
@@ -78,6 +79,12 @@ class Statement(Struct, eq=False):
         first = max((stop.end() for stop in _SENTENCE_END.finditer(flat, first, self.start - 1)), default=first)
         stop = _SENTENCE_END.search(flat, self.end, self.end + _REACH)
         return flat[first : stop.end() if stop else self.end + _REACH]
+
+    @property
+    def label(self) -> str:
+        """The words before the colon, where it opens the value of a `Label: value` line."""
+        found = _LABEL.search(self.text.flat, max(0, self.start - 48), self.start)
+        return found[1] if found else ""
 
     @property
     def may_be_proposed(self) -> bool:
