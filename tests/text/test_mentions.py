@@ -164,6 +164,13 @@ def test_a_copy_of_the_value_is_judged_like_any_other_spelling(value):
             assert mentions(text, value) == mentions(text, f"  {value}"), text
 
 
+@pytest.mark.parametrize(
+    ("value", "text"), [("Q4 2020", "It rose in IVQ 2020"), ("Total EUR1200", "Total EUR 1,200"), ("Mar05", "on Mar 5")]
+)
+def test_words_and_figures_that_are_written_as_one(value, text):
+    assert mentions(text, value)
+
+
 def test_json_values():
     text = "Oak desk, 2 left at $1,234.50: true"
     for value in (2, 2.0, 1234.5, True, {"id": 9, "name": "oak desk"}, {"id": 2}, ["Oak desk", 2]):

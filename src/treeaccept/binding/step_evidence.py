@@ -98,7 +98,7 @@ def as_labelled(step: Step, label: str, fact: Fact) -> tuple[Labelled, list[Labe
     others = [
         Labelled(labels.names(key), value)
         for key, value in fact.record.items()
-        if isinstance(value, str | int | float) and not same(value, fact.value) and labels.slot(key) not in asked
+        if isinstance(value, str | int | float) and labels.slot(key) not in asked and not same(value, fact.value)
     ]
     stated = (value for key, value in fact.record.items() if has_role(key, "unit_labels"))
     units = [*map(unit_named_by, labels.names(label)), *(unit_called(fold(str(value))) for value in stated)]

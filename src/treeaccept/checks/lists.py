@@ -15,14 +15,17 @@ from treeaccept.reading.listing import Listing, Place, listing_of
 from treeaccept.reading.stance import denials, states
 from treeaccept.reading.subjects import mentions_part
 from treeaccept.text import Doc, mentions, same, sort_keys
+from treeaccept.text.folding import CAPITAL
 from treeaccept.text.json_values import as_list
 from treeaccept.text.names import PROPER_NAME
+from treeaccept.text.pattern import lazy
 from treeaccept.text.units import conversions
 from treeaccept.text.values import unpaired
 from treeaccept.text.visible import cells_of, is_row, labelled_pairs, without_marker
 from treeaccept.tree.authored import Authored, Text
 from treeaccept.tree.keys import Column, Key, fewer
 
+_CODE = lazy(rf"\b{CAPITAL}+-?\d[\w-]+")  # "P-17", but not "Covid-19", which may be an id elsewhere
 _LEFT_OUT = "the answer leaves out {slot} {expected}"
 _NOT_THERE = "the answer lists {actual}, which the evidence does not have"
 _MAY_BE_EXTRA = "the rules cannot tell whether {actual} is listed as one more {slot}; show the records as a table"
@@ -107,8 +110,7 @@ def _listed_of_none(step: Step, label: str, listing: Listing) -> Findings:
         return None
     entries = [without_marker(line.written) for number, line in enumerate(listing.lines) if listing.is_entry(number)]
     asked = [step.observation.turn.user, step.expected_state, step.actual_state, step.evidence]
-    codes = (code for code in text.ids if code.lstrip("#")[0].isupper() and not code.isalpha())  # "P-17"
-    ids = [code for code in codes if not has_value(asked, code)]
+    ids = [code for code in _CODE.findall(text.cased) if not has_value(asked, code)]
     extra = [] if shares_turn(step) else entries or ids
     if extra and not text.language.has_pack:
         return _may_be_extra(label, extra[0])

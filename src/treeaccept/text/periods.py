@@ -85,7 +85,7 @@ def _starts_and_ends(text: str, words: Vocabulary) -> Iterator[tuple[int, int, P
 
 # What reads the periods that are spelled with no dates. Each needs a word of one of the entries beside it.
 PERIOD_READERS = (
-    (("quarters", "half_years", "period_letters"), _parts_of_years),
+    (("quarters", "half_years", "period_letters", "roman_quarters"), _parts_of_years),
     (("months",), _ranges_of_months),
     (("start_of", "end_of"), _starts_and_ends),
 )

@@ -110,8 +110,6 @@ def leading_quantity(folded: str) -> tuple[Quantity | None, str]:
 @lru_cache(maxsize=4096)
 def _quantity_from(folded: str, first_digit: int) -> tuple[Quantity | None, str]:
     """Cached, since a value is read to be compared, to be sought, and to tell its kind."""
-    if " " in folded[:first_digit] and is_letter(folded[first_digit - 1]):  # "desk m20"
-        return None, folded
     words = vocabulary_of_value(folded[:_LONGEST_DATE])
     if folded[0].isalpha() and not words.pattern(_OPENING_WORD).match(folded):
         return None, folded

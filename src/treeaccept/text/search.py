@@ -10,9 +10,9 @@ from .doc import Doc, Span
 from .folding import CAPITAL, GAP, SMALL, VOWEL_SIGN, WORD, flatten, is_letter, normalise
 from .inflection import root, same_word
 from .names import ENDS_A_NAME, LEGAL_FORM, legal_form, other_names
-from .pattern import DIGITS, LETTERS, lazy
+from .pattern import LETTERS, lazy
 from .periods import Period, period_in, ranges_of_dates, whole_months, year_in
-from .quantities import DIGIT, Code, Quantity, read_quantity, scan
+from .quantities import DIGIT, Code, Quantity, leading_quantity, read_quantity, scan
 from .quantity_search import CODE_GOES_ON, find_quantity, quantity_end
 from .sentences import abbreviation_ends
 from .visible import visible_text
@@ -22,6 +22,7 @@ Term = str | Quantity
 
 WORDS = lazy(WORD)
 _ISO_DATE = lazy(r"\d{4}-\d\d-\d\d")
+_WORD_WITH_DIGITS = lazy(r"(?<![^\W\d_])[^\W\d_]++-?(\d+)")
 _GAP = lazy(GAP)
 _OPENING_WORD = lazy(rf"(?=\D*+(?:(?:(?<={SMALL})|(?<={SMALL}-))\d++\D*+)*+$){SMALL}++(?![^\W\d_])")
 _TERM_GOES_ON = lazy(rf"[\w'+#]|{VOWEL_SIGN}|(?<=\d)[-.:/,]\w")
@@ -45,8 +46,9 @@ class Phrase:
         # Most values are words and codes alone. They are not split into terms until a text spells them another way.
         opening = _OPENING_WORD.match(self.flat)
         self.stem = root(opening[0]) if opening else None
-        code = opening and DIGITS.search(self.flat.partition(" ")[2])  # "desk m20"; but "usd2000" is an amount
-        self._code = code[0] if code else ""  # a text that lacks these digits lacks the phrase
+        code = opening and _WORD_WITH_DIGITS.search(self.flat)
+        is_code = code and not leading_quantity(code[0])[0]  # "m20" is one, and "usd2000" is not
+        self._code = code[1] if code and is_code else ""  # a text that lacks these digits lacks the phrase
 
     @cached_property
     def terms(self) -> list[tuple[str, Term]]:

@@ -126,7 +126,7 @@ def _same_name(a: str, b: str) -> bool:
     """With and without its legal form or title; a person's name in either order."""
     if " " not in a and " " not in b:
         return False
-    figures_a, figures_b = DIGITS.findall(a), DIGITS.findall(b)
+    figures_a, figures_b = DIGITS.findall(_read(a)[0]), DIGITS.findall(_read(b)[0])
     if figures_a and figures_b and figures_a != figures_b:
         return False
     (form_a, names_a), (form_b, names_b) = _name(a), _name(b)
