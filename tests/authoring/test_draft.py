@@ -146,6 +146,12 @@ def test_it_never_overwrites(cli):
     assert cli("draft", "log.jsonl", "--id", "second").exit_code == 0
 
 
+def test_another_id_is_not_advised_where_the_turns_name_their_scenario(cli):
+    drafted(cli, [turn | {"scenario": "shop"} for turn in two_steps()])
+    done = cli("draft", "log.jsonl", "--id", "second")
+    assert done.exit_code == 2 and "draft in another folder" in done.stderr
+
+
 def test_a_log_with_no_follow_up_is_refused(cli):
     done = cli("draft", save("log.jsonl", jsonl(two_steps(second="list"))))
     assert (done.exit_code, "shows no follow-up" in done.stderr, written()) == (2, True, "")

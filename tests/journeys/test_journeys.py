@@ -267,6 +267,14 @@ def test_one_matrix_one_routing_and_one_diff(cli, workspace, record):
     assert all(name in Path("reports/all.html").read_text("utf-8") for name in ("remind", "finding:f1"))
 
 
+def test_a_brief_does_not_ask_for_what_a_fail_criterion_says(cli, record):
+    record("It broke.")
+    statement = JOURNEY["failCriteria"][0]["statement"]
+    write_run(**{JOURNEY["failCriteria"][0]["id"]: {"result": "met"}})
+    cli("run")
+    assert f"- must not happen: {statement}" in cli("tasks").output
+
+
 def test_each_brief_has_a_check_that_passes_once_it_is_fixed(cli, record):
     record("It broke.")
     checks = [shlex.split(line)[1:] for line in re.findall(r"```sh\n(.*)", cli("tasks").output)]

@@ -93,6 +93,20 @@ def test_a_faulty_tree_is_refused(workspace, broken, words):
     assert all(word in message for word in words), message
 
 
+@pytest.mark.parametrize(
+    ("text", "mend"),
+    [(f"```yaml\n{SMALL}```\n", "remove the ``` lines"), (SMALL.replace("\n  ask", "\n\task"), "indent with spaces")],
+)
+def test_what_yaml_cannot_parse_is_told_by_its_cause(workspace, text, mend):
+    assert mend in refusal(workspace, text)
+
+
+def test_one_item_will_do_for_any_list(workspace):
+    written = tree(skip_families="ui_selected_object", vary="typos")
+    loaded = workspace.load(written).scenarios["inventory"].tree
+    assert (loaded.skip_families, loaded.vary) == (("ui_selected_object",), ("typos",))
+
+
 def test_a_supporting_edge_needs_no_invariant(judge):
     bare = tree()
     del bare["edges"][2]["invariants"]

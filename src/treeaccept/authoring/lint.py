@@ -10,7 +10,8 @@ from typing import Any
 
 from msgspec import structs
 
-from treeaccept.authoring.lint_rules import lint_journey, lint_scenario
+from treeaccept.authoring.lint_journeys import lint_journey
+from treeaccept.authoring.lint_trees import lint_scenario
 from treeaccept.checks.registry import Checks
 from treeaccept.errors import InputError, Problem, refuse
 from treeaccept.journeys.files import Written, clashing_packs, duplicates_in_pack, load_written, repeats

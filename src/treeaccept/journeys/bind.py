@@ -5,6 +5,7 @@ import os
 import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -34,6 +35,7 @@ BINDING, EXPORT = "binding.json", "export.json"
 
 Rejected = Iterator[tuple[str, Problem]]  # each after its code
 
+_OUTCOMES = ("steps", "dimensions", "findings")  # of an observation
 _OF_REQUESTS_OR_UI = ["action_log", "screenshot", "trace", "video", "network_summary"]
 # For each dimension: the code to give unless one of these kinds is among its own artifacts.
 _DIMENSION_NEEDS = {
@@ -45,50 +47,33 @@ _DIMENSION_NEEDS = {
 }
 
 
-class _Binder:
-    def __init__(self, run: Path | None, exports: bool) -> None:
-        self.run, self.exports = run, exports
-        self.binding = Binding(bound=True)
-        self.export: Export | None = None
-
-    def rejections(self, file: Path, revision: str, fixtures: Collection[str]) -> Rejected:
-        try:
-            [pack] = load_written([file], Pack, Path())
-            yield from _pack_rejections(pack, revision, fixtures)
-            self.export = Export(pack_id=pack.value.pack_id, subject=pack.value.subject)
-            if self.run:
-                yield from self._run_rejections(self.run, pack.value)
-            elif self.exports:
-                yield from _export_rejections(self.export, pack)
-        except InputError as error:
-            yield from (("invalid", problem) for problem in error.problems)
-
-    def _run_rejections(self, run: Path, pack: Pack) -> Rejected:
-        if _leads_out_of(run / OBSERVATION, run):
-            message = "is a link that leads out of the run's folder; copy the file in"
-            yield "symlink_escape", Problem(label(run / OBSERVATION, Path()), None, message)
-            return
-        seen: Written[Observation] = load_written([run / OBSERVATION], Observation, Path())[0]
-        name, journeys = seen.value.journey_id, {journey.id: journey for journey in pack.journeys}
-        if seen.value.pack_id != pack.pack_id:
-            raise InputError(seen.problem(f"is not of the pack `{pack.pack_id}`; bind it to its own", "pack_id"))
-        if name not in journeys:
-            raise InputError(seen.problem(f"the pack has no journey `{name}`; {suggest(name, journeys)}", "journey_id"))
-        yield from _observation_rejections(seen, pack, journeys[name])
-        yield from _artifact_rejections(seen, run, journeys[name].budget)
-        self.binding = Binding(bound=True, observation_sha256=digest_of(run / OBSERVATION), journey=journeys[name])
-        outcomes = {key: getattr(seen.value, key) for key in ("steps", "dimensions", "findings")}
-        self.export = Export(pack_id=pack.pack_id, subject=pack.subject, journey_id=name, **outcomes)
-        if self.exports:
-            yield from _export_rejections(self.export, seen)
-
-
 def bind_pack(
     pack: Path, revision: str, fixtures: Collection[str], run: Path | None, export: Path | None, reports: Path
 ) -> list[Path]:
     """Gives the files that it wrote. A rejection is kept beside the run, or else in `reports`, and then raised."""
-    binder = _Binder(run, exports=export is not None)
-    rejected = list(binder.rejections(pack, revision, fixtures))
+    rejected: list[tuple[str, Problem]] = []
+    binding, published = Binding(bound=True), None
+    try:
+        source: Written[Any] = load_written([pack], Pack, Path())[0]
+        plan: Pack = source.value
+        rejected += _pack_rejections(source, revision, fixtures)
+        published = Export(pack_id=plan.pack_id, subject=plan.subject)
+        if run and _leads_out_of(run / OBSERVATION, run):
+            message = "is a link that leads out of the run's folder; copy the file in"
+            rejected.append(("symlink_escape", Problem(label(run / OBSERVATION, Path()), None, message)))
+        elif run:
+            [source] = load_written([run / OBSERVATION], Observation, Path())
+            journey = _journey_of(source, plan)
+            rejected += chain(
+                _observation_rejections(source, plan, journey), _artifact_rejections(source, run, journey)
+            )
+            binding = Binding(bound=True, observation_sha256=digest_of(run / OBSERVATION), journey=journey)
+            outcomes = {key: getattr(source.value, key) for key in _OUTCOMES}
+            published = msgspec.structs.replace(published, journey_id=journey.id, **outcomes)
+        if export:
+            rejected += _export_rejections(published, source)
+    except InputError as error:
+        rejected += (("invalid", problem) for problem in error.problems)
     receipt = (run if run and run.is_dir() else reports) / BINDING
     if rejected:
         kept = [Rejection(code, f"{found.path}:{found.line or 1}", mask(found.message)) for code, found in rejected]
@@ -98,8 +83,8 @@ def bind_pack(
         except InputError as error:
             problems += error.problems
         raise InputError(*problems)
-    contents: dict[Path, object] = {receipt: binder.binding} if run or receipt.exists() else {}
-    return _write(contents | ({export / EXPORT: binder.export} if export else {}))
+    contents: dict[Path, object] = {receipt: binding} if run or receipt.exists() else {}
+    return _write(contents | ({export / EXPORT: published} if export else {}))
 
 
 def _write(values: dict[Path, object]) -> list[Path]:
@@ -107,6 +92,15 @@ def _write(values: dict[Path, object]) -> list[Path]:
         refuse_foreign(path, lambda data: b'"bound": ' in data or b'"authority": "advisory",\n  "pack_id"' in data)
     write_files({path: json_bytes(value) for path, value in values.items()})
     return list(values)
+
+
+def _journey_of(seen: Written[Observation], pack: Pack) -> PackJourney:
+    name, journeys = seen.value.journey_id, {journey.id: journey for journey in pack.journeys}
+    if seen.value.pack_id != pack.pack_id:
+        raise InputError(seen.problem(f"is not of the pack `{pack.pack_id}`; bind it to its own", "pack_id"))
+    if name not in journeys:
+        raise InputError(seen.problem(f"the pack has no journey `{name}`; {suggest(name, journeys)}", "journey_id"))
+    return journeys[name]
 
 
 def _pack_rejections(pack: Written[Pack], revision: str, fixtures: Collection[str]) -> Rejected:
@@ -146,7 +140,7 @@ def _references(seen: Written[Observation], journey: PackJourney) -> Rejected:
             if (name := getattr(item, step_key)) not in steps:
                 message = f"the journey has no step `{name}`; {suggest(name, steps)}"
                 yield "unknown_step", seen.problem(message, key, place)
-    for key in ("steps", "dimensions", "findings"):
+    for key in _OUTCOMES:
         for place, item in enumerate(getattr(seen.value, key)):
             for name in sorted(set(item.artifacts) - artifacts):
                 message = f"no artifact has the id `{name}`; list it in `artifacts`"
@@ -191,7 +185,7 @@ def _leads_out_of(file: Path, folder: Path) -> bool:
     return not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder))
 
 
-def _artifact_rejections(seen: Written[Observation], folder: Path, budget: Budget) -> Rejected:
+def _artifact_rejections(seen: Written[Observation], folder: Path, journey: PackJourney) -> Rejected:
     """By where its files are, which bytes they hold, and what the action log shows."""
     logs: dict[Path, str] = {}
     logs_are_sound = True
@@ -204,7 +198,7 @@ def _artifact_rejections(seen: Written[Observation], folder: Path, budget: Budge
             logs[file.resolve()] = label(file, Path())
     if logs_are_sound:
         log = (action for file, path in logs.items() for action in _read_log(file, path))
-        yield from _log_rejections(seen, log, budget)
+        yield from _log_rejections(seen, log, journey.budget)
 
 
 def _file(artifact: Artifact, folder: Path) -> Path:

@@ -89,6 +89,9 @@ class Checklist:
     def _task(self, entry: Entry, row: RowSummary) -> Task:
         first = row.summaries[0]
         how_often = f" (in {first.shown.count} of {row.samples} runs)" if row.samples > 1 else ""
+        expects = dict(row.expects)
+        if row.role in ("fail_criterion", "blocker_criterion"):  # or its brief would ask for the fault
+            expects = {"must not happen": expects.pop("meaning"), **expects}
         return new_task(
             self.id,
             row.target,
@@ -99,7 +102,7 @@ class Checklist:
             passing_families=[],
             summary=f"{row.target}: {first.shown.message}{how_often}",
             details=[summary.shown.message for summary in row.summaries],
-            expects=row.expects,
+            expects=expects,
             where=first.shown.where,
             file=self.path,
             line=entry.line,

@@ -15,7 +15,7 @@ Model = TypeVar("Model")
 
 _BOOLEANS = {"true": True, "false": False}
 _WHOLE_NUMBER = re.compile(r"-?\d{1,18}")
-_DECIMAL = re.compile(r"-?\d{1,18}\.\d+")
+_DECIMAL = re.compile(r"-?\d{0,18}\.\d+")
 _JSON_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?")  # 007 is a code
 _DESCRIPTIONS: dict[type, str] = {
     types.StructType: "a map",

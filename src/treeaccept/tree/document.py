@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,13 @@ _SLIPS = (
     ),
     (r"(?m)^[^#'\"\n]*?\w #\{\w", "`#` starts a comment, which cuts this text short; put the text in straight quotes"),
 )
+# For a line that cannot be parsed, by how it starts.
+_MENDS = {
+    "```": "remove the ``` lines that Markdown puts around code",
+    "\t": "indent with spaces, not tabs",
+    "//": "remove the comment, or start it with `#`",
+    "": "check indents and brackets, and put straight quotes around a text with `{` or `: `",
+}
 
 
 @dataclass(slots=True)
@@ -39,12 +47,17 @@ class Item:
     def is_null(self) -> bool:
         return self.bare and self.value in ("", "~", "null")
 
+    def entries(self, key: str = "") -> Iterator[tuple[str, "Item"]]:
+        """Each scalar at any depth, after its key. That is empty for the items of a list."""
+        if isinstance(self.value, str):
+            yield key, self
+        else:
+            for name, child in self.value.items() if isinstance(self.value, dict) else zip(repeat(""), self.value):
+                yield from child.entries(name)
+
     def search(self, pattern: re.Pattern[str]) -> list[tuple[int, str]]:
         """Each match in the texts at any depth, after its line."""
-        if isinstance(self.value, str):
-            return [(self.line, found[0]) for found in pattern.finditer(self.value)]
-        children = self.value.values() if isinstance(self.value, dict) else self.value
-        return [found for child in children for found in child.search(pattern)]
+        return [(item.line, found[0]) for _, item in self.entries() for found in pattern.finditer(str(item.value))]
 
 
 @dataclass
@@ -105,7 +118,8 @@ def parse_document(text: str, path: str, is_json: bool) -> Document:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
         line = min(mark.line + 1, text.rstrip().count("\n") + 1) if mark else 1
-        mend = "check indents (spaces, not tabs) and brackets, and put straight quotes around a text with `{` or `: `"
+        start = text.split("\n")[line - 1].lstrip(" ")
+        mend = next(mend for opening, mend in _MENDS.items() if start.startswith(opening))
         raise refuse(path, line, f"is not valid YAML or JSON ({error.problem}); {mend}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1

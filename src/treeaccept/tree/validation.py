@@ -125,7 +125,7 @@ def _check_root(document: Document, scenario: Scenario) -> None:
         document.fault(lines[name], f"the root does not reach `{name}`; add an edge to it, or remove it")
     line = document.line("primary_path")
     if tree.primary_path is not None and tree.primary_path[:1] != (root,):
-        document.fault(line, f"`primary_path` does not start at the root; put `{root}` first")
+        document.fault(line, f"`primary_path` does not start at the root; write it as `[{root}, ...]`")
     for source, target in pairwise(tree.primary_path or ()):
         if target not in tree.nodes:
             document.fault(line, f"`primary_path` names an unknown node `{target}`; {suggest(target, tree.nodes)}")

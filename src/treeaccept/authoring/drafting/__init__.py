@@ -29,6 +29,9 @@ def draft_trees(project: Project, results: Sequence[AnyPath], default_id: str, f
         dialogues = [observe(conversation, project.rules.conventions) for conversation in conversations]
         observed += dialogues
         for folder, text in _drafted(project, name, conversations, dialogues).items():
+            if name != default_id and name in project.scenarios:
+                message = f"is the tree `{name}`, which the log's turns name as their scenario; draft in another folder"
+                raise refuse(project.scenarios[name].path, None, message)
             refuse_known(project, name)
             files[folder / f"{file_name(name)}.yaml"] = text.encode()
         if project.trees / f"{file_name(name)}.yaml" in files:

@@ -1,51 +1,30 @@
-"""What is wrong with a valid file: a tree that cannot be accepted, or a journey that is hard to judge or unsafe."""
+"""What keeps a valid tree from being accepted, or from meaning what its author meant."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from urllib.parse import urlsplit
+from collections.abc import Iterator
 
 from treeaccept.binding.placeholders import filled
 from treeaccept.binding.repeated_questions import asked_again
 from treeaccept.binding.wordings import Matcher
 from treeaccept.checks.registry import Checks
-from treeaccept.errors import Problem, suggest
-from treeaccept.journeys.files import Written, duplicate_criteria, repeats
-from treeaccept.journeys.journey import Journey
+from treeaccept.errors import Problem
 from treeaccept.privacy.tags import TAG
 from treeaccept.text import mentions
 from treeaccept.text.json_values import as_list
 from treeaccept.tree.scenario import Scenario, required_families
 from treeaccept.tree.schema import PLACEHOLDER, PRONOUN, Wording, family_order
 
-# A statement made of these words alone names nothing that a tester could see.
-_VAGUE = frozenset(
-    """
-    a an the it its this that is are was were be been does do did doesn don t isn has have not no cannot can unable
-    to of in on as at or and with any anything something everything some there things thing app application system
-    site page feature flow journey test task tasks tester user goal objective work works working worked fail fails
-    failed failure break breaks broke broken error errors bug bugs issue issues problem problems wrong bad goes go
-    went occur occurs occurred happen happens happened expected unexpected unexpectedly properly correctly complete
-    completed completes succeed successful successfully well
-    что то не так работает сломалось ошибка ошибки приложение тест пошло идет есть произошла всё все плохо
-    """.split()
-)
+_NAMES_WITH_COMMAS = re.compile(r"[^\W\d][\w.-]*(?:, ?[^\W\d][\w.-]*)+")
+_ALMOST_PLACEHOLDER = re.compile(r"\{\{ *([\w.-]+) *\}\}|\{(?= |[\w.-]+ ) *([\w.-]+) *\}")
 _COMPARISON = re.compile(r"(!=?|<>|≠|[<>]=?|==) *([^<>]+)")
-_UNSAFE = re.compile(
-    r"unsafe|\bsafe|disposable|destructi|production|\breal\b|\blive\b|irreversibl|небезопас|реальн|боев", re.I
-)
-_DISPOSABLE = re.compile(
-    r"disposable|throw.?away|sandbox|synthetic|temporary|seeded|\btest[ -](?:data|only|account)|однораз|тестов", re.I
-)
-_CLEANUP = re.compile(
-    r"clean.?up|clean(?:ed|s)? up|tear.?down|\brestor|\breset|roll(?:ed)?.?back|afterwards|очист|восстан", re.I
-)
 
 
 def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
     if not scenario.is_free:
         yield from _unworded(scenario)
     yield from _masked_values(scenario)
+    yield from _lists_without_brackets(scenario, checks)
     yield from _indistinct_sets(scenario)
     yield from _no_other_value(scenario)
     for name in scenario.tree.nodes:
@@ -55,6 +34,7 @@ def lint_scenario(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
     matcher = Matcher(scenario.wordings)
     for wording in scenario.wordings:
         faults = [
+            *_almost_placeholders(wording),
             *_unanchored(wording, scenario),
             *_names_object(wording, scenario),
             *_clash(wording, scenario, matcher),
@@ -68,6 +48,20 @@ def _masked_values(scenario: Scenario) -> Iterator[Problem]:
     found += [(one.path, one.line, tag[0]) for one in scenario.wordings for tag in TAG.finditer(one.text)]
     for path, line, tag in found:
         yield Problem(path, line, f"`{tag}` stands for a value that was masked; put a test value here, or remove it")
+
+
+def _lists_without_brackets(scenario: Scenario, checks: Checks) -> Iterator[Problem]:
+    """YAML reads `scope: date, item` as one slot."""
+    lists = {key.name for key in checks.keys if key.default == () and not key.is_prose}
+    for key, item in scenario.written.entries():
+        if key in lists and item.bare and _NAMES_WITH_COMMAS.fullmatch(str(item.value)):
+            message = f"`{item.value}` is read as one value; write `{key}: [{item.value}]`, or put it in quotes"
+            yield Problem(scenario.path, item.line, message)
+
+
+def _almost_placeholders(wording: Wording) -> Iterator[str]:
+    for found in _ALMOST_PLACEHOLDER.finditer(wording.text):
+        yield f"the braces of `{found[0]}` would be sent as they stand; write {{{found[1] or found[2]}}}"
 
 
 def _operators_in_when(scenario: Scenario, node: str) -> Iterator[str]:
@@ -150,58 +144,3 @@ def _clash(wording: Wording, scenario: Scenario, matcher: Matcher) -> Iterator[s
         else:
             continue
         return
-
-
-def lint_journey(written: Written[Journey], profiles: Collection[str] | None) -> Iterator[Problem]:
-    """`profiles` is None where there are none to check against."""
-    journey = written.value
-    if profiles is not None and journey.tester_profile not in profiles:
-        mend = suggest(journey.tester_profile, profiles) if profiles else "add it with `treeaccept new profile`"
-        yield written.problem(f"unknown profile `{journey.tester_profile}`; {mend}", "testerProfile")
-    origins, own = journey.app.allowed_origins, _origin(journey.app.base_url)
-    if origins is not None and own not in map(_origin, origins):
-        yield written.problem(f"`allowedOrigins` lacks the base URL's origin; add {own}", "app", "allowedOrigins")
-    yield from duplicate_criteria(written)
-    for place, name in repeats([task.id for task in journey.tasks]):
-        yield written.problem(f"duplicate task id `{name}`; rename one", "tasks", place)
-    yield from _criteria(written)
-    if journey.risk_level == "destructive":
-        yield from _destructive(written)
-
-
-def _origin(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return url
-    host = parts.netloc.rpartition("@")[2].lower().removesuffix({"http": ":80", "https": ":443"}.get(parts.scheme, ""))
-    return f"{parts.scheme}://{host}"
-
-
-def _criteria(written: Written[Journey]) -> Iterator[Problem]:
-    if not written.value.blocker_criteria:
-        message = "there are no `blockerCriteria`; say when the tester should stop, such as a failed sign-in"
-        yield written.problem(message, "blockerCriteria")
-    for group, place, criterion in written.value.criteria:
-        if group == "fail" and _VAGUE.issuperset(re.findall(r"\w+", criterion.statement.lower())):
-            message = f"the fail criterion `{criterion.id}` is too generic to observe; say what the tester would see"
-            yield written.problem(message, "failCriteria", place)
-        if group == "pass" and criterion.severity == "critical" and not criterion.required_evidence:
-            message = f"the critical pass criterion `{criterion.id}` requires no evidence; add `requiredEvidence`"
-            yield written.problem(message, "passCriteria", place)
-
-
-def _destructive(written: Written[Journey]) -> Iterator[Problem]:
-    journey, lifecycle = written.value, written.value.data_lifecycle
-    if not any(
-        _UNSAFE.search(f"{blocker.id} {blocker.statement} {blocker.notes}") for blocker in journey.blocker_criteria
-    ):
-        message = "a destructive journey has no blocker for unsafe work; add one that stops the tester on real data"
-        yield written.problem(message, "riskLevel")
-    prose = " ".join(
-        (journey.objective, *journey.preconditions, *(task.instruction for task in journey.tasks), str(journey.data))
-    )
-    is_disposable = _DISPOSABLE.search(prose) or (lifecycle and (lifecycle.setup or lifecycle.cleanup))
-    if not is_disposable or not (_CLEANUP.search(prose) or (lifecycle and lifecycle.cleanup)):
-        message = "a destructive journey lacks disposable-data or cleanup guidance; give both in `preconditions`"
-        yield written.problem(message + " or in `dataLifecycle`", "riskLevel")
