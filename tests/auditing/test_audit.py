@@ -43,6 +43,15 @@ def test_each_fault_gives_one_finding_and_the_worst_comes_first(cli):
     assert os.listdir() == ["findings.jsonl"]
 
 
+def test_an_example_has_the_call_at_fault_and_says_where_the_right_value_stood(cli):
+    found = call("find_orders", {"orders": ["B-7678", "B-1203"]}, customer="Kim")
+    tries = [call("get_order", "Error: no such order", order_id="B-7670"), call("get_help", "Open daily")]
+    talk = chat(turn("I am Kim", found, "Hello."), turn("Any news?", *tries, "I see no such order."))
+    output = cli("audit", write_log(Path("log.jsonl"), talk)).output
+    assert 'call   get_order(order_id="B-7670")' in output and "get_help" not in output
+    assert "proof  turn 1, find_orders result orders[0]: B-7678" in output
+
+
 def test_a_healthy_log(cli):
     done = cli("audit", BOOKSHOP / "mended.jsonl")
     assert (done.exit_code, done.output.splitlines()[0]) == (

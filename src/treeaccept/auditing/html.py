@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from treeaccept.auditing.result import Audit, Kind, ToolError
 from treeaccept.reports.html.chats import Chats, FindingData, key_of
-from treeaccept.reports.html.page import card, headline, is_ours, known_card, link, page, tag, total, warnings_box
+from treeaccept.reports.html.page import card, document, headline, is_ours, known_card, link, tag, total, warnings_box
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.verdict.exchanges import shown_example
 
@@ -45,7 +45,8 @@ def render(audit: Audit) -> bytes:
     ]
     lists = tag("div", "cards", cards, id="summary-lists")
     overview = tag("div", "", headline(subject, verdict, look, _totals(audit)), unseen, lists, id="overview")
-    return page(f"Audit: {audit.headline}", overview, {"entries": kinds + doubts + tools, **chats.tables()}, ("audit",))
+    data = {"entries": kinds + doubts + tools, **chats.tables()}
+    return document(f"Audit: {audit.headline}", overview, data, ("audit",))
 
 
 def _totals(audit: Audit) -> Iterator[Element]:

@@ -3,17 +3,13 @@
 import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
+from functools import cached_property, partial
 
+from treeaccept import reports
 from treeaccept.checks.base import Check
 from treeaccept.checks.defects import DefectClass
-from treeaccept.errors import refuse
 from treeaccept.files import write_files
 from treeaccept.paths import AnyPath
-from treeaccept.reports import rendered
 from treeaccept.reports.words import with_doubts
 from treeaccept.text.printable import counted
 from treeaccept.verdict.examples import Example
@@ -25,7 +21,8 @@ from treeaccept.verdict.scenarios import check_counts
 from treeaccept.verdict.tally import NO_TREE, Tally
 from treeaccept.verdict.tally.checks import turns_by_check
 
-_REPORTS = {".jsonl": "reports.jsonl", ".html": "auditing.html"}
+_REPORTS = {".html": "auditing.html", ".jsonl": "reports.jsonl"}
+report_writer = partial(reports.report_writer, modules=_REPORTS, package="treeaccept")
 
 
 @dataclass(frozen=True)
@@ -124,9 +121,9 @@ class Audit:
             raise ValueError("the findings were not kept; audit with findings=True")
         return self._log
 
-    def write(self, *reports: AnyPath) -> None:
+    def write(self, *paths: AnyPath) -> None:
         """Writes each report by its extension: `.html`, or `.jsonl` with every finding."""
-        write_files(rendered(self, reports, report_writer))
+        write_files(reports.rendered(self, paths, report_writer))
 
     def _unseen_by(self, check: str) -> Iterator[str]:
         reach = self._reach[check]
@@ -141,10 +138,3 @@ class Audit:
 def _severity(check: Check) -> tuple[bool, int]:
     """What is always urgent comes first, and then the order of the stages."""
     return not check.is_urgent(shows_value=False, is_critical=False), check.stage
-
-
-def report_writer(path: Path) -> ModuleType:
-    """The module for this extension, with `render(audit)` and `is_ours(data)`."""
-    if path.suffix.lower() not in _REPORTS:
-        raise refuse(str(path), None, f"is no report of an audit; end its name in {' or '.join(_REPORTS)}")
-    return import_module(f"treeaccept.{_REPORTS[path.suffix.lower()]}")

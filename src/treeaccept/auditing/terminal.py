@@ -10,7 +10,8 @@ from click import style
 
 from treeaccept.auditing.result import Audit, Kind
 from treeaccept.dialogue.tools import guessed_tool
-from treeaccept.reports.words import judged_turns
+from treeaccept.reports.proof import Mark, marks_of
+from treeaccept.reports.words import judged_turns, more_line
 from treeaccept.text.printable import clip, counted, one_line
 from treeaccept.verdict.examples import Example
 from treeaccept.verdict.exchanges import conversation_name, exchange_at
@@ -18,7 +19,7 @@ from treeaccept.verdict.masked import masked, message_of, spelled
 from treeaccept.verdict.matrix import ShownCall
 
 WIDTH = 100  # of a quoted text
-SHOWN_CALLS, SHOWN_ERRORS = 2, 8
+SHOWN_ERRORS = 8
 
 
 def summary(audit: Audit, verbose: bool = False) -> str:
@@ -56,7 +57,8 @@ def _example(example: Example) -> Iterator[str]:
     yield style(f"  {example.where}{conversation}, turn {exchange.turn}, id {example.id}", dim=True)
 
     quoted = spelled(masked(finding.actual, finding.slot, secrets=secrets))
-    calls = _telling_calls(exchange.calls, message, quoted)
+    marks = marks_of(finding, example.transcript, example.position)
+    calls = _telling_calls(exchange.calls, [mark for mark in marks if mark.turn == exchange.turn])
     lines = [("user", clip(one_line(exchange.user or ""), WIDTH))]
     telling = [aside for aside in map(one_line, exchange.asides) if quoted in aside]
     lines += [("agent", _around(aside, quoted, WIDTH)) for aside in telling[:1]]
@@ -65,14 +67,17 @@ def _example(example: Example) -> Iterator[str]:
     yield from (f"    {style(f'{who:5}', dim=True)}  {text}" for who, text in lines if text)
     label = style("doubt", fg="yellow") if finding.kind == "doubt" else style("fault", fg="red")
     yield f"    {label}  {message}"
+    if source := next((mark for mark in marks if mark.role == "source" and mark.words), None):
+        proof = one_line(f"turn {source.turn}, {source.label}: {''.join(source.words or ())}")
+        yield f"    {style('proof', fg='green')}  {clip(proof, 2 * WIDTH)}"
 
 
-def _telling_calls(calls: list[ShownCall], message: str, quoted: str) -> list[ShownCall]:
-    """Those that the finding is about, else the last."""
-    calls = [call for call in calls if call.name in message or not guessed_tool(call.name).serves_agent]
-    holding = [call for call in calls if quoted in _arguments(call)]
-    named = [call for call in calls if call.name in message]
-    return [call for call in holding if call in named][:1] or named[-SHOWN_CALLS:] or calls[-1:]
+def _telling_calls(calls: list[ShownCall], marks: list[Mark]) -> list[ShownCall]:
+    """The one at fault, and the last try of its tool. With none, the last call that works for the user."""
+    faults = [mark.path[:2] for mark in marks if mark.role != "source"]
+    if at_fault := next((call for place, call in enumerate(calls) if ["calls", place] in faults), None):
+        return [at_fault, [call for call in calls if call.name == at_fault.name][-1]]
+    return [call for call in calls if not guessed_tool(call.name).serves_agent][-1:]
 
 
 def _call(call: ShownCall, quoted: str) -> str:
@@ -111,8 +116,7 @@ def _tool_errors(audit: Audit, verbose: bool) -> Iterator[str]:
     width = len(f"{shown[0].count:,}")
     for error in shown:
         yield f"  {error.count:{width},}× {error.tool}: {error.message}"
-    if len(shown) < len(errors):
-        yield f"  and {counted(len(errors) - len(shown), 'more message')}; --verbose shows all"
+    yield from more_line(len(errors) - len(shown), "message")
 
 
 def _coverage(audit: Audit) -> Iterator[str]:

@@ -13,7 +13,7 @@ from treeaccept.diff.noise import Significant, doubts_of, repeats_to_settle, sig
 from treeaccept.diff.pairs import Pair, Table, heard_in, pairs_of
 from treeaccept.diff.settings_changes import convention_edits
 from treeaccept.diff.weakening import Edit, edits
-from treeaccept.reports.words import counted_finding
+from treeaccept.reports.committed import counted_finding
 from treeaccept.text.printable import some_of
 from treeaccept.verdict.matrix import Matrix, Row, ScenarioResult
 

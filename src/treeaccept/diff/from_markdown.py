@@ -9,6 +9,7 @@ from treeaccept.checks.coverage import COVERAGE
 from treeaccept.checks.registry import Checks
 from treeaccept.diff.format_1 import read_outcome
 from treeaccept.errors import refuse
+from treeaccept.reports import markdown
 from treeaccept.reports.committed import ARROW
 from treeaccept.reports.markdown import BY_CHECK, COLUMNS, NAMED, NEEDS, NOT_GATING, SIGNATURE
 from treeaccept.reports.markup import unescape
@@ -123,40 +124,26 @@ class _Section:
                 scenario.title = unescape(text)
             case "Primary path":
                 scenario.primary_path = unescape(text).split(ARROW)
-            case "Anchors":
-                scenario.anchors = _values(text)
             case "Set of anchors":
                 scenario.anchor_sets.append(unescape(text))
-            case "Aliases":
-                scenario.aliases = _values(text)
-            case "Own checks":
-                scenario.own_checks = _values(text)
             case "Language":
                 scenario.language = unescape(text)
             case "Tools":
                 scenario.tools = dict(told.rsplit(" does ", 1) for told in _values(text))
-            case "May write":
-                scenario.may_write = _values(text)
-            case "Tools of no node":
-                scenario.tools_of_no_node = _values(text)
             case "Turns judged":
                 counts = (one.split(" ", 1) for one in unescape(text).split("; "))
                 scenario.checks = [CheckCount(check, **_numbers(_CHECK_COUNT, numbers)) for check, numbers in counts]
             case "Rule judged":
                 rule, numbers = _RULE_COUNT.split(unescape(text))[1:3]
                 scenario.rules.append(CheckCount(rule, **_numbers(_CHECK_COUNT, numbers)))
-            case "Premise":
-                scenario.premises.append(unescape(text))
-            case "Waiver":
-                scenario.waivers.append(unescape(text))
-            case "Known finding":
-                scenario.known.append(unescape(text))
-            case "Stood aside":
-                scenario.stood_aside.append(unescape(text))
             case "Warning":
                 scenario.warnings.append(unescape(text))
             case "Conversations":
                 scenario.conversations = Conversations(**_numbers(_CONVERSATIONS, text))
+            case _ if field := markdown.OF_THE_TREE.get(name) or markdown.OF_THE_TOOLS.get(name):
+                setattr(scenario, field, _values(text))
+            case _ if field := markdown.ONE_A_LINE.get(name):
+                getattr(scenario, field).append(unescape(text))
             case _ if name.startswith("List "):
                 self.lists[name.removeprefix("List ")] = _values(text)
 

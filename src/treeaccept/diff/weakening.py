@@ -1,14 +1,15 @@
 """Changes in what a scenario asks: those that make it easier to pass, and those that need a look."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from treeaccept.checks.defects import DefectClass, owner_of
 from treeaccept.checks.registry import Checks
-from treeaccept.diff.case_changes import loosens_writes
 from treeaccept.diff.pairs import Pair
 from treeaccept.reports.committed import ARROW
+from treeaccept.text.matching import fits, left_over
 from treeaccept.text.printable import some_of
 from treeaccept.tree.cases import CASE
 from treeaccept.tree.keys import Key
@@ -138,9 +139,18 @@ def _target_edits(
 
 
 def _write_edits(target: str, old: list[str], new: list[str]) -> Iterator[Edit]:
+    """A case asks for less unless each write is still asked for with all that it named, and no other is let through."""
     if old != new:
+        asks_less = any(left_over(list(map(_read_write, old)), list(map(_read_write, new)), fits))
         counts = f"writes: {len(old)} became {len(new)}"
-        yield Edit(loosens_writes(old, new), target, counts if set(old) == set(new) else _replaced("writes", old, new))
+        yield Edit(asks_less, target, counts if set(old) == set(new) else _replaced("writes", old, new))
+
+
+def _read_write(write: str) -> Any:
+    try:
+        return json.loads(write)
+    except (ValueError, RecursionError):
+        return write
 
 
 def _key_edits(

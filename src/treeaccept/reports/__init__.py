@@ -1,6 +1,6 @@
 """One file for each output."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -13,14 +13,14 @@ from treeaccept.paths import AnyPath
 MATRIX_MD = "scenario_acceptance_matrix.md"
 MATRIX_JSON = "scenario_acceptance_matrix.json"
 ROUTING_JSON = "routing.json"
-_REPORTS = {".xml": "junit", ".html": "html.run", ".csv": "csv", ".xlsx": "excel", ".jsonl": "jsonl"}
+_OF_A_RUN = {".xml": "junit", ".html": "html.run", ".csv": "csv", ".xlsx": "excel", ".jsonl": "jsonl"}
 
 
-def report_writer(path: Path) -> ModuleType:
-    """The module for this extension, with `render(judgement)` and `is_ours(data)`."""
-    if path.suffix.lower() not in _REPORTS:
-        raise refuse(str(path), None, f"is no known kind of report; end its name in one of {', '.join(_REPORTS)}")
-    return import_module(f"treeaccept.reports.{_REPORTS[path.suffix.lower()]}")
+def report_writer(path: Path, modules: Mapping[str, str] = _OF_A_RUN, package: str = __name__) -> ModuleType:
+    """The module for this extension, with `render(subject)` and `is_ours(data)`."""
+    if path.suffix.lower() not in modules:
+        raise refuse(str(path), None, f"is no known kind of report; end its name in one of {', '.join(modules)}")
+    return import_module(f"{package}.{modules[path.suffix.lower()]}")
 
 
 def rendered(subject: object, paths: Iterable[AnyPath], writer_for: Callable[[Path], ModuleType]) -> dict[Path, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from click import style
 
 from treeaccept.files import json_line
-from treeaccept.reports.words import counts_line
+from treeaccept.reports.words import counts_line, more_line
 from treeaccept.text.printable import clip, counted, one_line
 from treeaccept.verdict.exchanges import ShownExample, conversation_name, exchange_at, positions_shown, shown_example
 from treeaccept.verdict.failures import FailedConversation, RowFailures, conversations_of
@@ -42,8 +42,7 @@ def _row(found: RowFailures, verbose: bool) -> Iterator[str]:
         where = f" ({finding.where})" if finding.where and not failure.examples else ""
         doubt = "doubt: " if finding.outcome == "doubt" else ""
         yield f"  {_sign(finding)} {times}{doubt}{one_line(finding.message + origin + where)}"
-    if len(listed) < len(found.failures):
-        yield f"  and {counted(len(found.failures) - len(listed), 'more finding')}; --verbose shows all"
+    yield from more_line(len(found.failures) - len(listed), "finding")
 
 
 def _sign(finding: FindingSummary) -> str:

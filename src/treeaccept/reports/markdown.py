@@ -7,25 +7,10 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from treeaccept.checks.registry import Checks
-from treeaccept.reports.committed import ARROW, committed_findings
+from treeaccept.reports import words
+from treeaccept.reports.committed import ARROW, committed_findings, counted_finding
 from treeaccept.reports.markup import escape, escape_item
 from treeaccept.reports.tables import BETWEEN_CELLS, markdown_table
-from treeaccept.reports.words import (
-    MARKS,
-    by_column,
-    cases_line,
-    counted_finding,
-    counts_line,
-    fold_unasked,
-    hurts,
-    judged_turns,
-    placed_doubt,
-    spoken,
-    steadiness,
-    told_findings,
-    with_doubts,
-    worst,
-)
 from treeaccept.text.printable import clip, counted, some_of
 from treeaccept.tree.keys import Column, Key
 from treeaccept.tree.schema import edge_id, node_of
@@ -41,6 +26,10 @@ COLUMNS = (
 NAMED = re.compile(r"^(\w+): ")
 NOT_GATING = "Does not gate"
 BY_CHECK, NEEDS = "*by check:* ", "*needs:* "
+# Facts above a scenario's table, by name, each with its field. The diff reads them back.
+OF_THE_TREE = {"Anchors": "anchors", "Aliases": "aliases", "Own checks": "own_checks"}
+OF_THE_TOOLS = {"May write": "may_write", "Tools of no node": "tools_of_no_node"}
+ONE_A_LINE = {"Premise": "premises", "Waiver": "waivers", "Known finding": "known", "Stood aside": "stood_aside"}
 LONG_LIST = 8
 SHOWN_TASKS = 20
 
@@ -57,7 +46,7 @@ def matrix_markdown(judgement: Judgement) -> str:
 def verdict_blocks(judgement: Judgement) -> list[str]:
     matrix = judgement.matrix
     blocks = [
-        f"# Scenario acceptance: {with_doubts(spoken(matrix.verdict), matrix.doubts)}",
+        f"# Scenario acceptance: {words.with_doubts(words.spoken(matrix.verdict), matrix.doubts)}",
         f"{SIGNATURE}; format {matrix.format}; verdict {matrix.verdict}; {len(matrix.scenarios)} scenarios -->",
     ]
     if len(matrix.scenarios) > 1:
@@ -70,7 +59,7 @@ def verdict_blocks(judgement: Judgement) -> list[str]:
 def _overview(judgement: Judgement) -> str:
     rows = []
     for scenario in judgement.matrix.scenarios:
-        verdict = spoken(scenario.verdict) + ("" if scenario.gating else " (does not gate)")
+        verdict = words.spoken(scenario.verdict) + ("" if scenario.gating else " (does not gate)")
         tasks = judgement.tasks_by_scenario[scenario.id]
         rows.append([escape(scenario.id), verdict, str(scenario.score), str(len(tasks))])
     return markdown_table(("scenario", "verdict", "score", "tasks"), rows)
@@ -78,7 +67,7 @@ def _overview(judgement: Judgement) -> str:
 
 def scenario_blocks(judgement: Judgement, scenario: ScenarioResult) -> list[str]:
     tasks = judgement.tasks_by_scenario[scenario.id]
-    blocks = [f"## {escape(scenario.id)}: {spoken(scenario.verdict)}, score {scenario.score}", _facts(scenario)]
+    blocks = [f"## {escape(scenario.id)}: {words.spoken(scenario.verdict)}, score {scenario.score}", _facts(scenario)]
     if scenario.failed_gates:
         gates = (f"- `{gate}`: {escape(reason)}" for gate, reason in scenario.failed_gates.items())
         blocks += ["### Gates that fail", "\n".join(gates)]
@@ -100,50 +89,47 @@ def _facts(scenario: ScenarioResult) -> str:
     facts = [("Title", escape(scenario.title))] if scenario.title else []
     if scenario.primary_path:
         facts.append(("Primary path", ARROW.join(map(escape, scenario.primary_path))))
-    listed = {"Anchors": scenario.anchors, "Aliases": scenario.aliases, "Own checks": scenario.own_checks}
-    facts += [(name, _joined(texts)) for name, texts in listed.items() if texts]
+    facts += _listed_facts(scenario, OF_THE_TREE)
     facts += [("Set of anchors", escape(anchors)) for anchors in scenario.anchor_sets]
-    if scenario.conversations and (passed := steadiness(scenario)):
+    if scenario.conversations and (passed := words.steadiness(scenario)):
         others = scenario.conversations.unmatched
         facts.append(("Conversations", passed + (f"; {others:,} more reached no tree" if others else "")))
-    facts += [("Cases", escape(cases))] if (cases := cases_line(scenario)) else []
+    facts += [("Cases", escape(cases))] if (cases := words.cases_line(scenario)) else []
     facts += [("Language", escape(scenario.language))] if scenario.language else []
-    listed = {
-        "Tools": [f"{name} does {does}" for name, does in scenario.tools.items()],
-        "May write": scenario.may_write,
-        "Tools of no node": scenario.tools_of_no_node,
-    }
-    facts += [(name, _joined(texts)) for name, texts in listed.items() if texts]
+    if scenario.tools:
+        facts.append(("Tools", _joined([f"{name} does {does}" for name, does in scenario.tools.items()])))
+    facts += _listed_facts(scenario, OF_THE_TOOLS)
     facts += [("Turns judged", "; ".join(map(_check_count, scenario.checks)))] if scenario.checks else []
     facts += [("Rule judged", _check_count(count)) for count in scenario.rules]
-    facts += [("Premise", escape(premise)) for premise in scenario.premises]
-    facts += [("Waiver", escape(waiver)) for waiver in scenario.waivers]
-    facts += [("Known finding", escape(line)) for line in scenario.known]
-    facts += [("Stood aside", escape(check)) for check in scenario.stood_aside]
+    facts += [(name, escape(line)) for name, field in ONE_A_LINE.items() for line in getattr(scenario, field)]
     facts += [("Warning", escape(warning)) for warning in scenario.warnings]
     if not scenario.gating:
         facts.insert(0, (NOT_GATING, "a pack is advisory" if scenario.kind == "pack" else "quarantined"))
     return "\n".join(f"- {name}: {text}" for name, text in facts)
 
 
+def _listed_facts(scenario: ScenarioResult, fields: dict[str, str]) -> list[tuple[str, str]]:
+    return [(name, _joined(texts)) for name, field in fields.items() if (texts := getattr(scenario, field))]
+
+
 def _check_count(count: CheckCount) -> str:
     failed = f", {count.failed:,} failed" if count.failed else ""
-    return with_doubts(escape(judged_turns(count)) + failed, count.doubts)
+    return words.with_doubts(escape(words.judged_turns(count)) + failed, count.doubts)
 
 
 def _doubt_list(doubts: list[Doubt]) -> str:
-    lines = [f"- ? {escape(placed_doubt(doubt))}" for doubt in doubts[:SHOWN_TASKS]]
+    lines = [f"- ? {escape(words.placed_doubt(doubt))}" for doubt in doubts[:SHOWN_TASKS]]
     more = sum(doubt.count for doubt in doubts[SHOWN_TASKS:])
     return "\n".join([*lines, f"- and {counted(more, 'more doubt')} in routing.json"] if more else lines)
 
 
 def _task_list(tasks: list[Task]) -> str:
-    tasks, unasked = fold_unasked(tasks)
+    tasks, unasked = words.fold_unasked(tasks)
     lines = []
     for task in tasks[:SHOWN_TASKS]:
         several = len(task.details) > 1
         heading = task.target if several else task.summary
-        facts = (task.defect_class and f"`{task.defect_class}`", f"for the {task.owner}", hurts(task))
+        facts = (task.defect_class and f"`{task.defect_class}`", f"for the {task.owner}", words.hurts(task))
         lines.append(f"- **{task.priority}** {escape(heading)} — {', '.join(filter(None, facts))}")
         if several:
             lines.append("  - " + some_of([escape_item(detail) for detail in task.details], 5, "\n  - "))
@@ -155,7 +141,7 @@ def _task_list(tasks: list[Task]) -> str:
 def _rows(scenario: ScenarioResult, lists: Lists, checks: Checks) -> Iterator[list[str]]:
     for _, group in groupby(scenario.rows, attrgetter("id")):
         rows = list(group)
-        columns = by_column(rows[0].expects, checks)  # the same in each family
+        columns = words.by_column(rows[0].expects, checks)  # the same in each family
         cells = ("<br>".join(_expectation(key, values, lists) for key, values in column) for column in columns)
         expectations = BETWEEN_CELLS.join(cells)
         for row in rows:
@@ -168,7 +154,7 @@ def _outcome(row: Row, lists: Lists) -> Iterator[str]:
     needs = {"pass_rate": row.pass_rate, "min_samples": row.min_samples}
     if row.samples > 1 or (row.samples and (any(needs.values()) or row.conversations)):
         spread = f", in {counted(row.conversations, 'conversation')}" if row.conversations else ""
-        yield f"*{counts_line(row)}{spread}*"
+        yield f"*{words.counts_line(row)}{spread}*"
     if row.findings:
         yield from _findings(row, lists)
     else:
@@ -180,15 +166,15 @@ def _outcome(row: Row, lists: Lists) -> Iterator[str]:
 
 
 def _findings(row: Row, lists: Lists) -> Iterator[str]:
-    told, more = told_findings(row)
-    yield from map(escape, told)
+    told, rest, more = committed_findings(row)
+    yield from (escape(finding.message) for finding in told)
     if more:
         yield f"*and {more:,} more*"
     origins = [finding.caused_by for finding in row.findings if finding.caused_by and finding.caused_by != row.id]
     if origins and not row.caused_by:
         yield f"*also suffers from {escape(some_of(list(dict.fromkeys(origins)), 3))}*"
     if row.samples:
-        yield BY_CHECK + _listed(list(map(counted_finding, committed_findings(row))), lists)
+        yield BY_CHECK + _listed(list(map(counted_finding, told + rest)), lists)
 
 
 def _wordings(scenario: ScenarioResult) -> Iterator[str]:
@@ -220,7 +206,7 @@ def _diagram(scenario: ScenarioResult) -> str:
     statuses: dict[str, list[Status]] = defaultdict(list)
     for row in scenario.rows:
         statuses[row.id].append(row.status)
-    status = {target: worst(found) for target, found in statuses.items()}
+    status = {target: words.worst(found) for target, found in statuses.items()}
     primary = {edge_id(*pair) for pair in pairwise(scenario.primary_path)}
     edges = list(dict.fromkeys(row.id for row in scenario.rows if row.kind == "edge"))
     left_out = len(edges) - MAX_EDGES
@@ -231,13 +217,13 @@ def _diagram(scenario: ScenarioResult) -> str:
 
     lines = ["flowchart LR"]
     for name in names:
-        mark = "" if status[name] == "pass" else f"{MARKS[status[name]]} "
+        mark = "" if status[name] == "pass" else f"{words.MARKS[status[name]]} "
         lines.append(f'  {ids[name]}["{mark}{_node_label(name)}"]')
         if mark:
             lines.append(f"  style {ids[name]} stroke:{_COLOURS[status[name]]},stroke-width:3px")
     for place, edge in enumerate(edges):
         source, target = edge.split("->", 1)
-        mark = "" if status[edge] == "pass" else f'|"{MARKS[status[edge]]} {status[edge]}"|'
+        mark = "" if status[edge] == "pass" else f'|"{words.MARKS[status[edge]]} {status[edge]}"|'
         lines.append(f"  {ids[source]} {'==>' if edge in primary else '-->'}{mark} {ids[target]}")
         if mark:
             lines.append(f"  linkStyle {place} stroke:{_COLOURS[status[edge]]}")

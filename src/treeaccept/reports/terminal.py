@@ -6,24 +6,8 @@ from collections.abc import Iterator
 from click import style
 from msgspec import structs
 
+from treeaccept.reports import words
 from treeaccept.reports.tables import TIMINGS_HEADING, terminal_table, timing_cells
-from treeaccept.reports.words import (
-    MARKS,
-    cases_line,
-    counts_line,
-    finding_line,
-    fold_unasked,
-    hurts,
-    interval_of,
-    judged_turns,
-    percent,
-    placed_doubt,
-    spoken,
-    standing,
-    steadiness,
-    with_doubts,
-    worst,
-)
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.cases import CASE
 from treeaccept.tree.schema import FREE, edge_id, family_order
@@ -41,11 +25,11 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
     gating = [scenario for scenario in scenarios if scenario.gating]
     accepted = sum(scenario.verdict == "accepted" for scenario in gating)
     colour = {"accepted": "green", "not_accepted": "red"}.get(judgement.matrix.verdict, "yellow")
-    verdict = style(spoken(judgement.matrix.verdict).upper(), fg=colour, bold=True)
+    verdict = style(words.spoken(judgement.matrix.verdict).upper(), fg=colour, bold=True)
     counts = f"{accepted:,} of {counted(len(gating), 'scenario')} accepted" if gating else "no verdict"
     counts += f", {len(scenarios) - len(gating):,} not gating" if len(gating) < len(scenarios) else ""
     counts += f", {counted(judgement.turns, 'turn')}" if judgement.turns else ""
-    blocks = [f"{verdict}  {with_doubts(counts, judgement.matrix.doubts)}"]
+    blocks = [f"{verdict}  {words.with_doubts(counts, judgement.matrix.doubts)}"]
 
     shown = sorted(scenarios, key=lambda scenario: (not scenario.gating, scenario.verdict == "accepted"))
     if not verbose:
@@ -71,23 +55,24 @@ def summary(judgement: Judgement, verbose: bool = False) -> str:
 
 
 def _tree(scenario: ScenarioResult, verbose: bool) -> Iterator[str]:
-    yield f"Scenario {style(one_line(scenario.id), bold=True)}: {standing(scenario)}"
+    yield f"Scenario {style(one_line(scenario.id), bold=True)}: {words.standing(scenario)}"
     yield from _grid(structs.replace(scenario, rows=[row for row in scenario.rows if row.kind != CASE]), verbose)
-    if cases := cases_line(scenario):
+    if cases := words.cases_line(scenario):
         yield one_line(f"  Cases: {cases}")
     if any(max(row.passed, row.failed, row.unjudged) < row.samples for row in scenario.rows):  # a mark cannot tell it
         yield from () if verbose else _rates(scenario.rows)
-        if passed := steadiness(scenario):
+        if passed := words.steadiness(scenario):
             yield f"  {passed}"
     if counts := [count for count in scenario.checks if verbose or count.judged < count.turns]:
         others = "; the other checks judged all theirs" if len(counts) < len(scenario.checks) else ""
-        yield f"  Turns judged: {', '.join(map(judged_turns, counts))}{others}"
+        yield f"  Turns judged: {', '.join(map(words.judged_turns, counts))}{others}"
     if counts := [count for count in scenario.rules if verbose or count.judged < max(count.turns, 1)]:
-        yield f"  Rules judged: {', '.join(map(judged_turns, counts))}"
+        yield f"  Rules judged: {', '.join(map(words.judged_turns, counts))}"
     for row in scenario.rows if verbose else ():
-        lines = [counts_line(row)] * (row.samples > 1) + [finding_line(finding, row) for finding in row.findings]
+        lines = [words.counts_line(row)] if row.samples > 1 else []
+        lines += [words.finding_line(finding, row) for finding in row.findings]
         for line in lines or ["pass"]:
-            yield one_line(f"{MARKS[row.status]} {row.id} ({row.family}): {line}")
+            yield one_line(f"{words.MARKS[row.status]} {row.id} ({row.family}): {line}")
 
 
 def _grid(scenario: ScenarioResult, verbose: bool) -> list[str]:
@@ -115,12 +100,11 @@ def _rates(rows: list[Row]) -> Iterator[str]:
     lines = []
     for row in mixed[:SHOWN_RATES]:
         counts = (f"{count:,}" for count in (row.passed, row.failed, row.unjudged))
-        rate = percent(row.passed / row.samples)
-        lines.append([one_line(f"{row.id} ({row.family})"), *counts, rate, interval_of(row)])
+        rate = words.percent(row.passed / row.samples)
+        lines.append([one_line(f"{row.id} ({row.family})"), *counts, rate, words.interval_of(row)])
     yield ""
     yield from terminal_table(["", "passed", "failed", "not judged", "rate", "95% interval"], lines)
-    if mixed[SHOWN_RATES:]:
-        yield f"  and {counted(len(mixed) - SHOWN_RATES, 'more row')}; --verbose shows all"
+    yield from words.more_line(len(mixed[SHOWN_RATES:]), "row")
 
 
 def _branches(scenario: ScenarioResult, rows: dict[str, dict[str, Row]]) -> Iterator[tuple[str, list[str]]]:
@@ -150,7 +134,7 @@ def _deciding_row(
     if not (own and own.samples and node) or "->" in (node.caused_by or ""):
         return own
     fails_more_of_the_same = node.samples == own.samples and 0 < node.passed < own.passed
-    is_worse = worst([own.status, node.status]) != own.status or own.passed == own.samples
+    is_worse = words.worst([own.status, node.status]) != own.status or own.passed == own.samples
     return node if is_worse or fails_more_of_the_same else own
 
 
@@ -158,8 +142,8 @@ def _cell(row: Row | None) -> str:
     """A mark, and the share that passed where it is neither all nor none."""
     if row is None:
         return ""
-    mark, colour = (MARKS[row.status], _COLOURS[row.status]) if row.samples else ("?", "yellow")
-    text = f"{mark} {percent(row.passed / row.samples)}" if 0 < row.passed < row.samples else mark
+    mark, colour = (words.MARKS[row.status], _COLOURS[row.status]) if row.samples else ("?", "yellow")
+    text = f"{mark} {words.percent(row.passed / row.samples)}" if 0 < row.passed < row.samples else mark
     return " " + style(text, fg=colour)  # where it cannot be centred, it leans right
 
 
@@ -172,21 +156,20 @@ def _timings(judgement: Judgement, verbose: bool) -> Iterator[str]:
     shown = rows if verbose else rows[:SHOWN_RATES]
     yield style(TIMINGS_HEADING, bold=True)
     yield from terminal_table(header, shown)
-    if len(shown) < len(rows):
-        yield f"  and {counted(len(rows) - len(shown), 'more node')}; --verbose shows all"
+    yield from words.more_line(len(rows) - len(shown), "node")
 
 
 def _tasks(tasks: list[Task], name_scenario: bool, verbose: bool) -> Iterator[str]:
     yield style("Fix first", bold=True)
-    tasks, unasked = (tasks, None) if verbose else fold_unasked(tasks)
+    tasks, unasked = (tasks, None) if verbose else words.fold_unasked(tasks)
     shown = tasks if verbose else tasks[:SHOWN_TASKS]
     for task in shown:
         priority = style(task.priority, fg="red" if task.priority == "P0" else "yellow")
         yield f"  {priority} {one_line(task.scenario) + ': ' if name_scenario else ''}{one_line(task.summary)}"
-        facts = (task.defect_class, f"for the {task.owner}", task.where or f"{task.file}:{task.line}", hurts(task))
+        where = task.where or f"{task.file}:{task.line}"
+        facts = (task.defect_class, f"for the {task.owner}", where, words.hurts(task))
         yield style("     " + ", ".join(filter(None, facts)), dim=True)
-    if len(shown) < len(tasks):
-        yield f"  and {counted(len(tasks) - len(shown), 'more task')}; --verbose shows all"
+    yield from words.more_line(len(tasks) - len(shown), "task")
     if unasked:
         yield f"  {one_line(unasked)}"
 
@@ -196,9 +179,8 @@ def _doubts(doubts: list[Doubt], name_scenario: bool, verbose: bool) -> Iterator
     shown = doubts if verbose else doubts[:SHOWN_DOUBTS]
     for doubt in shown:
         scenario = one_line(doubt.scenario) + ": " if name_scenario else ""
-        yield f"  {style('?', fg='yellow')} {scenario}{placed_doubt(doubt)}" + style(f"  {doubt.where}", dim=True)
-    if more := sum(doubt.count for doubt in doubts[len(shown) :]):
-        yield f"  and {counted(more, 'more doubt')}; --verbose shows all"
+        yield f"  {style('?', fg='yellow')} {scenario}{words.placed_doubt(doubt)}" + style(f"  {doubt.where}", dim=True)
+    yield from words.more_line(sum(doubt.count for doubt in doubts[len(shown) :]), "doubt")
 
 
 def _unmatched(judgement: Judgement) -> Iterator[str]:

@@ -1,8 +1,6 @@
 """The phrases that every output shares."""
 
-from itertools import chain, groupby, islice, zip_longest
 from math import sqrt
-from operator import attrgetter
 
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.checks.registry import Checks
@@ -13,7 +11,6 @@ from treeaccept.tree.schema import family_order
 from treeaccept.verdict.matrix import CheckCount, Doubt, FindingSummary, Row, ScenarioResult, Status, Task, Verdict
 
 MARKS: dict[Status, str] = {"pass": "✓", "partial": "~", "fail": "✗"}
-TOLD_FINDINGS = 3
 Z = 1.96  # standard deviations in a 95% interval
 
 
@@ -34,6 +31,11 @@ def doubt_line(doubt: FindingSummary | Doubt) -> str:
 
 def placed_doubt(doubt: Doubt) -> str:
     return one_line(f"{doubt.target} ({doubt.family}): {doubt_line(doubt)}")
+
+
+def more_line(count: int, noun: str) -> list[str]:
+    """None for a count of 0."""
+    return [f"  and {counted(count, f'more {noun}')}; --verbose shows all"] if count else []
 
 
 def with_doubts(text: str, doubts: int) -> str:
@@ -81,25 +83,6 @@ def steadiness(scenario: ScenarioResult) -> str | None:
         share = percent(found.always_passing / found.distinct)
         line += f"; {found.always_passing:,} of {found.distinct:,} in every one of {found.repeats:,} repeats ({share})"
     return line
-
-
-def told_findings(row: Row) -> tuple[dict[str, FindingSummary], int]:
-    """The first few by their lines, and how many more there are: the row's own causes, if it has any.
-
-    Each check and slot has its commonest statement told before any has a second.
-    """
-    findings = [finding for finding in row.findings if finding.outcome == "cause"] or row.findings
-    alike = (list(group) for _, group in groupby(findings, attrgetter("check", "slot")))
-    lines: dict[str, FindingSummary] = {}
-    for finding in filter(None, chain.from_iterable(zip_longest(*alike))):
-        lines.setdefault(one_line(finding_line(finding, row, row.caused_by)), finding)
-    return dict(islice(lines.items(), TOLD_FINDINGS)), max(0, len(lines) - TOLD_FINDINGS)
-
-
-def counted_finding(finding: FindingSummary) -> str:
-    """`scope: date ×3`, or `inherited usefulness ×2`"""
-    outcome = "" if finding.outcome == "cause" else f"{finding.outcome} "
-    return f"{outcome}{finding.check}{f': {finding.slot}' if finding.slot else ''} ×{finding.count}"
 
 
 def by_column(expects: dict[str, list[str]], checks: Checks) -> list[list[tuple[Key, list[str]]]]:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from treeaccept.checks.findings import RULE
-from treeaccept.reports.html.proof import Mark, marks_of
+from treeaccept.reports.proof import Mark, marks_of
 from treeaccept.verdict.examples import Example, Transcript
 from treeaccept.verdict.exchanges import conversation_name, exchange_at, positions_shown, shown_example
 from treeaccept.verdict.masked import shown_text

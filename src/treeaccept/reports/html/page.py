@@ -36,7 +36,7 @@ def tag(name: str, css_class: str = "", *children: Child | Iterable[Child], **at
     return element
 
 
-def page(title: str, overview: Element, data: object, scripts: Sequence[str]) -> bytes:
+def document(title: str, overview: Element, data: object, scripts: Sequence[str]) -> bytes:
     """The scripts are joined after the shared ones, in one scope. The last one starts the page."""
     script = '"use strict";\n' + "\n".join(_text(f"scripts/{name}.js") for name in (*_SHARED_SCRIPTS, *scripts))
     filled = Template(_text("page.html")).substitute(
@@ -91,11 +91,6 @@ def folded_list(items: Sequence[Element], shown: int, noun: str, count: int | No
         summary = tag("summary", "", counted(count - shown, f"more {noun}"))
         parts.append(tag("details", "", summary, tag("ul", "", items[shown:LISTED]), unlisted))
     return parts
-
-
-def counted_bar(label: Iterable[Child], count: int, most: int, **address: str | int) -> Element:
-    bar = tag("span", "bar", tag("i", "failed", style=f"width:{100 * count / most:.1f}%"))
-    return tag("li", "", link("ranked", tag("span", "name", label), " ", bar, tag("b", "", f"{count:,}"), **address))
 
 
 def known_card(entries: Sequence[Known]) -> Element | None:

@@ -4,22 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
+from treeaccept.reports.html import page
 from treeaccept.reports.html.chats import Chats, FindingData
-from treeaccept.reports.html.page import (
-    LISTED,
-    Child,
-    card,
-    counted_bar,
-    folded_list,
-    headline,
-    is_ours,
-    known_card,
-    link,
-    page,
-    tag,
-    total,
-    warnings_box,
-)
+from treeaccept.reports.html.page import LISTED, Child, card, folded_list, is_ours, link, tag, total
 from treeaccept.reports.html.scenarios import Look, ScenarioData, TaskData, scenario_data
 from treeaccept.reports.tables import TIMINGS_HEADING, timing_cells
 from treeaccept.reports.words import spoken
@@ -29,6 +16,7 @@ from treeaccept.verdict.matrix import Task
 
 __all__ = ["is_ours", "render"]
 SHOWN_TASKS, SHOWN_SLOTS, SHOWN_ACCEPTED = 6, 10, 6
+_SCRIPTS = ("cells", "grid", "tree", "filters", "row", "matrix")
 _VERDICT_LOOKS = {"accepted": "passed", "not_accepted": "failed", "nothing_gates": "unasked"}
 _NOTHING_GATES = "Every scenario here is advisory or quarantined. So the run exits 0, but nothing was accepted."
 _LOOKS: dict[Look, str] = {"failed": "failed", "unjudged": "not judged", "unasked": "never asked", "passed": "passed"}
@@ -39,12 +27,12 @@ def render(judgement: Judgement) -> bytes:
     scenarios = [scenario_data(judged, chats) for judged in judgement.scenarios]
     title = f"Scenario acceptance: {spoken(judgement.matrix.verdict)}"
     data = {"scenarios": scenarios, "first": judgement.tasks[0].scenario if judgement.tasks else None, **chats.tables()}
-    return page(title, _overview(judgement, scenarios), data, ("cells", "grid", "tree", "filters", "row", "matrix"))
+    return page.document(title, _overview(judgement, scenarios), data, _SCRIPTS)
 
 
 def _overview(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Element:
     verdict, totals = judgement.matrix.verdict, _totals(judgement, scenarios)
-    header = headline("Scenario acceptance", spoken(verdict).capitalize(), _VERDICT_LOOKS[verdict], totals)
+    header = page.headline("Scenario acceptance", spoken(verdict).capitalize(), _VERDICT_LOOKS[verdict], totals)
     if verdict == "nothing_gates":
         header.append(tag("p", "explanation", _NOTHING_GATES))
     lists = [
@@ -53,8 +41,9 @@ def _overview(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Elemen
         _findings_card("doubt", "Doubts, which block nothing", scenarios, lambda one: one.outcome == "doubt"),
         _findings_card("opinion", "A model's opinions", scenarios, lambda one: bool(one.by)),
     ]
-    cards = tag("div", "cards", lists, known_card(judgement.known), _timings(judgement))
-    return tag("div", "", header, _scenarios(scenarios), warnings_box(list(_warnings(judgement))), cards, id="overview")
+    cards = tag("div", "cards", lists, page.known_card(judgement.known), _timings(judgement))
+    warnings = page.warnings_box(list(_warnings(judgement)))
+    return tag("div", "", header, _scenarios(scenarios), warnings, cards, id="overview")
 
 
 def _totals(judgement: Judgement, scenarios: Sequence[ScenarioData]) -> Iterator[Element]:
@@ -158,8 +147,11 @@ def _lost_slots(scenarios: Sequence[ScenarioData]) -> Element | None:
             losses[finding.slot] += finding.count
     if not losses:
         return None
-    ranked = sorted(losses.items(), key=lambda item: (-item[1], item[0]))
-    items = [counted_bar([one_line(slot)], count, ranked[0][1], slot=slot) for slot, count in ranked[:LISTED]]
+    ranked, items = sorted(losses.items(), key=lambda item: (-item[1], item[0])), []
+    for slot, count in ranked[:LISTED]:
+        bar = tag("span", "bar", tag("i", "failed", style=f"width:{100 * count / ranked[0][1]:.1f}%"))
+        name, number = tag("span", "name", one_line(slot)), tag("b", "", f"{count:,}")
+        items.append(tag("li", "", link("ranked", name, " ", bar, number, slot=slot)))
     note = tag("p", "quiet", "Turns in which the value went missing or wrong.")
     return card("slots", "Slots lost most", note, folded_list(items, SHOWN_SLOTS, "slot", len(ranked)))
 

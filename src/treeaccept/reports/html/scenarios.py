@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from treeaccept.checks.defects import COVERAGE_GAP
 from treeaccept.reports.html.chats import Chats, FindingData, key_of, model_of
-from treeaccept.reports.words import interval, judged_turns, percent, standing, steadiness
+from treeaccept.reports.words import interval_of, judged_turns, percent, standing, steadiness
 from treeaccept.verdict.examples import USUALLY_KEPT, best_of
 from treeaccept.verdict.failures import UNDECLARED, RowFinding, findings_by_task
 from treeaccept.verdict.judgement import Judged
@@ -91,9 +91,8 @@ def _cell(row: Row, summed: RowSummary, chats: Chats) -> Cell:
 def _rate(row: Row) -> str | None:
     if row.samples < 2 or (row.unjudged and not row.passed and not row.pass_rate):
         return None
-    low, high = interval(row.passed, row.samples)
     asked = f"; {row.pass_rate * 100:g}% must" if row.pass_rate else ""
-    return f"{percent(row.passed / row.samples)} pass (95% interval {100 * low:.0f}–{high:.0%}){asked}"
+    return f"{percent(row.passed / row.samples)} pass (95% interval {interval_of(row)}){asked}"
 
 
 def _look(row: RowSummary) -> Look:

@@ -1,4 +1,4 @@
-"""The places of a finding's proof, as the page shows them: in masked values, and with the span of each text."""
+"""The places of a finding's proof, as reports show them: in masked values, and with the span of each text."""
 
 import re
 from collections.abc import Iterator
