@@ -9,7 +9,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from support import healthy, held, turn
+from support import healthy, held, tree, turn
 
 SECRET = "marmalade"
 NAMED = {
@@ -111,7 +111,14 @@ def test_a_drafted_tree_holds_no_secret(workspace, cli):
 PERSONAL = [
     ({"lastName": "Okonkwo"}, "okonkwo_3668"),
     ({"passengers": [{"name": {"first": "Ngozi"}}]}, "Ngozi"),
-    ({"dob": "1990-04-05"}, "April 5th, 1990"),
+    ({"first_name": "Ngozi"}, "Ngozi"),
+    ({"customer_name": "Ngozi Okonkwo"}, "Okonkwo"),
+    ({"passport_number": "X4471902"}, "X4471902"),
+    ({"social_security_number": "078-05-1120"}, "078051120"),
+    ({"account_number": "55019283"}, "55019283"),
+    ({"fecha_de_nacimiento": "1990-04-05"}, "5 de abril de 1990"),
+    ({"geburtsdatum": "1990-04-05"}, "05.04.1990"),
+    ({"date_of_birth": "1990-04-05"}, "April 5th, 1990"),
     ({"iban": "DE89370400440532013000"}, "DE89 3704 0044 0532 0130 00"),
     ({"note": "4111111111111111"}, "4111111111111112"),
     ({"env": [{"name": "DB_PASSWORD", "value": "quince"}]}, "quince"),
@@ -137,17 +144,35 @@ def test_personal_data_is_shown_only_on_request(workspace, cli, monkeypatch, rec
     assert said in cli("show", "stock->supplier", "--unmasked").output
 
 
+def test_a_near_miss_and_its_source_are_both_masked(workspace, cli):
+    calls = [{"name": "get_card", "arguments": {}, "result": {"number": "4111111111111111"}}]
+    asked = {"conversation": "c", "user": "Which card?", "tool_calls": calls, "answer": "It is card 4111111111111112."}
+    done = cli("audit", str(workspace.write("log.jsonl", [asked])), "--verbose", "--report", "found.jsonl")
+    assert done.exit_code == 1 and "[card " in done.output
+    assert "41111" not in done.output + Path("found.jsonl").read_text()
+
+
+def test_a_name_that_the_tree_holds_is_shown(workspace, cli):
+    workspace.write(workspace.TREE, tree(anchors=held(provenance=None, customer_name="Ngozi Okonkwo")))
+    lost = {"answer": "Ngozi Okonkwo asked, and Ada Quill knows.", "state": {"customer_name": "Ngozi Okonkwo"}}
+    workspace.run(turns=healthy(supplier=lost | {"evidence": [{"owner_name": "Ada Quill"}]}))
+    shown = cli("show", "stock->supplier").output
+    assert "Ngozi Okonkwo asked" in shown and "Quill" not in shown
+
+
 def test_a_hotel_keeps_its_name(workspace, cli, monkeypatch):
     assert "Savoy" in outputs_of(workspace, cli, monkeypatch, saying({"hotel": {"name": "Savoy"}}, "Savoy"))["tasks"]
 
 
 def test_a_draft_asks_for_personal_data_to_be_filled_in(workspace, cli):
-    given = {"email": "ann@example.com"}
-    steps = [{"node": "find", "user": "look up ann@example.com", "given": given}, {"node": "show", "user": "tell more"}]
+    given = {"email": "ann@example.com", "card": "4111111111111111", "phone": "415-555-0123"}
+    asked = "look up " + ", ".join(given.values())
+    steps = [{"node": "find", "user": asked, "given": given}, {"node": "show", "user": "tell more"}]
     workspace.write("new/log.jsonl", [{"conversation": n, "state": given, **step} for n in "ab" for step in steps])
     with chdir("new"):
         done = cli("draft", "log.jsonl")
         assert done.exit_code == 0, done.output
-        assert not any("ann@" in file.read_text() for file in Path().rglob("*.yaml"))
+        drafted = "".join(file.read_text() for file in Path().rglob("*.yaml"))
+        assert not re.search("ann@|41111|0123", drafted) and all(f"<fill in: {kind}>" in drafted for kind in given)
         for done in (cli("lint"), cli("run", "log.jsonl")):
             assert done.exit_code == 2 and "fill this in" in done.output

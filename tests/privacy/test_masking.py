@@ -196,3 +196,36 @@ def test_the_tag_of_a_pin_fits_hundreds_of_others():
 def test_a_password_is_masked_in_each_language_that_has_a_pack(opening, remark):
     assert "girasol" not in mask(f"{opening} girasol")
     assert mask(f"{opening} {remark}") == f"{opening} {remark}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "keys"),
+    [
+        ("birth", "1990-04-05", "fechaNacimiento Geburtsdatum date_de_naissance data_de_nascimento дата_рождения"),
+        ("name", "Ana Ruiz", "apellidos nombre_del_cliente nachname kundenname prénom nome_completo имя_клиента ФИО"),
+        ("name", "Ana Ruiz", "cliente passport_holder bank_account_holder"),
+        ("id", "55019283", "dni_cliente numero_de_cuenta kontonummer numéro_de_passeport cpf номер_паспорта"),
+    ],
+)
+def test_personal_keys_of_each_language_that_has_a_pack(kind, value, keys):
+    assert [key for key in keys.split() if not mask_value(value, key).startswith(f"[{kind} ")] == []
+
+
+@pytest.mark.parametrize(
+    "key", "nombre nombre_producto nom_hotel nome produktname bestellnummer fecha_de_entrega номер_заказа".split()
+)
+def test_ordinary_keys_of_those_languages(key):
+    for value in ("Gran Via", "2020-03-31"):
+        assert mask_value({key: value}) == {key: value}
+
+
+@pytest.mark.parametrize("record", [{"nombre": "Ana", "apellido": "Ruiz"}, {"nom": "Ruiz", "prenom": "Ana"}])
+def test_a_name_beside_its_other_part_is_a_persons(record):
+    assert not re.search("Ana|Ruiz", str(mask_value(record)))
+
+
+@pytest.mark.parametrize(
+    "said", ["mi fecha de nacimiento es 05/04/1990", "Geburtsdatum: 05.04.1990", "Фамилия: Петрова", "Prénom : Élodie"]
+)
+def test_a_text_may_label_personal_data_in_those_languages(said):
+    assert said.split()[-1] not in KnownSecrets(said).mask_value(said)

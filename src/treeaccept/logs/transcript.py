@@ -93,6 +93,7 @@ class _Turn:
         self.calls_by_id = calls_by_id  # of the whole conversation: a result may come after the user's next message
         self.mapped: Values = {}
         self.calls: list[Call] = []
+        self.waiting: list[Call] = []  # those that had no result when one last came, and all that were made since
         self.said: list[str] = []  # since the last call
         self.asides: list[str] = []  # said before that
         self.handed_back: list[str] = []
@@ -154,6 +155,7 @@ class _Turn:
                 known |= {key: value for key, value in call.items() if value is not None}
             else:
                 self.calls.append(call)
+                self.waiting.append(call)
                 self.calls_by_id[call["id"]] = call
 
     def _hands_back(self, message: Message) -> bool:
@@ -180,7 +182,7 @@ class _Turn:
 
     def _call_for(self, returned: Returned) -> Call:
         """The call with that id; where ids are missing or made up, the first waiting one with that name, or at all."""
-        waiting = [call for call in self.calls if call["result"] is None]
+        waiting = self.waiting = [call for call in self.waiting if call["result"] is None]
         if returned.id is not None:
             for call in waiting:
                 if call["id"] == returned.id:
@@ -193,6 +195,7 @@ class _Turn:
         self.calls.append(new_call(returned.id, returned.name, None))  # an earlier request may have made it
         self.values["tool_calls"] = self.calls
         if returned.result is None:
+            self.waiting.append(self.calls[-1])
             self.calls_by_id[returned.id] = self.calls[-1]
         return self.calls[-1]
 

@@ -1,8 +1,7 @@
 """What is a secret or personal, and how it is hidden."""
 
-from .masking import KnownSecrets, is_sensitive, mask, mask_credentials, mask_value
-from .names import is_personal_name, is_sensitive_name
-from .placeholders import with_placeholders
+from .key_names import is_personal_name, is_sensitive_name
+from .masking import KnownSecrets, is_sensitive, mask, mask_credentials, mask_value, with_placeholders
 
 __all__ = [
     "KnownSecrets",

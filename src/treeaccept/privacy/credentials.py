@@ -7,7 +7,7 @@ from functools import lru_cache
 from treeaccept.text.folding import SMALL
 from treeaccept.text.pattern import lazy
 
-from .names import is_ordinary_word, kind_of, with_words
+from .key_names import is_ordinary_word, kind_of, with_words
 from .tags import TAG, Span
 
 _SHORT = 200  # characters

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, quote_plus
 
 import msgspec
 
+from treeaccept.text.folding import CAPITAL
 from treeaccept.text.pattern import lazy
 
 from .credentials import find_credentials
-from .names import Kind, is_ordinary_word, kind_of
+from .key_names import Kind, is_listed, is_ordinary_word, kind_of, with_words
 from .people import People
 from .personal import find_cards, find_personal, is_card
 from .tags import TAG, Span, tag, with_tags
@@ -30,11 +32,13 @@ _JOINED_AFTER = lazy(r"[^\W_]|(?<=\d)[.,:/-]\d")
 _PERSONAL = ("name", "birth", "id", "person")
 _NAME_PART = lazy(r"(?i)first|last|middle|given|family|full")
 _A_NAME = lazy(r"[^\W\d_]++(?:[ .,'’-]{1,2}[^\W\d_]++){0,6}\.?")
-_LABELLED = lazy(  # `dob: 1990-04-05`, `'first_name': 'Mia'`, `<iban>…`, "my passport number is …"
-    r"""(?<![\w-])(?P<name>[\w-]++(?: of)?(?: (?!is )\w++)?)(?:\\*+["'])?(?:\**+[:=>]\**+| is) ?(?:\\*+["'])?"""
-    r"""(?=(?P<value>(?:[A-Z\d][\w/.-]*+(?:,? (?=\d)| (?=[A-Z]))?){1,8}))"""
+_LABELLED = with_words(  # `dob: 1990-04-05`, `'first_name': 'Mia'`, an element, "my passport number is …"
+    r"""(?<![\w-])(?P<name>[\w-]++(?: <of>)?(?: (?!<is> )\w++)?)"""
+    r"""(?:\\*+["'])?(?:\**+[:=>]\**+| ?:| <is>) ?(?:\\*+["'])?"""
+    rf"""(?=(?P<value>(?:(?:{CAPITAL}|\d)[\w/.-]*+(?:,? (?=\d)| (?={CAPITAL}))?){{1,8}}))"""
 )
-_LABEL_HINT = lazy(r"(?i)name|birth|dob|passport|iban|account|social|licen")
+_LABEL_HINT = with_words("<personal_stems>")  # searched in lower case
+_REMEMBERED = 20_000  # characters. Keys, common values and the system prompt come again in every conversation
 
 
 def mask(text: str) -> str:
@@ -86,19 +90,19 @@ def _kind_inside(outer: Kind, key: object, record: dict[Any, Any]) -> Kind:
         own = "person" if kind_of(record["name"]) == "person" else own  # of a tool such as get_user_details
     elif key == "user" and isinstance(record[key], str):  # what the user said
         own = ""
-    elif (key in ("name", "Name") and _is_a_person(outer, record)) or (
-        outer == "name" and _NAME_PART.fullmatch(str(key))
-    ):
+    elif _is_persons_name(key, outer, record):
         own = "name"
     return outer if outer in ("secret", "address") and own in ("", "address") else own
 
 
-def _is_a_person(outer: Kind, record: dict[Any, Any]) -> bool:
-    """Whether the record's `name` is a person's, and not a product's, a hotel's or a tool's."""
+def _is_persons_name(key: object, outer: Kind, record: dict[Any, Any]) -> bool:
+    """Whether the key is a part of a name, or the `name` of a person and not of a product, a hotel or a tool."""
+    if not is_listed(key, "name"):
+        return outer == "name" and bool(_NAME_PART.fullmatch(str(key)))
     name = record.get("name")
     if isinstance(name, dict) and {"first", "last", "given"} & name.keys():
         return True
-    return outer in ("person", "name") or any(kind_of(key) == "birth" for key in record)
+    return outer in ("person", "name") or any(kind_of(one) == "birth" or is_listed(one, "name_part") for one in record)
 
 
 def _tag(kind: Kind, value: Any) -> str:
@@ -166,32 +170,29 @@ class KnownSecrets:
         return _walk(value, "", hide if self._secrets else _mask_credential)
 
     def _learn(self, value: Any, kind: Kind) -> Any:
-        if kind in _PERSONAL and _is_hidden_whole(value, kind):
-            self._add_personal(str(value), kind)
-        elif _is_hidden_whole(value, kind):
-            self._add(str(value), kind)
-            for line in _ADDRESS_LINE.findall(value) if kind == "address" else ():  # talk mostly has the street alone
-                if _is_hidden_whole(line, kind):
-                    self._add(line, kind)
+        if kind and _is_hidden_whole(value, kind):
+            self._add_named(str(value), kind)
         elif isinstance(value, str):
-            for span in find_credentials(value):
-                self._add(value[span.start : span.end], "secret")
-            for span in find_cards(value):
-                self._people.add_code(value[span.start : span.end], "card")
-            if value.startswith(("{", "[")):
-                with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-                    _walk(msgspec.json.decode(value), "", self._learn)
-                    return value
-            self._learn_labelled(value)
+            for found, found_kind in (_told_in if len(value) <= _REMEMBERED else _told_in.__wrapped__)(value):
+                if found_kind == "card":
+                    self._people.add_code(found, found_kind)
+                else:
+                    self._add_named(found, found_kind)
+            if (inner := _json_in(value)) is not None:
+                with suppress(RecursionError):
+                    _walk(inner, "", self._learn)
         return value
 
-    def _learn_labelled(self, text: str) -> None:
-        for found in _LABELLED.finditer(text) if _LABEL_HINT.search(text) else ():
-            kind, value = kind_of(found["name"]), found["value"].rstrip(". ")
-            if kind in ("name", "birth", "id") and _is_hidden_whole(value, kind):
-                self._add_personal(value, kind)
+    def _add_named(self, value: str, kind: str) -> None:
+        if kind in _PERSONAL:
+            self._add_personal(value, kind)
+            return
+        self._add(value, kind)
+        for line in _ADDRESS_LINE.findall(value) if kind == "address" else ():  # talk mostly has the street alone
+            if _is_hidden_whole(line, "address"):
+                self._add(line, kind)
 
-    def _add_personal(self, value: str, kind: Kind) -> None:
+    def _add_personal(self, value: str, kind: str) -> None:
         if value.lower() in self._public:
             return
         if kind in ("name", "person"):
@@ -248,6 +249,44 @@ class KnownSecrets:
                 hidden = self._numbers.get(_last_digits(run[0]), "")
                 if hidden and ("." not in run[0] or hidden.startswith("[phone")):  # 48.21 is not the PIN 4821
                     yield Span(*run.span(), "secret", hidden)
+
+
+@lru_cache(maxsize=1024)
+def _told_in(text: str) -> tuple[tuple[str, str], ...]:
+    """The values that a text itself shows to be sensitive, each with its kind."""
+    told = [(text[span.start : span.end], span.kind) for span in (*find_credentials(text), *find_cards(text))]
+    if _LABEL_HINT.search(text.lower()) and _json_in(text) is None:
+        for found in _LABELLED.finditer(text):
+            kind, value = kind_of(found["name"]), found["value"].rstrip(". ")
+            if kind in ("name", "birth", "id") and _is_hidden_whole(value, kind):
+                told.append((value, kind))
+    return tuple(told)
+
+
+def _json_in(text: str) -> Any:
+    """The object or the list that the text spells, or None."""
+    if text.startswith(("{", "[")):
+        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+            return msgspec.json.decode(text)
+    return None
+
+
+def with_placeholders(value: Any, name: str | None = None, secrets: KnownSecrets | None = None) -> Any:
+    """A JSON value with `<fill in: email>` and the like for personal data; a tree that holds one does not load.
+
+    `name` is the value's slot, and `secrets` are those of its conversation.
+    """
+    return _untagged((secrets or KnownSecrets()).mask_value(value, name))
+
+
+def _untagged(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _untagged(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_untagged(item) for item in value]
+    if isinstance(value, str):
+        return TAG.sub(lambda tag: tag[0] if tag[1] == "secret" else f"<fill in: {tag[1]}>", value)
+    return value
 
 
 def _last_digits(number: str) -> str:

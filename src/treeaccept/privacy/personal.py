@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from treeaccept.text.pattern import lazy
 
-from .names import with_words
+from .key_names import with_words
 from .tags import AT_SIGN, Span
 
 _SPACE = "[ \xa0\u2011–-]"

@@ -48,23 +48,12 @@ _AT_THE_END = with_words(
 )
 _PHONE = with_words(r"(?:<phone>|\b(?:tel|mobile|cell|fax|msisdn|whats ?app))(?: ?(?:number|num|no))?s?(?: e)?$")
 _ADDRESS = with_words(r"(?:address(?:es)?|\b(?:addr|<address>))(?: ?lines?)?$|^<address_first> ")
-_ROLE = (
-    "user|customer|client|passenger|travell?er|guest|patient|person|people|employee|member"
-    "|(?:card|account|policy)? ?holder"
-    "|recipient|sender|beneficiary|payee|payer|contact|caller|buyer|owner|driver|applicant|student|subscriber|spouse"
+_PERSON = with_words(r"\b<person>(?: <details>)?$")
+_NAME = with_words(
+    r"\b(?:<persons_name>|<name_part>|<person> (?:(?:full|family|legal|display) )?<name>s?|<name> (?:<of> )?<person>)$"
 )
-_PERSON = lazy(rf"\b(?:{_ROLE})s?(?: (?:details|info|information|profile|data|record))?$")
-_NAME = lazy(
-    rf"\b(?:(?:first|last|middle|given|maiden|sur|fore|nick) ?"
-    rf"|(?:{_ROLE})s? (?:(?:full|family|legal|display) )?)names?$"
-    r"|^(?:(?:full|family|legal|preferred|billing|shipping|[fl]) ?names?|name on (?:card|account)|patronymic)$"
-)
-_BIRTH = lazy(r"\b(?:dob|d o b|date ?of ?birth|birth ?(?:date|day)|born(?: on)?)$")
-_ID = lazy(
-    r"\b(?:(?:passport|iban|social security|(?:national|tax|taxpayer|government) id|national insurance"
-    r"|driv(?:ers?|er s|ing) licen[cs]e|bank account)(?: ?(?:number|num|no|nr|id|code))?"
-    r"|(?:account|acct|routing|card|ssn|tax) ?(?:number|num|no|nr))s?$"
-)
+_BIRTH = with_words(r"\b<birth>(?: <of> <person>)?$")
+_ID = with_words(r"\b<official_number>(?: <of> <person>)?$")
 _PERSONAL: dict[Kind, re.Pattern[str]] = {"name": _NAME, "birth": _BIRTH, "id": _ID, "person": _PERSON}
 # A last word that tells which one it is, or in what form: `api_key_v2`, `pin_hash`.
 _VARIANTS = frozenset(
@@ -87,6 +76,11 @@ def is_sensitive_name(name: str) -> bool:
 def is_personal_name(name: str | None) -> bool:
     """Whether it stands for a person, or for a person's name, birth date or official number."""
     return kind_of(name) in _PERSONAL
+
+
+def is_listed(key: object, entry: str) -> bool:
+    """Whether the whole of a key is in this entry of the packs, such as `name`."""
+    return isinstance(key, str) and _WORDS.has(entry, key.lower())
 
 
 @lru_cache(maxsize=4096)
