@@ -6,6 +6,8 @@ import pytest
 from support import WORDINGS, healthy, jsonl, tree, without
 from test_formats import ANSWER, ASK, CALL, O_ASK, O_SAY, SAY, USER, chat, otlp, span, turns_in, values
 
+import treeaccept
+
 
 def test_read_maps_a_projects_own_records(workspace):
     own = [
@@ -99,3 +101,10 @@ def test_read_applies_to_a_file_whose_name_only_ends_like_ours(workspace, cli):
     workspace.write("treeaccept.yaml", {"read": {"answer": "reply"}})
     workspace.write("my_pytest.jsonl", [{"conversation": "a", "user": "hi", "reply": "Hello."}])
     assert '"answer": "Hello."' in cli("turns", "my_pytest.jsonl").stdout
+
+
+def test_only_talk_outside_a_tree_for_free_speech_is_listed_as_unmatched(workspace):
+    workspace.write(workspace.TREE, tree() | {"speech": "free"})
+    aside = {"conversation": healthy()[0]["conversation"], "turn": 9, "user": "thanks"}
+    result = treeaccept.load_project().judge_turns([*healthy(), aside, {"conversation": "x", "user": "Hi"}])
+    assert (result.context_turns, [one.text for one in result.unmatched]) == (2, ["Hi"])

@@ -16,7 +16,7 @@ from treeaccept.logs.source import Source
 from treeaccept.logs.turn import Conversation
 
 Progress = Callable[[int], None]  # is told how many more turns are done
-WORTH_A_PROCESS = 2_000_000  # bytes
+WORTH_A_PROCESS = 1_000_000  # bytes; with half as much, starting it takes about what it saves
 MOST_ON_WINDOWS = 61  # processes that one pool can wait for there
 WAIT_FOR_A_WORKER = 30  # seconds; long enough for one to be restarted
 

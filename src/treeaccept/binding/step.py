@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -30,8 +29,7 @@ class TransitionId(NamedTuple):
         return edge_id(self.source, self.node) if self.source else None
 
 
-@dataclass(slots=True, eq=False, frozen=True)
-class Transition:
+class Transition(Struct, frozen=True, eq=False):
     """A node as reached by one edge, or by none."""
 
     id: TransitionId

@@ -146,9 +146,8 @@ class Tally(Struct, weakref=True):
         for view, scenario in judged.turns:
             for call in view.observation.calls or ():
                 self._count_call(call, view, scenario, transcript)
-        if not judged.turns or judged.turns[0][1] != NO_TREE:
-            for view, _ in judged.context:
-                self._count_context(view)
+        if judged.context and (not judged.turns or judged.turns[0][1] != NO_TREE):
+            self._count_context(judged)
         for source, step in judged.undeclared:
             self._count_undeclared(source, step, transcript)
         if judged.charged or judged.uncharged:
@@ -205,10 +204,14 @@ class Tally(Struct, weakref=True):
         if examples := counted.count_statement(one.finding, self.more_examples.limit_at(taken.node)):
             examples.offer(one.view, transcript, one.finding)
 
-    def _count_context(self, view: TurnView) -> None:
-        self.context_turns += 1
-        if user := view.observation.turn.user:
-            self.context_texts[without_named_secrets(user[:500], view.dialogue)] += 1
+    def _count_context(self, judged: JudgedDialogue) -> None:
+        """Their texts may be wordings that a tree lacks. One for free speech asks for none."""
+        self.context_turns += len(judged.context)
+        if judged.steps and all(step.transition.scenario.is_free for step in judged.steps):
+            return
+        for view, _ in judged.context:
+            if user := view.observation.turn.user:
+                self.context_texts[without_named_secrets(user[:500], view.dialogue)] += 1
         if len(self.context_texts) > 2 * CONTEXT_TEXTS:
             self.context_texts = Counter(dict(self.context_texts.most_common(CONTEXT_TEXTS)))
 
