@@ -33,7 +33,7 @@ def test_no_module_outside_checks_names_one():
         (file.name, node.value)
         for file in SOURCE.rglob("*.py")
         if not {"checks", "starter"} & set(file.relative_to(SOURCE).parts)
-        if file != SOURCE / "logs/traces/approvals.py"  # its "confirm" is a person's answer
+        if file != SOURCE / "logs/traces/tool_runs.py"  # its "confirm" is a person's answer
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
         if isinstance(node, ast.Constant) and node.value in names
     ]
