@@ -108,9 +108,11 @@ def test_the_jobs_in_the_docs_gate(workspace, turns, status):
     subprocess.run(["sh", "-ec", history], check=True)
     workspace.write(workspace.TURNS, turns)
     steps = [step.get("run", "") for step in yaml.safe_load(WORKFLOW)["jobs"]["acceptance"]["steps"]]
-    for commands in (steps, yaml.safe_load(GITLAB)["acceptance"]["script"]):
+    gitlab = yaml.safe_load(GITLAB)["acceptance"]["script"]
+    merged = {"CI_MERGE_REQUEST_TARGET_BRANCH_SHA": "base", "CI_MERGE_REQUEST_DIFF_BASE_SHA": "older"}
+    detached = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": "base"}
+    for commands, base in [(steps, {}), (gitlab, merged if turns is LOST_DATE else detached)]:
         script = [f'treeaccept() {{ "{sys.executable}" -m treeaccept "$@"; }}']
         script += [command for command in commands if command.startswith("treeaccept")]
-        base = {"BASE": "base", "CI_MERGE_REQUEST_DIFF_BASE_SHA": "base"}
         done = subprocess.run(["sh", "-ec", "\n".join(script)], env=os.environ | base, capture_output=True)
         assert done.returncode == status, done.stderr
