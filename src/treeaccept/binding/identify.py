@@ -25,6 +25,8 @@ Item = TypeVar("Item")
 
 
 class Identified(Struct, frozen=True, gc=False):
+    """A turn, joined with its detours, and its place in the trees."""
+
     observation: Observation
     node: TreeNode | None  # the one that the user asked for; None for a context turn
     family: str

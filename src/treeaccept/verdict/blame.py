@@ -11,7 +11,7 @@ from treeaccept.checks.runner import Found
 from treeaccept.text import keeps, mentions, same
 from treeaccept.verdict.matrix import Outcome
 
-Ruling = Outcome | Literal["untested"]
+TurnOutcome = Outcome | Literal["untested"]  # the last is unjudged only if all the samples of its row are
 
 
 class Blame(NamedTuple):
@@ -22,14 +22,18 @@ class Blame(NamedTuple):
 
 
 class Blamed(NamedTuple):
+    """A finding with its outcome, and the task that answers for it."""
+
     check: Check
     finding: Finding
     view: TurnView
-    outcome: Ruling
+    outcome: TurnOutcome
     blame: Blame | None  # None unless the check failed
 
 
 class _Loss(NamedTuple):
+    """A slot that went wrong: the value that it should have had, and the one that it had."""
+
     scenario: str
     blame: Blame
     right: Any

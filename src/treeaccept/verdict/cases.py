@@ -17,6 +17,8 @@ UNKNOWN = ""  # the plays of all the cases that a tree lacks are counted under t
 
 
 class CasePlay(NamedTuple):
+    """A conversation that plays a case, and what is charged to it for not keeping to that case."""
+
     case: str
     end: Step  # the last turn, standing at the root
     charged: list[tuple[Step, Blamed]]

@@ -40,6 +40,8 @@ class ExampleTurn(NamedTuple):
 
 
 class Cause(NamedTuple):
+    """The turn in which a fault began."""
+
     position: int
     finding: Finding
     blame: Blame | None

@@ -17,6 +17,8 @@ Urgency = tuple[str, bool, bool, int, tuple[int, ...]]  # the lowest comes first
 
 
 class Judged(NamedTuple):
+    """One scenario: its part of the matrix, and what reports need beyond that."""
+
     result: ScenarioResult
     tasks: Sequence[tuple[Urgency, Task]]
     rows: Sequence[RowSummary]  # those of `result`, with their examples

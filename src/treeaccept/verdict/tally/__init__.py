@@ -13,7 +13,7 @@ from treeaccept.checks.runner import CheckResults
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue
 from treeaccept.logs.conversation_names import DRIVE_SUFFIX, SAMPLE, played_name
-from treeaccept.verdict.blame import Blamed, Ruling
+from treeaccept.verdict.blame import Blamed, TurnOutcome
 from treeaccept.verdict.cases import CasePlay
 from treeaccept.verdict.examples import Examples, MoreExamples, Transcript
 from treeaccept.verdict.finding_log import FindingLog, known_line
@@ -67,7 +67,7 @@ class ScenarioTally(Counts):
     undeclared: dict[SamplesId, Occurrences] = field(default_factory=dict)
     turn_kinds: dict[TurnKind, int] = field(default_factory=dict)
     slots_held: set[str] = field(default_factory=set)  # of its optional ones
-    flags: dict[tuple[str, Ruling], Flags] = field(default_factory=dict)  # by check and outcome
+    flags: dict[tuple[str, TurnOutcome], Flags] = field(default_factory=dict)  # by check and outcome
     doubts: dict[DoubtKind, FindingCount] = field(default_factory=dict)
     tools: dict[str, ToolUse] = field(default_factory=dict)
     usage: dict[str, Usage] = field(default_factory=dict)  # by node
@@ -83,12 +83,14 @@ class ScenarioTally(Counts):
             self.is_unfinished |= name.is_unfinished
             self.has_starter_results |= name.mark == SAMPLE and not name.is_unfinished
 
-    def count_of(self, check: str, *outcomes: Ruling) -> int:
+    def count_of(self, check: str, *outcomes: TurnOutcome) -> int:
         """How many findings of the check have one of these outcomes."""
         return sum(self.flags[check, outcome].count for outcome in outcomes if (check, outcome) in self.flags)
 
 
 class Tally(Struct, weakref=True):
+    """Of a whole run or audit, or of the part that one worker judged."""
+
     turns: int = 0
     context_turns: int = 0
     context_texts: Counter[str] = field(default_factory=Counter)
@@ -96,7 +98,7 @@ class Tally(Struct, weakref=True):
     flagged: int = 0  # the conversations that have a cause
     scenarios: defaultdict[str, ScenarioTally] = field(default_factory=lambda: defaultdict(ScenarioTally))
     known: dict[str, set[str]] = field(default_factory=dict)  # what was set aside, in words, by the finding's id
-    idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node and family of a turn that only talked
+    idle: set[tuple[str, str, str]] = field(default_factory=set)  # scenario, node, family: failed with no call
     log: FindingLog | None = None  # every finding, where they were asked for
     more_examples: MoreExamples = field(default_factory=MoreExamples)
 

@@ -16,15 +16,17 @@ from treeaccept.checks.base import RowKind, Stage
 from treeaccept.reading.replies import says_yes
 from treeaccept.text import Doc
 from treeaccept.tree.schema import FREE
-from treeaccept.verdict.blame import Blame, Blamed, Ruling
+from treeaccept.verdict.blame import Blame, Blamed, TurnOutcome
 from treeaccept.verdict.examples import Cause, Transcript
 from treeaccept.verdict.tally.counts import KEPT_OF_A_CAUSE, KEPT_OF_OTHERS, FindingCount, Occurrences
 
 
 class FindingKind(NamedTuple):
+    """What the findings that are counted together have in common."""
+
     check: str
     slot: str | None
-    outcome: Ruling
+    outcome: TurnOutcome
     blame: Blame | None
     unrecorded: str | None  # the key that is missing
 
