@@ -122,3 +122,11 @@ def test_a_file_cut_in_a_row_is_refused_with_its_place(workspace, name):
 def test_a_text_is_read_in_the_encodings_of_excel(workspace, encoding, answer):
     text = as_csv([["conversation", "answer", "state"], ["c1", answer, '{"a": [1]}']])
     assert turns_in(workspace.write("log.csv", text.encode(encoding)))[0]["answer"] == answer
+
+
+@pytest.mark.parametrize(
+    ("seconds", "tokens"), [("1,25", "1.450"), ("1.25", "1,450"), ("1,25", "1\xa0450"), ("1.25", "1450.0")]
+)
+def test_seconds_and_tokens_are_read_as_any_country_writes_them(workspace, seconds, tokens):
+    [turn] = turns_in(workspace.write("log.csv", f"conversation;seconds;tokens\nc1;{seconds};{tokens}\n"))
+    assert (turn["seconds"], turn["tokens"]) == (1.25, 1450)

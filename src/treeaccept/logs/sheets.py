@@ -29,6 +29,7 @@ _LISTS = ("capability", "tool_calls", "rows", "evidence", "asides")
 _TEXTS = set(KEYS) - {*_MAPS, *_LISTS, "turn", "heuristic", "error"}
 _TOTAL = _WORDS.pattern(r"(?i)<totals>\s*([:(].*|\d.*)?")
 _FIGURE = re.compile(r"[\d\s.,%/:=+-]*")
+_GROUPED_COUNT = re.compile(r"\d{1,3}(?:[\s.,']\d{3})+")
 _SERIAL_DAY = re.compile(r"[345]\d{4}")  # from 1982 to 2064
 _PAIR = re.compile(r"(?:^|[;,\n])\s*([^\W\d][\w ]*?)\s*(?:=|:(?!\S))")
 
@@ -159,6 +160,10 @@ def text_of_cell(cell: Any) -> str:
 def _value_of(column: Column, text: str, row: Record) -> Any:
     """`text` is not empty."""
     key, inner = column
+    if key == "seconds":
+        return text.replace(",", ".")
+    if key == "tokens":
+        return re.sub(r"\D", "", text) if _GROUPED_COUNT.fullmatch(text) else text
     if key in _TEXTS or column == ("review", "reason"):
         return text
     if key == "turn":
