@@ -72,6 +72,7 @@ SOURCED = [
     (["2025-02-03", "2025-04-17", "2025-06-09T14:30"], "Визиты: 03.02, 17.04 и 09.06.2025, последний в 14.30."),
     ({"weight_kg": 18400, "minutes": 150}, "It is 18.4 t («18,4 т»), and takes 2.5 hours."),
     ({"due": "2025-07-18"}, "It isn't due until the 18th."),
+    ({"limit_gb": 40, "used_gb": 23}, "You have 17 GB."),
     ({"price": 2000}, "Three of them cost $6000."),
     ("The plan is 'forty' dollars.", "It is $40."),
     ("Returns are free for thirty days.", "You have 30 days."),

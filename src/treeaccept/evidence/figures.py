@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
-
-from msgspec import Struct
 
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.facts import Fact, Told, When
@@ -68,12 +66,15 @@ class Timeline(Generic[T]):
         return sorted(self._first)
 
 
-class Figure(Struct, frozen=True, gc=False):
-    """A number that is a value by itself or stands in a text."""
+class _Sense(NamedTuple):
+    """What a number's key, or the text around it, says of it."""
 
-    fact: Fact
-    number: float
-    in_text: Amount | None = None
+    seconds: float  # in its measure, if that is one of time
+    is_a_percent: bool
+    is_an_operand: bool = True  # no part of an address or a name
+    is_quoted_money: bool = False
+    is_in_cents: bool = False
+    stems: Sequence[str] = ()  # of the words of its key
 
 
 class Figures:
@@ -83,10 +84,10 @@ class Figures:
         self._told, self._doc = told, doc
 
     @cached_property
-    def recorded(self) -> list[Figure]:
-        """The values that are numbers. No text is read for them."""
+    def recorded(self) -> list[tuple[Fact, float]]:
+        """The values that are numbers, with their signs. No text is read for them."""
         facts = (fact for whole in self._told for fact in whole.facts)
-        return [Figure(fact, number) for fact in facts if (number := _as_number(fact.value)) is not None]
+        return [(fact, number) for fact in facts if (number := _as_number(fact.value)) is not None]
 
     @cached_property
     def texts(self) -> list[tuple[When, Doc]]:
@@ -101,44 +102,38 @@ class Figures:
         return texts
 
     @cached_property
-    def _all(self) -> list[Figure]:
-        in_texts = [
-            Figure(Fact(when, "result", "", text.written), number, amount)
-            for when, text in self.texts
-            for number, amount in _amounts_in(text)
-        ]
-        return sorted([*in_texts, *self.recorded], key=attrgetter("fact.when"))
-
-    @cached_property
     def numbers(self) -> Timeline[float]:
-        return Timeline(_readings(self._all))
+        return Timeline((when, number) for when, number, _ in self._all)
 
     @cached_property
     def operands(self) -> Timeline[float]:
-        """Those that one may reckon with: no part of an address or a name."""
-        return Timeline(_readings(filter(_is_an_operand, self._all)))
+        """Those that one may reckon with."""
+        return Timeline((when, number) for when, number, sense in self._all if sense.is_an_operand)
 
     @cached_property
     def quoted(self) -> Timeline[float]:
         """Sums of money in prose: fees in a prompt, prices in earlier answers."""
-        return Timeline(_readings(one for one in self._all if one.in_text and one.in_text.unit not in ("", "%")))
+        return Timeline((when, number) for when, number, sense in self._all if sense.is_quoted_money)
 
     @cached_property
     def percents(self) -> Timeline[float]:
-        return Timeline((one.fact.when, percent) for one in self._all if (percent := _as_percent(one)) is not None)
+        """A recorded fraction may be a share."""
+        shares = [(fact.when, abs(number) * 100) for fact, number in self.recorded if 0 < abs(number) < 1]
+        named = [(when, number) for when, number, sense in self._all if sense.is_a_percent]
+        return Timeline(sorted([*named, *shares], key=itemgetter(0)))
 
     @cached_property
     def spans(self) -> Timeline[float]:
         """Lengths of time, in seconds."""
-        return Timeline((one.fact.when, abs(one.number) * unit) for one in self._all if (unit := _seconds_of(one)))
+        return Timeline((when, number * sense.seconds) for when, number, sense in self._all if sense.seconds)
 
     @cached_property
     def labelled(self) -> dict[str, Timeline[float]]:
         """By the stem of each word of their labels."""
         by_stem = defaultdict(list)
-        for one in self.recorded:
-            for stem in _meaning_of(one.fact.label).stems:
-                by_stem[stem].append((one.fact.when, abs(one.number)))
+        for fact, number in self.recorded:
+            for stem in _sense_of_key(fact.label).stems:
+                by_stem[stem].append((fact.when, abs(number)))
         return {stem: Timeline(numbers) for stem, numbers in by_stem.items()}
 
     @cached_property
@@ -153,7 +148,7 @@ class Figures:
         tables: dict[tuple[When, int], dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))
         turn_sums: dict[object, float] = defaultdict(float)
         totals = []
-        for fact, number in ((one.fact, one.number) for one in self.recorded):
+        for fact, number in self.recorded:
             column = (fact.path, fact.label)
             if fact.among is not None:
                 tables[fact.when, id(fact.among)][column if type(fact.among) is list else fact.label].append(number)
@@ -163,6 +158,12 @@ class Figures:
         for (when, _), table in tables.items():
             totals += [(when, abs(total)) for total in _totals_of([one for one in table.values() if len(one) > 1])]
         return Timeline(sorted(totals, key=itemgetter(0)))
+
+    @cached_property
+    def _all(self) -> list[tuple[When, float, _Sense]]:
+        found = [(when, *reading) for when, text in self.texts for reading in _readings_of_text(text)]
+        found += [(fact.when, *one) for fact, number in self.recorded for one in _readings_of_value(fact, abs(number))]
+        return sorted(found, key=itemgetter(0))
 
     def _read(self, written: str, as_read: Doc | None) -> Doc:
         spaced = _with_cells_apart(written)
@@ -174,39 +175,36 @@ class Figures:
 
 def seconds_in(measure: str) -> float:
     """0 if it is no measure of time."""
-    return (_LONG_SPANS.get(measure) or float(convert(Decimal(1), measure, "second") or 0)) if measure else 0
+    return _LONG_SPANS.get(measure) or float(convert(Decimal(1), measure, "second") or 0)
 
 
 def stem_of(word: str) -> str:
     return word.removesuffix("s")[:5]
 
 
-def _readings(figures: Iterable[Figure]) -> Iterator[tuple[When, float]]:
-    """A number that may be in cents has two."""
-    for one in figures:
-        fact = one.fact
-        is_beside_currency = type(fact.value) is int and "currency" in (fact.record or ())
-        if not one.in_text and (is_beside_currency or _meaning_of(fact.label).is_in_cents):
-            yield fact.when, abs(one.number) / 100
-        yield fact.when, abs(one.number)
+def _readings_of_value(fact: Fact, number: float) -> Iterator[tuple[float, _Sense]]:
+    """It may be in cents."""
+    sense = _sense_of_key(fact.label)
+    if sense.is_in_cents or (type(fact.value) is int and "currency" in (fact.record or ())):
+        yield number / 100, _Sense(seconds=0, is_a_percent=False)
+    yield number, sense
 
 
-def _is_an_operand(figure: Figure) -> bool:
-    amount, text = figure.in_text, figure.fact.value
-    if not amount or amount.unit or amount.measure:
-        return not amount or amount.unit != "%"
-    return len(text) < 300 and text.count(" ") > 4  # "Error: the total is 375", but not "710 Sunset Drive"
-
-
-def _as_percent(figure: Figure) -> float | None:
-    number = abs(figure.number)
-    if figure.in_text:
-        return number if figure.in_text.unit == "%" else None
-    return number * 100 if 0 < number < 1 else number if _meaning_of(figure.fact.label).is_a_percent else None
-
-
-def _seconds_of(figure: Figure) -> float:
-    return seconds_in(figure.in_text.measure) if figure.in_text else _meaning_of(figure.fact.label).seconds
+@once_per_doc
+def _readings_of_text(text: Doc) -> list[tuple[float, _Sense]]:
+    """Each reading of each amount in figures or in words."""
+    is_a_message = (
+        len(text.flat) < 300 and text.flat.count(" ") > 4
+    )  # "Error: the total is 375", not "710 Sunset Drive"
+    readings = []
+    for _, amount in (*text.quantities(), *text.numerals):
+        if isinstance(amount, Amount):
+            is_a_percent, has_a_unit = amount.unit == "%", bool(amount.unit or amount.measure)
+            is_an_operand = not is_a_percent and (has_a_unit or is_a_message or text.flat.isalpha())
+            sense = _Sense(seconds_in(amount.measure), is_a_percent, is_an_operand, amount.unit not in ("", "%"))
+            numbers = (abs(float(one)) for one in dict.fromkeys(amount.readings) if one is not None)
+            readings += [(number, sense) for number in numbers if number < _LARGEST]
+    return readings
 
 
 def _totals_of(columns: list[list[float]]) -> Iterator[float]:
@@ -216,20 +214,11 @@ def _totals_of(columns: list[list[float]]) -> Iterator[float]:
         yield from (sum(column) / len(column), sum(column))
 
 
-class _Key(NamedTuple):
-    """What a key says of its number."""
-
-    stems: list[str]
-    seconds: float
-    is_in_cents: bool
-    is_a_percent: bool
-
-
 @lru_cache(maxsize=4096)
-def _meaning_of(key: str) -> _Key:
+def _sense_of_key(key: str) -> _Sense:
     words, lists = label_words(key), every_pack("figures")
     measures = [every_pack("values").meaning("measures", word) for word in words]
-    return _Key(
+    return _Sense(
         stems=[stem_of(word) for word in (*words, *measures) if word],
         seconds=max(map(seconds_in, measures), default=0),
         is_in_cents=any(lists.has("cent_keys", word) for word in words),
@@ -240,16 +229,8 @@ def _meaning_of(key: str) -> _Key:
 def _with_cells_apart(text: str) -> str:
     """A comma between cells is no part of a number, nor is the quote mark around a number in words."""
     if "," in text:
-        text = text.replace(",", ", ") if _CSV_HEADER.search(text) else _COMMA_AFTER_MOMENT.sub(", ", text)
+        text = text.replace(",", ";") if _CSV_HEADER.search(text) else _COMMA_AFTER_MOMENT.sub(";", text)
     return text.replace("'", " ") if " '" in text else text
-
-
-@once_per_doc
-def _amounts_in(text: Doc) -> list[tuple[float, Amount]]:
-    """Each reading of each amount in figures or in words."""
-    amounts = (found for _, found in (*text.quantities(), *text.numerals) if isinstance(found, Amount))
-    readings = ((float(one), amount) for amount in amounts for one in dict.fromkeys(amount.readings) if one is not None)
-    return [(number, amount) for number, amount in readings if abs(number) < _LARGEST]
 
 
 def _as_number(value: Any) -> float | None:
@@ -260,8 +241,8 @@ def _as_number(value: Any) -> float | None:
 
 @lru_cache(maxsize=8192)
 def _number_spelled(text: str) -> float | None:
-    """Five digits or more with no mark among them are an id."""
-    amount = None if text.isdigit() and len(text) > 4 else whole_quantity(fold(text))
+    """Five digits or more with no mark among them are an id or a phone number."""
+    amount = None if text.lstrip("+").isdigit() and len(text) > 4 else whole_quantity(fold(text))
     if not isinstance(amount, Amount) or amount.unit == "%":
         return None
     readings = {float(one) for one in amount.readings if one is not None}

@@ -21,17 +21,7 @@ from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Moment
 from treeaccept.text.pattern import lazy
 
-__all__ = [
-    "ANSWER",
-    "END_OF_TURN",
-    "RECORDS",
-    "START_OF_TURN",
-    "Evidence",
-    "Fact",
-    "When",
-    "key_of",
-    "latest_first",
-]
+__all__ = ["ANSWER", "END_OF_TURN", "START_OF_TURN", "Evidence", "When", "key_of"]
 
 _EVER = (END_OF_TURN, 0)
 _FIRST = (-1, 0)

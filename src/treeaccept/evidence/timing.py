@@ -116,8 +116,8 @@ def _moments_in(text: Doc) -> tuple[list[Day], list[Clock]]:
 
 
 def _timestamps_in(figures: Figures) -> Iterator[tuple[When, list[Day], list[Clock]]]:
-    for figure in figures.recorded:
-        seconds = figure.number / 1000 if figure.number > 1e12 else figure.number
+    for fact, number in figures.recorded:
+        seconds = number / 1000 if number > 1e12 else number
         if _TIMESTAMPS[0] < seconds < _TIMESTAMPS[1]:
             moment = datetime.fromtimestamp(seconds, UTC)
-            yield figure.fact.when, [(moment.year, moment.month, moment.day)], [Clock(seconds % DAY)]
+            yield fact.when, [(moment.year, moment.month, moment.day)], [Clock(seconds % DAY)]

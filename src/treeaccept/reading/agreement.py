@@ -183,9 +183,10 @@ class _Text:
         """Such as "tomorrow" and "Friday", where no date follows them."""
         if not any(argument.kind == "date" for argument in self.turn.arguments):
             return []
-        spans = self.text.find(self.text.vocabulary, "weekdays", "relative_days")
+        has = self.text.vocabulary.has
+        words = {word for word in set(self.text.words) if has("weekdays", word) or has("relative_days", word)}
         dates = {one.start - gap for one in self.stated if one.kind == "date" for gap in (1, 2)}
-        return [(self.text.flat[start:end], start) for start, end in spans if end not in dates]
+        return [(self.text.flat[start:end], start) for start, end in self.text.places_of(words) if end not in dates]
 
     def _has_role(self, rival: Stated, argument: Argument) -> bool:
         """Whether it could stand where the argument's value would."""

@@ -8,9 +8,9 @@ from itertools import islice
 
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.arithmetic import Target, percent_factors
-from treeaccept.evidence.facts import Fact, facts_in
+from treeaccept.evidence.facts import RECORDS, Fact, facts_in
 from treeaccept.evidence.figures import DAY, seconds_in, stem_of
-from treeaccept.evidence.index import RECORDS, Evidence
+from treeaccept.evidence.index import Evidence
 from treeaccept.reading.statements import FEW, Statement
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
@@ -125,6 +125,7 @@ class StatedAmount:
             factors += [12, 1 / 12]
         return (
             target.is_a_pair([*near, *figures.quoted.latest(3, when)])
+            or (bool(amount.measure) and target.is_a_pair(self._rivals[:3]))
             or target.is_a_run(self._after[:6])
             or target.is_a_multiple(near, factors)
             or target.is_a_pair(before[:3], self._counts)

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
-from treeaccept.evidence.facts import facts_in
-from treeaccept.evidence.index import ANSWER, RECORDS, Evidence, Fact, When, key_of, latest_first
+from treeaccept.evidence.facts import ANSWER, RECORDS, Fact, When, facts_in, key_of
+from treeaccept.evidence.index import Evidence, latest_first
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.stated import WORD, Stated, has_cue, keys_in, keys_of, stated_in, words_in
 from treeaccept.text import Doc, mentions
