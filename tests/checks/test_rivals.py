@@ -74,6 +74,14 @@ OTHER_THAN_AGREED = {
     "Chinese": [turn("给Dana转250元", pay(2500), "已转账250元给Dana。")],
 }
 AS_AGREED = {
+    "a rating": [
+        turn("Any lamp?", "Shall I add lamp L-100, rated 4.1/5?"),
+        turn("Yes", call("add_to_cart", DONE, item_id="L-100", quantity=1), "Done."),
+    ],
+    "a length of time": [
+        turn("It was late.", "Shall I refund A-1001, as it came 6 days late?"),
+        turn("Yes", call("refund_order", DONE, order_id="A-1001", amount=35), "Done."),
+    ],
     "the same": [PAY, turn("Yes.", pay(250), "I have sent $250.")],
     "cents": [PAY, turn("Yes.", pay(25000), "I have sent $250.")],
     "amended": [TABLE, turn("Yes, but at 7.", book(time="19:00"), "Booked.")],

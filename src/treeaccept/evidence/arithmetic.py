@@ -8,6 +8,7 @@ from itertools import accumulate, permutations
 from treeaccept.evidence.facts import When
 from treeaccept.evidence.figures import Timeline
 from treeaccept.evidence.spellings import distance_between
+from treeaccept.text.quantity_search import leeway
 
 _ROUGHEST = 0.1  # how far off a figure may be after "about"
 
@@ -18,9 +19,9 @@ class Target:
     def __init__(self, said: Decimal, is_rough: bool = False) -> None:
         self.value = float(abs(said))
         self.digits = len(said.normalize().as_tuple().digits)  # that count
-        slack = _last_place(said) * 0.500001
-        if is_rough or (self.digits > 2 and _last_place(said.normalize()) >= 1000):  # 1,235,000 is rounded on its face
-            slack = max(slack, min(_last_place(said.normalize()), self.value * _ROUGHEST))
+        slack, rough_slack = float(leeway(said)) * 1.000002, float(leeway(said, roughly=True))  # a float is not exact
+        if is_rough or (self.digits > 2 and rough_slack >= 1000):  # 1,235,000 is rounded on its face
+            slack = max(slack, min(rough_slack, self.value * _ROUGHEST))
         self.low, self.high = self.value - slack, self.value + slack
 
     def is_among(self, numbers: Iterable[float]) -> bool:
@@ -71,7 +72,3 @@ class Target:
 def percent_factors(percents: Iterable[float]) -> list[float]:
     """What takes such a share of a number, adds it or takes it off."""
     return [abs(whole + sign * percent / 100) for percent in percents for whole, sign in ((0, 1), (1, 1), (1, -1))]
-
-
-def _last_place(number: Decimal) -> float:
-    return float(Decimal(1).scaleb(int(number.as_tuple().exponent)))

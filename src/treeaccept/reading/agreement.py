@@ -13,12 +13,14 @@ from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.facts import PROSE_WORDS, facts_in
+from treeaccept.evidence.figures import seconds_in
 from treeaccept.evidence.index import END_OF_TURN, Evidence, key_of
 from treeaccept.languages import language
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.replies import asks_leave, has_reservation, own_words, reply_to, reports_failure
 from treeaccept.reading.stated import Keys, Kind, Stated, has_cue, keys_in, kinds_of, stated_in
 from treeaccept.text import Doc, mentions, spelling
+from treeaccept.text.amounts import measure_at
 from treeaccept.text.cached import cached_property
 from treeaccept.text.dates import Day
 from treeaccept.text.folding import CAPITAL
@@ -28,6 +30,7 @@ from treeaccept.text.periods import may_be_day
 
 _CAPITALISED = lazy(rf"(?<=\w )(?:{CAPITAL}[^\W\d_]+ ?)+")
 _ZONE = lazy(r"(?i)\d:\d\d.*(?:z|utc|[+-]\d\d:?\d\d)$")
+_IN_A_RATIO = lazy(r"\d/\d")
 _LOOK_BACK = 8  # turns
 _MOST = 20  # rivals, or facts of one value, that are weighed; the bound keeps a turn of many calls linear
 _LONG_NUMBER = 5  # digits; a postcode or an account rather than a count
@@ -219,9 +222,14 @@ class _Text:
         return bool(words) and len(words[-1]) > 2 and words[-1] not in ID_WORDS and words[-1] in near
 
     def _is_like_in_size(self, rival: Stated, argument: Argument) -> bool:
-        """A number after a name, as in "Flight 2", counts nothing."""
-        before = self.text.cased[max(0, rival.start - 20) : rival.start].split()[-1:]
+        """A name ("Flight 2"), a share and a rating ("4/5") count nothing, and a length of time is no sum of money."""
+        text = self.text
+        before = text.cased[max(0, rival.start - 20) : rival.start].split()[-1:]
         if "%" in rival.quote or (before and before[0].isalpha() and before[0].istitle()):
+            return False
+        if _IN_A_RATIO.search(text.flat, max(0, rival.start - 2), rival.end + 2):
+            return False
+        if argument.kind == "money" and seconds_in(measure_at(text.flat, rival.end, text.vocabulary)):
             return False
         return any(sent / 10 <= said <= sent * 10 for sent in _numbers(argument.keys) for said in _numbers(rival.keys))
 

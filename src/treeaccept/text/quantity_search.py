@@ -110,11 +110,16 @@ def rounds_to(true: Decimal, said: Decimal, roughly: bool = False, has_unit: boo
     if not said or abs(true - said) > abs(true) * _FURTHEST:
         return said == true
     if roughly:
-        return abs(true - said) < _last_place(said.normalize())
+        return abs(true - said) < leeway(said, roughly=True)
     step = _last_place(said)
     is_long_fraction = step < 1 and _last_place(true) < Decimal("0.01")
     is_plainly_rounded = step > 1 or is_long_fraction or (has_unit and abs(said) >= 100 * step)
-    return said == true or (is_plainly_rounded and abs(true - said) <= step / 2)
+    return said == true or (is_plainly_rounded and abs(true - said) <= leeway(said))
+
+
+def leeway(said: Decimal, roughly: bool = False) -> Decimal:
+    """How far a number may be from the figure that it was rounded to: 0.5 for "1,200", and 100 for "about 1,200"."""
+    return _last_place(said.normalize()) if roughly else _last_place(said) / 2
 
 
 def is_rough(text: Doc, start: int) -> bool:
