@@ -192,3 +192,10 @@ def test_a_file_on_another_windows_drive_goes_by_its_name(monkeypatch, file, sho
     monkeypatch.setattr(treeaccept.paths, "Path", PureWindowsPath)
     monkeypatch.setattr(treeaccept.paths, "os", SimpleNamespace(path=ntpath))
     assert treeaccept.paths.label(PureWindowsPath(file), PureWindowsPath("C:\\")) == shown
+
+
+@pytest.mark.parametrize("name", ["log.json", "log.jsonl"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_json_as_powershell_saves_it_is_refused_for_its_encoding(workspace, name, encoding):
+    done = workspace.run(workspace.write(name, '{"conversation": "c", "user": "Hi"}\n'.encode(encoding)))
+    assert done.exit_code == 2 and "save it as UTF-8" in done.stderr

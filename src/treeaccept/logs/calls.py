@@ -58,14 +58,6 @@ def approval_given(request_id: Any, approved: Any) -> Returned:
     return Returned(request_id, None, None, False, approved=bool(approved))
 
 
-def settle(call: Call) -> None:
-    """Once the whole log is read: a call that waited is pending if it never ran. If it did, it had its approval."""
-    if call["result"] is None and not call["error"]:
-        call["status"] = call.get("status") or "pending"
-    elif call["waits_for"] == "approval" and call.get("approved") is None:
-        call["approved"] = True
-
-
 def new_call(id: Any, name: Any, arguments: Any) -> Call:
     return {"id": id, "name": name, "arguments": embedded(arguments), "result": None, "error": None}
 

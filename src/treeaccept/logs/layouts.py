@@ -185,8 +185,10 @@ def _is_lines(stream: BinaryIO, path: str, by_name: bool) -> bool:
 def _not_json(opening: bytes, path: str, line: int) -> InputError:
     if opening.startswith(b"PK"):
         return refuse(path, 1, "is a zip archive; unpack it")
+    if opening[:1] in b"\xff\xfe\0":
+        return refuse(path, 1, "is not UTF-8; save it as UTF-8")
     seen = clip(mask(opening.decode(errors="replace").strip()), 60)
-    mend = "save it as JSON or JSON lines in UTF-8, as .csv or .xlsx, or move it away"
+    mend = "save it as JSON, JSON lines, .csv or .xlsx, or move it away"
     return refuse(path, line, f"is in no known format (it starts `{seen}`); {mend}")
 
 

@@ -4,6 +4,7 @@ import ast
 import json
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO, TypeVar
 
 import msgspec
@@ -99,6 +100,8 @@ def not_utf8(error: UnicodeDecodeError, path: str, line: int) -> InputError:
 def _not_json(error: json.JSONDecodeError, path: str, line: int) -> InputError:
     text = error.doc.rstrip()
     line += text.count("\n", 0, error.pos)
+    if "\0" in text[:4]:
+        return refuse(path, line, "is not UTF-8; save it as UTF-8")
     if error.pos >= len(text) or error.msg.startswith("Unterminated"):
         return refuse(path, line, "the JSON is cut off; record it again, or remove the unfinished record")
     return refuse(path, line, f"is not valid JSON ({error.msg}, column {error.colno}); mend it or record it again")
@@ -107,10 +110,8 @@ def _not_json(error: json.JSONDecodeError, path: str, line: int) -> InputError:
 def embedded(value: Any) -> Any:
     """What JSON in a string spells; any other value as it is."""
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
-        try:
+        with suppress(InputError):
             return parse_json(value.encode(), "", 1)
-        except InputError:
-            return value
     return value
 
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from treeaccept.errors import refuse
-from treeaccept.logs.calls import Call, Returned, new_call, settle
+from treeaccept.logs.calls import Call, Returned, new_call
 from treeaccept.logs.framework_texts import OUTPUT_TAKEN
 from treeaccept.logs.grouping import to_turn
 from treeaccept.logs.mapping import Paths, facts_in, tags_in
@@ -17,7 +16,7 @@ from treeaccept.logs.usage import ANSWERED_AT, ASKED_AT, seconds_of
 from treeaccept.text.visible import without_reasoning
 
 Values = dict[str, Any]  # the keys of a turn result
-Told = tuple[int, Values]  # a turn, after its line
+LineAndTurn = tuple[int, Values]
 HANDED_BACK = "$handed_back"  # among the values: the part of the answer that a sub-agent gave
 OUTPUT_TOOL = "final_result"  # pydantic-ai's way to a structured answer, which is neither state nor evidence
 _ALL, _FIRST, _LAST = slice(None), slice(1), slice(-1, None)
@@ -25,64 +24,70 @@ _TURNS_TAGGED = {"scenario": _ALL, "family": _ALL, "given": _FIRST, "system": _F
 _HAND_OVER = re.compile(r"(?i)transfer_?(back|to(?!_?human))|hand_?(off|over|back)")
 
 
-def split_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
-    """As `told_turns`, for a transcript that is whole."""
-    return with_calls_if_kept(told_turns(messages, paths))
+def split_turns(messages: Iterable[Message], paths: Paths) -> list[LineAndTurn]:
+    """The turns of a whole transcript."""
+    return with_calls_if_kept(turns_of(messages, paths))
 
 
-def told_turns(messages: Iterable[Message], paths: Paths) -> list[Told]:
+def turns_of(messages: Iterable[Message], paths: Paths) -> list[LineAndTurn]:
+    """The turns of a transcript or of a part of one. Each that has an assistant's message has a list of calls."""
     turns: list[_Turn] = []
     calls_by_id: dict[Any, Call] = {}
-    instructions: dict[str, bool] = {}  # whether each has been given to a turn
+    prompts: set[str] = set()
+    new_prompts: list[str] = []  # which no turn has taken yet
+    with_sources: list[Message] = []  # the same
     greetings: list[Message] = []
-    with_sources: list[Message] = []  # that no turn has taken yet
-    has_instructions, is_summarised, run = False, False, None
+    is_summarised, run = False, None
     for message in messages:
         role = message.role
         if message.sources or message.hidden:
             with_sources.append(message)
         if role in ("system", "summary"):
-            if message.text:
-                has_instructions = not instructions.setdefault(message.text, False) or has_instructions
+            if message.text and message.text not in prompts:
+                prompts.add(message.text)
+                new_prompts.append(message.text)
             is_summarised = is_summarised or role == "summary"
             continue
         if role == "user" or (role == "note" and message.run != run):
-            if turns:  # one message may have both results and a new question
+            if turns and message.returned:  # one message may have both results and a new question
                 turns[-1].take_results(message.returned)
             turns.append(_Turn(message.record.line, calls_by_id, {"user": message.text or ""}))
             if message.time:
                 turns[-1].values[ASKED_AT] = message.time
-        elif not turns:
-            if not (message.calls or message.returned or is_summarised):
-                greetings.append(message)
-                continue
-            turns.append(_Turn(message.record.line, calls_by_id, {}))
+        elif turns or message.calls or message.returned or is_summarised:
+            turns = turns or [_Turn(message.record.line, calls_by_id, {})]
             turns[-1].add(message)
         else:
-            turns[-1].add(message)
+            greetings.append(message)
+            continue
         turn = turns[-1]
         while with_sources:
             turn.take_sources(with_sources.pop(0))
         if role in ("assistant", "user"):
             run = message.run
-            if has_instructions:
-                turn.instruct([text for text, is_given in instructions.items() if not is_given])
-                instructions, has_instructions = dict.fromkeys(instructions, True), False
+            if new_prompts:
+                turn.instruct(new_prompts)
+                new_prompts = []
         if message.metadata:
             turn.values |= tags_in(message.metadata) | (facts_in(message.metadata) if role == "assistant" else {})
         if paths:
             turn.mapped |= paths.found(message.record)
-        if message.is_unread and not message.error and not turn.mapped.keys() & {"user", "answer"}:
-            mend = "say where `user` and `answer` are under `read:` in treeaccept.yaml"
-            raise message.record.fault(f"a message has no `content`; {mend}")
-        if message.unread_calls and not message.calls and "tool_calls" not in paths:
-            mend = "say where `tool_calls` are under `read:` in treeaccept.yaml, or save them in OpenAI's format"
-            raise message.record.fault(f"a message has calls of an unknown shape in `{message.unread_calls}`; {mend}")
+        if message.is_unread or message.unread_calls:
+            _refuse_unless_mapped(message, turn.mapped, paths)
     if greetings and not turns:  # no greeting, then, but an answer whose question is not in the log
         turns.append(_Turn(greetings[0].record.line, calls_by_id, {}))
         for message in greetings:
             turns[0].add(message)
     return [(turn.line, turn.finished()) for turn in turns]
+
+
+def _refuse_unless_mapped(message: Message, mapped: Values, paths: Paths) -> None:
+    if message.is_unread and not message.error and not mapped.keys() & {"user", "answer"}:
+        mend = "say where `user` and `answer` are under `read:` in treeaccept.yaml"
+        raise message.record.fault(f"a message has no `content`; {mend}")
+    if message.unread_calls and not message.calls and "tool_calls" not in paths:
+        mend = "say where `tool_calls` are under `read:` in treeaccept.yaml, or save them in OpenAI's format"
+        raise message.record.fault(f"a message has calls of an unknown shape in `{message.unread_calls}`; {mend}")
 
 
 class _Turn:
@@ -159,7 +164,7 @@ class _Turn:
                 self.calls_by_id[call["id"]] = call
 
     def _hands_back(self, message: Message) -> bool:
-        """Not so the agent that only sends the question on, nor the stock text of a call that follows an answer."""
+        """Not so the agent that only sends the question on, nor the fixed text of a call that follows an answer."""
         if not all(map(_hands_over, message.calls)):
             return False
         if self.said:
@@ -241,7 +246,7 @@ def _structured_answer(call: Call) -> Values:
     return {"fields": shown, "answer": text if isinstance(text, str) else None}
 
 
-def with_calls_if_kept(turns: list[Told]) -> list[Told]:
+def with_calls_if_kept(turns: list[LineAndTurn]) -> list[LineAndTurn]:
     """A log with no calls at all may just not keep them."""
     if not any(values.get("tool_calls") for _, values in turns):
         for _, values in turns:
@@ -249,7 +254,7 @@ def with_calls_if_kept(turns: list[Told]) -> list[Told]:
     return turns
 
 
-def tagged(turns: list[Told], shared: Values) -> list[Told]:
+def tagged(turns: list[LineAndTurn], shared: Values) -> list[LineAndTurn]:
     """`shared` is what these turns were tagged with as a whole. Its `given` opens them, and its `node` ends them."""
     for key, value in shared.items():
         for _, values in turns[_TURNS_TAGGED.get(key, _LAST)]:
@@ -257,7 +262,7 @@ def tagged(turns: list[Told], shared: Values) -> list[Told]:
     return turns
 
 
-def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values) -> Conversation:
+def conversation_of(record: Record, turns: list[LineAndTurn], name: Any, shared: Values) -> Conversation:
     name = shared.get("conversation", f"line {record.line}" if name is None else name)
     if not turns and shared.get("error"):  # it failed before anything was said
         turns = [(record.line, {})]
@@ -272,16 +277,24 @@ def conversation_of(record: Record, turns: list[Told], name: Any, shared: Values
             values["system"] = None if is_repeated else system
         if "tools" in values:
             values["tools"] = _newly_offered(schemas_in(values["tools"]), offered) or None
-        for call in values.get("tool_calls") or ():
-            if "waits_for" in call:
-                settle(call)
-        if nameless := [call for call in values.get("tool_calls") or () if call["name"] is None]:
-            if (position > 1 or "user" in values) and any(call.get("result") is not None for call in nameless):
-                mend = "if the call is in the file, say where under `read: tool_calls` in treeaccept.yaml, else log it"
-                raise refuse(record.path, line, f"this turn has a tool's result that answers no call; {mend}")
-            values["tool_calls"] = [call for call in values["tool_calls"] if call["name"]]  # its start was trimmed
+        if calls := values.get("tool_calls"):
+            is_trimmed = position == 1 and "user" not in values
+            values["tool_calls"] = _settled(calls, is_trimmed, Record(None, record.path, line))
         made.append(to_turn(values, record.path, line))
     return Conversation(record.path, made)
+
+
+def _settled(calls: list[Call], is_trimmed: bool, place: Record) -> list[Call]:
+    """The calls, once the whole log is read. A result may lack its call only where the log's start was trimmed."""
+    for call in calls:
+        if "waits_for" in call and call["result"] is None and not call["error"]:
+            call["status"] = call.get("status") or "pending"
+        elif call.get("waits_for") == "approval" and call.get("approved") is None:  # it ran, so it had its approval
+            call["approved"] = True
+        if call["name"] is None and call.get("result") is not None and not is_trimmed:
+            mend = "if the call is in the file, say where under `read: tool_calls` in treeaccept.yaml, else log it"
+            raise place.fault(f"this turn has a tool's result that answers no call; {mend}")
+    return [call for call in calls if call["name"] is not None]
 
 
 def _newly_offered(schemas: Schemas, offered: dict[str, ToolSchema]) -> Schemas:

@@ -6,7 +6,7 @@ from treeaccept.logs.calls import call_of
 from treeaccept.logs.log import Log
 from treeaccept.logs.mapping import Paths, tags_in
 from treeaccept.logs.records import Record, first_of
-from treeaccept.logs.transcript import Told, Values, conversation_of
+from treeaccept.logs.transcript import LineAndTurn, Values, conversation_of
 from treeaccept.logs.turn import Conversation
 from treeaccept.logs.usage import ANSWERED_AT, ASKED_AT, epoch_seconds
 
@@ -43,8 +43,8 @@ def _sender_of_event(record: Record) -> str | None:
     return None if is_tracker else f"sender {record.value.get('sender_id')}"
 
 
-def _replay(events: list[Record], paths: Paths) -> list[Told]:
-    turns: list[Told] = []
+def _replay(events: list[Record], paths: Paths) -> list[LineAndTurn]:
+    turns: list[LineAndTurn] = []
     slots: Values = {}
     before: dict[str, Values] = {}  # the slots before the latest event of each kind
     turn: Values = {}  # what comes before a session's first message belongs to no turn

@@ -27,7 +27,6 @@ from treeaccept.logs.records import Record, first_of
 
 __all__ = ["Message", "all_messages", "finish_reason_in", "is_message", "is_transcript", "message_id", "messages_of"]
 
-_KNOWN_BY_A_TEXT = (agent_framework, pipecat)  # which they write into a message that is otherwise plain
 _FRAMEWORKS = (claude_code, agent_framework, llamaindex, autogen, livekit, ag_ui, pipecat)
 _DIALECTS = (*_FRAMEWORKS, pydantic_ai, langchain, sharegpt, openai)  # the last ones have no `role`
 _DROP_INSTRUCTIONS = (claude_code, agent_framework, llamaindex, autogen)
@@ -61,22 +60,21 @@ def all_messages(records: Iterable[Record]) -> list[Message]:
 
 
 def messages_of(record: Record) -> list[Message]:
-    """Those that one item of a transcript holds: mostly one."""
+    """Those that one item of a transcript holds: mostly one. Two frameworks mark a plain message by its text."""
     value = record.value
     if not isinstance(value, dict):
         raise record.fault("a message is not an object; export the transcript again")
+    if is_plain(value) and not agent_framework.is_message(value) and not pipecat.is_message(value):
+        return [chat_message(record, value, value["role"])]
     dialect = _dialect_of(value)
     messages: list[Message] = dialect.messages_of(record) if dialect else _without_dialect(record)
-    if not is_plain(value):
-        note_usage(messages, value, value.get("created_at" if dialect is autogen else "timestamp"))
+    note_usage(messages, value, value.get("created_at" if dialect is autogen else "timestamp"))
     return messages
 
 
 def _dialect_of(value: dict[str, Any]) -> ModuleType | None:
-    for dialect in _KNOWN_BY_A_TEXT if is_plain(value) else _FRAMEWORKS if value.get("role") else _DIALECTS:
-        if dialect.is_message(value):
-            return dialect
-    return None
+    candidates = _FRAMEWORKS if value.get("role") else _DIALECTS
+    return next((dialect for dialect in candidates if dialect.is_message(value)), None)
 
 
 def _without_dialect(record: Record) -> list[Message]:

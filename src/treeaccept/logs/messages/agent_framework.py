@@ -1,4 +1,4 @@
-"""Microsoft Agent Framework's messages, which have `contents`, and its stock texts in messages of any shape."""
+"""Microsoft Agent Framework's messages, which have `contents`, and its fixed texts in messages of any shape."""
 
 from typing import Any
 
@@ -11,20 +11,19 @@ from treeaccept.logs.records import Record, first_of
 
 _REJECTED = ("Error: Tool call invocation was rejected by user.", "Tool call invocation rejected.")
 _STOPPED = "Function invocation limit reached before a final answer could be produced."
+_OWN_TEXTS = (*_REJECTED, _STOPPED)
 _FILES = ("data", "uri", "hosted_file")
 
 
 def is_message(value: dict[str, Any]) -> bool:
-    if "role" not in value:
-        return False
-    return isinstance(value.get("contents"), list) or value.get("content") in (*_REJECTED, _STOPPED)
+    return "role" in value and (isinstance(value.get("contents"), list) or value.get("content") in _OWN_TEXTS)
 
 
 def messages_of(record: Record) -> list[Message]:
     value = record.value
     role = first_of(value["role"], "value") or value["role"]
     if "contents" not in value:
-        return [_with_stock_texts(chat_message(record, value, role))]
+        return [_with_own_texts(chat_message(record, value, role))]
     messages, parts = [], []
     for content in value["contents"]:
         if work := _work_in(content, record):
@@ -37,7 +36,7 @@ def messages_of(record: Record) -> list[Message]:
         said = chat_message(record, {"content": parts, "metadata": value.get("additional_properties")}, role)
         is_first = value["contents"][0] is parts[0] and role == "assistant"
         messages.insert(0 if is_first else len(messages), said)
-    return list(map(_with_stock_texts, messages))
+    return list(map(_with_own_texts, messages))
 
 
 def with_each_call_once(messages: list[Message]) -> list[Message]:
@@ -77,7 +76,7 @@ def _work_in(content: dict[str, Any], record: Record) -> Message | None:
     return None
 
 
-def _with_stock_texts(message: Message) -> Message:
+def _with_own_texts(message: Message) -> Message:
     if message.role == "assistant" and message.text == _STOPPED:
         message.error = _STOPPED
     message.returned = [

@@ -8,7 +8,15 @@ from typing import Any
 from treeaccept.logs.calls import Call
 from treeaccept.logs.records import Record
 from treeaccept.logs.requests.request import Request
-from treeaccept.logs.transcript import HANDED_BACK, Told, Values, conversation_of, is_output, tagged, with_calls_if_kept
+from treeaccept.logs.transcript import (
+    HANDED_BACK,
+    LineAndTurn,
+    Values,
+    conversation_of,
+    is_output,
+    tagged,
+    with_calls_if_kept,
+)
 from treeaccept.logs.turn import Conversation
 from treeaccept.logs.usage import ASKED_AT
 
@@ -20,7 +28,7 @@ class Thread:
 
     def __init__(self, place: Record) -> None:
         self.place = place
-        self.turns: list[Told] = []
+        self.turns: list[LineAndTurn] = []
         self.latest: Request | None = None
         self.repeats_history = False
 

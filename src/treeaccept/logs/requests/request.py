@@ -8,13 +8,13 @@ from treeaccept.logs.mapping import Paths
 from treeaccept.logs.messages import Message
 from treeaccept.logs.records import Record
 from treeaccept.logs.schemas import Schemas
-from treeaccept.logs.transcript import Told, Values, is_output, told_turns, with_calls_if_kept
+from treeaccept.logs.transcript import LineAndTurn, Values, is_output, turns_of, with_calls_if_kept
 
 
 @dataclass(slots=True, eq=False)
 class Request:
     place: Record
-    turns: list[Told]  # the history that it repeats, and then the turn that it works on
+    turns: list[LineAndTurn]  # the history that it repeats, and then the turn that it works on
     has_reply: bool = True  # else it is a transcript
     new_calls: int = 0  # so many of that turn's calls are made by the reply; the others are repeated
     new_tokens: int = 0  # so many of its tokens are those of the reply
@@ -59,7 +59,7 @@ def request_of(place: Record, asked: list[Message], replied: list[Message] | Non
     if replied and questions:  # an agent gave back its whole state, with the history
         instructions = [message for message in asked if message.role == "system"]
         asked, replied = instructions + replied[: questions[-1] + 1], replied[questions[-1] + 1 :]
-    turns = told_turns(asked + (replied or []), paths)
+    turns = turns_of(asked + (replied or []), paths)
     if not turns:
         return None
     place = place.holding(None)

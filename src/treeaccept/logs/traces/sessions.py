@@ -192,7 +192,7 @@ def _add_application(requests: dict[Span, Request], above: dict[Span, list[Span]
             requests[span] = outer
             told.add(span)
         elif outer and _is_about(outer, below[span]):
-            _tell(outer, below[span])
+            _apply_outer(outer, below[span])
             told.add(span)
 
 
@@ -216,7 +216,8 @@ def _is_about(outer: Request, inner: list[Request]) -> bool:
     return not has_gone_on and any(outer.question in request.question for request in inner)
 
 
-def _tell(outer: Request, inner: list[Request]) -> None:
+def _apply_outer(outer: Request, inner: list[Request]) -> None:
+    """Gives the requests to a model the question, the answer and the time that the application recorded."""
     shown = None if _NO_ANSWER.fullmatch(outer.answer) else outer.answer
     for request in inner:
         request.shown = shown
