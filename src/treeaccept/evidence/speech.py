@@ -79,7 +79,7 @@ def read_out_in(text: Doc) -> Iterator[tuple[int, int, ReadOut]]:
     """The start, the end and the written form of each address or code that the text reads aloud."""
     yield from _addresses_in(text.flat)
     is_a_character, character, run = _patterns(text.language)
-    if sum(map(is_a_character, text.words)) < _FEWEST_WORDS:
+    if len(list(filter(is_a_character, text.words))) < _FEWEST_WORDS:
         return
     for found in run.finditer(text.flat):
         pieces = list(character.finditer(text.flat, *found.span()))
@@ -110,12 +110,12 @@ def _is_announced(text: Doc, start: int) -> bool:
 
 
 @cache
-def _patterns(language: Language) -> tuple[Callable[[str], bool], re.Pattern[str], re.Pattern[str]]:
+def _patterns(language: Language) -> tuple[Callable[[str], object], re.Pattern[str], re.Pattern[str]]:
     """Whether a word may name a character; the pattern of one that is read out; and that of a run of them."""
     speech, numerals = every_pack("speech"), language.lists("values").entries.get("numerals", {})
     digits = "".join(f"{word}|" for digit in "0123456789" for word in numerals.get(digit, ()))
     name = rf"{digits}<alphabet>|<oh>|[a-z\d]"
-    is_a_name = lru_cache(maxsize=8192)(lambda word: bool(speech.pattern(name).fullmatch(word)))
+    is_a_name = lru_cache(maxsize=8192)(speech.pattern(name).fullmatch)
     one = rf"(?:<repeats> )?(?:[a-z],? <as_in> [a-z]+|{name})(?![\w'’]|[.:,/]\d)"
     start, gap = r"(?<![\w'’$€£.:/])", r"(?:,? <inner_marks>,? |, | ?[-–] ?|\.\.\. ?| )"
     return is_a_name, speech.pattern(start + one), speech.pattern(rf"{start}{one}(?:{gap}{one}){{2,80}}")

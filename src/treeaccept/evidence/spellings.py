@@ -53,8 +53,8 @@ class Spellings:
 
     def has_lately(self, pieces: Sequence[str], before: When) -> bool:
         """Whether the JSON of the latest few sources holds any of these, character for character."""
-        text = "\n".join(written[:_LATELY] for written in self._written[self._recent(before, _LATELY)])
-        return any(piece in text for piece in pieces)
+        texts = reversed(self._written[self._recent(before, _LATELY)])
+        return any(text.find(piece, 0, _LATELY) >= 0 for text in texts for piece in pieces)
 
     def has_part(self, part: str, before: When) -> bool:
         """Whether it is a word or a part of one: the "256" of "128/256GB", the "report_7" of "report_7.csv"."""

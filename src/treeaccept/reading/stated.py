@@ -26,6 +26,7 @@ _Found = tuple[int, int, Kind, Keys]  # with its start and its end
 _LETTER = rf"[^\W{SPACELESS}]"
 WORD = lazy(rf"[{SPACELESS}]|{_LETTER}+")
 _INSIDE_A_WORD = lazy(rf"(?<={_LETTER})[-.,:/@']?{_LETTER}|(?<={_LETTER}[-.,:/@']){_LETTER}")
+_ID_OR_ISO = lazy(r"#?[\w-]*\d{3}|\d+[-:][\d:T-]+")  # most values of a record; they need no parsing
 _NO_VALUES = ("", "true", "false", "none", "null", "yes", "no")
 _LONGEST_NAME = 10  # words
 _HALF_DAY = 12 * 60  # minutes
@@ -116,7 +117,7 @@ class _KnownNames:
         self._first: dict[str, Fact] = {}
         self._lengths: dict[str, set[int]] = defaultdict(set)  # by their first words
         for name, fact in sorted(firsts.items(), key=lambda first: first[1].when):
-            if name.count(" ") >= _LONGEST_NAME or not (name.isalpha() or "name" in kinds_of(name)):
+            if name.count(" ") >= _LONGEST_NAME or _ID_OR_ISO.fullmatch(name) or "name" not in kinds_of(name):
                 continue
             if (first_word := WORD.match(key := key_of(name))) and key[1:][-1:].isalnum() and key not in _NO_VALUES:
                 self._first.setdefault(key, fact)
