@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from treeaccept.binding.rules import Rules
@@ -23,54 +24,51 @@ class Remedy(NamedTuple):
 
 
 class Mender:
-    def __init__(self, trial: Trial, sample: Sample) -> None:
-        self._trial, self._sample = trial, sample
-        self._trials: dict[tuple[str, str, str], Trial | None] = {}  # by scenario, target and line
-        self._broken: dict[Trial, Recording | None] = {}
+    """Tries lines on one node or edge."""
+
+    def __init__(self, trial: Trial, sample: Sample, scenario: Scenario, target: str) -> None:
+        self._trial, self._sample, self._scenario, self._target = trial, sample, scenario, target
+        self._trial_with = cache(self._new_trial)
+        self._broken: dict[str, Recording | None] = {}  # by line
 
     def remedy(self, site: Site, mutant: Mutant, faulty: Copy) -> Remedy | None:
         """The first line that catches it and breaks nothing; else the first that catches it."""
         near_miss = None
         for line in dict.fromkeys(map(_as_yaml, mutant.mends)):
-            trial = self._trial_with(site, line)
-            if trial is None or (near_miss and self._broken.get(trial)):
+            trial = self._trial_with(line)
+            if trial is None or (near_miss and self._broken.get(line)):
                 continue
             original = trial.outcome(site.unchanged, len(site.earlier))
             if _is_worse(original, site.recording):
                 continue
             if trial.outcome(faulty, site.first_change(mutant.turns)).objection(original):
-                if (broken := self._broken_by(trial, site)) is None:
+                if line not in self._broken:
+                    self._broken[line] = self._first_broken(trial)
+                if self._broken[line] is None:
                     return Remedy(line)
-                near_miss = near_miss or Remedy(line, broken)
+                near_miss = near_miss or Remedy(line, self._broken[line])
         return near_miss
 
-    def _trial_with(self, site: Site, line: str) -> Trial | None:
-        scenario, rules, checks = site.step.transition.scenario, self._trial.rules, self._trial.checks
-        key = (scenario.id, site.target, line)
-        if key not in self._trials:
-            self._trials[key] = None
-            written = _with_line(scenario, site.target, line)
-            mended = written and load_tree(Document(scenario.path, written), checks.keys)
-            if mended and self._has_samples_for(mended := replace(mended, wordings=scenario.wordings), scenario):
-                scenarios = {**rules.scenarios, scenario.id: mended}
-                self._trials[key] = Trial(Rules(scenarios, rules.config, rules.reviews), checks)
-        return self._trials[key]
+    def _new_trial(self, line: str) -> Trial | None:
+        """`None` if the tree cannot take the line."""
+        scenario, rules, checks = self._scenario, self._trial.rules, self._trial.checks
+        written = _with_line(scenario, self._target, line)
+        mended = written and load_tree(Document(scenario.path, written), checks.keys)
+        if not mended or not self._has_samples_for(mended := replace(mended, wordings=scenario.wordings)):
+            return None
+        return Trial(Rules({**rules.scenarios, scenario.id: mended}, rules.config, rules.reviews), checks)
 
-    def _has_samples_for(self, mended: Scenario, scenario: Scenario) -> bool:
+    def _has_samples_for(self, mended: Scenario) -> bool:
         """A line that asks for a family which was never recorded would cost the scenario its acceptance."""
-        before = required_families(scenario)
+        before = required_families(self._scenario)
         return all(
-            families <= before[target].union(self._sample.sites[scenario.id, target])
+            families <= before[target].union(self._sample.sites[mended.id, target])
             for target, families in required_families(mended).items()
         )
 
-    def _broken_by(self, trial: Trial, site: Site) -> Recording | None:
-        if trial not in self._broken:
-            others = self._sample.sites_of((site.known.scenario.id, site.target))
-            recordings = dict.fromkeys(other.recording for other in others)
-            worse = (one for one in recordings if _is_worse(trial.outcome(one.kept), one))
-            self._broken[trial] = next(worse, None)
-        return self._broken[trial]
+    def _first_broken(self, trial: Trial) -> Recording | None:
+        recordings = dict.fromkeys(site.recording for site in self._sample.sites_of((self._scenario.id, self._target)))
+        return next((one for one in recordings if _is_worse(trial.outcome(one.kept), one)), None)
 
 
 def _is_worse(outcome: Outcome, recording: Recording) -> bool:

@@ -19,7 +19,6 @@ from treeaccept.mutation.result import MutantLine, Mutation
 from treeaccept.mutation.sample import Sample, sample_of
 from treeaccept.mutation.site import FAULTS, Mutant, Recording, Site
 from treeaccept.mutation.trial import Copy, Trial
-from treeaccept.privacy import KnownSecrets
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.scenario import Scenario
 from treeaccept.verdict.masked import masked, shown_path, spelled
@@ -36,9 +35,10 @@ def mutate(
     sample = sample_of(conversations, scenarios, trial)
     if not sample.turns_read:
         raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
-    tester, lines, notes = _Tester(trial, sample), list[MutantLine](), list[str]()
+    lines, notes = list[MutantLine](), list[str]()
     for scenario in scenarios:
         for target in scenario.targets:
+            tester = _Tester(trial, Mender(trial, sample, scenario, target))
             mutants = _mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges)
             lines += filter(None, starmap(tester.test, mutants))
             free_cycles()  # of the copies that were judged
@@ -53,9 +53,11 @@ def mutate(
 
 
 class _Tester:
-    def __init__(self, trial: Trial, sample: Sample) -> None:
-        self._trial, self._mender = trial, Mender(trial, sample)
-        self._original, self._secrets = cache(trial.outcome), cache(_secrets_of)
+    """Judges the mutants of one node or edge."""
+
+    def __init__(self, trial: Trial, mender: Mender) -> None:
+        self._trial, self._mender = trial, mender
+        self._original = cache(trial.outcome)
 
     def test(self, site: Site, mutant: Mutant) -> MutantLine | None:
         """A later turn does not count: it would blame another edge, and a user may stop before it."""
@@ -72,7 +74,7 @@ class _Tester:
         if not objection:
             mend, advice = self._remedy(site, mutant, faulty)
             later = trial.outcome(whole, since).failure if mutant.later else None
-        scenario, slot = site.step.transition.scenario, mutant.slot and self._shown(site, mutant.slot)
+        scenario, slot = site.step.transition.scenario, mutant.slot and _shown(site, mutant.slot)
         return MutantLine(
             scenario=scenario.id,
             target=site.target,
@@ -83,7 +85,7 @@ class _Tester:
             advice=advice,
             critical=scenario.role(site.target) != "supporting",
             fault=FAULTS[mutant.kind].format(slot=slot or "value"),
-            change=mutant.change and " became ".join(self._shown(site, one, mutant.slot) for one in mutant.change),
+            change=mutant.change and " became ".join(_shown(site, one, mutant.slot) for one in mutant.change),
             caught_by=objection and objection.check,
             noticed_at=later and later.target,
             family=site.step.family,
@@ -95,7 +97,7 @@ class _Tester:
     def _remedy(self, site: Site, mutant: Mutant, faulty: Copy) -> tuple[str | None, str | None]:
         """A line of YAML, or else advice. A line that holds a secret or personal data is not offered."""
         remedy = self._mender.remedy(site, mutant, faulty)
-        if remedy is None or self._shown(site, remedy.line) != remedy.line:
+        if remedy is None or _shown(site, remedy.line) != remedy.line:
             where = _where(site.recording, site.step.observation.turn.line)
             return None, mutant.advice.replace("{where}", where)
         if remedy.breaks:
@@ -103,12 +105,9 @@ class _Tester:
             return None, f"`{remedy.line}` would catch it, but the conversation at {where} does not keep to that"
         return remedy.line, None
 
-    def _shown(self, site: Site, value: object, slot: str | None = None) -> str:
-        return spelled(masked(value, slot, limit=200, secrets=self._secrets(site.recording)))
 
-
-def _secrets_of(recording: Recording) -> KnownSecrets:
-    return secrets_in(recording.outcome.views[0].dialogue.observations)
+def _shown(site: Site, value: object, slot: str | None = None) -> str:
+    return spelled(masked(value, slot, limit=200, secrets=site.step.dialogue.once(secrets_in)))
 
 
 def _where(recording: Recording, line: int) -> str:

@@ -172,6 +172,8 @@ def _describe(kind: types.Type) -> str:
             return _describe(kind.type)
         case types.UnionType():
             return " or ".join(_describe(choice) for choice in kind.types if not isinstance(choice, types.NoneType))
+        case types.VarTupleType(item_type=types.DictType()):
+            return "a map, or a list of them"
         case types.LiteralType():
             return " or ".join(f"`{choice}`" for choice in kind.values)
     return _DESCRIPTIONS.get(type(kind), "a text")
