@@ -78,6 +78,7 @@ def is_personal_name(name: str | None) -> bool:
     return kind_of(name) in _PERSONAL
 
 
+@lru_cache(maxsize=4096)
 def is_listed(key: object, entry: str) -> bool:
     """Whether the whole of a key is in this entry of the packs, such as `name`."""
     return isinstance(key, str) and _WORDS.has(entry, key.lower())

@@ -106,13 +106,13 @@ def find_personal(text: str) -> Iterator[Span]:
     if _AT_SIGN.search(text):
         for match in _EMAIL.finditer(text):
             yield Span(*match.span(), "email")
+    yield from find_cards(text)
     if _MANY_DIGITS.search(text):
-        yield from find_cards(text)
         yield from _find_phones(text)
 
 
 def find_cards(text: str) -> Iterator[Span]:
-    for match in _CARD.finditer(text):
+    for match in _CARD.finditer(text) if _MANY_DIGITS.search(text) else ():
         if is_card("".join(filter(str.isdigit, match[0]))):
             yield Span(*match.span(), "card")
 
