@@ -136,6 +136,27 @@ def test_conditions_rules_cases_and_known_findings_have_their_places(workspace, 
     expect(page.locator("#rules")).to_contain_text("broken in 1")
 
 
+def test_a_doubt_has_its_card_an_amber_mark_and_a_command_to_copy(workspace, cli, visit):
+    (workspace.root / workspace.TREE).write_text(TREE)
+    workspace.write(
+        "unsure.py",
+        "import treeaccept as t\n"
+        "class Unsure(t.TreelessCheck):\n"
+        '    name, stage, defect_class = "unsure", t.Stage.VALUES, "field_mapping_gap"\n'
+        "    def run(self, step):\n"
+        '        return t.doubt("it may not have come back", actual="came back")\n',
+    )
+    log = workspace.write("log.jsonl", talk("a", SHOWN))
+    for command in ("run", "audit"):
+        cli(command, log, "--plugin", "unsure", "--report", f"{command}.html")
+        page = visit(workspace.root / f"{command}.html")
+        page.locator("#doubts a", has_text="it may not have come back").click()
+        expect(page.locator(".chat mark")).to_have_class(["unsure"])
+        expect(page.locator(".chat mark")).to_have_text("came back")
+        page.get_by_role("button", name="copy").click()
+        assert re.fullmatch(r'treeaccept known \w+ --reason "…"', page.evaluate("getSelection().toString()"))
+
+
 def test_a_models_opinion_has_its_card_its_name_and_its_quotes(workspace, cli, visit, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "plainwords")
     (workspace.root / workspace.TREE).write_text(TREE)

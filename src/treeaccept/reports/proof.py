@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from treeaccept.checks.findings import Finding, Place, Role
-from treeaccept.checks.places import MOST_PLACES, in_turn, span_of
+from treeaccept.checks.places import MOST_PLACES, in_turn, said, span_of
 from treeaccept.text import Doc, same
 from treeaccept.text.json_values import as_list
 from treeaccept.verdict.examples import Transcript
@@ -43,9 +43,10 @@ def marks_of(finding: Finding, transcript: Transcript, position: int) -> list[Ma
 
 
 def _own_places(finding: Finding, transcript: Transcript, position: int) -> list[Place]:
+    """For a finding that names none: its `actual` in what the turn did, else in what the assistant said."""
     values = [value for value in as_list(finding.actual)[:MOST_PLACES] if isinstance(value, str | int | float)]
     observation = transcript.turns[position].observation
-    return [place for value in values if (place := in_turn(observation, value, finding.slot))]
+    return [in_turn(observation, value, finding.slot) or said(observation, value) for value in values]
 
 
 def _mark(place: Place, finding: Finding, transcript: Transcript, turn: Exchange) -> Mark | None:
