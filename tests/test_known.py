@@ -52,6 +52,14 @@ def test_a_known_finding_uncovers_the_next_of_its_turn():
     assert "from the carrier" in audited.output
 
 
+def test_a_known_report_of_work_leaves_no_doubt_behind():
+    call = {"name": "cancel_order", "arguments": {"order_id": "A-1001"}, "result": "Error: try later"}
+    turn = {"conversation": "a", "user": "Cancel A-1001", "answer": "A-1001 has been cancelled.", "tool_calls": [call]}
+    [found] = findings(turn)
+    cli("known", found["id"], "--reason", "the warehouse was down")
+    assert [line["outcome"] for line in findings(turn)] == ["known"]
+
+
 def test_edits_are_kept_and_an_expired_entry_counts_again():
     a, b = (line["id"] for line in findings(chat("a"), chat("b")))
     FILE.write_text(f"# ours\nknown:\n- id: {a}  # old\n  reason: x\n  until: 1.2.2020\nformat: 1")

@@ -104,9 +104,9 @@ class _Turn:
             return proved(doubt(note, actual=said.written, detail=call.name), self._place_of(call))
         if self.calls or len(said.words) > _FEW_WORDS or "?" in self.observation.user.flat:
             return None
-        if self._was_asked_and_agreed and not (
-            self._admission.value or asks_leave(said).value or any(said.quantities())
-        ):
+        if not self._was_asked_and_agreed or self._admission.value:
+            return None
+        if not asks_leave(said).value and not any(said.quantities()):
             return doubt("the user agreed, and no call followed; the answer is “{actual}”", actual=said.written)
         return None
 

@@ -17,6 +17,11 @@ def turn_without(check: str, view: TurnView, finding: Finding) -> TurnView | Non
     return remove(view, finding) if remove else None
 
 
+def is_of_the_gap(finding: Finding, shown: TurnView, recorded: TurnView) -> bool:
+    """Whether it objects to the whole of an answer that words were taken out of, which nobody said."""
+    return shown.observation is not recorded.observation and finding.actual == shown.observation.said.written
+
+
 def _without_words(view: TurnView, finding: Finding) -> TurnView:
     seen = view.observation
     words = re.compile(rf"(?<!\w)(?<!\d[.,]){re.escape(str(finding.actual))}(?!\w|[.,]\d)")

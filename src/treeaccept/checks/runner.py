@@ -10,7 +10,7 @@ from treeaccept.binding.step import Step, TurnView
 from treeaccept.checks.base import Check
 from treeaccept.checks.finding_ids import CAN_BE_KNOWN, TurnIds, finding_id, identity_of
 from treeaccept.checks.findings import Finding, Findings, StoodAside, untested
-from treeaccept.checks.looking_past import turn_without
+from treeaccept.checks.looking_past import is_of_the_gap, turn_without
 from treeaccept.checks.opinions import settled, suspicion_in
 from treeaccept.errors import TOO_DEEP, InputError, refuse
 from treeaccept.logs.opinions import Opinions
@@ -111,6 +111,8 @@ class CheckResults:
                 if finding.kind in CAN_BE_KNOWN:
                     if shown is not view and ids.has_twin(finding, view.dialogue.once(identity_of)):
                         continue  # it could not be taken out
+                    if is_of_the_gap(finding, shown, view):
+                        continue
                     finding = ids.added(finding)
                 if finding.id_in and self._known and finding_id(check, view, finding) in self._known:
                     self.set_aside.append(Found(check, finding, view))

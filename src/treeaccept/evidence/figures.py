@@ -193,9 +193,8 @@ def _readings_of_value(fact: Fact, number: float) -> Iterator[tuple[float, _Sens
 @once_per_doc
 def _readings_of_text(text: Doc) -> list[tuple[float, _Sense]]:
     """Each reading of each amount in figures or in words."""
-    is_a_message = (
-        len(text.flat) < 300 and text.flat.count(" ") > 4
-    )  # "Error: the total is 375", not "710 Sunset Drive"
+    # "Error: the total is 375" is one, and "710 Sunset Drive" is not.
+    is_a_message = len(text.flat) < 300 and text.flat.count(" ") > 4
     readings = []
     for _, amount in (*text.quantities(), *text.numerals):
         if isinstance(amount, Amount):

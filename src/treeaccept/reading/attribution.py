@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 from msgspec import Struct
@@ -97,9 +97,8 @@ class _Answer:
         for sentence, group in groupby(self.stated, lambda one: self.text.sentence_at(one.start)):
             values = list(group)
             named: dict[str, dict[str, Fact]] = defaultdict(dict)
-            for fact in (
-                fact for one in values if _is_telling(one) for fact in self.records.named(one.quote, self.now)
-            ):
+            namings = (self.records.named(one.quote, self.now) for one in values if _is_telling(one))
+            for fact in chain.from_iterable(namings):
                 named[fact.label].setdefault(key_of(fact.value), fact)
             if named:
                 subjects = [fact for facts in named.values() if len(facts) == 1 for fact in facts.values()]

@@ -51,9 +51,8 @@ def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
 def first_unsupported(observation: Observation, evidence: Evidence) -> tuple[Statement, Reading[bool]] | None:
     """The first value in what the user saw that surely has no source, else the first that may have none."""
     said = observation.said
-    if evidence.given_words.has_every_figure(said.flat, (observation.position, ANSWER)) and has_only_plain_figures(
-        said
-    ):
+    repeats_its_sources = evidence.given_words.has_every_figure(said.flat, (observation.position, ANSWER))
+    if repeats_its_sources and has_only_plain_figures(said):
         return None
     lacking, judged = [], set()
     for statement in statements_in(observation):

@@ -181,9 +181,8 @@ def _is_kept_by_an_agent(item: dict[str, Any]) -> bool:
     """The histories of the Agents SDK and of LangChain, and Vercel's UI messages, leave the instructions out."""
     if item.get("type") in ("function_call", "constructor", "ai"):
         return True
-    return isinstance(parts := item.get("parts"), list) and any(
-        first_of(part, "type") == "step-start" for part in parts[:1]
-    )
+    parts = item.get("parts")
+    return isinstance(parts, list) and any(first_of(part, "type") == "step-start" for part in parts[:1])
 
 
 def _request_in(record: Record, paths: Paths, is_first: bool) -> Request | None:
