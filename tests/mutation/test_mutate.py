@@ -224,6 +224,21 @@ def test_a_bot_that_shows_only_text(mutate):
     assert "direct_answer: Acme" in mends(mutation, "supplier", "wrong_value")
 
 
+def test_a_critical_child_that_gives_no_mutant_is_untested(cli, workspace):
+    nodes = {
+        "stock": {"role": "root", "meaning": "Stock", "intent": "stock"},
+        "thanks": {"role": "critical_child", "meaning": "Thanks"},
+    }
+    edges = [{"from": "stock", "to": "thanks", "invariants": {"scope_if_set": "date"}}]
+    written = {"id": "inventory", "primary_path": [*nodes], "evidence": False, "nodes": nodes, "edges": edges}
+    workspace.write(workspace.TREE, written)
+    first, second = {"node": "stock", "intent": "stock"}, {"node": "thanks"}
+    workspace.write(workspace.TURNS, [{"conversation": 1, "answer": "Very well.", **turn} for turn in (first, second)])
+    done = cli("mutate")
+    assert done.exit_code == 1 and done.output.startswith("INCOMPLETE  1 of 1 fault")
+    assert "the turns of thanks show nothing" in done.output
+
+
 def test_a_node_that_follows_itself(mutate):
     first, second = (
         turn for turn in healthy() if turn["conversation"] == "canonical" and turn["node"] in ("stock", "supplier")

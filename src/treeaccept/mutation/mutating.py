@@ -16,8 +16,8 @@ from treeaccept.logs.turn import Conversation
 from treeaccept.mutation.faults import ON_EDGES, ON_NODES
 from treeaccept.mutation.mending import Mender
 from treeaccept.mutation.result import MutantLine, Mutation
-from treeaccept.mutation.sample import Sample, sample_of
-from treeaccept.mutation.site import FAULTS, Mutant, Recording, Site
+from treeaccept.mutation.sample import sample_of
+from treeaccept.mutation.site import FAULTS, Known, Mutant, Recording, Site
 from treeaccept.mutation.trial import Copy, Trial
 from treeaccept.text.printable import counted, one_line, some_of
 from treeaccept.tree.scenario import Scenario
@@ -36,19 +36,25 @@ def mutate(
     if not sample.turns_read:
         raise refuse(source, None, "has no turn results; run the dialogue tests first, or name their output")
     lines, notes = list[MutantLine](), list[str]()
+    untested = 0
     for scenario in scenarios:
+        own: list[MutantLine] = []
         for target in scenario.targets:
             tester = _Tester(trial, Mender(trial, sample, scenario, target))
             mutants = _mutants_at(sample.sites_of((scenario.id, target)), target in scenario.edges)
-            lines += filter(None, starmap(tester.test, mutants))
+            own += filter(None, starmap(tester.test, mutants))
             free_cycles()  # of the copies that were judged
-        notes += (f"{scenario.id}: {note}" for note in _untested(scenario, sample))
+        unreached = [target for target in scenario.targets if not sample.sites[scenario.id, target]]
+        tested = {scenario.node_of(line.target) for line in own}.union(unreached)
+        bare = [node for node in scenario.tree.nodes if scenario.role(node) == "critical_child" and node not in tested]
+        untested += sum(scenario.role(target) != "supporting" for target in (*unreached, *bare))
+        notes += (f"{scenario.id}: {note}" for note in _notes_on(sample.known[scenario.id], unreached, bare))
+        lines += own
     if not lines:
         what = "shows nothing that a fault could change" if sample.recordings else "has no passing conversation"
         raise refuse(source, None, f"{what}; `treeaccept run` tells what to mend or to record")
     if sample.failing:
         notes.append(f"left out: {counted(sample.failing, 'conversation')} with a failure, which `run` shows")
-    untested = sum(one.role(target) != "supporting" for one in scenarios for target in _unreached(one, sample))
     return Mutation(lines, len(sample.recordings), [one_line(note) for note in notes], untested)
 
 
@@ -114,18 +120,17 @@ def _where(recording: Recording, line: int) -> str:
     return f"{shown_path(recording.kept.conversation.path)}:{line}"
 
 
-def _unreached(scenario: Scenario, sample: Sample) -> list[str]:
-    return [target for target in scenario.targets if not sample.sites[scenario.id, target]]
-
-
-def _untested(scenario: Scenario, sample: Sample) -> Iterator[str]:
-    if unreached := _unreached(scenario, sample):
+def _notes_on(known: Known, unreached: list[str], bare: list[str]) -> Iterator[str]:
+    """What could not be put to the test. `bare` are the nodes that were reached, and gave no mutant."""
+    if unreached:
         yield f"no passing conversation reaches {some_of(unreached, 6)}, so no fault was planted there"
+    if bare:
+        yield f"the turns of {some_of(bare, 6)} show nothing that a fault could change; record their calls or evidence"
     given = defaultdict(set)
-    for step in sample.known[scenario.id].steps:
+    for step in known.steps:
         for slot, value in (step.given or {}).items():
             given[slot].add(repr(value))
-    if fixed := [slot for slot in scenario.tree.anchors if len(given[slot]) == 1]:
+    if fixed := [slot for slot in known.scenario.tree.anchors if len(given[slot]) == 1]:
         yield (
             f"every conversation has the same {some_of(fixed, 6)}, so an assistant that is hard-coded to that "
             "would pass; add a second set of `anchors`"

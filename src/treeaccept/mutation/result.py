@@ -45,7 +45,7 @@ class Mutation:
     mutants: list[MutantLine]
     conversations: int  # the passing ones that were copied
     notes: list[str]  # what could not be put to the test
-    untested: int = 0  # the critical nodes and edges that no passing conversation reaches
+    untested: int = 0  # the critical nodes and edges in which no fault could be planted
 
     @property
     def survivors(self) -> list[MutantLine]:

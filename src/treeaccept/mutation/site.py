@@ -73,12 +73,6 @@ class Recording:
     kept: Copy  # its first turns
     outcome: Outcome
     all_turns: list[Turn]
-    _beginnings: dict[int, Copy] = field(default_factory=dict)
-
-    def beginning(self, turns: int) -> Copy:
-        if turns == len(self.kept.conversation.turns):
-            return self.kept
-        return self._beginnings.setdefault(turns, self.kept.with_turns(self.all_turns[:turns]))
 
 
 @dataclass
@@ -143,10 +137,11 @@ class Site:
         work = self.step.work
         return bool(self.step.observation.answer) and not (work and work.is_on_the_way)
 
-    @property
+    @cached_property
     def unchanged(self) -> Copy:
         """The conversation up to this step."""
-        return self.recording.beginning(len(self.so_far))
+        kept, turns = self.recording.kept, [observation.turn for observation in self.so_far]
+        return kept if len(turns) == len(kept.conversation.turns) else kept.with_turns(turns)
 
     def first_change(self, turns: Sequence[Turn]) -> int:
         """The position of the step's first turn, or of an earlier one that these turns replace."""
