@@ -9,7 +9,7 @@ run: .venv/run.stamp
 	$(BIN)/treeaccept run
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

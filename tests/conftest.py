@@ -1,8 +1,15 @@
+import gc
+
 import pytest
 from click.testing import CliRunner
 from support import Workspace
 
 from treeaccept.cli import main
+
+
+def pytest_collection_finish():
+    """Or each full collection would walk all the tests and modules again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -23,6 +23,8 @@ def named_results(results: Sequence[AnyPath], root: Path, config: Config) -> lis
     if runs.is_dir() and visible_files(runs):
         return [runs]
     mend = "name your log, set `results` in treeaccept.yaml, or record turns with `treeaccept drive`"
+    if (root / config.journeys).is_dir():
+        mend = f"put the runs of your journeys in {label(runs, root)}, or {mend}"
     raise refuse(name_of_results(named[0], root), None, f"does not exist, so there are no results; {mend}")
 
 

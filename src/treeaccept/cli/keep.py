@@ -26,8 +26,8 @@ def mutate(
     """Find the faults that the trees would miss, and the lines that would catch them.
 
     It plants one fault at a time in copies of the passing conversations, in memory, and judges them again. It exits 1
-    if one survives on a critical node or edge, or if no passing conversation reaches one. RESULTS are as for `run`; by
-    default, reports/turns.
+    if one survives on a critical node or edge, or if one went untested. RESULTS are as for `run`; by default,
+    reports/turns.
     """
     from treeaccept.mutation.result import check_report, summary
     from treeaccept.project import load_project
