@@ -1,6 +1,7 @@
 """`grounded` and `invented_argument` in a run."""
 
 import pytest
+from agent_logs import call, chat, findings_in, turn
 from support import conversation, everywhere, healthy, held, outcomes, row, scenario, tasks, tree
 
 WRONG = {"answer": "It has lain for 92 days."}
@@ -81,3 +82,13 @@ def test_an_invented_argument_is_one_task_though_the_answer_repeats_it(judge):
 def test_no_piece_of_a_masked_value_is_quoted(judge, private):
     [finding] = row(judge(healthy(aging={"answer": f"For 29 days, says {private}"})), "aging").findings
     assert finding.check == "grounded" and finding.actual.startswith("[")
+
+
+def test_an_agent_that_looked_nothing_up_is_judged_if_its_log_records_calls(tmp_path):
+    prompt = {"role": "system", "content": "You serve the customers of a shop."}
+    idle = chat([prompt], turn("Where is my parcel?", "Your tracking code is ZX99812."))
+    busy = chat([prompt], turn("Where is A-1001?", call("get_order", {"state": "sent"}, id="A-1001"), "It was sent."))
+    assert findings_in(tmp_path, "grounded", idle, idle) == []
+    for chats in ([idle, busy], [busy, idle]):
+        [found] = findings_in(tmp_path, "grounded", *chats)
+        assert found["actual"] == "ZX99812"

@@ -36,7 +36,8 @@ class Grounded(TreelessCheck):
         if observation.answer is None and not observation.turn.asides:
             return None
         evidence = evidence_of(step)
-        if hidden := evidence.hidden.from_answers[observation.position]:
+        hidden = evidence.hidden.from_answers[observation.position]
+        if hidden and not (evidence.hidden.is_prompt_and_talk and step.dialogue.records_calls()):
             return StoodAside(hidden)
         reading = Interpreter(step.dialogue).unsupported(observation)
         if not (statement := reading.value):

@@ -34,6 +34,15 @@ class Hidden:
             was_hidden |= why is not None
             self.from_answers.append(why or (None if has_its_own or (was_told and not was_hidden) else NOT_RECORDED))
         self.first_blind_call = _first_blind_call(observations)  # from this number on, an id may have a hidden source
+        # In a log that keeps calls, such an agent looked nothing up, and so nothing is hidden.
+        self.is_prompt_and_talk = bool(observations and observations[0].turn.system) and all(
+            map(_is_talk, observations)
+        )
+
+
+def _is_talk(observation: Observation) -> bool:
+    turn = observation.turn
+    return not (observation.capabilities or observation.calls or turn.evidence or turn.state or turn.rows)
 
 
 def _why_hidden(observation: Observation) -> str | None:
