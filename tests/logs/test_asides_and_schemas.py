@@ -25,6 +25,7 @@ from test_formats import (
     values,
 )
 
+import treeaccept
 from treeaccept.project import load_project
 
 PARAMETERS = {"type": "object", "properties": {"item": {"type": "string"}}, "required": ["item"]}
@@ -112,3 +113,12 @@ def test_an_argument_named_password_makes_no_secret_of_its_schema(read):
     schema = NAMED | {"parameters": {"properties": {"password": {"title": "Supplier4"}}}}
     [turn] = read({"messages": [USER, ANSWER | {"content": "Supplier4 did."}], "tools": [schema]})
     assert (turn["tools"], turn["answer"]) == ([schema], "Supplier4 did.")
+
+
+@pytest.mark.parametrize("value", [False, 3, "false", [1], {"by": "moderator"}])
+def test_a_key_of_the_logs_own_may_have_the_name_of_a_rarer_one_of_ours(tmp_path, value):
+    call = {"name": "get_order", "arguments": {}, "result": {"total": 20}}
+    turn = {"conversation": "c", "user": "How much?", "answer": "It is $77.10.", "hidden": value, "sources": value}
+    turn |= {"asides": value, "tool_calls": [call, call | {"approved": value}]}
+    (log := tmp_path / "log.jsonl").write_text(json.dumps(turn))
+    assert [count.check for count in treeaccept.audit(log).checks if count.failed] == ["grounded"]

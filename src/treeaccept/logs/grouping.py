@@ -17,8 +17,10 @@ from treeaccept.logs.records import Record, parse_json
 from treeaccept.logs.schemas import schemas_in
 from treeaccept.logs.turn import Conversation, ToolCall, Turn
 from treeaccept.logs.usage import USAGE_KEYS, amount, tokens_in
+from treeaccept.text.json_values import as_list
 
 _POSITION = re.compile(r"(\d{1,9})(?:[.,]0*)?")
+_APPROVALS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
 _decode_turn = msgspec.json.Decoder(Turn).decode
 
 MOST_TURNS = 300
@@ -40,17 +42,33 @@ def to_turn(values: Any, path: str, line: int) -> Turn:
 
 
 def _respelled(values: Any) -> Any:
-    """As spreadsheets and pandas export them: `"turn": "1"` or `1.0`, `"error": false`, and one aside."""
+    """As spreadsheets and pandas export them: `"turn": "1"` or `1.0`, `"error": false`, and one aside or source.
+
+    A log may also use the name of one of our rarer keys for a thing of its own, as in `"hidden": false`.
+    """
     if not isinstance(values, dict):
         return values
     plain = dict(values)
     if isinstance(values.get("turn"), str | float):
         plain["turn"] = position_in(str(values["turn"]))
-    if isinstance(values.get("asides"), str):
-        plain["asides"] = [values["asides"]]
+    plain["asides"] = _texts_among(as_list(values.get("asides")))
+    plain["hidden"] = _texts_among(values["hidden"]) if isinstance(values.get("hidden"), list) else None
+    plain["sources"] = as_list(values["sources"]) if isinstance(values.get("sources"), str | dict | list) else None
+    if isinstance(calls := values.get("tool_calls"), list):
+        plain["tool_calls"] = list(map(_with_plain_approval, calls))
     if values.get("error") is False:
         plain["error"] = None
     return plain
+
+
+def _texts_among(items: list[Any]) -> list[str] | None:
+    return [item for item in items if isinstance(item, str)] or None
+
+
+def _with_plain_approval(call: Any) -> Any:
+    if not isinstance(call, dict) or "approved" not in call:
+        return call
+    return call | {"approved": _APPROVALS.get(str(call["approved"]).lower())}
 
 
 def position_in(text: str) -> int | str:
