@@ -229,3 +229,9 @@ def test_a_name_beside_its_other_part_is_a_persons(record):
 )
 def test_a_text_may_label_personal_data_in_those_languages(said):
     assert said.split()[-1] not in KnownSecrets(said).mask_value(said)
+
+
+def test_a_whole_name_has_one_tag_in_a_record_and_in_talk():
+    record = {"customer_name": "Jane Miller"}
+    known = KnownSecrets(record)
+    assert known.mask_value("I am Jane Miller.") == f"I am {known.mask_value(record)['customer_name']}."

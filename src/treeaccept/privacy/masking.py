@@ -197,6 +197,8 @@ class KnownSecrets:
             return
         if kind in ("name", "person"):
             self._people.add_name(value)
+            if " " in value.strip():  # whole, it has one tag wherever it stands
+                self._secrets.setdefault(_lower(value.strip()), tag("name", value))
             return
         if kind == "birth":
             self._people.add_birth(value)
