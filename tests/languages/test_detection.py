@@ -83,3 +83,16 @@ def test_a_close_relative_of_a_pack_is_not_read_by_that_pack(texts):
 def test_a_conversation_has_the_language_of_most_of_its_texts():
     texts = ["Hello, how can I help you?", "Quiero cancelar el pedido", None, "Su pedido ha sido cancelado.", "OK"]
     assert conversation_language(texts).code == "es"
+
+
+@pytest.mark.parametrize(
+    ("code", "texts"),
+    [
+        ("es", ["¿Cuánto cuesta mi pedido?", "Su pedido cuesta cuarenta euros."]),
+        ("fr", ["Combien coûte ma commande ?", "Votre commande coûte quarante euros."]),
+        ("en", ["Hotels near Café de Flore", "Hôtel Bel Ami, 4 stars"]),
+        ("en", ["One café au lait", "One café au lait is ready"]),
+    ],
+)
+def test_texts_that_are_too_short_alone_tell_their_language_together(code, texts):
+    assert conversation_language(texts).code == code

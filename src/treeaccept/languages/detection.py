@@ -20,6 +20,7 @@ _ENGLISH_CONTRACTION = re.compile(r"'(?:[dmst]|ll|re|ve)\b")
 _NO_SPACES = r"([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff])"  # each of these characters counts as a word
 _PLAINLY_ENGLISH = re.compile(r" (?:the|you|your|with|that|and|have) [a-z]")  # spares most texts the count
 _RUN_OF_PROSE = re.compile(r"(?: [a-z]{2,}+,?){7}")
+_ACCENTED_WORD = re.compile(r"[¿¡]|\b[a-z]*[à-öø-ÿ]")  # in lower case, so that it is no name
 _RUSSIAN = frozenset("\u044b\u044d\u0451")  # letters that Ukrainian and Bulgarian lack
 _UKRAINIAN = frozenset("\u0454\u0456\u0457\u0491")
 _NOT_RUSSIAN = frozenset(map(chr, range(0x452, 0x500)))
@@ -57,11 +58,15 @@ def language_of(text: str, fallback: Callable[[], Language] | None = None) -> La
 
 def conversation_language(texts: Iterable[str | None]) -> Language:
     """The language that the first texts of a conversation tell together."""
-    openings = (text[:_SAMPLE] for text in islice(filter(None, texts), _TEXTS_OF_A_CONVERSATION))
+    openings = [text[:_SAMPLE] for text in islice(filter(None, texts), _TEXTS_OF_A_CONVERSATION)]
     guesses = [guess for guess in map(guess_language, openings) if guess.languages]
     telling = [guess for guess in guesses if guess.is_sure] or [guess for guess in guesses if guess.script != "latin"]
     votes = [one for guess in telling for one in guess.languages + guess.languages[: guess.tied]]
-    return max(dict.fromkeys(votes), key=votes.count, default=language("en"))
+    if votes:
+        return max(dict.fromkeys(votes), key=votes.count)
+    together = " ".join(openings)
+    fitting = guess_language(together).languages if _ACCENTED_WORD.search(together) else ()
+    return fitting[0] if fitting and language("en") not in fitting else language("en")
 
 
 def guess_language(text: str) -> Guess:
