@@ -259,3 +259,11 @@ def test_one_phrasing_under_two_labels_counts_for_the_earlier_one(judge):
 def test_one_phrasing_of_its_own_is_enough_for_a_family(judge):
     repeated = turn("stock", user=healthy()[0]["user"])
     assert judge([*healthy(), repeated]).accepted
+
+
+def test_a_lost_value_that_stands_under_a_longer_name_points_to_the_aliases(judge):
+    turns = healthy()
+    for one in (one for one in turns if one["node"] == "supplier"):
+        one["state"] = {f"{slot}_name" if slot == "item" else slot: value for slot, value in one["state"].items()}
+    [task] = judge(turns).tasks
+    assert "if item_name is the same slot, add it to the aliases of item" in str(task)

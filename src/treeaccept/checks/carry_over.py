@@ -9,7 +9,7 @@ from treeaccept.checks import places
 from treeaccept.checks.base import Check, RowKind, Stage
 from treeaccept.checks.findings import Finding, Findings, failed, proved, unfilled, unrecorded, untested, valueless
 from treeaccept.dialogue.multiple_values import Several, is_among, one_or_several, values_of
-from treeaccept.text import keeps, mentions, same
+from treeaccept.text import keeps, mentions, same, spelling
 from treeaccept.text.json_values import labelled_values
 from treeaccept.tree.authored import Text
 from treeaccept.tree.keys import Key, fewer, loosened
@@ -146,8 +146,16 @@ def _lost(step: Step, slot: str, expected: Any, actual: Any) -> list[Finding]:
         expected = one_or_several(value for value in wanted if not is_among(value, held)) or expected
         actual = one_or_several(value for value in held if value is not None and not is_among(value, wanted))
     note = "{slot} {expected} was lost" if actual is None else "{slot} {expected} became {actual}"
-    found = failed(note, slot=slot, expected=expected, actual=actual)
+    if other_name := actual is None and _longer_name_of(step, slot, expected):
+        note += "; if {detail} is the same slot, add it to the aliases of {slot} under `slots`"
+    found = failed(note, slot=slot, expected=expected, actual=actual, detail=other_name or None)
     return proved(found, *places.of_slot(step, slot, expected, actual))
+
+
+def _longer_name_of(step: Step, slot: str, value: Any) -> str | None:
+    """A name under which the turn does hold the value: `order_id` for `order`."""
+    held = (step.actual_state or {}).items()
+    return next((name for name, one in held if spelling(slot) in spelling(name) and same(value, one)), None)
 
 
 class Cleared(Check):
