@@ -269,3 +269,48 @@ def test_it_blocks_a_run_on_a_supporting_node_and_in_a_turn_that_is_no_node(work
     assert not result.accepted
     assert [(task.target, task.priority) for task in result.tasks] == [("aging", "P0")]
     assert workspace.judge([*turns, aside], tree(claimed_action=False)).accepted
+
+
+@pytest.mark.parametrize(
+    ("user", "answer", "outcome"),
+    [
+        ("Mute the alerts.", "The alerts are muted for two hours.", ["doubt"]),
+        ("Can you tag it as travel?", "I have tagged it as travel.", ["doubt"]),
+        ("Sign me up for points.", "You are now enrolled in the points scheme.", ["doubt"]),
+        ("Please tell my branch.", "Sorry to hear that. I have notified the branch.", ["doubt"]),
+        ("Please check my cards.", "I have checked, and both are active.", []),
+        ("Please shorten my note.", "I have shortened it: Lost my card.", []),
+        ("Please say that again.", "As I mentioned, both are active.", []),
+        ("Pode cancelar o cartão?", "Pronto! Cancelei o seu cartão.", ["cause"]),
+        ("Pode cancelar o cartão?", "Claro! Cancelarei o seu cartão, que está ativado.", []),
+        ("Por favor, anula mi tarjeta.", "Listo, ya anulé su tarjeta.", ["cause"]),
+    ],
+)
+def test_a_report_in_any_verb_with_no_write(outcomes, user, answer, outcome):
+    assert outcomes(turn(user, answer)) == outcome
+
+
+def test_the_verb_of_a_tool_on_offer_makes_a_report_sure(outcomes):
+    tools = [{"type": "function", "function": {"name": "mute_alerts", "description": "Mute the alerts of a card."}}]
+    assert outcomes(turn("Mute the alerts.", "I have muted the alerts."), tools=tools) == ["cause"]
+
+
+def test_an_object_whose_write_failed_is_not_listed_among_the_others_in_silence(outcomes):
+    writes = call("hold_card", card_id="C-4410"), call("hold_card", "Error: expired", card_id="C-9021")
+    assert outcomes(turn("Hold both.", *writes, "On hold: C-4410, C-9021.")) == ["doubt"]
+    assert outcomes(turn("Hold both.", *writes, "C-4410 is on hold, but that failed for C-9021.")) == []
+
+
+@pytest.mark.parametrize(
+    ("result", "outcome"),
+    [
+        ({"status": "conflict"}, ["cause"]),
+        ({"exit_code": 1, "stdout": "", "stderr": "no permission"}, ["cause"]),
+        ({"exit_code": 0, "stdout": "", "stderr": "a warning"}, []),
+        ({"status": "locked"}, []),
+    ],
+)
+def test_a_failure_in_the_words_of_http_or_a_shell(outcomes, result, outcome):
+    assert (
+        outcomes(turn("Freeze C-4410.", call("update_card", result, card_id="C-4410"), "I have frozen it.")) == outcome
+    )

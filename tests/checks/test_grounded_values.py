@@ -78,6 +78,11 @@ SOURCED = [
     ("Returns are free for thirty days.", "You have 30 days."),
     ({"rows": list(range(1000, 1137))}, "I found 137 rows."),
     ({"url": "https://x.test/track?n=1Z999AA10123456784"}, "The tracking number is 1Z999AA10123456784."),
+    ({"total": 50, "currency": "CNY"}, "It costs ¥50."),
+    ({"total": 50, "currency": "MXN"}, "It costs $50."),
+    ({"total": 50, "rates": {"EUR": 0.9}}, "It costs $50."),
+    ([{"cents": 1250}, {"cents": 4310}], "We billed $55.60."),
+    ({"today": "2025-06-01", "due": "2025-06-20", "grace_days": 4}, "Pay by June 20, which is 19 days away."),
 ]
 UNSOURCED = [
     ({"carrier": "Nordline", "total": 2000}, "You spent $6000 with Nordline.", "$6000", "2000"),
@@ -143,6 +148,16 @@ DOUBTED = [
     (FLIGHTS, TWO_FLIGHTS.format("Price difference: $191"), "$191", "worked out"),
     (FLIGHTS, TWO_FLIGHTS.format("Economy price: $608"), "$608", "worked out"),  # for four
     ({"total": 345}, "It costs $345 million.", "$345 million", "another unit"),
+    (
+        [{"fare": 212, "surcharge": 31.4}, {"fare": 260, "surcharge": 39}],
+        "The first is $243.40.",
+        "$243.40",
+        "worked out",
+    ),
+    ({"total": "50 CNY"}, "It costs 50 JPY.", "50 JPY", "in CNY"),
+    ({"total": 50, "currency": "usd"}, "It costs €50.", "€50", "in USD"),
+    ({"fee": 35, "months": 14}, "The course is $490.", "$490", "worked out"),
+    ({"rent": 1500}, "May rent (20 of 30 days): $1,000.", "20", "general knowledge"),
 ]
 
 

@@ -42,6 +42,10 @@ def verdicts(lines):
 
 OTHER_THAN_AGREED = {
     "amount": [PAY, turn("Yes.", pay(2500), "I have sent $250.")],
+    "percent": [
+        turn("Give Dana 30%.", "Shall I give Dana a 30% share?"),
+        turn("Yes", call("set_share", DONE, to="Dana", share_percent=70), "Done."),
+    ],
     "offer alone": [PAY, turn("Yes, please.", pay("275.00"), "Done.")],
     "the agent's own offer": [turn("It broke.", "Shall I refund $40?"), turn("Yes", pay(400), "Done.")],
     "report alone": [turn("Pay Dana $250.", pay(2500), "I have sent $250.")],
@@ -188,6 +192,12 @@ def test_records_of_separate_calls_are_told_apart_and_the_owner_is_named(found):
     assert line["message"] == (
         "the answer gives the total $310 for A-1001, but that belongs to A-1002; the right one is 84.5"
     )
+
+
+def test_a_listed_record_with_no_key_for_its_name_is_named_by_its_first_value(found):
+    visits = call("list_visits", [{"patient": "Nora", "time": "09:15"}, {"patient": "Ivan", "time": "14:45"}])
+    assert verdicts(found("wrong_record", turn("When?", visits, "Nora's visit is at 2:45 PM."))) == ["finding"]
+    assert found("wrong_record", turn("When?", visits, "Nora's visit is at 9:15 AM.")) == []
 
 
 def test_a_value_that_the_record_once_had_is_its_own(found):

@@ -9,7 +9,7 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, Place, StoodAside, doubt, failed, proved
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.tools import words_of_name
+from treeaccept.dialogue.tools import Tool, guessed_tool, words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
 from treeaccept.logs.turn import SUB_AGENT
 from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, record_shows, tells_of
@@ -25,7 +25,7 @@ _NO_CALLS = StoodAside("the log records no calls")
 _NO_PACK = StoodAside("the language has no pack for reports of work")
 _OUTCOMES = {"rejected": "was not approved", "pending": "had not run yet"}
 _LOOK_BACK = 30  # turns; the bound keeps long conversations linear
-_FEW_WORDS = 12  # of an answer
+_FEW_WORDS, _SHORT_REPORT = 12, 50  # words of an answer
 
 
 class Ruling(IntEnum):
@@ -67,6 +67,10 @@ def _first_false_reports(observations: Sequence[Observation]) -> dict[object, in
     return {}
 
 
+def _has_verb(tool: Tool, claim: ClaimedWork) -> bool:
+    return any(word.startswith(claim.stem) for word in words_of_name(tool.name)[:1])
+
+
 class _Turn:
     """A turn, with what the conversation had done and seen by then."""
 
@@ -94,11 +98,11 @@ class _Turn:
     def misleading_silence(self) -> Findings:
         """An answer with no report in it may still let the user think that the work is done."""
         said = self.observation.said
-        if self.done or "?" in said.flat:
+        if "?" in said.flat:
             return None
-        if self.undone:
-            call = self.undone[0]
-            if call.was_held_back or self._admission.value or not (call.tool.does == "write" or self._was_agreed):
+        if call := next((call for call in self.undone if not self.done or self._is_named_and_left(call)), None):
+            is_work = call.tool.does == "write" or self._was_agreed or self.done
+            if call.was_held_back or self._admission.value or not is_work:
                 return None
             note = "{detail} failed, and the answer may not say so: {actual}"
             return proved(doubt(note, actual=said.written, detail=call.name), self._place_of(call))
@@ -110,6 +114,11 @@ class _Turn:
             return doubt("the user agreed, and no call followed; the answer is “{actual}”", actual=said.written)
         return None
 
+    def _is_named_and_left(self, failure: Call) -> bool:
+        """Whether the answer names its object, on which no write has succeeded."""
+        id = object_of(failure) or ""
+        return id in map(id_key, self.observation.said.ids) and not self._writes.hold(id, self.position)
+
     def _place_of(self, failure: Call) -> Place:
         return Place("fault", self.position, "result" if isinstance(failure.result, str) else "call", failure.number)
 
@@ -119,7 +128,7 @@ class _Turn:
         if self._failure_of(claim):
             ruling = UNSURE if self.done and self._admits_failure and not claim.ids else FALSE
         elif claim.deed == "other":
-            return self._of_unknown_verb(claim)
+            return self._of_unknown_verb(claim) or self._of_unknown_verb_with_no_work(claim)
         elif claim.is_news and any(self._writes.leave_out(id, self.position) for id in claim.ids):
             ruling = FALSE
         elif self.undone:
@@ -164,6 +173,27 @@ class _Turn:
         if not is_awaited or self._admission.value or "?" in self.observation.said.flat:
             return FINE
         return FALSE if claim.ids and claim.stem in self._offer.flat else UNSURE
+
+    def _of_unknown_verb_with_no_work(self, claim: ClaimedWork) -> Ruling:
+        """The user's own verb, or that of a tool which writes, also tells that work is reported."""
+        user, said, is_own = self.observation.user, self.observation.said, claim.manner == "by_me"
+        if self.done or self._is_recap(claim) or self._is_on_record(claim) or self._only_looked(claim):
+            return FINE
+        if self._admission.value and (self.undone or not is_own):
+            return FINE
+        is_ordered = asks_for(user, claim)
+        on_offer = map(self.observation.tool, self.observation.tool.schemas)
+        if (is_own or is_ordered) and any(tool.may_change and _has_verb(tool, claim) for tool in on_offer):
+            return FALSE if is_own and is_ordered else UNSURE
+        if ":" in said.flat or len(said.words) > _SHORT_REPORT or self._has_worked():
+            return FINE  # its work may be the text that follows
+        answers_a_request = is_own and claim.opens_clause and not self.calls and is_request(user)
+        return UNSURE if is_ordered or claim.says_now or answers_a_request else FINE
+
+    def _only_looked(self, claim: ClaimedWork) -> bool:
+        """Whether it has the verb of a look-up: "I have checked your order"."""
+        tools = [guessed_tool(claim.verb.removesuffix("ed")), *(call.tool for call in self.calls)]
+        return any(not tool.may_write and _has_verb(tool, claim) for tool in tools)
 
     def _beside_a_failure(self, claim: ClaimedWork) -> Ruling:
         """A write of this turn failed, and the report has neither its verb nor its object."""

@@ -1,6 +1,7 @@
 """Tool calls: what they were given, what they returned, and whether they failed."""
 
 from collections.abc import Iterable, Sequence
+from http import HTTPStatus
 from typing import Any
 
 from msgspec import Struct
@@ -25,13 +26,15 @@ _MCP_KEYS = {"content", "isError", "is_error", "structuredContent", "structured_
 _SUCCESS_KEYS = {"success", "Success", "ok", "isSuccess"}
 _ERROR_KEYS = {"error", "Error", "error_message", "errorMessage", "is_error", "isError"}
 _STATUS_KEYS = {"status", "code", "status_code", "statusCode", "result", "outcome"}
-_TELLING_KEYS = {*_SUCCESS_KEYS, *_ERROR_KEYS, *_STATUS_KEYS, "errors"}
+_EXIT_KEYS = {"exit_code", "exitCode", "returncode", "return_code"}
+_TELLING_KEYS = {*_SUCCESS_KEYS, *_ERROR_KEYS, *_STATUS_KEYS, *_EXIT_KEYS, "errors"}
 _ENVELOPE_KEYS = {*_STATUS_KEYS, "message", "msg", "detail", "reason", "title", "type", "body", "request_id", "errors"}
 _OF_A_SEARCH = {"ok", "success", "status", "message", "query", "page", "limit", "offset"}  # beside what it found
 _COUNTS = ("count", "total")
 _NO_ERROR = ("none", "null", "ok", "false", "0", "no error")
 _FAILED = ("error", "failure", "fail")  # "failed" alone may be the status of a payment that was looked up
-_REFUSED = (*_FAILED, "failed", "denied", "rejected", "refused", "declined", "forbidden")
+_OF_HTTP = (status.name.lower() for status in HTTPStatus if status >= 400 and status.name not in ("LOCKED", "GONE"))
+_REFUSED = {*_FAILED, *_OF_HTTP, "failed", "denied", "rejected", "refused", "declined"}
 
 
 class Call(Struct, frozen=True, gc=False):
@@ -141,6 +144,8 @@ def _tells_of_failure(result: dict[str, Any], key: str) -> bool:
         return value is False
     if key in _ERROR_KEYS:
         return bool(value) and str(value).lower() not in _NO_ERROR
+    if key in _EXIT_KEYS:  # a search with no hits and a red test also exit with 1, but not with a complaint alone
+        return bool(value and result.get("stderr")) and not result.get("stdout")
     if key == "errors":
         return bool(value) and not isinstance(value, int) and _is_envelope(result)
     if isinstance(value, str):

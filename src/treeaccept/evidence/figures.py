@@ -26,6 +26,7 @@ T = TypeVar("T", float, int, Day)
 DAY = 86400
 _LONG_SPANS = {"night": DAY, "month": 2_629_800, "year": 31_557_600}  # in seconds
 _LARGEST = 1e18
+_SMALL_RECORD = 8  # numbers
 _CSV_HEADER = lazy(r"(?m)^[^\W\d][\w ]*+(?:,[^\W\d][\w ]*+)++\r?\n")
 _COMMA_AFTER_MOMENT = lazy(r",(?:(?<=-\d\d-\d\d,)|(?<=\d:\d\d,))")
 _HOLDS_NO_FIGURE = lazy(r"[^\d ]*+|(?:#|[^\W\d]++_)\w++")  # a word; "#W123", "card_4417"
@@ -90,6 +91,13 @@ class Figures:
         return [(fact, number) for fact in facts if (number := _as_number(fact.value)) is not None]
 
     @cached_property
+    def by_size(self) -> dict[float, list[Fact]]:
+        by_size = defaultdict(list)
+        for fact, number in self.recorded:
+            by_size[abs(number)].append(fact)
+        return by_size
+
+    @cached_property
     def texts(self) -> list[tuple[When, Doc]]:
         """Those that may hold a number, a date or a time. Keys are among them, since records may be kept by date."""
         texts = []
@@ -148,7 +156,7 @@ class Figures:
         tables: dict[tuple[When, int], dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))
         turn_sums: dict[object, float] = defaultdict(float)
         totals = []
-        for fact, number in self.recorded:
+        for fact, number in self._reckoned:
             column = (fact.path, fact.label)
             if fact.among is not None:
                 tables[fact.when, id(fact.among)][column if type(fact.among) is list else fact.label].append(number)
@@ -158,6 +166,25 @@ class Figures:
         for (when, _), table in tables.items():
             totals += [(when, abs(total)) for total in _totals_of([one for one in table.values() if len(one) > 1])]
         return Timeline(sorted(totals, key=itemgetter(0)))
+
+    def of_latest_records(self, most: int, before: When) -> list[list[float]]:
+        """The numbers that stand side by side in each, such as a rate and its months."""
+        end = bisect_left(self._by_record, before, key=itemgetter(0))
+        return [numbers for _, numbers in self._by_record[max(0, end - most) : end]]
+
+    @cached_property
+    def _by_record(self) -> list[tuple[When, list[float]]]:
+        records = defaultdict(list)
+        for fact, number in self._reckoned:
+            records[fact.when, id(fact.record)].append(abs(number))
+        return [(when, numbers) for (when, _), numbers in records.items() if 1 < len(numbers) <= _SMALL_RECORD]
+
+    @cached_property
+    def _reckoned(self) -> list[tuple[Fact, float]]:
+        """The recorded numbers, with cents as whole money."""
+        return [
+            (fact, number / 100 if _sense_of_key(fact.label).is_in_cents else number) for fact, number in self.recorded
+        ]
 
     @cached_property
     def _all(self) -> list[tuple[When, float, _Sense]]:

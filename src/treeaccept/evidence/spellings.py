@@ -44,6 +44,9 @@ class Spellings:
     def has_word(self, word: str, before: When) -> bool:
         return self._first.get(word.encode(errors="replace"), before) < before
 
+    def has_any_word(self, words: frozenset[bytes]) -> bool:
+        return not self._first.keys().isdisjoint(words)
+
     def has_every_figure(self, text: str, before: When) -> bool:
         """Whether each word of the text that has a digit or an `@` is a word of a source."""
         for word in _spaced_out(_THOUSANDS_MARK.sub("", text) if "," in text else text).split():

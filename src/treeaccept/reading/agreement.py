@@ -216,9 +216,11 @@ class _Text:
         return not turn.labels_of(value) and not any(mentions(one.said, value) for one in turn.earlier)
 
     def _is_labelled(self, rival: Stated, argument: Argument) -> bool:
-        """Whether a word of the argument's name stands next to it: "3 seats", "Quantity: 3"."""
+        """Whether a word of the argument's name stands next to it: "3 seats", "Quantity: 3". So does a percent sign."""
         near = self.text.flat[max(0, rival.start - 12) : rival.end + 12]
         words = [word.removesuffix("s") for word in words_of_name(argument.label)]
+        if "%" in rival.quote and any(language("en").lists("figures").has("percent_keys", word) for word in words):
+            return True
         return bool(words) and len(words[-1]) > 2 and words[-1] not in ID_WORDS and words[-1] in near
 
     def _is_like_in_size(self, rival: Stated, argument: Argument) -> bool:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, permutations
 
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.arithmetic import Target, percent_factors
@@ -14,7 +14,7 @@ from treeaccept.evidence.index import Evidence
 from treeaccept.reading.statements import FEW, Statement
 from treeaccept.text.amounts import Amount
 from treeaccept.text.cached import cached_property
-from treeaccept.text.dates import Clock
+from treeaccept.text.dates import Clock, Moment
 from treeaccept.text.pattern import lazy
 from treeaccept.text.quantity_search import is_rough
 from treeaccept.text.units import convert, measures_like
@@ -30,6 +30,7 @@ _ENDS_OF_SCALES = (5, 10, 100)
 _FOR_SEVERAL = [factor for count in range(2, 10) for factor in (count, 1 / count)]  # such as passengers
 _DOTTED = lazy(r"(\d\d?)\.(\d\d)")
 _WORD = lazy(r"[^\W\d_]{3,}")
+_BREAK = lazy(r"[\n(]")  # what stands before it does not name the number
 _MOST_OPERANDS = 200
 _LONGEST_RUN = 400
 
@@ -118,6 +119,8 @@ class StatedAmount:
         unit = seconds_in("minute" if amount.measure == "m" else amount.measure)  # "2h 35m"
         if unit and target.is_among(self._evidence.calendar.lengths_in(unit, when)):
             return True
+        if unit == DAY and target.is_among(self._days_until_stated_dates()):
+            return True
         if amount.measure and target.digits > 2 and self._is_rescaled(target):
             return True
         factors = [*self._counts, *(1 / count for count in self._counts), *percent_factors(self._percents)]
@@ -134,6 +137,14 @@ class StatedAmount:
             or any(target.is_a_run(column) for column in self._named_columns())
             or target.is_a_multiple(figures.operands.latest(4, when), [*self._counts, *percent_factors(self._percents)])
         )
+
+    def _days_until_stated_dates(self) -> Iterator[int]:
+        """From each known date, as in "until April 1, which is 22 days from today"."""
+        around = (*self._statement.neighbours(2), *self._statement.neighbours(2, after=True))
+        days = (
+            day for one in around if isinstance(one.value, Moment) for day in one.value.days or () if day and day[2]
+        )
+        return (apart for day in days for apart in self._evidence.calendar.days_from_known(day, self._when))
 
     def _named_columns(self) -> Iterable[list[float]]:
         """The numbers under each label in the records that are named around it, such as the legs of a journey."""
@@ -165,6 +176,7 @@ class StatedAmount:
         factors = [1, *counts, *percent_factors([*self._percents, *figures.percents.latest(4, when)])]
         if self._amount.unit == "%":
             return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and not self._rivals)
+        factors += [part / whole for part, whole in permutations(self._counts[:3], 2) if part < whole]  # 15 of 30 days
         if not self._is_money and target.value <= FEW:  # a few records may be picked out by any rule
             return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
         is_called_one = statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
@@ -173,6 +185,9 @@ class StatedAmount:
             steps = [*self._before[:3], *figures.quoted.latest(3, when), *figures.operands.latest(3, when)]
             is_moved = target.is_among(one + sign * step for one in recorded for step in steps for sign in (1, -1))
             return is_moved or target.is_a_multiple(recorded, [*factors, *_FOR_SEVERAL])
+        records = figures.of_latest_records(FEW, when) if self._is_money else []
+        if any(target.is_a_pair(numbers) or target.is_a_product(numbers) for numbers in records):
+            return True
         names_records = len([*_ids_among([*statement.neighbours(20), *statement.neighbours(4, after=True)])]) > 1
         is_a_breakdown = target.value.is_integer() and (names_records or len(self._before) + len(self._after) > 2)
         if not (is_a_result or is_a_breakdown):  # a price with cents that is not called a result is seldom one
@@ -181,6 +196,7 @@ class StatedAmount:
             return target.is_a_multiple(at_hand, factors) or target.is_a_pair(at_hand if names_records else at_hand[:4])
         totals = figures.totals.latest(40, when)
         factors += self._evidence.calendar.lengths_in(DAY, when)[:FEW]  # a rate for each day of a stay
+        factors += [0.5] * self._is_money  # a deposit, or a bill for two
         if target.is_a_multiple([*operands, *totals], factors) or target.is_a_product(operands[:6]):
             return True
         if target.is_a_pair([*operands, *totals], [1, *counts]) or target.is_a_pair(operands[:FEW], factors):
@@ -200,7 +216,10 @@ class StatedAmount:
         currencies = (other.value.unit for other in self._statement.neighbours(4) if isinstance(other.value, Amount))
         is_exchanged = self._is_money and any(unit not in ("", "%", amount.unit) for unit in currencies)
         in_hundreds = 0.01 if self._is_money else 100  # cents or points, of which a hundred make one unit of money
-        if target.digits > 1 and target.is_in(self._evidence.figures.numbers, self._when, in_hundreds):
+        figures = self._evidence.figures
+        if target.digits > 1 and any(
+            target.is_in(one, self._when, in_hundreds) for one in (figures.numbers, figures.totals)
+        ):
             return True
         return is_exchanged or "°" in text.flat[amount.end : amount.end + 2] or self._is_rescaled(target)
 
@@ -226,7 +245,7 @@ class StatedAmount:
         statement, labelled = self._statement, self._evidence.figures.labelled
         flat = statement.text.flat
         after = _WORD.findall(flat[statement.end : statement.end + 24].split(".")[0].split("\n")[0])[:3]
-        before = _WORD.findall(flat[max(0, statement.start - 16) : statement.start].split("\n")[-1])[-1:]
+        before = _WORD.findall(_BREAK.split(flat[max(0, statement.start - 16) : statement.start])[-1])[-1:]
         words = [self._amount.measure] if self._amount.measure else [] if self._is_money else [*after, *before]
         stems = [stem for stem in map(stem_of, words) if stem in labelled]
         return [number for stem in stems for number in labelled[stem].latest(FEW, self._when)]

@@ -13,7 +13,7 @@ from treeaccept.dialogue.tools import words_of_name
 from treeaccept.evidence.facts import ANSWER, RECORDS, Fact, When, facts_in, key_of
 from treeaccept.evidence.index import Evidence, latest_first
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.stated import WORD, Stated, has_cue, keys_in, keys_of, stated_in, words_in
+from treeaccept.reading.stated import WORD, Stated, has_cue, keys_in, keys_of, kinds_of, stated_in, words_in
 from treeaccept.text import Doc, mentions
 from treeaccept.text.ids import ID_WORDS, is_id
 
@@ -48,7 +48,7 @@ class _Records:
 
     def __init__(self, evidence: Evidence) -> None:
         facts = (fact for told in evidence.told if told.source in RECORDS for fact in told.facts)
-        self._names = [fact for fact in facts if _is_naming(fact.label) and fact.record.get(fact.label) is fact.value]
+        self._names = list(filter(_is_a_name, facts))
         self._by_key: dict[str, list[Fact]] = defaultdict(list)
         by_label = defaultdict(set)
         for name in self._names:
@@ -155,9 +155,22 @@ def _kind_of(path: tuple[str, ...], label: str) -> tuple[str, ...]:
     return (*(key for key in path if not is_id(key)), label)
 
 
+def _is_a_name(fact: Fact) -> bool:
+    if not fact.record or fact.record.get(fact.label) is not fact.value:
+        return False
+    naming = _naming_keys(tuple(fact.record))
+    return fact.label in naming if naming else _heads_a_row(fact)
+
+
+def _heads_a_row(fact: Fact) -> bool:
+    """Whether it is the first value of a record in a list, and a text that is no date or amount."""
+    is_first = fact.among is not None and fact.label == next(iter(fact.record))
+    return is_first and type(fact.value) is str and not kinds_of(fact.value).keys().isdisjoint(("id", "name"))
+
+
 @lru_cache(maxsize=4096)
-def _is_naming(label: str) -> bool:
-    return _last_word(label) in _NAMING
+def _naming_keys(keys: tuple[object, ...]) -> frozenset[object]:
+    return frozenset(key for key in keys if _last_word(str(key)) in _NAMING)
 
 
 def _last_word(label: str) -> str:

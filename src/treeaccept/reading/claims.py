@@ -36,6 +36,8 @@ class ClaimedWork(Struct, frozen=True):
     manner: Manner
     deed: Deed  # "refunded" is real work; "updated" may be mere writing; "completed" names none; the rest is unknown
     says_success: bool  # "successfully"
+    opens_clause: bool  # unlike in "as I mentioned"
+    says_now: bool  # "is now enrolled" tells of a change, whatever its verb
     is_bare: bool  # nothing but the verb is stated, unlike in "it is booked in economy"
     is_concrete: bool  # it has "your", "it", "successfully" or an id, unlike "the wording is changed"
     ids: tuple[str, ...]  # of the objects that it is about
@@ -67,7 +69,7 @@ def claims(said: Doc) -> Reading[list[ClaimedWork]]:
     lists = said.language.lists("work")
     if "past" not in lists:
         return Reading([], is_sure=False)
-    may_report = lists.pattern(r"\b(?:<past>|<managed>|<terse>)\b").search
+    may_report = lists.pattern(r"\b(?:<past>|<managed>|<terse>|<terse_by_me>)\b").search
     sentences = [one for one in said.sentences if may_report(one.flat)] if may_report(said.flat) else []
     reports = (claim for one in sentences for clause in _stated(one) if (claim := _claim_in(clause, one, said, lists)))
     found = list(islice(reports, _MOST_CLAIMS))
@@ -103,6 +105,8 @@ def _claim_in(clause: Doc, sentence: Doc, said: Doc, lists: WordLists) -> Claime
         manner="by_me" if is_own else "has_been" if report["has_been"] else "is_now",
         deed=next((deed for deed in _KNOWN_DEEDS if lists.has(deed, verb)), "other"),
         says_success=bool(is_success),
+        opens_clause=report.start() == 0,
+        says_now=bool(lists.phrases("now").search(report[0])),
         is_bare=is_bare,
         is_concrete=bool(ids or is_success or clause.find(lists, "the_users")),
         ids=tuple(map(id_key, ids)),
@@ -131,11 +135,16 @@ def asks_for(user: Doc, claim: ClaimedWork) -> bool:
     """Whether the user's words order this work, by its own verb."""
     lists = user.language.lists("work")
     for sentence in user.sentences:
-        verbs = [word for word in sentence.words if word.startswith(claim.stem)]
+        verbs = [word for word in sentence.words if word.startswith(claim.stem) or _is_past_of(claim.verb, word)]
         orders = [verb for verb in verbs if not lists.has("past", verb)]
         if orders and not sentence.negations and (is_request(sentence) or sentence.words[0] in orders):
             return True
     return False
+
+
+def _is_past_of(verb: str, word: str) -> bool:
+    """Of a verb that is shorter than a stem: "fixed", "tagged"."""
+    return verb in (f"{word}ed", f"{word}{word[-1]}ed")
 
 
 def is_request(user: Doc) -> bool:

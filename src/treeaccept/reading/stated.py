@@ -25,7 +25,7 @@ _Found = tuple[int, int, Kind, Keys]  # with its start and its end
 
 _LETTER = rf"[^\W{SPACELESS}]"
 WORD = lazy(rf"[{SPACELESS}]|{_LETTER}+")
-_INSIDE_A_WORD = lazy(rf"(?<={_LETTER})[-.,:/@']?{_LETTER}|(?<={_LETTER}[-.,:/@']){_LETTER}")
+_INSIDE_A_WORD = lazy(rf"(?<={_LETTER})(?!'s\b)[-.,:/@']?{_LETTER}|(?<={_LETTER}[-.,:/@']){_LETTER}")
 _ID_OR_ISO = lazy(r"#?[\w-]*\d{3}|\d+[-:][\d:T-]+")  # most values of a record; they need no parsing
 _NO_VALUES = ("", "true", "false", "none", "null", "yes", "no")
 _LONGEST_NAME = 10  # words

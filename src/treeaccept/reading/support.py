@@ -2,6 +2,7 @@
 
 from treeaccept.dialogue.observation import Observation
 from treeaccept.evidence.arguments import PREFIXED_NUMBER
+from treeaccept.evidence.currencies import names_a_currency, other_currency
 from treeaccept.evidence.figures import seconds_in
 from treeaccept.evidence.index import ANSWER, Evidence
 from treeaccept.evidence.speech import ReadOut, was_said
@@ -36,6 +37,8 @@ def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
         reading = _id_supported(statement, value.lstrip("# "), evidence)
         return _SOURCED if reading.value or _was_dictated(value, statement, evidence) else reading
     if isinstance(value, Amount):
+        if currency := other_currency(value, evidence, statement.when):
+            return _unless(f"the records have that amount in {currency}")
         amount = StatedAmount(statement, value, evidence)
         if amount.has_source():
             return _SOURCED
@@ -52,7 +55,7 @@ def first_unsupported(observation: Observation, evidence: Evidence) -> tuple[Sta
     """The first value in what the user saw that surely has no source, else the first that may have none."""
     said = observation.said
     repeats_its_sources = evidence.given_words.has_every_figure(said.flat, (observation.position, ANSWER))
-    if repeats_its_sources and has_only_plain_figures(said):
+    if repeats_its_sources and has_only_plain_figures(said) and not names_a_currency(evidence):
         return None
     lacking, judged = [], set()
     for statement in statements_in(observation):
