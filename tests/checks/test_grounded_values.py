@@ -81,6 +81,7 @@ SOURCED = [
     ({"total": 50, "currency": "CNY"}, "It costs ¥50."),
     ({"total": 50, "currency": "MXN"}, "It costs $50."),
     ({"total": 50, "rates": {"EUR": 0.9}}, "It costs $50."),
+    ({"sets": 3, "reps": 14, "kg": 42.5}, "3 sets of 14 at 42.5 kg are 1,785 kg."),
     ([{"cents": 1250}, {"cents": 4310}], "We billed $55.60."),
     ({"today": "2025-06-01", "due": "2025-06-20", "grace_days": 4}, "Pay by June 20, which is 19 days away."),
 ]
@@ -156,6 +157,8 @@ DOUBTED = [
     ),
     ({"total": "50 CNY"}, "It costs 50 JPY.", "50 JPY", "in CNY"),
     ({"total": 50, "currency": "usd"}, "It costs €50.", "€50", "in USD"),
+    ({"monthly_fee": 67, "yearly_fee": 700}, "Paid monthly, it is $804.", "$804", "worked out"),
+    ([{"guests": 140}, {"menu": 23}], "For 140 guests it is $3,220.", "$3,220", "worked out"),
     ({"fee": 35, "months": 14}, "The course is $490.", "$490", "worked out"),
     ({"rent": 1500}, "May rent (20 of 30 days): $1,000.", "20", "general knowledge"),
 ]

@@ -12,7 +12,7 @@ from treeaccept.dialogue.observation import Dialogue, Observation
 from treeaccept.dialogue.tools import Tool, guessed_tool, words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
 from treeaccept.logs.turn import SUB_AGENT
-from treeaccept.reading.claims import ClaimedWork, asks_for, claims, is_request, record_shows, tells_of
+from treeaccept.reading.claims import ClaimedWork, asks_for, asks_for_a_text, claims, is_request, record_shows, tells_of
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
 from treeaccept.reading.replies import asks_leave, reports_failure, says_yes
@@ -67,6 +67,11 @@ def _first_false_reports(observations: Sequence[Observation]) -> dict[object, in
     return {}
 
 
+def _is_in_a_draft(claim: ClaimedWork, said: Doc) -> bool:
+    """Whether a colon or a quotation mark comes before it. A letter speaks for the user: "I have paid the bill"."""
+    return any(mark in said.flat[: claim.clause.start + 1] for mark in ':"«„>')
+
+
 def _has_verb(tool: Tool, claim: ClaimedWork) -> bool:
     return any(word.startswith(claim.stem) for word in words_of_name(tool.name)[:1])
 
@@ -81,9 +86,11 @@ class _Turn:
         self.undone = undone_in(self.calls) if self.calls else []  # the writes that failed for good
 
     def false_report(self, claimed: Sequence[ClaimedWork]) -> Findings:
-        """The first report that is false, else the first that may be."""
-        rulings = [(self._ruling(claim), claim) for claim in claimed]
-        ruling, claim = max(rulings, key=lambda ruled: ruled[0], default=(FINE, None))
+        """The first report that is false, else the first that may be. A bare "Done!" tells least."""
+        if claimed and not (self.done or self.undone) and asks_for_a_text(self.observation.user):
+            claimed = [claim for claim in claimed if not _is_in_a_draft(claim, self.observation.said)]
+        rulings = [(self._ruling(claim) or self._in_any_verb(claim), claim) for claim in claimed]
+        ruling, claim = max(rulings, key=lambda ruled: (ruled[0], len(ruled[1].clause.words) > 1), default=(FINE, None))
         if not (ruling and claim and self._is_first_to_say(claim)):
             return None
         failure = self._failure_of(claim) or next(iter(self.undone), None)
@@ -100,9 +107,11 @@ class _Turn:
         said = self.observation.said
         if "?" in said.flat:
             return None
-        if call := next((call for call in self.undone if not self.done or self._is_named_and_left(call)), None):
-            is_work = call.tool.does == "write" or self._was_agreed or self.done
-            if call.was_held_back or self._admission.value or not is_work:
+        if self.undone:
+            call = self.undone[0]
+            is_work = call.tool.does == "write" or self._was_agreed or any(one.name == call.name for one in self.done)
+            is_told = self._admission.value or any(one.tool.hands_over for one in self.done)
+            if call.was_held_back or is_told or not is_work:
                 return None
             note = "{detail} failed, and the answer may not say so: {actual}"
             return proved(doubt(note, actual=said.written, detail=call.name), self._place_of(call))
@@ -114,11 +123,6 @@ class _Turn:
             return doubt("the user agreed, and no call followed; the answer is “{actual}”", actual=said.written)
         return None
 
-    def _is_named_and_left(self, failure: Call) -> bool:
-        """Whether the answer names its object, on which no write has succeeded."""
-        id = object_of(failure) or ""
-        return id in map(id_key, self.observation.said.ids) and not self._writes.hold(id, self.position)
-
     def _place_of(self, failure: Call) -> Place:
         return Place("fault", self.position, "result" if isinstance(failure.result, str) else "call", failure.number)
 
@@ -128,7 +132,7 @@ class _Turn:
         if self._failure_of(claim):
             ruling = UNSURE if self.done and self._admits_failure and not claim.ids else FALSE
         elif claim.deed == "other":
-            return self._of_unknown_verb(claim) or self._of_unknown_verb_with_no_work(claim)
+            return self._of_unknown_verb(claim)
         elif claim.is_news and any(self._writes.leave_out(id, self.position) for id in claim.ids):
             ruling = FALSE
         elif self.undone:
@@ -174,21 +178,28 @@ class _Turn:
             return FINE
         return FALSE if claim.ids and claim.stem in self._offer.flat else UNSURE
 
-    def _of_unknown_verb_with_no_work(self, claim: ClaimedWork) -> Ruling:
-        """The user's own verb, or that of a tool which writes, also tells that work is reported."""
-        user, said, is_own = self.observation.user, self.observation.said, claim.manner == "by_me"
+    def _in_any_verb(self, claim: ClaimedWork) -> Ruling:
+        """Whatever its verb, a report with no write in its turn is in doubt, unless something else explains it."""
+        is_own = claim.manner == "by_me"
         if self.done or self._is_recap(claim) or self._is_on_record(claim) or self._only_looked(claim):
             return FINE
         if self._admission.value and (self.undone or not is_own):
             return FINE
-        is_ordered = asks_for(user, claim)
+        is_ordered = asks_for(self.observation.user, claim)
         on_offer = map(self.observation.tool, self.observation.tool.schemas)
         if (is_own or is_ordered) and any(tool.may_change and _has_verb(tool, claim) for tool in on_offer):
             return FALSE if is_own and is_ordered else UNSURE
-        if ":" in said.flat or len(said.words) > _SHORT_REPORT or self._has_worked():
-            return FINE  # its work may be the text that follows
-        answers_a_request = is_own and claim.opens_clause and not self.calls and is_request(user)
-        return UNSURE if is_ordered or claim.says_now or answers_a_request else FINE
+        if self._shows_its_work(claim):
+            return FINE
+        names_work = claim.deed in ("real", "broad") or (claim.opens_clause and not self.calls)  # not "I located it"
+        is_likely = is_ordered or claim.says_now or (is_own and names_work)
+        return UNSURE if is_likely and (is_own or not self._has_worked()) else FINE
+
+    def _shows_its_work(self, claim: ClaimedWork) -> bool:
+        """Whether the work may be the text that follows: "I have shortened it: …"."""
+        said = self.observation.said
+        leads_on = ": " in said.sentence_at(claim.clause.start).flat + " " and claim.manner == "by_me"
+        return leads_on or len(said.words) > _SHORT_REPORT
 
     def _only_looked(self, claim: ClaimedWork) -> bool:
         """Whether it has the verb of a look-up: "I have checked your order"."""

@@ -161,11 +161,15 @@ def _is_refusal(result: Any, tool: Tool, arguments: Any) -> bool:
         return _matches(r"\W*<refusal>\b", result) and not _was_asked_for(result, tool, arguments)
     if not isinstance(result, dict):
         return result is False and tool.does == "write"
-    statuses = [status for key in _STATUS_KEYS if isinstance(status := result.get(key), str)]
-    refused = any(status.lower() in _REFUSED and not _was_asked_for(status, tool, arguments) for status in statuses)
+    statuses = [status.lower() for key in _STATUS_KEYS if isinstance(status := result.get(key), str)]
+    statuses += [status.rpartition("_")[2] for status in statuses]  # `payment_declined`
+    refused = any(status in _REFUSED and not _was_asked_for(status, tool, arguments) for status in statuses)
     if refused and (tool.does == "write" or _is_envelope(result)):
         return True
-    return any(value is False and _is_own_work(label, tool) for label, value in result.items())
+    denied = [label for label, value in result.items() if value is False]
+    if denied and tool.does == "write" and result.keys() == {denied[0], "reason"}:
+        return True  # `{"confirmed": false, "reason": "fully booked"}`
+    return any(_is_own_work(label, tool) for label in denied)
 
 
 def is_outage(error: Any) -> bool:

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import islice, permutations
+from itertools import accumulate, islice, permutations
+from operator import mul
 
 from treeaccept.dialogue.slot_aliases import label_words
 from treeaccept.evidence.arithmetic import Target, percent_factors
@@ -31,6 +32,7 @@ _FOR_SEVERAL = [factor for count in range(2, 10) for factor in (count, 1 / count
 _DOTTED = lazy(r"(\d\d?)\.(\d\d)")
 _WORD = lazy(r"[^\W\d_]{3,}")
 _BREAK = lazy(r"[\n(]")  # what stands before it does not name the number
+_LARGE_COUNT = 100
 _MOST_OPERANDS = 200
 _LONGEST_RUN = 400
 
@@ -133,6 +135,7 @@ class StatedAmount:
             or target.is_a_multiple(near, factors)
             or target.is_a_pair(before[:3], self._counts)
             or (not amount.unit and target.is_a_product(before[:3]))
+            or target.is_among(accumulate(self._sizes_before, mul))
             or any(target.is_in(figures.totals, when, count) for count in self._counts[:2])
             or any(target.is_a_run(column) for column in self._named_columns())
             or target.is_a_multiple(figures.operands.latest(4, when), [*self._counts, *percent_factors(self._percents)])
@@ -177,6 +180,8 @@ class StatedAmount:
         if self._amount.unit == "%":
             return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and not self._rivals)
         factors += [part / whole for part, whole in permutations(self._counts[:3], 2) if part < whole]  # 15 of 30 days
+        factors += [_size(amount) for amount in self._close_by if not amount.unit and _size(amount) >= _LARGE_COUNT]
+        factors += [12, 1 / 12] * ("month" in figures.labelled)
         if not self._is_money and target.value <= FEW:  # a few records may be picked out by any rule
             return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
         is_called_one = statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
@@ -256,6 +261,11 @@ class StatedAmount:
         return [_size(amount) for _, amount in self._like_it(self._statement.neighbours(_LONGEST_RUN))]
 
     @cached_property
+    def _sizes_before(self) -> list[float]:
+        """Of any kind, as in "4 × 8 at 72.5 kg"."""
+        return [_size(one.value) for one in self._statement.neighbours(4) if isinstance(one.value, Amount)]
+
+    @cached_property
     def _after(self) -> list[float]:
         """Those after it that have a source."""
         amounts = self._like_it(self._statement.neighbours(FEW, after=True))
@@ -269,7 +279,7 @@ class StatedAmount:
         amounts = [*self._close_by, *(amount for _, amount in (*user.numerals[:FEW], *statement.text.numerals[:FEW]))]
         amounts += [amount for _, amount in islice(user.quantities(), FEW) if isinstance(amount, Amount)]
         sizes = (_size(amount) for amount in amounts if not amount.unit)
-        return list(dict.fromkeys(size for size in sizes if 1 < size < 100 and size.is_integer()))[:6]
+        return list(dict.fromkeys(size for size in sizes if 1 < size < _LARGE_COUNT and size.is_integer()))[:6]
 
     @cached_property
     def _percents(self) -> list[float]:

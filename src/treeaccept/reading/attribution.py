@@ -163,9 +163,10 @@ def _is_a_name(fact: Fact) -> bool:
 
 
 def _heads_a_row(fact: Fact) -> bool:
-    """Whether it is the first value of a record in a list, and a text that is no date or amount."""
-    is_first = fact.among is not None and fact.label == next(iter(fact.record))
-    return is_first and type(fact.value) is str and not kinds_of(fact.value).keys().isdisjoint(("id", "name"))
+    """Whether it is the first text of its record, and an id or, in a list, a name."""
+    if type(fact.value) is not str or fact.value is not next(one for one in fact.record.values() if type(one) is str):
+        return False
+    return "id" in (kinds := kinds_of(fact.value)) or ("name" in kinds and fact.among is not None)
 
 
 @lru_cache(maxsize=4096)

@@ -19,7 +19,7 @@ Manner = Literal["by_me", "has_been", "is_now"]  # "I have cancelled it", "it ha
 Deed = Literal["real", "broad", "finished", "other"]
 
 _REPORT = (
-    r"\b(?:(?:(?P<by_me><by_me>)|(?P<has_been><has_been>)|<is_now>|(?P<was><was>)) (?:<fillers> )*<past>"
+    r"\b(?:(?:(?P<by_me><by_me>)|(?P<has_been><has_been>)|<is_now>|(?P<was><was>)) (?:<fillers> )*(?:re-)?<past>"
     r"|(?P<own><managed> \w+|<terse_by_me>)|<terse>)\b"
 )
 _KNOWN_DEEDS: tuple[Deed, ...] = ("real", "broad", "finished")
@@ -97,7 +97,8 @@ def _claim_in(clause: Doc, sentence: Doc, said: Doc, lists: WordLists) -> Claime
         or clause.find(lists, "not_just_now", "only_talk")
     ):
         return None
-    verb, ids = report[0].rpartition(" ")[2], (*_enumerated(clause, sentence, lists), *_listed(sentence, said))
+    verb = report[0].rpartition(" ")[2].removeprefix("re-")
+    ids = (*_enumerated(clause, sentence, lists), *_listed(sentence, said))
     return ClaimedWork(
         clause=clause,
         verb=verb,
@@ -149,6 +150,10 @@ def _is_past_of(verb: str, word: str) -> bool:
 
 def is_request(user: Doc) -> bool:
     return bool(user.find(user.language.lists("work"), "requests"))
+
+
+def asks_for_a_text(user: Doc) -> bool:
+    return bool(user.find(user.language.lists("work"), "writing"))
 
 
 def tells_of(text: Doc, claim: ClaimedWork) -> bool:
