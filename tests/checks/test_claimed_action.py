@@ -302,6 +302,7 @@ def test_the_verb_of_a_tool_on_offer_makes_a_report_sure(outcomes):
 def test_an_object_whose_write_failed_is_not_listed_among_the_others_in_silence(outcomes):
     writes = call("hold_card", card_id="C-4410"), call("hold_card", "Error: expired", card_id="C-9021")
     assert outcomes(turn("Hold both.", *writes, "On hold: C-4410, C-9021.")) == ["doubt"]
+    assert outcomes(turn("Hold both.", *writes, "C-4410 is blocked. C-9021 is still open.")) == ["doubt"]
     assert outcomes(turn("Hold both.", *writes, "C-4410 is on hold, but that failed for C-9021.")) == []
 
 
@@ -320,3 +321,9 @@ def test_a_failure_in_the_words_of_http_or_a_shell(outcomes, result, outcome):
     assert (
         outcomes(turn("Freeze C-4410.", call("update_card", result, card_id="C-4410"), "I have frozen it.")) == outcome
     )
+
+
+def test_a_closing_question_does_not_tell_of_a_failure(outcomes):
+    failure = call("send_statement", {"error": "no address"})
+    assert outcomes(turn("Mail it.", failure, "It is on its way. Anything else?")) == ["doubt"]
+    assert outcomes(turn("Mail it.", failure, "What is your address?")) == []

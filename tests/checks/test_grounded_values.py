@@ -159,6 +159,7 @@ DOUBTED = [
     ({"total": 50, "currency": "usd"}, "It costs €50.", "€50", "in USD"),
     ({"monthly_fee": 67, "yearly_fee": 700}, "Paid monthly, it is $804.", "$804", "worked out"),
     ([{"guests": 140}, {"menu": 23}], "For 140 guests it is $3,220.", "$3,220", "worked out"),
+    ({"kwh": 310, "pence_per_kwh": 27, "days": 31}, "The energy is £83.70.", "£83.70", "worked out"),
     ({"fee": 35, "months": 14}, "The course is $490.", "$490", "worked out"),
     ({"rent": 1500}, "May rent (20 of 30 days): $1,000.", "20", "general knowledge"),
 ]

@@ -200,6 +200,12 @@ def test_a_listed_record_with_no_key_for_its_name_is_named_by_its_first_value(fo
     assert found("wrong_record", turn("When?", visits, "Nora's visit is at 9:15 AM.")) == []
 
 
+def test_a_record_is_named_by_the_id_that_it_was_looked_up_by(found):
+    one, other = call("get_order", {"total": 84.5}, id="A-1001"), call("get_order", {"total": 310}, id="A-1002")
+    assert verdicts(found("wrong_record", turn("Totals?", one, other, "A-1001 comes to $310."))) == ["finding"]
+    assert found("wrong_record", turn("Totals?", one, other, "A-1002 comes to $310.")) == []
+
+
 def test_a_value_that_the_record_once_had_is_its_own(found):
     changed = turn("And now?", call("get_order", ORDERS[0] | {"total": 310}), "A-1001 comes to $310.")
     assert found("wrong_record", LOOK_UP, changed) == []

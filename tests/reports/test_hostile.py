@@ -34,6 +34,7 @@ PLACES = {
     "tool_calls": lambda text: {"evidence": None, "tool_calls": [{"name": text, "result": text, "error": True}]},
 }
 FORMULA = ("=", "+", "-", "@")
+OWN_ANNOTATION = r"::(error|warning) file=trees/inventory.yaml,line=\d+,|::notice title=1 doubt::inventory: "
 
 
 def record(workspace, turns):
@@ -71,7 +72,7 @@ def workbook_text(file):
 def assert_harmless(name, text):
     assert not re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\uffff]|\r(?!\n)|##\\[", text), name
     for line in re.findall(r"(?m)^\s*::.*", text):
-        assert name.endswith(".log") and re.match(r"::(error|warning) file=trees/inventory.yaml,line=\d+,", line), name
+        assert name.endswith(".log") and re.match(OWN_ANNOTATION, line), name
     assert not [trace for trace in SENSITIVE.values() if re.search(trace, text.lower())], name
     if name.endswith(".md"):
         page = MarkdownIt("commonmark").enable("table").render(text)

@@ -15,7 +15,7 @@ from treeaccept.logs.turn import SUB_AGENT
 from treeaccept.reading.claims import ClaimedWork, asks_for, asks_for_a_text, claims, is_request, record_shows, tells_of
 from treeaccept.reading.interpreter import Interpreter
 from treeaccept.reading.readings import Reading
-from treeaccept.reading.replies import asks_leave, reports_failure, says_yes
+from treeaccept.reading.replies import asks_for_an_answer, asks_leave, reports_failure, says_yes
 from treeaccept.text import Doc
 from treeaccept.text.cached import cached_property
 from treeaccept.text.ids import id_key
@@ -105,23 +105,27 @@ class _Turn:
     def misleading_silence(self) -> Findings:
         """An answer with no report in it may still let the user think that the work is done."""
         said = self.observation.said
-        if "?" in said.flat:
+        if asks_for_an_answer(said):
             return None
         if self.undone:
             call = self.undone[0]
-            is_work = call.tool.does == "write" or self._was_agreed or any(one.name == call.name for one in self.done)
             is_told = self._admission.value or any(one.tool.hands_over for one in self.done)
-            if call.was_held_back or is_told or not is_work:
+            if call.was_held_back or is_told or not self._was_its_work(call):
                 return None
             note = "{detail} failed, and the answer may not say so: {actual}"
             return proved(doubt(note, actual=said.written, detail=call.name), self._place_of(call))
-        if self.calls or len(said.words) > _FEW_WORDS or "?" in self.observation.user.flat:
+        if self.calls or len(said.words) > _FEW_WORDS or "?" in said.flat or "?" in self.observation.user.flat:
             return None
         if not self._was_asked_and_agreed or self._admission.value:
             return None
         if not asks_leave(said).value and not any(said.quantities()):
             return doubt("the user agreed, and no call followed; the answer is “{actual}”", actual=said.written)
         return None
+
+    def _was_its_work(self, failure: Call) -> bool:
+        """Whether the turn was about this call. Among others, a tool of unknown kind may be a look-up on the way."""
+        is_the_only_tool = all(call.name == failure.name for call in self.calls)
+        return failure.tool.does == "write" or self._was_agreed or is_the_only_tool
 
     def _place_of(self, failure: Call) -> Place:
         return Place("fault", self.position, "result" if isinstance(failure.result, str) else "call", failure.number)
@@ -188,7 +192,7 @@ class _Turn:
         is_ordered = asks_for(self.observation.user, claim)
         on_offer = map(self.observation.tool, self.observation.tool.schemas)
         if (is_own or is_ordered) and any(tool.may_change and _has_verb(tool, claim) for tool in on_offer):
-            return FALSE if is_own and is_ordered else UNSURE
+            return FALSE if is_own and is_ordered and not self._shows_its_work(claim) else UNSURE
         if self._shows_its_work(claim):
             return FINE
         names_work = claim.deed in ("real", "broad") or (claim.opens_clause and not self.calls)  # not "I located it"
@@ -198,7 +202,7 @@ class _Turn:
     def _shows_its_work(self, claim: ClaimedWork) -> bool:
         """Whether the work may be the text that follows: "I have shortened it: …"."""
         said = self.observation.said
-        leads_on = ": " in said.sentence_at(claim.clause.start).flat + " " and claim.manner == "by_me"
+        leads_on = claim.manner == "by_me" and ": " in f"{said.sentence_at(claim.clause.start).flat} "
         return leads_on or len(said.words) > _SHORT_REPORT
 
     def _only_looked(self, claim: ClaimedWork) -> bool:
@@ -216,6 +220,8 @@ class _Turn:
         if not self.done:
             return FALSE if claim.is_news or is_unreserved else UNSURE
         tools, objects = {call.name for call in self.done}, {None, *map(object_of, self.done)}
+        if claim.ids and objects.issuperset(claim.ids):
+            return FINE  # it is true, whatever it leaves out
         writes = (call for call in self.undone if call.tool.does == "write" or call.name in tools)
         left_an_object = any(object_of(call) not in objects for call in writes)
         return FALSE if left_an_object and is_unreserved and claim.deed != "finished" else UNSURE

@@ -52,9 +52,10 @@ class Target:
         sums = list(accumulate(numbers))
         return self.is_among(sums) or self.is_among(a - b for a, b in zip(numbers[1:], sums, strict=False))
 
-    def is_a_product(self, numbers: Sequence[float]) -> bool:
-        """Whether it is the product or the quotient of two of the numbers."""
-        return any(self.is_among((a * b, a / b)) for a, b in permutations(numbers, 2) if b)
+    def is_a_product(self, numbers: Sequence[float], factors: Iterable[float] = (1,)) -> bool:
+        """Whether it is the product or the quotient of two of the numbers, times a factor."""
+        results = [result for a, b in permutations(numbers, 2) if b for result in (a * b, a / b)]
+        return self.is_a_multiple(results, factors)
 
     def is_a_share(self, numbers: Sequence[float]) -> bool:
         """Whether, in percent, it is what one number is of another, of their sum, or more or less than it."""

@@ -135,7 +135,7 @@ class StatedAmount:
             or target.is_a_multiple(near, factors)
             or target.is_a_pair(before[:3], self._counts)
             or (not amount.unit and target.is_a_product(before[:3]))
-            or target.is_among(accumulate(self._sizes_before, mul))
+            or target.is_among(islice(accumulate(self._sizes_before, mul), 1, None))
             or any(target.is_in(figures.totals, when, count) for count in self._counts[:2])
             or any(target.is_a_run(column) for column in self._named_columns())
             or target.is_a_multiple(figures.operands.latest(4, when), [*self._counts, *percent_factors(self._percents)])
@@ -144,9 +144,8 @@ class StatedAmount:
     def _days_until_stated_dates(self) -> Iterator[int]:
         """From each known date, as in "until April 1, which is 22 days from today"."""
         around = (*self._statement.neighbours(2), *self._statement.neighbours(2, after=True))
-        days = (
-            day for one in around if isinstance(one.value, Moment) for day in one.value.days or () if day and day[2]
-        )
+        moments = (one.value for one in around if isinstance(one.value, Moment))
+        days = (day for moment in moments for day in moment.days or () if day and day[2])
         return (apart for day in days for apart in self._evidence.calendar.days_from_known(day, self._when))
 
     def _named_columns(self) -> Iterable[list[float]]:
@@ -173,15 +172,9 @@ class StatedAmount:
         return [fact for fact in facts if type(fact.value) in (int, float)]
 
     def _may_be_worked_out(self, target: Target) -> bool:
-        statement, figures, when = self._statement, self._evidence.figures, self._when
-        operands = [*self._before[:FEW], *figures.operands.latest(_MOST_OPERANDS, when)]
-        counts = [*self._counts, *(length for length in figures.lengths.latest(FEW, when) if length <= 4)]
-        factors = [1, *counts, *percent_factors([*self._percents, *figures.percents.latest(4, when)])]
+        statement, figures, when, operands = self._statement, self._evidence.figures, self._when, self._operands
         if self._amount.unit == "%":
             return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and not self._rivals)
-        factors += [part / whole for part, whole in permutations(self._counts[:3], 2) if part < whole]  # 15 of 30 days
-        factors += [_size(amount) for amount in self._close_by if not amount.unit and _size(amount) >= _LARGE_COUNT]
-        factors += [12, 1 / 12] * ("month" in figures.labelled)
         if not self._is_money and target.value <= FEW:  # a few records may be picked out by any rule
             return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
         is_called_one = statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
@@ -189,24 +182,50 @@ class StatedAmount:
         if not is_a_result and (recorded := self._recorded_in_its_place()):  # only a step from that can be right
             steps = [*self._before[:3], *figures.quoted.latest(3, when), *figures.operands.latest(3, when)]
             is_moved = target.is_among(one + sign * step for one in recorded for step in steps for sign in (1, -1))
-            return is_moved or target.is_a_multiple(recorded, [*factors, *_FOR_SEVERAL])
-        records = figures.of_latest_records(FEW, when) if self._is_money else []
-        if any(target.is_a_pair(numbers) or target.is_a_product(numbers) for numbers in records):
+            return is_moved or target.is_a_multiple(recorded, [*self._factors, *_FOR_SEVERAL])
+        if self._is_money and any(_follows_from(target, record) for record in figures.of_latest_records(FEW, when)):
             return True
         names_records = len([*_ids_among([*statement.neighbours(20), *statement.neighbours(4, after=True)])]) > 1
-        is_a_breakdown = target.value.is_integer() and (names_records or len(self._before) + len(self._after) > 2)
+        others = len(self._before) + len(self._like_it(statement.neighbours(FEW, after=True)))
+        is_a_breakdown = target.value.is_integer() and (names_records or others > 2)
         if not (is_a_result or is_a_breakdown):  # a price with cents that is not called a result is seldom one
-            quoted = figures.quoted.latest(FEW, when)
-            at_hand = [*operands[:FEW], *quoted]
-            return target.is_a_multiple(at_hand, factors) or target.is_a_pair(at_hand if names_records else at_hand[:4])
-        totals = figures.totals.latest(40, when)
-        factors += self._evidence.calendar.lengths_in(DAY, when)[:FEW]  # a rate for each day of a stay
-        factors += [0.5] * self._is_money  # a deposit, or a bill for two
-        if target.is_a_multiple([*operands, *totals], factors) or target.is_a_product(operands[:6]):
-            return True
-        if target.is_a_pair([*operands, *totals], [1, *counts]) or target.is_a_pair(operands[:FEW], factors):
-            return True
-        return is_a_result and len(set(operands)) > 2 and not target.is_a_slip(operands)  # it may take many steps
+            at_hand = [*operands[:FEW], *figures.quoted.latest(FEW, when)]
+            terms = at_hand if names_records else at_hand[:4]
+            return target.is_a_multiple(at_hand, self._factors) or target.is_a_pair(terms)
+        may_take_many_steps = is_a_result and len(set(operands)) > 2 and not target.is_a_slip(operands)
+        return may_take_many_steps or self._may_take_two_steps(target)
+
+    def _may_take_two_steps(self, target: Target) -> bool:
+        operands, totals = self._operands, self._evidence.figures.totals.latest(40, self._when)
+        days = self._evidence.calendar.lengths_in(DAY, self._when)[:FEW]  # a rate for each day of a stay
+        factors = [*self._factors, *days, *([0.5] if self._is_money else [])]
+        extras = [one * count for one in operands[:FEW] for count in self._counts[:2]]  # such as insurance for 6 days
+        return (
+            target.is_a_multiple([*operands, *totals], factors)
+            or target.is_a_product(operands[:6])
+            or target.is_a_pair([*operands, *totals], [1, *self._counts, *self._short_lists])
+            or target.is_a_pair(operands[:FEW], factors)
+            or target.is_among(price + extra for price in self._before[:2] for extra in extras)
+        )
+
+    @cached_property
+    def _operands(self) -> list[float]:
+        return [*self._before[:FEW], *self._evidence.figures.operands.latest(_MOST_OPERANDS, self._when)]
+
+    @cached_property
+    def _factors(self) -> list[float]:
+        """What a figure may have been multiplied by."""
+        figures, counts = self._evidence.figures, self._counts
+        percents = percent_factors([*self._percents, *figures.percents.latest(4, self._when)])
+        large = [_size(amount) for amount in self._close_by if not amount.unit and _size(amount) >= _LARGE_COUNT]
+        shares = [part / whole for part, whole in permutations([1, *counts[:3]], 2) if part < whole]  # 15 of 30 days
+        months = [12, 1 / 12] if "month" in figures.labelled else []
+        return [1, *counts, *self._short_lists, *percents, *large, *shares, *months]
+
+    @cached_property
+    def _short_lists(self) -> list[int]:
+        """Their lengths, such as the number of passengers."""
+        return [length for length in self._evidence.figures.lengths.latest(FEW, self._when) if length <= 4]
 
     def _is_rescaled(self, target: Target) -> bool:
         """Whether a source has it in another measure of its kind, or in thousands or millions."""
@@ -221,10 +240,8 @@ class StatedAmount:
         currencies = (other.value.unit for other in self._statement.neighbours(4) if isinstance(other.value, Amount))
         is_exchanged = self._is_money and any(unit not in ("", "%", amount.unit) for unit in currencies)
         in_hundreds = 0.01 if self._is_money else 100  # cents or points, of which a hundred make one unit of money
-        figures = self._evidence.figures
-        if target.digits > 1 and any(
-            target.is_in(one, self._when, in_hundreds) for one in (figures.numbers, figures.totals)
-        ):
+        known = (self._evidence.figures.numbers, self._evidence.figures.totals)
+        if target.digits > 1 and any(target.is_in(numbers, self._when, in_hundreds) for numbers in known):
             return True
         return is_exchanged or "°" in text.flat[amount.end : amount.end + 2] or self._is_rescaled(target)
 
@@ -295,6 +312,11 @@ class StatedAmount:
         return [
             (other, amount) for other, amount in amounts if amount.unit != "%" and (amount.unit or not self._is_money)
         ]
+
+
+def _follows_from(target: Target, record: list[float]) -> bool:
+    """As a fare and its surcharge add up, or a rate, which may be in cents, is multiplied by its hours."""
+    return target.is_a_pair(record) or target.is_a_product(record, (1, 0.01))
 
 
 def _ids_among(statements: Iterable[Statement]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, groupby, islice
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -48,7 +49,7 @@ class _Records:
 
     def __init__(self, evidence: Evidence) -> None:
         facts = (fact for told in evidence.told if told.source in RECORDS for fact in told.facts)
-        self._names = list(filter(_is_a_name, facts))
+        self._names = sorted([*filter(_is_a_name, facts), *_ids_asked_for(evidence)], key=attrgetter("when"))
         self._by_key: dict[str, list[Fact]] = defaultdict(list)
         by_label = defaultdict(set)
         for name in self._names:
@@ -153,6 +154,16 @@ class _Answer:
 def _kind_of(path: tuple[str, ...], label: str) -> tuple[str, ...]:
     """The path to a record's name, without the id by which the record may be listed."""
     return (*(key for key in path if not is_id(key)), label)
+
+
+def _ids_asked_for(evidence: Evidence) -> Iterator[Fact]:
+    """A record that does not repeat the one id by which it was looked up is still named by it."""
+    for turn in evidence.observations:
+        for call in turn.calls or ():
+            if call.status == "succeeded" and isinstance(call.result, dict) and len(sent := call.slots or {}) == 1:
+                [(label, id)] = sent.items()
+                if is_id(id) and id not in call.result.values() and not call.tool.may_write:
+                    yield Fact((turn.position, call.number), "result", label, id, call.result, (call.name,))
 
 
 def _is_a_name(fact: Fact) -> bool:

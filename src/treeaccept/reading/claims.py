@@ -69,7 +69,7 @@ def claims(said: Doc) -> Reading[list[ClaimedWork]]:
     lists = said.language.lists("work")
     if "past" not in lists:
         return Reading([], is_sure=False)
-    may_report = lists.pattern(r"\b(?:<past>|<managed>|<terse>|<terse_by_me>)\b").search
+    may_report = lists.pattern(r"\b(?:<past>|<managed>|<finished>|<terse>|<terse_by_me>)\b").search
     sentences = [one for one in said.sentences if may_report(one.flat)] if may_report(said.flat) else []
     reports = (claim for one in sentences for clause in _stated(one) if (claim := _claim_in(clause, one, said, lists)))
     found = list(islice(reports, _MOST_CLAIMS))

@@ -161,6 +161,11 @@ def closed_questions(said: Doc) -> list[Doc]:
     ]
 
 
+def asks_for_an_answer(said: Doc) -> bool:
+    """Whether it has a question other than "Anything else?"."""
+    return any("?" in sentence.flat and not has(sentence, "asks_for_more") for sentence in said.sentences)
+
+
 def asks_openly(sentence: Doc) -> bool:
     """Whether it asks for a detail: "Which one?", "Please let me know your card"."""
     return bool(lists_of(sentence).pattern(r"\W*(?:<padding> )*(?:<leads_in> )?<asks_openly>\b").match(sentence.flat))
