@@ -160,6 +160,10 @@ DOUBTED = [
     ({"monthly_fee": 67, "yearly_fee": 700}, "Paid monthly, it is $804.", "$804", "worked out"),
     ([{"guests": 140}, {"menu": 23}], "For 140 guests it is $3,220.", "$3,220", "worked out"),
     ({"kwh": 310, "pence_per_kwh": 27, "days": 31}, "The energy is £83.70.", "£83.70", "worked out"),
+    ({"low": 410, "high": 590}, "Rooms go from $410 to $590, and the middle is $500.", "$500", "worked out"),
+    ([{"kg": 3.1}, {"kg": 40}, {"kg": 7.4}, {"kg": 12.2}], "Your parcels weigh 22.7 kg.", "22.7", "worked out"),
+    ({"rate": 0.91, "fee": 3, "sent": 250}, "She gets €224.77 of your $250.", "€224.77", "another unit"),
+    ({"start": "2026-05-04T18:00:00Z", "minutes": 50}, "It is 2:00 pm to 2:50 pm ET.", "2:00 pm", "another unit"),
     ({"fee": 35, "months": 14}, "The course is $490.", "$490", "worked out"),
     ({"rent": 1500}, "May rent (20 of 30 days): $1,000.", "20", "general knowledge"),
 ]

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import accumulate, permutations
+from itertools import accumulate, combinations, permutations
 
 from treeaccept.evidence.facts import When
 from treeaccept.evidence.figures import Timeline
@@ -51,6 +51,10 @@ class Target:
         """Whether the first few of the numbers add up to it, or leave it when they are taken from the next."""
         sums = list(accumulate(numbers))
         return self.is_among(sums) or self.is_among(a - b for a, b in zip(numbers[1:], sums, strict=False))
+
+    def is_a_subtotal(self, numbers: Sequence[float]) -> bool:
+        """Whether some of a few numbers add up to it."""
+        return self.is_among(sum(some) for size in range(2, len(numbers) + 1) for some in combinations(numbers, size))
 
     def is_a_product(self, numbers: Sequence[float], factors: Iterable[float] = (1,)) -> bool:
         """Whether it is the product or the quotient of two of the numbers, times a factor."""

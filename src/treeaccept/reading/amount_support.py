@@ -33,6 +33,7 @@ _DOTTED = lazy(r"(\d\d?)\.(\d\d)")
 _WORD = lazy(r"[^\W\d_]{3,}")
 _BREAK = lazy(r"[\n(]")  # what stands before it does not name the number
 _LARGE_COUNT = 100
+_SHORT_COLUMN = 7
 _MOST_OPERANDS = 200
 _LONGEST_RUN = 400
 
@@ -177,6 +178,9 @@ class StatedAmount:
             return target.is_a_share(operands[:FEW]) or (statement.is_beside("results") and not self._rivals)
         if not self._is_money and target.value <= FEW:  # a few records may be picked out by any rule
             return target.value <= max([2, *figures.lengths.latest(200, when)]) or target.is_a_pair(self._rivals)
+        is_a_midpoint = target.is_a_pair(self._before[:2], (0.5,))
+        if is_a_midpoint or (self._amount.measure and target.is_a_subtotal(self._rivals[:_SHORT_COLUMN])):
+            return True
         is_called_one = statement.is_beside("results") or statement.follows(r"[=→] ?\W?$")
         is_a_result = is_called_one or not statement.has_list("results")
         if not is_a_result and (recorded := self._recorded_in_its_place()):  # only a step from that can be right
@@ -237,7 +241,8 @@ class StatedAmount:
 
     def _may_be_converted(self, target: Target) -> bool:
         amount, text = self._amount, self._statement.text
-        currencies = (other.value.unit for other in self._statement.neighbours(4) if isinstance(other.value, Amount))
+        around = (*self._statement.neighbours(4), *self._statement.neighbours(2, after=True))
+        currencies = (other.value.unit for other in around if isinstance(other.value, Amount))
         is_exchanged = self._is_money and any(unit not in ("", "%", amount.unit) for unit in currencies)
         in_hundreds = 0.01 if self._is_money else 100  # cents or points, of which a hundred make one unit of money
         known = (self._evidence.figures.numbers, self._evidence.figures.totals)

@@ -12,7 +12,7 @@ from treeaccept.reading.readings import Reading
 from treeaccept.reading.statements import Statement, has_only_plain_figures, statements_in, states_a_fact
 from treeaccept.text import Doc
 from treeaccept.text.amounts import Amount
-from treeaccept.text.dates import Clock, Day
+from treeaccept.text.dates import Clock, Day, Moment
 from treeaccept.text.pattern import lazy
 
 _SOURCED, _UNSOURCED = Reading(True, True), Reading(False, True)
@@ -26,6 +26,7 @@ _NUMBER_LIKE = lazy(r"\d{1,6}|\d+\W.*")  # "1080" of "1080p"; a range, a version
 _MANY = 3  # more figures with no source make an answer a plan, a calculation or a piece of general knowledge
 _MOST_UNSOURCED = 30  # an answer with more is not read to its end
 _FORTNIGHT, _SEASON, _YEAR = 14, 93, 366  # days
+_HALF_DAY = 12 * 3600  # the start of "2:00 to 2:45 pm" does not say which half
 
 
 def supported(statement: Statement, evidence: Evidence) -> Reading[bool]:
@@ -169,9 +170,18 @@ def _time_supported(statement: Statement, clock: Clock, evidence: Evidence) -> R
         return _unless(KNOWN)
     if (clock.offset is not None or statement.is_beside("time_zones")) and any(apart % 30 == 0 for apart in distances):
         return _unless(CONVERTED)
+    if _ends_a_known_span(statement, clock, evidence):
+        return _unless(WORKED_OUT)
     if not statement.text.language.has_pack:
         return _unless(_MISREAD)
     return _unless(KNOWN if statement.may_be_proposed else None)
+
+
+def _ends_a_known_span(statement: Statement, clock: Clock, evidence: Evidence) -> bool:
+    """Counted from the time stated before it, which may be in another zone than its source."""
+    starts = (one.value.clock for one in statement.neighbours(1) if isinstance(one.value, Moment))
+    lengths = ((clock.seconds - start.seconds) % _HALF_DAY for start in starts if start)
+    return any(evidence.figures.spans.has(length, statement.when) for length in lengths if length)
 
 
 def _spans_beside(statement: Statement) -> list[float]:
