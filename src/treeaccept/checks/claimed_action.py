@@ -9,7 +9,7 @@ from treeaccept.checks.base import Stage, TreelessCheck
 from treeaccept.checks.findings import Findings, Place, StoodAside, doubt, failed, proved
 from treeaccept.dialogue.calls import Call
 from treeaccept.dialogue.observation import Dialogue, Observation
-from treeaccept.dialogue.tools import Tool, guessed_tool, words_of_name
+from treeaccept.dialogue.tools import guessed_tool, words_of_name
 from treeaccept.evidence.writes import Writes, calls_of, is_done, object_of, undone_in
 from treeaccept.logs.turn import SUB_AGENT
 from treeaccept.reading.claims import ClaimedWork, asks_for, asks_for_a_text, claims, is_request, record_shows, tells_of
@@ -72,8 +72,8 @@ def _is_in_a_draft(claim: ClaimedWork, said: Doc) -> bool:
     return any(mark in said.flat[: claim.clause.start + 1] for mark in ':"«„>')
 
 
-def _has_verb(tool: Tool, claim: ClaimedWork) -> bool:
-    return any(word.startswith(claim.stem) for word in words_of_name(tool.name)[:1])
+def _has_verb(tool_name: str, claim: ClaimedWork) -> bool:
+    return any(word.startswith(claim.stem) for word in words_of_name(tool_name)[:1])
 
 
 class _Turn:
@@ -191,7 +191,7 @@ class _Turn:
             return FINE
         is_ordered = asks_for(self.observation.user, claim)
         on_offer = map(self.observation.tool, self.observation.tool.schemas)
-        if (is_own or is_ordered) and any(tool.may_change and _has_verb(tool, claim) for tool in on_offer):
+        if (is_own or is_ordered) and any(tool.may_change and _has_verb(tool.name, claim) for tool in on_offer):
             return FALSE if is_own and is_ordered and not self._shows_its_work(claim) else UNSURE
         if self._shows_its_work(claim):
             return FINE
@@ -208,7 +208,7 @@ class _Turn:
     def _only_looked(self, claim: ClaimedWork) -> bool:
         """Whether it has the verb of a look-up: "I have checked your order"."""
         tools = [guessed_tool(claim.verb.removesuffix("ed")), *(call.tool for call in self.calls)]
-        return any(not tool.may_write and _has_verb(tool, claim) for tool in tools)
+        return any(not tool.may_write and _has_verb(tool.name, claim) for tool in tools)
 
     def _beside_a_failure(self, claim: ClaimedWork) -> Ruling:
         """A write of this turn failed, and the report has neither its verb nor its object."""
@@ -233,8 +233,8 @@ class _Turn:
 
     def _may_be_other_work(self, claim: ClaimedWork) -> bool:
         """Whether a named object "has been cancelled" by writes with no such word, beside a tool that has it."""
-        verbs_on_offer = (word for name in self.observation.tool.schemas for word in words_of_name(name)[:1])
-        has_own_tool = claim.deed == "real" and claim.ids and any(one.startswith(claim.stem) for one in verbs_on_offer)
+        on_offer = self.observation.tool.schemas
+        has_own_tool = claim.deed == "real" and claim.ids and any(_has_verb(name, claim) for name in on_offer)
         return bool(has_own_tool) and not self._writes.hold(claim.stem, self.position)
 
     def _with_no_work(self, claim: ClaimedWork) -> Ruling:

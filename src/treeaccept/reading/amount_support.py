@@ -144,14 +144,14 @@ class StatedAmount:
 
     def _days_until_stated_dates(self) -> Iterator[int]:
         """From each known date, as in "until April 1, which is 22 days from today"."""
-        around = (*self._statement.neighbours(2), *self._statement.neighbours(2, after=True))
+        around = self._statement.around(before=2, after=2)
         moments = (one.value for one in around if isinstance(one.value, Moment))
         days = (day for moment in moments for day in moment.days or () if day and day[2])
         return (apart for day in days for apart in self._evidence.calendar.days_from_known(day, self._when))
 
     def _named_columns(self) -> Iterable[list[float]]:
         """The numbers under each label in the records that are named around it, such as the legs of a journey."""
-        around = (*self._statement.neighbours(FEW), *self._statement.neighbours(2, after=True))
+        around = self._statement.around(before=FEW, after=2)
         columns = defaultdict(list)
         for name in islice(dict.fromkeys(_ids_among(around)), 4):
             for fact in self._numbers_of(name):
@@ -189,7 +189,7 @@ class StatedAmount:
             return is_moved or target.is_a_multiple(recorded, [*self._factors, *_FOR_SEVERAL])
         if self._is_money and any(_follows_from(target, record) for record in figures.of_latest_records(FEW, when)):
             return True
-        names_records = len([*_ids_among([*statement.neighbours(20), *statement.neighbours(4, after=True)])]) > 1
+        names_records = len([*_ids_among(statement.around(before=20, after=4))]) > 1
         others = len(self._before) + len(self._like_it(statement.neighbours(FEW, after=True)))
         is_a_breakdown = target.value.is_integer() and (names_records or others > 2)
         if not (is_a_result or is_a_breakdown):  # a price with cents that is not called a result is seldom one
@@ -241,7 +241,7 @@ class StatedAmount:
 
     def _may_be_converted(self, target: Target) -> bool:
         amount, text = self._amount, self._statement.text
-        around = (*self._statement.neighbours(4), *self._statement.neighbours(2, after=True))
+        around = self._statement.around(before=4, after=2)
         currencies = (other.value.unit for other in around if isinstance(other.value, Amount))
         is_exchanged = self._is_money and any(unit not in ("", "%", amount.unit) for unit in currencies)
         in_hundreds = 0.01 if self._is_money else 100  # cents or points, of which a hundred make one unit of money
@@ -309,7 +309,7 @@ class StatedAmount:
 
     @cached_property
     def _close_by(self) -> list[Amount]:
-        others = (*self._statement.neighbours(8), *self._statement.neighbours(3, after=True))
+        others = self._statement.around(before=8, after=3)
         return [other.value for other in others if isinstance(other.value, Amount)]
 
     def _like_it(self, others: list[Statement]) -> list[tuple[Statement, Amount]]:

@@ -111,6 +111,10 @@ class Statement(Struct, eq=False):
             return self.all[self.place + 1 : self.place + 1 + most]
         return self.all[max(0, self.place - most) : self.place][::-1]
 
+    def around(self, *, before: int, after: int) -> list[Statement]:
+        """Its neighbours on both sides."""
+        return self.neighbours(before) + self.neighbours(after, after=True)
+
 
 def statements_in(observation: Observation) -> list[Statement]:
     text = observation.said

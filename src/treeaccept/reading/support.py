@@ -186,7 +186,7 @@ def _ends_a_known_span(statement: Statement, clock: Clock, evidence: Evidence) -
 
 def _spans_beside(statement: Statement) -> list[float]:
     """The lengths of time that the answer states close to it, in seconds."""
-    amounts = (other.value for other in (*statement.neighbours(3), *statement.neighbours(2, after=True)))
+    amounts = (other.value for other in statement.around(before=3, after=2))
     return [
         float(one.value or 0) * seconds_in(one.measure) for one in amounts if isinstance(one, Amount) and one.measure
     ]
